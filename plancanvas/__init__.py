@@ -1,0 +1,3 @@
+"""Review a coding agent's plan in the browser. The Python modules are not a public interface."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,3 @@
+from plancanvas.cli.main import run
+
+run()

@@ -1,0 +1,28 @@
+"""The one exception that reaches a user, and the type of what goes over the wire."""
+
+from __future__ import annotations
+
+# The CLI loads this module on every call, and `typing` is slow to import.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    Json = dict[str, Any]
+else:
+    Json = dict
+
+
+class Failure(Exception):
+    """Something the user can act on. `{cli}` and `{file}` in `next_step` are filled in by the CLI."""
+
+    def __init__(self, code: str, message: str, next_step: str = "") -> None:
+        super().__init__(message)
+        self.code = code
+        self.next_step = next_step
+
+    def to_json(self) -> Json:
+        return {"error": str(self), "code": self.code, "next_step": self.next_step}
+
+    @classmethod
+    def from_json(cls, fields: Json) -> Failure:
+        return cls(fields["code"], fields["error"], fields["next_step"])

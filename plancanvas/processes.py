@@ -1,0 +1,58 @@
+"""Which processes are alive, by pid and start time: a bare pid may have been given to another."""
+
+import os
+from typing import NamedTuple
+
+import psutil
+
+# These run one command for an agent and then exit.
+_GO_BETWEENS = {"sh", "ash", "bash", "dash", "fish", "ksh", "zsh", "csh", "tcsh", "nu", "pwsh", "busybox"}
+_GO_BETWEENS |= {"env", "timeout", "time", "nice", "stdbuf", "xargs", "sudo", "make", "script", "setsid", "nohup"}
+_GO_BETWEENS |= {"uv", "uvx", "pipx", "poetry", "pdm", "hatch", "mise", "bwrap", "sandbox-exec"}
+# An orphan's adoptive parent says nothing about who started it.
+_ADOPTERS = {"systemd", "launchd", "init", "tini", "docker-init", "dumb-init"}
+# On Linux a start time is reckoned from the boot time, which moves when the clock is set.
+_START_TOLERANCE_SECONDS = 0.05
+
+
+class Process(NamedTuple):
+    pid: int
+    started: float
+
+    @classmethod
+    def of(cls, process: psutil.Process) -> "Process":
+        since_boot = psutil.boot_time() if psutil.LINUX else 0
+        return cls(process.pid, round(process.create_time() - since_boot, 2))
+
+    def is_alive(self) -> bool:
+        try:
+            process = psutil.Process(self.pid)
+            is_same = abs(Process.of(process).started - self.started) < _START_TOLERANCE_SECONDS
+            return is_same and process.status() != psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return False
+        except psutil.AccessDenied:
+            return True
+
+
+def this_process() -> Process:
+    return Process.of(psutil.Process())
+
+
+def agent_behind(pid: int) -> Process | None:
+    """The lasting process that ran the command `pid`, if it can be told."""
+    try:
+        process = psutil.Process(pid).parent()
+        while process and process.pid > 1 and process.name() not in _ADOPTERS:
+            if not _is_go_between(process):
+                return Process.of(process)
+            process = process.parent()
+    except psutil.Error:
+        pass
+    return None
+
+
+def _is_go_between(process: psutil.Process) -> bool:
+    # A shell script goes by its own name, so the program counts as well.
+    program = os.path.basename(next(iter(process.cmdline()), "")).lstrip("-")
+    return process.name() in _GO_BETWEENS or program in _GO_BETWEENS

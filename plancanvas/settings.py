@@ -1,0 +1,129 @@
+"""Every setting and limit. Loaded on each CLI call, so it imports next to nothing."""
+
+from __future__ import annotations
+
+import os
+
+from plancanvas.errors import Failure
+
+DEFAULT_PORT = 4517
+DEFAULT_IDLE_MS = 30 * 60 * 1000
+MERMAID_VERSION = "13.0.0"
+
+MEGABYTE = 1024 * 1024
+MAX_PLAN_BYTES = 5 * MEGABYTE
+MAX_ASSET_BYTES = 64 * MEGABYTE
+MAX_IMAGE_BYTES = 10 * MEGABYTE
+MAX_REQUEST_BYTES = 16 * MEGABYTE
+MAX_LOG_BYTES = MEGABYTE
+MAX_MESSAGE_CHARS = 100_000
+MAX_BATCH_ITEMS = 1_000
+MAX_SNIPPET_CHARS = 200
+MAX_INLINE_RESULT_CHARS = 16_000
+
+TYPING_SECONDS = 30
+THINKING_SECONDS = 90
+HEARTBEAT_SECONDS = 60
+PING_SECONDS = 15
+TICKET_SECONDS = 120
+START_SECONDS = 20
+
+# The longest socket path that both Linux and macOS accept.
+MAX_SOCKET_PATH_BYTES = 103
+
+
+class Settings:
+    """The environment's settings, checked, and the paths that follow from them."""
+
+    def __init__(self) -> None:
+        folder = _variable("STATE_DIR")[1] or "~/.claude/plan-canvas"
+        self.state_dir = os.path.realpath(os.path.expanduser(folder))
+        self.port = _port()
+        self.idle_ms = _idle_ms()
+        self.mermaid_url = _mermaid_url()
+
+    def path(self, *names: str) -> str:
+        return os.path.join(self.state_dir, *names)
+
+    @property
+    def database(self) -> str:
+        return self.path("reviews.db")
+
+    @property
+    def log(self) -> str:
+        return self.path("daemon.log")
+
+    @property
+    def socket(self) -> str:
+        usual = self.path("control.sock")
+        if len(os.fsencode(usual)) <= MAX_SOCKET_PATH_BYTES:
+            return usual
+        # Not $TMPDIR: every process must arrive at the same path.
+        return f"/tmp/plancanvas-{os.getuid()}/{path_key(self.state_dir)}.sock"
+
+    def require_private_socket_folder(self) -> None:
+        """In /tmp another user could have made the folder first, and would then speak for the daemon."""
+        folder = os.path.dirname(self.socket)
+        if folder != self.state_dir and os.path.lexists(folder):
+            info = os.lstat(folder)
+            if info.st_uid != os.getuid() or info.st_mode & 0o077:
+                raise Failure(
+                    "unsafe-socket",
+                    f"{folder} is not private to you.",
+                    "Remove it, or set PLANCANVAS_STATE_DIR to a shorter path.",
+                )
+
+
+def is_loopback(host: str) -> bool:
+    import ipaddress
+
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def path_key(real_path: str) -> str:
+    import hashlib
+
+    return hashlib.sha256(os.fsencode(real_path)).hexdigest()[:12]
+
+
+def parse_port(name: str, value: str) -> int:
+    if not (value.isdecimal() and len(value) <= 5 and int(value) <= 65535):
+        raise _bad(name, value, "a port from 0 to 65535")
+    return int(value)
+
+
+def _variable(suffix: str) -> tuple[str, str]:
+    for name in (f"PLANCANVAS_{suffix}", f"ECC_PLAN_CANVAS_{suffix}"):
+        if value := os.environ.get(name, "").strip():
+            return name, value
+    return "", ""
+
+
+def _bad(name: str, value: str, expected: str) -> Failure:
+    return Failure("bad-setting", f"{name} is {value!r}, which is not {expected}.", f"Correct or remove {name}.")
+
+
+def _port() -> int | None:
+    name, value = _variable("PORT")
+    return parse_port(name, value) if value else None
+
+
+def _idle_ms() -> int:
+    name, value = _variable("IDLE_MS")
+    if not value:
+        return DEFAULT_IDLE_MS
+    if value.lower() == "off":
+        return 0
+    if not value.isdecimal():
+        raise _bad(name, value, "a whole number of milliseconds or 'off'")
+    return int(value)
+
+
+def _mermaid_url() -> str:
+    name, value = _variable("MERMAID_URL")
+    if value and not value.startswith(("http://", "https://")):
+        raise _bad(name, value, "an http or https URL")
+    return value
