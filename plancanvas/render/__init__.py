@@ -1,0 +1,1 @@
+"""Turns a plan's source into blocks of HTML that know where in the source they came from."""

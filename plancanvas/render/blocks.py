@@ -1,0 +1,172 @@
+"""Writes one top-level block from its tokens."""
+
+import re
+from html import escape
+
+from markdown_it.rules_block.table import escapedSplit
+from markdown_it.token import Token
+from markdown_it.utils import EnvType
+
+from plancanvas.render import raw_html
+from plancanvas.render.code import code_lines
+from plancanvas.render.document import Heading, Rendered, Task
+from plancanvas.render.inline import InlineWriter
+from plancanvas.render.located import Located
+from plancanvas.render.maths import mathml
+from plancanvas.render.text import has_hidden, lines_attribute, visible
+
+_TASK = re.compile(r"\[([ xX~])\](?:[ \t]+|$)", re.M)
+_TASK_STATES = {" ": "todo", "x": "done", "X": "done", "~": "doing"}
+_TASK_NAMES = {"todo": "To do", "done": "Done", "doing": "Under way", "dropped": "Cancelled"}
+_REACHING_OUT = {"html_block", "definition", "footnote_reference_open"}
+# What Mermaid reads but does not draw.
+_UNDRAWN = re.compile(r"%%|^\s*(?:click|accTitle|accDescr)\b|opacity|display\s*:|visibility\s*:", re.M)
+
+
+def task_box(state: str) -> str:
+    checked = " checked" if state == "done" else ""
+    return f'<input type="checkbox" disabled{checked} aria-label="{_TASK_NAMES[state]}">'
+
+
+class BlockWriter:
+    def __init__(self, tokens: list[Token], lines: list[str], origin: int, env: EnvType) -> None:
+        """`lines` are the block's own, and `origin` is what the tokens call the first of them."""
+        self._tokens = tokens
+        self._lines = lines
+        self._origin = origin
+        self._env = env
+        self._headings: list[Heading] = []
+        self._tasks: list[Task] = []
+        self._first_numbers: list[str] = []
+        self._row = 0
+        self._row_column = 0
+        self._cells_in_row = 0
+
+    def render(self) -> Rendered:
+        html = "".join(self._write(index, token) for index, token in enumerate(self._tokens))
+        if self._tokens[0].type == "html_block":
+            html = f'<div class="html" {lines_attribute(0, len(self._lines) - 1)}>{html}</div>'
+        reaches_out = any(token.type in _REACHING_OUT for token in self._tokens)
+        return Rendered.of(html, tuple(self._headings), tuple(self._tasks), reaches_out)
+
+    def _range(self, token: Token) -> tuple[int, int]:
+        assert token.map
+        first, last = token.map[0] - self._origin, min(token.map[1] - self._origin, len(self._lines)) - 1
+        while last > first and not self._lines[last].strip(" \t>"):
+            last -= 1
+        return first, last
+
+    def _at(self, token: Token) -> str:
+        return lines_attribute(*self._range(token))
+
+    def _located(self, token: Token, skip: int = 0) -> Located:
+        return Located.in_lines(token.content, self._lines, self._range(token)[0] + skip)
+
+    def _write(self, index: int, token: Token) -> str:
+        match token.type:
+            case "inline":
+                return self._inline(token, self._tokens[index - 1])
+            case "list_item_open":
+                return self._list_item(index, token)
+            case "ordered_list_open":
+                self._first_numbers.append(self._tokens[index + 1].info)
+                return f'<ol start="{token.attrs.get("start", 1)}" {self._at(token)}>'
+            case "ordered_list_close":
+                self._first_numbers.pop()
+            case "fence":
+                return self._fence(token)
+            case "code_block":
+                return self._code_figure(token, "", code_lines(self._located(token)))
+            case "html_block":
+                return raw_html.block_html(self._located(token), token.meta["tags"])
+            case "definition":
+                first, last = self._range(token)
+                located = Located.in_lines("\n".join(self._lines[first : last + 1]), self._lines, first)
+                typed = located.marked(0, len(located.content))
+                return f'<div class="as-typed definition" {self._at(token)}>{typed}</div>'
+            case "footnote_reference_open":
+                label = token.meta["label"]
+                name = f'<a class="footnote-label" name="fn-{escape(label)}">{visible(label)}</a>'
+                return f'<div class="footnote" {self._at(token)}>{name}'
+            case "footnote_reference_close":
+                return "</div>"
+            case "alert_open":
+                return f'<div class="alert alert-{token.info.lower()}" {self._at(token)}>'
+            case "alert_title_open":
+                return '<p class="alert-title">'
+            case "table_open":
+                return f'<div class="table" tabindex="0" {self._at(token)}><table>'
+            case "table_close":
+                return "</table></div>"
+            case "tr_open":
+                self._row, self._row_column, self._cells_in_row = self._range(token)[0], 0, 0
+            case "th_open" | "td_open":
+                return self._cell(index, token)
+        if token.hidden:
+            return ""
+        if token.nesting < 0:
+            return f"</{token.tag}>"
+        return f"<{token.tag}>" if token.tag in ("thead", "tbody") else f"<{token.tag} {self._at(token)}>"
+
+    def _inline(self, token: Token, parent: Token) -> str:
+        if parent.tag in ("th", "td"):
+            return ""
+        if parent.type == "alert_title_open":
+            return visible(token.content)
+        self._env["deadline"].check()
+        writer = InlineWriter(self._located(token), self._env)
+        if parent.type == "heading_open":
+            self._headings.append(Heading(self._range(parent)[0], int(parent.tag[1]), writer.plain()))
+        return writer.html()
+
+    def _list_item(self, index: int, token: Token) -> str:
+        # The agent says "step 7" of what it typed as 7, whatever came before it.
+        is_numbered = token.info and token.info != self._first_numbers[-1]
+        opening = f"<li {self._at(token)}" + (f' value="{token.info}"' if is_numbered else "")
+        is_text = self._tokens[index + 1].type == "paragraph_open"
+        if not (is_text and (task := _TASK.match((text := self._tokens[index + 2]).content))):
+            return opening + ">"
+        text.content = text.content[task.end() :]
+        state = _TASK_STATES[task[1]]
+        self._tasks.append(Task(self._range(text)[0], state))
+        return f'{opening} class="task {state}">{task_box(state)}'
+
+    def _cell(self, index: int, token: Token) -> str:
+        self._env["deadline"].check()
+        row, content = self._lines[self._row], self._tokens[index + 1].content
+        self._cells_in_row += 1
+        if self._tokens[index + 3].type == "tr_close":
+            content = self._with_surplus(content, row)
+        located = Located.in_cell(content, row, self._row, self._row_column)
+        start, self._row_column = located.position(0)[1], located.position(len(content))[1]
+        columns = f' data-c="{start}-{self._row_column}"' if content else ""
+        align = str(token.attrs.get("style", "")).removeprefix("text-align:")
+        opening = f"<{token.tag} {lines_attribute(self._row, self._row)}{columns}"
+        return opening + (f' align="{align}">' if align else ">") + InlineWriter(located, self._env).html()
+
+    def _with_surplus(self, content: str, row: str) -> str:
+        """GitHub drops the cells that the header has no column for. Here the last cell keeps them."""
+        rest = row[max(row.find(content.split("|")[0], self._row_column), 0) :] if content else ""
+        if not content:
+            cells = escapedSplit(row.lstrip(" \t>").removeprefix("|"))
+            rest = "|".join(cells[self._cells_in_row :])
+        whole = "|".join(escapedSplit(re.sub(r"(?<!\\)\|$", "", rest.rstrip()))).strip()
+        return whole if whole.strip("| \t") and len(whole) > len(content) else content
+
+    def _fence(self, token: Token) -> str:
+        info, located = token.info.strip(), self._located(token, skip=1)
+        language = re.split(r"[\s,:{]", info.lower(), maxsplit=1)[0]
+        if info == "math" and (formula := mathml(token.content, True)):
+            return f'<div class="formula" tabindex="0" {self._at(token)}>{formula}</div>'
+        if language != "mermaid":
+            return self._code_figure(token, info, code_lines(located, language))
+        shown = " open" if _UNDRAWN.search(token.content) or has_hidden(token.content) else ""
+        return (
+            f'<figure class="diagram" data-diagram="{escape(token.content)}" {self._at(token)}>'
+            f"<details{shown}><summary>{visible(info)} source</summary>"
+            f'<pre tabindex="0"><code>{code_lines(located)}</code></pre></details></figure>'
+        )
+
+    def _code_figure(self, token: Token, info: str, lines: str) -> str:
+        label = f"<figcaption>{visible(info)}</figcaption>" if info else ""
+        return f'<figure class="code" {self._at(token)}>{label}<pre tabindex="0"><code>{lines}</code></pre></figure>'

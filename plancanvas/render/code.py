@@ -1,0 +1,96 @@
+"""Code, one element a line, coloured by Pygments."""
+
+import time
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from plancanvas.render.located import Located
+from plancanvas.render.text import lines_attribute, run
+
+if TYPE_CHECKING:
+    from pygments.lexer import Lexer
+
+# Lexers are regular expressions, which nothing can interrupt, so their input is kept small.
+MAX_COLOURED_CHARS = 40_000
+MAX_COLOURED_LINE_CHARS = 600
+COLOURING_SECONDS = 0.5
+
+_ALIASES = {"jsonc": "javascript", "json5": "javascript", "yml": "yaml", "txt": "text", "env": "bash"}
+_CLASSES = {
+    "Token.Comment": "t-comment",
+    "Token.Keyword": "t-keyword",
+    "Token.Operator.Word": "t-keyword",
+    "Token.Literal.String": "t-string",
+    "Token.Literal.Number": "t-constant",
+    "Token.Name.Builtin": "t-constant",
+    "Token.Name.Constant": "t-constant",
+    "Token.Name.Variable": "t-constant",
+    "Token.Name.Attribute": "t-constant",
+    "Token.Name.Function": "t-name",
+    "Token.Name.Class": "t-name",
+    "Token.Name.Decorator": "t-name",
+    "Token.Name.Tag": "t-added",
+    "Token.Generic.Inserted": "t-added",
+    "Token.Generic.Deleted": "t-keyword",
+    "Token.Generic.Heading": "t-constant",
+    "Token.Generic.Subheading": "t-constant",
+}
+
+Colours = tuple[tuple[int, str], ...]
+
+
+def code_lines(located: Located, language: str = "") -> str:
+    code = located.content
+    if not code:
+        return ""
+    colours = iter(_colours(code, language))
+    colour_end, css = 0, ""
+    parts, start = [], 0
+    for text in code.removesuffix("\n").split("\n"):
+        line, end = located.position(start)[0], start + len(text)
+        parts.append(f'<span class="line" {lines_attribute(line, line)}>')
+        while start < end:
+            while colour_end <= start:
+                colour_end, css = next(colours, (len(code), ""))
+            stop = min(colour_end, end)
+            parts.append(located.html(start, stop, lambda text, line, column: run(text, line, column, css)))  # noqa: B023
+            start = stop
+        parts.append("\n</span>")
+        start = end + 1
+    return "".join(parts)
+
+
+@lru_cache(maxsize=64)
+def _colours(code: str, language: str) -> Colours:
+    """Where each stretch of one colour ends, and its class."""
+    if len(code) > MAX_COLOURED_CHARS or max(map(len, code.split("\n"))) > MAX_COLOURED_LINE_CHARS:
+        return ()
+    lexer = _lexer(_ALIASES.get(language, language)) if language else None
+    if lexer is None:
+        return ()
+    return tuple(list(stretch)[-1] for _, stretch in groupby(_tokens(lexer, code), key=lambda token: token[1]))
+
+
+def _tokens(lexer: "Lexer", code: str) -> Iterator[tuple[int, str]]:
+    give_up, end = time.thread_time() + COLOURING_SECONDS, 0
+    for _, kind, text in lexer.get_tokens_unprocessed(code):
+        end += len(text)
+        yield end, _class_of(str(kind))
+        if time.thread_time() > give_up:
+            return
+
+
+@lru_cache(maxsize=256)
+def _class_of(kind: str) -> str:
+    return next((css for prefix, css in _CLASSES.items() if kind.startswith(prefix)), "")
+
+
+@lru_cache(maxsize=64)
+def _lexer(language: str) -> "Lexer | None":
+    from pygments.lexers import get_all_lexers, get_lexer_by_name
+
+    # An unknown name would make Pygments search every installed package for plug-ins.
+    known = any(language in aliases for _, aliases, _, _ in get_all_lexers(plugins=False))
+    return get_lexer_by_name(language) if known else None

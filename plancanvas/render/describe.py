@@ -1,0 +1,65 @@
+"""Names the element that a range of the source is rendered as."""
+
+import re
+from bisect import bisect_left
+from functools import cached_property
+
+from plancanvas.errors import Json
+from plancanvas.render.document import Deadline, Document
+from plancanvas.render.elements import Element, Tree
+from plancanvas.review.source import Span
+
+
+class Describer:
+    def __init__(self, document: Document) -> None:
+        self._document = document
+
+    def describe(self, span: Span) -> Json:
+        """The anchor's `selector`, `tag` and `snippet`."""
+        source = self._document.source
+        found = self._in_page(span) if source.format == "html" else self._in_blocks(span)
+        if found is None:
+            return {"selector": "body", "tag": "body", "snippet": " ".join(source.quote(span).split())}
+        selector, element, tree, is_exact = found
+        snippet = (is_exact and tree.text_of(element)) or " ".join(source.quote(span).split())
+        return {"selector": selector, "tag": element.tag, "snippet": snippet}
+
+    @cached_property
+    def _page(self) -> Tree:
+        return Tree(self._document.source.text, Deadline())
+
+    @cached_property
+    def _block_tags(self) -> list[str]:
+        return [re.split(r"[\s>]", block.content.html[1:20])[0] for block in self._document.blocks]
+
+    def _in_page(self, span: Span) -> tuple[str, Element, Tree, bool] | None:
+        source = self._document.source
+        start, end = source.trimmed(*source.offsets(span))
+        around = [element for element in self._page.elements if element.start <= start and end <= element.end]
+        if not around:
+            return None
+        element = around[-1]
+        # Descendant steps, since a browser adds elements such as <tbody> that the source leaves out.
+        selector = " ".join(_step(step) for step in element.lineage())
+        return selector, element, self._page, source.trimmed(element.start, element.end) == (start, end)
+
+    def _in_blocks(self, span: Span) -> tuple[str, Element, Tree, bool] | None:
+        blocks = self._document.blocks
+        index = bisect_left(blocks, span.start_line, key=lambda block: block.last)
+        if index == len(blocks):
+            return None
+        block, tag = blocks[index], self._block_tags[index]
+        tree = Tree(block.content.html, Deadline())
+        wanted = (span.start_line - block.first, span.end_line - block.first)
+        best, best_lines = tree.elements[0], (0, block.last - block.first)
+        for element in tree.elements:
+            if (lines := element.attributes.get("data-l")) and element.tag not in ("td", "th"):
+                first, last = map(int, lines.split("-"))
+                if first <= wanted[0] and wanted[1] <= last:
+                    best, best_lines = element, (first, last)
+        top = f"main > {tag}:nth-of-type({self._block_tags[: index + 1].count(tag)})"
+        return " > ".join([top, *map(_step, best.lineage()[1:])]), best, tree, best_lines == wanted
+
+
+def _step(element: Element) -> str:
+    return f"{element.tag}:nth-of-type({element.nth_of_type})"

@@ -1,0 +1,115 @@
+"""What rendering produces.
+
+Each block is one element. Inside it, lines count from the block's own first line, so that a block
+that only moved keeps its HTML: `data-l="first-last"` marks what can be pointed at, `data-c` adds
+columns, and `data-p="line:column"` says where a run of text starts (`data-w` is its width in the
+source, where that is not the text itself).
+"""
+
+import hashlib
+import re
+import time
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from plancanvas.review.source import Source
+
+RENDER_SECONDS = 30
+
+
+class Heading(NamedTuple):
+    line: int
+    level: int
+    text: str
+
+
+class Task(NamedTuple):
+    line: int
+    state: str
+
+
+class Rendered(NamedTuple):
+    """A block apart from its place. Lines count from 0."""
+
+    id: str
+    html: str
+    headings: tuple[Heading, ...] = ()
+    tasks: tuple[Task, ...] = ()
+    # Whether it can change how other blocks parse: a definition, or raw HTML.
+    reaches_out: bool = False
+
+    @classmethod
+    def of(
+        cls, html: str, headings: tuple[Heading, ...] = (), tasks: tuple[Task, ...] = (), reaches_out: bool = False
+    ) -> "Rendered":
+        return cls(hashlib.blake2b(html.encode(), digest_size=9).hexdigest(), html, headings, tasks, reaches_out)
+
+
+class Block(NamedTuple):
+    first: int
+    last: int
+    content: Rendered
+
+
+@dataclass
+class Document:
+    source: Source
+    blocks: list[Block]
+    # Why the plan is shown as raw lines, if it is.
+    notice: str = ""
+    declared_title: str = ""
+    # The link and footnote definitions that the blocks were rendered with.
+    definitions: dict[str, Any] = field(default_factory=dict)
+
+    @cached_property
+    def headings(self) -> list[Heading]:
+        return [
+            Heading(block.first + line, level, text)
+            for block in self.blocks
+            for line, level, text in block.content.headings
+        ]
+
+    @cached_property
+    def tasks(self) -> list[Task]:
+        return [Task(block.first + line, state) for block in self.blocks for line, state in block.content.tasks]
+
+    @property
+    def title(self) -> str:
+        return self.declared_title or next((heading.text for heading in self.headings), "")
+
+    def heading_ids(self) -> list[str]:
+        """The ids that GitHub gives the headings, so that a plan's own table of contents works."""
+        seen: Counter[str] = Counter()
+        ids: dict[str, None] = {}
+        for heading in self.headings:
+            name = slug = re.sub(r"[^\w\- ]", "", heading.text.lower()).replace(" ", "-") or "section"
+            while name in ids:
+                seen[slug] += 1
+                name = f"{slug}-{seen[slug]}"
+            ids[name] = None
+        return list(ids)
+
+    def headings_above(self, line: int) -> list[str]:
+        trail: list[Heading] = []
+        for heading in self.headings:
+            if heading.line > line:
+                break
+            trail = [*(outer for outer in trail if outer.level < heading.level), heading]
+        return [heading.text for heading in trail]
+
+
+class TooSlow(Exception):
+    pass
+
+
+class Deadline:
+    """A thread cannot be stopped from outside, so long loops check this."""
+
+    def __init__(self, seconds: float = RENDER_SECONDS) -> None:
+        self._end = time.thread_time() + seconds
+
+    def check(self) -> None:
+        if time.thread_time() > self._end:
+            raise TooSlow

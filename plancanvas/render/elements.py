@@ -1,0 +1,122 @@
+"""Reads HTML into a list of elements and texts, with their offsets."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from html import unescape
+from html.parser import HTMLParser
+
+from plancanvas.render.document import Deadline
+from plancanvas.review.source import Source
+
+_VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr"}
+_CELLS = {"td", "th"}
+_ROWS = _CELLS | {"tr"}
+_SECTIONS = _ROWS | {"thead", "tbody", "tfoot"}
+HEADINGS = {f"h{level}" for level in range(1, 7)}
+BLOCKS = HEADINGS | {"article", "aside", "blockquote", "details", "div", "dl", "fieldset", "figure", "footer"}
+BLOCKS |= {"form", "header", "hr", "main", "nav", "ol", "p", "pre", "section", "table", "ul"}
+# The open elements that a start tag ends without saying so.
+_ENDS = {tag: {"p"} for tag in BLOCKS} | {
+    "body": {"head"},
+    "li": {"li", "p"},
+    "option": {"option"},
+    "tr": _ROWS | {"p"},
+    **{tag: {"dt", "dd", "p"} for tag in ("dt", "dd")},
+    **{tag: _CELLS | {"p"} for tag in _CELLS},
+    **{tag: _SECTIONS | {"p"} for tag in ("tbody", "tfoot")},
+}
+UNPRINTED = {"script", "style", "title"}
+# Browsers stop nesting here too.
+MAX_DEPTH = 512
+
+
+@dataclass(eq=False)
+class Element:
+    tag: str
+    attributes: dict[str, str | None]
+    parent: "Element | None"
+    start: int
+    end: int
+    nth_of_type: int = 1
+    child_tags: Counter[str] = field(default_factory=Counter)
+
+    def lineage(self) -> list["Element"]:
+        """From the outermost element down to this one."""
+        chain, element = [], self
+        while element.parent:
+            chain.append(element)
+            element = element.parent
+        return chain[::-1]
+
+
+@dataclass
+class Text:
+    parent: Element
+    start: int
+    end: int
+
+
+class Tree(HTMLParser):
+    CDATA_CONTENT_ELEMENTS = ("script", "style", "textarea", "title", "xmp", "iframe")  # type: ignore[misc]
+
+    def __init__(self, html: str, deadline: Deadline) -> None:
+        super().__init__()
+        self.source = Source(html, "html")
+        self.elements: list[Element] = []
+        self.texts: list[Text] = []
+        self._deadline = deadline
+        self._open = [Element("", {}, None, 0, len(html))]
+        self.feed(html)
+        self.close()
+
+    def text_of(self, element: Element) -> str:
+        inside = (text for text in self.texts if element.start <= text.start < element.end)
+        html = self.source.text
+        words = (html[text.start : text.end] for text in inside if text.parent.tag not in ("script", "style"))
+        return " ".join(unescape("".join(words)).split())
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        start = self._here()
+        while self._open[-1].tag in _ENDS.get(tag, ()):
+            self._open.pop().end = start
+        parent = self._open[-1]
+        parent.child_tags[tag] += 1
+        element = Element(tag, dict(attrs), parent, start, len(self.source.text), parent.child_tags[tag])
+        self.elements.append(element)
+        raw = self.get_starttag_text() or ""
+        if tag in _VOID or raw.endswith("/>") or len(self._open) > MAX_DEPTH:
+            element.end = start + len(raw)
+        else:
+            self._open.append(element)
+
+    def handle_startendtag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self.handle_starttag(tag, attrs)
+
+    def handle_endtag(self, tag: str) -> None:
+        start = self._here()
+        if any(element.tag == tag for element in reversed(self._open)):
+            while (element := self._open.pop()).tag != tag:
+                element.end = start
+            element.end = self.source.text.find(">", start) + 1
+
+    def handle_data(self, data: str) -> None:
+        start = self._here()
+        self.texts.append(Text(self._open[-1], start, len(self.source.text)))
+
+    def handle_comment(self, data: str) -> None:
+        self._here()
+
+    handle_decl = handle_pi = unknown_decl = handle_comment  # type: ignore[assignment]
+
+    def parse_marked_section(self, i: int, report: bool = True) -> int:
+        # The standard library asserts on `<![x`; a browser reads it as a comment.
+        return self.parse_bogus_comment(i)
+
+    def _here(self) -> int:
+        """The offset of what is being read, which is also where the last text ends."""
+        self._deadline.check()
+        line, column = self.getpos()
+        offset = self.source.line_starts[line - 1] + column
+        if self.texts:
+            self.texts[-1].end = min(self.texts[-1].end, offset)
+        return offset

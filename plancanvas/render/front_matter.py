@@ -1,0 +1,79 @@
+"""Front matter as a metadata panel. It is read line by line, since agents often write invalid YAML."""
+
+import re
+from itertools import pairwise
+
+from plancanvas.render.blocks import task_box
+from plancanvas.render.document import Rendered, Task
+from plancanvas.render.text import lines_attribute, run
+
+_KEY = re.compile(r"""(["']?\w[\w .\-/]{0,60}["']?):(?:\s+|$)""")
+_STRUCTURED = re.compile(rf"{_KEY.pattern}|[\s#]|- |$")
+_HEADING = re.compile(r"#{1,6} ")
+_TODO_FIELD = re.compile(r"\s*(?:- +)?(?:(\w+):(?:\s+|$))?")
+_TODO_STATES = {"completed": "done", "done": "done", "in_progress": "doing", "in-progress": "doing"}
+_TODO_STATES |= {"cancelled": "dropped"}
+
+
+def front_matter_length(lines: list[str]) -> int:
+    """How many lines it takes, its two rules included. 0 where there is none."""
+    if lines[0].rstrip() != "---":
+        return 0
+    end = next((index for index in range(1, len(lines)) if lines[index].rstrip() in ("---", "...")), 0)
+    inner = lines[1:end]
+    if not any(map(_KEY.match, inner)) or not end:
+        return 0
+    has_headings = any(_HEADING.match(line) and not after.strip() for line, after in pairwise(inner))
+    if has_headings and not any(line.strip() for line in lines[end + 1 :]):
+        return 0
+    return end + 1 if _KEY.match(inner[0]) or all(map(_STRUCTURED.match, inner)) else 0
+
+
+def declared_title(lines: list[str]) -> str:
+    keys = (key for key in map(_KEY.match, lines) if key and key[1] in ("title", "name"))
+    return next((key.string[key.end() :].strip(" \"'") for key in keys), "")
+
+
+def render_front_matter(lines: list[str]) -> Rendered:
+    end = len(lines) - 1
+    starts = [line for line in range(1, end) if line == 1 or _KEY.match(lines[line]) or lines[line][:1] == "#"]
+    tasks: list[Task] = []
+    rows = []
+    for start, stop in pairwise([*starts, end]):
+        key = _KEY.match(lines[start])
+        if key and key[1] == "todos" and key.end() == len(lines[start]) and _starts_item(lines[start + 1]):
+            value = _todos(lines, range(start + 1, stop), tasks)
+        else:
+            column = key.end() if key else 0
+            rest = (run(lines[line], line, 0) for line in range(start + 1, stop))
+            value = "\n".join([run(lines[start][column:], start, column), *rest]).strip("\n")
+        name = run(key[1], start, 0) if key else ""
+        rows.append(f"<div {lines_attribute(start, stop - 1)}><dt>{name}</dt><dd>{value}</dd></div>")
+    return Rendered.of(f'<dl class="metadata" {lines_attribute(0, end)}>{"".join(rows)}</dl>', tasks=tuple(tasks))
+
+
+def _starts_item(line: str) -> bool:
+    return line.lstrip().startswith("- ")
+
+
+def _todos(lines: list[str], numbers: range, tasks: list[Task]) -> str:
+    """The `todos` of a Cursor plan."""
+    opening = lines[numbers[0]][: lines[numbers[0]].index("-") + 2]
+    starts = [line for line in numbers if lines[line].startswith(opening)]
+    items = []
+    for start, stop in pairwise([*starts, numbers.stop]):
+        task, field, words, details = Task(start, "todo"), "content", list[str](), list[str]()
+        for line in range(start, stop):
+            found = _TODO_FIELD.match(lines[line])
+            assert found
+            field, value = found[1] or field, lines[line][found.end() :]
+            if found[1] == "status":
+                task = Task(line, _TODO_STATES.get(value.strip(" \"'"), "todo"))
+            label = run(lines[line][found.start(1) : found.end()], line, found.start(1), "field") if found[1] else ""
+            (words if field == "content" else details).append(label + run(value, line, found.end()))
+        tasks.append(task)
+        items.append(
+            f'<li class="task {task.state}" {lines_attribute(start, stop - 1)}>{task_box(task.state)}'
+            f"{' '.join(words)} <small>{' · '.join(details)}</small></li>"
+        )
+    return f"<ul>{''.join(items)}</ul>"

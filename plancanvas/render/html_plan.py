@@ -1,0 +1,70 @@
+"""An HTML plan: the page itself with the annotation layer added, and its text alone for comparing."""
+
+import re
+from contextlib import suppress
+from html import unescape
+from itertools import groupby
+
+from plancanvas.render.document import Block, Deadline, Document, Heading, Rendered, TooSlow
+from plancanvas.render.elements import BLOCKS, HEADINGS, UNPRINTED, Element, Text, Tree
+from plancanvas.render.text import html_text, lines_attribute
+from plancanvas.review.source import Source
+
+_OWN_LINE = BLOCKS | {"li", "tr", "dt", "dd", "summary", "caption", "figcaption", "button", "text"}
+_PROLOGUE = re.compile(r"(?:\s++|<!--.*?-->|<!doctype[^>]*>|<\?[^>]*>|<html\b[^>]*>|<head(?:\s[^>]*)?>)*+", re.I | re.S)
+
+
+def annotated_page(source: Source, layer: str) -> str:
+    """The plan with `layer` ahead of its own scripts, and each element's place in the source as `data-pc`."""
+    prologue = _PROLOGUE.match(source.text)
+    insertions = [(prologue.end() if prologue else 0, layer)]
+    with suppress(TooSlow):
+        for element in Tree(source.text, Deadline()).elements:
+            place = ",".join(map(str, source.span(*source.trimmed(element.start, element.end))))
+            added = f' data-pc="{place}"'
+            # The first of two equal attributes wins. The plan's own policy would shut the layer out.
+            if (element.attributes.get("http-equiv") or "").lower() == "content-security-policy":
+                added += ' http-equiv=""'
+            if element.tag != "script":
+                insertions.append((element.start + 1 + len(element.tag), added))
+    parts, done = [], 0
+    for offset, added in sorted(insertions):
+        parts += [source.text[done:offset], added]
+        done = offset
+    return "".join(parts) + source.text[done:]
+
+
+def render_html_text(source: Source, deadline: Deadline) -> Document:
+    tree = Tree(source.text, deadline)
+    title = next((tree.text_of(element) for element in tree.elements if element.tag == "title"), "")
+    printed = (text for text in tree.texts if text.parent.tag not in UNPRINTED)
+    blocks = []
+    for container, group in groupby(printed, key=_container):
+        texts = list(group)
+        if any(source.text[text.start : text.end].strip() for text in texts):
+            blocks.append(_text_block(source, container.tag, texts))
+    return Document(source, blocks, declared_title=title)
+
+
+def _container(text: Text) -> Element:
+    element = text.parent
+    while element.parent and element.tag not in _OWN_LINE:
+        element = element.parent
+    return element
+
+
+def _text_block(source: Source, tag: str, texts: list[Text]) -> Block:
+    extents = [source.trimmed(text.start, text.end) for text in texts]
+    extents = [(start, end) for start, end in extents if end > start]
+    first, last = source.position(extents[0][0])[0], source.position(extents[-1][1])[0]
+    parts = []
+    for text in texts:
+        line, column = source.position(text.start)
+        pieces = enumerate(source.text[text.start : text.end].split("\n"), line)
+        runs = (html_text(piece, at - first, column * (at == line)) if piece.strip() else piece for at, piece in pieces)
+        parts.append("\n".join(runs) + " " * (text.parent.tag in ("td", "th")))
+    shown = tag if tag in HEADINGS or tag == "pre" else "p"
+    words = " ".join(unescape("".join(source.text[text.start : text.end] for text in texts)).split())
+    headings = (Heading(0, int(tag[1]), words),) if tag in HEADINGS else ()
+    html = f"<{shown} {lines_attribute(0, last - first)}>{''.join(parts)}</{shown}>"
+    return Block(first, last, Rendered.of(html, headings))

@@ -1,0 +1,135 @@
+"""Writes the inside of a paragraph, heading or cell."""
+
+import re
+from html import escape
+
+from markdown_it.token import Token
+from markdown_it.utils import EnvType
+
+from plancanvas.render import raw_html
+from plancanvas.render.located import Located
+from plancanvas.render.maths import mathml
+from plancanvas.render.parser import plan_parser
+from plancanvas.render.text import visible
+
+# A longer paragraph is data, not prose, and is shown as typed.
+MAX_INLINE_CHARS = 100_000
+
+_LABEL = r"(?:\*\*|__)[^*\n]{1,60}(?:[:：](?:\*\*|__)|(?:\*\*|__)[:：])|[A-Z][\w -]{0,24}: "
+_LABELLED_LINE = re.compile(rf"[^\w\s*]{{0,2}} *(?:{_LABEL})")
+_BOLD_LINE = re.compile(r"\*\*[^*]+\*\*[:：]?\s*")
+
+
+class InlineWriter:
+    """Finds each token's text in the content, left to right, and so learns its position."""
+
+    def __init__(self, located: Located, env: EnvType) -> None:
+        self._located = located
+        self._content = located.content
+        self._at = 0
+        self._links: list[Token] = []
+        self._tokens: list[Token] = []
+        if len(self._content) <= MAX_INLINE_CHARS:
+            md = plan_parser()
+            md.inline.parse(self._content, md, env, self._tokens)
+
+    def html(self) -> str:
+        if not self._tokens:
+            return self._located.html(0, len(self._content))
+        written = [self._write(token) for token in self._tokens]
+        pairing = raw_html.Pairing()
+        for piece in written:
+            if isinstance(piece, raw_html.Tag):
+                pairing.add(piece)
+        return "".join(
+            piece if isinstance(piece, str) else raw_html.tag_html(piece, self._located) for piece in written
+        )
+
+    def plain(self) -> str:
+        shown = (token for token in self._tokens if not token.content.startswith(("<a ", "</")))
+        return " ".join("".join(" " if token.tag == "br" else token.content for token in shown).split())
+
+    def _take(self, text: str) -> tuple[int, int]:
+        start = self._content.find(text, self._at)
+        if start < 0:
+            return self._at, self._at
+        self._at = start + len(text)
+        return start, self._at
+
+    def _write(self, token: Token) -> str | raw_html.Tag:
+        match token.type:
+            case "text":
+                start, end = self._take(token.content)
+                return self._located.html(start, end) if end > start else visible(token.content)
+            case "text_special":
+                return self._located.stand_in(token.content, *self._take(token.markup))
+            case "softbreak" | "hardbreak":
+                newline, _ = self._take("\n")
+                return "<br>\n" if token.type == "hardbreak" or self._is_meant_as_break(newline) else "\n"
+            case "code_inline":
+                return self._code(token)
+            case "html_inline":
+                return raw_html.read_tag(token.content, self._take(token.content)[0], raw_html.INLINE_TAGS)
+            case "link_open":
+                self._links.append(token)
+                if token.markup != "autolink":
+                    self._take("[")
+                return f'<a href="{escape(str(token.attrs["href"]))}">'
+            case "link_close":
+                return self._close_link(token)
+            case "image":
+                return self._image(token)
+            case "maths":
+                return self._maths(token)
+            case "footnote_ref":
+                label = token.meta["label"]
+                start, end = self._take(f"[^{label}]")
+                text = self._located.html(start + 2, end - 1)
+                return f'<sup class="footnote-ref"><a href="#fn-{escape(label)}">{text}</a></sup>'
+        self._take(token.markup)
+        return f"<{token.tag}>" if token.nesting > 0 else f"</{token.tag}>"
+
+    def _is_meant_as_break(self, newline: int) -> bool:
+        """Wrapped prose flows together, but `**Owner:** x` above `**Size:** y` is meant as two lines."""
+        above = self._content[self._content.rfind("\n", 0, newline) + 1 : newline]
+        label = _LABELLED_LINE.match(self._content, newline + 1)
+        if label and ("**" in label[0] or _LABELLED_LINE.match(above.lstrip())):
+            return True
+        return bool(_BOLD_LINE.fullmatch(above))
+
+    def _code(self, token: Token) -> str:
+        start = self._take(token.markup)[1]
+        closer = re.compile(f"(?<!`){token.markup}(?!`)").search(self._content, start)
+        if not closer:
+            return f"<code>{visible(token.content)}</code>"
+        self._at = closer.end()
+        padding = (closer.start() - start - len(token.content)) // 2
+        return f"<code>{self._located.html(start + padding, closer.start() - padding)}</code>"
+
+    def _close_link(self, token: Token) -> str:
+        opener = self._links.pop()
+        if opener.markup == "autolink":
+            return "</a>"
+        start, self._at = self._at, token.meta["end"]
+        is_blank = self._content[:start].rstrip().endswith("[")
+        return (self._located.marked(start, self._at) + "</a>") if is_blank else "</a>" + self._title(opener)
+
+    def _title(self, token: Token) -> str:
+        """A reference's title is shown with its definition."""
+        title = "" if "label" in token.meta else str(token.attrs.get("title", ""))
+        return f' <span class="source-text">{visible(title)}</span>' if title else ""
+
+    def _image(self, token: Token) -> str:
+        start = self._take("![")[1]
+        self._at = token.meta["end"]
+        words = raw_html.caption(self._located.html(start, start + len(token.content)) + self._title(token))
+        image = f'<img src="{escape(str(token.attrs["src"]))}" alt="{escape(token.content)}">'
+        return f'<span class="picture">{image}{words}</span>'
+
+    def _maths(self, token: Token) -> str:
+        start, end = self._take(token.markup)
+        formula = mathml(token.content, token.info == "display")
+        if formula is None or "\n" in token.markup:
+            return formula or self._located.html(start, end)
+        line, column = self._located.position(start)
+        return f'<span data-p="{line}:{column}" data-w="{end - start}">{formula}</span>'

@@ -1,0 +1,139 @@
+"""The Markdown dialect: markdown-it, with the rules that differ from stock."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from functools import cache
+
+from markdown_it import MarkdownIt, rules_inline
+from markdown_it.parser_inline import ParserInline
+from markdown_it.rules_block import StateBlock
+from markdown_it.rules_inline.state_inline import Scanned, StateInline
+from markdown_it.token import Token
+from markdown_it.utils import EnvType
+from mdit_py_plugins.footnote import footnote_plugin
+from mdit_py_plugins.gfm_autolink import gfm_autolink_plugin
+
+MAX_NESTING = 100
+
+InlineRule = Callable[[StateInline, bool], bool]
+
+# As on GitHub, the dollars hug the formula. One that a digit, word or bracket follows is a price or a variable.
+_MATHS = re.compile(
+    r"\$\$(?P<display>[^$`]{1,4000})\$\$|\$`(?P<quoted>[^`\n]{1,1000})`\$"
+    r"|\$(?P<plain>[^\s$`](?:[^$`\n]{0,1000}[^\s$`\\])?)\$(?![A-Za-z0-9_{(\[])"
+)
+_PROSE = re.compile(r"[^\W\d_]{2,}[,.;]? [^\W\d_]{2,}|[^\x00-\u22ff]|^\d[\d,.]*[kKmM]?(/[a-z]{2,}|[-–]\d+$)")
+
+
+class _Inline(StateInline):
+    def scanDelims(self, start: int, canSplitWord: bool) -> Scanned:
+        """CommonMark needs a space outside `**` that has punctuation inside it. Chinese and Japanese have none."""
+        scanned = super().scanDelims(start, canSplitWord)
+        before = self.src[start - 1] if start else " "
+        after = self.src[start + scanned.length : min(start + scanned.length + 1, self.posMax)] or " "
+        if self.src[start] == "*" and (_is_wide(before) or _is_wide(after)):
+            return Scanned(not after.isspace(), not before.isspace(), scanned.length)
+        return scanned
+
+
+class _InlineParser(ParserInline):
+    def parse(self, src: str, md: MarkdownIt, env: EnvType, tokens: list[Token]) -> list[Token]:
+        state = _Inline(src, md, env, tokens)
+        self.tokenize(state)
+        for rule in self.ruler2.getRules(""):
+            rule(state)
+        return state.tokens
+
+
+class _Dialect(MarkdownIt):
+    def normalizeLinkText(self, link: str) -> str:
+        """An address is shown as typed: decoding it could disguise it."""
+        return link
+
+
+@cache
+def plan_parser() -> MarkdownIt:
+    md = _Dialect(
+        "commonmark",
+        {
+            "maxNesting": MAX_NESTING,
+            "alerts": True,
+            "strikethrough_single_tilde": True,
+            "inline_definitions": True,
+            "store_labels": True,
+        },
+    )
+    md.inline = _InlineParser()
+    md.enable(["table", "strikethrough"]).use(gfm_autolink_plugin)
+    md.use(footnote_plugin, inline=False, move_to_end=False)
+    md.block.ruler.before("table", "guard", _guard)
+    md.block.ruler.before("fence", "maths", _maths_block)
+    md.inline.ruler.before("escape", "maths", _maths_inline)
+    md.inline.ruler.at("link", _noting_end(rules_inline.link))
+    md.inline.ruler.at("image", _noting_end(rules_inline.image))
+    return md
+
+
+def _is_wide(char: str) -> bool:
+    return unicodedata.east_asian_width(char) in "WF" and unicodedata.category(char) != "So"
+
+
+def _guard(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """Keeps the time limit, and keeps as typed the lines that markdown-it would drop as too deeply nested."""
+    if deadline := state.env.get("deadline"):
+        deadline.check()
+    if state.level < MAX_NESTING - 4:
+        return False
+    token = state.push("code_block", "code", 0)
+    token.content = state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]] + "\n"
+    token.map = [line, line + 1]
+    state.line = line + 1
+    return True
+
+
+def _maths_block(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    def text_of(number: int) -> str:
+        return state.src[state.bMarks[number] + state.tShift[number] : state.eMarks[number]].rstrip()
+
+    if state.src[state.bMarks[line] + state.tShift[line]] != "$" or text_of(line) != "$$":
+        return False
+    for last in range(line + 1, end):
+        if state.isEmpty(last) or state.sCount[last] < state.blkIndent:
+            break
+        if text_of(last) == "$$":
+            token = state.push("fence", "code", 0)
+            token.info, token.map = "math", [line, last + 1]
+            token.content = state.getLines(line + 1, last, state.sCount[line], True)
+            state.line = last + 1
+            return True
+    return False
+
+
+def _maths_inline(state: StateInline, silent: bool) -> bool:
+    if state.src[state.pos] != "$":
+        return False
+    before = state.src[state.pos - 1 : state.pos]
+    found = _MATHS.match(state.src, state.pos, state.posMax)
+    if not found or not found.lastgroup or (before.isascii() and before.isalnum()):
+        return False
+    formula = found[found.lastgroup]
+    if found.lastgroup != "quoted" and "\\" not in formula and _PROSE.search(formula):
+        return False
+    if not silent:
+        token = state.push("maths", "math", 0)
+        token.content, token.markup, token.info = formula, found[0], found.lastgroup
+    state.pos = found.end()
+    return True
+
+
+def _noting_end(rule: InlineRule) -> InlineRule:
+    """Records where a link's target ends, so that later text is not looked for inside it."""
+
+    def noted(state: StateInline, silent: bool) -> bool:
+        matched = rule(state, silent)
+        if matched and not silent:
+            state.tokens[-1].meta["end"] = state.pos
+        return matched
+
+    return noted

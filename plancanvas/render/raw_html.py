@@ -1,0 +1,142 @@
+"""HTML inside Markdown. A tag takes effect only if nothing about it is hidden by that; the rest stands as typed."""
+
+import re
+from dataclasses import dataclass
+from html import escape, unescape
+
+from plancanvas.render.located import Located
+from plancanvas.render.text import html_text, lines_attribute, visible
+
+INLINE_TAGS = frozenset(
+    ["a", "b", "br", "cite", "code", "del", "em", "i", "img", "ins", "kbd", "mark", "q", "s", "samp", "small"]
+) | {"span", "strike", "strong", "sub", "sup", "tt", "u", "var"}
+BLOCK_TAGS = frozenset(
+    ["blockquote", "caption", "center", "dd", "details", "div", "dl", "dt", "figcaption", "figure", "hr", "li"]
+) | {"ol", "p", "pre", "summary", "table", "tbody", "td", "tfoot", "th", "thead", "tr", "ul"}
+BLOCK_TAGS |= {f"h{level}" for level in range(1, 7)}
+_VOID = {"br", "hr", "img"}
+
+_NUMBER = re.compile(r"[1-9]\d{0,3}")
+_SIZE = re.compile(r"[1-9]\d{1,3}(%|px)?")
+# No scheme, or one that is safe to follow.
+_ADDRESS = re.compile(r"(?i:https?://|mailto:)\S+|[^:\s]+")
+_ATTRIBUTES = {
+    "align": re.compile(r"left|right|center"),
+    "alt": re.compile(r".*", re.S),
+    "colspan": _NUMBER,
+    "height": _SIZE,
+    "href": _ADDRESS,
+    "open": re.compile(r"(open|true)?"),
+    "rowspan": _NUMBER,
+    "src": _ADDRESS,
+    "start": _NUMBER,
+    "width": _SIZE,
+}
+_ONLY_ON = {"alt": "img", "src": "img", "href": "a", "open": "details", "start": "ol"}
+
+_ATTRIBUTE = re.compile(r"""\s+([^\s"'<>/=]++)(?:\s*=\s*(?:"([^"]*+)"|'([^']*+)'|([^\s"'=<>`]++)))?""")
+_TAG = re.compile(rf"<(/?)([A-Za-z][A-Za-z0-9-]*+)((?:{_ATTRIBUTE.pattern})*+)\s*/?>")
+_NEVER_SHOWN = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)(?=[\s>]).*?(?:</\1>|\Z)", re.S | re.I)
+_PIECE = re.compile(rf"{_NEVER_SHOWN.pattern}|{_TAG.pattern}", re.S | re.I)
+_ANCHOR = re.compile(r"""<a\s+(?:id|name)=["']([\w.:-]+)["']\s*/?>""", re.I)
+
+
+@dataclass
+class Tag:
+    """A tag, comment or script, at `start:end` of some content."""
+
+    start: int
+    end: int
+    name: str = ""
+    closing: bool = False
+    # None where it may not take effect.
+    attributes: dict[str, str] | None = None
+    live: bool = False
+
+
+def read_tag(raw: str, start: int, allowed: frozenset[str]) -> Tag:
+    tag = Tag(start, start + len(raw))
+    if found := _TAG.fullmatch(raw):
+        tag.closing, tag.name = bool(found[1]), found[2].lower()
+        pairs = [(name.lower(), unescape("".join(values))) for name, *values in _ATTRIBUTE.findall(found[3])]
+        honoured = len(dict(pairs)) == len(pairs) and all(_honours(tag.name, *pair) for pair in pairs)
+        # Upper case is a type parameter, as in Option<S>.
+        if found[2] in allowed and honoured and not (tag.closing and pairs):
+            tag.attributes = dict(pairs)
+            tag.live = tag.name in _VOID and not tag.closing and (tag.name != "img" or "src" in tag.attributes)
+    return tag
+
+
+def find_tags(content: str) -> list[Tag]:
+    return [read_tag(found[0], found.start(), INLINE_TAGS | BLOCK_TAGS) for found in _PIECE.finditer(content)]
+
+
+class Pairing:
+    """Brings to life the tags that open and close within one container. A lone `<table>` is a placeholder."""
+
+    def __init__(self) -> None:
+        self._open: list[tuple[Tag, int]] = []
+        self._depths: dict[str, list[int]] = {}
+
+    def add(self, tag: Tag, where: int = 0) -> int | None:
+        """Returns the `where` of the tag that this one closes."""
+        if not tag.name or tag.name in _VOID:
+            return None
+        depths = self._depths.setdefault(tag.name, [])
+        if not tag.closing:
+            depths.append(len(self._open))
+            self._open.append((tag, where))
+        elif depths:
+            depth = depths[-1]
+            opener, opened_where = self._open[depth]
+            for unclosed, _ in self._open[depth:]:
+                self._depths[unclosed.name].pop()
+            del self._open[depth:]
+            if opener.attributes is not None and tag.attributes is not None:
+                opener.live = tag.live = True
+                return opened_where
+        return None
+
+
+def tag_html(tag: Tag, located: Located) -> str:
+    if not tag.live or tag.attributes is None:
+        return _as_typed(tag, located)
+    if tag.closing:
+        return f"</{tag.name}>"
+    # A fold starts open: what is folded away would be approved unseen.
+    attributes = tag.attributes | ({"open": ""} if tag.name == "details" else {})
+    written = "".join(f' {name}="{escape(value)}"' for name, value in attributes.items())
+    if tag.name == "img":
+        return f'<span class="picture"><img{written}>{caption(visible(attributes.get("alt", "")))}</span>'
+    return f"<{tag.name}{written}>"
+
+
+def caption(html: str) -> str:
+    return f'<span class="caption">{html}</span>' if html else ""
+
+
+def block_html(located: Located, tags: list[Tag]) -> str:
+    """The content of one HTML block."""
+    is_markup = any(tag.live for tag in tags)
+    end = len(located.content.rstrip())
+    parts, done = [], 0
+    for tag in tags:
+        parts += [located.html(done, tag.start, html_text) if is_markup else located.html(done, tag.start)]
+        parts.append(tag_html(tag, located))
+        done = tag.end
+    parts.append(located.html(done, end, html_text) if is_markup else located.html(done, end))
+    if is_markup:
+        return "".join(parts)
+    lines = lines_attribute(located.position(0)[0], located.position(end)[0])
+    return f'<div class="as-typed" {lines}>{"".join(parts)}</div>'
+
+
+def _honours(tag: str, name: str, value: str) -> bool:
+    return name in _ATTRIBUTES and _ONLY_ON.get(name, tag) == tag and bool(_ATTRIBUTES[name].fullmatch(value))
+
+
+def _as_typed(tag: Tag, located: Located) -> str:
+    raw = located.content[tag.start : tag.end]
+    target = f'<a name="{anchor[1]}"></a>' if (anchor := _ANCHOR.fullmatch(raw)) else ""
+    is_placeholder = tag.name and not tag.closing and "=" not in raw and raw[1 : 1 + len(tag.name)] != "span"
+    return target + (located.html if is_placeholder else located.marked)(tag.start, tag.end)
