@@ -1,0 +1,68 @@
+"""The schema, as an ordered list of migrations. `PRAGMA user_version` counts those applied.
+
+A released entry is never edited: a change is a new entry.
+"""
+
+MIGRATIONS = [
+    """
+    CREATE TABLE reviews (
+        key TEXT PRIMARY KEY,
+        file TEXT NOT NULL,
+        project TEXT NOT NULL,
+        title TEXT NOT NULL DEFAULT '',
+        -- Counts the reviews of one file. Earlier ones stay in its history.
+        generation INTEGER NOT NULL DEFAULT 1,
+        revision INTEGER NOT NULL DEFAULT 0,
+        -- Changes are marked since this one.
+        seen_revision INTEGER,
+        ended_by TEXT,
+        ended_revision INTEGER,
+        -- The newest await, so that an older one knows its place after a restart.
+        waiter_id TEXT,
+        waiter_since INTEGER NOT NULL DEFAULT 0,
+        agent_pid INTEGER,
+        agent_started REAL,
+        -- The person's newest message when the stop hook last said that nobody listens.
+        reminded_at INTEGER,
+        updated_at TEXT NOT NULL
+    );
+    CREATE TABLE revisions (
+        key TEXT NOT NULL REFERENCES reviews ON DELETE CASCADE,
+        number INTEGER NOT NULL,
+        sha256 TEXT NOT NULL,
+        -- Null where `data` is whole; else the whole revision that `data` is a delta from.
+        base INTEGER,
+        data BLOB NOT NULL,
+        at TEXT NOT NULL,
+        PRIMARY KEY (key, number)
+    );
+    CREATE TABLE messages (
+        number INTEGER PRIMARY KEY AUTOINCREMENT,
+        key TEXT NOT NULL REFERENCES reviews ON DELETE CASCADE,
+        generation INTEGER NOT NULL,
+        kind TEXT NOT NULL,
+        body TEXT NOT NULL,
+        revision INTEGER NOT NULL,
+        thread INTEGER,
+        state TEXT NOT NULL,
+        resolved INTEGER NOT NULL DEFAULT 0,
+        -- The page's own name for it, so that two tabs cannot store it twice.
+        uid TEXT,
+        at TEXT NOT NULL,
+        -- Rises with each change, so that a tab can ask for what is new to it.
+        clock INTEGER NOT NULL,
+        UNIQUE (key, uid)
+    );
+    CREATE INDEX messages_by_clock ON messages (key, clock);
+    CREATE INDEX messages_by_state ON messages (state, key);
+    CREATE INDEX messages_by_kind ON messages (key, generation, kind);
+    -- The first answer to each request that carried an id.
+    CREATE TABLE requests (
+        key TEXT NOT NULL REFERENCES reviews ON DELETE CASCADE,
+        id TEXT NOT NULL,
+        answer TEXT NOT NULL,
+        PRIMARY KEY (key, id)
+    ) WITHOUT ROWID;
+    CREATE TABLE imports (name TEXT PRIMARY KEY);
+    """
+]
