@@ -1,0 +1,1 @@
+"""HTTP and WebSocket. Handlers check and translate; the service decides."""

@@ -1,0 +1,83 @@
+"""What the reviewer's page posts."""
+
+from tornado import web
+
+from plancanvas import __version__
+from plancanvas.daemon.intake import submit
+from plancanvas.daemon.web.base import Handler, parse_json
+from plancanvas.errors import Failure
+from plancanvas.review.batch import read_batch
+from plancanvas.review.fields import Fields
+from plancanvas.settings import MAX_IMAGE_BYTES, MAX_REQUEST_BYTES, MEGABYTE
+
+
+class Health(Handler):
+    def get(self) -> None:
+        self.write({"ok": True, "app": "plancanvas", "version": __version__})
+
+
+class Ticket(Handler):
+    def post(self) -> None:
+        secrets = self.service.secrets
+        key = secrets.redeem_ticket(Fields(parse_json(self.request.body), "The request").text("ticket"))
+        if key is None:
+            raise Failure("unauthorized", "This link has been used already, or has expired.")
+        self.write({"token": secrets.reviewer(key), "inbox": secrets.inbox()})
+
+
+@web.stream_request_body
+class Upload(Handler):
+    """Keeps a body only from the reviewer, and only up to a limit.
+
+    The rest is read and dropped: a client that is cut off while sending never sees why.
+    """
+
+    limit = MAX_REQUEST_BYTES
+
+    def prepare(self) -> None:
+        super().prepare()
+        self.reviewers_room(self.path_args[0])
+        self.request.connection.set_max_body_size(2**40)  # type: ignore[union-attr]
+        self._chunks: list[bytes] = []
+        self._size = 0
+        declared = self.request.headers.get("Content-Length", "")
+        if declared.isdecimal() and int(declared) > 4 * MAX_REQUEST_BYTES:
+            raise self._too_large()
+
+    def data_received(self, chunk: bytes) -> None:
+        self._size += len(chunk)
+        if self._size <= self.limit:
+            self._chunks.append(chunk)
+
+    def body(self) -> bytes:
+        if self._size > self.limit:
+            raise self._too_large()
+        return b"".join(self._chunks)
+
+    def _too_large(self) -> Failure:
+        return Failure(
+            "too-large", f"That is over the limit of {self.limit // MEGABYTE} MB.", "Send something smaller."
+        )
+
+
+class Feedback(Upload):
+    async def post(self, key: str) -> None:
+        batch = read_batch(parse_json(self.body()))
+        self.settings["reaper"].touch()
+        self.write(await submit(self.existing_room(key), batch, self.service.attachments))
+
+
+class NewAttachment(Upload):
+    limit = MAX_IMAGE_BYTES
+
+    def post(self, key: str) -> None:
+        self.write({"name": self.service.attachments.add(key, self.body())})
+
+
+class Attachment(Handler):
+    def get(self, key: str, name: str) -> None:
+        self.reviewers_room(key)
+        image = self.service.attachments.describe(key, name)
+        self.set_header("Content-Type", image["type"])
+        with open(image["path"], "rb") as file:
+            self.write(file.read())

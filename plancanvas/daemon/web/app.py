@@ -1,0 +1,43 @@
+"""The routes."""
+
+import socket
+
+from tornado import httpserver, web
+
+from plancanvas.daemon.reaper import Reaper
+from plancanvas.daemon.service import Service
+from plancanvas.daemon.web import api, pages, plan, sockets
+from plancanvas.mermaid import STATIC_DIR
+from plancanvas.settings import MEGABYTE, PING_SECONDS
+
+_KEY = "([0-9a-f]{12})"
+
+
+def make_app(service: Service, reaper: Reaper, ping_seconds: float = PING_SECONDS) -> web.Application:
+    return web.Application(
+        [
+            (r"/", pages.Page, {"name": "inbox/index.html"}),
+            (r"/canvas/[^/]*", pages.Page, {"name": "shell/index.html"}),
+            (r"/static/(.+)", pages.Files, {"path": STATIC_DIR}),
+            (r"/health", api.Health),
+            (r"/api/ticket", api.Ticket),
+            (r"/api/inbox", sockets.InboxSocket),
+            (rf"/api/session/{_KEY}/feedback", api.Feedback),
+            (rf"/api/session/{_KEY}/socket", sockets.ReviewSocket),
+            (rf"/api/session/{_KEY}/attachments", api.NewAttachment),
+            (rf"/api/session/{_KEY}/attachments/([^/]+)", api.Attachment),
+            (rf"/plan/{_KEY}/([^/]+)/", plan.Reader),
+            (rf"/plan/{_KEY}/([^/]+)/(.+)", plan.PlanFile, {"path": STATIC_DIR}),
+        ],
+        default_handler_class=pages.NotFound,
+        service=service,
+        reaper=reaper,
+        # URLs hold secrets, so requests are not logged.
+        log_function=lambda handler: None,
+        websocket_ping_interval=ping_seconds,
+        websocket_max_message_size=MEGABYTE,
+    )
+
+
+def start_web_server(service: Service, reaper: Reaper, listener: socket.socket) -> None:
+    httpserver.HTTPServer(make_app(service, reaper), max_body_size=MEGABYTE).add_socket(listener)

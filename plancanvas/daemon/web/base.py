@@ -1,0 +1,85 @@
+"""The rules that every request meets: host, origin, headers and errors."""
+
+import json
+import logging
+from http.client import responses
+from types import TracebackType
+from typing import Any
+
+from tornado import web
+
+from plancanvas.daemon.room import Room
+from plancanvas.daemon.secrets import matches
+from plancanvas.daemon.service import Service
+from plancanvas.errors import Failure
+from plancanvas.settings import is_loopback
+
+log = logging.getLogger(__name__)
+
+_STATUSES = {"bad-request": 400, "unauthorized": 401, "forbidden": 403, "not-opened": 404, "not-found": 404}
+_STATUSES |= {"ended": 409, "stale": 409, "too-large": 413, "storage-failed": 507}
+NOTHING_RUNS = "default-src 'none'; frame-ancestors 'none'; sandbox"
+
+
+class Handler(web.RequestHandler):
+    # A sandboxed frame has no origin. Only the routes that it reads from accept that.
+    open_to_frames = False
+
+    @property
+    def service(self) -> Service:
+        service: Service = self.settings["service"]
+        return service
+
+    def set_default_headers(self) -> None:
+        self.clear_header("Server")
+        self.set_header("Cache-Control", "no-store")
+        self.set_header("Content-Security-Policy", NOTHING_RUNS)
+        self.set_header("Referrer-Policy", "same-origin")
+        self.set_header("X-Content-Type-Options", "nosniff")
+        if self.open_to_frames:
+            self.set_header("Access-Control-Allow-Origin", "null")
+
+    def prepare(self) -> None:
+        # By name and not by port, since `ssh -L` may bring the page to any local port.
+        if not is_loopback(self.request.host_name.strip("[]")):
+            raise Failure("forbidden", "plancanvas answers only to a loopback name, such as 127.0.0.1.")
+        origin = self.request.headers.get("Origin")
+        if origin not in (None, f"http://{self.request.host}") and not (origin == "null" and self.open_to_frames):
+            raise Failure("forbidden", "Requests from other sites are refused.")
+
+    def reviewers_room(self, key: str, token: str | None = None) -> Room:
+        if token is None:
+            scheme, _, token = self.request.headers.get("Authorization", "").partition(" ")
+            token = token if scheme.lower() == "bearer" else ""
+        if not matches(token, self.service.secrets.reviewer(key)):
+            raise Failure("unauthorized", "This needs the secret from the review's URL.")
+        return self.existing_room(key)
+
+    def existing_room(self, key: str) -> Room:
+        room = self.service.room(key)
+        if room is None:
+            raise Failure("not-opened", "This review has been deleted.", "Ask the agent to open the plan again.")
+        return room
+
+    def write_error(self, status_code: int, **kwargs: Any) -> None:
+        error = kwargs.get("exc_info", (None, None))[1]
+        if isinstance(error, Failure):
+            self.set_status(_STATUSES.get(error.code, 500))
+        else:
+            error = Failure("http", responses.get(status_code, "Error"))
+        self.finish(
+            error.to_json() | {"next_step": error.next_step.replace("{cli}", "plancanvas").replace("{file}", "FILE")}
+        )
+
+    def log_exception(
+        self, typ: type[BaseException] | None, value: BaseException | None, tb: TracebackType | None
+    ) -> None:
+        if not isinstance(value, Failure | web.HTTPError):
+            log.error("%s failed", type(self).__name__, exc_info=value)
+
+
+def parse_json(text: bytes | str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        raise Failure("bad-request", "The body is not JSON.") from None

@@ -1,0 +1,85 @@
+"""What the plan's frame reads, under a secret that can do nothing else."""
+
+import os
+from urllib.parse import urlsplit
+
+from plancanvas.daemon.room import Room
+from plancanvas.daemon.secrets import matches
+from plancanvas.daemon.web.base import Handler
+from plancanvas.daemon.web.pages import Files, static_text
+from plancanvas.errors import Failure
+from plancanvas.mermaid import mermaid_sources
+from plancanvas.settings import MAX_ASSET_BYTES, MEGABYTE
+
+# No JSON, text or source code: a plan's script can read whatever is served, and those hold credentials.
+ASSET_TYPES = {".apng", ".avif", ".bmp", ".gif", ".ico", ".jpeg", ".jpg", ".png", ".svg", ".webp"}
+ASSET_TYPES |= {".css", ".htm", ".html", ".js", ".mjs", ".wasm", ".otf", ".ttf", ".woff", ".woff2"}
+ASSET_TYPES |= {".m4a", ".mp3", ".mp4", ".ogg", ".wav", ".webm", ".vtt"}
+
+# Without allow-same-origin, and as a header too, so that it holds when the URL is opened by itself.
+SANDBOX = "sandbox allow-scripts allow-forms allow-modals allow-downloads allow-popups allow-popups-to-escape-sandbox"
+_READER_POLICY = (
+    "default-src 'none'; script-src 'self' {mermaid}; style-src 'self' 'unsafe-inline'; img-src * data:; "
+    "font-src data:; base-uri 'none'; form-action 'none'"
+)
+
+
+class Framed(Handler):
+    open_to_frames = True
+
+    def readers_room(self, key: str, secret: str) -> Room:
+        if not matches(secret, self.service.secrets.reader(key)):
+            raise Failure("unauthorized", "This needs the secret from the review's URL.")
+        self.set_header("Content-Security-Policy", SANDBOX)
+        self.set_header("Referrer-Policy", "no-referrer")
+        return self.existing_room(key)
+
+
+class Reader(Framed):
+    """The page that shows rendered blocks. It stands in the plan's folder, so relative paths work."""
+
+    def get(self, key: str, secret: str) -> None:
+        self.readers_room(key, secret)
+        sources = map(urlsplit, mermaid_sources(self.service.settings))
+        mermaid = " ".join(f"{source.scheme}://{source.netloc}" for source in sources if source.netloc)
+        self.set_header("Content-Security-Policy", f"{SANDBOX}; {_READER_POLICY.format(mermaid=mermaid)}")
+        self.write(static_text("frame/reader.html"))
+
+
+class PlanFile(Framed, Files):
+    """An HTML plan, as a stored revision, or an asset beside a plan."""
+
+    async def get(self, key: str, secret: str, path: str) -> None:  # type: ignore[override]
+        room = self.readers_room(key, secret)
+        folder, name = os.path.split(room.plan.file)
+        if path == name and room.plan.format == "html":
+            return await self._write_plan(room)
+        real = os.path.realpath(os.path.join(folder, path.replace("\0", "")))
+        inside = os.path.relpath(real, folder)
+        # This refuses `..` too.
+        is_hidden = any(part.startswith(".") for part in (*path.split("/"), *inside.split("/")))
+        if is_hidden or os.path.splitext(real)[1].lower() not in ASSET_TYPES:
+            raise Failure("not-found", "Only images, styles, scripts, fonts and media in the plan's folder are served.")
+        room.note_asset(os.path.join(folder, path))
+        if not os.path.isfile(real):
+            raise Failure("not-found", "There is no such file beside the plan.")
+        if os.path.getsize(real) > MAX_ASSET_BYTES:
+            raise Failure("too-large", f"This file is over the limit of {MAX_ASSET_BYTES // MEGABYTE} MB.")
+        self.initialize(folder)
+        return await super().get(inside, include_body=self.request.method != "HEAD")
+
+    head = get  # type: ignore[assignment]
+
+    def set_extra_headers(self, path: str) -> None:
+        self.set_header("Cache-Control", "no-cache")
+
+    def compute_etag(self) -> str | None:  # type: ignore[override]
+        return super().compute_etag() if hasattr(self, "absolute_path") else None
+
+    async def _write_plan(self, room: Room) -> None:
+        from plancanvas.render.html_plan import annotated_page
+
+        asked = self.get_query_argument("revision", "")
+        revision = int(asked) if asked.isdecimal() and len(asked) < 10 else room.plan.revision
+        source, layer = room.plan.source(revision), static_text("frame/layer.html").replace("\n", "")
+        self.write(await room.plan.remembered(("page", revision), lambda: annotated_page(source, layer)))

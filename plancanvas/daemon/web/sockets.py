@@ -1,0 +1,88 @@
+"""The pages' WebSockets. The first message must hold the secret, which so stays out of URLs and logs."""
+
+import asyncio
+from contextlib import suppress
+
+from tornado import websocket
+
+from plancanvas.daemon import page_data
+from plancanvas.daemon.secrets import matches
+from plancanvas.daemon.tab import Tab
+from plancanvas.daemon.web.base import Handler, parse_json
+from plancanvas.errors import Failure, Json
+from plancanvas.review.fields import Fields
+
+_SECRET_SECONDS = 10
+_INBOX_PAUSE_SECONDS = 0.1
+_CLOSE_CODES = {"unauthorized": 4401, "not-opened": 4404}
+
+
+class Socket(Handler, websocket.WebSocketHandler):
+    _admitted = False
+
+    def open(self, *args: str, **kwargs: str) -> None:
+        self.set_nodelay(True)
+        self._patience = asyncio.get_running_loop().call_later(_SECRET_SECONDS, self.close)
+
+    async def on_message(self, message: str | bytes) -> None:
+        try:
+            request = Fields(parse_json(message), "The message")
+            if not self._admitted:
+                self.admit(request.text("token"))
+                self._admitted = True
+                self._patience.cancel()
+            self.receive(request)
+        except Failure as failure:
+            await self.push({"type": "error", **failure.to_json()})
+            if not self._admitted:
+                self.close(_CLOSE_CODES.get(failure.code, 4400))
+
+    def on_close(self) -> None:
+        if self._admitted:
+            self.leave()
+            self.settings["reaper"].touch()
+
+    async def push(self, message: Json) -> None:
+        """Returns once it is written, so a stalled page gets fewer updates rather than a growing buffer."""
+        with suppress(websocket.WebSocketClosedError):
+            await asyncio.shield(self.write_message(message))
+
+    def admit(self, token: str) -> None:
+        raise NotImplementedError
+
+    def receive(self, request: Fields) -> None:
+        pass
+
+    def leave(self) -> None:
+        raise NotImplementedError
+
+
+class ReviewSocket(Socket):
+    def admit(self, token: str) -> None:
+        self._tab = Tab(self.service, self.reviewers_room(self.open_args[0], token), self.push)
+
+    def receive(self, request: Fields) -> None:
+        self._tab.receive(request)
+
+    def leave(self) -> None:
+        self._tab.close()
+
+
+class InboxSocket(Socket):
+    def admit(self, token: str) -> None:
+        if not matches(token, self.service.secrets.inbox()):
+            raise Failure("unauthorized", "This needs the secret from the inbox's URL.")
+        self._due = asyncio.Event()
+        self._due.set()
+        self.service.inboxes.add(self._due.set)
+        self._loop = self.service.spawn(self._keep_pushing())
+
+    def leave(self) -> None:
+        self.service.inboxes.discard(self._due.set)
+        self._loop.cancel()
+
+    async def _keep_pushing(self) -> None:
+        while await self._due.wait():
+            self._due.clear()
+            await self.push(page_data.inbox(self.service))
+            await asyncio.sleep(_INBOX_PAUSE_SECONDS)
