@@ -1,0 +1,154 @@
+"""Every command and its arguments. Help and the reference in docs/ are made from this table."""
+
+from __future__ import annotations
+
+import sys
+
+from plancanvas.errors import Failure, Json
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argparse import ArgumentParser
+    from typing import NoReturn
+
+HARNESSES = ("claude", "codex", "cursor", "gemini", "opencode", "copilot")
+
+_FILE = ("file", {"metavar": "FILE", "help": "the plan, a Markdown or HTML file"})
+_ANY_FILE = ("file", {"metavar": "FILE", "nargs": "?", "help": "default: the newest .claude/plans/*.plan.md"})
+_TIMEOUT = ("--timeout-ms", {"metavar": "N", "help": "give up after N milliseconds, with the status `waiting`"})
+
+
+def _flag(name: str, meaning: str) -> tuple[str, Json]:
+    return name, {"action": "store_true", "help": meaning}
+
+
+_OPENING = [
+    _ANY_FILE,
+    _flag("--no-open", "do not launch the browser"),
+    _flag("--reopen", "continue a review that has ended, even if the person ended it"),
+]
+
+# Name: the module and function that run it, what it does, and its arguments.
+COMMANDS: dict[str, tuple[str, str, list[tuple[str, Json]]]] = {
+    "status": ("cli.commands:status", "Show the daemon and its reviews. Starts nothing.", []),
+    "open": ("cli.opening:open_plan", "Show a plan in the browser, and return at once.", _OPENING),
+    "await": (
+        "cli.waiting:await_feedback",
+        "Wait until the person acts, and print what they sent.",
+        [_FILE, ("--reply", {"metavar": "TEXT", "help": "post this in the chat first; - reads stdin"}), _TIMEOUT],
+    ),
+    "review": ("cli.waiting:review", "`open`, then `await`. The URL goes to stderr.", [*_OPENING, _TIMEOUT]),
+    "reply": (
+        "cli.commands:reply",
+        "Answer in the chat or under a comment, without waiting.",
+        [
+            _FILE,
+            ("text", {"metavar": "TEXT", "nargs": "?", "help": "Markdown; - reads stdin"}),
+            ("--to", {"metavar": "ID", "help": "the comment to answer under"}),
+            _flag("--resolve", "also mark that thread resolved"),
+            ("--batch", {"choices": ["-"], "help": "read [{to?, text, resolve?}] from stdin; all or nothing"}),
+        ],
+    ),
+    "ask": (
+        "cli.commands:ask",
+        "Show the person a question. The answer arrives through `await`.",
+        [
+            _FILE,
+            ("question", {"metavar": "QUESTION", "help": "Markdown"}),
+            ("--option", {"metavar": "TEXT", "action": "append", "help": "a choice; repeat for each"}),
+            _flag("--multiple", "allow more than one choice"),
+        ],
+    ),
+    "typing": (
+        "cli.commands:typing",
+        "Tell the person that you are at work.",
+        [
+            _FILE,
+            ("--state", {"choices": ["thinking", "typing", "idle"], "default": "typing", "help": "default: typing"}),
+        ],
+    ),
+    "threads": ("cli.commands:threads", "List the comment threads, placed in the file as it is now.", [_FILE]),
+    "history": ("cli.commands:history", "Print the whole conversation, delivered items included.", [_FILE]),
+    "pending": ("cli.offline:pending", "List undelivered and unanswered feedback. Consumes nothing.", []),
+    "check": ("cli.offline:check", "Exit 0 only while the file is what the person approved.", [_FILE]),
+    "end": ("cli.commands:end", "End the review.", [_FILE]),
+    "export": (
+        "cli.commands:export",
+        "Print the review's record: plan, threads, verdicts and hashes.",
+        [_FILE, ("--format", {"choices": ["md", "json"], "default": "md", "help": "default: md"})],
+    ),
+    "forget": (
+        "cli.commands:forget",
+        "Delete all that is stored of a plan's reviews.",
+        [_FILE, _flag("--force", "even if feedback is undelivered")],
+    ),
+    "stop": ("cli.commands:stop", "Stop the daemon. Nothing is lost.", []),
+    "server": (
+        "cli.commands:server",
+        "Run the daemon in the foreground.",
+        [
+            ("--port", {"metavar": "N", "help": "0 picks a free one"}),
+            ("--host", {"metavar": "H", "default": "127.0.0.1", "help": "a loopback address"}),
+        ],
+    ),
+}
+
+
+def read_arguments(program: str, words: list[str]) -> tuple[str, Json]:
+    """The command's name and its arguments."""
+    name = words[0] if words else "status"
+    if name not in COMMANDS:
+        raise Failure("usage", f"There is no command {name!r}.", "`{cli} --help` lists the commands.")
+    if len(words) <= 1 and not COMMANDS[name][2]:
+        return name, {}
+    return name, vars(parser_for(program, name).parse_intermixed_args(_joined(name, words[1:])))
+
+
+def _joined(name: str, words: list[str]) -> list[str]:
+    """Ties each option to its value. On its own, argparse takes the reply "-n is gone" for an option."""
+    takes_value = {option for option, spec in COMMANDS[name][2] if spec.get("action") != "store_true"}
+    joined, rest = list[str](), iter(words)
+    for word in rest:
+        if word == "--":
+            return [*joined, word, *rest]
+        value = next(rest, None) if word.startswith("--") and word in takes_value else None
+        joined.append(word if value is None else f"{word}={value}")
+    return joined
+
+
+def parser_for(program: str, name: str) -> ArgumentParser:
+    import argparse
+
+    class Parser(argparse.ArgumentParser):
+        def error(self, message: str) -> NoReturn:
+            raise Failure("usage", f"{name}: {message}.", f"`{{cli}} {name} --help` shows its arguments.")
+
+        def exit(self, status: int = 0, message: str | None = None) -> NoReturn:
+            sys.stdout.flush()
+            raise SystemExit(status)
+
+    parser = Parser(
+        f"{program} {name}",
+        description=COMMANDS[name][1],
+        allow_abbrev=False,
+        # With no width given, argparse imports shutil to find one.
+        formatter_class=lambda prog: argparse.HelpFormatter(prog, width=100, max_help_position=34),
+    )
+    for argument, spec in COMMANDS[name][2]:
+        parser.add_argument(argument, **spec)
+    return parser
+
+
+def overview(program: str) -> str:
+    lines = [f"  {name:<9}{summary}" for name, (_, summary, _) in COMMANDS.items()]
+    return "\n".join(
+        [
+            f"usage: {program} [COMMAND] [ARGUMENTS]",
+            "",
+            "Review a coding agent's plan in the browser. Commands print one JSON object.",
+            "",
+            *lines,
+            "",
+            f"With no command, `status`. `{program} COMMAND --help` shows a command's arguments.\n",
+        ]
+    )

@@ -1,0 +1,98 @@
+"""Reaches the daemon: the one that runs, a newer one in its place, or one that it starts."""
+
+from __future__ import annotations
+
+import os
+import time
+
+# The `signal` module builds enums on import, which costs most of a millisecond.
+from _signal import SIG_IGN, SIGHUP, getsignal  # type: ignore[import-not-found]
+
+from plancanvas import __version__
+from plancanvas.cli.connection import Connection, Disconnected
+from plancanvas.cli.invocation import progress
+from plancanvas.errors import Json
+from plancanvas.lock import daemon_is_running
+from plancanvas.settings import START_SECONDS, Settings
+
+ATTEMPTS = 3
+
+
+def ask_if_running(settings: Settings, method: str, params: Json | None = None, patience: float = 10) -> Json | None:
+    """None if no daemon runs. It starts none, and wakes none."""
+    give_up = time.monotonic() + patience
+    while daemon_is_running(settings):
+        if connection := Connection.open(settings):
+            try:
+                result = connection.call(method, params, patience)
+                if method == "stop":
+                    connection.wait_until_closed()
+                return result
+            except Disconnected:
+                pass
+            finally:
+                connection.close()
+        if time.monotonic() > give_up:
+            from plancanvas.cli.trouble import unresponsive
+
+            raise unresponsive(settings)
+        time.sleep(0.01)  # it is starting or stopping
+    return None
+
+
+def ask(settings: Settings, method: str, params: Json) -> Json:
+    """Starts the daemon if need be. Requests are safe to repeat: those that add something carry an id."""
+    for _ in range(ATTEMPTS):
+        connection = connect(settings)
+        try:
+            return connection.call(method, params)
+        except Disconnected:
+            continue
+        finally:
+            connection.close()
+    from plancanvas.cli.trouble import keeps_crashing
+
+    raise keeps_crashing(settings)
+
+
+def connect(settings: Settings) -> Connection:
+    connection, is_outdated = greet(settings)
+    if connection and not is_outdated:
+        return connection
+    if connection:
+        connection.close()
+    from plancanvas.cli.launch import start_daemon
+
+    return start_daemon(settings)
+
+
+def greet(settings: Settings) -> tuple[Connection | None, bool]:
+    """A connection to the running daemon, and whether that daemon is for us to replace."""
+    connection = Connection.open(settings)
+    if connection is None:
+        return None, False
+    try:
+        hello = connection.call("hello", patience=START_SECONDS)
+    except Disconnected:
+        connection.close()
+        return None, False
+    is_older = _numbers(hello["version"]) < _numbers(__version__)
+    if is_older and hello["systemd"]:
+        progress(
+            f"The daemon is version {hello['version']} and this command is {__version__}. "
+            "To update it, restart the unit: systemctl --user restart plancanvas.service"
+        )
+    return connection, is_older and not hello["systemd"]
+
+
+def identity() -> Json:
+    """Lets the daemon find the agent behind this command, unless `nohup` says that it is to outlive its parent."""
+    return {} if getsignal(SIGHUP) == SIG_IGN else {"pid": os.getpid()}
+
+
+def request_id() -> str:
+    return os.urandom(8).hex()
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(part) for part in version.split(".") if part.isdecimal()]

@@ -1,0 +1,92 @@
+"""The commands that are one request to the daemon."""
+
+from __future__ import annotations
+
+import json
+
+from plancanvas.cli import client
+from plancanvas.cli.invocation import Invocation, as_json, progress
+from plancanvas.errors import Failure, Json
+from plancanvas.settings import parse_port
+
+
+def _ask(call: Invocation, method: str, **params: object) -> Json:
+    return client.ask(call.settings, method, {"file": call.file, **params})
+
+
+def status(call: Invocation) -> Json:
+    hint = call.filled("`{cli} open FILE` starts it.")
+    stopped = {"server": "not running", "hint": hint, "stateDir": call.settings.state_dir}
+    return client.ask_if_running(call.settings, "status") or stopped
+
+
+def typing(call: Invocation) -> Json:
+    params = {"file": call.file, "state": call.arguments["state"], **client.identity()}
+    return client.ask_if_running(call.settings, "typing", params) or {"status": "no-server"}
+
+
+def reply(call: Invocation) -> Json:
+    arguments = call.arguments
+    is_single = arguments["text"] is not None or arguments["to"] or arguments["resolve"]
+    if bool(arguments["batch"]) == bool(is_single):
+        raise Failure("usage", "reply takes either TEXT or `--batch -`.", "`{cli} reply --help` shows its arguments.")
+    if is_single:
+        return send_replies(call, [{"text": call.text("text"), "to": arguments["to"], "resolve": arguments["resolve"]}])
+    try:
+        return send_replies(call, json.loads(call.text("batch")))
+    except json.JSONDecodeError as error:
+        raise Failure(
+            "bad-request", f"The batch is not JSON: {error}.", "Send [{to?, text, resolve?}]. Nothing was sent."
+        ) from None
+
+
+def send_replies(call: Invocation, replies: object) -> Json:
+    return _ask(call, "reply", id=client.request_id(), replies=replies)
+
+
+def ask(call: Invocation) -> Json:
+    options, multiple = call.arguments["option"], call.arguments["multiple"]
+    asked = _ask(
+        call, "ask", id=client.request_id(), question=call.text("question"), options=options, multiple=multiple
+    )
+    return asked | {"next_step": "Run `{cli} await {file}` for the answer."}
+
+
+def threads(call: Invocation) -> Json:
+    return _ask(call, "threads")
+
+
+def history(call: Invocation) -> Json:
+    return _ask(call, "history")
+
+
+def end(call: Invocation) -> Json:
+    ended = _ask(call, "end")
+    if "pending" in ended:
+        ended["next_step"] = "The person has sent more. Run `{cli} await {file}` and read it before you go on."
+    return ended
+
+
+def export(call: Invocation) -> str:
+    from plancanvas.review.record import record_markdown
+
+    record = _ask(call, "export")
+    return as_json(record) if call.arguments["format"] == "json" else record_markdown(record)
+
+
+def forget(call: Invocation) -> Json:
+    return _ask(call, "forget", force=call.arguments["force"])
+
+
+def stop(call: Invocation) -> Json:
+    if client.ask_if_running(call.settings, "stop") is None:
+        return {"status": "not running"}
+    return {"status": "stopping"}
+
+
+def server(call: Invocation) -> None:
+    from plancanvas.daemon.main import serve
+
+    if call.arguments["port"] is not None:
+        call.settings.port = parse_port("--port", call.arguments["port"])
+    serve(call.settings, call.arguments["host"], on_ready=lambda url: progress(f"plancanvas is serving {url}"))

@@ -1,0 +1,53 @@
+"""What `await` tells the agent to do next."""
+
+from __future__ import annotations
+
+from plancanvas.errors import Json
+
+_REPLY = '`{cli} await {file} --reply "..."`'
+_STOP = "Do not implement the plan or reopen the review"
+
+
+def after_await(result: Json, file_exists: bool) -> str:
+    match result["status"]:
+        case "feedback":
+            repeated = any(item.get("redelivered") for item in result["items"])
+            return _after_feedback(result) + " You may have seen the redelivered items before." * repeated
+        case "ended" if result["endedBy"] == "user":
+            return f"The person ended the review. {_STOP} unless they ask."
+        case "ended":
+            return "You ended this review. To have it reviewed again, run `{cli} open {file}`."
+        case "superseded":
+            return "A newer await has taken over and will get the feedback. Do not run this one again."
+        case "missing" if file_exists:
+            return "This plan has not been opened. Run `{cli} open {file}`."
+        case "missing":
+            return "The file does not exist. Write the plan, then run `{cli} open {file}`."
+    if "note" in result:
+        return "Nothing is lost. If the review is to go on, run `{cli} await {file}` again."
+    return "No feedback yet. Run `{cli} await {file}` again."
+
+
+def _after_feedback(result: Json) -> str:
+    items, ended_by = result["items"], result.get("endedBy")
+    verdicts = [item["verdict"] for item in items if item["kind"] == "verdict"]
+    if verdicts[-1:] == ["approve"]:
+        has_notes = any(item["kind"] != "verdict" or item["text"] for item in items)
+        wrote_since = items[-1]["kind"] != "verdict"
+        return (
+            "The person approved the plan"
+            + (", and wrote more afterwards: read that first. Unless it says to wait, run" if wrote_since else ". Run")
+            + " `{cli} end {file}` and implement it without asking again"
+            + (", carrying out their comments as you do." if has_notes else ".")
+        )
+    if ended_by == "user":
+        return f"The person sent this and ended the review. {_STOP}. Run `{{cli}} end {{file}}`; answer in your chat."
+    if ended_by:
+        halt = "They want changes: stop implementing. " if verdicts else ""
+        return (
+            f'The person wrote this after you ended the review. {halt}Answer with `{{cli}} reply {{file}} "..."`; '
+            "to have the plan reviewed again, run `{cli} open {file} --reopen`."
+        )
+    if verdicts or any(item.get("lapsedApproval") for item in items):
+        return f"The plan is not approved. Edit the file as asked (the page follows), then run {_REPLY}."
+    return f"Edit the file if they ask for a change (the page follows), then answer and wait with {_REPLY}."

@@ -1,0 +1,90 @@
+"""One run of a command: its arguments, settings and output."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import sys
+
+from plancanvas.errors import Failure, Json
+from plancanvas.settings import MAX_REQUEST_BYTES, Settings
+
+
+class Invocation:
+    def __init__(self, program: str, arguments: Json | None = None) -> None:
+        self.program = program
+        self.arguments = arguments or {}
+        self.file = ""
+        self.exit_code = 0
+        self._settings: Settings | None = None
+
+    @property
+    def settings(self) -> Settings:
+        self._settings = self._settings or Settings()
+        return self._settings
+
+    def use_file(self, given: str) -> None:
+        if re.match(r"[A-Za-z][A-Za-z0-9+.-]+://", given):
+            raise Failure("not-a-file", f"{given} is a URL.", "Give the path of a local Markdown or HTML file.")
+        if not given:
+            raise Failure("usage", "The plan's path is empty.", "Give the path of a Markdown or HTML file.")
+        self.file = os.path.realpath(os.path.expanduser(given))
+
+    def text(self, name: str) -> str:
+        """A text argument, where `-` stands for stdin."""
+        given = self.arguments.get(name) or ""
+        try:
+            return read_stdin() if given == "-" else os.fsencode(given).decode()
+        except UnicodeDecodeError:
+            raise Failure("not-utf8", "The text is not UTF-8.", "Send it as UTF-8. Nothing was sent.") from None
+
+    def filled(self, template: str, file: str = "") -> str:
+        file = file or self.file
+        values = {"{cli}": self.program, "{file}": quoted(file) if file else "FILE"}
+        return re.sub(r"\{cli\}|\{file\}", lambda found: values[found[0]], template)
+
+    def finished(self, result: Json) -> Json:
+        """The result as it is shown, with `next_step` filled in and next to `status`."""
+        if not result.get("next_step") or "error" in result:
+            return result | ({"next_step": self.filled(result["next_step"])} if "error" in result else {})
+        first = {name: result[name] for name in ("status", "resultFile", "next_step") if name in result}
+        return first | result | {"next_step": self.filled(result["next_step"])}
+
+
+def quoted(word: str) -> str:
+    """As one word for a shell. `shlex` does the same, but costs a millisecond to import."""
+    return word if re.fullmatch(r"[\w@%+=:,./-]+", word, re.ASCII) else "'" + word.replace("'", "'\"'\"'") + "'"
+
+
+def read_stdin() -> str:
+    content = sys.stdin.buffer.read(MAX_REQUEST_BYTES // 8 + 1) if sys.stdin else b""
+    if len(content) > MAX_REQUEST_BYTES // 8:
+        raise Failure("too-large", "The input is over the limit of 2 MB.", "Send it in parts. Nothing was sent.")
+    return content.decode("utf-8-sig")
+
+
+def as_json(result: Json) -> str:
+    return json.dumps(result, ensure_ascii=False, indent=2) + "\n"
+
+
+def encoded(text: str) -> bytes:
+    # Half of a surrogate pair becomes its JSON escape.
+    return text.encode(errors="backslashreplace")
+
+
+def write_out(text: str) -> None:
+    """Returns only once all of it has left this process."""
+    if sys.stdout is None:
+        raise BrokenPipeError
+    rest = memoryview(encoded(text))
+    while rest:
+        rest = rest[os.write(1, rest) :]
+
+
+def progress(text: str) -> None:
+    try:
+        if sys.stderr:
+            os.write(2, encoded(text + "\n"))
+    except OSError:
+        return

@@ -1,0 +1,76 @@
+"""Starts the daemon, detached."""
+
+from __future__ import annotations
+
+import json
+import os
+import select
+import sys
+import time
+from contextlib import suppress
+
+from plancanvas import lock
+from plancanvas.cli import trouble
+from plancanvas.cli.client import ATTEMPTS, greet
+from plancanvas.cli.connection import Connection, Disconnected
+from plancanvas.errors import Failure
+from plancanvas.settings import START_SECONDS, Settings
+
+
+def start_daemon(settings: Settings) -> Connection:
+    trouble.refuse_doomed_start(settings)
+    lock.prepare_state_dir(settings)
+    # Commands take turns, so of twenty at once one starts a daemon and the others find it.
+    turn = lock.acquire(settings, "start.lock", 2 * START_SECONDS)
+    if turn is None:
+        raise trouble.unresponsive(settings)
+    try:
+        give_up, starts = time.monotonic() + START_SECONDS, 0
+        while time.monotonic() < give_up:
+            connection, is_outdated = greet(settings)
+            if connection and not is_outdated:
+                return connection
+            if connection:
+                with suppress(Disconnected):
+                    connection.call("stop", {"replacing": True})
+                connection.close()
+            if lock.daemon_is_running(settings):
+                time.sleep(0.005)
+            elif (starts := starts + 1) > ATTEMPTS:
+                raise trouble.keeps_crashing(settings)
+            else:
+                _spawn(settings)
+        raise trouble.unresponsive(settings)
+    finally:
+        os.close(turn)
+
+
+def spawn_detached(command: list[str], environment: dict[str, str], output: int | None = None) -> int:
+    """In a session of its own, and holding none of our streams."""
+    actions: list[tuple[object, ...]] = [(os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDWR, 0)]
+    actions += [(os.POSIX_SPAWN_DUP2, 0 if output is None else output, stream) for stream in (1, 2)]
+    return os.posix_spawnp(command[0], command, environment, file_actions=actions, setsid=True)
+
+
+def _spawn(settings: Settings) -> None:
+    """Returns when the daemon is ready, or has died without a word."""
+    reading, writing = os.pipe()
+    # -P: a folder named plancanvas where the agent happens to be must not be imported.
+    command = [sys.executable, "-P", "-m", "plancanvas.daemon"]
+    pid = spawn_detached(command, os.environ | {"PLANCANVAS_STATE_DIR": settings.state_dir}, writing)
+    os.close(writing)
+    said = b""
+    with open(reading, "rb", buffering=0) as pipe:
+        while select.select([pipe], [], [], START_SECONDS)[0] and (chunk := pipe.read(1 << 16)):
+            said += chunk
+    with suppress(ChildProcessError):
+        os.waitpid(pid, os.WNOHANG)
+    last_line = said.decode(errors="replace").strip().rpartition("\n")[2]
+    if last_line.startswith("{"):
+        report = json.loads(last_line)
+        if "error" in report and report["code"] != "already-running":
+            raise Failure.from_json(report)
+    elif last_line:
+        raise Failure(
+            "daemon-failed", f"The daemon could not start: {last_line}", "Run `{cli} server` to see it fail in full."
+        )

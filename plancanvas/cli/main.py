@@ -1,0 +1,49 @@
+"""The entry point of both command names."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from plancanvas import __version__
+from plancanvas.cli.arguments import COMMANDS, overview, read_arguments
+from plancanvas.cli.invocation import Invocation, as_json, write_out
+from plancanvas.errors import Failure, Json
+from plancanvas.system import require_unix_sockets
+
+NAMES = ("plancanvas", "ecc-plan-canvas")
+
+
+def run() -> None:
+    invoked = os.path.basename(sys.argv[0])
+    call = Invocation(invoked if invoked in NAMES else NAMES[0])
+    try:
+        if (output := _output(call, sys.argv[1:])) is not None:
+            write_out(output if isinstance(output, str) else as_json(call.finished(output)))
+    except OSError:  # nobody reads our stdout
+        call.exit_code = 1
+    # All output is written by now, and tearing the interpreter down would take milliseconds.
+    os._exit(call.exit_code)
+
+
+def _output(call: Invocation, words: list[str]) -> Json | str | None:
+    if words[:1] in (["--help"], ["-h"], ["help"]):
+        return overview(call.program)
+    if words[:1] == ["--version"]:
+        return f"{call.program} {__version__}\n"
+    try:
+        name, call.arguments = read_arguments(call.program, words)
+        require_unix_sockets()
+        if call.arguments.get("file") is not None:
+            call.use_file(call.arguments["file"])
+        module, _, function = COMMANDS[name][0].partition(":")
+        output: Json | str | None = getattr(__import__(f"plancanvas.{module}", fromlist=[function]), function)(call)
+        return output
+    except Failure as known:
+        failure = known
+    except KeyboardInterrupt:
+        failure = Failure("interrupted", "The command was interrupted.", "Run it again.")
+    except Exception as error:
+        failure = Failure("internal", f"{type(error).__name__}: {error}", "Run `{cli} doctor`, and try again.")
+    call.exit_code = 1
+    return failure.to_json()

@@ -1,0 +1,80 @@
+"""Why the daemon cannot be reached. Each way to fail has its own message."""
+
+from __future__ import annotations
+
+import json
+import os
+import socket
+
+from plancanvas.errors import Failure
+from plancanvas.settings import Settings
+from plancanvas.system import sandbox_signs
+
+SANDBOX_REMEDY = (
+    "Run this command outside the sandbox: `{cli} setup` prints your harness's exemption for it. "
+    "Or use the MCP server, `{cli} mcp`, which harnesses start outside their sandbox."
+)
+_SIGNS = {
+    "children-die": "ends every process when the command ends",
+    "private-loopback": "has a loopback of its own, which the browser cannot reach",
+}
+
+
+def socket_refused(settings: Settings, error: OSError) -> Failure:
+    if os.path.isdir(settings.state_dir) and not os.access(settings.state_dir, os.X_OK):
+        return Failure("forbidden", f"{settings.state_dir} belongs to another user.", "Set PLANCANVAS_STATE_DIR.")
+    if isinstance(error, PermissionError):
+        return Failure("sandboxed", f"A sandbox refuses Unix sockets here: {error.strerror}.", SANDBOX_REMEDY)
+    return Failure("unreachable", f"{settings.socket} cannot be used: {error}.", "Check PLANCANVAS_STATE_DIR.")
+
+
+def refuse_doomed_start(settings: Settings) -> None:
+    """A daemon started in a sandbox would give a URL that cannot work."""
+    causes = [_SIGNS[sign] for sign in sandbox_signs()]
+    try:
+        socket.socket().close()
+    except PermissionError:
+        causes.append("refuses network sockets")
+    existing = settings.state_dir
+    while not os.path.exists(existing):
+        existing = os.path.dirname(existing)
+    if os.statvfs(existing).f_flag & os.ST_RDONLY:
+        causes.append(f"makes {existing} read-only")
+    if causes:
+        raise Failure(
+            "sandboxed", f"No daemon can be started from this sandbox: it {', and '.join(causes)}.", SANDBOX_REMEDY
+        )
+
+
+def unresponsive(settings: Settings) -> Failure:
+    """Something holds the daemon's lock, but nothing answers on the socket."""
+    from plancanvas.processes import Process
+
+    try:
+        with open(settings.path("daemon.json")) as file:
+            daemon = Process(**json.load(file))
+    except (OSError, ValueError, TypeError):
+        daemon = None
+    if daemon and daemon.is_alive():
+        return Failure(
+            "unresponsive",
+            f"The daemon (pid {daemon.pid}) is alive, but does not answer on {settings.socket}.",
+            f"End it with `kill -9 {daemon.pid}` and run the command again. No feedback is lost.",
+        )
+    message = f"A daemon runs for {settings.state_dir}, but from here it can be neither seen nor reached."
+    return Failure("sandboxed", message, SANDBOX_REMEDY)
+
+
+def keeps_crashing(settings: Settings) -> Failure:
+    try:
+        with open(settings.log, encoding="utf-8", errors="replace") as file:
+            last_run = file.read().rpartition(" started: ")[2]
+    except OSError:
+        last_run = ""
+    errors = [line.partition(" ERROR ")[2] for line in last_run.splitlines() if " ERROR " in line]
+    cause = f"Its last error: {errors[-1]}" if errors else "It logged no error: something killed it, or memory ran out"
+    return Failure(
+        "daemon-crashing",
+        f"The daemon died three times within a minute. {cause}.",
+        f"Read {settings.log}, then run the command again. No feedback is lost.",
+    )
