@@ -32,7 +32,7 @@ async def submit(room: Room, batch: Batch, attachments: Attachments) -> Json:
         return first
     _require_open(room, batch)
     if any(item.approves for item in batch.items):
-        _require_unchanged(room, revision)
+        _require_unchanged(room, revision, batch.sha256)
     answer = room.database.atomically(lambda: _store(room, batch, revision))
     room.wake_waiter()
     room.changed()
@@ -71,12 +71,13 @@ def _require_open(room: Room, batch: Batch) -> None:
         )
 
 
-def _require_unchanged(room: Room, revision: int) -> None:
+def _require_unchanged(room: Room, revision: int, sha256: str) -> None:
     plan = room.plan
     plan.refresh_now()
     if plan.problem:
         raise Failure("stale", f"The plan cannot be approved now. {plan.problem}", "Approve it once it is back.")
-    if room.reviews.sha256(room.key, revision) != room.reviews.sha256(room.key, plan.revision):
+    read, current = (room.reviews.sha256(room.key, each) for each in (revision, plan.revision))
+    if read != current or sha256 not in ("", read):
         raise Failure(
             "stale",
             f"The plan changed after revision {revision}, the one you read, so it was not approved.",

@@ -35,6 +35,8 @@ class Item:
 class Batch:
     id: str
     revision: int | None
+    # Of that revision. Numbers start again after `forget`, so the page names the bytes too.
+    sha256: str
     items: list[Item]
     ends_review: bool
 
@@ -44,7 +46,8 @@ def read_batch(value: object) -> Batch:
     if len(fields.required("items", list)) > MAX_BATCH_ITEMS:
         raise Failure("too-large", f"A batch holds at most {MAX_BATCH_ITEMS:,} items.", "Send it in parts.")
     items = [_read_item(entry) for entry in fields.entries("items", "Item")]
-    batch = Batch(fields.name("id"), fields.optional("revision", int), items, fields.flag("endSession"))
+    revision, sha256 = fields.optional("revision", int), fields.name("sha256")
+    batch = Batch(fields.name("id"), revision, sha256, items, fields.flag("endSession"))
     if not items and not batch.ends_review:
         raise fields.refusal("it has no items")
     if batch.revision is None and any(item.approves for item in items):

@@ -1,0 +1,35 @@
+/** Text for people to read. */
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+export function counted(count, noun) {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** @param {string} stamp */
+export function shortTime(stamp) {
+  const date = new Date(stamp);
+  if (Number.isNaN(date.getTime())) return "";
+  const isToday = date.toDateString() === new Date().toDateString();
+  const day = /** @type {const} */ ({ month: "short", day: "numeric" });
+  return date.toLocaleString(undefined, { hour: "numeric", minute: "2-digit", ...(isToday ? {} : day) });
+}
+
+/**
+ * @param {string[]} lines
+ * @param {import("./types.js").Span} span
+ */
+export function sourceText(lines, [firstLine, start, lastLine, end]) {
+  const taken = lines.slice(firstLine - 1, lastLine);
+  const cut = taken.map((line, index) =>
+    [...line].slice(index === 0 ? start : 0, index === taken.length - 1 ? end : undefined).join(""),
+  );
+  return cut.join("\n");
+}
+
+/** @param {string | null | undefined} text */
+export function oneLine(text) {
+  return (text ?? "").replace(/\s+/g, " ").trim();
+}

@@ -1,0 +1,47 @@
+/** Wires pointing, marks and keys to a surface. */
+
+/** @import { Surface } from "./surface.js" */
+
+import { commandOf } from "../common/keys.js";
+import { startChangeBars } from "./change-bars.js";
+import { on, tell } from "./channel.js";
+import { createCursor } from "./cursor.js";
+import { startLinks } from "./links.js";
+import { repaint, startOverlay } from "./overlay.js";
+import { startPins } from "./pins.js";
+import { startPointing } from "./pointing.js";
+import { startScrolling } from "./scrolling.js";
+
+/**
+ * @param {Surface} surface
+ * @param {boolean} isOwnPage Whether it is an HTML plan, which has keys and links of its own.
+ */
+export function startAnnotation(surface, isOwnPage) {
+  let isAnnotating = false;
+  startOverlay();
+  startScrolling(surface);
+  startLinks(isOwnPage);
+  const cursor = createCursor(surface);
+  startChangeBars(surface, cursor.moveTo);
+  const pins = startPins(surface);
+  const pointing = startPointing(surface, () => isAnnotating && surface.revision() > 0, pins.idAt);
+
+  on("settings", ({ annotating }) => {
+    isAnnotating = annotating;
+    repaint();
+  });
+  on("step", ({ by }) => cursor.step(by));
+  on("pick", () => {
+    const block = !pointing.pickSelection() && cursor.block();
+    if (block) pointing.pickElement(block);
+  });
+
+  addEventListener("keydown", (event) => {
+    const name = commandOf(event);
+    if (!name || (isOwnPage && !isAnnotating && name !== "annotate")) return;
+    if (name !== "escape") event.preventDefault();
+    tell({ type: "command", name });
+  });
+
+  return pins;
+}

@@ -1,0 +1,90 @@
+/** Rendered blocks as something to point at. */
+
+/** @import { Anchor, Plan, Span } from "../common/types.js" */
+
+import { blocksInView, blocksOn, linesOf, main, partsOn } from "./blocks.js";
+import { partAt, partNamed, partsOf } from "./diagram-parts.js";
+import { rangeOf, spanOfRange } from "./runs.js";
+import { ADDED, cellOf, elementAt, selectorOf, snippetOf } from "./surface.js";
+import { ghostsOf } from "./word-changes.js";
+
+const STOPS = "h1, h2, h3, h4, h5, h6, p, li, tr, .line, .metadata > div, .diagram, .formula, .as-typed, .html";
+
+/**
+ * @param {() => Plan} plan The one on screen.
+ * @returns {import("./surface.js").Surface}
+ */
+export function blockSurface(plan) {
+  /**
+   * @param {Element} element
+   * @returns {Span}
+   */
+  function spanOf(element) {
+    const [first, last] = linesOf(element);
+    const [start = 0, end] = element.getAttribute("data-c")?.split("-").map(Number) ?? [];
+    return [first, start, last, end ?? [...(plan().lines[last - 1] ?? "")].length];
+  }
+
+  /**
+   * @param {Element} element
+   * @returns {Anchor}
+   */
+  function anchorOf(element) {
+    const part = partAt(element);
+    const placed = part?.line ?? element.closest("[data-l]") ?? element;
+    const named = { selector: selectorOf(element, main), tag: element.localName, span: spanOf(placed) };
+    if (part) return { ...named, snippet: part.label, node: { id: part.id, label: part.label } };
+    const words = element.matches(".diagram") ? (element.querySelector("details code") ?? element) : element;
+    return { ...named, snippet: snippetOf(words), ...cellOf(element) };
+  }
+
+  /**
+   * @param {number} first
+   * @param {number} last
+   */
+  function onLines(first, last) {
+    const parts = blocksOn(first, last).flatMap((block) => partsOn(block.element, first, last, block.first));
+    return parts.map((part) => part.closest(".diagram") ?? part);
+  }
+
+  return {
+    revision: () => plan().revision,
+    anchorOf,
+    onLines,
+    ghostsOf,
+    column: () => main.getBoundingClientRect(),
+
+    pickable(under, force) {
+      if (under.closest(ADDED) || (!force && under.closest("a[href], button, summary"))) return null;
+      return partAt(under)?.element ?? under.closest("[data-l]");
+    },
+
+    spanOf(range) {
+      const span = spanOfRange(range);
+      const around = elementAt(range.commonAncestorContainer).closest("[data-l]");
+      return span ? { span, exact: true } : { span: around ? spanOf(around) : undefined, exact: false };
+    },
+
+    find({ span, node }) {
+      if (!span) return null;
+      const [element] = onLines(span[0], span[2]);
+      if (element?.matches(".diagram")) {
+        const part = node && partNamed(element, node.id);
+        if (part || !element.querySelector("details[open]")) return part?.element ?? element;
+      }
+      return rangeOf(span) ?? element ?? null;
+    },
+
+    stops: () =>
+      [...main.querySelectorAll(STOPS)]
+        .filter((stop) => stop.hasAttribute("data-l") && !stop.matches("li > p:first-of-type"))
+        .flatMap((stop) => [stop, ...partsOf(stop).map((part) => part.element)]),
+
+    topLine() {
+      const inView = blocksInView();
+      // A heading counts as reached a little before it touches the top.
+      const block = inView.findLast((each) => each.element.getBoundingClientRect().top < 80) ?? inView[0];
+      return block?.first ?? 1;
+    },
+  };
+}

@@ -1,0 +1,63 @@
+/** A bar in the margin for each change. */
+
+/** @import { Change } from "../common/types.js" */
+/** @import { Surface } from "./surface.js" */
+
+import { element } from "../common/dom.js";
+import { on } from "./channel.js";
+import { addGroup, corner, place, repaint } from "./overlay.js";
+import { reveal } from "./scrolling.js";
+
+// How far back a removal looks for the text that it followed.
+const BLANK_LINES = 8;
+
+/**
+ * @param {Surface} surface
+ * @param {(stop: Element) => void} moveCursor
+ */
+export function startChangeBars(surface, moveCursor) {
+  /** @type {{change: Change, elements: Element[], isGap: boolean}[]} */
+  let marked = [];
+  let current = -1;
+
+  /** @param {Change} change */
+  function locate(change) {
+    const shown = change.lines ? surface.onLines(...change.lines) : (surface.ghostsOf?.(change) ?? []);
+    if (shown.length || change.lines) return { change, elements: shown, isGap: false };
+    const after = change.after ?? 0;
+    const before = after ? surface.onLines(after, after).slice(-1) : surface.onLines(1, BLANK_LINES).slice(0, 1);
+    return { change, elements: before, isGap: true };
+  }
+
+  addGroup((group) => {
+    const [from, column] = [corner(), surface.column()];
+    const marks = marked.flatMap(({ change, elements, isGap }, index) => {
+      const boxes = elements.filter((each) => each.checkVisibility()).map((each) => each.getBoundingClientRect());
+      if (!boxes[0]) return [];
+      const top = boxes.reduce((least, box) => Math.min(least, box.top), boxes[0].top);
+      const bottom = boxes.reduce((most, box) => Math.max(most, box.bottom), top);
+      const left = Math.max((column ?? boxes[0]).left - 18, 7);
+      const bar = element("div", { class: `bar ${change.kind}${index === current ? " current" : ""}` });
+      const extent = isGap ? { top: change.after ? bottom - 4 : top - 16 } : { top: top + 3, height: bottom - top - 6 };
+      if (change.kind !== "moved" || !column) return [place(bar, { left, ...extent }, from)];
+      const tag = element("div", { class: "tag" }, `Moved from line ${change.was?.[0]}`);
+      return [place(bar, { left, ...extent }, from), place(tag, { left: column.right, top: top + 4 }, from)];
+    });
+    group.replaceChildren(...marks);
+  });
+
+  on("plan", () => {
+    current = -1;
+  });
+  on("changes", ({ changes }) => {
+    marked = changes.map(locate);
+    repaint();
+  });
+  on("reveal-change", ({ index }) => {
+    const target = marked[index]?.elements[0];
+    current = index;
+    if (target) moveCursor(target);
+    reveal(target);
+    repaint();
+  });
+}

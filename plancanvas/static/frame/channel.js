@@ -1,0 +1,27 @@
+/** The frame's line to the shell: one handshake, then a private channel. */
+
+/** @import { FromFrame, ToFrame } from "../common/types.js" */
+
+const { port1: port, port2: shellsEnd } = new MessageChannel();
+
+/** @param {FromFrame} message */
+export function tell(message) {
+  port.postMessage(message);
+}
+
+/**
+ * @template {ToFrame["type"]} Type
+ * @param {Type} type
+ * @param {(message: Extract<ToFrame, {type: Type}>) => void} act
+ */
+export function on(type, act) {
+  port.addEventListener("message", ({ data }) => {
+    if (data.type === type) act(data);
+  });
+}
+
+/** Call it once all handlers are in place. */
+export function greetShell() {
+  port.start();
+  parent.postMessage({ type: "hello" }, "*", [shellsEnd]);
+}

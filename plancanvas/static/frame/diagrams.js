@@ -1,0 +1,131 @@
+/** Draws Mermaid diagrams, one at a time and after the text. Mermaid is loaded only if there is one. */
+
+import { button, element } from "../common/dom.js";
+import { main } from "./blocks.js";
+import { indexParts } from "./diagram-parts.js";
+import { createViewer } from "./diagram-viewer.js";
+
+/** @typedef {{initialize(config: object): void, render(id: string, text: string): Promise<{svg: string}>}} Mermaid */
+
+/** @type {string[]} */
+let sources = [];
+/** @type {(figure: Element, error: string) => void} */
+let reportBroken;
+/** @type {Promise<Mermaid | null> | undefined} */
+let loading;
+let queue = Promise.resolve();
+let count = 0;
+/** @type {WeakMap<Element, string>} */
+const drawnIn = new WeakMap();
+const darkScheme = matchMedia("(prefers-color-scheme: dark)");
+darkScheme.addEventListener("change", drawDiagrams);
+
+/**
+ * @param {string[]} urls Where to take Mermaid from, in order.
+ * @param {typeof reportBroken} report
+ */
+export function configureDiagrams(urls, report) {
+  [sources, reportBroken] = [urls, report];
+  drawDiagrams();
+}
+
+/** Draws those that are new, or were drawn for the other colour scheme. */
+export function drawDiagrams() {
+  const { theme } = document.documentElement.dataset;
+  const scheme = theme === "system" ? (darkScheme.matches ? "dark" : "light") : (theme ?? "light");
+  for (const figure of main.querySelectorAll("[data-diagram]")) {
+    if (drawnIn.get(figure) === scheme) continue;
+    drawnIn.set(figure, scheme);
+    figure.ariaBusy = "true";
+    queue = queue.then(() => draw(figure, scheme));
+  }
+}
+
+export function whenDrawn() {
+  return queue;
+}
+
+async function load() {
+  for (const url of sources) {
+    const loaded = await import(url).catch(() => null);
+    if (loaded) return /** @type {Mermaid} */ (loaded.default);
+  }
+  return null;
+}
+
+/**
+ * @param {Element} figure
+ * @param {string} scheme
+ */
+async function draw(figure, scheme) {
+  await new Promise((resume) => setTimeout(resume));
+  loading ??= load();
+  const mermaid = await loading;
+  if (!figure.isConnected || drawnIn.get(figure) !== scheme) return;
+  let shown = problem(figure, "Mermaid could not be loaded, so here is the diagram's source.");
+  try {
+    if (mermaid) {
+      mermaid.initialize(configuration(scheme));
+      const { svg } = await mermaid.render(`diagram-${++count}`, figure.getAttribute("data-diagram") ?? "");
+      shown = createViewer(figure, svg);
+    }
+  } catch (error) {
+    shown = problem(figure, "This diagram cannot be drawn.", error instanceof Error ? error.message : String(error));
+  }
+  figure.querySelector(".viewer, .problem")?.remove();
+  figure.prepend(shown);
+  if (shown.matches(".problem")) figure.querySelector("details")?.setAttribute("open", "");
+  indexParts(figure);
+  figure.ariaBusy = null;
+  main.dispatchEvent(new Event("drawn"));
+}
+
+/**
+ * @param {Element} figure
+ * @param {string} summary
+ * @param {string} [error]
+ * @returns {HTMLElement}
+ */
+function problem(figure, summary, error) {
+  const report = button("Tell the agent", () => {
+    reportBroken(figure, error ?? "");
+    report.disabled = true;
+  });
+  const details = error ? [!figure.closest(".ghost") && report, element("pre", { tabindex: 0 }, error)] : [];
+  return element("div", { class: "problem added-by-us" }, element("strong", {}, summary), ...details);
+}
+
+/** @param {string} token */
+function colour(token) {
+  const probe = document.body.appendChild(element("i", { style: `color: var(--${token})`, hidden: true }));
+  const { color } = getComputedStyle(probe);
+  probe.remove();
+  return color;
+}
+
+/** @param {string} scheme */
+function configuration(scheme) {
+  const tokens = {
+    page: ["background", "edgeLabelBackground"],
+    "accent-soft": ["primaryColor", "mainBkg", "actorBkg", "taskBkgColor"],
+    accent: ["primaryBorderColor", "nodeBorder", "actorBorder", "taskBorderColor"],
+    text: ["primaryTextColor", "textColor", "noteTextColor", "signalTextColor", "titleColor", "taskTextColor"],
+    muted: ["lineColor", "signalColor"],
+    sunken: ["secondaryColor", "activationBkgColor", "labelBoxBkgColor"],
+    panel: ["tertiaryColor", "clusterBkg"],
+    "line-strong": ["clusterBorder", "actorLineColor", "noteBorderColor", "labelBoxBorderColor", "gridColor"],
+    "warn-soft": ["noteBkgColor"],
+  };
+  const colours = Object.entries(tokens).flatMap(([token, names]) => names.map((name) => [name, colour(token)]));
+  const { fontFamily } = getComputedStyle(document.body);
+  return {
+    startOnLoad: false,
+    securityLevel: "strict",
+    suppressErrorRendering: true,
+    // A diagram's own settings could otherwise hide its text.
+    secure: ["secure", "securityLevel", "startOnLoad", "maxTextSize", "suppressErrorRendering", "maxEdges", "themeCSS"],
+    theme: "base",
+    fontFamily,
+    themeVariables: { ...Object.fromEntries(colours), darkMode: scheme === "dark", fontFamily, fontSize: "14px" },
+  };
+}

@@ -1,0 +1,84 @@
+/** The layer that marks are drawn on. It is a shadow tree outside the body, so no plan's styles reach it. */
+
+import { element, oncePerFrame } from "../common/dom.js";
+
+const host = document.createElement("plancanvas-marks");
+const root = host.attachShadow({ mode: "open" });
+const layer = element("nav", { "aria-label": "Marks on the text", hidden: true });
+/** @type {(() => void)[]} */
+const painters = [];
+
+export const repaint = oncePerFrame(() => {
+  for (const paint of painters) paint();
+});
+
+/** @param {string} name */
+function stylesheet(name) {
+  return element("link", { rel: "stylesheet", href: new URL(name, import.meta.url).href });
+}
+
+export function startOverlay() {
+  const styles = stylesheet("overlay.css");
+  styles.addEventListener("load", () => {
+    layer.hidden = false;
+    repaint();
+  });
+  root.append(styles, layer);
+  host.style.cssText = "all: initial; position: absolute; top: 0; left: 0; z-index: 2147483647";
+  document.head.append(stylesheet("highlights.css"));
+  document.documentElement.append(host);
+  new ResizeObserver(repaint).observe(document.body ?? document.documentElement);
+  for (const name of ["resize", "toggle", "transitionend", "click"]) addEventListener(name, repaint, true);
+  // Marks scroll with the page by themselves, but not with a table or diagram inside it.
+  addEventListener("scroll", (event) => event.target !== document && repaint(), true);
+}
+
+/**
+ * A part of the layer, which `paint` redraws whenever the page's layout may have changed.
+ * @param {(group: HTMLElement) => void} paint
+ */
+export function addGroup(paint) {
+  const group = element("div");
+  layer.append(group);
+  painters.push(() => paint(group));
+  return group;
+}
+
+/** @param {Event} event */
+export function isOnOverlay(event) {
+  return event.target === host;
+}
+
+/** Where the layer's corner is in the window. Read it once before placing many marks. */
+export function corner() {
+  return host.getBoundingClientRect();
+}
+
+/**
+ * @template {HTMLElement} Mark
+ * @param {Mark} mark
+ * @param {{left: number, top: number, width?: number, height?: number}} box In the window.
+ */
+export function place(mark, { left, top, width, height }, from = corner()) {
+  mark.style.left = `${left - from.left}px`;
+  mark.style.top = `${top - from.top}px`;
+  if (width !== undefined) mark.style.width = `${width}px`;
+  if (height !== undefined) mark.style.height = `${height}px`;
+  return mark;
+}
+
+/**
+ * The part of a target that its scrolling ancestors let through. Null if none.
+ * @param {import("./surface.js").Target} target
+ */
+export function visibleBox(target) {
+  const inside = target instanceof Range ? target.commonAncestorContainer.parentElement : target;
+  if (!inside?.checkVisibility()) return null;
+  let { left, top, right, bottom } = target.getBoundingClientRect();
+  const clip = inside.parentElement?.closest("pre, .table, .drawing")?.getBoundingClientRect();
+  if (clip) {
+    [left, right] = [Math.max(left, clip.left), Math.min(right, clip.right)];
+    [top, bottom] = [Math.max(top, clip.top), Math.min(bottom, clip.bottom)];
+  }
+  return bottom >= top ? new DOMRect(left, top, Math.max(right - left, 0), bottom - top) : null;
+}

@@ -1,0 +1,140 @@
+/** An HTML plan as something to point at. The daemon has written each element's place in the source as `data-pc`. */
+
+/** @import { Plan, Span } from "../common/types.js" */
+
+import { sourceText } from "../common/words.js";
+import { cellOf, elementAt, selectorOf, snippetOf, textNodesIn } from "./surface.js";
+
+const CONTROLS = `a[href], button, input, select, textarea, label, summary, audio, video, [onclick], [draggable=true],
+  [contenteditable]:not([contenteditable=false]), [role=button], [role=tab], [role=link], [role=switch],
+  [role=checkbox], [role=radio], [role=menuitem], [role=option], [role=slider]`;
+const STOPS = "h1, h2, h3, h4, h5, h6, p, li, tr, dt, dd, pre, img, svg, figcaption, summary, button";
+const INLINE = "b, i, em, strong, code, small, mark, u, sub, sup, tspan";
+const PIECE = /<!--.*?-->|<(script|style)\b.*?<\/\1>|<\/?[a-z](?:"[^"]*"|'[^']*'|[^>"'])*>|&#?\w+;|./gisu;
+
+/** @param {Element} element */
+function placeOf(element) {
+  return /** @type {Span | undefined} */ (element.getAttribute("data-pc")?.split(",").map(Number));
+}
+
+/**
+ * @param {Span} outer
+ * @param {Span} inner
+ */
+function contains(outer, inner) {
+  return (outer[0] - inner[0] || outer[1] - inner[1]) <= 0 && (outer[2] - inner[2] || outer[3] - inner[3]) >= 0;
+}
+
+/** @param {string} entity */
+function decoded(entity) {
+  return new DOMParser().parseFromString(entity, "text/html").body.textContent;
+}
+
+/**
+ * Pairs each visible character of an element with its place in the source. Empty if a script changed the text.
+ * @param {Element} element
+ * @param {string[]} lines
+ */
+function lettersOf(element, lines) {
+  const place = placeOf(element);
+  if (!place) return [];
+  /** @type {{letter: string, span: Span}[]} */
+  const written = [];
+  let [line, column] = place;
+  for (const [piece] of sourceText(lines, place).matchAll(PIECE)) {
+    const start = column;
+    for (const character of piece) [line, column] = character === "\n" ? [line + 1, 0] : [line, column + 1];
+    const text = piece.length <= 2 ? piece : piece[0] === "&" ? decoded(piece) : "";
+    for (const [letter] of text.matchAll(/\S/gu)) written.push({ letter, span: [line, start, line, column] });
+  }
+  const shown = textNodesIn(element)
+    .filter((node) => !node.parentElement?.closest("script, style"))
+    .flatMap((node) => [...node.data.matchAll(/\S/gu)].map((found) => ({ node, letter: found[0], at: found.index })));
+  const isIntact = shown.length === written.length && shown.every((each, i) => each.letter === written[i]?.letter);
+  return isIntact ? shown.map((each, index) => ({ ...each, span: written[index]?.span ?? place })) : [];
+}
+
+function placedElements() {
+  return [...document.querySelectorAll("body [data-pc]")].map((element) => ({
+    element,
+    place: /** @type {Span} */ (placeOf(element)),
+  }));
+}
+
+/** @param {string} selector */
+function selected(selector) {
+  try {
+    return document.querySelector(selector);
+  } catch {
+    return null; // Any program with the secret can post a comment, with any selector.
+  }
+}
+
+/**
+ * @param {() => Plan} plan The one on screen.
+ * @returns {import("./surface.js").Surface}
+ */
+export function pageSurface(plan) {
+  return {
+    revision: () => plan().revision,
+    column: () => null,
+
+    pickable(under, force) {
+      if (!document.body?.contains(under) || under === document.body) return null;
+      const isControl = under.closest(CONTROLS) || /pointer|grab|move|resize/.test(getComputedStyle(under).cursor);
+      if (isControl && !force) return null;
+      let picked = under;
+      while (picked.matches(INLINE) && picked.parentElement) picked = picked.parentElement;
+      return picked;
+    },
+
+    anchorOf: (element) => ({
+      span: placeOf(element),
+      selector: selectorOf(element, document.body),
+      tag: element.localName,
+      snippet: snippetOf(element),
+      ...cellOf(element),
+    }),
+
+    spanOf(range) {
+      const around = elementAt(range.commonAncestorContainer);
+      const letters = lettersOf(around, plan().lines).filter(
+        ({ node, at }) => range.isPointInRange(node, at) && range.isPointInRange(node, at + 1),
+      );
+      const [first, last] = [letters[0]?.span, letters.at(-1)?.span];
+      if (!first || !last) return { span: placeOf(around), exact: false };
+      return { span: [first[0], first[1], last[2], last[3]], exact: true };
+    },
+
+    find({ span, selector, snippet, textRange }) {
+      if (!span) {
+        const named = selected(selector);
+        return named && (textRange || snippetOf(named) === snippet) ? named : null;
+      }
+      const around = placedElements().findLast(({ place }) => contains(place, span))?.element;
+      if (!around || !textRange) return around ?? null;
+      const letters = lettersOf(around, plan().lines).filter((letter) => contains(span, letter.span));
+      const [first, last] = [letters[0], letters.at(-1)];
+      if (!first || !last) return around;
+      const range = new Range();
+      range.setStart(first.node, first.at);
+      range.setEnd(last.node, last.at + last.letter.length);
+      return range;
+    },
+
+    onLines(first, last) {
+      const placed = placedElements();
+      const within = placed.filter(({ place }) => place[0] >= first && place[2] <= last);
+      const around = placed.filter(({ place }) => place[0] <= first && place[2] >= last).slice(-1);
+      return (within.length ? within : around).map(({ element }) => element);
+    },
+
+    stops: () => [...document.querySelectorAll(STOPS)],
+
+    topLine() {
+      const headings = [...document.querySelectorAll(":is(h1, h2, h3, h4, h5, h6)[data-pc]")];
+      const passed = headings.findLast((each) => each.checkVisibility() && each.getBoundingClientRect().top < 120);
+      return (passed && placeOf(passed)?.[0]) ?? 1;
+    },
+  };
+}

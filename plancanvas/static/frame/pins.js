@@ -1,0 +1,103 @@
+/** Comments on the page: a highlight on the text, and a numbered pin that leads to the thread. */
+
+/** @import { Pin } from "../common/types.js" */
+/** @import { Surface, Target } from "./surface.js" */
+
+import { arrange, button, element, whenChanged } from "../common/dom.js";
+import { on, tell } from "./channel.js";
+import { addGroup, corner, place, repaint, visibleBox } from "./overlay.js";
+import { reveal } from "./scrolling.js";
+
+const PIN_SIZE = 24;
+const STATUS_NAMES = { unsent: "not sent yet", open: "open", answered: "answered", resolved: "resolved" };
+
+/** @param {Surface} surface */
+export function startPins(surface) {
+  /** @type {{pin: Pin, target: Target | null}[]} */
+  let placed = [];
+  /** @type {string | null} */
+  let active = null;
+  let placedIn = 0;
+  /** @type {Map<string, HTMLElement>} */
+  let buttons = new Map();
+
+  const tellSubject = whenChanged((/** @type {import("../common/types.js").Box | null} */ box) =>
+    tell({ type: "subject", box }),
+  );
+
+  function reportSubject() {
+    const box = placed.find(({ pin }) => pin.id === active)?.target?.getBoundingClientRect();
+    tellSubject(box ? { top: box.top, bottom: box.bottom, left: box.left } : null);
+  }
+
+  /** @param {Pin[]} pins */
+  function locate(pins) {
+    placed = pins.map((pin) => ({ pin, target: surface.find(pin.anchor) }));
+    const [usual, strong] = [new Highlight(), new Highlight()];
+    for (const { pin, target } of placed) {
+      if (target instanceof Range && pin.id === active) strong.add(target);
+      else if (target instanceof Range && pin.status !== "resolved") usual.add(target);
+    }
+    CSS.highlights.set("plancanvas-comment", usual).set("plancanvas-active", strong);
+    reportSubject();
+    repaint();
+  }
+
+  /** @param {Pin} pin */
+  function buttonFor({ id, number, status }) {
+    const made = buttons.get(id) ?? button("", () => tell({ type: "pin", id, focus: true }));
+    made.textContent = String(number);
+    made.className = `pin ${status}`;
+    made.ariaLabel = `Thread ${number}, ${STATUS_NAMES[status]}`;
+    made.ariaCurrent = String(id === active);
+    return made;
+  }
+
+  addGroup((group) => {
+    const [from, column, width] = [corner(), surface.column(), document.documentElement.clientWidth];
+    const boxes = placed.flatMap(({ pin, target }) => {
+      const box = target && visibleBox(target);
+      return box ? [{ pin, box, isElement: target instanceof Element }] : [];
+    });
+    const outlines = boxes
+      .filter(({ pin, isElement }) => isElement && (pin.status !== "resolved" || pin.id === active))
+      .map(({ pin, box }) =>
+        place(element("div", { class: `outline ${pin.id === active ? "active" : "commented"}` }), box, from),
+      );
+    let last = { left: 0, top: Number.NEGATIVE_INFINITY };
+    const numbered = boxes.filter(({ pin }) => pin.number).sort((a, b) => a.box.top - b.box.top);
+    buttons = new Map(
+      numbered.map(({ pin, box }) => {
+        const left = Math.min(column ? column.right + 12 : box.right - 10, width - PIN_SIZE - 4);
+        const wanted = column ? box.top - 2 : box.top - 16;
+        const collides = Math.abs(left - last.left) < PIN_SIZE && wanted < last.top + PIN_SIZE + 2;
+        last = { left, top: collides ? last.top + PIN_SIZE + 2 : wanted };
+        return [pin.id, place(buttonFor(pin), last, from)];
+      }),
+    );
+    arrange(group, [...outlines, ...buttons.values()]);
+    reportSubject();
+  });
+
+  on("pins", (message) => {
+    [active, placedIn] = [message.active, surface.revision()];
+    locate(message.pins);
+  });
+  on("reveal-pin", ({ id }) => reveal(placed.find(({ pin }) => pin.id === id)?.target));
+  addEventListener("scroll", reportSubject, true);
+
+  return {
+    /** For when the page's elements were replaced, but its text was not. */
+    relocate() {
+      if (placedIn === surface.revision()) locate(placed.map(({ pin }) => pin));
+    },
+
+    /** @param {MouseEvent} event */
+    idAt({ clientX: x, clientY: y }) {
+      /** @param {DOMRect} box */
+      const isHit = (box) => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
+      const shown = placed.filter(({ pin }) => pin.number && pin.status !== "resolved");
+      return shown.findLast(({ target }) => target && [...target.getClientRects()].some(isHit))?.pin.id;
+    },
+  };
+}

@@ -1,0 +1,79 @@
+/**
+ * A classic script that runs ahead of an HTML plan's own. In a sandboxed frame, storage and cookies throw.
+ * These stand in for them, kept in `window.name`, which lasts as long as the frame does.
+ */
+{
+  const PREFIX = "plancanvas:";
+  /** @type {Record<string, Record<string, string>>} */
+  const kept = window.name.startsWith(PREFIX) ? JSON.parse(window.name.slice(PREFIX.length)) : {};
+
+  /** @param {string} name */
+  const storage = (name) => {
+    const values = new Map(Object.entries(kept[name] ?? {}));
+    const save = () => {
+      kept[name] = Object.fromEntries(values);
+      window.name = PREFIX + JSON.stringify(kept);
+    };
+    const methods = {
+      /** @param {unknown} key */
+      getItem: (key) => values.get(String(key)) ?? null,
+      /** @param {number} index */
+      key: (index) => [...values.keys()][index] ?? null,
+      /** @type {(key: unknown, value: unknown) => void} */
+      setItem(key, value) {
+        values.set(String(key), String(value));
+        save();
+      },
+      /** @param {unknown} key */
+      removeItem(key) {
+        values.delete(String(key));
+        save();
+      },
+      clear() {
+        values.clear();
+        save();
+      },
+    };
+    return new Proxy(methods, {
+      get: (_, key) => (key === "length" ? values.size : (Reflect.get(methods, key) ?? values.get(String(key)))),
+      set(_, key, value) {
+        methods.setItem(key, value);
+        return true;
+      },
+      deleteProperty(_, key) {
+        methods.removeItem(key);
+        return true;
+      },
+      has: (_, key) => key in methods || values.has(String(key)),
+      ownKeys: () => [...values.keys()],
+      getOwnPropertyDescriptor: (_, key) =>
+        values.has(String(key)) ? { value: values.get(String(key)), enumerable: true, configurable: true } : undefined,
+    });
+  };
+
+  for (const name of ["localStorage", "sessionStorage"]) {
+    Object.defineProperty(window, name, { value: storage(name), configurable: true });
+  }
+
+  const cookies = storage("cookies");
+  Object.defineProperty(document, "cookie", {
+    configurable: true,
+    get: () =>
+      Object.entries(cookies)
+        .map((pair) => pair.join("="))
+        .join("; "),
+    set(text) {
+      const [, name = "", value] = /^\s*([^=;]*)=?([^;]*)/.exec(text) ?? [];
+      const isExpired =
+        /max-age=(0|-)/i.test(text) || Date.parse(/expires=([^;]*)/i.exec(text)?.[1] ?? "") < Date.now();
+      if (isExpired) cookies.removeItem(name);
+      else cookies.setItem(name, value);
+    },
+  });
+
+  // The layer is a module, so it starts too late to see an error of the plan's first scripts.
+  /** @param {string} error */
+  const report = (error) => parent.postMessage({ type: "failed", error }, "*");
+  addEventListener("error", (event) => report(event.message));
+  addEventListener("unhandledrejection", (event) => report(String(event.reason)));
+}

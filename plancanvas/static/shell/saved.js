@@ -1,0 +1,72 @@
+/** What the person wrote and the daemon does not have yet. Each entry has its own key, so tabs cannot undo each other. */
+
+import { key } from "./session.js";
+import { state, update, warn } from "./store.js";
+
+/** @typedef {"comments" | "drafts" | "outbox"} Kind */
+
+const PREFIX = `plancanvas:${key}:`;
+
+/**
+ * @template {Kind} K
+ * @param {K} kind
+ * @param {string} name
+ * @param {ReturnType<typeof state[K]["get"]> | null} value Null deletes it.
+ */
+export function save(kind, name, value) {
+  remember(kind, name, value);
+  try {
+    if (value) localStorage.setItem(`${PREFIX}${kind}:${name}`, JSON.stringify(value));
+    else localStorage.removeItem(`${PREFIX}${kind}:${name}`);
+  } catch {
+    warn("This browser's storage is full. Send what you wrote before you close the tab.");
+  }
+}
+
+/**
+ * @param {Kind} kind
+ * @param {string} name
+ * @param {unknown} value
+ */
+function remember(kind, name, value) {
+  const entries = new Map(/** @type {Map<string, unknown>} */ (state[kind]));
+  if (value) entries.set(name, value);
+  else entries.delete(name);
+  update({ [kind]: entries });
+}
+
+/** @param {string | null} name */
+function load(name) {
+  const [kind, entry] = name?.startsWith(PREFIX) ? name.slice(PREFIX.length).split(":") : [];
+  if (name && entry && (kind === "comments" || kind === "drafts" || kind === "outbox")) {
+    remember(kind, entry, JSON.parse(localStorage.getItem(name) ?? "null"));
+  }
+}
+
+export function startSaving() {
+  for (const name of Object.keys(localStorage)) load(name);
+  addEventListener("storage", (event) => load(event.key));
+}
+
+/**
+ * @param {string} box
+ * @returns {import("./store.js").Draft}
+ */
+export function draftIn(box) {
+  return state.drafts.get(box) ?? { uid: "", text: "", attachments: [] };
+}
+
+/**
+ * Each edit gets a new id. So two tabs that send the same words store them once, and different words twice.
+ * @param {string} box
+ * @param {Partial<import("./store.js").Draft>} patch
+ */
+export function editDraft(box, patch) {
+  const draft = { ...draftIn(box), ...patch, uid: crypto.randomUUID() };
+  save("drafts", box, draft.text || hasContent(draft) ? draft : null);
+}
+
+/** @param {import("./store.js").Draft} draft */
+export function hasContent({ text, attachments, choices }) {
+  return Boolean(text.trim() || attachments.length || choices?.length);
+}

@@ -1,0 +1,37 @@
+/** Which review this is, and the requests that need its secret. */
+
+export const key = location.pathname.split("/").at(-1) ?? "";
+export const api = `/api/session/${key}`;
+export const INBOX_SECRET = "plancanvas:inbox";
+export const token = await secret();
+
+// A corrected link that is pasted over a wrong one differs only in its hash, which reloads nothing.
+addEventListener("hashchange", () => location.reload());
+
+async function secret() {
+  const given = new URLSearchParams(location.hash.slice(1));
+  if (!given.has("ticket")) return given.get("token") ?? "";
+  const body = JSON.stringify({ ticket: given.get("ticket") });
+  const response = await fetch("/api/ticket", { method: "POST", body }).catch(() => null);
+  if (!response?.ok) return "";
+  const granted = await response.json();
+  history.replaceState(null, "", `#token=${granted.token}`);
+  localStorage.setItem(INBOX_SECRET, granted.inbox);
+  return String(granted.token);
+}
+
+/**
+ * @param {string} path
+ * @param {BodyInit} [body]
+ * @returns {Promise<Response | null>} Null where the daemon cannot be reached.
+ */
+export function request(path, body) {
+  const headers = { Authorization: `Bearer ${token}` };
+  return fetch(api + path, { method: body ? "POST" : "GET", headers, body }).catch(() => null);
+}
+
+/** @param {Response} response */
+export async function refusalOf(response) {
+  const { error = response.statusText, code = "", next_step: next = "" } = await response.json().catch(() => ({}));
+  return { code, text: `${error} ${next}`.trim() };
+}

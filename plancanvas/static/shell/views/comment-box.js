@@ -1,0 +1,159 @@
+/** The box that a comment is written in. It stands in the shell, so no reload of the plan can touch it. */
+
+/** @import { Comment } from "../store.js" */
+
+import { button, byId, element, fill, setText } from "../../common/dom.js";
+import { uploadsDone } from "../attachments.js";
+import { addComment, closeBox, editComment, editedComment, removeComment, saysSomething } from "../comments.js";
+import { focusFrame, tellFrame } from "../frame.js";
+import { sendAll } from "../sending.js";
+import { flush, isReadOnly, state, update, watch } from "../store.js";
+import { placementOf } from "../threads.js";
+import { announce } from "./attention.js";
+import { createComposer, submitOnEnter } from "./composer.js";
+import { icon } from "./icon.js";
+import { quoteOf, whereOf } from "./parts.js";
+
+/** @type {[Comment["mode"], string][]} */
+const MODES = [
+  ["comment", "Comment"],
+  ["replace", "Suggest a replacement"],
+  ["delete", "Delete"],
+];
+const GAP = 10;
+const NARROWEST_FLOATING = 480;
+
+const box = byId("comment-box");
+const quote = element("q", { dir: "auto" });
+const where = element("span", { class: "where" });
+const hint = element("p", { class: "hint", role: "status" });
+const replacement = element("textarea", { "aria-label": "Replacement", class: "replacement", rows: 1, dir: "auto" });
+const add = button("Add comment", () => submit(false), { class: "primary" });
+const discard = button("Discard", () => leave(() => withComment(removeComment)), { class: "quiet" });
+const composer = createComposer({
+  label: "Comment",
+  placeholder: "",
+  binding() {
+    const uid = state.editing ?? "";
+    const read = () => state.comments.get(uid) ?? { uid, text: "", attachments: [] };
+    return { read, write: (patch) => editComment(uid, patch) };
+  },
+  submit: (event) => submit(event.ctrlKey || event.metaKey),
+  buttons: [discard, add],
+});
+const modes = MODES.map(([mode, name]) => ({ mode, control: button(name, () => choose(mode), { class: "quiet" }) }));
+const modeRow = element("div", { class: "modes" }, ...modes.map(({ control }) => control));
+
+/** @param {(comment: Comment) => void} act */
+function withComment(act) {
+  const comment = editedComment();
+  if (comment) act(comment);
+}
+
+/** @param {() => void} close */
+function leave(close) {
+  close();
+  flush();
+  focusFrame();
+}
+
+/** @param {boolean} andSend */
+async function submit(andSend) {
+  await uploadsDone();
+  const comment = editedComment();
+  if (comment && saysSomething(comment)) announce("Comment added.");
+  else if (!andSend) return;
+  leave(addComment);
+  if (andSend) sendAll();
+}
+
+/** @param {Comment["mode"]} mode */
+function choose(mode) {
+  withComment(({ uid }) => editComment(uid, { mode }));
+  flush();
+  focusCommentBox(false);
+  if (mode === "replace") replacement.select();
+}
+
+/** @param {boolean} isReminder Whether the person has clicked elsewhere with a comment half written. */
+export function focusCommentBox(isReminder) {
+  setText(hint, isReminder ? "Add or discard this one first. Escape keeps it as a draft." : "");
+  (editedComment()?.mode === "replace" ? replacement : composer.textarea).focus({ preventScroll: true });
+}
+
+/** @param {string} uid */
+export function editQueued(uid) {
+  if (isReadOnly()) return;
+  if (uid !== state.editing) closeBox();
+  update({ editing: uid });
+  flush();
+  tellFrame({ type: "reveal-pin", id: uid });
+  focusCommentBox(false);
+}
+
+/** Below its subject, or else above. Where neither may fit, it takes room of its own under the frame. */
+function position() {
+  if (box.hidden) return;
+  const [{ subject }, stage] = [state, byId("stage")];
+  const [width, height] = [stage.clientWidth, stage.clientHeight];
+  const needed = box.offsetHeight + 2 * GAP;
+  const fitsBelow = subject && subject.bottom + needed <= height;
+  const fits = fitsBelow || (subject && subject.top >= needed);
+  if (!box.matches(".docked") && (width < NARROWEST_FLOATING || !fits)) {
+    // It stays so until it is closed, rather than jump about as the person scrolls.
+    box.classList.add("docked");
+    requestAnimationFrame(
+      () => state.editing && width < NARROWEST_FLOATING && tellFrame({ type: "reveal-pin", id: state.editing }),
+    );
+  }
+  if (!subject || box.matches(".docked")) return;
+  const top = fitsBelow ? Math.max(subject.bottom + GAP, GAP) : Math.min(subject.top, height) - needed + GAP;
+  box.style.top = `${stage.offsetTop + top}px`;
+  box.style.left = `${Math.max(Math.min(subject.left, width - box.offsetWidth - 2 * GAP), GAP)}px`;
+}
+
+export function startCommentBox() {
+  const close = button(icon("close"), () => leave(closeBox), {
+    class: "quiet",
+    "aria-label": "Close and keep the draft",
+  });
+  fill(box, element("div", { class: "subject" }, quote, where, close), modeRow, replacement, composer.root, hint);
+  replacement.addEventListener("input", () =>
+    withComment(({ uid }) => editComment(uid, { replacement: replacement.value })),
+  );
+  submitOnEnter(replacement, (event) => submit(event.ctrlKey || event.metaKey));
+  new ResizeObserver(position).observe(box);
+
+  // The box has taken the focus from a selection that the person may only have wanted to copy.
+  composer.textarea.addEventListener("copy", (event) => {
+    const selected = editedComment()?.anchor.textRange?.text;
+    if (!selected || composer.textarea.selectionStart !== composer.textarea.selectionEnd) return;
+    event.clipboardData?.setData("text/plain", selected);
+    event.preventDefault();
+  });
+
+  /** @type {string | undefined} */
+  let drawnFor;
+  watch(["editing", "comments", "marks", "subject", "review", "connection", "outbox"], () => {
+    const comment = isReadOnly() ? undefined : editedComment();
+    if (!comment) update({ editing: null });
+    box.hidden = !comment;
+    if (comment?.uid !== drawnFor) {
+      box.classList.remove("docked");
+      setText(hint, "");
+      drawnFor = comment?.uid;
+    }
+    if (!comment) return;
+    setText(quote, quoteOf(comment.anchor));
+    setText(where, whereOf(placementOf(comment)));
+    modeRow.hidden = comment.old === null;
+    for (const { mode, control } of modes) control.ariaPressed = String(mode === comment.mode);
+    quote.classList.toggle("struck", comment.mode !== "comment");
+    replacement.hidden = comment.mode !== "replace";
+    if (replacement.value !== comment.replacement) replacement.value = comment.replacement;
+    composer.textarea.placeholder = comment.mode === "comment" ? "What should change here?" : "Why? (optional)";
+    composer.refresh();
+    setText(add, comment.queued ? "Save" : "Add comment");
+    position();
+  });
+}

@@ -1,0 +1,96 @@
+/** A box to write in, with images. It keeps nothing itself: each key goes straight to the store. */
+
+/** @import { Draft } from "../store.js" */
+
+import { button, element, fill, whenChanged } from "../../common/dom.js";
+import { isComposing } from "../../common/keys.js";
+import { IMAGE_TYPES, thumbnails, upload } from "../attachments.js";
+import { draftIn, editDraft } from "../saved.js";
+import { isReadOnly } from "../store.js";
+import { icon } from "./icon.js";
+
+/** @typedef {{read: () => Draft, write: (patch: Partial<Draft>) => void}} Binding */
+
+/**
+ * @param {string} box
+ * @returns {() => Binding}
+ */
+export function boundTo(box) {
+  return () => ({ read: () => draftIn(box), write: (patch) => editDraft(box, patch) });
+}
+
+/**
+ * @param {HTMLTextAreaElement} textarea
+ * @param {(event: KeyboardEvent) => void} submit
+ */
+export function submitOnEnter(textarea, submit) {
+  textarea.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.shiftKey || isComposing(event)) return;
+    event.preventDefault();
+    submit(event);
+  });
+}
+
+/**
+ * @param {object} options
+ * @param {string} options.label
+ * @param {string} options.placeholder
+ * @param {() => Binding} options.binding Asked each time, since the comment box moves from comment to comment.
+ * @param {(event: KeyboardEvent) => void} options.submit
+ * @param {Element[]} options.buttons
+ */
+export function createComposer({ label, placeholder, binding, submit, buttons }) {
+  const textarea = element("textarea", { "aria-label": label, placeholder, rows: 2, dir: "auto" });
+  const picker = element("input", { type: "file", accept: IMAGE_TYPES.join(), multiple: true, hidden: true });
+  const pick = button(icon("image"), () => picker.click(), { class: "quiet attach", "aria-label": "Attach an image" });
+  const images = element("div");
+  const root = element(
+    "div",
+    { class: "composer" },
+    textarea,
+    images,
+    element("div", { class: "actions" }, pick, picker, ...buttons),
+  );
+
+  /** @param {FileList | null | undefined} files */
+  function attach(files) {
+    const { read, write } = binding();
+    if (!isReadOnly())
+      upload([...(files ?? [])], (name) => write({ attachments: [...new Set([...read().attachments, name])] }));
+  }
+
+  /** @param {string} name */
+  function detach(name) {
+    const { read, write } = binding();
+    write({ attachments: read().attachments.filter((each) => each !== name) });
+    textarea.focus();
+  }
+
+  textarea.addEventListener("input", () => binding().write({ text: textarea.value }));
+  submitOnEnter(textarea, submit);
+  textarea.addEventListener("paste", ({ clipboardData }) => {
+    // Office programs put a picture of the text beside the text.
+    if (!clipboardData?.types.includes("text/rtf")) attach(clipboardData?.files);
+  });
+  picker.addEventListener("change", () => {
+    attach(picker.files);
+    picker.value = "";
+  });
+  root.addEventListener("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
+  root.addEventListener("drop", (event) => {
+    if (event.dataTransfer?.files.length) event.preventDefault();
+    attach(event.dataTransfer?.files);
+  });
+
+  const drawImages = whenChanged((/** @type {string[]} */ names) => fill(images, thumbnails(names, detach)));
+  return {
+    root,
+    textarea,
+    refresh() {
+      const { text, attachments } = binding().read();
+      if (textarea.value !== text) textarea.value = text;
+      textarea.disabled = pick.disabled = isReadOnly();
+      drawImages(attachments);
+    },
+  };
+}

@@ -1,0 +1,102 @@
+/** The plan's headings. It follows the scroll, and counts the comments and changes in each section. */
+
+import { arrange, button, byId, element, fill, whenChanged } from "../../common/dom.js";
+import { counted } from "../../common/words.js";
+import { tellFrame } from "../frame.js";
+import { currentMarks, state, watch } from "../store.js";
+import { pins } from "../threads.js";
+
+const LEVELS_SHOWN = 3;
+
+/** @typedef {{text: string, depth: number, comments: number, changes: number}} Row */
+
+function headings() {
+  const all = state.plan?.outline ?? [];
+  const levels = [...new Set(all.map(([, level]) => level))].sort().slice(0, LEVELS_SHOWN);
+  // A lone title does not push everything else to the right.
+  const hasTitle = all.filter(([, level]) => level === levels[0]).length === 1;
+  return all
+    .filter(([, level]) => levels.includes(level))
+    .map(([line, level, text]) => ({ line, text, depth: Math.max(levels.indexOf(level) - Number(hasTitle), 0) }));
+}
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ * @param {string} sign
+ */
+function badge(count, noun, sign) {
+  const name = counted(count, noun);
+  return (
+    count > 0 && element("span", { class: `badge ${noun}`, role: "img", "aria-label": name, title: name }, sign + count)
+  );
+}
+
+/** @param {() => void} go */
+function createRow(go) {
+  const root = button("", go);
+  const draw = whenChanged((/** @type {Row} */ { text, depth, comments, changes }) => {
+    root.dataset.depth = String(depth);
+    fill(
+      root,
+      element("span", { dir: "auto" }, text || "Untitled"),
+      badge(changes, "change", "±"),
+      badge(comments, "comment", ""),
+    );
+  });
+  return { root, draw };
+}
+
+export function startOutline() {
+  const outline = byId("outline");
+  /** @type {ReturnType<typeof createRow>[]} */
+  let rows = [];
+  let listed = headings();
+
+  /** @param {number} line */
+  const sectionOf = (line) =>
+    Math.max(
+      listed.findLastIndex((heading) => heading.line <= line),
+      0,
+    );
+
+  /** @param {number} index */
+  function goTo(index) {
+    tellFrame({ type: "reveal-line", line: listed[index]?.line ?? 1 });
+    byId("toggle-outline").ariaExpanded = "false";
+  }
+
+  function markCurrent() {
+    const current = rows[sectionOf(state.topLine)]?.root;
+    if (!current || current.ariaCurrent) return;
+    outline.querySelector("[aria-current]")?.removeAttribute("aria-current");
+    current.ariaCurrent = "location";
+    const { offsetTop, offsetHeight } = current;
+    const isInView =
+      offsetTop >= outline.scrollTop && offsetTop + offsetHeight <= outline.scrollTop + outline.clientHeight;
+    if (!isInView) outline.scrollTop = offsetTop - outline.clientHeight / 2;
+  }
+
+  watch(["marks", "messages", "comments", "outbox"], () => {
+    const marks = currentMarks();
+    if (!marks) return;
+    listed = headings();
+    const open = (pins() ?? []).filter((pin) => pin.number && pin.status !== "resolved" && pin.anchor.span);
+    const comments = Map.groupBy(open, (pin) => sectionOf(pin.anchor.span?.[0] ?? 1));
+    const changes = Map.groupBy(marks.changes, (change) => sectionOf(change.lines?.[0] ?? change.after ?? 1));
+    rows = listed.map(({ text, depth }, index) => {
+      const row = rows[index] ?? createRow(() => goTo(index));
+      row.draw({ text, depth, comments: comments.get(index)?.length ?? 0, changes: changes.get(index)?.length ?? 0 });
+      return row;
+    });
+    arrange(
+      outline,
+      rows.map((row) => row.root),
+    );
+    markCurrent();
+  });
+  watch(["plan"], () => {
+    outline.hidden = !state.plan?.outline.length;
+  });
+  watch(["topLine"], markCurrent);
+}
