@@ -52,6 +52,16 @@ def agent_behind(pid: int) -> Process | None:
     return None
 
 
+def are_siblings(one: Process, other: Process) -> bool:
+    """Whether both are helpers of one application, which has a name like theirs."""
+    try:
+        first, second = psutil.Process(one.pid), psutil.Process(other.pid)
+        parent = first.parent()
+        return bool(parent and parent == second.parent() and first.name().startswith(parent.name()))
+    except psutil.Error:
+        return False
+
+
 def _is_go_between(process: psutil.Process) -> bool:
     # A shell script goes by its own name, so the program counts as well.
     program = os.path.basename(next(iter(process.cmdline()), "")).lstrip("-")

@@ -9,6 +9,8 @@ from plancanvas.errors import Failure
 DEFAULT_PORT = 4517
 DEFAULT_IDLE_MS = 30 * 60 * 1000
 MERMAID_VERSION = "13.0.0"
+# In the state folder: the plans that Claude Code's plan mode handed us.
+PLAN_MODE_FOLDER = "plan-mode"
 
 MEGABYTE = 1024 * 1024
 MAX_PLAN_BYTES = 5 * MEGABYTE

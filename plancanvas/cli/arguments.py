@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from typing import NoReturn
 
 HARNESSES = ("claude", "codex", "cursor", "gemini", "opencode", "copilot")
+HOOK_EVENTS = ("stop", "session-start", "plan-mode")
 
 _FILE = ("file", {"metavar": "FILE", "help": "the plan, a Markdown or HTML file"})
 _ANY_FILE = ("file", {"metavar": "FILE", "nargs": "?", "help": "default: the newest .claude/plans/*.plan.md"})
@@ -91,6 +92,35 @@ COMMANDS: dict[str, tuple[str, str, list[tuple[str, Json]]]] = {
             ("--host", {"metavar": "H", "default": "127.0.0.1", "help": "a loopback address"}),
         ],
     ),
+    "setup": (
+        "harness.setup:setup",
+        "Install the skill and hooks for agent harnesses, or the systemd units.",
+        [
+            (
+                "harness",
+                {
+                    "metavar": "HARNESS",
+                    "nargs": "*",
+                    "help": f"{', '.join(HARNESSES)} or systemd; default: those found",
+                },
+            ),
+            _flag("--project", "in this folder, and not for the user"),
+            _flag("--plan-mode", "also answer Claude Code's plan mode in the canvas"),
+            _flag("--exempt-from-sandbox", "let the loop's commands run outside Claude Code's or Codex's sandbox"),
+            _flag("--dry-run", "say what would change"),
+            _flag("--remove", "take it all out again"),
+        ],
+    ),
+    "hook": (
+        "harness.hooks:hook",
+        "Answer a harness's hook, whose input is on stdin. `setup` installs these.",
+        [
+            ("event", {"choices": HOOK_EVENTS, "help": "the event"}),
+            ("--harness", {"choices": HARNESSES, "help": "whose format to use where the input does not tell"}),
+        ],
+    ),
+    "mcp": ("cli.commands:mcp", "Serve the loop as MCP tools on stdio. Needs the extra `mcp`.", []),
+    "doctor": ("harness.doctor:doctor", "Check the installation, and give a remedy for each problem.", []),
 }
 
 

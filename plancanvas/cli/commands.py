@@ -90,3 +90,13 @@ def server(call: Invocation) -> None:
     if call.arguments["port"] is not None:
         call.settings.port = parse_port("--port", call.arguments["port"])
     serve(call.settings, call.arguments["host"], on_ready=lambda url: progress(f"plancanvas is serving {url}"))
+
+
+def mcp(call: Invocation) -> None:
+    try:
+        from plancanvas.harness.mcp_server import build_server
+    except ImportError as error:
+        raise Failure(
+            "missing-extra", f"The MCP server cannot start: {error}.", "Install plancanvas with its extra: `[mcp]`."
+        ) from None
+    build_server().run()

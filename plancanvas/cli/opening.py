@@ -13,13 +13,13 @@ PLANS_FOLDER = ".claude/plans"
 _AWAIT = "Run `{cli} await {file}` and leave it running until the person answers."
 
 
-def open_plan(call: Invocation) -> Json:
+def open_plan(call: Invocation, overrides: Json | None = None) -> Json:
     if not call.file:
         call.use_file(_newest_plan())
     # The daemon reads it too, but none should be started for a bad file.
     read_plan(call.file)
     params = {"file": call.file, "project": _project(call.file), "reopen": call.arguments.get("reopen", False)}
-    result = client.ask(call.settings, "open", params | client.identity())
+    result = client.ask(call.settings, "open", params | (overrides or {}) | client.identity())
     if result["status"] == "user-ended":
         result["next_step"] = (
             "The person ended this review: do not implement the plan or reopen it. "

@@ -59,7 +59,8 @@ class Methods:
 
     async def on_open(self, params: Fields, peer: int) -> Json:
         project = params.name("project") or os.path.dirname(_file(params))
-        return await self._service.open(_file(params), project, params.flag("reopen"), _agent(params, peer))
+        reopen, anew = params.flag("reopen"), params.flag("anew")
+        return await self._service.open(_file(params), project, _agent(params, peer), reopen=reopen, anew=anew)
 
     async def on_await(self, params: Fields, peer: int) -> Json:
         room = self._service.room_of(_file(params))

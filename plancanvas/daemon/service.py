@@ -69,7 +69,8 @@ class Service:
         self._rooms[key].used_at = time.monotonic()
         return self._rooms[key]
 
-    async def open(self, file: str, project: str, reopen: bool, agent: Process | None) -> Json:
+    async def open(self, file: str, project: str, agent: Process | None, *, reopen: bool, anew: bool) -> Json:
+        """With `anew`, a review that has been decided or ended gives way to a new one, which asks again."""
         key = path_key(file)
         review = self.reviews.get(key)
         if review and review.ended_by == "user" and not reopen:
@@ -82,7 +83,8 @@ class Service:
         await room.plan.refresh()
         if room.plan.problem:
             raise room.plan.problem
-        starts_anew = not reopen and await self._is_another_plan(room)
+        is_over = anew and (room.review.ended_by or room.approval()["status"] == "approved")
+        starts_anew = is_over or (not reopen and await self._is_another_plan(room))
 
         def begin() -> None:
             if starts_anew:

@@ -99,7 +99,8 @@ export function indexParts(figure) {
 /** @param {Element} element */
 function labelOf(element) {
   const rows = [...element.querySelectorAll("foreignObject, text:not(:has(tspan)), tspan:not(tspan tspan)")];
-  return oneLine((rows.length ? rows : [element]).map(textOf).join(" "));
+  // A participant is drawn twice, above and below.
+  return oneLine([...new Set((rows.length ? rows : [element]).map(textOf))].join(" "));
 }
 
 /** @param {string} text */
@@ -132,10 +133,11 @@ function indexOfId(text, id, followedBy = /(?:)/) {
  * @param {string} id
  */
 function nodeLine(lines, id) {
+  const terminal = /_start$/.test(id) ? /\[\*\]\s*-->/ : /_end$/.test(id) ? /-->\s*\[\*\]/ : null;
   const mentions = lines.slice(1).filter((line) => indexOfId(line.textContent, id) >= 0);
   const isDefinition = (/** @type {Element} */ { textContent }) =>
     DECLARATION.test(textContent) || indexOfId(textContent, id, /(?:\s*[[({]|>|@\{)/) >= 0;
-  return mentions.find(isDefinition) ?? mentions[0];
+  return mentions.find(isDefinition) ?? mentions[0] ?? lines.find((line) => terminal?.test(line.textContent));
 }
 
 /**

@@ -15,7 +15,10 @@ export function createViewer(figure, markup) {
   drawing.innerHTML = markup;
   const svg = /** @type {SVGSVGElement} */ (drawing.querySelector("svg"));
   svg.removeAttribute("height");
-  svg.style.cssText = `--natural-width: ${svg.viewBox.baseVal.width || 640}px`;
+  // Not an image: its text can be read, and its parts take the focus.
+  svg.role = "graphics-document";
+  svg.style.maxWidth = "none";
+  svg.style.setProperty("--natural-width", `${svg.viewBox.baseVal.width || 640}px`);
 
   /**
    * Keeps the point at `x`, `y` of the window where it is.

@@ -1,0 +1,145 @@
+"""Where each harness keeps its skills and hooks, and what goes there."""
+
+import json
+import os
+import re
+import shlex
+from dataclasses import dataclass, field
+from importlib.resources import files
+from pathlib import Path
+
+from plancanvas.errors import Json
+
+OUR_HOOK = re.compile(r"""plancanvas["']? hook (stop|session-start|plan-mode)\b""")
+# What an agent runs in a review. `setup`, `server` and `forget` stay inside a sandbox.
+LOOP_COMMANDS = ("open", "await", "review", "reply", "ask", "typing", "threads", "history", "end", "status")
+HOOK_SECONDS = 30
+PLAN_MODE_SECONDS = 4 * 24 * 3600
+
+
+@dataclass(frozen=True)
+class Harness:
+    name: str
+    program: str
+    # Its folder under the home folder, its folder in a project, and the variable that moves the first.
+    home: str
+    project: str
+    variable: str = ""
+    hooks_file: str = ""
+    stop_event: str = "Stop"
+    start_event: str = "SessionStart"
+    is_nested: bool = True
+    limit: Json = field(default_factory=lambda: {"timeout": HOOK_SECONDS})
+    # Files of our own beside the skill: their place, and their name in `files/`.
+    extras: dict[str, str] = field(default_factory=dict)
+    todo: str = ""
+    sandbox: str = ""
+
+    def folder(self, in_project: bool) -> Path:
+        if in_project:
+            return Path.cwd() / self.project
+        if moved := os.environ.get(self.variable):
+            return Path(moved, "opencode") if self.variable == "XDG_CONFIG_HOME" else Path(moved)
+        return Path.home() / self.home
+
+    def own_files(self, in_project: bool, program: str) -> dict[Path, str]:
+        folder = self.folder(in_project)
+        skills = (Path.cwd() if in_project else Path.home()) / ".agents" if self.name == "codex" else folder
+        quoted = json.dumps(program)[1:-1]
+        extras = {folder / path: shipped(name).replace("{program}", quoted) for path, name in self.extras.items()}
+        return {skills / "skills/plan-canvas/SKILL.md": shipped("SKILL.md"), **extras}
+
+    def hooks(self, program: str, with_plan_mode: bool) -> dict[str, Json]:
+        """One entry for each event."""
+
+        def entry(event: str, limit: Json, **matcher: str) -> Json:
+            command = f"{shlex.quote(program)} hook {event} --harness {self.name}"
+            handler = {"type": "command", "command": command, **limit}
+            return {**matcher, "hooks": [handler]} if self.is_nested else handler
+
+        hooks = {self.stop_event: entry("stop", self.limit), self.start_event: entry("session-start", self.limit)}
+        if with_plan_mode and self.name == "claude":
+            hooks["PermissionRequest"] = entry("plan-mode", {"timeout": PLAN_MODE_SECONDS}, matcher="ExitPlanMode")
+            hooks["PostToolUse"] = entry("plan-mode", self.limit, matcher="ExitPlanMode")
+        return hooks
+
+
+def shipped(name: str) -> str:
+    return (files(__package__) / "files" / name).read_text(encoding="utf-8")
+
+
+CLAUDE_EXEMPTION = [f"plancanvas {command} *" for command in LOOP_COMMANDS]
+CODEX_EXEMPTION = f'prefix_rule(pattern=["plancanvas", {json.dumps(LOOP_COMMANDS)}], decision="allow")'
+_WRITE_IT = "`--exempt-from-sandbox` writes this."
+_USE_MCP = "It documents no exemption for one command. Add `plancanvas mcp` as an MCP server"
+
+CATALOGUE = {
+    harness.name: harness
+    for harness in (
+        Harness(
+            name="claude",
+            program="claude",
+            home=".claude",
+            variable="CLAUDE_CONFIG_DIR",
+            project=".claude",
+            hooks_file="settings.json",
+            todo="Restart Claude Code. The command is /plan-canvas.",
+            sandbox=f'Add to "sandbox.excludedCommands" in settings.json: {json.dumps(CLAUDE_EXEMPTION)}. {_WRITE_IT}',
+        ),
+        Harness(
+            name="codex",
+            program="codex",
+            home=".codex",
+            variable="CODEX_HOME",
+            project=".codex",
+            hooks_file="hooks.json",
+            todo="Restart Codex and trust the new hooks in /hooks, or it skips them. The command is $plan-canvas.",
+            sandbox=f"Put this in a file under ~/.codex/rules: {CODEX_EXEMPTION}. {_WRITE_IT}",
+        ),
+        Harness(
+            name="cursor",
+            program="cursor-agent",
+            home=".cursor",
+            project=".cursor",
+            hooks_file="hooks.json",
+            stop_event="stop",
+            start_event="sessionStart",
+            is_nested=False,
+            todo="Restart Cursor. The command is /plan-canvas.",
+            sandbox=f"{_USE_MCP} in ~/.cursor/mcp.json.",
+        ),
+        Harness(
+            name="gemini",
+            program="gemini",
+            home=".gemini",
+            project=".gemini",
+            hooks_file="settings.json",
+            stop_event="AfterAgent",
+            limit={"timeout": HOOK_SECONDS * 1000},
+            extras={"commands/plan-canvas.toml": "gemini-command.toml"},
+            todo="Restart Gemini CLI. The command is /plan-canvas.",
+            sandbox=f"{_USE_MCP}: gemini mcp add plancanvas plancanvas mcp",
+        ),
+        Harness(
+            name="opencode",
+            program="opencode",
+            home=".config/opencode",
+            variable="XDG_CONFIG_HOME",
+            project=".opencode",
+            extras={"commands/plan-canvas.md": "opencode-command.md", "plugins/plancanvas.js": "opencode-plugin.js"},
+            todo="Restart OpenCode. The command is /plan-canvas.",
+        ),
+        Harness(
+            name="copilot",
+            program="copilot",
+            home=".copilot",
+            variable="COPILOT_HOME",
+            project=".github",
+            hooks_file="hooks/plancanvas.json",
+            is_nested=False,
+            limit={"timeoutSec": HOOK_SECONDS},
+            todo="Restart Copilot. The command is /plan-canvas.",
+            sandbox=f"{_USE_MCP}, with /mcp add.",
+        ),
+    )
+}

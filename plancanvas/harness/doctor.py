@@ -1,0 +1,160 @@
+"""`doctor`: checks each thing that a review depends on. It starts nothing and changes nothing."""
+
+import os
+import shlex
+import shutil
+import socket
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from plancanvas import __version__
+from plancanvas.cli import client, trouble
+from plancanvas.cli.connection import Connection
+from plancanvas.cli.invocation import Invocation
+from plancanvas.errors import Failure, Json
+from plancanvas.harness.catalogue import CATALOGUE, Harness
+from plancanvas.harness.edits import MARK, LeftAlone, read_settings
+from plancanvas.harness.setup import is_present, our_commands
+from plancanvas.lock import daemon_is_running
+from plancanvas.mermaid import is_bundled
+from plancanvas.settings import Settings
+from plancanvas.store.database import Database
+from plancanvas.system import browser_command
+
+_CONNECT_SECONDS = 2
+
+
+def doctor(call: Invocation) -> Json:
+    own = {"state folder": _state, "socket": _socket, "daemon": _daemon, "port": _port, "mermaid": _mermaid}
+    checks: dict[str, Callable[[], str]] = {name: partial(check, call.settings) for name, check in own.items()}
+    checks |= {"browser": _browser, "command": _command}
+    checks |= {name: partial(_harness, harness) for name, harness in CATALOGUE.items()}
+    results = []
+    for name, check in checks.items():
+        try:
+            results.append({"name": name, "ok": True, "detail": check()})
+        except Failure as failure:
+            results.append(
+                {"name": name, "ok": False, "detail": str(failure), "remedy": call.filled(failure.next_step)}
+            )
+    return {"status": "ok" if all(result["ok"] for result in results) else "problems", "checks": results}
+
+
+def _problem(detail: str, remedy: str) -> Failure:
+    return Failure("doctor", detail, remedy)
+
+
+def _state(settings: Settings) -> str:
+    folder = settings.state_dir
+    if not os.path.exists(folder):
+        return f"{folder} is made at the first `open`."
+    if not os.path.isdir(folder) or not os.access(folder, os.W_OK):
+        raise _problem(f"{folder} is not a folder that can be written.", "Fix that, or set PLANCANVAS_STATE_DIR.")
+    if os.stat(folder).st_mode & 0o077:
+        raise _problem(f"Other users can enter {folder}.", f"Run: chmod 700 {shlex.quote(folder)}")
+    database = Database.for_reading(settings.database)
+    if database and (verdict := database.rows("PRAGMA quick_check")[0][0]) != "ok":
+        raise database.damage(verdict)
+    return f"{folder} is private, with {shutil.disk_usage(folder).free // 2**20:,} MB free."
+
+
+def _socket(settings: Settings) -> str:
+    if not daemon_is_running(settings):
+        try:
+            socket.socket(socket.AF_UNIX).close()
+        except OSError as error:
+            raise trouble.socket_refused(settings, error) from None
+        return "Unix sockets are allowed here."
+    connection = Connection.open(settings)
+    if connection is None:
+        raise trouble.unresponsive(settings)
+    connection.close()
+    return f"{settings.socket} accepts connections."
+
+
+def _daemon(settings: Settings) -> str:
+    hello = client.ask_if_running(settings, "hello", patience=_CONNECT_SECONDS)
+    if hello is None:
+        trouble.refuse_doomed_start(settings)
+        return "Not running. `open` starts it."
+    if hello["version"] != __version__:
+        restart = "systemctl --user restart plancanvas.service" if hello["systemd"] else "{cli} stop"
+        raise _problem(f"It is version {hello['version']}, and this command is {__version__}.", f"Run `{restart}`.")
+    return f"Version {__version__} runs as pid {hello['pid']}."
+
+
+def _port(settings: Settings) -> str:
+    if daemon_is_running(settings):
+        status = client.ask_if_running(settings, "status", patience=_CONNECT_SECONDS) or {}
+        return f"The page is served at {status.get('server')}."
+    if os.path.exists(settings.socket) and os.path.exists(
+        os.path.expanduser("~/.config/systemd/user/plancanvas.socket")
+    ):
+        return "systemd holds it."
+    try:
+        socket.create_server(("127.0.0.1", settings.port or 0)).close()
+    except OSError as error:
+        remedy = "Unset PLANCANVAS_PORT, or choose another." if settings.port else trouble.SANDBOX_REMEDY
+        raise _problem(f"Port {settings.port or 'of any number'} cannot be used: {error.strerror}.", remedy) from None
+    return f"Port {settings.port} is free." if settings.port else "A free one is picked if the usual one is taken."
+
+
+def _mermaid(settings: Settings) -> str:
+    if settings.mermaid_url:
+        return f"Diagrams load from {settings.mermaid_url}, or else from {'our copy' if is_bundled() else 'a CDN'}."
+    if is_bundled():
+        return "Bundled, so diagrams work offline."
+    raise _problem(
+        "Mermaid is not bundled, so diagrams load it from a CDN.",
+        "Install plancanvas again with npm on PATH, or set PLANCANVAS_MERMAID_URL to a mirror.",
+    )
+
+
+def _browser() -> str:
+    try:
+        return f"Pages open with {browser_command()[0]}."
+    except (Failure, ValueError) as reason:
+        raise _problem(
+            f"No browser can be opened: {reason}.", "Set BROWSER, or open the printed url yourself (over SSH: ssh -L)."
+        ) from None
+
+
+def _command() -> str:
+    ours, older = shutil.which("plancanvas"), shutil.which("ecc-plan-canvas")
+    if not ours:
+        raise _problem("`plancanvas` is not on PATH.", "Add its folder to PATH: the skill runs it by name.")
+    if older and os.path.dirname(os.path.realpath(older)) != os.path.dirname(os.path.realpath(ours)):
+        raise _problem(f"`ecc-plan-canvas` is {older}, another program.", f"Put {os.path.dirname(ours)} first on PATH.")
+    return f"`plancanvas` is {ours}."
+
+
+def _harness(harness: Harness) -> str:
+    """Set up for the user or for this project: either will do."""
+    if not is_present(harness, in_project=True):
+        return "Not found on this machine."
+    with suppress(Failure):
+        return _scope(harness, in_project=True)
+    return _scope(harness, in_project=False)
+
+
+def _scope(harness: Harness, in_project: bool) -> str:
+    remedy = f"Run `{{cli}} setup {harness.name}`."
+    folder = harness.folder(in_project)
+    try:
+        for path, text in harness.own_files(in_project, "").items():
+            found = path.read_text(encoding="utf-8", errors="replace")
+            if path.name == "SKILL.md" and MARK in found and found != text:
+                raise _problem(f"{path} is from another version.", remedy)
+        path = folder / harness.hooks_file
+        commands = our_commands(read_settings(path.read_text(encoding="utf-8-sig"))) if harness.hooks_file else None
+    except FileNotFoundError:
+        raise _problem(f"{path} is missing.", remedy) from None
+    except (OSError, UnicodeError, LeftAlone) as error:
+        raise _problem(f"{path} cannot be read. {error}", f"Correct it. {remedy}") from None
+    if commands is not None and not any("hook stop" in command for command in commands):
+        raise _problem(f"{path} has no stop hook of ours.", remedy)
+    for program in {shlex.split(command.partition(" hook ")[0])[-1] for command in commands or ()}:
+        if not shutil.which(os.path.expanduser(program)):
+            raise _problem(f"Its hooks run {program}, which is not there.", remedy)
+    return f"The skill and hooks are set up in {folder}."

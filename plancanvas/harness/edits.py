@@ -1,0 +1,108 @@
+"""Changes a harness's files, and leaves alone what is not ours or cannot be understood."""
+
+import copy
+import json
+import os
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from plancanvas.errors import Json
+from plancanvas.files import write_atomically
+
+MARK = "Written by `plancanvas setup`"
+
+
+class LeftAlone(Exception):
+    """With the reason."""
+
+
+class Editor:
+    def __init__(self, is_dry_run: bool) -> None:
+        self._is_dry_run = is_dry_run
+        self.changes: list[Json] = []
+
+    def own_file(self, target: str, path: Path, text: str | None) -> None:
+        """A file that is ours alone. None removes it."""
+
+        def edit(before: str | None) -> str | None:
+            if before is not None and MARK not in before:
+                if text is None:
+                    return before
+                raise LeftAlone("plancanvas did not write it. Move it away to have it replaced.")
+            return text
+
+        self._apply(target, path, edit)
+
+    def settings_file(self, target: str, path: Path, change: Callable[[Json], None]) -> None:
+        """A JSON file that we share with the person."""
+
+        def edit(before: str | None) -> str | None:
+            settings = read_settings(before)
+            original = copy.deepcopy(settings)
+            change(settings)
+            if settings == original:
+                return before
+            if settings in ({}, {"version": 1}) and not path.is_symlink():
+                return None
+            indent = re.search(r"^[ \t]+", before or "", re.M)
+            text = json.dumps(settings, indent=indent[0] if indent else 2, ensure_ascii=False) + "\n"
+            return text.replace("\n", "\r\n") if "\r\n" in (before or "") else text
+
+        self._apply(target, path, edit)
+
+    def _apply(self, target: str, path: Path, edit: Callable[[str | None], str | None]) -> None:
+        change: Json = {"for": target, "path": str(path)}
+        try:
+            before = path.read_bytes().decode("utf-8-sig") if path.exists() else None
+            after = edit(before)
+            if before is None and after is None:
+                return
+            if after != before and not self._is_dry_run:
+                _write(path, after)
+            made = "removed" if after is None else "created" if before is None else "updated"
+            change["action"] = "unchanged" if after == before else made
+        except (LeftAlone, OSError, UnicodeError) as error:
+            change |= {"action": "left alone", "reason": str(error)}
+        self.changes.append(change)
+
+
+def read_settings(text: str | None) -> Json:
+    try:
+        settings = json.loads(text, object_pairs_hook=_without_repeats) if text and text.strip() else {}
+    except ValueError as error:
+        raise LeftAlone(f"It is not plain JSON, and comments would be lost: {error}.") from None
+    if not isinstance(settings, dict):
+        raise LeftAlone("It does not hold a JSON object.")
+    return settings
+
+
+def member(settings: Json, name: str, kind: type) -> Any:
+    """The object or list of that name, which is added if there is none."""
+    if not isinstance(settings.setdefault(name, kind()), kind):
+        raise LeftAlone(f'Its "{name}" is not {"a list" if kind is list else "an object"}.')
+    return settings[name]
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:
+    if len(dict(pairs)) < len(pairs):
+        raise LeftAlone("One of its keys stands twice, and a value would be lost.")
+    return dict(pairs)
+
+
+def _write(path: Path, text: str | None) -> None:
+    if text is None:
+        path.unlink()
+        # Our skill's own folder. The harness's folders stay.
+        if path.parent.name == "plan-canvas":
+            with suppress(OSError):
+                path.parent.rmdir()
+        return
+    # Through a link, so that settings kept with one's dotfiles stay there.
+    real = Path(os.path.realpath(path))
+    if real.exists() and not os.access(real, os.W_OK):
+        raise LeftAlone("It is read-only.")
+    real.parent.mkdir(parents=True, exist_ok=True)
+    write_atomically(str(real), text.encode(), real.stat().st_mode & 0o777 if real.exists() else 0o644)

@@ -1,0 +1,132 @@
+"""`hook stop` and `hook session-start`. They only read: no daemon is started, and nothing is acknowledged."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+
+from plancanvas.cli.invocation import Invocation, progress
+from plancanvas.errors import Json
+from plancanvas.harness import dialects
+from plancanvas.lock import daemon_is_running
+from plancanvas.settings import PLAN_MODE_FOLDER
+
+PATIENCE_SECONDS = 3
+MAX_REVIEWS = 5
+MAX_MESSAGES = 5
+MAX_MESSAGE_CHARS = 240
+
+
+def hook(call: Invocation) -> Json | None:
+    """A failure must never break the agent's turn, so it gives no decision."""
+    try:
+        given = json.loads(sys.stdin.buffer.read().strip() or "{}")
+        event = call.arguments["event"]
+        if event == "plan-mode":
+            from plancanvas.harness.plan_mode import plan_mode
+
+            return plan_mode(call, given)
+        dialect = dialects.dialect_of(given, call.arguments.get("harness"))
+        return (_stop if event == "stop" else _session_start)(call, given, dialect)
+    except Exception as error:
+        progress(f"plancanvas made no decision: {error}")
+        return {}
+
+
+def _stop(call: Invocation, given: Json, dialect: str) -> Json:
+    if not dialects.may_block(given):
+        return {}
+    attention = _attention(call)
+    if not attention["backlog"] and not attention["unattended"]:
+        return {}
+    from plancanvas.harness.ownership import covered
+
+    backlog, unattended = (
+        [review for review in covered(attention[kind], given, dialect) if not _is_awaited(review["file"], given)]
+        for kind in ("backlog", "unattended")
+    )
+    # Plan mode has a loop of its own. Only what that loop could not hand over is for us to raise.
+    own_loop = call.settings.path(PLAN_MODE_FOLDER, "")
+    backlog = [review for review in backlog if review["undelivered"] or not review["file"].startswith(own_loop)]
+    notes = {review["file"]: _backlog_note(call, review) for review in backlog[:MAX_REVIEWS]}
+    for file in [review["file"] for review in unattended if not review["file"].startswith(own_loop)][:MAX_REVIEWS]:
+        from plancanvas.cli.client import ask_if_running
+
+        ask_if_running(call.settings, "reminded", {"file": file}, PATIENCE_SECONDS)
+        reminder = "The person has {file} open for review, and nobody is listening. Run `{cli} await {file}`."
+        notes.setdefault(file, call.filled(reminder, file))
+    return dialects.block(dialect, "\n\n".join(notes.values())) if notes else {}
+
+
+def _session_start(call: Invocation, given: Json, dialect: str) -> Json:
+    from plancanvas.store.database import Database
+    from plancanvas.store.reading import open_reviews
+
+    database = Database.for_reading(call.settings.database)
+    reviews = open_reviews(database) if database else []
+    if reviews:
+        from plancanvas.harness.ownership import covered
+
+        own_loop = call.settings.path(PLAN_MODE_FOLDER, "")
+        reviews = [review for review in covered(reviews, given, dialect) if not review["file"].startswith(own_loop)]
+    if not reviews:
+        return {}
+    lines = [
+        "These plans are open for review in plancanvas:",
+        *(call.filled("- {file}", review["file"]) for review in reviews[:MAX_REVIEWS]),
+        *([f"- and {len(reviews) - MAX_REVIEWS} more"] if len(reviews) > MAX_REVIEWS else []),
+        call.filled("To go on with one, read `{cli} history FILE`, then run `{cli} await FILE`."),
+    ]
+    return dialects.opening_context(dialect, "\n".join(lines))
+
+
+def _attention(call: Invocation) -> Json:
+    if daemon_is_running(call.settings):
+        from plancanvas.cli.client import ask_if_running
+        from plancanvas.errors import Failure
+
+        try:
+            if attention := ask_if_running(call.settings, "attention", patience=PATIENCE_SECONDS):
+                return attention
+        except Failure as failure:  # a sandbox, or a daemon that hangs: the store still knows
+            progress(str(failure))
+    if not os.path.exists(call.settings.database):
+        return {"backlog": [], "unattended": []}
+    from plancanvas.store.database import Database
+    from plancanvas.store.reading import backlog
+
+    database = Database.for_reading(call.settings.database)
+    return {"backlog": backlog(database) if database else [], "unattended": []}
+
+
+def _is_awaited(file: str, given: Json) -> bool:
+    """An `await` that was just put in the background may not have reached the daemon yet."""
+    running = (task for task in given.get("background_tasks") or [] if task.get("status", "running") == "running")
+    commands = (task.get("command") or "" for task in running)
+    return any("canvas await " in command and os.path.basename(file) in command for command in commands)
+
+
+def _backlog_note(call: Invocation, review: Json) -> str:
+    if review["undelivered"]:
+        entries = review["undelivered"]
+        opening = "The person sent feedback on {file} that you have not received:"
+        closing = "Run `{cli} await {file}` to receive all of it, and answer in the canvas."
+    else:
+        entries = review["unanswered"]
+        opening = "You received feedback on {file} and have not answered it:"
+        answer = "`{cli} end {file}`" if review["endedBy"] == "user" else '`{cli} await {file} --reply "..."`'
+        closing = f"`{{cli}} history {{file}}` shows it in full. Then run {answer}, or `end` if it is an approval."
+    lines = [_shortened(entry) for entry in entries[:MAX_MESSAGES]]
+    if len(entries) > MAX_MESSAGES:
+        lines.append(f"- and {len(entries) - MAX_MESSAGES} more")
+    return "\n".join([call.filled(opening, review["file"]), *lines, call.filled(closing, review["file"])])
+
+
+def _shortened(entry: Json) -> str:
+    # Only `await` says which verdict it is, since only there is an approval checked against the file.
+    if entry["kind"] == "verdict":
+        return "- a verdict"
+    words = " ".join(entry["text"].split()) or "(an image)"
+    place = f"on {json.dumps(entry['on'][:60], ensure_ascii=False)}: " if entry["on"] else ""
+    return f"- {place}{words[:MAX_MESSAGE_CHARS]}{'…' * (len(words) > MAX_MESSAGE_CHARS)}"

@@ -1,0 +1,177 @@
+"""`mcp`: the loop as tools, for a harness whose sandbox keeps commands from the socket."""
+
+import asyncio
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, Literal
+
+from mcp.server.context import CallNext, HandlerResult, ServerRequestContext
+from mcp.server.mcpserver import Context, MCPServer
+from mcp.types import CallToolResult, TextContent
+
+from plancanvas import __version__
+from plancanvas.cli import commands
+from plancanvas.cli.invocation import Invocation, as_json, encoded
+from plancanvas.cli.opening import open_plan
+from plancanvas.cli.waiting import Wait, with_result_file
+from plancanvas.errors import Failure, Json
+
+# Some clients give up on a tool after a minute without progress.
+PROGRESS_SECONDS = 20
+# How long a cancellation may be under way after the result that it crossed.
+CROSSING_SECONDS = 1
+
+INSTRUCTIONS = (
+    "Has a person review a plan file in their browser. Call open once, then await, and follow each next_step. "
+    "Edit the file itself, and answer every message in the canvas. Only a verdict of approve is a yes. "
+    "Never visit the review's url: it is for the person."
+)
+
+
+class Receipts:
+    """Acknowledges a delivery once the client can no longer have cancelled the call that carried it."""
+
+    def __init__(self) -> None:
+        self._held: dict[str, tuple[Wait, Json]] = {}
+        self._timers: set[asyncio.Task[None]] = set()
+        self._turn = asyncio.Lock()
+
+    def hold(self, request_id: object, wait: Wait, result: Json) -> None:
+        self._held[str(request_id)] = (wait, result)
+        timer = asyncio.create_task(self._release(CROSSING_SECONDS))
+        self._timers.add(timer)
+        timer.add_done_callback(self._timers.discard)
+
+    async def __call__(self, ctx: ServerRequestContext[Any, Any], call_next: CallNext) -> HandlerResult:
+        if ctx.method == "notifications/cancelled":
+            if held := self._held.pop(str((ctx.params or {}).get("requestId")), None):
+                held[0].close()
+        elif ctx.method == "tools/call":
+            for timer in self._timers:
+                timer.cancel()
+            await self._release(0)
+        return await call_next(ctx)
+
+    async def _release(self, delay: float) -> None:
+        await asyncio.sleep(delay)
+        await asyncio.shield(self._acknowledge_all())
+
+    async def _acknowledge_all(self) -> None:
+        async with self._turn:
+            while self._held:
+                wait, result = self._held.popitem()[1]
+                await asyncio.to_thread(wait.acknowledge, result)
+                wait.close()
+
+
+class ToolCall(Invocation):
+    def __init__(self, **arguments: object) -> None:
+        super().__init__("plancanvas", arguments)
+
+    def text(self, name: str) -> str:
+        """Here stdin is the protocol's, so `-` is only a dash."""
+        return str(self.arguments.get(name) or "")
+
+    def filled(self, template: str, file: str = "") -> str:
+        """Names tools where the CLI names commands."""
+
+        def tool(found: re.Match[str]) -> str:
+            option = re.search(r"--(\w+)", found[2])
+            return f"the tool `{found[1]}`" + (f" with `{option[1]}`" if option else "")
+
+        return super().filled(re.sub(r"`\{cli\} (open|await|reply|threads|history|end)\b([^`]*)`", tool, template))
+
+
+def _result(shown: Json) -> CallToolResult:
+    return CallToolResult(content=[TextContent(text=encoded(as_json(shown)).decode())], is_error="error" in shown)
+
+
+async def _run(command: Callable[[Invocation], Json], file: str | None, **arguments: object) -> CallToolResult:
+    call = ToolCall(**arguments)
+    try:
+        if file is not None:
+            call.use_file(file)
+        return _result(call.finished(await asyncio.to_thread(command, call)))
+    except Failure as failure:
+        return _result(call.finished(failure.to_json()))
+
+
+def build_server() -> MCPServer[Any]:
+    receipts = Receipts()
+    server = MCPServer(
+        "plancanvas", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING", middleware=[receipts]
+    )
+
+    @server.tool("open")
+    async def open_tool(file: str | None = None, reopen: bool = False) -> CallToolResult:
+        """Shows a Markdown or HTML plan, by its absolute path, in the person's browser. Returns at once."""
+        return await _run(open_plan, file, reopen=reopen)
+
+    @server.tool("await")
+    async def await_tool(file: str, context: Context[Any, Any], reply: str = "") -> CallToolResult:
+        """Posts `reply` in the chat, then waits until the person acts. If it is cut off, call it again."""
+        call = ToolCall()
+        try:
+            call.use_file(file)
+            wait = Wait(call, reply)
+            result = await _with_progress(wait, context)
+        except Failure as failure:
+            return _result(call.finished(failure.to_json()))
+        receipts.hold(context.request_id, wait, result)
+        return _result(with_result_file(call, result))
+
+    @server.tool()
+    async def reply(file: str, text: str, to: str | None = None, resolve: bool = False) -> CallToolResult:
+        """Answers in the chat, or under the comment whose id is `to`, without waiting."""
+        return await _run(
+            lambda call: commands.send_replies(call, [{"text": text, "to": to, "resolve": resolve}]), file
+        )
+
+    @server.tool()
+    async def ask(file: str, question: str, options: list[str] | None = None, multiple: bool = False) -> CallToolResult:
+        """Shows the person a question. The answer arrives through await."""
+        return await _run(commands.ask, file, question=question, option=options, multiple=multiple)
+
+    @server.tool()
+    async def typing(file: str, state: Literal["thinking", "typing", "idle"] = "thinking") -> CallToolResult:
+        """Tells the person that you are at work."""
+        return await _run(commands.typing, file, state=state)
+
+    @server.tool()
+    async def threads(file: str) -> CallToolResult:
+        """Lists the comment threads, placed in the file as it is now."""
+        return await _run(commands.threads, file)
+
+    @server.tool()
+    async def history(file: str) -> CallToolResult:
+        """Gives the whole conversation, delivered items included."""
+        return await _run(commands.history, file)
+
+    @server.tool()
+    async def end(file: str) -> CallToolResult:
+        """Ends the review. Call it after an approval, before you implement."""
+        return await _run(commands.end, file)
+
+    return server
+
+
+async def _with_progress(wait: Wait, context: Context[Any, Any]) -> Json:
+    waiting = asyncio.ensure_future(asyncio.to_thread(wait.result, lambda: None))
+    waited = 0
+    try:
+        while not waiting.done():
+            await context.report_progress(waited, message="Waiting for the person")
+            await asyncio.wait([waiting], timeout=PROGRESS_SECONDS)
+            waited += PROGRESS_SECONDS
+        return waiting.result()
+    except BaseException:
+        wait.cancel()
+        waiting.add_done_callback(lambda _: _abandon(wait, waiting))
+        raise
+
+
+def _abandon(wait: Wait, waiting: "asyncio.Future[Json]") -> None:
+    with suppress(asyncio.CancelledError):
+        waiting.exception()
+    wait.close()

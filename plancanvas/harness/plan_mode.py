@@ -1,0 +1,101 @@
+"""`hook plan-mode`: Claude Code's ExitPlanMode prompt, answered in the canvas."""
+
+import hashlib
+import os
+
+from plancanvas.cli import client
+from plancanvas.cli.invocation import Invocation, as_json, progress, write_out
+from plancanvas.cli.opening import open_plan
+from plancanvas.cli.waiting import Wait
+from plancanvas.errors import Json
+from plancanvas.files import write_atomically
+from plancanvas.lock import prepare_state_dir
+from plancanvas.settings import PLAN_MODE_FOLDER, path_key
+
+
+def plan_mode(call: Invocation, given: Json) -> Json | None:
+    """None once it has written its answer. Feedback is acknowledged only after that."""
+    # VS Code runs Claude's hooks for every tool, whatever their matcher says.
+    if given.get("tool_name", "ExitPlanMode") != "ExitPlanMode":
+        return {}
+    # A copy for each session, since the text under review is the tool's input and not what is on disk.
+    call.use_file(call.settings.path(PLAN_MODE_FOLDER, path_key(str(given.get("session_id"))), "plan.md"))
+    event = given.get("hook_event_name", "PermissionRequest")
+    return _hand_over_comments(call) if event == "PostToolUse" else _review(call, given, event)
+
+
+def _review(call: Invocation, given: Json, event: str) -> Json | None:
+    content = given["tool_input"]["plan"].encode()
+    if not content.strip():
+        return {}
+    prepare_state_dir(call.settings)
+    os.makedirs(os.path.dirname(call.file), 0o700, exist_ok=True)
+    write_atomically(call.file, content)
+    opened = open_plan(call, {"anew": True, "reopen": True, "project": given.get("cwd")})
+    progress(f"Review the plan at {opened['url']}")
+    while True:
+        wait = Wait(call)
+        result = wait.result(lambda: None)
+        items = [item for item in result.get("items", []) if not item.get("lapsedApproval")]
+        if items or "items" not in result:
+            break
+        # An approval from before this call. The page asks again.
+        wait.acknowledge(result)
+        wait.close()
+
+    verdicts = [item for item in items if item["kind"] == "verdict"]
+    if items and items[-1].get("verdict") == "approve":
+        if items[-1]["sha256"] != hashlib.sha256(content).hexdigest():
+            return {}
+        write_out(as_json(_decision(event, "allow", given["tool_input"])))
+        # An allow carries no message, so the comments stay queued for the PostToolUse hook.
+        wait.acknowledge({"items": [verdict for verdict in verdicts if not verdict["text"]]})
+        client.ask_if_running(call.settings, "end", {"file": call.file})
+    elif items and not result.get("sessionEnded"):
+        advice = "Revise the plan and call ExitPlanMode again. To answer in the canvas: `{cli} reply {file} TEXT`."
+        words = "\n\n".join(["The person has not approved this plan.", *_in_words(items), call.filled(advice)])
+        write_out(as_json(_decision(event, "deny", words)))
+        wait.acknowledge(result)
+    else:
+        return {}
+    return None
+
+
+def _hand_over_comments(call: Invocation) -> Json | None:
+    if not os.path.exists(call.file):
+        return {}
+    # Also where the person answered Claude's own prompt instead. It frees a hook that is still waiting.
+    wait = Wait(call, timeout_ms=0)
+    result = wait.result(lambda: None)
+    items = [item for item in result.get("items", []) if item["text"] or item.get("verdict") != "approve"]
+    text = "\n\n".join(["The person wrote this on the plan. Act on it as you implement:", *_in_words(items)])
+    context = {"hookSpecificOutput": {"hookEventName": "PostToolUse", "additionalContext": text}}
+    write_out(as_json(context if items else {}))
+    wait.acknowledge(result)
+    client.ask_if_running(call.settings, "end", {"file": call.file})
+    return None
+
+
+def _decision(event: str, behaviour: str, content: object) -> Json:
+    """An allow must echo the tool's input, or Claude Code drops it."""
+    if event == "PreToolUse":
+        name = "updatedInput" if behaviour == "allow" else "permissionDecisionReason"
+        fields = {"permissionDecision": behaviour, name: content}
+    else:
+        fields = {"decision": {"behavior": behaviour, "updatedInput" if behaviour == "allow" else "message": content}}
+    return {"hookSpecificOutput": {"hookEventName": event, **fields}}
+
+
+def _in_words(items: list[Json]) -> list[str]:
+    said = []
+    for item in items:
+        words = [*item.get("choices", ()), item["text"]]
+        words += [f"Image: {image['path']}" for image in item.get("attachments", ())]
+        if item.get("verdict") == "request-changes":
+            words.insert(0, "They request changes.")
+        if anchor := item.get("anchor"):
+            first, last = (anchor["lines"] or {}).get("start"), (anchor["lines"] or {}).get("end")
+            place = "text that is gone" if not first else f"line {first}" if first == last else f"lines {first}-{last}"
+            words.insert(0, f'On {place}, "{anchor["snippet"]}" ({item.get("thread", item["id"])}):')
+        said.append("\n".join(filter(None, words)))
+    return list(filter(None, said))

@@ -1,0 +1,133 @@
+"""`setup`: installs and removes the skill, the hooks and the systemd units."""
+
+import os
+import shutil
+import sys
+import sysconfig
+from functools import partial
+
+from plancanvas.cli.invocation import Invocation
+from plancanvas.errors import Failure, Json
+from plancanvas.harness import systemd
+from plancanvas.harness.catalogue import CATALOGUE, CLAUDE_EXEMPTION, CODEX_EXEMPTION, OUR_HOOK, Harness
+from plancanvas.harness.edits import MARK, Editor, member
+
+
+def setup(call: Invocation) -> Json:
+    options = call.arguments
+    names = _targets(options["harness"], options["project"])
+    if options["plan_mode"] and "claude" not in names:
+        raise Failure("usage", "--plan-mode is for Claude Code alone.", "Run `{cli} setup claude --plan-mode`.")
+    editor, todo = Editor(options["dry_run"]), []
+    # A project's files are shared with other machines. An editor's PATH may lack this one's folder.
+    program = "plancanvas" if options["project"] else installed_program()
+    for name in names:
+        if name == "systemd":
+            for path, text in systemd.units_for(call.settings, installed_program()).items():
+                editor.own_file(name, path, None if options["remove"] else text)
+            todo.append(systemd.AFTER_REMOVAL if options["remove"] else systemd.AFTER_SETUP)
+        else:
+            _set_up(editor, CATALOGUE[name], program, options)
+            is_changed = any(
+                each["for"] == name and each["action"] in ("created", "updated") for each in editor.changes
+            )
+            todo += [CATALOGUE[name].todo] * (is_changed and not options["remove"])
+
+    if not options["remove"] and not shutil.which("plancanvas"):
+        todo.append(f"Put {os.path.dirname(installed_program())} on PATH: the skill runs `plancanvas` by name.")
+    skipped = [change for change in editor.changes if change["action"] == "left alone"]
+    todo += [f"{change['path']} was left alone. {change['reason']}" for change in skipped]
+    status = "incomplete" if skipped else "dry-run" if options["dry_run"] else "ok"
+    result: Json = {"status": status, "changes": editor.changes, "todo": todo}
+    sandboxes = {name: CATALOGUE[name].sandbox for name in names if name != "systemd" and CATALOGUE[name].sandbox}
+    return result | ({"ifSandboxed": sandboxes} if sandboxes and not options["remove"] else {})
+
+
+def installed_program() -> str:
+    beside = os.path.abspath(os.path.join(os.path.dirname(sys.argv[0]), "plancanvas"))
+    return beside if os.path.isfile(beside) else os.path.join(sysconfig.get_path("scripts"), "plancanvas")
+
+
+def is_present(harness: Harness, in_project: bool = False) -> bool:
+    # Most repositories have a .github folder, with or without Copilot.
+    is_in_project = in_project and harness.name != "copilot" and harness.folder(True).is_dir()
+    # Our own state folder stands in Claude's, with or without Claude.
+    folder = harness.folder(False)
+    is_in_home = folder.is_dir() and os.listdir(folder) != ["plan-canvas"]
+    return is_in_project or is_in_home or shutil.which(harness.program) is not None
+
+
+def our_commands(value: object) -> list[str]:
+    """The commands of our hooks, wherever they stand in a harness's settings."""
+    if isinstance(value, dict) and isinstance(command := value.get("command"), str):
+        return [command] if OUR_HOOK.search(command) else []
+    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return [command for each in inner for command in our_commands(each)]
+
+
+def _targets(given: list[str], in_project: bool) -> list[str]:
+    known = [*CATALOGUE, "systemd"]
+    if unknown := [name for name in given if name not in known]:
+        raise Failure("usage", f"There is no harness {unknown[0]!r}.", f"Name any of: {', '.join(known)}.")
+    names = list(dict.fromkeys(given)) or [name for name in CATALOGUE if is_present(CATALOGUE[name], in_project)]
+    if not names:
+        raise Failure(
+            "no-harness", "No agent harness was found.", f"Name yours: `{{cli}} setup {'|'.join(CATALOGUE)}`."
+        )
+    return names
+
+
+def _set_up(editor: Editor, harness: Harness, program: str, options: Json) -> None:
+    folder = harness.folder(options["project"])
+    own = harness.own_files(options["project"], program)
+    if harness.name == "codex" and (options["exempt_from_sandbox"] or options["remove"]):
+        own[folder / "rules/plancanvas.rules"] = f"# {MARK}.\n{CODEX_EXEMPTION}\n"
+    for path, text in own.items():
+        editor.own_file(harness.name, path, None if options["remove"] else text)
+    if harness.hooks_file:
+        editor.settings_file(harness.name, folder / harness.hooks_file, partial(_merge, harness, program, options))
+
+
+def _merge(harness: Harness, program: str, options: Json, settings: Json) -> None:
+    had_plan_mode = any("hook plan-mode" in command for command in our_commands(settings.get("hooks")))
+    wanted = {} if options["remove"] else harness.hooks(program, options["plan_mode"] or had_plan_mode)
+    if wanted and not harness.is_nested:
+        settings.setdefault("version", 1)
+    if wanted or our_commands(settings.get("hooks")):
+        _merge_hooks(member(settings, "hooks", dict), wanted)
+        _drop_if_empty(settings, "hooks")
+    if harness.name == "claude" and (options["exempt_from_sandbox"] or options["remove"]):
+        _merge_exemption(settings, options["remove"])
+
+
+def _merge_hooks(hooks: Json, wanted: Json) -> None:
+    for event in [*wanted, *(event for event in hooks if event not in wanted and our_commands(hooks[event]))]:
+        entries = member(hooks, event, list)
+        if event in wanted and [entry for entry in entries if our_commands(entry)] == [wanted[event]]:
+            continue
+        for entry in [entry for entry in entries if our_commands(entry)]:
+            # The person may have put a hook of their own in the same group.
+            if others := [handler for handler in entry.get("hooks", []) if not our_commands(handler)]:
+                entry["hooks"] = others
+            else:
+                entries.remove(entry)
+        entries += [wanted[event]] if event in wanted else []
+        _drop_if_empty(hooks, event)
+
+
+def _merge_exemption(settings: Json, is_removal: bool) -> None:
+    if is_removal and not any(pattern in str(settings.get("sandbox")) for pattern in CLAUDE_EXEMPTION):
+        return
+    sandbox = member(settings, "sandbox", dict)
+    patterns = member(sandbox, "excludedCommands", list)
+    if is_removal:
+        patterns[:] = [pattern for pattern in patterns if pattern not in CLAUDE_EXEMPTION]
+    else:
+        patterns += [pattern for pattern in CLAUDE_EXEMPTION if pattern not in patterns]
+    _drop_if_empty(sandbox, "excludedCommands")
+    _drop_if_empty(settings, "sandbox")
+
+
+def _drop_if_empty(settings: Json, name: str) -> None:
+    if not settings[name]:
+        del settings[name]

@@ -1,0 +1,35 @@
+"""The user units, with this installation's paths."""
+
+import os
+import re
+from pathlib import Path
+
+from plancanvas.daemon.listeners import kept_port
+from plancanvas.harness.catalogue import shipped
+from plancanvas.settings import DEFAULT_PORT, Settings
+
+AFTER_SETUP = "Run: plancanvas stop; systemctl --user daemon-reload; systemctl --user enable --now plancanvas.socket"
+AFTER_REMOVAL = "Run: systemctl --user disable --now plancanvas.socket; systemctl --user daemon-reload"
+
+
+def units(command: str, environment: str, socket: str, port: int) -> dict[str, str]:
+    """By file name. The values are in systemd's own syntax."""
+    values = {"command": command, "environment": environment, "socket": socket, "port": str(port)}
+    return {
+        name: re.sub(r"\{(\w+)\}", lambda found: values[found[1]], shipped(name))
+        for name in ("plancanvas.service", "plancanvas.socket")
+    }
+
+
+def units_for(settings: Settings, program: str) -> dict[Path, str]:
+    variables = {"STATE_DIR": settings.state_dir, "IDLE_MS": settings.idle_ms, "MERMAID_URL": settings.mermaid_url}
+    environment = " ".join(_quoted(f"PLANCANVAS_{name}={value}") for name, value in variables.items() if value != "")
+    # The port that is in use, so that open tabs and their drafts go on working.
+    port = settings.port or kept_port(settings) or DEFAULT_PORT
+    folder = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", "systemd/user")
+    texts = units(_quoted(program), environment, settings.socket.replace("%", "%%"), port)
+    return {folder / name: text for name, text in texts.items()}
+
+
+def _quoted(word: str) -> str:
+    return '"' + word.replace("\\", "\\\\").replace('"', '\\"').replace("%", "%%").replace("\n", "\\n") + '"'
