@@ -5,10 +5,8 @@ from typing import NamedTuple
 
 import psutil
 
-# These run one command for an agent and then exit.
-_GO_BETWEENS = {"sh", "ash", "bash", "dash", "fish", "ksh", "zsh", "csh", "tcsh", "nu", "pwsh", "busybox"}
-_GO_BETWEENS |= {"env", "timeout", "time", "nice", "stdbuf", "xargs", "sudo", "make", "script", "setsid", "nohup"}
-_GO_BETWEENS |= {"uv", "uvx", "pipx", "poetry", "pdm", "hatch", "mise", "bwrap", "sandbox-exec"}
+from plancanvas.system import GO_BETWEENS
+
 # An orphan's adoptive parent says nothing about who started it.
 _ADOPTERS = {"systemd", "launchd", "init", "tini", "docker-init", "dumb-init"}
 # On Linux a start time is reckoned from the boot time, which moves when the clock is set.
@@ -65,4 +63,4 @@ def are_siblings(one: Process, other: Process) -> bool:
 def _is_go_between(process: psutil.Process) -> bool:
     # A shell script goes by its own name, so the program counts as well.
     program = os.path.basename(next(iter(process.cmdline()), "")).lstrip("-")
-    return process.name() in _GO_BETWEENS or program in _GO_BETWEENS
+    return process.name() in GO_BETWEENS or program in GO_BETWEENS

@@ -13,6 +13,12 @@ IS_MAC = sys.platform == "darwin"
 # Only inotify says when a writer has closed a file.
 REPORTS_CLOSED_FILES = sys.platform == "linux"
 
+_SANDBOXES = {"bwrap", "codex-linux-sandbox", "apply-seccomp"}
+# These run one command for an agent and then exit.
+GO_BETWEENS = {"sh", "ash", "bash", "dash", "fish", "ksh", "zsh", "csh", "tcsh", "nu", "pwsh", "busybox"}
+GO_BETWEENS |= {"env", "timeout", "time", "nice", "stdbuf", "xargs", "sudo", "make", "script", "setsid", "nohup"}
+GO_BETWEENS |= {"uv", "uvx", "pipx", "poetry", "pdm", "hatch", "mise", "sandbox-exec", *_SANDBOXES}
+
 
 def require_unix_sockets() -> None:
     if os.name != "posix" or not hasattr(socket, "AF_UNIX"):
@@ -58,18 +64,29 @@ def browser_command() -> list[str]:
 
 
 def sandbox_signs() -> list[str]:
-    """Traits of a Linux sandbox that would cut off a daemon started from this process."""
-    if sys.platform != "linux":
-        return []
-    signs = []
+    """Traits of a Linux sandbox around this one command that would cut off a daemon started from it."""
     try:
-        with open("/proc/1/cmdline", "rb") as file:
-            init = os.path.basename(file.read().split(b"\0")[0])
-        if init in (b"bwrap", b"codex-linux-sandbox"):
-            signs.append("children-die")
-            with open("/proc/net/dev", "rb") as file:
-                if all(line.split(b":")[0].strip() == b"lo" for line in file.readlines()[2:]):
-                    signs.append("private-loopback")
+        wrapper = _sandbox_around(os.getppid()) if sys.platform == "linux" else 0
+        if not wrapper:
+            return []
+        with open("/proc/net/dev", "rb") as file:
+            has_only_loopback = all(line.split(b":")[0].strip() == b"lo" for line in file.readlines()[2:])
+        # Each network namespace has its own such file.
+        is_apart = wrapper == 1 or os.stat(f"/proc/{wrapper}/net/dev").st_ino != os.stat("/proc/net/dev").st_ino
     except OSError:
-        pass
-    return signs
+        return []
+    return ["children-die"] * (wrapper == 1) + ["private-loopback"] * (has_only_loopback and is_apart)
+
+
+def _sandbox_around(pid: int) -> int:
+    """Its pid, or 0. One that holds the agent too, as Flatpak's does, lasts as long as is needed."""
+    while pid:
+        with open(f"/proc/{pid}/cmdline", "rb") as file:
+            program = os.path.basename(os.fsdecode(file.read().split(b"\0")[0]))
+        if program in _SANDBOXES:
+            return pid
+        if program not in GO_BETWEENS:
+            return 0
+        with open(f"/proc/{pid}/stat", "rb") as file:
+            pid = int(file.read().rpartition(b")")[2].split()[1])
+    return 0

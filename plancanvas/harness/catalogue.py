@@ -42,12 +42,22 @@ class Harness:
             return Path(moved, "opencode") if self.variable == "XDG_CONFIG_HOME" else Path(moved)
         return Path.home() / self.home
 
+    def skill(self, in_project: bool) -> Path:
+        """All but Claude read `.agents`, and Gemini warns of a second copy."""
+        shared = (Path.cwd() if in_project else Path.home()) / ".agents"
+        return (self.folder(in_project) if self.name == "claude" else shared) / "skills/plan-canvas/SKILL.md"
+
     def own_files(self, in_project: bool, program: str) -> dict[Path, str]:
-        folder = self.folder(in_project)
-        skills = (Path.cwd() if in_project else Path.home()) / ".agents" if self.name == "codex" else folder
-        quoted = json.dumps(program)[1:-1]
+        folder, quoted = self.folder(in_project), json.dumps(program)[1:-1]
         extras = {folder / path: shipped(name).replace("{program}", quoted) for path, name in self.extras.items()}
-        return {skills / "skills/plan-canvas/SKILL.md": shipped("SKILL.md"), **extras}
+        return {self.skill(in_project): shipped("SKILL.md"), **extras}
+
+    def is_set_up(self, in_project: bool) -> bool:
+        folder = self.folder(in_project)
+        if not self.hooks_file:
+            return all((folder / path).exists() for path in self.extras)
+        hooks = folder / self.hooks_file
+        return os.access(hooks, os.R_OK) and " hook stop --harness " in hooks.read_text("utf-8", "replace")
 
     def hooks(self, program: str, with_plan_mode: bool) -> dict[str, Json]:
         """One entry for each event."""
@@ -118,7 +128,7 @@ CATALOGUE = {
             limit={"timeout": HOOK_SECONDS * 1000},
             extras={"commands/plan-canvas.toml": "gemini-command.toml"},
             todo="Restart Gemini CLI. The command is /plan-canvas.",
-            sandbox=f"{_USE_MCP}: gemini mcp add plancanvas plancanvas mcp",
+            sandbox=f"{_USE_MCP}: gemini mcp add --scope user plancanvas plancanvas mcp",
         ),
         Harness(
             name="opencode",

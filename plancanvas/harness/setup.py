@@ -21,13 +21,14 @@ def setup(call: Invocation) -> Json:
     editor, todo = Editor(options["dry_run"]), []
     # A project's files are shared with other machines. An editor's PATH may lack this one's folder.
     program = "plancanvas" if options["project"] else installed_program()
+    staying = [each for each in CATALOGUE.values() if each.name not in names and each.is_set_up(options["project"])]
     for name in names:
         if name == "systemd":
             for path, text in systemd.units_for(call.settings, installed_program()).items():
                 editor.own_file(name, path, None if options["remove"] else text)
             todo.append(systemd.AFTER_REMOVAL if options["remove"] else systemd.AFTER_SETUP)
         else:
-            _set_up(editor, CATALOGUE[name], program, options)
+            _set_up(editor, CATALOGUE[name], program, options, staying)
             is_changed = any(
                 each["for"] == name and each["action"] in ("created", "updated") for each in editor.changes
             )
@@ -77,9 +78,11 @@ def _targets(given: list[str], in_project: bool) -> list[str]:
     return names
 
 
-def _set_up(editor: Editor, harness: Harness, program: str, options: Json) -> None:
+def _set_up(editor: Editor, harness: Harness, program: str, options: Json, staying: list[Harness]) -> None:
     folder = harness.folder(options["project"])
     own = harness.own_files(options["project"], program)
+    for other in staying if options["remove"] else []:
+        own.pop(other.skill(options["project"]), None)
     if harness.name == "codex" and (options["exempt_from_sandbox"] or options["remove"]):
         own[folder / "rules/plancanvas.rules"] = f"# {MARK}.\n{CODEX_EXEMPTION}\n"
     for path, text in own.items():

@@ -23,6 +23,7 @@ _MATHS = re.compile(
     r"\$\$(?P<display>[^$`]{1,4000})\$\$|\$`(?P<quoted>[^`\n]{1,1000})`\$"
     r"|\$(?P<plain>[^\s$`](?:[^$`\n]{0,1000}[^\s$`\\])?)\$(?![A-Za-z0-9_{(\[])"
 )
+_INNER_UNDERSCORES = re.compile(r"(?<=[A-Za-z0-9])_+(?=[A-Za-z0-9])")
 _PROSE = re.compile(r"[^\W\d_]{2,}[,.;]? [^\W\d_]{2,}|[^\x00-\u22ff]|^\d[\d,.]*[kKmM]?(/[a-z]{2,}|[-–]\d+$)")
 
 
@@ -70,6 +71,7 @@ def plan_parser() -> MarkdownIt:
     md.block.ruler.before("table", "guard", _guard)
     md.block.ruler.before("fence", "maths", _maths_block)
     md.inline.ruler.before("escape", "maths", _maths_inline)
+    md.inline.ruler.before("emphasis", "underscores", _underscores_in_word)
     md.inline.ruler.at("link", _noting_end(rules_inline.link))
     md.inline.ruler.at("image", _noting_end(rules_inline.image))
     return md
@@ -125,6 +127,15 @@ def _maths_inline(state: StateInline, silent: bool) -> bool:
         token.content, token.markup, token.info = formula, found[0], found.lastgroup
     state.pos = found.end()
     return True
+
+
+def _underscores_in_word(state: StateInline, silent: bool) -> bool:
+    """They mark nothing. As tokens of their own they would cut `first_last@host` in two before it is linked."""
+    found = _INNER_UNDERSCORES.match(state.src, state.pos, state.posMax)
+    if found:
+        state.pending += "" if silent else found[0]
+        state.pos = found.end()
+    return bool(found)
 
 
 def _noting_end(rule: InlineRule) -> InlineRule:

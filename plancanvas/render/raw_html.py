@@ -68,7 +68,8 @@ def read_tag(raw: str, start: int, allowed: frozenset[str]) -> Tag:
 
 
 def find_tags(content: str) -> list[Tag]:
-    return [read_tag(found[0], found.start(), INLINE_TAGS | BLOCK_TAGS) for found in _PIECE.finditer(content)]
+    pieces = _PIECE.finditer(content.rstrip())
+    return [read_tag(found[0], found.start(), INLINE_TAGS | BLOCK_TAGS) for found in pieces]
 
 
 class Pairing:

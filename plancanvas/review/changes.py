@@ -8,6 +8,7 @@ from plancanvas.review.carry import Comparison
 from plancanvas.review.words import word_edits
 
 _ITEM_NUMBER = re.compile(r"^([\s>]*)\d+[.)]")
+_TASK_BOX = re.compile(r"^([\s>]*(?:[-*+]|\d+[.)])\s+)\[[ xX~]\]")
 
 
 def list_changes(comparison: Comparison) -> list[Json]:
@@ -75,6 +76,6 @@ def _edits(comparison: Comparison, index: int) -> list[Json]:
 
 
 def _gist(lines: list[str]) -> tuple[int, list[str]]:
-    """A block apart from its line wrapping and its number in a list, which nobody needs to read again."""
+    """A block apart from its line wrapping, its number in a list and its tick, which nobody needs to read again."""
     indent = len(lines[0]) - len(lines[0].lstrip())
-    return indent, _ITEM_NUMBER.sub(r"\1", "\n".join(lines)).split()
+    return indent, _ITEM_NUMBER.sub(r"\1", _TASK_BOX.sub(r"\1[ ]", "\n".join(lines))).split()

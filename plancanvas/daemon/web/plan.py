@@ -54,7 +54,8 @@ class PlanFile(Framed, Files):
         folder, name = os.path.split(room.plan.file)
         if path == name and room.plan.format == "html":
             return await self._write_plan(room)
-        real = os.path.realpath(os.path.join(folder, path.replace("\0", "")))
+        path = path.replace("\0", "\ufffd")
+        real = os.path.realpath(os.path.join(folder, path))
         inside = os.path.relpath(real, folder)
         # This refuses `..` too.
         is_hidden = any(part.startswith(".") for part in (*path.split("/"), *inside.split("/")))

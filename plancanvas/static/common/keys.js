@@ -12,8 +12,7 @@ export const KEYS = [
   ["previous-thread", "[", "Previous thread"],
   ["source", "s", "Show or hide the source"],
   ["message", "m", "Write a message"],
-  ["approve", "a", "Go to the approve button"],
-  ["request-changes", "r", "Go to the request button"],
+  ["verdicts", "v", "Go to the verdicts, then Tab to choose"],
   ["help", "?", "List the keys"],
 ];
 

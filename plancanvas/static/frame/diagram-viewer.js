@@ -17,6 +17,7 @@ export function createViewer(figure, markup) {
   svg.removeAttribute("height");
   // Not an image: its text can be read, and its parts take the focus.
   svg.role = "graphics-document";
+  svg.ariaLabel ??= svg.ariaRoleDescription ?? "Drawing";
   svg.style.maxWidth = "none";
   svg.style.setProperty("--natural-width", `${svg.viewBox.baseVal.width || 640}px`);
 

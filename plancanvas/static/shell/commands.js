@@ -71,8 +71,8 @@ const COMMANDS = new Map(
     "previous-thread": () => stepThread(-1),
     source: () => update({ mode: state.mode === "source" ? "plan" : "source" }),
     message: () => byId("message").querySelector("textarea")?.focus(),
-    approve: () => byId("approve").focus(),
-    "request-changes": () => byId("request-changes").focus(),
+    // Not to a button: prose that is typed outside a box must not be able to press one with its next space.
+    verdicts: () => byId("verdicts").focus(),
     help: () => /** @type {HTMLDialogElement} */ (byId("keys")).showModal(),
     annotate: toggleAnnotating,
     print: () => tellFrame({ type: "print" }),

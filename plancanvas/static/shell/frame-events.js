@@ -11,8 +11,6 @@ import { showThread } from "./views/timeline.js";
 
 const MAX_QUOTE_CHARS = 20_000;
 const MAX_NAME_CHARS = 2000;
-// With the focus on a verdict, the person's next Enter would give it.
-const ONLY_IF_TRUSTED = ["approve", "request-changes"];
 
 /** @param {unknown} value */
 function short(value, limit = MAX_NAME_CHARS) {
@@ -74,8 +72,7 @@ export function receiveFromFrame(message, isTrusted) {
   else if (message.type === "picked" && !isReadOnly() && (isTrusted || state.annotating)) pick(message, isTrusted);
   else if (message.type === "pin" && !state.comments.has(message.id)) showThread(String(message.id), message.focus);
   else if (message.type === "pin" && message.focus) editQueued(message.id);
-  else if (message.type === "command" && (isTrusted || !ONLY_IF_TRUSTED.includes(message.name)))
-    runCommand(message.name);
+  else if (message.type === "command" && (isTrusted || message.name !== "verdicts")) runCommand(message.name);
   else if (message.type === "broken-diagram" && isTrusted) {
     const text = `This diagram cannot be drawn. Mermaid says:\n\n${short(message.error)}`;
     dispatch([{ ...newComment(message.revision, checked(message.anchor)), text }], []);

@@ -24,6 +24,11 @@ export function createThreadCard(id) {
     tellFrame({ type: "reveal-pin", id });
   }
 
+  function toggleResolved() {
+    setResolved(id, !isResolved);
+    if (state.activeThread === id) update({ activeThread: null });
+  }
+
   async function send() {
     await sendOne(id);
     closeComposer();
@@ -53,7 +58,7 @@ export function createThreadCard(id) {
   const head = button("", showInPlan, { class: "head" });
   const body = element("div", { class: "body" });
   const reply = button("Reply", () => openComposer().textarea.focus(), { class: "quiet" });
-  const resolve = button("Resolve", () => setResolved(id, !isResolved), { class: "quiet" });
+  const resolve = button("Resolve", toggleResolved, { class: "quiet" });
   const actions = element("div", { class: "actions" }, reply, resolve);
   const root = element("article", { class: "card thread", tabindex: -1 }, head, body, actions);
 

@@ -107,7 +107,7 @@ export function startToolbar() {
       if (!marks) return;
       // Such an edit still makes another file, which an approval would cover.
       const isSpacingOnly = state.revisions.get(marks.base)?.sha256 !== state.revisions.get(marks.revision)?.sha256;
-      const none = isSpacingOnly ? "Only spacing or numbering changed" : "No changes";
+      const none = isSpacingOnly ? "No words changed" : "No changes";
       setText(count, marks.changes.length ? counted(marks.changes.length, "change") : none);
       changes.classList.toggle("some", marks.changes.length > 0);
       steps.hidden = !marks.changes.length;
