@@ -1,0 +1,54 @@
+"""Makes the README's screenshot: the second round of a review of the example plan.
+
+python -m contrib.screenshot
+"""
+
+import tempfile
+from pathlib import Path
+
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support import EXAMPLE, ROOT
+from tests.support.agent import Agent
+from tests.support.canvas import Canvas, launch_chromium
+
+EDITS = {
+    "Switch all customers to the queue in one deploy": "Switch 5% of customers to the queue behind a flag",
+    "every 30 seconds": "with exponential backoff",
+}
+
+
+def review(agent: Agent, canvas: Canvas) -> None:
+    plan, person = agent.open(EXAMPLE.read_text(), name=f".claude/plans/{EXAMPLE.name}")
+    canvas.page.goto(person.url)
+    canvas.ready().select("every 30 seconds")
+    canvas.add_comment("A fixed delay will hammer the provider in an outage.")
+    canvas.comment_on("Switch all customers", "Too risky in one go. Can we start small?")
+    canvas.button("Send").click()
+
+    _, second = agent.items(plan)
+    text = plan.read_text()
+    for old, new in EDITS.items():
+        text = text.replace(old, new)
+    plan.write_text(text)
+    agent.run("reply", plan, "It now waits 30 s, then doubles.", "--to", "fb-1")
+    agent.run("reply", plan, "Yes: 5% first, behind `billing_queue`.", "--to", second["id"])
+    agent.listen(plan)
+
+    canvas.button("Show words").click()
+    canvas.frame.get_by_role("heading", name="Tasks").evaluate("(heading) => heading.scrollIntoView()")
+    canvas.text("Remove the synchronous").click()
+    canvas.comment_box.fill("Keep it until month end has passed.")
+    expect(canvas.frame.locator(".bar")).to_have_count(2)
+    canvas.page.screenshot(path=ROOT / "docs/screenshot.png")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
+        (project := Path(scratch, "shop")).mkdir()
+        agent = Agent(project.resolve(), Path(scratch, "state").resolve())
+        page = launch_chromium(playwright).new_page(viewport={"width": 1440, "height": 900}, device_scale_factor=1.5)
+        try:
+            review(agent, Canvas(page))
+        finally:
+            agent.close()

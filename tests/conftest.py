@@ -1,0 +1,38 @@
+import os
+import shutil
+import tempfile
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.agent import BIN, Agent
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
+settings.load_profile("seeded")
+
+OUTSIDE = ("PLANCANVAS_", "ECC_PLAN_CANVAS_", "XDG_", "CLAUDE", "CODEX_", "CURSOR_", "GEMINI_", "COPILOT_", "WSL_")
+
+
+@pytest.fixture(autouse=True)
+def state_dir(monkeypatch, tmp_path):
+    """No test meets the real home folder, state, port or browser."""
+    for name in list(os.environ):
+        if name.startswith(OUTSIDE) or name in ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"):
+            monkeypatch.delenv(name)
+    # Not under tmp_path, which is too long for a socket.
+    scratch = os.path.realpath(tempfile.mkdtemp(prefix="pc-"))
+    (tmp_path / "home").mkdir()
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("PATH", f"{BIN}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.setenv("PLANCANVAS_STATE_DIR", f"{scratch}/state")
+    monkeypatch.setenv("PLANCANVAS_PORT", "0")
+    yield f"{scratch}/state"
+    shutil.rmtree(scratch)
+
+
+@pytest.fixture
+def agent(tmp_path, state_dir):
+    (tmp_path / "project").mkdir()
+    agent = Agent(tmp_path / "project", state_dir)
+    yield agent
+    agent.close()

@@ -1,0 +1,114 @@
+"""The daemon's own parts in this process, on pytest-tornasync's loop."""
+
+import asyncio
+import json
+import os
+
+import pytest
+from tornado.httpclient import AsyncHTTPClient
+from tornado.httpserver import HTTPServer
+from tornado.websocket import websocket_connect
+
+from plancanvas.daemon.control import ControlServer
+from plancanvas.daemon.listeners import listen
+from plancanvas.daemon.methods import Methods
+from plancanvas.daemon.reaper import Reaper
+from plancanvas.daemon.secrets import Secrets
+from plancanvas.daemon.service import Service
+from plancanvas.daemon.web.app import make_app
+from plancanvas.settings import MAX_REQUEST_BYTES, Settings
+from plancanvas.store.database import Database
+
+
+class Tab:
+    def __init__(self, socket):
+        self.socket = socket
+
+    async def next(self, kind, holds=lambda message: True):
+        while True:
+            message = json.loads(await self.socket.read_message())
+            if message["type"] == kind and holds(message):
+                return message
+
+
+class Daemon:
+    def __init__(self, folder):
+        self.folder = folder
+        self.plan = folder / "plan.md"
+        self._sockets = []
+
+    async def start(self):
+        self.settings = Settings()
+        os.makedirs(self.settings.state_dir)
+        self.listeners = listen(self.settings, "127.0.0.1")
+        self.origin = self.listeners.origin
+        database, secrets = Database.for_writing(self.settings.database), Secrets(self.settings.path("secret"))
+        self.service = Service(self.settings, database, secrets, self.origin)
+        reaper = Reaper(0, lambda: True, print)
+        self._control = ControlServer(Methods(self.service, reaper, self.listeners, print).call)
+        await self._control.start(self.listeners.control)
+        self._web = HTTPServer(make_app(self.service, reaper, ping_seconds=1))
+        self._web.add_socket(self.listeners.web)
+
+    async def close(self):
+        for socket in self._sockets:
+            socket.close()
+        self._control.stop_accepting()
+        self._web.stop()
+        await self._web.close_all_connections()
+        self.service._watcher._observer.stop()
+        others = asyncio.all_tasks() - {asyncio.current_task()}
+        for task in others:
+            task.cancel()
+        await asyncio.gather(*others, return_exceptions=True)
+        self.listeners.close()
+        self.service.database.close()
+
+    async def connect(self):
+        reader, writer = await asyncio.open_unix_connection(self.settings.socket, limit=MAX_REQUEST_BYTES)
+        self._sockets.append(writer)
+        return reader, writer
+
+    async def call(self, method, **params):
+        reader, writer = await self.connect()
+        request = {"jsonrpc": "2.0", "id": 1, "method": method, "params": {"file": str(self.plan), **params}}
+        writer.write(json.dumps(request).encode() + b"\n")
+        answer = json.loads(await reader.readline())
+        writer.close()
+        return answer["result"]
+
+    async def open(self, text="# Plan\n\nOne.\n\nTwo.\n", name="plan.md"):
+        self.plan = self.folder / name
+        self.plan.write_text(text)
+        self.key = (await self.call("open"))["key"]
+        self.token = self.service.secrets.reviewer(self.key)
+        self.assets = f"/plan/{self.key}/{self.service.secrets.reader(self.key)}"
+        return self.plan
+
+    def fetch(self, path, body=None, **headers):
+        options = {} if body is None else {"method": "POST", "body": body}
+        return AsyncHTTPClient().fetch(self.origin + path, headers=headers, raise_error=False, **options)
+
+    def post(self, *items, key=None, **fields):
+        key, body = key or self.key, json.dumps({"items": items, **fields})
+        secret = self.service.secrets.reviewer(key)
+        return self.fetch(f"/api/session/{key}/feedback", body, Authorization=f"Bearer {secret}")
+
+    async def tab(self, token=None):
+        socket = await websocket_connect(f"ws{self.origin[4:]}/api/session/{self.key}/socket")
+        self._sockets.append(socket)
+        await socket.write_message(json.dumps({"token": token or self.token}))
+        return Tab(socket)
+
+    async def until(self, condition):
+        while not condition():
+            await asyncio.sleep(0.01)
+
+
+@pytest.fixture
+def daemon(io_loop, tmp_path):
+    (tmp_path / "plans").mkdir()
+    daemon = Daemon(tmp_path / "plans")
+    io_loop.run_sync(daemon.start)
+    yield daemon
+    io_loop.run_sync(daemon.close)

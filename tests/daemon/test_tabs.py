@@ -1,0 +1,132 @@
+"""What an open page is sent."""
+
+import asyncio
+import json
+import os
+
+import pytest
+
+from tests.support.reviewer import chat, comment
+
+EDITED = "# Plan\n\nOne, edited.\n\nTwo.\n"
+
+
+def in_place(plan):
+    plan.write_text(EDITED)
+
+
+def by_rename(plan):
+    plan.with_suffix(".tmp").write_text(EDITED)
+    os.replace(plan.with_suffix(".tmp"), plan)
+
+
+def by_delete_and_create(plan):
+    plan.unlink()
+    plan.write_text(EDITED)
+
+
+def with_its_folder(plan):
+    plan.unlink()
+    plan.parent.rmdir()
+    plan.parent.mkdir()
+    plan.write_text(EDITED)
+
+
+@pytest.mark.parametrize("save", [in_place, by_rename, by_delete_and_create, with_its_folder])
+async def test_a_save_sends_only_the_block_that_changed(daemon, save):
+    plan = await daemon.open()
+    tab = await daemon.tab()
+    assert len((await tab.next("plan"))["html"]) == 3
+    save(plan)
+    pushed = await tab.next("plan")
+    assert (pushed["revision"], len(pushed["blocks"])) == (2, 3)
+    assert ["One, edited." in html for html in pushed["html"].values()] == [True]
+
+
+async def test_the_empty_moment_of_a_save_is_no_revision(daemon):
+    plan = await daemon.open()
+    await daemon.post(comment("Here", 5))
+    plan.write_text("")
+    reading = asyncio.ensure_future(daemon.call("threads"))
+    room = daemon.service.room(daemon.key)
+    await daemon.until(lambda: not room.plan.is_stale)
+    plan.write_text(EDITED)
+    listed = await reading
+    assert (listed["revision"], listed["threads"][0]["placement"]) == (2, "same")
+
+
+async def test_each_state_of_a_message_is_pushed(daemon):
+    await daemon.open()
+    tab = await daemon.tab()
+
+    def shows(state):
+        return tab.next("state", lambda pushed: any(each["state"] == state for each in pushed["messages"]))
+
+    await daemon.post(chat("Hello"))
+    await shows("queued")
+    ids = [item["id"] for item in (await daemon.call("await"))["items"]]
+    await daemon.call("acknowledge", ids=ids)
+    assert (await shows("delivered"))["state"]["presence"] == "thinking"
+    await daemon.call("reply", replies=[{"text": "*Hi*"}])
+    assert (await shows("answered"))["messages"][-1]["html"].strip() == "<p><em>Hi</em></p>"
+
+
+async def test_the_same_batch_again_gets_its_first_answer_and_is_stored_once(daemon):
+    await daemon.open()
+    responses = await asyncio.gather(*(daemon.post(comment("Once", 3), id="batch") for _ in range(3)))
+    assert {response.body for response in responses} == {responses[0].body}
+    assert json.loads(responses[0].body) == {"status": "queued", "accepted": 1, "pending": 1, "presence": "queued"}
+    assert len((await daemon.call("history"))["items"]) == 1
+
+
+async def test_a_tab_that_stops_answering_pings_is_freed(daemon):
+    await daemon.open()
+    tab = await daemon.tab()
+    await tab.next("plan")
+    room = daemon.service.room(daemon.key)
+    assert room.tabs
+    tab.socket.protocol._write_frame = lambda *frame, **options: None
+    while await tab.socket.read_message():
+        pass
+    await daemon.until(lambda: not room.tabs)
+
+
+async def test_a_waiter_that_hangs_up_is_freed(daemon):
+    plan = await daemon.open()
+    _, writer = await daemon.connect()
+    writer.write(
+        json.dumps({"jsonrpc": "2.0", "id": 1, "method": "await", "params": {"file": str(plan)}}).encode() + b"\n"
+    )
+    await daemon.until(lambda: daemon.service.is_busy)
+    writer.close()
+    await daemon.until(lambda: not daemon.service.is_busy)
+    assert (await daemon.call("status"))["sessions"][0]["presence"] == "waiting"
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["> " * 20_000 + "x", "[" * 50_000, "*a " * 350_000, "- " * 5000 + "x"],
+    ids=["quotes", "brackets", "line", "lists"],
+)
+async def test_a_pathological_plan_renders_while_another_review_goes_on(daemon, text):
+    calm = await daemon.open()
+    calm_key = daemon.key
+    await daemon.open(text, "hard.md")
+    tab = await daemon.tab()
+    await daemon.post(chat("Still there?"), key=calm_key)
+    assert (await daemon.call("await", file=str(calm)))["items"][0]["text"] == "Still there?"
+    assert (await tab.next("plan"))["blocks"]
+
+
+async def test_with_200_reviews_50_tabs_and_50_waiters_each_item_reaches_its_own(daemon):
+    reviews = []
+    for number in range(200):
+        plan = await daemon.open(name=f"{number}.md")
+        if number % 4 == 0:
+            waiter = asyncio.ensure_future(daemon.call("await", file=str(plan)))
+            reviews.append((daemon.key, await daemon.tab(), waiter))
+    await daemon.until(lambda: all(daemon.service.room(key).waiter for key, _, _ in reviews))
+    await asyncio.gather(*(daemon.post(chat(key), key=key) for key, _, _ in reviews))
+    for key, tab, waiter in reviews:
+        assert [item["text"] for item in (await waiter)["items"]] == [key]
+        assert (await tab.next("state", lambda pushed: pushed["messages"]))["messages"][0]["text"] == key

@@ -1,0 +1,93 @@
+import json
+import sys
+
+import pytest
+
+from tests.support.reviewer import APPROVE, chat, comment
+
+OTHER_AGENT = "import subprocess, sys; subprocess.run(sys.argv[1:]); print('ready', file=sys.stderr); sys.stdin.read()"
+
+
+def stop(agent, **given):
+    return agent.run("hook", "stop", stdin=json.dumps({"session_id": "s", "cwd": str(agent.folder), **given}))
+
+
+def test_it_shows_the_messages_but_not_the_verdict_and_consumes_nothing(agent):
+    plan, person = agent.open()
+    person.send(chat("long " * 500), comment("Why this?", 3), APPROVE, revision=1)
+    reason = stop(agent)["reason"]
+    assert 'on "First step.": Why this?' in reason
+    assert f"`plancanvas await {plan}`" in reason
+    assert "approve" not in reason
+    assert len(reason) < 1000
+    agent.run("stop")
+    assert stop(agent)["reason"] == reason
+    assert not agent.daemons()
+    assert [item.get("redelivered") for item in agent.items(plan)] == [None] * 3
+
+
+def test_it_blocks_until_the_feedback_is_answered(agent):
+    plan, person = agent.open()
+    assert stop(agent) == {}
+    person.send(chat("Why?"))
+    agent.items(plan)
+    assert "have not answered" in stop(agent)["reason"]
+    agent.run("reply", plan, "Because.")
+    assert stop(agent) == {}
+
+
+@pytest.mark.parametrize(
+    "guard",
+    [
+        {"stop_hook_active": True},
+        {"conversation_id": "c", "status": "completed", "loop_count": 1},
+        {"conversation_id": "c", "status": "aborted", "loop_count": 0},
+        {"background_tasks": [{"status": "running", "command": "plancanvas await plan.md"}]},
+    ],
+)
+def test_it_honours_the_loop_guards(agent, guard):
+    agent.open()[1].send(chat("Hello"))
+    assert stop(agent)
+    assert stop(agent, **guard) == {}
+
+
+def test_harnesses_that_run_claudes_hooks_get_their_own_format(agent):
+    agent.open()[1].send(chat("Hello"))
+    words = ("hook", "stop", "--harness", "claude")
+    assert list(agent.run(*words, stdin='{"conversation_id": "c", "status": "completed"}')) == ["followup_message"]
+    assert agent.run(*words, stdin='{"sessionId": "s"}')["hookSpecificOutput"]["decision"] == "block"
+
+
+def test_it_covers_its_own_reviews_anywhere_and_others_only_once_their_agent_is_dead(agent):
+    plan, person = agent.open()
+    person.send(chat("Hello"))
+    assert stop(agent, cwd="/somewhere/else")
+    other = agent.spawn([sys.executable, "-c", OTHER_AGENT, "plancanvas", "open", plan])
+    assert other.stderr.readline() == "ready\n"
+    assert stop(agent) == {}
+    other.kill()
+    other.wait()
+    assert stop(agent)
+    assert stop(agent, cwd=str(agent.folder)[:-1]) == {}
+
+
+@pytest.mark.parametrize("event", ["stop", "session-start", "plan-mode"])
+@pytest.mark.parametrize("given", ["", "not json", "[]", '{"cwd": 5}'])
+def test_bad_input_breaks_no_turn(agent, event, given):
+    assert agent.run("hook", event, stdin=given) == {}
+
+
+def test_a_damaged_store_or_bad_setting_breaks_no_turn(agent):
+    agent.state_dir.mkdir()
+    (agent.state_dir / "reviews.db").write_text("damaged")
+    assert stop(agent) == {}
+    assert agent.run("hook", "session-start", env={"PLANCANVAS_PORT": "x"}) == {}
+
+
+def test_session_start_names_only_open_reviews(agent):
+    ended, _ = agent.open(name="ended.md")
+    agent.run("end", ended)
+    assert agent.run("hook", "session-start") == {}
+    plan, _ = agent.open()
+    context = agent.run("hook", "session-start")["hookSpecificOutput"]["additionalContext"]
+    assert (str(plan) in context, str(ended) in context) == (True, False)

@@ -1,0 +1,79 @@
+"""The MCP server, with the SDK's real client."""
+
+import asyncio
+import json
+import os
+
+from mcp import Client, StdioServerParameters
+
+from tests.support.reviewer import APPROVE, Reviewer, chat, comment
+
+
+def client_of(agent):
+    return Client(StdioServerParameters(command=agent.command[0], args=["mcp"], env=os.environ | agent.env))
+
+
+async def call(client, tool, progress=None, **arguments):
+    result = await client.call_tool(tool, arguments, progress_callback=progress)
+    return json.loads(result.content[0].text)
+
+
+def test_the_loop(agent):
+    file = str(agent.write())
+
+    async def loop():
+        async with client_of(agent) as client:
+            assert {"open", "await", "reply", "end"} <= {tool.name for tool in (await client.list_tools()).tools}
+            assert (await client.call_tool("open", {"file": "/nowhere.md"})).is_error
+            opened = await call(client, "open", file=file)
+            assert "the tool `await`" in opened["next_step"]
+            person = Reviewer(opened["url"])
+
+            async def on_progress(*_):
+                person.send(comment("Why?", 3), id="once")
+
+            [item] = (await call(client, "await", on_progress, file=file))["items"]
+            await call(client, "reply", file=file, text="-", to=item["id"])
+            person.send(APPROVE, revision=1)
+            assert [each["verdict"] for each in (await call(client, "await", file=file))["items"]] == ["approve"]
+            assert (await call(client, "end", file=file)) == {"status": "ended", "endedBy": "agent"}
+
+    asyncio.run(loop())
+    assert agent.run("threads", file)["threads"][0]["messages"][1]["text"] == "-"
+
+
+def test_a_cancelled_wait_takes_nothing(agent):
+    plan, person = agent.open()
+
+    async def cancel_and_wait_again():
+        async with client_of(agent) as client:
+            waiting = asyncio.ensure_future(call(client, "await", file=str(plan)))
+            await asyncio.to_thread(agent.until_listening, plan)
+            waiting.cancel()
+            while (await asyncio.to_thread(agent.session, plan))["presence"] == "listening":
+                pass
+            person.send(chat("After"))
+            return await call(client, "await", file=str(plan))
+
+    assert [item["text"] for item in asyncio.run(cancel_and_wait_again())["items"]] == ["After"]
+
+
+def test_a_cancellation_that_crosses_the_result_loses_nothing(agent):
+    plan, person = agent.open()
+    person.send(chat("Crossed"))
+    server = agent.start("mcp")
+
+    def send(method, id=None, **params):
+        print(
+            json.dumps({"jsonrpc": "2.0", "method": method, "params": params} | ({"id": id} if id else {})),
+            file=server.stdin,
+            flush=True,
+        )
+        return id and json.loads(server.stdout.readline())["result"]
+
+    send("initialize", 1, protocolVersion="2025-06-18", capabilities={}, clientInfo={"name": "test", "version": "1"})
+    send("notifications/initialized")
+    send("tools/call", 2, name="await", arguments={"file": str(plan)})
+    send("notifications/cancelled", requestId=2)
+    again = send("tools/call", 3, name="await", arguments={"file": str(plan)})
+    assert json.loads(again["content"][0]["text"])["items"][0]["redelivered"]

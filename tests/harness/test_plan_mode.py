@@ -1,0 +1,92 @@
+import json
+
+from tests.support import until
+from tests.support.agent import result_of
+from tests.support.reviewer import APPROVE, REQUEST_CHANGES, Reviewer, chat, comment
+
+PLAN = "# Plan\n\nDrop the table.\n"
+
+
+def event(name, plan=PLAN):
+    tool_input = {"plan": plan, "planFilePath": "/plans/a.md"}
+    return {
+        "session_id": "s",
+        "cwd": "/",
+        "hook_event_name": name,
+        "tool_name": "ExitPlanMode",
+        "tool_input": tool_input,
+    }
+
+
+def attempt(agent, plan=PLAN, name="PermissionRequest"):
+    with open(agent.write(json.dumps(event(name, plan)), "input.json")) as given:
+        hook = agent.start("hook", "plan-mode", stdin=given)
+    return hook, Reviewer(hook.stderr.readline().split()[-1])
+
+
+def decision(hook):
+    return result_of(hook)["hookSpecificOutput"]["decision"]
+
+
+def until_waiting(agent):
+    until(lambda: agent.run("status")["sessions"][0]["presence"] == "listening")
+
+
+def test_a_denial_has_the_words_and_lines_and_the_next_attempt_is_the_next_round(agent):
+    hook, person = attempt(agent)
+    person.send(comment("Archive it", 3), REQUEST_CHANGES)
+    denied = decision(hook)
+    assert denied["behavior"] == "deny"
+    assert 'On line 3, "Drop the table." (fb-1):\nArchive it' in denied["message"]
+    assert agent.run("hook", "stop") == {}
+
+    revised = PLAN.replace("Drop", "Archive")
+    hook, same_person = attempt(agent, revised)
+    assert same_person.url == person.url
+    person.send(comment("Name it audit_old", 3), APPROVE, revision=2)
+    assert decision(hook) == {"behavior": "allow", "updatedInput": event("", revised)["tool_input"]}
+    after = json.dumps(event("PostToolUse"))
+    assert "audit_old" in agent.run("hook", "plan-mode", stdin=after)["hookSpecificOutput"]["additionalContext"]
+    assert agent.run("hook", "plan-mode", stdin=after) == {}
+    assert agent.run("pending")["status"] == "clear"
+
+
+def test_chat_alone_denies_also_as_a_pre_tool_use_hook(agent):
+    hook, person = attempt(agent, name="PreToolUse")
+    person.send(chat("What about backups?"))
+    output = result_of(hook)["hookSpecificOutput"]
+    assert output["permissionDecision"] == "deny"
+    assert "What about backups?" in output["permissionDecisionReason"]
+
+
+def test_an_approval_from_before_the_call_does_not_allow(agent):
+    hook, person = attempt(agent)
+    hook.kill()
+    hook.wait()
+    person.send(APPROVE, revision=1)
+    hook, _ = attempt(agent)
+    until(lambda: agent.run("pending")["status"] == "clear")
+    until_waiting(agent)
+    assert hook.poll() is None
+    person.send(APPROVE, revision=1)
+    assert decision(hook)["behavior"] == "allow"
+
+
+def test_an_approval_of_other_text_does_not_allow(agent):
+    hook, person = attempt(agent)
+    until_waiting(agent)
+    copy = agent.run("status")["sessions"][0]["file"]
+    with open(copy, "a") as file:
+        file.write("Or keep it.\n")
+    person.send(APPROVE, revision=agent.run("threads", copy)["revision"])
+    assert result_of(hook) == {}
+
+
+def test_an_end_or_a_stopped_daemon_gives_no_decision(agent):
+    hook, person = attempt(agent)
+    person.send(endSession=True)
+    assert result_of(hook) == {}
+    hook, _ = attempt(agent)
+    until_waiting(agent)
+    agent.run("stop")
+    assert result_of(hook) == {}

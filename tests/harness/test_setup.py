@@ -1,0 +1,177 @@
+"""`setup` in a scratch home, and the hooks that it installs, run as each harness runs them."""
+
+import json
+import shutil
+from pathlib import Path
+from unittest.mock import ANY
+
+import pytest
+
+from tests.support.agent import result_of
+from tests.support.reviewer import chat
+
+THEIRS = {"type": "command", "command": "notify-send 完了"}
+NESTED = {"theme": "dark", "hooks": {"Stop": [{"hooks": [THEIRS]}]}}
+FLAT = {"version": 1, "hooks": {"stop": [THEIRS]}}
+BLOCK = {"decision": "block", "reason": ANY}
+CONTEXT = {"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": ANY}}
+BOTH_BLOCKS = BLOCK | {"hookSpecificOutput": {"hookEventName": "Stop", **BLOCK}}
+
+# Its settings file and what is in it, its two events, its input, and the two outputs that it understands.
+HARNESSES = {
+    "claude": (".claude/settings.json", NESTED, "Stop", "SessionStart", {"session_id": "s"}, BLOCK, CONTEXT),
+    "codex": (".codex/hooks.json", NESTED, "Stop", "SessionStart", {"session_id": "s", "turn_id": "t"}, BLOCK, CONTEXT),
+    "cursor": (
+        *(".cursor/hooks.json", FLAT, "stop", "sessionStart"),
+        {"conversation_id": "c", "status": "completed", "loop_count": 0},
+        *({"followup_message": ANY}, {"additional_context": ANY}),
+    ),
+    "gemini": (
+        *(".gemini/settings.json", NESTED, "AfterAgent", "SessionStart"),
+        *({"session_id": "s", "prompt_response": "Done"}, {"decision": "deny", "reason": ANY}, CONTEXT),
+    ),
+    "copilot": (
+        *(".copilot/hooks/plancanvas.json", FLAT, "Stop", "SessionStart"),
+        *({"session_id": "s"}, BOTH_BLOCKS, CONTEXT | {"additionalContext": ANY}),
+    ),
+}
+
+OPENCODE = """
+const { PlanCanvas } = await import(process.argv[1]);
+const prompts = [], output = { system: [] };
+const session = { get: async () => ({ data: {} }), promptAsync: async (request) => prompts.push(request) };
+const hooks = await PlanCanvas({ client: { session }, directory: process.cwd() });
+const event = { type: "session.idle", properties: { sessionID: "s" } };
+for (let turn = 0; turn < 2; turn++) await hooks.event({ event });
+await hooks["experimental.chat.system.transform"]({ sessionID: "s" }, output);
+console.log(JSON.stringify({ prompts, output }));
+"""
+
+
+def home_files():
+    return {path: path.read_bytes() for path in Path.home().rglob("*") if path.is_file()}
+
+
+def put(name, content):
+    path = Path.home() / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(content if isinstance(content, str) else json.dumps(content, indent=4, ensure_ascii=False) + "\n")
+    return path
+
+
+def actions(result):
+    return {change["action"] for change in result["changes"]}
+
+
+@pytest.mark.parametrize("name", HARNESSES)
+def test_set_up_run_and_remove(agent, name):
+    file, existing, stop, start, given, blocks, opens = HARNESSES[name]
+    settings = put(file, existing)
+    before = home_files()
+    assert actions(agent.run("setup", name, "--dry-run")) == {"created", "updated"}
+    assert home_files() == before
+    assert agent.run("setup", name)["todo"]
+    assert actions(agent.run("setup", name)) == {"unchanged"}
+    assert THEIRS["command"] in settings.read_text()
+    assert next(check for check in agent.run("doctor")["checks"] if check["name"] == name)["ok"]
+
+    plan, person = agent.open()
+    person.send(chat("Are you there?"))
+    given = given | ({"workspace_roots": [str(agent.folder)]} if name == "cursor" else {"cwd": str(agent.folder)})
+    for event, shape in ((stop, blocks), (start, opens)):
+        entry = json.loads(settings.read_text())["hooks"][event][-1]
+        command = entry.get("hooks", [entry])[0]["command"]
+        output = agent.spawn(["/bin/sh", "-c", command], env={"PATH": "/nowhere"}).communicate(json.dumps(given))[0]
+        assert json.loads(output) == shape
+        assert str(plan) in output
+
+    agent.run("setup", name, "--remove")
+    assert home_files() == before
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="OpenCode's plugin needs Node")
+def test_opencodes_plugin_prompts_once_and_names_open_reviews(agent):
+    agent.run("setup", "opencode")
+    plugin = shutil.copy(Path.home() / ".config/opencode/plugins/plancanvas.js", agent.folder / "plugin.mjs")
+    plan, person = agent.open()
+    person.send(chat("Are you there?"))
+    # Node is another agent than this test, which opened the plan.
+    everything = {"ECC_PLAN_CANVAS_STOP_SCOPE": "all"}
+    result = result_of(agent.spawn(["node", "--input-type=module", "-e", OPENCODE, plugin], env=everything))
+    assert result["prompts"] == [{"path": {"id": "s"}, "body": {"parts": [{"type": "text", "text": ANY}]}}]
+    assert "Are you there?" in result["prompts"][0]["body"]["parts"][0]["text"]
+    assert str(plan) in result["output"]["system"][0]
+    agent.run("setup", "opencode", "--remove")
+    assert home_files() == {}
+
+
+def test_with_no_name_it_sets_up_those_it_finds(agent):
+    only_ours = {"PATH": str(Path(agent.command[0]).parent)}
+    (Path.home() / ".claude/plan-canvas").mkdir(parents=True)
+    assert agent.refused("setup", env=only_ours)["code"] == "no-harness"
+    put(".gemini/settings.json", "")
+    assert {change["for"] for change in agent.run("setup", env=only_ours)["changes"]} == {"gemini"}
+
+
+def test_a_shared_skill_stays_until_its_last_harness_goes(agent):
+    skill = Path.home() / ".agents/skills/plan-canvas/SKILL.md"
+    agent.run("setup", "codex", "gemini")
+    agent.run("setup", "codex", "--remove")
+    assert skill.exists()
+    agent.run("setup", "gemini", "--remove")
+    assert not skill.parent.exists()
+
+
+def test_a_project_gets_no_path_of_this_machine(agent):
+    agent.run("setup", "claude", "--project")
+    hooks = json.loads((agent.folder / ".claude/settings.json").read_text())["hooks"]
+    assert hooks["Stop"][0]["hooks"][0]["command"].startswith("plancanvas hook stop")
+    assert home_files() == {}
+
+
+@pytest.mark.parametrize(
+    "content", ['{"a": 1, // why\n}', "[]", '{"hooks": []}', '{"hooks": {"Stop": 1}}', '{"a": 1, "a": 2}']
+)
+def test_settings_that_it_cannot_understand_and_a_skill_it_did_not_write_are_left_alone(agent, content):
+    put(".claude/settings.json", content)
+    put(".claude/skills/plan-canvas/SKILL.md", "My own")
+    before = home_files()
+    result = agent.run("setup", "claude")
+    assert (result["status"], actions(result)) == ("incomplete", {"left alone"})
+    agent.run("setup", "claude", "--remove")
+    assert home_files() == before
+
+
+def test_settings_behind_a_link_keep_their_link_mode_and_line_ends(agent):
+    real = put("dotfiles/claude.json", "")
+    real.write_bytes(b'\xef\xbb\xbf{\r\n\t"model": "x"\r\n}\r\n')
+    real.chmod(0o600)
+    link = Path.home() / ".claude/settings.json"
+    link.parent.mkdir()
+    link.symlink_to(real)
+    agent.run("setup", "claude")
+    assert (link.is_symlink(), real.stat().st_mode & 0o777) == (True, 0o600)
+    assert real.read_bytes().startswith(b'{\r\n\t"model": "x",\r\n\t"hooks"')
+
+
+def test_the_exemption_and_plan_mode_are_written_only_when_asked_for(agent):
+    settings, rules = Path.home() / ".claude/settings.json", Path.home() / ".codex/rules/plancanvas.rules"
+    assert "plancanvas await *" in agent.run("setup", "claude", "codex")["ifSandboxed"]["claude"]
+    assert ("sandbox" in settings.read_text(), "ExitPlanMode" in settings.read_text(), rules.exists()) == (False,) * 3
+    agent.run("setup", "claude", "codex", "--exempt-from-sandbox", "--plan-mode")
+    assert actions(agent.run("setup", "claude", "codex")) == {"unchanged"}
+    written = json.loads(settings.read_text())
+    assert "plancanvas await *" in written["sandbox"]["excludedCommands"]
+    assert written["hooks"]["PermissionRequest"][0]["matcher"] == written["hooks"]["PostToolUse"][0]["matcher"]
+    assert 'decision="allow"' in rules.read_text()
+    agent.run("setup", "claude", "codex", "--remove")
+    assert home_files() == {}
+
+
+def test_doctor_gives_a_remedy_for_each_problem(agent):
+    put(".cursor/hooks.json", FLAT)
+    agent.open()
+    checks = {check["name"]: check for check in agent.run("doctor")["checks"]}
+    assert all(checks[name]["ok"] for name in ("state folder", "socket", "daemon", "port"))
+    assert "setup cursor" in checks["cursor"]["remedy"]
+    assert "BROWSER" in checks["browser"]["remedy"]

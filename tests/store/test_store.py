@@ -1,0 +1,42 @@
+import random
+import sqlite3
+from contextlib import closing
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from plancanvas.errors import Failure
+from plancanvas.store.database import Database
+from plancanvas.store.deltas import apply_delta, make_delta
+from plancanvas.store.reviews import Reviews
+
+lines = st.lists(st.sampled_from([b"a\n", b"b\r\n", b"\n", b"c", b"\r", "é\n".encode()])).map(b"".join)
+
+
+@given(lines, lines)
+def test_a_delta_gives_back_the_very_bytes(base, content):
+    assert apply_delta(base, make_delta(base, content)) == content
+
+
+def test_a_hundred_small_edits_take_less_room_than_two_copies(tmp_path):
+    chance = random.Random(1)
+    text = [chance.randbytes(30).hex().encode() + b"\n" for _ in range(1000)]
+    with closing(Database.for_writing(str(tmp_path / "db"))) as database:
+        reviews, contents = Reviews(database), []
+        reviews.add("k", "/plan.md", "/")
+        for number in range(1, 101):
+            text[chance.randrange(20)] = b"edit %d\n" % number
+            contents.append(b"".join(text))
+            reviews.add_revision("k", number, contents[-1])
+        assert [reviews.content("k", number) for number in range(1, 101)] == contents
+        assert database.rows("SELECT sum(length(data)) FROM revisions")[0][0] < 2 * len(contents[0])
+
+
+def test_a_database_from_a_newer_version_is_refused(tmp_path):
+    path = str(tmp_path / "db")
+    Database.for_writing(path).close()
+    with closing(sqlite3.connect(path)) as connection:
+        connection.execute("PRAGMA user_version = 999")
+    with pytest.raises(Failure, match="newer plancanvas"):
+        Database.for_writing(path)

@@ -1,0 +1,22 @@
+"""What the tests share: the agent's commands, the reviewer's requests, and the page."""
+
+import time
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+EXAMPLE = ROOT / "contrib/examples/billing-queue.plan.md"
+CORPUS = ROOT.parent / "shared/corpus"
+PATIENCE_SECONDS = 30
+
+needs_corpus = pytest.mark.skipif(not CORPUS.is_dir(), reason="the corpus of real plans is not beside the checkout")
+
+
+def until(condition, seconds=PATIENCE_SECONDS):
+    """The condition's first true value."""
+    give_up = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < give_up, "the condition never came true"
+        time.sleep(0.01)
+    return value
