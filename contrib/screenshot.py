@@ -47,7 +47,9 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         (project := Path(scratch, "shop")).mkdir()
         agent = Agent(project.resolve(), Path(scratch, "state").resolve())
-        page = launch_chromium(playwright).new_page(viewport={"width": 1440, "height": 900}, device_scale_factor=1.5)
+        # The flag too, or the sandboxed frame is drawn at the ordinary scale and blurs.
+        browser = launch_chromium(playwright, "--force-device-scale-factor=1.5")
+        page = browser.new_page(viewport={"width": 1440, "height": 900}, device_scale_factor=1.5)
         try:
             review(agent, Canvas(page))
         finally:

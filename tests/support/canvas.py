@@ -25,9 +25,10 @@ _EDGES = """(root, [from, to, nth]) => {
 }"""
 
 
-def launch_chromium(playwright):
+def launch_chromium(playwright, *args):
     """The system's own if there is one, else the one that Playwright installed."""
-    return playwright.chromium.launch(executable_path=shutil.which("chromium") or shutil.which("google-chrome"))
+    system = shutil.which("chromium") or shutil.which("google-chrome")
+    return playwright.chromium.launch(executable_path=system, args=args)
 
 
 class Canvas:

@@ -8,8 +8,20 @@ import { on } from "./channel.js";
 import { addGroup, corner, place, repaint } from "./overlay.js";
 import { reveal } from "./scrolling.js";
 
-// How far back a removal looks for the text that it followed.
+// How far down the first text may stand, for a removal from the very top.
 const BLANK_LINES = 8;
+const SIGN_PIXELS = 15;
+const ONE_LINE_PIXELS = 40;
+
+/**
+ * One line gets just the sign, and more get a bar below it.
+ * @param {number} top
+ * @param {number} bottom
+ */
+function extentOf(top, bottom) {
+  const isOneLine = bottom - top < ONE_LINE_PIXELS;
+  return isOneLine ? { top: (top + bottom - SIGN_PIXELS) / 2 } : { top: top + 5, height: bottom - top - 8 };
+}
 
 /**
  * @param {Surface} surface
@@ -38,7 +50,7 @@ export function startChangeBars(surface, moveCursor) {
       const bottom = boxes.reduce((most, box) => Math.max(most, box.bottom), top);
       const left = Math.max((column ?? boxes[0]).left - 18, 7);
       const bar = element("div", { class: `bar ${change.kind}${index === current ? " current" : ""}` });
-      const extent = isGap ? { top: change.after ? bottom - 4 : top - 16 } : { top: top + 3, height: bottom - top - 6 };
+      const extent = isGap ? { top: change.after ? bottom - 4 : top - 16 } : extentOf(top, bottom);
       if (change.kind !== "moved" || !column) return [place(bar, { left, ...extent }, from)];
       const tag = element("div", { class: "tag" }, `Moved from line ${change.was?.[0]}`);
       return [place(bar, { left, ...extent }, from), place(tag, { left: column.right, top: top + 4 }, from)];

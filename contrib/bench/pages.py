@@ -1,0 +1,91 @@
+"""A review that is open in the browser, and the times that are taken there."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+from contrib.bench.plans import MARKER
+from contrib.bench.tools import Tool
+
+# Both tools get time to come to rest, and lavish-axi's waiter time to start.
+REST_MS = 400
+WAITER_START_MS = 1500
+
+# In every frame: notes the clock when a marker, or a drawn diagram, enters the page.
+WATCH = """
+const note = (what) => console.debug(`seen ${what} ${performance.timeOrigin + performance.now()}`);
+new MutationObserver((records) => {
+  for (const node of records.flatMap((record) => [...record.addedNodes])) {
+    const marker = /MARKER\\d+/.exec(node.textContent);
+    if (marker) note(marker[0]);
+    if (node.matches?.(".viewer")) note("diagram");
+  }
+}).observe(document, { childList: true, subtree: true });
+"""
+CLICK = "(button) => { const at = performance.timeOrigin + performance.now(); button.click(); return at; }"
+
+
+class OpenReview:
+    def __init__(self, browser, tool: Tool, name: str, markdown: str) -> None:
+        self.tool = tool
+        self.plan, self._text = tool.prepare(name, markdown)
+        self.plan.write_text(self._text)
+        self.url = tool.open(self.plan)
+        self._context = browser.new_context(viewport={"width": 1440, "height": 900})
+        self._context.set_default_timeout(120_000)
+        self._context.add_init_script(WATCH)
+        self._context.on("console", self._note)
+        self._seen: dict[str, float] = {}
+        self._saves = 0
+        self.page = None
+        self.first_load = self.load()
+
+    def close(self) -> None:
+        self._context.close()
+
+    def load(self, what: str = "") -> float:
+        """In a new tab, from the start of navigation until the text, or `what`, is in the page."""
+        if self.page:
+            self.page.close()
+        self._seen.clear()
+        self.page = self._context.new_page()
+        self.page.goto(self.url)
+        at = self._when_seen(what or f"{MARKER}{self._saves}")
+        self.tool.until_ready(self.page)
+        return at - self.page.evaluate("performance.timeOrigin")
+
+    def save(self, rest_ms: int = REST_MS) -> float:
+        self.page.wait_for_timeout(rest_ms)
+        self._saves += 1
+        text = self._text.replace(f"{MARKER}0", f"{MARKER}{self._saves}")
+        start = 1000 * time.time()
+        self.plan.write_text(text)
+        # Playwright's own traffic would take a core from what is measured.
+        self.page.wait_for_timeout(rest_ms / 2)
+        return self._when_seen(f"{MARKER}{self._saves}") - start
+
+    def send(self) -> float:
+        """From the click until the waiter has exited."""
+        self.page.fill(self.tool.message_box, "Do the backfill first")
+        waiter, button = self.tool.start(self.tool.wait, self.plan), self.page.query_selector(self.tool.send_button)
+        with ThreadPoolExecutor() as pool:
+            exited = pool.submit(lambda: (waiter.communicate()[0], 1000 * time.time()))
+            self.page.wait_for_timeout(WAITER_START_MS)
+            # A moment later, so that the click does not share its cores with Playwright's answer.
+            button.evaluate(f"(button) => setTimeout(() => window.clickedAt = ({CLICK})(button), 100)")
+            output, at = exited.result(30)
+        if "backfill first" not in output:
+            raise RuntimeError(output)
+        return at - self.page.evaluate("clickedAt")
+
+    def _note(self, message) -> None:
+        if message.text.startswith("seen "):
+            _, what, at = message.text.split()
+            self._seen.setdefault(what, float(at))
+
+    def _when_seen(self, what: str) -> float:
+        give_up = time.monotonic() + 120
+        while what not in self._seen:
+            if time.monotonic() > give_up:
+                raise TimeoutError(what)
+            self.page.wait_for_timeout(20)
+        return self._seen[what]
