@@ -5,6 +5,7 @@ import json
 import logging
 import os
 import signal
+import sys
 from collections.abc import Callable
 from typing import NoReturn
 
@@ -25,10 +26,13 @@ from plancanvas.store.ecc import import_sessions
 log = logging.getLogger(__name__)
 # Long enough to outlast a command that is only testing the lock.
 LOCK_SECONDS = 1
+# While a thread renders, the loop waits this long after each of a request's hundred or so system calls.
+THREAD_SWITCH_SECONDS = 0.0001
 
 
 def serve(settings: Settings, host: str, on_ready: Callable[[str], None]) -> NoReturn:
     os.umask(0o077)
+    sys.setswitchinterval(THREAD_SWITCH_SECONDS)
     lock.prepare_state_dir(settings)
     held = lock.acquire(settings, lock.DAEMON_LOCK, LOCK_SECONDS)
     if held is None:
