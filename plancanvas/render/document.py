@@ -77,7 +77,7 @@ class Document:
 
     @property
     def title(self) -> str:
-        return self.declared_title or next((heading.text for heading in self.headings), "")
+        return self.declared_title or next((heading.text for heading in self.headings if heading.level == 1), "")
 
     def heading_ids(self) -> list[str]:
         """The ids that GitHub gives the headings, so that a plan's own table of contents works."""

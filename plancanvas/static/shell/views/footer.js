@@ -8,6 +8,7 @@ import { isReadOnly, state, update, watch } from "../store.js";
 import { threadsOf } from "../threads.js";
 import { boundTo, createComposer } from "./composer.js";
 import { icon } from "./icon.js";
+import { expandRail } from "./status.js";
 
 /**
  * The second click of a double click gives no second verdict, and does not pass a warning that the first raised.
@@ -59,13 +60,18 @@ function drawNotice() {
   );
 }
 
+function sendAndShow() {
+  expandRail(true);
+  sendAll();
+}
+
 export function startFooter() {
-  const send = button("Send", () => sendAll(), { class: "primary" });
+  const send = button("Send", sendAndShow, { class: "primary" });
   const composer = createComposer({
     label: "Message",
     placeholder: "Write to the agent…",
     binding: boundTo("message"),
-    submit: () => sendAll(),
+    submit: sendAndShow,
     buttons: [send],
   });
   fill(byId("message"), composer.root);

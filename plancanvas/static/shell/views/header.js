@@ -51,7 +51,7 @@ function drawProgress() {
   progress.hidden = !tasks.length;
   bar.max = tasks.length || 1;
   bar.value = tasks.filter((task) => task === "done").length;
-  setText(words, `${bar.value} of ${tasks.length} tasks done`);
+  fill(words, `${bar.value} of ${tasks.length}`, element("span", { class: "noun" }, " tasks done"));
 }
 
 export function startHeader() {

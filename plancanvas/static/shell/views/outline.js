@@ -7,6 +7,8 @@ import { currentMarks, state, watch } from "../store.js";
 import { pins } from "../threads.js";
 
 const LEVELS_SHOWN = 3;
+// In a narrower window the outline lies over the plan.
+const WIDE = matchMedia("(width >= 75rem)");
 
 /** @typedef {{text: string, depth: number, comments: number, changes: number}} Row */
 
@@ -63,7 +65,7 @@ export function startOutline() {
   /** @param {number} index */
   function goTo(index) {
     tellFrame({ type: "reveal-line", line: listed[index]?.line ?? 1 });
-    byId("toggle-outline").ariaExpanded = "false";
+    if (!WIDE.matches) byId("toggle-outline").ariaExpanded = "false";
   }
 
   function markCurrent() {
@@ -96,7 +98,14 @@ export function startOutline() {
     markCurrent();
   });
   watch(["plan"], () => {
-    outline.hidden = !state.plan?.outline.length;
+    outline.hidden = (state.plan?.outline.length ?? 0) < 2;
   });
+  // An HTML plan is laid out for a whole window, so it keeps the room.
+  const unfold = whenChanged((/** @type {boolean} */ isOpen) => {
+    byId("toggle-outline").ariaExpanded = String(isOpen);
+  });
+  const fitWindow = () => unfold(WIDE.matches && state.review?.format === "markdown");
+  WIDE.addEventListener("change", fitWindow);
+  watch(["review"], fitWindow);
   watch(["topLine"], markCurrent);
 }

@@ -6,6 +6,7 @@ import { element } from "../../common/dom.js";
 import { shortTime } from "../../common/words.js";
 import { thumbnails } from "../attachments.js";
 
+const CONTEXT_CHARS = 28;
 const STATES = { unsent: "Not sent yet", queued: "Queued", delivered: "Delivered", answered: "Answered", sent: "" };
 
 /** @param {Message} message */
@@ -63,9 +64,35 @@ export function whereOf(placement) {
   return first === last ? `Line ${first}` : `Lines ${first}–${last}`;
 }
 
+/**
+ * Of unchanged text, only what stands next to a change.
+ * @param {string} text
+ * @param {boolean} followsChange
+ * @param {boolean} leadsToChange
+ */
+function context(text, followsChange, leadsToChange) {
+  const letters = [...text];
+  if (letters.length < 3 * CONTEXT_CHARS) return text;
+  const head = followsChange
+    ? letters
+        .slice(0, CONTEXT_CHARS)
+        .join("")
+        .replace(/(?<=\S)\s+\S*$/, "")
+    : "";
+  const tail = leadsToChange
+    ? letters
+        .slice(-CONTEXT_CHARS)
+        .join("")
+        .replace(/^\S*\s+(?=\S)/, "")
+    : "";
+  return `${head} … ${tail}`;
+}
+
 /** @param {Placement | undefined} placement */
 export function thenAndNow(placement) {
-  const diff = placement?.diff;
+  const diff = placement?.diff?.map(([kind, text], index, all) =>
+    kind === "same" ? [kind, context(text, index > 0, index < all.length - 1)] : [kind, text],
+  );
   /** @type {(label: string, mark: "del" | "ins") => Element[]} */
   const row = (label, mark) => {
     const parts = (diff ?? []).filter(([kind]) => kind === "same" || kind === mark);

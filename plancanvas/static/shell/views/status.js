@@ -1,12 +1,12 @@
 /** The one line that says where the agent is. */
 
-import { byId, fill, setText } from "../../common/dom.js";
+import { byId, element, fill, setText } from "../../common/dom.js";
 import { state, watch } from "../store.js";
-import { allMessages } from "../threads.js";
 import { icon } from "./icon.js";
 
 const COPIED_MS = 2000;
-const KEPT = "What you send is kept for it.";
+// How many of the agent's messages there were when the conversation was last unfolded.
+let seen = 0;
 
 /** @returns {[tone: string, line: string, advice?: string]} With advice comes the prompt to copy. */
 function standing() {
@@ -23,7 +23,7 @@ function standing() {
   if (review.presence === "listening") return ["good", "Agent is listening"];
   if (review.presence === "thinking" || review.presence === "typing") return ["busy", `Agent is ${review.presence}…`];
   if (review.agentGone) return ["bad", "The agent is gone", "What you send is kept for the next one."];
-  return ["warn", "Nobody is listening", `Paste the prompt into your agent. ${KEPT}`];
+  return ["warn", "Nobody is listening", "What you send is kept for the agent."];
 }
 
 function promptForAgent() {
@@ -37,6 +37,14 @@ function promptForAgent() {
  */
 export function expandRail(isExpanded) {
   byId("toggle-rail").ariaExpanded = String(isExpanded);
+  drawToggle();
+}
+
+function drawToggle() {
+  const toggle = byId("toggle-rail");
+  const said = [...state.messages.values()].filter((message) => message.fromAgent).length;
+  if (toggle.ariaExpanded === "true") seen = said;
+  fill(toggle, "Chat", said > seen && element("span", { class: "badge" }, `${said - seen} new`), icon("up"));
 }
 
 export function startStatus() {
@@ -55,5 +63,5 @@ export function startStatus() {
     setText(advice, help);
     copy.hidden = advice.hidden = !help;
   });
-  watch(["messages", "outbox"], () => fill(toggle, `Chat ${allMessages().length || ""}`, icon("up")));
+  watch(["messages"], drawToggle);
 }

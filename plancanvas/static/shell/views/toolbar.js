@@ -75,7 +75,7 @@ export function startToolbar() {
     read,
   );
   const changes = element("span", { class: "group changes" }, count, base.select, steps);
-  const annotate = commandButton("Annotate", "annotate");
+  const annotate = commandButton(element("span", {}, "Annotate"), "annotate", "Annotate");
   annotate.prepend(icon("pen"));
   annotate.id = "annotate";
   fill(
@@ -92,7 +92,7 @@ export function startToolbar() {
     () => {
       const { review, plan } = state;
       byId("toolbar").hidden = !plan;
-      outline.hidden = !plan?.outline.length;
+      outline.hidden = (plan?.outline.length ?? 0) < 2;
       for (const { mode, control } of modes) {
         control.ariaPressed = String(mode === state.mode);
         control.hidden = mode === "text" && review?.format !== "html";
