@@ -11,6 +11,7 @@ from plancanvas.planfile import read_plan
 
 PLANS_FOLDER = ".claude/plans"
 _AWAIT = "Run `{cli} await {file}` and leave it running until the person answers."
+_APPROVED = "The person has approved this very plan before. To hear from them again, run `{cli} await {file}`."
 
 
 def open_plan(call: Invocation, overrides: Json | None = None) -> Json:
@@ -27,15 +28,16 @@ def open_plan(call: Invocation, overrides: Json | None = None) -> Json:
         )
         return result
     launch_url = result.pop("launchUrl")
+    then = _APPROVED if result.get("approval") == "approved" else _AWAIT
     if launch_url is None:
-        return result | _not_opened("it is already open in a tab", _AWAIT)
+        return result | _not_opened("it is already open in a tab", then)
     try:
         if call.arguments.get("no_open"):
             raise Failure("no-open", "--no-open was given")
         _launch(launch_url)
     except Failure as reason:
-        return result | _not_opened(str(reason), f"Give the person the url, and never visit it yourself. {_AWAIT}")
-    return result | {"browser": "opened", "next_step": _AWAIT}
+        return result | _not_opened(str(reason), f"Give the person the url, and never visit it yourself. {then}")
+    return result | {"browser": "opened", "next_step": then}
 
 
 def _not_opened(reason: str, next_step: str) -> Json:

@@ -21,7 +21,7 @@ def reply(room: Room, request_id: str, replies: list[Reply]) -> Json:
     def post() -> Json:
         for each in replies:
             thread = thread_of(room, each.to) if each.to else None
-            if each.resolve and not thread:
+            if each.resolve and not each.to:
                 raise Failure("bad-request", "Only a comment's thread can be resolved.", "Name it with `--to ID`.")
             if each.text.strip():
                 room.conversation.add("chat", {"text": each.text}, State.FROM_AGENT, thread=thread)
@@ -70,15 +70,16 @@ async def end(room: Room) -> Json:
 
 
 def thread_of(room: Room, message_id: str) -> int | None:
-    """The thread that a message of this review starts or stands in. None for one in the chat."""
+    """The thread that a message starts or stands in. None in the chat, or an earlier review."""
     message = room.conversation.get(number_of(message_id))
-    if message is None or message.generation != room.review.generation:
+    if message is None:
         raise Failure(
             "bad-request",
             f"This review has no message {message_id[:40]!r}.",
             "`{cli} threads {file}` lists the ids. Nothing was sent.",
         )
-    return message.number if message.starts_thread else message.thread
+    root = room.conversation.get(message.thread) if message.thread else message
+    return root.number if root and root.starts_thread and root.generation == room.review.generation else None
 
 
 def _once(room: Room, request_id: str, post: Callable[[], Json]) -> Json:

@@ -87,7 +87,10 @@ def _require_unchanged(room: Room, revision: int, sha256: str) -> None:
 
 def _store(room: Room, batch: Batch, revision: int) -> Json:
     accepted = sum(_store_item(room, item) for item in batch.items)
-    room.update(updated_at=timestamp(), seen_revision=max(revision, room.review.seen_revision or 0))
+    room.update(updated_at=timestamp())
+    # Answering in one thread does not mean that the other changes have been read.
+    if not all(item.thread or item.kind == "answer" for item in batch.items):
+        room.update(seen_revision=max(revision, room.review.seen_revision or 0))
     if batch.ends_review:
         room.update(ended_by="user", ended_revision=room.plan.revision)
     summary = room.summary

@@ -51,6 +51,9 @@ async def history(room: Room) -> Json:
     await room.plan.refresh()
     messages = room.conversation.everything()
     anchors = await anchors_of(room, messages, room.plan.revision)
+    # Agents act on the word `approve` alone, so it stands only for the approval that holds now.
+    holding = room.conversation.of_kind("verdict")[-1:] if room.approval()["status"] == "approved" else []
+    messages = [each.as_lapsed() if each.approves and each not in holding else each for each in messages]
     items = [record_item(message, anchors.get(message.number)) | {"review": message.generation} for message in messages]
     review = room.review
     about = {"file": review.file, "revision": review.revision, "review": review.generation}

@@ -89,6 +89,7 @@ class Service:
         def begin() -> None:
             if starts_anew:
                 room.update(generation=room.review.generation + 1, seen_revision=None)
+                room.conversation.bring_along_unread()
             if room.review.ended_by:
                 room.update(ended_by=None, reminded_at=None, updated_at=timestamp())
             room.adopt(agent)
@@ -103,6 +104,7 @@ class Service:
             "file": file,
             "revision": room.plan.revision,
             "sha256": hashlib.sha256(room.plan.content or b"").hexdigest(),
+            "approval": room.approval()["status"],
             "launchUrl": None if room.tabs else f"{self.origin}/canvas/{key}#ticket={self.secrets.issue_ticket(key)}",
         } | ({"warning": self.warning} if self.warning else {})
 

@@ -119,7 +119,6 @@ class Tab:
         review = room.review
         if review.seen_revision is None:
             room.update(seen_revision=revision)
-            room.changed()
         base = min(self._base or min(review.seen_revision or revision, revision), plan.revision)
         wanted = (self._shown, base, dict(self._drafts), set(self._roots))
         if wanted != self._marked:

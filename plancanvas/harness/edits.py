@@ -48,7 +48,7 @@ class Editor:
             if settings in ({}, {"version": 1}) and not path.is_symlink():
                 return None
             indent = re.search(r"^[ \t]+", before or "", re.M)
-            text = json.dumps(settings, indent=indent[0] if indent else 2, ensure_ascii=False) + "\n"
+            text = json.dumps(settings, indent=indent[0] if indent else 2, ensure_ascii=False, allow_nan=False) + "\n"
             return text.replace("\n", "\r\n") if "\r\n" in (before or "") else text
 
         self._apply(target, path, edit)
@@ -64,7 +64,7 @@ class Editor:
                 _write(path, after)
             made = "removed" if after is None else "created" if before is None else "updated"
             change["action"] = "unchanged" if after == before else made
-        except (LeftAlone, OSError, UnicodeError) as error:
+        except (LeftAlone, OSError, ValueError) as error:
             change |= {"action": "left alone", "reason": str(error)}
         self.changes.append(change)
 

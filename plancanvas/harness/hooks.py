@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import sys
 
 from plancanvas.cli.invocation import Invocation, progress
@@ -16,6 +17,7 @@ PATIENCE_SECONDS = 3
 MAX_REVIEWS = 5
 MAX_MESSAGES = 5
 MAX_MESSAGE_CHARS = 240
+_AWAITED = r"""canvas await ('[^']+'|"[^"]+"|\S+)"""
 
 
 def hook(call: Invocation) -> Json | None:
@@ -103,8 +105,9 @@ def _attention(call: Invocation) -> Json:
 def _is_awaited(file: str, given: Json) -> bool:
     """An `await` that was just put in the background may not have reached the daemon yet."""
     running = (task for task in given.get("background_tasks") or [] if task.get("status", "running") == "running")
-    commands = (task.get("command") or "" for task in running)
-    return any("canvas await " in command and os.path.basename(file) in command for command in commands)
+    awaited = (re.search(_AWAITED, task.get("command") or "") for task in running)
+    folder = dialects.working_folders(given)[0]
+    return any(os.path.realpath(os.path.join(folder, found[1].strip("'\""))) == file for found in awaited if found)
 
 
 def _backlog_note(call: Invocation, review: Json) -> str:

@@ -68,7 +68,11 @@ def _hand_over_comments(call: Invocation) -> Json | None:
     wait = Wait(call, timeout_ms=0)
     result = wait.result(lambda: None)
     items = [item for item in result.get("items", []) if item["text"] or item.get("verdict") != "approve"]
-    text = "\n\n".join(["The person wrote this on the plan. Act on it as you implement:", *_in_words(items)])
+    if any(item.get("verdict") == "request-changes" or item.get("lapsedApproval") for item in items):
+        opening = "The person has not approved this plan in the canvas, or withdrew that. Ask before you implement it:"
+    else:
+        opening = "The person wrote this on the plan. Act on it as you implement:"
+    text = "\n\n".join([opening, *_in_words(items)])
     context = {"hookSpecificOutput": {"hookEventName": "PostToolUse", "additionalContext": text}}
     write_out(as_json(context if items else {}))
     wait.acknowledge(result)

@@ -61,7 +61,7 @@ def is_present(harness: Harness, in_project: bool = False) -> bool:
 def our_commands(value: object) -> list[str]:
     """The commands of our hooks, wherever they stand in a harness's settings."""
     if isinstance(value, dict) and isinstance(command := value.get("command"), str):
-        return [command] if OUR_HOOK.search(command) else []
+        return [command] if OUR_HOOK.fullmatch(command) else []
     inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
     return [command for each in inner for command in our_commands(each)]
 

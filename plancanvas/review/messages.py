@@ -1,7 +1,7 @@
 """The conversation's entries, the states they pass through, and how the agent sees them."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from plancanvas.errors import Json
@@ -21,7 +21,7 @@ class State(StrEnum):
 
 LAPSED_TEXT = (
     "The person approved revision {revision}, but that approval no longer holds: the plan changed, "
-    "or they withdrew it. Do not implement. The page asks them again."
+    "or they withdrew it. Do not implement on the strength of it."
 )
 _ID = re.compile(r"(?:fb|re)-([0-9]{1,15})")
 _AS_STORED = ("verdict", "sha256", "suggestion", "question", "choices", "options", "multiple")
@@ -55,6 +55,9 @@ class Message:
     @property
     def approves(self) -> bool:
         return self.body.get("verdict") == "approve"
+
+    def as_lapsed(self) -> "Message":
+        return replace(self, body=self.body | {"lapsed": True})
 
     @property
     def span(self) -> Span | None:

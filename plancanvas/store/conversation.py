@@ -84,8 +84,15 @@ class Conversation:
     def set_resolved(self, thread: int, resolved: bool) -> None:
         self._update("resolved = ?3", "number = ?2 AND resolved != ?3", thread, resolved)
 
+    def bring_along_unread(self) -> None:
+        """Into a new review, so that what the agent has yet to read or answer stays on the page."""
+        self._update(
+            "generation = (SELECT generation FROM reviews WHERE key = ?1)",
+            "state IN ('queued', 'offered', 'delivered') AND kind IN ('chat', 'annotation')",
+        )
+
     def lapse(self, approval: Message) -> None:
-        self._update("body = ?3", "number = ?2", approval.number, json.dumps(approval.body | {"lapsed": True}))
+        self._update("body = ?3", "number = ?2", approval.number, json.dumps(approval.as_lapsed().body))
 
     def _update(self, change: str, where: str, *values: object) -> None:
         sql = f"UPDATE messages SET {change}, clock = {_NEXT_CLOCK} WHERE key = ?1 AND {where}"

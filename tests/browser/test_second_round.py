@@ -60,6 +60,8 @@ def test_three_rounds(agent, review, source):
     canvas.thread(10).get_by_role("button", name="Reply").click()
     canvas.page.keyboard.type("Say so at the top\n")
     assert agent.items(plan)[0]["thread"] == comments[9]["id"]
+    expect(canvas.changes).to_have_text("3 changes")
+    canvas.button("Mark read").click()
     expect(canvas.changes).to_have_text("No changes")
     for name, count in (("Open", 1), ("Answered", 9), ("Resolved", 1)):
         canvas.button(f"{name} {count}").click()
@@ -182,3 +184,22 @@ def test_300_comments_follow_their_text_in_a_500_kb_plan(review):
     plan.write_text("# A title\n\n" + text)
     expect(canvas.thread(300)).to_contain_text("Line 5983")
     assert {words.split()[1] for words in canvas.highlighted()} == {str(10 * number) for number in range(300)}
+
+
+def test_a_plan_that_is_opened_again_unchanged_can_be_approved_again(agent, review):
+    plan, canvas = review()
+    canvas.approve()
+    agent.items(plan)
+    agent.run("end", plan)
+    assert "approved this very plan" in agent.run("open", plan)["next_step"]
+    canvas.button("Approve plan").click()
+    assert agent.items(plan)[0]["verdict"] == "approve"
+
+
+def test_removed_text_is_shown_as_source_in_the_source_view(review):
+    plan, canvas = review("# Plan\n\nAn **old** paragraph.\n\nThe end.\n")
+    edit(plan, "An **old** paragraph.\n\n", "")
+    canvas.button("Show words").click()
+    expect(canvas.frame.locator("del")).to_have_text("An old paragraph.")
+    canvas.button("Source").click()
+    expect(canvas.frame.locator(".removed")).to_have_text("An **old** paragraph.")

@@ -110,6 +110,7 @@ def test_an_approval_that_lapses_before_delivery_is_never_an_approval(agent, rev
     {"edit": lambda: plan.write_text("Other"), "delete": plan.unlink, "withdraw": lambda: person.send(REQUEST_CHANGES)}[
         lapse
     ]()
+    assert "approve" not in [item.get("verdict") for item in agent.run("history", plan)["items"]]
     first = agent.items(plan)[0]
     assert (first["kind"], first["lapsedApproval"], "verdict" in first) == ("chat", True, False)
     plan.write_text(PLAN)

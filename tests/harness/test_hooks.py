@@ -91,3 +91,8 @@ def test_session_start_names_only_open_reviews(agent):
     plan, _ = agent.open()
     context = agent.run("hook", "session-start")["hookSpecificOutput"]["additionalContext"]
     assert (str(plan) in context, str(ended) in context) == (True, False)
+
+
+def test_an_await_on_another_plan_does_not_silence_it(agent):
+    agent.open()[1].send(chat("Hello"))
+    assert stop(agent, background_tasks=[{"status": "running", "command": "plancanvas await billing.plan.md"}])

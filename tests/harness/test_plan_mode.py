@@ -90,3 +90,12 @@ def test_an_end_or_a_stopped_daemon_gives_no_decision(agent):
     until_waiting(agent)
     agent.run("stop")
     assert result_of(hook) == {}
+
+
+def test_an_approval_that_is_withdrawn_at_once_is_not_passed_on_as_a_comment(agent):
+    hook, person = attempt(agent)
+    person.send(APPROVE, revision=1)
+    assert decision(hook)["behavior"] == "allow"
+    person.send(REQUEST_CHANGES)
+    after = agent.run("hook", "plan-mode", stdin=json.dumps(event("PostToolUse")))
+    assert "Ask before you implement" in after["hookSpecificOutput"]["additionalContext"]

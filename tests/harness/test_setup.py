@@ -10,7 +10,7 @@ import pytest
 from tests.support.agent import result_of
 from tests.support.reviewer import chat
 
-THEIRS = {"type": "command", "command": "notify-send 完了"}
+THEIRS = {"type": "command", "command": "notify-send 完了; plancanvas hook stop"}
 NESTED = {"theme": "dark", "hooks": {"Stop": [{"hooks": [THEIRS]}]}}
 FLAT = {"version": 1, "hooks": {"stop": [THEIRS]}}
 BLOCK = {"decision": "block", "reason": ANY}
@@ -130,7 +130,8 @@ def test_a_project_gets_no_path_of_this_machine(agent):
 
 
 @pytest.mark.parametrize(
-    "content", ['{"a": 1, // why\n}', "[]", '{"hooks": []}', '{"hooks": {"Stop": 1}}', '{"a": 1, "a": 2}']
+    "content",
+    ['{"a": 1, // why\n}', "[]", '{"hooks": []}', '{"hooks": {"Stop": 1}}', '{"a": 1, "a": 2}', '{"a": 1e999}'],
 )
 def test_settings_that_it_cannot_understand_and_a_skill_it_did_not_write_are_left_alone(agent, content):
     put(".claude/settings.json", content)

@@ -20,7 +20,6 @@
  * @property {string} project
  * @property {"markdown" | "html"} format
  * @property {number} revision
- * @property {number | null} seenRevision
  * @property {"user" | "agent" | null} endedBy
  * @property {Presence} presence
  * @property {number} pending
@@ -87,6 +86,7 @@
  * @typedef {object} Marks
  * @property {number} revision
  * @property {number} base
+ * @property {boolean} source Whether the old blocks are raw lines.
  * @property {Record<string, Placement>} placements
  * @property {Change[]} changes
  * @property {[html: string, firstLine: number][]} oldBlocks

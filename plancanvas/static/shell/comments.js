@@ -82,7 +82,10 @@ export function editComment(uid, patch) {
 /** What was written stays, as a draft. */
 export function closeBox() {
   const comment = editedComment();
-  if (comment && !saysSomething(comment)) save("comments", comment.uid, null);
+  if (comment && !saysSomething(comment)) {
+    const asReplacement = { ...comment, mode: /** @type {const} */ ("replace"), queued: false };
+    save("comments", comment.uid, comment.old !== null && saysSomething(asReplacement) ? asReplacement : null);
+  }
   update({ editing: null });
 }
 

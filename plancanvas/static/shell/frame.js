@@ -69,7 +69,7 @@ function expectGreeting() {
     if (port) return;
     update({ frameTrouble: { left: true, error: "" } });
     // A plan that redirects at once was still shown, as it is.
-    if (loaded.isOwnPage && !state.shown.revision) confirmShown(loaded.revision);
+    if (loaded.isOwnPage) confirmShown(loaded.revision);
   }, GREETING_MS);
 }
 
@@ -104,7 +104,7 @@ function freshSync() {
       [toldPlan, toldChanges, tellPins] = [plan, "", whenChanged(tellFrame)];
     }
     const marks = currentMarks();
-    const changes = marks && JSON.stringify([marks.base, marks.oldBlocks.length, state.words]);
+    const changes = marks && JSON.stringify([marks.base, marks.source, state.words]);
     if (marks && changes && changes !== toldChanges) {
       toldChanges = changes;
       tellFrame({ type: "changes", changes: marks.changes, oldBlocks: marks.oldBlocks, words: state.words });

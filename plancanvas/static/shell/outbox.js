@@ -4,15 +4,16 @@
 /** @import { Batch, Comment } from "./store.js" */
 
 import { isPlaceable } from "./comments.js";
-import { draftIn, editDraft, save } from "./saved.js";
+import { putBack, save } from "./saved.js";
 import { refusalOf, request } from "./session.js";
 import { state, update, warn, watch } from "./store.js";
 
 const RETRY_MS = 2000;
+const WILL_RETRY = "What you wrote is kept here, and sent as soon as it can be.";
 let isSending = false;
 let retry = 0;
 
-export function waitingBatches() {
+function waitingBatches() {
   return [...state.outbox.values()].sort((a, b) => a.at - b.at);
 }
 
@@ -59,19 +60,17 @@ export function unconfirmedMessages() {
   );
 }
 
-/** @param {Batch} batch */
-function giveBack({ comments, drafts }) {
-  for (const comment of comments) save("comments", comment.uid, { ...comment, queued: true });
-  for (const { box, draft } of drafts) {
-    // A question that was answered in another tab has no box any more.
-    const isAnswered = [...state.messages.values()].some((message) => message.asked === box);
-    const target = isAnswered ? "message" : box;
-    const since = draftIn(target);
-    // Another tab may have met the same refusal first.
-    const text = since.text.includes(draft.text) ? since.text : [draft.text, since.text].filter(Boolean).join("\n\n");
-    const attachments = [...new Set([...draft.attachments, ...since.attachments])];
-    editDraft(target, { text, attachments, choices: isAnswered ? undefined : draft.choices });
+/** Later batches were written to follow the refused one: a bare "go ahead" or approval must not go out alone. */
+function giveAllBack() {
+  // Last first, so that another tab never finds a later batch at the head of the line.
+  const batches = waitingBatches().reverse();
+  for (const { id, comments, drafts } of batches) {
+    for (const comment of comments) save("comments", comment.uid, { ...comment, queued: true });
+    for (const { box, draft } of drafts) putBack(box, draft);
+    save("outbox", id, null);
   }
+  const hadWords = batches.some((batch) => batch.comments.length || batch.drafts.length);
+  return `${batches.length > 1 ? " Nothing after it was sent either." : ""}${hadWords ? " What you wrote is kept." : ""}`;
 }
 
 /**
@@ -87,13 +86,12 @@ async function post(batch) {
   if (!response.ok) {
     const { code, text } = await refusalOf(response);
     if (response.status >= 500) {
-      warn(`${text} What you wrote is kept here, and sent as soon as it can be.`);
+      warn(`${text} ${WILL_RETRY}`);
       return false;
     }
-    giveBack(batch);
-    warn(batch.comments.length || batch.drafts.length ? `${text} What you wrote is kept below.` : text);
+    warn(text + giveAllBack());
     if (code === "stale") update({ revision: null, base: null, words: true });
-  } else if (retry) update({ notice: null });
+  } else if (state.notice?.text.endsWith(WILL_RETRY)) update({ notice: null });
   save("outbox", id, null);
   return true;
 }

@@ -1,7 +1,7 @@
 /** What the person wrote and the daemon does not have yet. Each entry has its own key, so tabs cannot undo each other. */
 
 import { key } from "./session.js";
-import { state, update, warn } from "./store.js";
+import { state, update, warn, watch } from "./store.js";
 
 /** @typedef {"comments" | "drafts" | "outbox"} Kind */
 
@@ -12,14 +12,17 @@ const PREFIX = `plancanvas:${key}:`;
  * @param {K} kind
  * @param {string} name
  * @param {ReturnType<typeof state[K]["get"]> | null} value Null deletes it.
+ * @returns {boolean} Whether it would outlast this tab.
  */
 export function save(kind, name, value) {
   remember(kind, name, value);
   try {
     if (value) localStorage.setItem(`${PREFIX}${kind}:${name}`, JSON.stringify(value));
     else localStorage.removeItem(`${PREFIX}${kind}:${name}`);
+    return true;
   } catch {
-    warn("This browser's storage is full. Send what you wrote before you close the tab.");
+    warn("This browser's storage is full. Keep this tab open until what you wrote shows as queued.");
+    return false;
   }
 }
 
@@ -46,6 +49,34 @@ function load(name) {
 export function startSaving() {
   for (const name of Object.keys(localStorage)) load(name);
   addEventListener("storage", (event) => load(event.key));
+  watch(["messages", "drafts"], rescueDrafts);
+}
+
+/** A draft loses its box when a new review starts, or another tab answers its question. */
+function rescueDrafts() {
+  if (!state.review) return;
+  for (const [box, draft] of state.drafts) {
+    if (box === "message") continue;
+    if (state.messages.has(box) && ![...state.messages.values()].some((message) => message.asked === box)) continue;
+    putBack("message", { ...draft, text: [...(draft.choices ?? []), draft.text].join("\n"), choices: undefined });
+    save("drafts", box, null);
+  }
+}
+
+/**
+ * Ahead of whatever has been written there since, and only once, though each tab may try.
+ * @param {string} box
+ * @param {import("./store.js").Draft} draft
+ */
+export function putBack(box, draft) {
+  const { text, attachments, choices, returned = [] } = draftIn(box);
+  if (returned.includes(draft.uid)) return;
+  editDraft(box, {
+    text: [draft.text, text].filter(Boolean).join("\n\n"),
+    attachments: [...new Set([...draft.attachments, ...attachments])],
+    choices: choices ?? draft.choices,
+    returned: [...returned, draft.uid],
+  });
 }
 
 /**

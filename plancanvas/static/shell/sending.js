@@ -22,12 +22,14 @@ export function dispatch(comments, boxes, rest = {}) {
   const revision = rest.revision ?? (state.shown.revision || undefined);
   const sha256 = state.revisions.get(revision ?? 0)?.sha256;
   const batch = { ...rest, id: crypto.randomUUID(), at: Date.now(), revision, sha256, comments, drafts };
+  update({ notice: null, filter: "all" });
   // Saved as a batch before it leaves its boxes, so there is no moment at which it is nowhere.
-  save("outbox", batch.id, batch);
+  const isSaved = save("outbox", batch.id, batch);
   drain();
   for (const comment of comments) save("comments", comment.uid, null);
   for (const { box } of drafts) save("drafts", box, null);
-  update({ notice: null, filter: "all" });
+  // A full storage has just got that much room back.
+  if (!isSaved) save("outbox", batch.id, batch);
 }
 
 /** @param {Partial<Batch>} [rest] */
@@ -36,11 +38,9 @@ export async function sendAll(rest = {}) {
   addComment();
   // Nothing can be sent after the end, so then the drafts go too.
   const comments = localComments().filter((each) => saysSomething(each) && (each.queued || rest.endSession));
-  const isReply = (/** @type {string} */ box) => box.startsWith("fb-") && state.messages.has(box);
-  const isAsked = (/** @type {string} */ box) =>
-    state.messages.get(box)?.kind === "question" && ![...state.messages.values()].some((each) => each.asked === box);
-  const others =
-    rest.verdict || rest.endSession ? [...state.drafts.keys()].filter((box) => isReply(box) || isAsked(box)) : [];
+  const others = rest.verdict || rest.endSession ? [...state.drafts.keys()].filter((box) => box !== "message") : [];
+  // The next round is compared with this one, whatever was chosen for reading it.
+  update({ base: null });
   dispatch(comments, [...others, "message"], rest);
 }
 

@@ -8,6 +8,7 @@
  * @property {string} text
  * @property {string[]} attachments
  * @property {string[]} [choices]
+ * @property {string[]} [returned] The drafts that were put back into this one.
  *
  * @typedef {object} CommentFields
  * @property {number} at

@@ -13,7 +13,7 @@ export function allMessages() {
 }
 
 /** @param {Message} message */
-export function startsThread(message) {
+function startsThread(message) {
   return message.kind === "annotation" && !message.thread;
 }
 

@@ -27,7 +27,7 @@ function obstacle() {
   const { review, shown } = state;
   if (!review || isReadOnly()) return " ";
   if (review.endedBy) return "The agent has ended the review. You can still write to it.";
-  if (review.approval.status === "approved") return "Approved. Requesting changes withdraws that.";
+  if (review.approval.status === "approved" && review.pending) return "Approved. Requesting changes withdraws that.";
   if ([...state.outbox.values()].some((batch) => batch.verdict === "approve")) return "Your approval is not sent yet.";
   if (review.problem) return "The plan can be approved once its file is back.";
   return shown.revision ? "" : " ";
@@ -37,7 +37,8 @@ function receipt() {
   const { revision } = state.shown;
   const open = threadsOf().filter((thread) => thread.status !== "resolved").length;
   const sha256 = state.revisions.get(revision)?.sha256.slice(0, 7);
-  return `Approves revision ${revision} · ${sha256}${open ? ` · ${counted(open, "thread")} unresolved` : ""}`;
+  const again = state.review?.approval.status === "approved" ? " again" : "";
+  return `Approves revision ${revision}${again} · ${sha256}${open ? ` · ${counted(open, "thread")} unresolved` : ""}`;
 }
 
 function drawNotice() {

@@ -95,8 +95,10 @@ export function startTimeline() {
     const answers = new Map(messages.map((message) => [message.asked, message]));
     const shown = messages.filter((message) => {
       const thread = threads.get(message.id);
-      if (state.filter !== "all") return thread && filterOf(thread) === state.filter;
-      return !message.thread && message.kind !== "answer";
+      const isWrittenIn = cards.get(message.id)?.root.querySelector(".composer:focus-within");
+      if (state.filter !== "all") return thread && (filterOf(thread) === state.filter || isWrittenIn);
+      // A reply stands by itself only where its thread belongs to an earlier review.
+      return !threads.has(message.thread ?? "") && message.kind !== "answer";
     });
     const before = cards;
     cards = new Map(

@@ -1,0 +1,78 @@
+"""What the person wrote, where a refusal, a filter or a new review could take it away."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.reviewer import comment
+
+
+@pytest.mark.parametrize("afterwards", ["Send", "End review"])
+def test_nothing_goes_out_behind_a_refused_batch(agent, browser, review, afterwards):
+    browser.tolerate()
+    plan, canvas = review()
+    agent.kill_daemon()
+    canvas.comment_on("Summary", "Only if it is backed up")
+    canvas.message.fill("no")
+    canvas.button("Approve plan").click()
+    canvas.message.fill("I do not know, go ahead")
+    canvas.button(afterwards).click()
+    plan.write_text("Another plan\n")
+    agent.run("history", plan)
+    expect(canvas.notice).to_contain_text("Nothing after it was sent either")
+    expect(canvas.queue).to_contain_text("Only if it is backed up")
+    expect(canvas.message).to_have_value("no\n\nI do not know, go ahead")
+    assert agent.run("await", plan, "--timeout-ms", 0)["status"] == "waiting"
+
+
+def test_a_new_review_keeps_an_unread_comment_and_a_half_written_reply(agent, review):
+    plan, canvas = review()
+    canvas.person.send(comment("Old", 1))
+    agent.items(plan)
+    agent.run("end", plan)
+    canvas.thread(1).get_by_role("button", name="Reply").click()
+    canvas.page.keyboard.type("Half a reply")
+    canvas.person.send(comment("Late", 9))
+    plan.write_text(plan.read_text() + "\nMore.\n")
+    agent.run("open", plan)
+    expect(canvas.message).to_have_value("Half a reply")
+    agent.run("reply", plan, "Seen", "--to", agent.items(plan)[0]["id"])
+    expect(canvas.timeline.get_by_role("article")).to_contain_text(["Late"])
+    expect(canvas.thread(1)).to_contain_text("Seen")
+
+
+def test_a_filter_does_not_take_away_the_thread_that_is_being_written_in(agent, review):
+    plan, canvas = review()
+    canvas.person.send(comment("Why?", 1))
+    canvas.button("Open 1").click()
+    canvas.thread(1).get_by_role("button", name="Reply").click()
+    canvas.page.keyboard.type("half ")
+    agent.run("reply", plan, "Because", "--to", agent.items(plan)[0]["id"])
+    expect(canvas.button("Answered 1")).to_be_visible()
+    canvas.page.keyboard.type("of this\n")
+    assert agent.items(plan)[0]["text"] == "half of this"
+
+
+def test_a_typed_replacement_outlasts_a_change_of_mode(review):
+    _, canvas = review()
+    canvas.select("Refunds")
+    canvas.button("Suggest a replacement").click()
+    canvas.page.keyboard.type("Chargebacks")
+    canvas.button("Comment").click()
+    canvas.page.keyboard.press("Escape")
+    expect(canvas.queue).to_contain_text("Chargebacks")
+
+
+def test_with_full_storage_a_sent_message_still_outlasts_the_tab(agent, browser, review):
+    browser.tolerate()
+    plan, canvas = review()
+    agent.kill_daemon()
+    canvas.message.fill("x" * 5000)
+    canvas.page.evaluate("""() => {
+        try { for (let n = 0; ; n++) localStorage.setItem(n, "y".repeat(1000)); } catch { localStorage.removeItem(0); }
+    }""")
+    canvas.button("Send").click()
+    expect(canvas.message).to_have_value("")
+    canvas.page.close()
+    agent.run("history", plan)
+    browser.visit(canvas.person.url)
+    assert agent.items(plan)[0]["text"] == "x" * 5000
