@@ -3,10 +3,12 @@ BIN := .venv/bin
 
 .PHONY: demo test lint bench soak screenshot
 
+# With its own state and port, so it leaves nothing among your reviews.
 demo: .venv/.installed
-	@folder=$$(mktemp -d)/demo && mkdir -p $$folder/.claude/plans && \
-	cp contrib/examples/billing-queue.plan.md $$folder/.claude/plans && \
-	cd $$folder && "$(CURDIR)/$(BIN)/plancanvas" review
+	@scratch=$$(mktemp -d) && mkdir -p $$scratch/demo/.claude/plans && \
+	cp contrib/examples/billing-queue.plan.md $$scratch/demo/.claude/plans && cd $$scratch/demo && \
+	PLANCANVAS_STATE_DIR=$${PLANCANVAS_STATE_DIR:-$$scratch/state} PLANCANVAS_PORT=$${PLANCANVAS_PORT:-0} \
+	"$(CURDIR)/$(BIN)/plancanvas" review
 
 # Two processes: pytest-tornasync cannot share a thread with Playwright.
 test: lint

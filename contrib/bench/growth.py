@@ -15,6 +15,7 @@ from plancanvas.settings import Settings
 from tests.support.reviewer import Reviewer, chat, comment
 
 IDLE_SECONDS = 60
+KEEP_SOCKET = "WebSocket = class extends WebSocket { constructor(url) { super(url); window.socket = this; } }"
 
 
 def connect(tool: Ours) -> Connection:
@@ -133,8 +134,7 @@ def long_life(scratch: Path, rounds: int, browser) -> Iterator[Row]:
         yield "Idle, with a tab and a waiter", f"{share:.2f}% of a core", "", verdict(0, "under 0.2%", share < 0.2)
 
         # A tab's own way back, without the cost of loading the page a thousand times.
-        keep = "const Real = WebSocket; window.WebSocket = class extends Real { constructor(url) { super(url); window.socket = this; } }"
-        review.page.context.add_init_script(keep)
+        review.page.context.add_init_script(KEEP_SOCKET)
         review.load()
         samples = []
         for number in range(1, 1101):

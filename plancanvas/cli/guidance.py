@@ -13,6 +13,8 @@ def after_await(result: Json, file_exists: bool) -> str:
         case "feedback":
             repeated = any(item.get("redelivered") for item in result["items"])
             return _after_feedback(result) + " You may have seen the redelivered items before." * repeated
+        case "ended" if result["endedBy"] == "user" and "approval" in result:
+            return "The person ended the review, and their approval of the plan stands. Do not reopen the review."
         case "ended" if result["endedBy"] == "user":
             return f"The person ended the review. {_STOP} unless they ask."
         case "ended":
@@ -40,6 +42,11 @@ def _after_feedback(result: Json) -> str:
             + " `{cli} end {file}` and implement it without asking again"
             + (", carrying out their comments as you do." if has_notes else ".")
         )
+    if "approval" in result and ended_by != "agent":
+        return (
+            "The plan is approved already, and an edit would void that. Unless this says to wait or to change it, "
+            'answer with `{cli} reply {file} "..."`, run `{cli} end {file}` and implement it.'
+        )
     if ended_by == "user":
         return f"The person sent this and ended the review. {_STOP}. Run `{{cli}} end {{file}}`; answer in your chat."
     if ended_by:
@@ -48,6 +55,12 @@ def _after_feedback(result: Json) -> str:
             f'The person wrote this after you ended the review. {halt}Answer with `{{cli}} reply {{file}} "..."`; '
             "to have the plan reviewed again, run `{cli} open {file} --reopen`."
         )
-    if verdicts or any(item.get("lapsedApproval") for item in items):
-        return f"The plan is not approved. Edit the file as asked (the page follows), then run {_REPLY}."
-    return f"Edit the file if they ask for a change (the page follows), then answer and wait with {_REPLY}."
+    if verdicts:
+        opening = "The plan is not approved. Edit the file as asked (the page follows)."
+    elif any(item.get("lapsedApproval") for item in items):
+        opening = "The plan is not approved as it is now, and the page asks the person again. Say what changed."
+    else:
+        opening = "Edit the file if they ask for a change (the page follows)."
+    has_comments = any(item["kind"] == "annotation" for item in items)
+    under_each = ' Answer each comment with `{cli} reply {file} "..." --to ID`.' * has_comments
+    return f"{opening}{under_each} Then run {_REPLY}."

@@ -11,7 +11,8 @@ from plancanvas.store.reading import approval_status, backlog
 
 _AFTER_CHECK = {
     "approved": "The file is what the person approved.",
-    "changed": "The file is no longer what was approved. Undo the edit, or have it reviewed: `{cli} open {file}`.",
+    "changed": "The file is no longer what was approved. Undo the edit, or have it reviewed: `{cli} open {file}`. "
+    "If you ended that review, add `--reopen`, so that the person sees the difference.",
     "unapproved": "Do not implement this plan. Have it reviewed: `{cli} open {file}`.",
 }
 

@@ -48,7 +48,9 @@ async def wait(room: Room, request: AwaitRequest) -> Json:
     room.signal(None)
     try:
         await room.plan.refresh()
-        return await _park(room, waiter, request.timeout_ms)
+        result = await _park(room, waiter, request.timeout_ms)
+        is_approved = result["status"] in ("feedback", "ended") and room.approval()["status"] == "approved"
+        return result | ({"approval": "approved"} if is_approved else {})
     finally:
         if room.waiter is waiter:
             room.waiter = None

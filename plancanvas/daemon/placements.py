@@ -25,7 +25,9 @@ class Placement(NamedTuple):
     def state(self) -> str:
         if self.span is None:
             return "detached"
-        return "same" if self.then.split() == self.now.split() else "changed"
+        from plancanvas.review.changes import same_words
+
+        return "same" if self.then == self.now or same_words(self.then, self.now) else "changed"
 
 
 class _Trail(NamedTuple):

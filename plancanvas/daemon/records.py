@@ -16,10 +16,12 @@ async def anchors_of(room: Room, messages: list[Message], revision: int) -> dict
         if (root := message if message.starts_thread else room.conversation.get(message.thread or 0))
     }
     placed = await room.place_threads(list(roots.values()), revision) if room.plan.content is not None else {}
-    return {
-        number: placed_anchor(root, placed[root.number].span if root.number in placed else None)
-        for number, root in roots.items()
-    }
+    anchors = {}
+    for number, root in roots.items():
+        placement = placed.get(root.number)
+        anchors[number] = placed_anchor(root, placement.span if placement else None)
+        anchors[number] |= {"changed": True} if placement and placement.state == "changed" else {}
+    return anchors
 
 
 async def threads(room: Room) -> Json:

@@ -8,6 +8,7 @@ from plancanvas.review.carry import Comparison
 from plancanvas.review.words import word_edits
 
 _ITEM_NUMBER = re.compile(r"^([\s>]*)\d+[.)]")
+_MARKER = re.compile(r"[\s>]*(?:[-*+]|\d+[.)])\s+(?:\[[ xX~]\]\s+)?")
 _TASK_BOX = re.compile(r"^([\s>]*(?:[-*+]|\d+[.)])\s+)\[[ xX~]\]")
 
 
@@ -24,6 +25,10 @@ def list_changes(comparison: Comparison) -> list[Json]:
         else:
             changes.append(change)
     return changes
+
+
+def same_words(old: str, new: str) -> bool:
+    return _gist(old.split("\n"))[1] == _gist(new.split("\n"))[1]
 
 
 def inline_diff(old: str, new: str) -> list[tuple[str, str]]:
@@ -69,9 +74,12 @@ def _edits(comparison: Comparison, index: int) -> list[Json]:
     old_lines, new_lines = old.lines[before.first - 1 : before.last], new.lines[after.first - 1 : after.last]
     if old_lines == new_lines or (before.kind != "code" and _gist(old_lines) == _gist(new_lines)):
         return []
+    marker = _MARKER.match(new_lines[0]) if before.kind != "code" and _MARKER.match(old_lines[0]) else None
+    words_start = new.extent(after)[0] + (marker.end() if marker else 0)
+    edits = comparison.edits(index)
     return [
         {"span": new.span(edit.new_start, edit.new_end), "deleted": old.text[edit.old_start : edit.old_end]}
-        for edit in comparison.edits(index)
+        for edit in [edit for edit in edits if edit.new_end >= words_start] or edits
     ]
 
 

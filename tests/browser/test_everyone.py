@@ -162,6 +162,8 @@ def test_the_outline_follows_the_scroll(review):
     _, canvas = review()
     canvas.frame.get_by_role("heading", name="Validation").evaluate("(heading) => heading.scrollIntoView()")
     expect(canvas.page.locator("#outline [aria-current]")).to_have_text("Validation")
+    canvas.page.reload()
+    expect(canvas.frame.get_by_role("heading", name="Validation")).to_be_in_viewport()
 
 
 def test_it_prints_the_whole_plan_and_nothing_else(browser, review):

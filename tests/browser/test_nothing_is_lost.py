@@ -18,7 +18,7 @@ def test_nothing_goes_out_behind_a_refused_batch(agent, browser, review, afterwa
     canvas.button(afterwards).click()
     plan.write_text("Another plan\n")
     agent.run("history", plan)
-    expect(canvas.notice).to_contain_text("Nothing after it was sent either")
+    expect(canvas.notice).to_contain_text("Nothing was sent")
     expect(canvas.queue).to_contain_text("Only if it is backed up")
     expect(canvas.message).to_have_value("no\n\nI do not know, go ahead")
     assert agent.run("await", plan, "--timeout-ms", 0)["status"] == "waiting"
@@ -76,3 +76,27 @@ def test_with_full_storage_a_sent_message_still_outlasts_the_tab(agent, browser,
     agent.run("history", plan)
     browser.visit(canvas.person.url)
     assert agent.items(plan)[0]["text"] == "x" * 5000
+
+
+def test_an_approval_that_was_withdrawn_before_it_went_out_never_reaches_the_agent(agent, browser, review):
+    browser.tolerate()
+    plan, canvas = review()
+    agent.run("stop")
+    canvas.button("Approve plan").click()
+    canvas.message.fill("Wait")
+    canvas.button("Request changes").click()
+    assert [(item["text"], item.get("verdict")) for item in agent.items(plan)] == [
+        ("Wait", None),
+        ("", "request-changes"),
+    ]
+
+
+def test_a_batch_whose_answer_was_lost_is_not_stored_again(agent, browser, review):
+    browser.tolerate()
+    plan, canvas = review()
+    canvas.page.route("**/feedback", lambda route: (route.fetch(), route.abort()), times=1)
+    canvas.say("Once")
+    expect(canvas.timeline).to_contain_text("Queued")
+    canvas.say("Twice")
+    expect(canvas.timeline.get_by_text("Queued")).to_have_count(2)
+    assert [item["text"] for item in agent.items(plan)] == ["Once", "Twice"]

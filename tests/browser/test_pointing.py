@@ -34,6 +34,9 @@ def sent(agent, plan, canvas):
     ("selection", "words", "old", "lines"),
     [
         ({"start": "retry", "nth": 2}, "retry", "retry", (3, 3)),
+        ({"start": "bold", "end": "item"}, "bold item", "**bold** item", (5, 5)),
+        ({"start": "first", "end": "bold"}, "first bold", "first **bold**", (5, 5)),
+        ({"start": "bold"}, "bold", "bold", (5, 5)),
         ({"start": "& stop"}, "& stop", "&amp; stop", (3, 3)),
         ({"start": "first", "end": "second"}, "first bold item\nsecond", "first **bold** item\n- second", (5, 6)),
         ({"start": "build", "end": "deploy"}, "build\nmake deploy", "build\nmake deploy", (9, 10)),

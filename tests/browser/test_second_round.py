@@ -62,7 +62,7 @@ def test_three_rounds(agent, review, source):
     assert agent.items(plan)[0]["thread"] == comments[9]["id"]
     expect(canvas.changes).to_have_text("3 changes")
     canvas.button("Mark read").click()
-    expect(canvas.changes).to_have_text("No changes")
+    expect(canvas.changes).to_be_hidden()
     for name, count in (("Open", 1), ("Answered", 9), ("Resolved", 1)):
         canvas.button(f"{name} {count}").click()
         expect(canvas.timeline.get_by_role("article")).to_have_count(count)
@@ -202,4 +202,4 @@ def test_removed_text_is_shown_as_source_in_the_source_view(review):
     canvas.button("Show words").click()
     expect(canvas.frame.locator("del")).to_have_text("An old paragraph.")
     canvas.button("Source").click()
-    expect(canvas.frame.locator(".removed")).to_have_text("An **old** paragraph.")
+    expect(canvas.frame.locator("main .removed")).to_have_text("An **old** paragraph.")

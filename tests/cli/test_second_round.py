@@ -147,3 +147,20 @@ def test_forget_waits_for_delivery_and_leaves_no_trace(agent, review):
     assert agent.run("status")["sessions"] == []
     assert not any(b"private remark" in file.read_bytes() for file in agent.state_dir.rglob("*") if file.is_file())
     assert plan.read_text() == PLAN
+
+
+def test_an_item_says_when_its_text_has_been_edited_since(agent, review):
+    plan, person = review
+    person.send(comment("", 6, suggestion={"old": "a Friday", "new": "a Monday"}), comment("Ticked is not edited", 3))
+    plan.write_text(PLAN.replace("Friday", "Sunday").replace("[ ] Retry", "[x] Retry"))
+    assert [item["anchor"].get("changed") for item in agent.items(plan)] == [True, None]
+
+
+def test_next_step_knows_of_an_approval_that_stands(agent, review):
+    plan, person = review
+    person.send(APPROVE, revision=1)
+    agent.items(plan)
+    person.send(chat("Thanks"))
+    assert "an edit would void" in agent.run("await", plan)["next_step"]
+    person.send(endSession=True)
+    assert "approval of the plan stands" in agent.run("await", plan)["next_step"]

@@ -82,6 +82,11 @@ def test_changes_are_named_by_kind():
     assert list_changes(compare("1. [ ] Write the worker", "2. [x] Write the worker")) == []
 
 
+def test_an_item_that_is_renumbered_and_edited_shows_only_its_words():
+    [change] = list_changes(compare("2. Warm the cache first", "3. Warm the index first"))
+    assert [edit["deleted"] for edit in change["edits"]] == ["cache"]
+
+
 def test_a_moved_section_reads_as_one_move():
     title, staging, production = PLAN.split("## ")
     assert [kind for kind, _ in kinds(f"{title}## {production}\n## {staging}")] == ["moved"]

@@ -60,7 +60,7 @@ export function blockSurface(plan) {
     },
 
     spanOf(range) {
-      const span = spanOfRange(range);
+      const span = spanOfRange(range, plan().lines);
       const around = elementAt(range.commonAncestorContainer).closest("[data-l]");
       return span ? { span, exact: true } : { span: around ? spanOf(around) : undefined, exact: false };
     },

@@ -68,8 +68,8 @@ export function startPins(surface) {
     const numbered = boxes.filter(({ pin }) => pin.number).sort((a, b) => a.box.top - b.box.top);
     buttons = new Map(
       numbered.map(({ pin, box }) => {
-        const left = Math.min(column ? column.right + 12 : box.right - 10, width - PIN_SIZE - 4);
-        const wanted = column ? box.top - 2 : box.top - 16;
+        const left = Math.min(column ? column.right + 12 : box.right - 4, width - PIN_SIZE - 4);
+        const wanted = column ? box.top - 2 : Math.max(box.top - PIN_SIZE + 4, from.top);
         const collides = Math.abs(left - last.left) < PIN_SIZE && wanted < last.top + PIN_SIZE + 2;
         last = { left, top: collides ? last.top + PIN_SIZE + 2 : wanted };
         return [pin.id, place(buttonFor(pin), last, from)];

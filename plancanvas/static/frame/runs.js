@@ -2,8 +2,18 @@
 
 /** @import { Span } from "../common/types.js" */
 
+import { sourceText } from "../common/words.js";
 import { blocksOn, originOf, partsOn } from "./blocks.js";
 import { textNodesIn } from "./surface.js";
+
+/** @type {Record<string, [opening: RegExp, closing: RegExp]>} */
+const MARKUP = {
+  strong: [/(\*\*|__)$/, /^(\*\*|__)/],
+  em: [/[*_]$/, /^[*_]/],
+  s: [/~~?$/, /^~~?/],
+  code: [/`+ ?$/, /^ ?`+/],
+  a: [/[[<]$/, /^(>|\](\([^)]*\)|\[[^\]]*\])?)/],
+};
 
 /**
  * `literal` where the text is what the source says, character for character.
@@ -72,11 +82,28 @@ export function rangeOf(span) {
 }
 
 /**
+ * How much markup stands right beside a selection's end, of the elements that its other end lies outside.
+ * With it, a suggestion that starts on a bold word and runs past it has both halves of the `**`.
+ * @param {Element} run
+ * @param {Element} otherEnd
+ * @param {string} beside The rest of the source line, on the outer side.
+ * @param {0 | 1} side 0 at the start, 1 at the end.
+ */
+function unpairedMarkup(run, otherEnd, beside, side) {
+  let rest = beside;
+  for (let step = run.parentElement; step && !step.contains(otherEnd); step = step.parentElement) {
+    rest = rest.replace(MARKUP[step.localName]?.[side] ?? "", "");
+  }
+  return [...beside].length - [...rest].length;
+}
+
+/**
  * From the first selected word to the last.
  * @param {Range} range
+ * @param {string[]} lines
  * @returns {Span | undefined}
  */
-export function spanOfRange(range) {
+export function spanOfRange(range, lines) {
   const pieces = textNodesIn(range.commonAncestorContainer).flatMap((node) => {
     const element = node.parentElement?.closest("[data-p]");
     if (!element || !range.intersectsNode(node)) return [];
@@ -88,10 +115,14 @@ export function spanOfRange(range) {
   const [first, last] = [pieces[0], pieces.at(-1)];
   if (!first || !last) return undefined;
   const [opening, closing] = [runOf(first.element), runOf(last.element)];
+  const start = opening.start + (opening.literal ? [...first.node.data.slice(0, first.start)].length : 0);
+  const end = closing.literal ? closing.start + [...last.node.data.slice(0, last.end)].length : closing.end;
+  const before = sourceText(lines, [opening.line, 0, opening.line, start]);
+  const after = sourceText(lines, [closing.line, end, closing.line, Infinity]);
   return [
     opening.line,
-    opening.start + (opening.literal ? [...first.node.data.slice(0, first.start)].length : 0),
+    start - unpairedMarkup(first.element, last.element, before, 0),
     closing.line,
-    closing.literal ? closing.start + [...last.node.data.slice(0, last.end)].length : closing.end,
+    end + unpairedMarkup(last.element, first.element, after, 1),
   ];
 }

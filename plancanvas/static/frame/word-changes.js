@@ -81,7 +81,9 @@ function split(run, column) {
  * @param {string[]} lines
  */
 function showEdit(span, deleted, lines) {
-  const gone = deleted.trim() ? [element("del", { class: "ghost" }, deleted)] : [];
+  const isIndent = /^[ \t]+$/.test(deleted) && !lines[span[0] - 1]?.slice(0, span[1]).trim();
+  const words = isIndent ? "·".repeat(deleted.length) : deleted;
+  const gone = words.trim() ? [element("del", { class: "ghost" }, words)] : [];
   const [first] = runsIn(span).map(({ run, from, to }) => {
     const middle = split(run, from);
     split(middle, to);
@@ -90,7 +92,9 @@ function showEdit(span, deleted, lines) {
   if (first) return first.before(...gone);
   // What changed is markup, such as a link's target, so it is shown as typed.
   const typed = sourceText(lines, span);
-  const shown = typed.trim() ? [...gone, element("ins", { class: "ghost typed" }, typed)] : gone;
+  const shown = typed.trim()
+    ? [element("span", { class: "ghost source-text" }, ...gone, element("ins", {}, typed))]
+    : gone;
   const [line, column] = span;
   const runs = runsOn(line, line);
   const before = runs.findLast((run) => run.start < column);

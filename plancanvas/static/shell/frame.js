@@ -16,7 +16,7 @@ let frame;
 let port;
 let loaded = { url: "", isOwnPage: false, revision: 0 };
 /** @type {Scroll} */
-let scroll = { line: 1, y: 0, hash: "" };
+let scroll = { line: Number(sessionStorage.getItem(location.pathname)) || 1, y: 0, hash: "" };
 let sync = () => {};
 let greetingTimer = 0;
 
@@ -142,6 +142,7 @@ export function startFrame(receive) {
     sync();
   });
 
+  addEventListener("pagehide", () => sessionStorage.setItem(location.pathname, String(scroll.line)));
   watch(["review", "plan", "mode"], load);
   watch(
     [

@@ -34,19 +34,24 @@ function commentItem(comment) {
 }
 
 /** @param {Batch} batch */
-function itemsOf({ id, comments, drafts, verdict }) {
+function itemsOf({ id, comments, drafts, verdict, note = "" }) {
   const written = drafts.map(({ box, draft }) => {
     if (box.startsWith("re-")) return { ...draft, kind: /** @type {const} */ ("answer"), question: box, asked: box };
     if (box === "message") return { ...draft, kind: /** @type {const} */ ("chat") };
     return { ...draft, kind: /** @type {const} */ ("annotation"), thread: box };
   });
-  const decided = { kind: /** @type {const} */ ("verdict"), uid: id, verdict, text: "", attachments: [] };
+  const decided = { kind: /** @type {const} */ ("verdict"), uid: id, verdict, text: note, attachments: [] };
   return [...comments.map(commentItem), ...written, ...(verdict ? [decided] : [])];
+}
+
+/** The daemon may have stored a batch and died before it could say so. */
+function storedUids() {
+  return new Set([...state.messages.values()].map((message) => message.uid));
 }
 
 /** @returns {Message[]} What is in the outbox, as the conversation shows it. */
 export function unconfirmedMessages() {
-  const stored = new Set([...state.messages.values()].map((message) => message.uid));
+  const stored = storedUids();
   return waitingBatches().flatMap((batch) =>
     itemsOf(batch)
       .filter((item) => !stored.has(item.uid))
@@ -60,54 +65,76 @@ export function unconfirmedMessages() {
   );
 }
 
-/** Later batches were written to follow the refused one: a bare "go ahead" or approval must not go out alone. */
+/**
+ * Those that came after a refused batch go back too: a bare "go ahead" or approval must not go out alone.
+ * @returns {boolean} Whether there were any words.
+ */
 function giveAllBack() {
+  const stored = storedUids();
   // Last first, so that another tab never finds a later batch at the head of the line.
   const batches = waitingBatches().reverse();
   for (const { id, comments, drafts } of batches) {
-    for (const comment of comments) save("comments", comment.uid, { ...comment, queued: true });
-    for (const { box, draft } of drafts) putBack(box, draft);
+    for (const each of comments) if (!stored.has(each.uid)) save("comments", each.uid, { ...each, queued: true });
+    for (const { box, draft } of drafts) if (!stored.has(draft.uid)) putBack(box, draft);
     save("outbox", id, null);
   }
-  const hadWords = batches.some((batch) => batch.comments.length || batch.drafts.length);
-  return `${batches.length > 1 ? " Nothing after it was sent either." : ""}${hadWords ? " What you wrote is kept." : ""}`;
+  return batches.some((batch) => batch.comments.length || batch.drafts.length);
 }
 
 /**
- * @param {Batch} batch
- * @returns {Promise<boolean>} Whether it has left the outbox.
+ * All that waits goes as one, so the agent cannot act on an approval whose withdrawal is right behind it.
+ * @param {Batch[]} batches
  */
-async function post(batch) {
-  const { id, revision, sha256, endSession } = batch;
-  const isKnown = batch.verdict === "approve" || state.revisions.has(revision ?? 0);
-  const body = { id, revision: isKnown ? revision : undefined, sha256, endSession, items: itemsOf(batch) };
-  const response = await request("/feedback", JSON.stringify(body));
-  if (!response) return false;
-  if (!response.ok) {
-    const { code, text } = await refusalOf(response);
-    if (response.status >= 500) {
-      warn(`${text} ${WILL_RETRY}`);
-      return false;
+function merged(batches) {
+  const stored = storedUids();
+  const decided = batches.findLast((batch) => batch.verdict);
+  const isApproval = decided?.verdict === "approve";
+  const { revision, sha256 } = (isApproval ? decided : batches.at(-1)) ?? {};
+  const standing = batches.map((batch) =>
+    batch.verdict === "approve" && batch !== decided ? { ...batch, verdict: undefined } : batch,
+  );
+  return {
+    id: batches.map((batch) => batch.id).join(),
+    revision: isApproval || state.revisions.has(revision ?? 0) ? revision : undefined,
+    sha256,
+    endSession: batches.some((batch) => batch.endSession),
+    items: standing.flatMap(itemsOf).filter((item) => !stored.has(item.uid)),
+  };
+}
+
+/**
+ * @param {Batch[]} batches
+ * @returns {Promise<boolean>} Whether they have left the outbox.
+ */
+async function post(batches) {
+  const body = merged(batches);
+  if (body.items.length || body.endSession) {
+    const response = await request("/feedback", JSON.stringify(body));
+    if (!response) return false;
+    if (!response.ok) {
+      const { code, text } = await refusalOf(response);
+      const isFinal = response.status < 500;
+      if (isFinal) warn(giveAllBack() ? `${text} Nothing was sent, and what you wrote is kept.` : text);
+      else warn(`${text} ${WILL_RETRY}`);
+      if (code === "stale") update({ revision: null, base: null, words: true });
+      return isFinal;
     }
-    warn(text + giveAllBack());
-    if (code === "stale") update({ revision: null, base: null, words: true });
-  } else if (state.notice?.text.endsWith(WILL_RETRY)) update({ notice: null });
-  save("outbox", id, null);
+  }
+  if (state.notice?.text.endsWith(WILL_RETRY)) update({ notice: null });
+  for (const { id } of batches) save("outbox", id, null);
   return true;
 }
 
-/** In order, and one at a time. */
 export async function drain() {
-  // Without the daemon's state, it is not known which comments can still be placed.
-  if (isSending || !state.review) return;
+  // Without the daemon's state, it is not known what it has, or which comments can still be placed.
+  if (isSending || state.connection !== "open") return;
   isSending = true;
   clearTimeout(retry);
-  let [batch] = waitingBatches();
-  while (batch && (await post(batch))) [batch] = waitingBatches();
-  retry = batch ? setTimeout(drain, RETRY_MS) : 0;
+  while (state.outbox.size && (await post(waitingBatches())));
+  if (state.outbox.size) retry = setTimeout(drain, RETRY_MS);
   isSending = false;
 }
 
 export function startOutbox() {
-  watch(["outbox", "connection", "revisions"], () => state.connection === "open" && drain());
+  watch(["outbox", "connection"], drain);
 }

@@ -29,6 +29,7 @@
  * @property {Comment[]} comments
  * @property {{box: string, draft: Draft}[]} drafts
  * @property {"approve" | "request-changes"} [verdict]
+ * @property {string} [note] The verdict's own text.
  * @property {boolean} [endSession]
  *
  * @typedef {{text: string, tone: "info" | "warn", action?: [label: string, act: () => void]}} Notice

@@ -8,7 +8,7 @@ import { isReadOnly, state, update, watch } from "../store.js";
 const ACTIONS = {
   "Show the latest": () => update({ revision: null }),
   "Show the plan again": showPlanAgain,
-  "Withdraw approval": () => sendAll({ verdict: "request-changes" }),
+  "Withdraw approval": () => sendAll({ verdict: "request-changes", note: "I withdraw my approval." }),
   Dismiss: () => update({ frameTrouble: null }),
   "Show the difference": () => {
     const mode = state.review?.format === "html" && state.mode === "plan" ? "text" : state.mode;

@@ -5,7 +5,7 @@ import { counted } from "../../common/words.js";
 import { runCommand } from "../commands.js";
 import { approve, sendAll } from "../sending.js";
 import { isReadOnly, state, update, watch } from "../store.js";
-import { threadsOf } from "../threads.js";
+import { numberedComments, threadsOf } from "../threads.js";
 import { boundTo, createComposer } from "./composer.js";
 import { icon } from "./icon.js";
 import { expandRail } from "./status.js";
@@ -29,6 +29,7 @@ function obstacle() {
   if (review.endedBy) return "The agent has ended the review. You can still write to it.";
   if (review.approval.status === "approved" && review.pending) return "Approved. Requesting changes withdraws that.";
   if ([...state.outbox.values()].some((batch) => batch.verdict === "approve")) return "Your approval is not sent yet.";
+  if (state.revision !== null && state.revision < review.revision) return "Only the latest revision can be approved.";
   if (review.problem) return "The plan can be approved once its file is back.";
   return shown.revision ? "" : " ";
 }
@@ -38,7 +39,9 @@ function receipt() {
   const open = threadsOf().filter((thread) => thread.status !== "resolved").length;
   const sha256 = state.revisions.get(revision)?.sha256.slice(0, 7);
   const again = state.review?.approval.status === "approved" ? " again" : "";
-  return `Approves revision ${revision}${again} · ${sha256}${open ? ` · ${counted(open, "thread")} unresolved` : ""}`;
+  const drafts = numberedComments().filter(({ comment, number }) => !number && comment.uid !== state.editing).length;
+  const notes = [open && `${counted(open, "thread")} unresolved`, drafts && `without ${counted(drafts, "draft")}`];
+  return [`Approves revision ${revision}${again}`, sha256, ...notes].filter(Boolean).join(" · ");
 }
 
 function drawNotice() {
@@ -81,7 +84,7 @@ export function startFooter() {
 
   watch(["notice"], drawNotice);
   watch(["drafts", "review", "connection", "outbox"], composer.refresh);
-  watch(["review", "connection", "outbox", "shown", "messages", "revisions"], () => {
+  watch(["review", "connection", "outbox", "shown", "messages", "revisions", "revision", "comments", "editing"], () => {
     send.disabled = isReadOnly();
     requestChanges.disabled = isReadOnly() || !state.review;
     approval.disabled = Boolean(obstacle());

@@ -51,7 +51,11 @@ function drawProgress() {
   progress.hidden = !tasks.length;
   bar.max = tasks.length || 1;
   bar.value = tasks.filter((task) => task === "done").length;
-  fill(words, `${bar.value} of ${tasks.length}`, element("span", { class: "noun" }, " tasks done"));
+  fill(
+    words,
+    `${bar.value} of ${tasks.length}`,
+    element("span", { class: "noun" }, tasks.length === 1 ? " task done" : " tasks done"),
+  );
 }
 
 export function startHeader() {

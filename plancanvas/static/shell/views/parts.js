@@ -53,7 +53,8 @@ export function messageOf(message) {
 
 /** @param {Anchor | undefined} anchor */
 export function quoteOf(anchor) {
-  if (anchor?.cell && !anchor.textRange) return `${anchor.cell.row} › ${anchor.cell.column}: ${anchor.snippet}`;
+  if (anchor?.cell && !anchor.textRange && anchor.cell.row !== anchor.snippet)
+    return `${anchor.cell.row} › ${anchor.cell.column}: ${anchor.snippet}`;
   return anchor?.snippet || `‹${anchor?.tag}›`;
 }
 
@@ -62,6 +63,16 @@ export function whereOf(placement) {
   if (!placement?.span) return placement ? "Detached: this text is gone" : "";
   const [first, , last] = placement.span;
   return first === last ? `Line ${first}` : `Lines ${first}–${last}`;
+}
+
+/**
+ * Without the commonest Markdown. Only for text that did not change, so that no edit is hidden.
+ * @param {string} source
+ * @param {boolean} startsBlock
+ */
+function plain(source, startsBlock) {
+  const words = startsBlock ? source.replace(/^(#+|[-*+]( \[.\])?|\d+[.)]) /, "") : source;
+  return words.replace(/\*\*|`/g, "");
 }
 
 /**
@@ -91,7 +102,7 @@ function context(text, followsChange, leadsToChange) {
 /** @param {Placement | undefined} placement */
 export function thenAndNow(placement) {
   const diff = placement?.diff?.map(([kind, text], index, all) =>
-    kind === "same" ? [kind, context(text, index > 0, index < all.length - 1)] : [kind, text],
+    kind === "same" ? [kind, context(plain(text, index === 0), index > 0, index < all.length - 1)] : [kind, text],
   );
   /** @type {(label: string, mark: "del" | "ins") => Element[]} */
   const row = (label, mark) => {

@@ -75,6 +75,7 @@ export function startToolbar() {
     read,
   );
   const changes = element("span", { class: "group changes" }, count, base.select, steps);
+  changes.hidden = true;
   const annotate = commandButton(element("span", {}, "Annotate"), "annotate", "Annotate");
   annotate.prepend(icon("pen"));
   annotate.id = "annotate";
@@ -98,13 +99,15 @@ export function startToolbar() {
         control.hidden = mode === "text" && review?.format !== "html";
       }
       revision.draw(`Latest (${review?.revision})`);
-      base.draw("since you last read");
-      changes.hidden = base.select.hidden;
       annotate.ariaPressed = String(state.annotating && !isReadOnly());
       annotate.disabled = isReadOnly();
       words.ariaPressed = String(state.words);
       const marks = currentMarks();
       if (!marks) return;
+      const isCompared = marks.base !== marks.revision;
+      base.draw(isCompared ? "since you last read" : "Compare with…");
+      changes.hidden = base.select.hidden;
+      count.hidden = !isCompared;
       // Such an edit still makes another file, which an approval would cover.
       const isSpacingOnly = state.revisions.get(marks.base)?.sha256 !== state.revisions.get(marks.revision)?.sha256;
       const none = isSpacingOnly ? "No words changed" : "No changes";
