@@ -15,6 +15,7 @@ PARTS = {
     "commands": side_by_side.commands,
     "browser": side_by_side.in_the_browser,
     "large": growth.large_plans,
+    "comments": growth.many_comments,
     "many": growth.many_reviews,
     "life": growth.long_life,
 }

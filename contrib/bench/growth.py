@@ -1,6 +1,7 @@
 """How plancanvas holds up with large plans, many reviews and a long life."""
 
 import statistics
+import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -15,6 +16,11 @@ from plancanvas.settings import Settings
 from tests.support.reviewer import Reviewer, chat, comment
 
 IDLE_SECONDS = 60
+LONG_TASKS = """() => {
+  window.longestTask = 0;
+  const note = (list) => { longestTask = Math.max(longestTask, ...list.getEntries().map((task) => task.duration)); };
+  new PerformanceObserver(note).observe({ type: "longtask" });
+}"""
 KEEP_SOCKET = "WebSocket = class extends WebSocket { constructor(url) { super(url); window.socket = this; } }"
 
 
@@ -87,6 +93,35 @@ def large_plans(scratch: Path, rounds: int, browser) -> Iterator[Row]:
         yield "Another review's feedback while 1 MB renders", figures, "", f"{calm:.0f} ms when calm"
     finally:
         tool.stop()
+
+
+def many_comments(scratch: Path, rounds: int, browser) -> Iterator[Row]:
+    tool, text = Ours(scratch), plan_of(kilobytes=500)
+    review = OpenReview(browser, tool, "plan", text)
+    try:
+        person = Reviewer(review.url)
+        items = [number for number, line in enumerate(text.split("\n"), 1) if line.startswith("- [")]
+        person.send(*(comment("A remark", line) for line in items[:: len(items) // 300][:300]))
+        review.page.get_by_role("article").nth(299).wait_for()
+        review.save()
+        for frame in review.page.frames:
+            frame.evaluate(LONG_TASKS)
+        with ThreadPoolExecutor() as pool:
+            is_done = threading.Event()
+            stall = pool.submit(lambda: max(milliseconds(lambda: person.request("/health")) for _ in ticks(is_done)))
+            shown = statistics.median(review.save(rest_ms=1500) for _ in range(rounds))
+            is_done.set()
+        longest = max(frame.evaluate("longestTask") for frame in review.page.frames)
+        stalls = f"longest stall {longest:.0f} ms in the page, {stall.result():.0f} ms in the daemon"
+        yield "Save until shown, 500 KB with 300 comments", f"{shown:.0f} ms", "", stalls
+    finally:
+        review.close()
+        tool.stop()
+
+
+def ticks(until: threading.Event) -> Iterator[None]:
+    while not until.wait(0.05):
+        yield
 
 
 def many_reviews(scratch: Path, rounds: int, browser) -> Iterator[Row]:

@@ -130,6 +130,15 @@ def test_state_is_private_and_the_log_holds_no_secret_or_text(agent):
     assert "hush" not in log.lower()
 
 
+def test_the_log_is_bounded(agent):
+    program = (
+        "import logging; from plancanvas.daemon.log import start_logging; start_logging('log')\n"
+        "for _ in range(5000): logging.getLogger('plancanvas').error('x' * 1000)"
+    )
+    assert agent.spawn([sys.executable, "-c", program]).wait() == 0
+    assert 2**20 < sum(file.stat().st_size for file in agent.folder.iterdir()) <= 2 * 2**20
+
+
 needs_systemd = pytest.mark.skipif(not shutil.which("systemd-socket-activate"), reason="systemd is not installed")
 
 

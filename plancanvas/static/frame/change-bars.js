@@ -48,7 +48,7 @@ export function startChangeBars(surface, moveCursor) {
       if (!boxes[0]) return [];
       const top = boxes.reduce((least, box) => Math.min(least, box.top), boxes[0].top);
       const bottom = boxes.reduce((most, box) => Math.max(most, box.bottom), top);
-      const left = Math.max((column ?? boxes[0]).left - 18, 7);
+      const left = Math.max((column ?? boxes[0]).left - 21, 7);
       const bar = element("div", { class: `bar ${change.kind}${index === current ? " current" : ""}` });
       const extent = isGap ? { top: change.after ? bottom - 4 : top - 16 } : extentOf(top, bottom);
       if (change.kind !== "moved" || !column) return [place(bar, { left, ...extent }, from)];

@@ -91,13 +91,12 @@ function showEdit(span, deleted, lines) {
   });
   if (first) return first.before(...gone);
   // What changed is markup, such as a link's target, so it is shown as typed.
-  const typed = sourceText(lines, span);
-  const shown = typed.trim()
-    ? [element("span", { class: "ghost source-text" }, ...gone, element("ins", {}, typed))]
-    : gone;
-  const [line, column] = span;
+  const [[line, column], typed] = [span, sourceText(lines, span)];
   const runs = runsOn(line, line);
   const before = runs.findLast((run) => run.start < column);
+  const isInMarkup = before && /\]\([^)]*$/.test(sourceText(lines, [line, before.end, line, column]));
+  const parts = typed.trim() ? [...gone, element("ins", {}, typed)] : gone;
+  const shown = typed.trim() || isInMarkup ? [element("span", { class: "ghost source-text" }, ...parts)] : parts;
   if (before) split(before, column);
   if (before) return before.element.after(...shown);
   if (runs[0]) return runs[0].element.before(...shown);

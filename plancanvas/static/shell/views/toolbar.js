@@ -69,8 +69,8 @@ export function startToolbar() {
   const steps = element(
     "span",
     { class: "group" },
-    commandButton(icon("up"), "previous-change", "Previous change"),
-    commandButton(icon("down"), "next-change", "Next change"),
+    commandButton(icon("previous"), "previous-change", "Previous change"),
+    commandButton(icon("next"), "next-change", "Next change"),
     words,
     read,
   );
@@ -98,14 +98,14 @@ export function startToolbar() {
         control.ariaPressed = String(mode === state.mode);
         control.hidden = mode === "text" && review?.format !== "html";
       }
-      revision.draw(`Latest (${review?.revision})`);
+      revision.draw("Latest");
       annotate.ariaPressed = String(state.annotating && !isReadOnly());
       annotate.disabled = isReadOnly();
       words.ariaPressed = String(state.words);
       const marks = currentMarks();
       if (!marks) return;
       const isCompared = marks.base !== marks.revision;
-      base.draw(isCompared ? "since you last read" : "Compare with…");
+      base.draw(isCompared ? "since last read" : "Compare with…");
       changes.hidden = base.select.hidden;
       count.hidden = !isCompared;
       // Such an edit still makes another file, which an approval would cover.
