@@ -5,7 +5,7 @@
 import { arrange, byId } from "../common/dom.js";
 import { firstReached } from "./surface.js";
 
-/** @typedef {{id: string, first: number, element: Element}} Block */
+/** @typedef {{id: string, first: number, last: number, element: Element}} Block */
 
 export const main = byId("plan");
 /** @type {Block[]} */
@@ -31,7 +31,7 @@ export function showBlocks(plan) {
       made.push(element);
     }
     firstLines.set(element, first);
-    return { id, first, element };
+    return { id, first, last: linesOf(element, first)[1], element };
   });
   arrange(
     main,
@@ -80,7 +80,7 @@ export function linesOf(element, origin = originOf(element)) {
  * @param {number} last
  */
 export function blocksOn(first, last) {
-  const start = firstReached(blocks, (block) => linesOf(block.element, block.first)[1] >= first);
+  const start = firstReached(blocks, (block) => block.last >= first);
   return blocks.slice(
     start,
     firstReached(blocks, (block) => block.first > last),

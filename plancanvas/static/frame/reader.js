@@ -112,7 +112,9 @@ on("plan", (message) => {
     }
     nameHeadings();
     numberSourceLines();
-    root.lang = languageOf(plan.lines.slice(0, 200).join("").slice(0, 10_000));
+    // Setting it, even to what it is, lays the whole page out again.
+    const language = languageOf(plan.lines.slice(0, 200).join("").slice(0, 10_000));
+    if (root.lang !== language) root.lang = language;
   });
   document.title = plan.title;
   emptyNote.hidden = plan.blocks.length > 0;
