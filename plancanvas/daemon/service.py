@@ -3,8 +3,10 @@
 import asyncio
 import hashlib
 import logging
+import os
 import time
 from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +18,7 @@ from plancanvas.planfile import read_plan
 from plancanvas.processes import Process
 from plancanvas.review.approval import same_but_for_ticks
 from plancanvas.review.presence import presence
-from plancanvas.settings import Settings, path_key
+from plancanvas.settings import PLAN_MODE_FOLDER, Settings, path_key
 from plancanvas.store.database import Database
 from plancanvas.store.reviews import Reviews, Summary, timestamp
 
@@ -117,6 +119,11 @@ class Service:
             )
         self.reviews.delete(room.key)
         self.attachments.delete_all(room.key)
+        # Not the person's file, but the copy that `hook plan-mode` made.
+        if room.plan.file.startswith(os.path.realpath(self.settings.path(PLAN_MODE_FOLDER)) + os.sep):
+            with suppress(OSError):
+                os.unlink(room.plan.file)
+                os.rmdir(os.path.dirname(room.plan.file))
         room.forgotten = True
         room.dismiss_waiter({"status": "missing"})
         room.changed()

@@ -99,3 +99,14 @@ def test_an_approval_that_is_withdrawn_at_once_is_not_passed_on_as_a_comment(age
     person.send(REQUEST_CHANGES)
     after = agent.run("hook", "plan-mode", stdin=json.dumps(event("PostToolUse")))
     assert "Ask before you implement" in after["hookSpecificOutput"]["additionalContext"]
+
+
+def test_forget_deletes_the_copy_of_the_plan_but_never_a_persons_file(agent):
+    hook, person = attempt(agent)
+    person.send(REQUEST_CHANGES)
+    assert decision(hook)["behavior"] == "deny"
+    agent.run("forget", agent.run("status")["sessions"][0]["file"])
+    assert list((agent.state_dir / "plan-mode").iterdir()) == []
+    plan, _ = agent.open(PLAN, name="plan-mode/plan.md")
+    agent.run("forget", plan)
+    assert plan.read_text() == PLAN
