@@ -21,14 +21,24 @@ from plancanvas.store.database import Database
 
 
 class Tab:
-    def __init__(self, socket):
-        self.socket = socket
+    """It reads at once, as a browser does. A socket that is read only on demand answers no pings meanwhile."""
+
+    async def connect(self, url):
+        self._received = asyncio.Queue()
+        self.socket = await websocket_connect(url, on_message_callback=self._received.put_nowait)
 
     async def next(self, kind, holds=lambda message: True):
         while True:
-            message = json.loads(await self.socket.read_message())
+            message = json.loads(await self._received.get())
             if message["type"] == kind and holds(message):
                 return message
+
+    async def closed(self):
+        """Returns what came before."""
+        messages = []
+        while text := await self._received.get():
+            messages.append(json.loads(text))
+        return messages
 
 
 class Daemon:
@@ -47,7 +57,8 @@ class Daemon:
         reaper = Reaper(0, lambda: True, print)
         self._control = ControlServer(Methods(self.service, reaper, self.listeners, print).call)
         await self._control.start(self.listeners.control)
-        self._web = HTTPServer(make_app(self.service, reaper, ping_seconds=1))
+        self.app = make_app(self.service, reaper)
+        self._web = HTTPServer(self.app)
         self._web.add_socket(self.listeners.web)
 
     async def close(self):
@@ -95,10 +106,11 @@ class Daemon:
         return self.fetch(f"/api/session/{key}/feedback", body, Authorization=f"Bearer {secret}")
 
     async def tab(self, token=None):
-        socket = await websocket_connect(f"ws{self.origin[4:]}/api/session/{self.key}/socket")
-        self._sockets.append(socket)
-        await socket.write_message(json.dumps({"token": token or self.token}))
-        return Tab(socket)
+        tab = Tab()
+        await tab.connect(f"ws{self.origin[4:]}/api/session/{self.key}/socket")
+        self._sockets.append(tab.socket)
+        await tab.socket.write_message(json.dumps({"token": token or self.token}))
+        return tab
 
     async def until(self, condition):
         while not condition():

@@ -16,7 +16,7 @@ async def test_nothing_about_a_review_is_served_without_a_secret(daemon):
         assert b"Confidential" not in (await daemon.fetch(path)).body
     stranger = await daemon.tab("guess")
     assert (await stranger.next("error"))["code"] == "unauthorized"
-    assert await stranger.socket.read_message() is None
+    assert await stranger.closed() == []
 
 
 async def test_no_other_secret_can_send(daemon):

@@ -80,14 +80,15 @@ async def test_the_same_batch_again_gets_its_first_answer_and_is_stored_once(dae
 
 
 async def test_a_tab_that_stops_answering_pings_is_freed(daemon):
+    assert daemon.app.settings["websocket_ping_interval"]
+    daemon.app.settings["websocket_ping_interval"] = 2
     await daemon.open()
     tab = await daemon.tab()
     await tab.next("plan")
     room = daemon.service.room(daemon.key)
     assert room.tabs
     tab.socket.protocol._write_frame = lambda *frame, **options: None
-    while await tab.socket.read_message():
-        pass
+    await tab.closed()
     await daemon.until(lambda: not room.tabs)
 
 

@@ -13,7 +13,7 @@ from plancanvas.settings import MEGABYTE, PING_SECONDS
 _KEY = "([0-9a-f]{12})"
 
 
-def make_app(service: Service, reaper: Reaper, ping_seconds: float = PING_SECONDS) -> web.Application:
+def make_app(service: Service, reaper: Reaper) -> web.Application:
     return web.Application(
         [
             (r"/", pages.Page, {"name": "inbox/index.html"}),
@@ -34,7 +34,7 @@ def make_app(service: Service, reaper: Reaper, ping_seconds: float = PING_SECOND
         reaper=reaper,
         # URLs hold secrets, so requests are not logged.
         log_function=lambda handler: None,
-        websocket_ping_interval=ping_seconds,
+        websocket_ping_interval=PING_SECONDS,
         websocket_max_message_size=MEGABYTE,
     )
 
