@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.support import until
 from tests.support.reviewer import comment
 
 PLAN = """# Title
@@ -150,6 +151,28 @@ def test_a_highlight_and_its_thread_lead_to_each_other(review):
     assert sorted(canvas.highlighted()) == ["Paragraph 0.", "Paragraph 79."]
     canvas.pin(1).click()
     expect(canvas.thread(1)).to_be_focused()
+
+
+def test_the_focus_arrives_even_if_the_frame_takes_it_late(review):
+    """The browser's order after some quick clicks, here made certain."""
+    take_late = """() => {
+      window.wasTaken = false;
+      const take = () => { document.querySelector("iframe").focus(); wasTaken = true; };
+      addEventListener("focusin", () => queueMicrotask(take), { once: true });
+    }"""
+    _, canvas = review("Paragraph.")
+    canvas.person.send(comment("Near", 1))
+    canvas.page.keyboard.press("j")
+    expect(canvas.frame.get_by_role("paragraph")).to_be_focused()
+    canvas.message.click()
+    for act, target in (
+        (lambda: canvas.pin(1).dispatch_event("click"), canvas.thread(1)),
+        (lambda: canvas.page.keyboard.press("c"), canvas.comment_box),
+    ):
+        canvas.page.evaluate(take_late)
+        act()
+        until(lambda: canvas.page.evaluate("wasTaken"))
+        expect(target).to_be_focused()
 
 
 def test_what_people_write_stays_text(agent, review):

@@ -11,6 +11,20 @@ import { showThread } from "./views/timeline.js";
 
 const MAX_QUOTE_CHARS = 20_000;
 const MAX_NAME_CHARS = 2000;
+const LATE_FOCUS_MS = 1000;
+
+const isFrameFocused = () => document.activeElement?.localName === "iframe";
+
+/**
+ * A click gives the frame the focus. After a quick one the browser may do that later than the click's message
+ * arrives, which would take the focus from where we have just put it.
+ * @param {() => void} takeFocus
+ */
+function afterClick(takeFocus) {
+  const signal = AbortSignal.timeout(LATE_FOCUS_MS);
+  if (!isFrameFocused()) addEventListener("blur", () => setTimeout(takeFocus), { once: true, signal });
+  takeFocus();
+}
 
 /** @param {unknown} value */
 function short(value, limit = MAX_NAME_CHARS) {
@@ -58,9 +72,17 @@ function pick({ revision, anchor, box, exact, touch }, isTrusted) {
     flush();
   }
   // On a touch screen the focus would take the selection's handles away.
-  const isByPerson =
-    isTrusted || document.activeElement?.localName === "iframe" || document.activeElement === document.body;
-  if (!touch && isByPerson) focusCommentBox(Boolean(isKept));
+  if (touch) return;
+  afterClick(() => {
+    const isByPerson = isTrusted || isFrameFocused() || document.activeElement === document.body;
+    if (isByPerson) focusCommentBox(Boolean(isKept));
+  });
+}
+
+/** @param {string} id */
+function openPin(id) {
+  if (state.comments.has(id)) editQueued(id);
+  else showThread(id, true);
 }
 
 /**
@@ -70,8 +92,8 @@ function pick({ revision, anchor, box, exact, touch }, isTrusted) {
 export function receiveFromFrame(message, isTrusted) {
   if (message.type === "subject") update({ subject: boxOf(message.box) });
   else if (message.type === "picked" && !isReadOnly() && (isTrusted || state.annotating)) pick(message, isTrusted);
-  else if (message.type === "pin" && !state.comments.has(message.id)) showThread(String(message.id), message.focus);
-  else if (message.type === "pin" && message.focus) editQueued(message.id);
+  else if (message.type === "pin" && message.focus) afterClick(() => openPin(String(message.id)));
+  else if (message.type === "pin" && !state.comments.has(message.id)) showThread(String(message.id), false);
   else if (message.type === "command" && (isTrusted || message.name !== "verdicts")) runCommand(message.name);
   else if (message.type === "broken-diagram" && isTrusted) {
     const text = `This diagram cannot be drawn. Mermaid says:\n\n${short(message.error)}`;
