@@ -17,6 +17,7 @@ PARTS = {
     "large": growth.large_plans,
     "comments": growth.many_comments,
     "many": growth.many_reviews,
+    "death": growth.dead_agent,
     "life": growth.long_life,
 }
 

@@ -157,6 +157,19 @@ def many_reviews(scratch: Path, rounds: int, browser) -> Iterator[Row]:
             tool.stop()
 
 
+def dead_agent(scratch: Path, rounds: int, browser) -> Iterator[Row]:
+    tool = Ours(scratch)
+    review = OpenReview(browser, tool, "plan", plan_of(lines=200))
+    try:
+        # Spread over a second, so that the deaths do not keep step with the daemon's check.
+        times = [review.lose_agent(after_ms=1000 * number / rounds) for number in range(rounds)]
+        figures = f"{statistics.median(times):.0f} ms, at worst {max(times):.0f}"
+        yield "The agent's death until the page says so", figures, "", verdict(0, "within 3 s", max(times) < 3000)
+    finally:
+        review.close()
+        tool.stop()
+
+
 def long_life(scratch: Path, rounds: int, browser) -> Iterator[Row]:
     tool = Ours(scratch)
     review = OpenReview(browser, tool, "plan", plan_of(lines=200))

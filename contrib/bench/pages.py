@@ -1,16 +1,21 @@
 """A review that is open in the browser, and the times that are taken there."""
 
+import shlex
+import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 from contrib.bench.plans import MARKER
 from contrib.bench.tools import Tool
+from tests.support.agent import HARNESS
 
 # Both tools get time to come to rest, and lavish-axi's waiter time to start.
 REST_MS = 400
 WAITER_START_MS = 1500
 
-# In every frame: notes the clock when a marker, or a drawn diagram, enters the page.
+# In every frame: notes the clock when a marker or a drawn diagram enters the page, when the cover over the plan is
+# hidden, and when the page says that the agent is gone.
 WATCH = """
 const note = (what) => console.debug(`seen ${what} ${performance.timeOrigin + performance.now()}`);
 new MutationObserver((records) => {
@@ -18,8 +23,10 @@ new MutationObserver((records) => {
     const marker = /MARKER\\d+/.exec(node.textContent);
     if (marker) note(marker[0]);
     if (node.matches?.(".viewer")) note("diagram");
+    if (node.data === "The agent is gone") note("gone");
   }
-}).observe(document, { childList: true, subtree: true });
+  if (records.some(({ type, target }) => type === "attributes" && target.matches("COVER[hidden]"))) note("uncovered");
+}).observe(document, { childList: true, subtree: true, attributeFilter: ["hidden"] });
 """
 CLICK = "(button) => { const at = performance.timeOrigin + performance.now(); button.click(); return at; }"
 
@@ -32,7 +39,7 @@ class OpenReview:
         self.url = tool.open(self.plan)
         self._context = browser.new_context(viewport={"width": 1440, "height": 900})
         self._context.set_default_timeout(120_000)
-        self._context.add_init_script(WATCH)
+        self._context.add_init_script(WATCH.replace("COVER", tool.cover))
         self._context.on("console", self._note)
         self._seen: dict[str, float] = {}
         self._saves = 0
@@ -42,26 +49,36 @@ class OpenReview:
     def close(self) -> None:
         self._context.close()
 
-    def load(self, what: str = "") -> float:
-        """In a new tab, from the start of navigation until the text, or `what`, is in the page."""
+    def load(self, what: str = "", retries: int = 2) -> float:
+        """In a new tab, from the start of navigation until the text is in the page and uncovered, or until `what`."""
         if self.page:
             self.page.close()
         self._seen.clear()
         self.page = self._context.new_page()
         self.page.goto(self.url)
-        at = self._when_seen(what or f"{MARKER}{self._saves}")
-        self.tool.until_ready(self.page)
-        return at - self.page.evaluate("performance.timeOrigin")
+        try:
+            readable = max(self._when_seen(self.marker), self._when_seen("uncovered"))
+        except TimeoutError:
+            # Under Playwright, lavish-axi's frame now and then stays empty.
+            if not retries:
+                raise
+            print(f"A page of {self.tool.program.name} did not load, and is not counted.", file=sys.stderr)
+            return self.load(what, retries - 1)
+        return (self._when_seen(what) if what else readable) - self.page.evaluate("performance.timeOrigin")
+
+    @property
+    def marker(self) -> str:
+        return f"{MARKER}{self._saves}"
 
     def save(self, rest_ms: int = REST_MS) -> float:
         self.page.wait_for_timeout(rest_ms)
         self._saves += 1
-        text = self._text.replace(f"{MARKER}0", f"{MARKER}{self._saves}")
+        text = self._text.replace(f"{MARKER}0", self.marker)
         start = 1000 * time.time()
         self.plan.write_text(text)
         # Playwright's own traffic would take a core from what is measured.
         self.page.wait_for_timeout(rest_ms / 2)
-        return self._when_seen(f"{MARKER}{self._saves}") - start
+        return self._when_seen(self.marker) - start
 
     def send(self) -> float:
         """From the click until the waiter has exited."""
@@ -77,13 +94,25 @@ class OpenReview:
             raise RuntimeError(output)
         return at - self.page.evaluate("clickedAt")
 
+    def lose_agent(self, after_ms: float) -> float:
+        """From the death of a listening agent until the page says so."""
+        command = shlex.join(map(str, (self.tool.program, self.tool.wait, self.plan)))
+        options = {"env": self.tool.env, "stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        with subprocess.Popen([sys.executable, "-c", HARNESS, f"{command}; true"], **options) as agent:
+            self.page.get_by_text("Agent is listening").wait_for()
+            self.page.wait_for_timeout(after_ms)
+            self._seen.pop("gone", None)
+            start = 1000 * time.time()
+            agent.kill()
+            return self._when_seen("gone") - start
+
     def _note(self, message) -> None:
         if message.text.startswith("seen "):
             _, what, at = message.text.split()
             self._seen.setdefault(what, float(at))
 
     def _when_seen(self, what: str) -> float:
-        give_up = time.monotonic() + 120
+        give_up = time.monotonic() + 30
         while what not in self._seen:
             if time.monotonic() > give_up:
                 raise TimeoutError(what)

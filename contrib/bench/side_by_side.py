@@ -88,9 +88,15 @@ def in_the_browser(scratch: Path, rounds: int, browser) -> Iterator[Row]:
 
         drawn = OpenReview(browser, tools[0], "drawn", plan_of(lines=200, diagrams=True))
         times = alternating(
-            rounds, ours=ours.load, theirs=theirs.load, text=drawn.load, drawn=lambda: drawn.load("diagram")
+            rounds,
+            ours=ours.load,
+            theirs=theirs.load,
+            covered=lambda: theirs.load(theirs.marker),
+            text=drawn.load,
+            drawn=lambda: drawn.load("diagram"),
         )
-        yield "Page until the text is in it", f"{times['ours']:.0f} ms", f"{times['theirs']:.0f} ms", ""
+        covered = f"lavish-axi has the text, under its cover, at {times['covered']:.0f} ms"
+        yield "Page until the plan is readable", f"{times['ours']:.0f} ms", f"{times['theirs']:.0f} ms", covered
         yield "The same, with diagrams", f"{times['text']:.0f} ms", "", f"first diagram at {times['drawn']:.0f} ms"
         for review in (ours, theirs, drawn):
             review.close()

@@ -50,6 +50,7 @@ class Tool:
     wait: str
     message_box: str
     send_button: str
+    cover: str
 
     def __init__(self, folder: Path, settings: dict[str, str]) -> None:
         self.folder = folder
@@ -86,7 +87,7 @@ class Tool:
 
 
 class Ours(Tool):
-    wait, message_box, send_button = "await", "#message textarea", "#message .primary"
+    wait, message_box, send_button, cover = "await", "#message textarea", "#message .primary", "#placeholder"
 
     def __init__(self, scratch: Path, name: str = "ours") -> None:
         super().__init__(scratch / name, {"PLANCANVAS_STATE_DIR": "{state}", "PLANCANVAS_PORT": "{port}"})
@@ -100,15 +101,12 @@ class Ours(Tool):
     def open(self, plan: Path) -> str:
         return json.loads(self.run("open", plan, "--no-open"))["url"]
 
-    def until_ready(self, page) -> None:
-        page.locator("#placeholder").wait_for(state="hidden")
-
     def floor(self) -> None:
         subprocess.run([self.python, "-c", "import socket, json, argparse"], env=self.env, capture_output=True)
 
 
 class Lavish(Tool):
-    wait, message_box, send_button = "poll", "#chatInput", "#send"
+    wait, message_box, send_button, cover = "poll", "#chatInput", "#send", "#layoutGateOverlay"
 
     def __init__(self, scratch: Path) -> None:
         settings = {"TELEMETRY": "0", "NO_OPEN": "1", "HOST": "127.0.0.1", "PORT": "{port}", "STATE_DIR": "{state}"}
@@ -121,6 +119,3 @@ class Lavish(Tool):
 
     def open(self, plan: Path) -> str:
         return re.search(r'http://127\.0\.0\.1:\d+/[^\s"]+', self.run(plan))[0]
-
-    def until_ready(self, page) -> None:
-        page.locator("#layoutGateOverlay").wait_for(state="hidden")

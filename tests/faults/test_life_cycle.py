@@ -15,11 +15,8 @@ import pytest
 import plancanvas
 from plancanvas.processes import Process, this_process
 from tests.support import ROOT, until
-from tests.support.agent import Agent, is_gone, result_of
+from tests.support.agent import HARNESS, Agent, is_gone, result_of
 from tests.support.reviewer import Reviewer, chat
-
-# Lasts, and runs its command through a short-lived shell, as a harness does.
-HARNESS = "import subprocess, sys; subprocess.Popen(sys.argv[1], shell=True); sys.stdin.read()"
 
 
 def in_version(agent, version):

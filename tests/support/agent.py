@@ -14,6 +14,9 @@ from tests.support.reviewer import Reviewer
 
 BIN = Path(sys.executable).parent
 
+# Lasts, and runs its command through a short-lived shell, as a harness does.
+HARNESS = "import subprocess, sys; subprocess.Popen(sys.argv[1], shell=True); sys.stdin.read()"
+
 
 def result_of(process):
     out, err = process.communicate(timeout=PATIENCE_SECONDS)
