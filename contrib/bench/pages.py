@@ -1,7 +1,6 @@
 """A review that is open in the browser, and the times that are taken there."""
 
 import shlex
-import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -97,8 +96,7 @@ class OpenReview:
     def lose_agent(self, after_ms: float) -> float:
         """From the death of a listening agent until the page says so."""
         command = shlex.join(map(str, (self.tool.program, self.tool.wait, self.plan)))
-        options = {"env": self.tool.env, "stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        with subprocess.Popen([sys.executable, "-c", HARNESS, f"{command}; true"], **options) as agent:
+        with self.tool.spawn(sys.executable, "-c", HARNESS, f"{command}; true") as agent:
             self.page.get_by_text("Agent is listening").wait_for()
             self.page.wait_for_timeout(after_ms)
             self._seen.pop("gone", None)

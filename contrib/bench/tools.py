@@ -61,9 +61,12 @@ class Tool:
         own = {name: value.format(state=folder / "state", port=self.port) for name, value in settings.items()}
         self.env = {"PATH": os.environ["PATH"], "HOME": str(folder), "LANG": "C.UTF-8"} | own
 
-    def start(self, *words: object) -> subprocess.Popen[str]:
+    def spawn(self, *command: object) -> subprocess.Popen[str]:
         streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-        return subprocess.Popen([self.program, *map(str, words)], cwd=self.folder, env=self.env, text=True, **streams)
+        return subprocess.Popen([*map(str, command)], cwd=self.folder, env=self.env, text=True, **streams)
+
+    def start(self, *words: object) -> subprocess.Popen[str]:
+        return self.spawn(self.program, *words)
 
     def run(self, *words: object, stdin: str = "") -> str:
         process = self.start(*words)
