@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import tempfile
 
 import pytest
@@ -9,6 +10,10 @@ from tests.support.agent import BIN, Agent
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")
+
+# Under `nohup`, every command would inherit the ignored signal and so not name its agent. A handler is not inherited.
+if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
+    signal.signal(signal.SIGHUP, lambda *_: None)
 
 OUTSIDE = ("PLANCANVAS_", "ECC_PLAN_CANVAS_", "XDG_", "CLAUDE", "CODEX_", "CURSOR_", "GEMINI_", "COPILOT_", "WSL_")
 
