@@ -2,15 +2,18 @@
 
 import hashlib
 import os
+from pathlib import Path
 
 from plancanvas.cli import client
-from plancanvas.cli.invocation import Invocation, as_json, progress, write_out
+from plancanvas.cli.invocation import Invocation, as_json, encoded, progress, write_out
 from plancanvas.cli.opening import open_plan
 from plancanvas.cli.waiting import Wait
 from plancanvas.errors import Json
 from plancanvas.files import write_atomically
 from plancanvas.lock import prepare_state_dir
 from plancanvas.settings import PLAN_MODE_FOLDER, path_key
+
+_ON_AN_EARLIER_PLAN = "The person wrote this on an earlier plan, and you have not seen it. Heed what still applies:"
 
 
 def plan_mode(call: Invocation, given: Json) -> Json | None:
@@ -32,6 +35,7 @@ def _review(call: Invocation, given: Json, event: str) -> Json | None:
     os.makedirs(os.path.dirname(call.file), 0o700, exist_ok=True)
     write_atomically(call.file, content)
     opened = open_plan(call, {"anew": True, "reopen": True, "project": given.get("cwd")})
+    _set_aside_leftovers(call, opened["revision"])
     progress(f"Review the plan at {opened['url']}")
     while True:
         wait = Wait(call)
@@ -53,12 +57,36 @@ def _review(call: Invocation, given: Json, event: str) -> Json | None:
         client.ask_if_running(call.settings, "end", {"file": call.file})
     elif items and not result.get("sessionEnded"):
         advice = "Revise the plan and call ExitPlanMode again. To answer in the canvas: `{cli} reply {file} TEXT`."
-        words = "\n\n".join(["The person has not approved this plan.", *_in_words(items), call.filled(advice)])
-        write_out(as_json(_decision(event, "deny", words)))
+        words = ["The person has not approved this plan.", *_in_words(items), *_leftovers(call), call.filled(advice)]
+        write_out(as_json(_decision(event, "deny", "\n\n".join(words))))
         wait.acknowledge(result)
+        _leftovers_file(call).unlink(missing_ok=True)
     else:
         return {}
     return None
+
+
+def _set_aside_leftovers(call: Invocation, revision: int) -> None:
+    """What was sent on other text while no hook waited is no answer to this plan. It goes with the next answer."""
+    wait = Wait(call, timeout_ms=0)
+    queued = wait.result(lambda: None).get("items", [])
+    earlier = [item for item in queued if item["revision"] < revision]
+    if words := _in_words([item for item in earlier if not item.get("lapsedApproval")]):
+        # On disk before it leaves the queue.
+        kept = _leftovers(call) or [_ON_AN_EARLIER_PLAN]
+        write_atomically(str(_leftovers_file(call)), encoded("\n\n".join([*kept, *words])))
+    if earlier:
+        wait.acknowledge({"items": earlier})
+    wait.close()
+
+
+def _leftovers_file(call: Invocation) -> Path:
+    return Path(call.file).with_name("leftovers.txt")
+
+
+def _leftovers(call: Invocation) -> list[str]:
+    file = _leftovers_file(call)
+    return [file.read_text("utf-8")] if file.exists() else []
 
 
 def _hand_over_comments(call: Invocation) -> Json | None:
@@ -72,10 +100,12 @@ def _hand_over_comments(call: Invocation) -> Json | None:
         opening = "The person has not approved this plan in the canvas, or withdrew that. Ask before you implement it:"
     else:
         opening = "The person wrote this on the plan. Act on it as you implement:"
-    text = "\n\n".join([opening, *_in_words(items)])
+    on_this_plan = [opening, *_in_words(items)] if items else []
+    text = "\n\n".join([*on_this_plan, *_leftovers(call)])
     context = {"hookSpecificOutput": {"hookEventName": "PostToolUse", "additionalContext": text}}
-    write_out(as_json(context if items else {}))
+    write_out(as_json(context if text else {}))
     wait.acknowledge(result)
+    _leftovers_file(call).unlink(missing_ok=True)
     client.ask_if_running(call.settings, "end", {"file": call.file})
     return None
 

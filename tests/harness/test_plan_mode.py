@@ -1,10 +1,13 @@
 import json
 
+import pytest
+
 from tests.support import until
 from tests.support.agent import result_of
 from tests.support.reviewer import APPROVE, REQUEST_CHANGES, Reviewer, chat, comment
 
 PLAN = "# Plan\n\nDrop the table.\n"
+OTHER_PLAN = "# Logo\n\nPaint it green.\n"
 
 
 def event(name, plan=PLAN):
@@ -70,6 +73,47 @@ def test_an_approval_from_before_the_call_does_not_allow(agent):
     assert hook.poll() is None
     person.send(APPROVE, revision=1)
     assert decision(hook)["behavior"] == "allow"
+
+
+def reject_while_no_hook_waits(agent, **fields):
+    hook, person = attempt(agent)
+    hook.kill()
+    hook.wait()
+    person.send(comment("Never drop data", 3), REQUEST_CHANGES, **fields)
+
+
+@pytest.mark.parametrize("fields", [{}, {"endSession": True}])
+def test_a_leftover_rejection_does_not_deny_another_plan_and_its_words_follow_the_approval(agent, fields):
+    reject_while_no_hook_waits(agent, **fields)
+    hook, person = attempt(agent, OTHER_PLAN)
+    until_waiting(agent)
+    hook.kill()
+    hook.wait()
+    hook, person = attempt(agent, OTHER_PLAN)
+    person.send(APPROVE, revision=2)
+    assert decision(hook)["behavior"] == "allow"
+    after = json.dumps(event("PostToolUse", OTHER_PLAN))
+    context = agent.run("hook", "plan-mode", stdin=after)["hookSpecificOutput"]["additionalContext"]
+    assert context.startswith("The person wrote this on an earlier plan")
+    assert context.count("Never drop data") == 1
+    assert agent.run("hook", "plan-mode", stdin=after) == {}
+
+
+def test_leftover_words_go_with_the_next_denial_and_only_with_that(agent):
+    reject_while_no_hook_waits(agent)
+    for is_first in (True, False):
+        hook, person = attempt(agent, OTHER_PLAN)
+        person.send(chat("Which colour?"))
+        message = decision(hook)["message"]
+        assert "Which colour?" in message
+        assert ("Never drop data" in message) == is_first
+
+
+def test_a_leftover_rejection_still_denies_the_plan_that_it_was_for(agent):
+    reject_while_no_hook_waits(agent)
+    message = decision(attempt(agent)[0])["message"]
+    assert "Never drop data" in message
+    assert "earlier plan" not in message
 
 
 def test_an_approval_of_other_text_does_not_allow(agent):
