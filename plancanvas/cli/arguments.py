@@ -23,6 +23,11 @@ def _flag(name: str, meaning: str) -> tuple[str, Json]:
     return name, {"action": "store_true", "help": meaning}
 
 
+_BATCH = (
+    "--batch",
+    {"metavar": "JSON_FILE", "help": "post the replies [{to?, text, resolve?}], all or none; - reads stdin"},
+)
+_COMPACT = _flag("--compact", "print only what an agent needs in order to act")
 _OPENING = [
     _ANY_FILE,
     _flag("--no-open", "do not launch the browser"),
@@ -35,10 +40,16 @@ COMMANDS: dict[str, tuple[str, str, list[tuple[str, Json]]]] = {
     "open": ("cli.opening:open_plan", "Show a plan in the browser, and return at once.", _OPENING),
     "await": (
         "cli.waiting:await_feedback",
-        "Wait until the person acts, and print what they sent.",
-        [_FILE, ("--reply", {"metavar": "TEXT", "help": "post this in the chat first; - reads stdin"}), _TIMEOUT],
+        "Post any replies, wait until the person acts, and print what they sent.",
+        [
+            _FILE,
+            _BATCH,
+            ("--reply", {"metavar": "TEXT", "help": "post this in the chat; - reads stdin"}),
+            _COMPACT,
+            _TIMEOUT,
+        ],
     ),
-    "review": ("cli.waiting:review", "`open`, then `await`. The URL goes to stderr.", [*_OPENING, _TIMEOUT]),
+    "review": ("cli.waiting:review", "`open`, then `await`. The URL goes to stderr.", [*_OPENING, _COMPACT, _TIMEOUT]),
     "reply": (
         "cli.commands:reply",
         "Answer in the chat or under a comment, without waiting.",
@@ -47,7 +58,7 @@ COMMANDS: dict[str, tuple[str, str, list[tuple[str, Json]]]] = {
             ("text", {"metavar": "TEXT", "nargs": "?", "help": "Markdown; - reads stdin"}),
             ("--to", {"metavar": "ID", "help": "the comment to answer under"}),
             _flag("--resolve", "also mark that thread resolved"),
-            ("--batch", {"choices": ["-"], "help": "read [{to?, text, resolve?}] from stdin; all or nothing"}),
+            _BATCH,
         ],
     ),
     "ask": (

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import json
-
 from plancanvas.cli import client
 from plancanvas.cli.invocation import Invocation, as_json, progress
+from plancanvas.cli.replies import read_batch
 from plancanvas.errors import Failure, Json
 from plancanvas.settings import parse_port
 
@@ -29,19 +28,14 @@ def reply(call: Invocation) -> Json:
     arguments = call.arguments
     is_single = arguments["text"] is not None or arguments["to"] or arguments["resolve"]
     if bool(arguments["batch"]) == bool(is_single):
-        raise Failure("usage", "reply takes either TEXT or `--batch -`.", "`{cli} reply --help` shows its arguments.")
+        raise Failure("usage", "reply takes either TEXT or `--batch`.", "`{cli} reply --help` shows its arguments.")
     if is_single:
         return send_replies(call, [{"text": call.text("text"), "to": arguments["to"], "resolve": arguments["resolve"]}])
-    try:
-        return send_replies(call, json.loads(call.text("batch")))
-    except json.JSONDecodeError as error:
-        raise Failure(
-            "bad-request", f"The batch is not JSON: {error}.", "Send [{to?, text, resolve?}]. Nothing was sent."
-        ) from None
+    return send_replies(call, *read_batch(call))
 
 
-def send_replies(call: Invocation, replies: object) -> Json:
-    return _ask(call, "reply", id=client.request_id(), replies=replies)
+def send_replies(call: Invocation, replies: list[Json], batch_id: str = "") -> Json:
+    return _ask(call, "reply", id=batch_id or client.request_id(), replies=replies)
 
 
 def ask(call: Invocation) -> Json:

@@ -4,7 +4,13 @@ from __future__ import annotations
 
 from plancanvas.errors import Json
 
-_REPLY = '`{cli} await {file} --reply "..."`'
+# Never prose in double quotes, where a shell runs whatever stands in backticks.
+ANSWER_AND_WAIT = "`{cli} await {file} --reply -`, with your answer in a here-document (<<'EOF')"
+_ANSWER_EACH_AND_WAIT = (
+    "`{cli} await {file} --batch -`, with "
+    """[{"to": ID, "text": ANSWER}, ...] in a here-document (<<'EOF'); leave out "to" for the chat"""
+)
+_ANSWER = "`{cli} reply {file} -` (your answer on stdin)"
 _STOP = "Do not implement the plan or reopen the review"
 
 
@@ -30,6 +36,16 @@ def after_await(result: Json, file_exists: bool) -> str:
     return "No feedback yet. Run `{cli} await {file}` again."
 
 
+def after_silence(has_replies: bool) -> Json:
+    """The result where the daemon has not answered in time."""
+    unsure = " Your replies may not have been posted: `{cli} history {file}` shows." * has_replies
+    return {
+        "status": "waiting",
+        "note": "The daemon did not answer in time.",
+        "next_step": f"Nothing is lost.{unsure} Run `{{cli}} await {{file}}` again; if this repeats, `{{cli}} doctor`.",
+    }
+
+
 def _after_feedback(result: Json) -> str:
     items, ended_by = result["items"], result.get("endedBy")
     verdicts = [item["verdict"] for item in items if item["kind"] == "verdict"]
@@ -45,14 +61,14 @@ def _after_feedback(result: Json) -> str:
     if "approval" in result and ended_by != "agent":
         return (
             "The plan is approved already, and an edit would void that. Unless this says to wait or to change it, "
-            'answer with `{cli} reply {file} "..."`, run `{cli} end {file}` and implement it.'
+            f"answer with {_ANSWER}, run `{{cli}} end {{file}}` and implement it."
         )
     if ended_by == "user":
         return f"The person sent this and ended the review. {_STOP}. Run `{{cli}} end {{file}}`; answer in your chat."
     if ended_by:
         halt = "They want changes: stop implementing. " if verdicts else ""
         return (
-            f'The person wrote this after you ended the review. {halt}Answer with `{{cli}} reply {{file}} "..."`; '
+            f"The person wrote this after you ended the review. {halt}Answer with {_ANSWER}; "
             "to have the plan reviewed again, run `{cli} open {file} --reopen`."
         )
     if verdicts:
@@ -62,5 +78,4 @@ def _after_feedback(result: Json) -> str:
     else:
         opening = "Edit the file if they ask for a change (the page follows)."
     has_comments = any(item["kind"] == "annotation" for item in items)
-    under_each = ' Answer each comment with `{cli} reply {file} "..." --to ID`.' * has_comments
-    return f"{opening}{under_each} Then run {_REPLY}."
+    return f"{opening} Then run {_ANSWER_EACH_AND_WAIT if has_comments else ANSWER_AND_WAIT}."

@@ -8,7 +8,11 @@ import re
 import sys
 
 from plancanvas.errors import Failure, Json
-from plancanvas.settings import MAX_REQUEST_BYTES, Settings
+from plancanvas.settings import MAX_INPUT_BYTES, Settings
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import BinaryIO
 
 
 class Invocation:
@@ -34,10 +38,9 @@ class Invocation:
     def text(self, name: str) -> str:
         """A text argument, where `-` stands for stdin."""
         given = self.arguments.get(name) or ""
-        try:
-            return read_stdin() if given == "-" else os.fsencode(given).decode()
-        except UnicodeDecodeError:
-            raise Failure("not-utf8", "The text is not UTF-8.", "Send it as UTF-8. Nothing was sent.") from None
+        if given != "-":
+            return _decoded(os.fsencode(given))
+        return read_limited(sys.stdin.buffer) if sys.stdin else ""
 
     def filled(self, template: str, file: str = "") -> str:
         file = file or self.file
@@ -57,11 +60,18 @@ def quoted(word: str) -> str:
     return word if re.fullmatch(r"[\w@%+=:,./-]+", word, re.ASCII) else "'" + word.replace("'", "'\"'\"'") + "'"
 
 
-def read_stdin() -> str:
-    content = sys.stdin.buffer.read(MAX_REQUEST_BYTES // 8 + 1) if sys.stdin else b""
-    if len(content) > MAX_REQUEST_BYTES // 8:
+def read_limited(stream: BinaryIO) -> str:
+    content = stream.read(MAX_INPUT_BYTES + 1)
+    if len(content) > MAX_INPUT_BYTES:
         raise Failure("too-large", "The input is over the limit of 2 MB.", "Send it in parts. Nothing was sent.")
-    return content.decode("utf-8-sig")
+    return _decoded(content)
+
+
+def _decoded(content: bytes) -> str:
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise Failure("not-utf8", "The text is not UTF-8.", "Send it as UTF-8. Nothing was sent.") from None
 
 
 def as_json(result: Json) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from plancanvas.cli.guidance import ANSWER_AND_WAIT
 from plancanvas.cli.invocation import Invocation
 from plancanvas.errors import Failure, Json
 from plancanvas.planfile import read_plan
@@ -32,7 +33,7 @@ def pending(call: Invocation) -> Json:
         call.file, next_step = sessions[0]["file"], "Run `{cli} await {file}` to receive the feedback."
     elif unanswered:
         call.file = unanswered[0]["file"]
-        next_step = 'Reread the feedback with `{cli} history {file}`, then answer: `{cli} await {file} --reply "..."`.'
+        next_step = f"Reread the feedback with `{{cli}} history {{file}}`, then run {ANSWER_AND_WAIT}."
     else:
         next_step = "Nothing is waiting."
     status = "pending" if sessions else "clear"

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 import time
-from _signal import SIGINT, SIGTERM, signal  # type: ignore[import-not-found]
+from _signal import ITIMER_REAL, SIGALRM, SIGINT, SIGTERM, setitimer, signal  # type: ignore[import-not-found]
 
 from plancanvas.cli import client
 from plancanvas.cli.connection import Connection, Disconnected
-from plancanvas.cli.guidance import after_await
+from plancanvas.cli.guidance import after_await, after_silence
 from plancanvas.cli.invocation import Invocation, as_json, encoded, progress, write_out
+from plancanvas.cli.replies import read_batch
 from plancanvas.errors import Failure, Json
 from plancanvas.lock import daemon_is_running
 from plancanvas.settings import HEARTBEAT_SECONDS, MAX_INLINE_RESULT_CHARS
@@ -21,15 +22,22 @@ if TYPE_CHECKING:
 CRASH_WINDOW_SECONDS = 60
 # How long the newer command that replaces a daemon is given to start its own.
 HANDOVER_SECONDS = 5
+# How long after `--timeout-ms` the daemon is given to say so itself. It may have to start first.
+GRACE_SECONDS = 2
+ACKNOWLEDGE_SECONDS = 10
+# macOS refuses a longer one.
+LONGEST_ALARM_SECONDS = 10**8
 
 
 class Wait:
     """One `await`. It outlasts the daemons that it talks to."""
 
-    def __init__(self, call: Invocation, reply: str = "", timeout_ms: int | None = None) -> None:
+    def __init__(
+        self, call: Invocation, replies: list[Json] | None = None, timeout_ms: int | None = None, replies_id: str = ""
+    ) -> None:
         self._call = call
-        self._params = {"file": call.file, "id": client.request_id(), "since": time.time_ns(), "reply": reply}
-        self._params |= client.identity()
+        self._params = {"file": call.file, "id": client.request_id(), "since": time.time_ns()}
+        self._params |= {"replies": replies, "repliesId": replies_id} | client.identity()
         self._timeout_ms = timeout_ms
         self._connection: Connection | None = None
         self._cancelled = False
@@ -60,12 +68,12 @@ class Wait:
                 self._timeout_ms = max(self._timeout_ms - int(1000 * (time.monotonic() - started)), 0)
         raise Failure("interrupted", "The wait was cancelled.")
 
-    def acknowledge(self, result: Json) -> None:
+    def acknowledge(self, result: Json, patience: float = ACKNOWLEDGE_SECONDS) -> None:
         """Call it once the result has reached the agent. If it fails, the feedback is only delivered again."""
         try:
             if self._connection and "items" in result:
                 ids = [item["id"] for item in result["items"]]
-                self._connection.call("acknowledge", {"file": self._call.file, "ids": ids}, patience=10)
+                self._connection.call("acknowledge", {"file": self._call.file, "ids": ids}, patience)
         except (Disconnected, Failure):
             progress("The daemon did not record this delivery, so the next await repeats it.")
 
@@ -87,8 +95,50 @@ class Wait:
 
 
 def await_feedback(call: Invocation) -> None:
-    wait = Wait(call, call.text("reply"), _timeout_ms(call))
+    replies, replies_id = _replies(call)
+    _keep_time(call, has_replies=bool(replies))
+    _wait_and_print(call, Wait(call, replies, _timeout_ms(call), replies_id))
 
+
+def review(call: Invocation) -> Json | None:
+    from plancanvas.cli.opening import open_plan
+
+    _keep_time(call, has_replies=False)
+    opened = open_plan(call)
+    if opened["status"] != "open":
+        return opened
+    progress(f"Review the plan at {opened['url']}")
+    _keep_time(call, has_replies=False)
+    _wait_and_print(call, Wait(call, timeout_ms=_timeout_ms(call)))
+    return None
+
+
+def presented(call: Invocation, result: Json) -> str:
+    """The result as the agent reads it. Harnesses cut long output, so a long one is also saved."""
+    formatted = as_json
+    if call.arguments.get("compact"):
+        from plancanvas.cli.compact import as_compact_json, compact_result
+
+        formatted, result = as_compact_json, compact_result(result)
+    text = formatted(call.finished(result))
+    if len(text) <= MAX_INLINE_RESULT_CHARS:
+        return text
+    from plancanvas.files import write_atomically
+    from plancanvas.settings import path_key
+
+    path = call.settings.path("files", path_key(call.file), f"result-{result['items'][-1]['id']}.json")
+    hint = "This output is long. If it is cut, read resultFile. "
+    text = formatted(call.finished(result | {"resultFile": path, "next_step": hint + result["next_step"]}))
+    try:
+        os.makedirs(os.path.dirname(path), 0o700, exist_ok=True)
+        write_atomically(path, encoded(text))
+    except OSError:
+        hint = "This output is long. If it is cut, run `{cli} history {file}`. "
+        return formatted(call.finished(result | {"next_step": hint + result["next_step"]}))
+    return text
+
+
+def _wait_and_print(call: Invocation, wait: Wait) -> None:
     def interrupt(number: int, frame: object) -> None:
         raise Failure(
             "interrupted",
@@ -103,45 +153,37 @@ def await_feedback(call: Invocation) -> None:
     # A signal from here on simply ends the process: a second JSON object must not follow the first.
     for number in (SIGTERM, SIGINT):
         signal(number, lambda *_: os._exit(1))
+    signal(SIGALRM, lambda *_: None)
     try:
-        write_out(as_json(with_result_file(call, result)))
+        write_out(presented(call, result))
     except OSError:
         progress(call.filled("Nobody reads this output, so the feedback stays queued for `{cli} await {file}`."))
         call.exit_code = 1
     else:
-        wait.acknowledge(result)
+        wait.acknowledge(result, GRACE_SECONDS if _timeout_ms(call) is not None else ACKNOWLEDGE_SECONDS)
 
 
-def review(call: Invocation) -> Json | None:
-    from plancanvas.cli.opening import open_plan
+def _keep_time(call: Invocation, has_replies: bool) -> None:
+    """An alarm ends the command wherever it is stuck: at a lock, in a start or on the socket."""
 
-    _timeout_ms(call)
-    opened = open_plan(call)
-    if opened["status"] != "open":
-        return opened
-    progress(f"Review the plan at {opened['url']}")
-    await_feedback(call)
-    return None
+    def give_up(number: int, frame: object) -> None:
+        write_out(presented(call, after_silence(has_replies)))
+        os._exit(0)
+
+    if (timeout_ms := _timeout_ms(call)) is not None:
+        signal(SIGALRM, give_up)
+        setitimer(ITIMER_REAL, min(timeout_ms / 1000 + GRACE_SECONDS, LONGEST_ALARM_SECONDS))
 
 
-def with_result_file(call: Invocation, result: Json) -> Json:
-    """The finished result. Harnesses cut long output, so a long one is also saved."""
-    finished = call.finished(result)
-    if len(as_json(finished)) <= MAX_INLINE_RESULT_CHARS:
-        return finished
-    from plancanvas.files import write_atomically
-    from plancanvas.settings import path_key
-
-    path = call.settings.path("files", path_key(call.file), f"result-{result['items'][-1]['id']}.json")
-    hint = "This output is long. If it is cut, read resultFile. "
-    saved = call.finished(result | {"resultFile": path, "next_step": hint + result["next_step"]})
-    try:
-        os.makedirs(os.path.dirname(path), 0o700, exist_ok=True)
-        write_atomically(path, encoded(as_json(saved)))
-    except OSError:
-        hint = "This output is long. If it is cut, run `{cli} history {file}`. "
-        return call.finished(result | {"next_step": hint + result["next_step"]})
-    return saved
+def _replies(call: Invocation) -> tuple[list[Json], str]:
+    if call.arguments["batch"] is None:
+        text = call.text("reply")
+        return [{"text": text}] if text.strip() else [], ""
+    if call.arguments["reply"] is not None:
+        raise Failure(
+            "usage", "await takes either `--reply` or `--batch`.", "In a batch, a reply without `to` goes to the chat."
+        )
+    return read_batch(call)
 
 
 def _timeout_ms(call: Invocation) -> int | None:

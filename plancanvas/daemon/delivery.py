@@ -22,7 +22,9 @@ class AwaitRequest:
     since: int
     # Whether the command has been parked before, with a daemon that went away.
     resumed: bool
-    reply: str
+    replies: list[answers.Reply]
+    # They are posted once under this id.
+    replies_id: str
     timeout_ms: int | None
     agent: Process | None
 
@@ -32,8 +34,8 @@ async def wait(room: Room, request: AwaitRequest) -> Json:
     is_outranked = request.resumed and review.waiter_id != request.id and review.waiter_since > request.since
 
     def enter() -> None:
-        if request.reply.strip():
-            answers.reply(room, request.id, [answers.Reply(request.reply)])
+        if request.replies:
+            answers.reply(room, request.replies_id, request.replies)
         if review.waiter_id != request.id and not is_outranked:
             room.conversation.settle()
             room.update(waiter_id=request.id, waiter_since=request.since)

@@ -66,11 +66,15 @@ class Methods:
         room = self._service.room_of(_file(params))
         if room is None:
             return {"status": "missing"}
+        request_id = params.name("id") or os.urandom(8).hex()
+        # `reply` is how a waiter from the first release, which outlives its daemon, gives its one reply.
+        in_chat = [answers.Reply(params.text("reply"))] if params.text("reply").strip() else []
         request = delivery.AwaitRequest(
-            id=params.name("id") or os.urandom(8).hex(),
+            id=request_id,
             since=params.optional("since", int) or 0,
             resumed=params.flag("resumed"),
-            reply=params.text("reply"),
+            replies=_replies(params) if "replies" in params else in_chat,
+            replies_id=params.name("repliesId") or request_id,
             timeout_ms=params.optional("timeoutMs", int),
             agent=_agent(params, peer),
         )
@@ -93,11 +97,7 @@ class Methods:
         return await answers.end(self._room(params))
 
     async def on_reply(self, params: Fields, peer: int) -> Json:
-        replies = [
-            answers.Reply(entry.text("text"), entry.name("to"), entry.flag("resolve"))
-            for entry in params.entries("replies", "Reply")
-        ]
-        return answers.reply(self._room(params), params.name("id"), replies)
+        return answers.reply(self._room(params), params.name("id"), _replies(params))
 
     async def on_ask(self, params: Fields, peer: int) -> Json:
         question, options = params.required("question", str), params.each("options", str)
@@ -129,6 +129,11 @@ def _file(params: Fields) -> str:
     if not os.path.isabs(file):
         raise params.refusal("`file` must be an absolute path")
     return os.path.realpath(file)
+
+
+def _replies(params: Fields) -> list[answers.Reply]:
+    entries = params.entries("replies", "Reply")
+    return [answers.Reply(entry.text("text"), entry.name("to"), entry.flag("resolve")) for entry in entries]
 
 
 def _agent(params: Fields, peer: int) -> Process | None:

@@ -14,7 +14,7 @@ from plancanvas import __version__
 from plancanvas.cli import commands
 from plancanvas.cli.invocation import Invocation, as_json, encoded
 from plancanvas.cli.opening import open_plan
-from plancanvas.cli.waiting import Wait, with_result_file
+from plancanvas.cli.waiting import Wait, presented
 from plancanvas.errors import Failure, Json
 
 # Some clients give up on a tool after a minute without progress.
@@ -114,12 +114,12 @@ def build_server() -> MCPServer[Any]:
         call = ToolCall()
         try:
             call.use_file(file)
-            wait = Wait(call, reply)
+            wait = Wait(call, [{"text": reply}] if reply.strip() else [])
             result = await _with_progress(wait, context)
         except Failure as failure:
             return _result(call.finished(failure.to_json()))
         receipts.hold(context.request_id, wait, result)
-        return _result(with_result_file(call, result))
+        return CallToolResult(content=[TextContent(text=encoded(presented(call, result)).decode())])
 
     @server.tool()
     async def reply(file: str, text: str, to: str | None = None, resolve: bool = False) -> CallToolResult:

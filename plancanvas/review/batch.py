@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from plancanvas.errors import Failure, Json
 from plancanvas.review.fields import Fields
 from plancanvas.review.source import Source, Span
+from plancanvas.review.suggestions import in_words
 from plancanvas.settings import MAX_BATCH_ITEMS, MAX_SNIPPET_CHARS
 
 VERDICTS = ("approve", "request-changes")
@@ -126,6 +127,5 @@ def complete_comment(item: Item, source: Source, span: Span | None, known: Json)
     if not span:
         raise item.fields.refusal("a suggestion needs `lines`")
     old, new, note = (source.quote(span), item.fields.inner("suggestion").required("new", str), item.body["text"])
-    in_words = f'Replace "{old}" with "{new}".' if new else f'Delete "{old}".'
-    text = f"{in_words}\n\n{note}" if note.strip() else in_words
+    text = f"{in_words(old, new)}\n\n{note}" if note.strip() else in_words(old, new)
     item.body |= {"suggestion": {"old": old, "new": new}, "note": note, "text": text}

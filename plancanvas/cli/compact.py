@@ -1,0 +1,60 @@
+"""`await --compact`: what an agent needs in order to act, since it pays for every character."""
+
+from __future__ import annotations
+
+import json
+
+from plancanvas.errors import Json
+from plancanvas.review.suggestions import in_words
+
+# With lines, the quote only has to tell which words of them are meant.
+MAX_QUOTE_CHARS = 60
+_LEFT_OUT = ("at", "revision", "sha256", "anchor")
+
+
+def compact_result(result: Json) -> Json:
+    compact = result | {"next_step": result["next_step"].replace("await {file}", "await {file} --compact")}
+    if "items" in result:
+        compact["items"] = [_item(item) for item in result["items"]]
+    return compact
+
+
+def as_compact_json(result: Json) -> str:
+    """One item a line, since some harnesses cut a long line short."""
+    fields = []
+    for name, value in result.items():
+        text = "[\n" + ",\n".join(map(_tight, value)) + "\n]" if name == "items" else _tight(value)
+        fields.append(f"{_tight(name)}:{text}")
+    return "{" + ",".join(fields) + "}\n"
+
+
+def _tight(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def _item(item: Json) -> Json:
+    compact = {name: value for name, value in item.items() if name not in _LEFT_OUT}
+    if "anchor" in item:
+        compact |= _place(item["anchor"])
+    if suggestion := item.get("suggestion"):
+        compact["text"] = item["text"].removeprefix(in_words(suggestion["old"], suggestion["new"])).removeprefix("\n\n")
+        del compact["on"]
+    if "attachments" in item:
+        compact["attachments"] = [image["path"] for image in item["attachments"]]
+    return compact
+
+
+def _place(anchor: Json) -> Json:
+    quote = anchor.get("textRange", {}).get("text") or anchor["snippet"]
+    part: Json = {name: anchor[name] for name in ("cell", "node", "changed") if name in anchor}
+    if anchor["lines"] is None:
+        return {"lines": None, "on": quote, "headings": anchor["headings"], "selector": anchor["selector"], **part}
+    if "columns" in anchor:
+        part["columns"] = f"{anchor['columns']['start']}-{anchor['columns']['end']}"
+    first, last = anchor["lines"]["start"], anchor["lines"]["end"]
+    return {"lines": str(first) if first == last else f"{first}-{last}", "on": _both_ends(quote), **part}
+
+
+def _both_ends(quote: str) -> str:
+    half = MAX_QUOTE_CHARS // 2
+    return quote if len(quote) <= MAX_QUOTE_CHARS else f"{quote[:half]}…{quote[1 - half :]}"
