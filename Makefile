@@ -1,7 +1,6 @@
-PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench soak screenshot
+.PHONY: demo test test-browsers test-installs harnesses lint bench soak screenshot always
 
 # With its own state and port, so it leaves nothing among your reviews.
 demo: .venv/.installed
@@ -12,8 +11,21 @@ demo: .venv/.installed
 
 # Two processes: pytest-tornasync cannot share a thread with Playwright.
 test: lint
-	$(BIN)/pytest -q --ignore=tests/browser
+	$(BIN)/pytest -q --ignore=tests/browser --ignore=tests/engines --ignore=tests/installs
 	$(BIN)/pytest -q tests/browser
+
+# The loop in Chromium, Firefox and WebKit.
+test-browsers: .venv/.development
+	contrib/install-browsers.sh
+	$(BIN)/pytest -q tests/engines
+
+# The wheel on other Pythons, and the docs' install lines. It needs micromamba and the network.
+test-installs: .venv/.development
+	$(BIN)/pytest -q tests/installs
+
+# The loop in the agents' own programs, against a scripted model.
+harnesses: .venv/.development
+	$(BIN)/python -m contrib.harnesses $(ARGS)
 
 lint: .venv/.development node_modules
 	$(BIN)/ruff check
@@ -31,15 +43,15 @@ soak: .venv/.development
 screenshot: .venv/.development
 	$(BIN)/python -m contrib.screenshot
 
-.venv/pyvenv.cfg:
-	$(PYTHON) -m venv .venv
+.venv/pyvenv.cfg: always
+	@contrib/make-venv.sh
 
-.venv/.installed: pyproject.toml | .venv/pyvenv.cfg
+.venv/.installed: pyproject.toml .venv/pyvenv.cfg
 	$(BIN)/pip install --quiet --editable .
 	@touch $@
 
 # Node first, since the install bundles Mermaid with it.
-.venv/.development: pyproject.toml | .venv/pyvenv.cfg
+.venv/.development: pyproject.toml .venv/pyvenv.cfg
 	contrib/install-tool.sh npm nodejs npm
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	command -v google-chrome || contrib/install-tool.sh chromium chromium || $(BIN)/playwright install --with-deps chromium

@@ -11,6 +11,11 @@ if TYPE_CHECKING:
 else:
     Json = dict
 
+SANDBOX_REMEDY = (
+    "Run this command outside the sandbox: `{cli} setup` prints your harness's exemption for it. "
+    "Or use the MCP server, `{cli} mcp`, which harnesses start outside their sandbox."
+)
+
 
 class Failure(Exception):
     """Something the user can act on. `{cli}` and `{file}` in `next_step` are filled in by the CLI."""

@@ -2,6 +2,8 @@
 
 import os
 
+from plancanvas.system import flush_to_disk
+
 
 def write_atomically(path: str, content: bytes, mode: int = 0o600) -> None:
     temporary = f"{path}.{os.getpid()}.tmp"
@@ -10,8 +12,18 @@ def write_atomically(path: str, content: bytes, mode: int = 0o600) -> None:
             os.fchmod(file.fileno(), mode)
             file.write(content)
             file.flush()
-            os.fsync(file.fileno())
+            flush_to_disk(file.fileno())
         os.replace(temporary, path)
+        flush_folder_of(path)
     finally:
         if os.path.lexists(temporary):
             os.unlink(temporary)
+
+
+def flush_folder_of(path: str) -> None:
+    """A new name outlasts a power cut only once its folder is on disk."""
+    folder = os.open(os.path.dirname(path), os.O_RDONLY)
+    try:
+        flush_to_disk(folder)
+    finally:
+        os.close(folder)

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import errno
 import fcntl
 import os
 import time
 
-from plancanvas.errors import Failure
+from plancanvas.errors import SANDBOX_REMEDY, Failure
 from plancanvas.settings import Settings
+from plancanvas.system import is_denied_by_sandbox
 
 DAEMON_LOCK = "daemon.lock"
 
@@ -22,10 +24,15 @@ def prepare_state_dir(settings: Settings) -> None:
 
 
 def unwritable(settings: Settings, error: OSError) -> Failure:
+    if is_denied_by_sandbox(error, error.filename or settings.state_dir):
+        return Failure(
+            "sandboxed", f"A sandbox forbids writing to the state folder {settings.state_dir}.", SANDBOX_REMEDY
+        )
+    remedy = "Free some disk space" if error.errno in (errno.ENOSPC, errno.EDQUOT) else "Make it writable"
     return Failure(
         "state-unwritable",
         f"The state folder {settings.state_dir} cannot be written: {error.strerror}.",
-        "Make it writable, free some disk space, or set PLANCANVAS_STATE_DIR to another folder.",
+        f"{remedy}, or set PLANCANVAS_STATE_DIR to another folder.",
     )
 
 

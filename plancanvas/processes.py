@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import psutil
 
-from plancanvas.system import GO_BETWEENS
+from plancanvas.system import GO_BETWEENS, start_time
 
 # An orphan's adoptive parent says nothing about who started it.
 _ADOPTERS = {"systemd", "launchd", "init", "tini", "docker-init", "dumb-init"}
-# On Linux a start time is reckoned from the boot time, which moves when the clock is set.
+# A stored start time may have been rounded the other way.
 _START_TOLERANCE_SECONDS = 0.05
 
 
@@ -19,8 +19,7 @@ class Process(NamedTuple):
 
     @classmethod
     def of(cls, process: psutil.Process) -> "Process":
-        since_boot = psutil.boot_time() if psutil.LINUX else 0
-        return cls(process.pid, round(process.create_time() - since_boot, 2))
+        return cls(process.pid, start_time(process))
 
     def is_alive(self) -> bool:
         try:

@@ -5,6 +5,10 @@ from __future__ import annotations
 import os
 
 from plancanvas.errors import Failure
+from plancanvas.system import real_path
+
+_USUAL_STATE_DIR = "~/.claude/plan-canvas"
+_DATABASE = "reviews.db"
 
 DEFAULT_PORT = 4517
 DEFAULT_IDLE_MS = 30 * 60 * 1000
@@ -39,8 +43,7 @@ class Settings:
     """The environment's settings, checked, and the paths that follow from them."""
 
     def __init__(self) -> None:
-        folder = _variable("STATE_DIR")[1] or "~/.claude/plan-canvas"
-        self.state_dir = os.path.realpath(os.path.expanduser(folder))
+        self.state_dir = _full_path(_variable("STATE_DIR")[1]) or _default_state_dir()
         self.port = _port()
         self.idle_ms = _idle_ms()
         self.mermaid_url = _mermaid_url()
@@ -50,7 +53,14 @@ class Settings:
 
     @property
     def database(self) -> str:
-        return self.path("reviews.db")
+        return self.path(_DATABASE)
+
+    @property
+    def ecc_files(self) -> list[str]:
+        """Where ECC may have left its reviews, this state folder first."""
+        moved = _moved_state_dir() if self.state_dir == _full_path(_USUAL_STATE_DIR) else ""
+        folders = dict.fromkeys(filter(None, [self.state_dir, moved]))
+        return [os.path.join(folder, "sessions.json") for folder in folders]
 
     @property
     def log(self) -> str:
@@ -86,16 +96,32 @@ def is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
-def path_key(real_path: str) -> str:
+def path_key(path: str) -> str:
     import hashlib
 
-    return hashlib.sha256(os.fsencode(real_path)).hexdigest()[:12]
+    return hashlib.sha256(os.fsencode(path)).hexdigest()[:12]
 
 
 def parse_port(name: str, value: str) -> int:
     if not (value.isdecimal() and len(value) <= 5 and int(value) <= 65535):
         raise _bad(name, value, "a port from 0 to 65535")
     return int(value)
+
+
+def _full_path(given: str) -> str:
+    return given and real_path(os.path.expanduser(given))
+
+
+def _moved_state_dir() -> str:
+    claude = os.environ.get("CLAUDE_CONFIG_DIR", "").strip()
+    return claude and _full_path(os.path.join(claude, "plan-canvas"))
+
+
+def _default_state_dir() -> str:
+    """It follows Claude's folder, as ECC's does, unless that would leave stored reviews behind."""
+    usual, moved = _full_path(_USUAL_STATE_DIR), _moved_state_dir()
+    in_use = (folder for folder in (moved, usual) if folder and os.path.exists(os.path.join(folder, _DATABASE)))
+    return next(in_use, moved or usual)
 
 
 def _variable(suffix: str) -> tuple[str, str]:

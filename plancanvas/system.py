@@ -8,7 +8,14 @@ import sys
 
 from plancanvas.errors import Failure
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Literal
+
+    import psutil
+
 IS_MAC = sys.platform == "darwin"
+_F_FULLFSYNC = 51
 
 # Only inotify says when a writer has closed a file.
 REPORTS_CLOSED_FILES = sys.platform == "linux"
@@ -29,11 +36,79 @@ def require_unix_sockets() -> None:
         )
 
 
+def real_path(path: str) -> str:
+    """The one name of a file: without links, and spelled as it is stored.
+
+    A Mac's disk, and a Windows disk under WSL, take any case of a name, and a Mac's any Unicode form of it too.
+    """
+    spelled = "/"
+    for name in os.path.realpath(path).split("/")[1:]:
+        spelled = os.path.join(spelled, _as_stored(spelled, name))
+    return spelled
+
+
+def _as_stored(folder: str, name: str) -> str:
+    others = {name.swapcase(), _in_form("NFC", name), _in_form("NFD", name)} - {name}
+    # Only where a second spelling leads somewhere is the folder worth listing.
+    if not any(os.path.lexists(os.path.join(folder, other)) for other in others):
+        return name
+    try:
+        stored = os.listdir(folder)
+    except OSError:
+        return name
+    if name in stored or not os.path.lexists(os.path.join(folder, name)):
+        return name
+    folded = _in_form("NFD", name).casefold()
+    return next((entry for entry in stored if _in_form("NFD", entry).casefold() == folded), name)
+
+
+def _in_form(form: Literal["NFC", "NFD"], name: str) -> str:
+    if name.isascii():
+        return name
+    import unicodedata
+
+    return unicodedata.normalize(form, name)
+
+
+def flush_to_disk(descriptor: int) -> None:
+    """On a Mac, fsync leaves the data in the drive's cache. Only its local disks know the stronger call."""
+    import fcntl
+    from contextlib import suppress
+
+    os.fsync(descriptor)
+    if IS_MAC:
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, _F_FULLFSYNC)
+
+
+def start_time(process: psutil.Process) -> float:
+    """The kernel's own record, which stays the same when the clock is set.
+
+    psutil's `create_time` shifts it by the boot time, which does not. psutil tells processes apart by this very call.
+    """
+    return round(float(process._proc.create_time(monotonic=True)), 2)  # type: ignore[attr-defined]
+
+
+def is_denied_by_sandbox(error: OSError, path: str) -> bool:
+    """Landlock and Seatbelt refuse a write that the folder's owner and mode allow."""
+    if not isinstance(error, PermissionError):
+        return False
+    while not os.path.exists(path):
+        path = os.path.dirname(path)
+    info = os.stat(path)
+    return info.st_uid == os.geteuid() and info.st_mode & 0o300 == (0o300 if os.path.isdir(path) else 0o200)
+
+
+def launcher_path() -> str:
+    data = os.environ.get("XDG_DATA_HOME") or os.path.expanduser("~/.local/share")
+    return os.path.join(data, "plancanvas", "plancanvas")
+
+
 def peer_of(connection: socket.socket) -> tuple[int, int]:
     """The pid and uid at the other end. The pid is 0 if it lies outside our pid namespace."""
     import struct
 
-    if sys.platform == "darwin":
+    if IS_MAC:
         sol_local, local_peercred, local_peerpid, xucred_size = 0, 1, 2, 76
         _, uid = struct.unpack_from("2I", connection.getsockopt(sol_local, local_peercred, xucred_size))
         return connection.getsockopt(sol_local, local_peerpid), uid

@@ -8,7 +8,7 @@ import time
 # The `signal` module builds enums on import, which costs most of a millisecond.
 from _signal import SIG_IGN, SIGHUP, getsignal  # type: ignore[import-not-found]
 
-from plancanvas import __version__
+from plancanvas import HOME, __version__
 from plancanvas.cli.connection import Connection, Disconnected
 from plancanvas.cli.invocation import progress
 from plancanvas.errors import Json
@@ -16,6 +16,7 @@ from plancanvas.lock import daemon_is_running
 from plancanvas.settings import START_SECONDS, Settings
 
 ATTEMPTS = 3
+GREETING = {"home": HOME, "version": __version__}
 
 
 def ask_if_running(settings: Settings, method: str, params: Json | None = None, patience: float = 10) -> Json | None:
@@ -56,8 +57,8 @@ def ask(settings: Settings, method: str, params: Json) -> Json:
 
 
 def connect(settings: Settings) -> Connection:
-    connection, is_outdated = greet(settings)
-    if connection and not is_outdated:
+    connection, must_go = greet(settings)
+    if connection and not must_go:
         return connection
     if connection:
         connection.close()
@@ -72,17 +73,21 @@ def greet(settings: Settings) -> tuple[Connection | None, bool]:
     if connection is None:
         return None, False
     try:
-        hello = connection.call("hello", patience=START_SECONDS)
+        hello = connection.call("hello", GREETING, patience=START_SECONDS)
     except Disconnected:
         connection.close()
         return None, False
-    is_older = _numbers(hello["version"]) < _numbers(__version__)
-    if is_older and hello["systemd"]:
+    if is_outdated(hello) and hello["systemd"]:
         progress(
-            f"The daemon is version {hello['version']} and this command is {__version__}. "
+            f"The daemon is from an earlier installation (version {hello['version']}). "
             "To update it, restart the unit: systemctl --user restart plancanvas.service"
         )
-    return connection, is_older and not hello["systemd"]
+    return connection, is_outdated(hello) and not hello["systemd"]
+
+
+def is_outdated(hello: Json) -> bool:
+    """Only the first release does not say."""
+    return bool(hello.get("outdated", True))
 
 
 def identity() -> Json:
@@ -92,7 +97,3 @@ def identity() -> Json:
 
 def request_id() -> str:
     return os.urandom(8).hex()
-
-
-def _numbers(version: str) -> list[int]:
-    return [int(part) for part in version.split(".") if part.isdecimal()]

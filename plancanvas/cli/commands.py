@@ -91,6 +91,8 @@ def mcp(call: Invocation) -> None:
         from plancanvas.harness.mcp_server import build_server
     except ImportError as error:
         raise Failure(
-            "missing-extra", f"The MCP server cannot start: {error}.", "Install plancanvas with its extra: `[mcp]`."
+            "missing-extra",
+            f"The MCP server cannot start: {error}.",
+            "In the clone, run: pipx install --force '.[mcp]'",
         ) from None
     build_server().run()

@@ -9,6 +9,7 @@ import sys
 
 from plancanvas.errors import Failure, Json
 from plancanvas.settings import MAX_INPUT_BYTES, Settings
+from plancanvas.system import real_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ class Invocation:
             raise Failure("not-a-file", f"{given} is a URL.", "Give the path of a local Markdown or HTML file.")
         if not given:
             raise Failure("usage", "The plan's path is empty.", "Give the path of a Markdown or HTML file.")
-        self.file = os.path.realpath(os.path.expanduser(given))
+        self.file = real_path(os.path.expanduser(given))
 
     def text(self, name: str) -> str:
         """A text argument, where `-` stands for stdin."""

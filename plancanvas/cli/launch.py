@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import select
+import subprocess
 import sys
 import time
 from contextlib import suppress
@@ -15,6 +16,7 @@ from plancanvas.cli.client import ATTEMPTS, greet
 from plancanvas.cli.connection import Connection, Disconnected
 from plancanvas.errors import Failure
 from plancanvas.settings import START_SECONDS, Settings
+from plancanvas.system import launcher_path
 
 
 def start_daemon(settings: Settings) -> Connection:
@@ -40,16 +42,32 @@ def start_daemon(settings: Settings) -> Connection:
                 raise trouble.keeps_crashing(settings)
             else:
                 _spawn(settings)
+                _update_launcher()
         raise trouble.unresponsive(settings)
     finally:
         os.close(turn)
 
 
-def spawn_detached(command: list[str], environment: dict[str, str], output: int | None = None) -> int:
-    """In a session of its own, and holding none of our streams."""
-    actions: list[tuple[object, ...]] = [(os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDWR, 0)]
-    actions += [(os.POSIX_SPAWN_DUP2, 0 if output is None else output, stream) for stream in (1, 2)]
-    return os.posix_spawnp(command[0], command, environment, file_actions=actions, setsid=True)
+def spawn_detached(command: list[str], environment: dict[str, str], output: int = subprocess.DEVNULL) -> None:
+    """In a session of its own, and holding none of our streams.
+
+    By way of a shell that exits at once, so a harness that kills a command's process tree leaves it alone.
+    """
+    subprocess.run(
+        ["/bin/sh", "-c", '"$@" &', "sh", *command],
+        env=environment,
+        stdin=subprocess.DEVNULL,
+        stdout=output,
+        stderr=output,
+        start_new_session=True,
+    )
+
+
+def _update_launcher() -> None:
+    if os.path.exists(launcher_path()):
+        from plancanvas.launcher import follow_this_installation
+
+        follow_this_installation()
 
 
 def _spawn(settings: Settings) -> None:
@@ -57,14 +75,12 @@ def _spawn(settings: Settings) -> None:
     reading, writing = os.pipe()
     # -P: a folder named plancanvas where the agent happens to be must not be imported.
     command = [sys.executable, "-P", "-m", "plancanvas.daemon"]
-    pid = spawn_detached(command, os.environ | {"PLANCANVAS_STATE_DIR": settings.state_dir}, writing)
+    spawn_detached(command, os.environ | {"PLANCANVAS_STATE_DIR": settings.state_dir}, writing)
     os.close(writing)
     said = b""
     with open(reading, "rb", buffering=0) as pipe:
         while select.select([pipe], [], [], START_SECONDS)[0] and (chunk := pipe.read(1 << 16)):
             said += chunk
-    with suppress(ChildProcessError):
-        os.waitpid(pid, os.WNOHANG)
     last_line = said.decode(errors="replace").strip().rpartition("\n")[2]
     if last_line.startswith("{"):
         report = json.loads(last_line)

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import os
+
 from plancanvas.cli.guidance import ANSWER_AND_WAIT
 from plancanvas.cli.invocation import Invocation
 from plancanvas.errors import Failure, Json
 from plancanvas.planfile import read_plan
-from plancanvas.settings import path_key
+from plancanvas.settings import Settings, path_key
 from plancanvas.store.database import Database
 from plancanvas.store.reading import approval_status, backlog
 
@@ -18,9 +20,19 @@ _AFTER_CHECK = {
 }
 
 
-def pending(call: Invocation) -> Json:
-    database = Database.for_reading(call.settings.database)
+def stored_backlog(settings: Settings) -> list[Json]:
+    """With what still waits in ECC's file, if no daemon has imported that yet."""
+    database = Database.for_reading(settings.database)
     reviews = backlog(database) if database else []
+    if any(map(os.path.exists, settings.ecc_files)):
+        from plancanvas.store.ecc import preview
+
+        reviews += backlog(preview(database, settings.ecc_files))
+    return reviews
+
+
+def pending(call: Invocation) -> Json:
+    reviews = stored_backlog(call.settings)
     sessions, unanswered = (
         [
             {"file": each["file"], "pending": len(each[kind]), "updatedAt": each["updatedAt"]}

@@ -6,14 +6,10 @@ import json
 import os
 import socket
 
-from plancanvas.errors import Failure
+from plancanvas.errors import SANDBOX_REMEDY, Failure
 from plancanvas.settings import Settings
 from plancanvas.system import sandbox_signs
 
-SANDBOX_REMEDY = (
-    "Run this command outside the sandbox: `{cli} setup` prints your harness's exemption for it. "
-    "Or use the MCP server, `{cli} mcp`, which harnesses start outside their sandbox."
-)
 _SIGNS = {
     "children-die": "ends every process when the command ends",
     "private-loopback": "has a loopback of its own, which the browser cannot reach",

@@ -7,6 +7,7 @@ import time
 from _signal import ITIMER_REAL, SIGALRM, SIGINT, SIGTERM, setitimer, signal  # type: ignore[import-not-found]
 
 from plancanvas.cli import client
+from plancanvas.cli.compact import as_compact_json, compact_result
 from plancanvas.cli.connection import Connection, Disconnected
 from plancanvas.cli.guidance import after_await, after_silence
 from plancanvas.cli.invocation import Invocation, as_json, encoded, progress, write_out
@@ -117,8 +118,6 @@ def presented(call: Invocation, result: Json) -> str:
     """The result as the agent reads it. Harnesses cut long output, so a long one is also saved."""
     formatted = as_json
     if call.arguments.get("compact"):
-        from plancanvas.cli.compact import as_compact_json, compact_result
-
         formatted, result = as_compact_json, compact_result(result)
     text = formatted(call.finished(result))
     if len(text) <= MAX_INLINE_RESULT_CHARS:

@@ -15,11 +15,6 @@ def report(message: object) -> None:
     os.close(nowhere)
 
 
-# No longer the CLI's child, so a harness that kills a command's process tree leaves us alone.
-if os.fork():
-    os._exit(0)
-# A pipe inherited from the agent's shell would keep its command from ever finishing.
-os.closerange(3, 1024)
 os.chdir("/")
 
 try:

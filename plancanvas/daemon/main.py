@@ -69,7 +69,7 @@ async def _run(
             stopping.set_result(reason)
 
     service = Service(settings, database, secrets, listeners.origin)
-    service.warning = import_sessions(database, settings.path("sessions.json"))
+    service.warning = import_sessions(database, settings.ecc_files)
     reaper = Reaper(settings.idle_ms, is_busy=lambda: service.is_busy or control.is_busy, stop=stop)
     control = ControlServer(Methods(service, reaper, listeners, stop).call)
     await control.start(listeners.control)

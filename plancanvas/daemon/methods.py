@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from plancanvas import __version__
+from plancanvas.builds import this_build
 from plancanvas.daemon import answers, delivery, records
 from plancanvas.daemon.listeners import Listeners
 from plancanvas.daemon.reaper import Reaper
@@ -16,6 +17,7 @@ from plancanvas.processes import Process, agent_behind
 from plancanvas.review.fields import Fields
 from plancanvas.review.messages import number_of
 from plancanvas.store.reading import backlog
+from plancanvas.system import real_path
 
 # Asking after the daemon does not keep it alive.
 _LOOKING_ONLY = {"hello", "status", "attention", "reminded"}
@@ -27,6 +29,7 @@ class Methods:
         self._reaper = reaper
         self._listeners = listeners
         self._stop = stop
+        self._build = this_build()
 
     async def call(self, name: str, params: Any, peer: int) -> Json:
         method: Callable[[Fields, int], Awaitable[Json]] | None = getattr(self, f"on_{name}", None)
@@ -45,7 +48,10 @@ class Methods:
         return room
 
     async def on_hello(self, params: Fields, peer: int) -> Json:
-        return {"version": __version__, "pid": os.getpid(), "systemd": self._listeners.run_by_systemd}
+        hello = {"version": __version__, "pid": os.getpid(), "systemd": self._listeners.run_by_systemd}
+        # Decided here, so that the caller need not import anything for it.
+        home = params.name("home")
+        return hello | {"outdated": bool(home) and self._build.gives_way_to(home, params.text("version"))}
 
     async def on_stop(self, params: Fields, peer: int) -> Json:
         # After this answer has been written.
@@ -128,7 +134,7 @@ def _file(params: Fields) -> str:
     file = params.name("file")
     if not os.path.isabs(file):
         raise params.refusal("`file` must be an absolute path")
-    return os.path.realpath(file)
+    return real_path(file)
 
 
 def _replies(params: Fields) -> list[answers.Reply]:

@@ -21,6 +21,7 @@ from plancanvas.review.presence import presence
 from plancanvas.settings import PLAN_MODE_FOLDER, Settings, path_key
 from plancanvas.store.database import Database
 from plancanvas.store.reviews import Reviews, Summary, timestamp
+from plancanvas.system import real_path
 
 if TYPE_CHECKING:
     from plancanvas.daemon.watcher import Watcher
@@ -120,7 +121,7 @@ class Service:
         self.reviews.delete(room.key)
         self.attachments.delete_all(room.key)
         # Not the person's file, but the copy that `hook plan-mode` made.
-        if room.plan.file.startswith(os.path.realpath(self.settings.path(PLAN_MODE_FOLDER)) + os.sep):
+        if room.plan.file.startswith(real_path(self.settings.path(PLAN_MODE_FOLDER)) + os.sep):
             with suppress(OSError):
                 os.unlink(room.plan.file)
                 os.rmdir(os.path.dirname(room.plan.file))

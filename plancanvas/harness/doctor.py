@@ -1,4 +1,4 @@
-"""`doctor`: checks each thing that a review depends on. It starts nothing and changes nothing."""
+"""`doctor`: checks each thing that a review depends on. It leaves the person's reviews and daemon as they are."""
 
 import os
 import shlex
@@ -8,19 +8,21 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from plancanvas import __version__
+from plancanvas import HOME, launcher
 from plancanvas.cli import client, trouble
 from plancanvas.cli.connection import Connection
 from plancanvas.cli.invocation import Invocation
-from plancanvas.errors import Failure, Json
+from plancanvas.errors import SANDBOX_REMEDY, Failure, Json
+from plancanvas.harness import systemd
 from plancanvas.harness.catalogue import CATALOGUE, Harness
 from plancanvas.harness.edits import MARK, LeftAlone, read_settings
-from plancanvas.harness.setup import is_present, our_commands
+from plancanvas.harness.rehearsal import rehearse
+from plancanvas.harness.setup import is_present, our_commands, path_advice
 from plancanvas.lock import daemon_is_running
 from plancanvas.mermaid import is_bundled
 from plancanvas.settings import Settings
 from plancanvas.store.database import Database
-from plancanvas.system import browser_command
+from plancanvas.system import browser_command, launcher_path
 
 _CONNECT_SECONDS = 2
 
@@ -28,7 +30,7 @@ _CONNECT_SECONDS = 2
 def doctor(call: Invocation) -> Json:
     own = {"state folder": _state, "socket": _socket, "daemon": _daemon, "port": _port, "mermaid": _mermaid}
     checks: dict[str, Callable[[], str]] = {name: partial(check, call.settings) for name, check in own.items()}
-    checks |= {"browser": _browser, "command": _command}
+    checks |= {"loop": rehearse, "browser": _browser, "command": _command, "launcher": _launcher}
     checks |= {name: partial(_harness, harness) for name, harness in CATALOGUE.items()}
     results = []
     for name, check in checks.items():
@@ -74,28 +76,26 @@ def _socket(settings: Settings) -> str:
 
 
 def _daemon(settings: Settings) -> str:
-    hello = client.ask_if_running(settings, "hello", patience=_CONNECT_SECONDS)
+    hello = client.ask_if_running(settings, "hello", client.GREETING, patience=_CONNECT_SECONDS)
     if hello is None:
         trouble.refuse_doomed_start(settings)
         return "Not running. `open` starts it."
-    if hello["version"] != __version__:
+    if client.is_outdated(hello):
         restart = "systemctl --user restart plancanvas.service" if hello["systemd"] else "{cli} stop"
-        raise _problem(f"It is version {hello['version']}, and this command is {__version__}.", f"Run `{restart}`.")
-    return f"Version {__version__} runs as pid {hello['pid']}."
+        raise _problem(f"It is from an earlier installation (version {hello['version']}).", f"Run `{restart}`.")
+    return f"Version {hello['version']} runs as pid {hello['pid']}."
 
 
 def _port(settings: Settings) -> str:
     if daemon_is_running(settings):
         status = client.ask_if_running(settings, "status", patience=_CONNECT_SECONDS) or {}
         return f"The page is served at {status.get('server')}."
-    if os.path.exists(settings.socket) and os.path.exists(
-        os.path.expanduser("~/.config/systemd/user/plancanvas.socket")
-    ):
+    if os.path.exists(settings.socket) and systemd.is_set_up():
         return "systemd holds it."
     try:
         socket.create_server(("127.0.0.1", settings.port or 0)).close()
     except OSError as error:
-        remedy = "Unset PLANCANVAS_PORT, or choose another." if settings.port else trouble.SANDBOX_REMEDY
+        remedy = "Unset PLANCANVAS_PORT, or choose another." if settings.port else SANDBOX_REMEDY
         raise _problem(f"Port {settings.port or 'of any number'} cannot be used: {error.strerror}.", remedy) from None
     return f"Port {settings.port} is free." if settings.port else "A free one is picked if the usual one is taken."
 
@@ -122,11 +122,20 @@ def _browser() -> str:
 
 def _command() -> str:
     ours, older = shutil.which("plancanvas"), shutil.which("ecc-plan-canvas")
-    if not ours:
-        raise _problem("`plancanvas` is not on PATH.", "Add its folder to PATH: the skill runs it by name.")
+    if not ours or path_advice():
+        raise _problem("`plancanvas` is not on PATH.", " ".join(path_advice()))
     if older and os.path.dirname(os.path.realpath(older)) != os.path.dirname(os.path.realpath(ours)):
         raise _problem(f"`ecc-plan-canvas` is {older}, another program.", f"Put {os.path.dirname(ours)} first on PATH.")
     return f"`plancanvas` is {ours}."
+
+
+def _launcher() -> str:
+    named = launcher.recorded()
+    if not named:
+        return "`setup` writes one for hooks and units."
+    if named.get("home") != HOME:
+        raise _problem(f"Hooks and units run another installation, {named.get('home')}.", "Run `{cli} setup`.")
+    return f"Hooks and units run this installation through {launcher_path()}."
 
 
 def _harness(harness: Harness) -> str:

@@ -13,6 +13,7 @@ from plancanvas.errors import Json
 from plancanvas.files import write_atomically
 
 MARK = "Written by `plancanvas setup`"
+_USUAL_MODE = 0o644
 
 
 class LeftAlone(Exception):
@@ -24,7 +25,7 @@ class Editor:
         self._is_dry_run = is_dry_run
         self.changes: list[Json] = []
 
-    def own_file(self, target: str, path: Path, text: str | None) -> None:
+    def own_file(self, target: str, path: Path, text: str | None, mode: int = _USUAL_MODE) -> None:
         """A file that is ours alone. None removes it."""
 
         def edit(before: str | None) -> str | None:
@@ -34,7 +35,13 @@ class Editor:
                 raise LeftAlone("plancanvas did not write it. Move it away to have it replaced.")
             return text
 
-        self._apply(target, path, edit)
+        self._apply(target, path, edit, mode)
+
+    def remove_link(self, target: str, path: Path) -> None:
+        if path.is_symlink():
+            if not self._is_dry_run:
+                path.unlink()
+            self.changes.append({"for": target, "path": str(path), "action": "removed"})
 
     def settings_file(self, target: str, path: Path, change: Callable[[Json], None]) -> None:
         """A JSON file that we share with the person."""
@@ -53,7 +60,9 @@ class Editor:
 
         self._apply(target, path, edit)
 
-    def _apply(self, target: str, path: Path, edit: Callable[[str | None], str | None]) -> None:
+    def _apply(
+        self, target: str, path: Path, edit: Callable[[str | None], str | None], mode: int = _USUAL_MODE
+    ) -> None:
         change: Json = {"for": target, "path": str(path)}
         try:
             before = path.read_bytes().decode("utf-8-sig") if path.exists() else None
@@ -61,7 +70,7 @@ class Editor:
             if before is None and after is None:
                 return
             if after != before and not self._is_dry_run:
-                _write(path, after)
+                _write(path, after, mode)
             made = "removed" if after is None else "created" if before is None else "updated"
             change["action"] = "unchanged" if after == before else made
         except (LeftAlone, OSError, ValueError) as error:
@@ -92,11 +101,11 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:
     return dict(pairs)
 
 
-def _write(path: Path, text: str | None) -> None:
+def _write(path: Path, text: str | None, mode: int) -> None:
     if text is None:
         path.unlink()
-        # Our skill's own folder. The harness's folders stay.
-        if path.parent.name == "plan-canvas":
+        # The skill's and the launcher's own folders. The harness's folders stay.
+        if path.parent.name in ("plan-canvas", "plancanvas"):
             with suppress(OSError):
                 path.parent.rmdir()
         return
@@ -105,4 +114,4 @@ def _write(path: Path, text: str | None) -> None:
     if real.exists() and not os.access(real, os.W_OK):
         raise LeftAlone("It is read-only.")
     real.parent.mkdir(parents=True, exist_ok=True)
-    write_atomically(str(real), text.encode(), real.stat().st_mode & 0o777 if real.exists() else 0o644)
+    write_atomically(str(real), text.encode(), real.stat().st_mode & 0o777 if real.exists() else mode)

@@ -1,16 +1,19 @@
 """`setup`: installs and removes the skill, the hooks and the systemd units."""
 
 import os
+import shlex
 import shutil
-import sys
 import sysconfig
 from functools import partial
+from pathlib import Path
 
+from plancanvas import launcher
 from plancanvas.cli.invocation import Invocation
 from plancanvas.errors import Failure, Json
 from plancanvas.harness import systemd
 from plancanvas.harness.catalogue import CATALOGUE, CLAUDE_EXEMPTION, CODEX_EXEMPTION, OUR_HOOK, Harness
 from plancanvas.harness.edits import MARK, Editor, member
+from plancanvas.system import launcher_path
 
 
 def setup(call: Invocation) -> Json:
@@ -20,11 +23,13 @@ def setup(call: Invocation) -> Json:
         raise Failure("usage", "--plan-mode is for Claude Code alone.", "Run `{cli} setup claude --plan-mode`.")
     editor, todo = Editor(options["dry_run"]), []
     # A project's files are shared with other machines. An editor's PATH may lack this one's folder.
-    program = "plancanvas" if options["project"] else installed_program()
+    program = "plancanvas" if options["project"] else launcher_path()
     staying = [each for each in CATALOGUE.values() if each.name not in names and each.is_set_up(options["project"])]
     for name in names:
         if name == "systemd":
-            for path, text in systemd.units_for(call.settings, installed_program()).items():
+            if options["remove"]:
+                editor.remove_link(name, systemd.units_folder() / systemd.ENABLING_LINK)
+            for path, text in systemd.units_for(call.settings, launcher_path()).items():
                 editor.own_file(name, path, None if options["remove"] else text)
             todo.append(systemd.AFTER_REMOVAL if options["remove"] else systemd.AFTER_SETUP)
         else:
@@ -34,8 +39,8 @@ def setup(call: Invocation) -> Json:
             )
             todo += [CATALOGUE[name].todo] * (is_changed and not options["remove"])
 
-    if not options["remove"] and not shutil.which("plancanvas"):
-        todo.append(f"Put {os.path.dirname(installed_program())} on PATH: the skill runs `plancanvas` by name.")
+    _keep_launcher(editor, names, options)
+    todo += [] if options["remove"] else path_advice()
     skipped = [change for change in editor.changes if change["action"] == "left alone"]
     todo += [f"{change['path']} was left alone. {change['reason']}" for change in skipped]
     status = "incomplete" if skipped else "dry-run" if options["dry_run"] else "ok"
@@ -44,9 +49,21 @@ def setup(call: Invocation) -> Json:
     return result | ({"ifSandboxed": sandboxes} if sandboxes and not options["remove"] else {})
 
 
-def installed_program() -> str:
-    beside = os.path.abspath(os.path.join(os.path.dirname(sys.argv[0]), "plancanvas"))
-    return beside if os.path.isfile(beside) else os.path.join(sysconfig.get_path("scripts"), "plancanvas")
+def path_advice() -> list[str]:
+    """The skill runs `plancanvas` by name, so it must be on PATH after this command too."""
+    scripts = sysconfig.get_path("scripts")
+    if not launcher.is_temporary():
+        advice = f"Put {scripts} on PATH: the skill runs `plancanvas` by name."
+        return [] if shutil.which("plancanvas") else [advice]
+    lasting = os.pathsep.join(
+        folder for folder in os.get_exec_path() if Path(folder).resolve() != Path(scripts).resolve()
+    )
+    advice = (
+        "This copy is temporary, and the skill runs `plancanvas` by name. "
+        f"Put {os.path.dirname(launcher_path())} on PATH, "
+        f"or install it to stay: uv tool install {shlex.quote(launcher.installed_from() or '.')}"
+    )
+    return [] if shutil.which("plancanvas", path=lasting) else [advice]
 
 
 def is_present(harness: Harness, in_project: bool = False) -> bool:
@@ -76,6 +93,19 @@ def _targets(given: list[str], in_project: bool) -> list[str]:
             "no-harness", "No agent harness was found.", f"Name yours: `{{cli}} setup {'|'.join(CATALOGUE)}`."
         )
     return names
+
+
+def _keep_launcher(editor: Editor, names: list[str], options: Json) -> None:
+    """It is there for as long as a hook or unit of the user's runs it."""
+    served = ["systemd"] if options["project"] else names
+    done = [each["for"] for each in editor.changes if each["for"] in served and each["action"] != "left alone"]
+    if done and not options["remove"]:
+        editor.own_file(done[0], Path(launcher_path()), launcher.launcher_text(), launcher.MODE)
+    elif done:
+        users = {name for name, harness in CATALOGUE.items() if harness.is_set_up(False)}
+        users |= {"systemd"} if systemd.is_set_up() else set()
+        if not users - set(done if options["dry_run"] else ()):
+            editor.own_file(done[0], Path(launcher_path()), None)
 
 
 def _set_up(editor: Editor, harness: Harness, program: str, options: Json, staying: list[Harness]) -> None:

@@ -9,7 +9,17 @@ from plancanvas.harness.catalogue import shipped
 from plancanvas.settings import DEFAULT_PORT, Settings
 
 AFTER_SETUP = "Run: plancanvas stop; systemctl --user daemon-reload; systemctl --user enable --now plancanvas.socket"
-AFTER_REMOVAL = "Run: systemctl --user disable --now plancanvas.socket; systemctl --user daemon-reload"
+# Not `disable`, which fails once the units' files are gone. `setup` removes the link that enables them itself.
+AFTER_REMOVAL = "Run: systemctl --user stop plancanvas.socket plancanvas.service; systemctl --user daemon-reload"
+ENABLING_LINK = "sockets.target.wants/plancanvas.socket"
+
+
+def units_folder() -> Path:
+    return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", "systemd/user")
+
+
+def is_set_up() -> bool:
+    return (units_folder() / "plancanvas.service").exists()
 
 
 def units(command: str, environment: str, socket: str, port: int) -> dict[str, str]:
@@ -26,9 +36,8 @@ def units_for(settings: Settings, program: str) -> dict[Path, str]:
     environment = " ".join(_quoted(f"PLANCANVAS_{name}={value}") for name, value in variables.items() if value != "")
     # The port that is in use, so that open tabs and their drafts go on working.
     port = settings.port or kept_port(settings) or DEFAULT_PORT
-    folder = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", "systemd/user")
     texts = units(_quoted(program), environment, settings.socket.replace("%", "%%"), port)
-    return {folder / name: text for name, text in texts.items()}
+    return {units_folder() / name: text for name, text in texts.items()}
 
 
 def _quoted(word: str) -> str:

@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 
     T = TypeVar("T")
 
+# On a Mac, a commit without `fullfsync` is only in the drive's cache.
+_WRITERS_PRAGMAS = ["journal_mode=WAL", "synchronous=FULL", "fullfsync=ON", "foreign_keys=ON", "secure_delete=ON"]
+
 
 class Database:
     def __init__(self, path: str, mode: str) -> None:
@@ -39,7 +42,7 @@ class Database:
             os.replace(fresh.path, path)
         database = cls(path, "mode=rw")
         database._require_known_schema()
-        for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON"):
+        for pragma in _WRITERS_PRAGMAS:
             database.rows(f"PRAGMA {pragma}")
         database._migrate()
         return database
@@ -48,10 +51,20 @@ class Database:
     def for_reading(cls, path: str) -> Database | None:
         if not os.path.exists(path):
             return None
-        # A reader of a write-ahead database creates files beside it, which a sandbox may forbid.
-        is_frozen = not os.access(os.path.dirname(path), os.W_OK) and not os.path.exists(f"{path}-wal")
-        database = cls(path, "immutable=1" if is_frozen else "mode=ro")
-        database._require_known_schema()
+        try:
+            return cls(path, "mode=ro")._require_known_schema()
+        except Failure as failure:
+            # A reader of a write-ahead database makes files beside it, which a sandbox or a full disk forbids.
+            # With nothing in the log, it needs none.
+            has_log = os.path.exists(f"{path}-wal") and os.path.getsize(f"{path}-wal")
+            if failure.code != "storage-failed" or has_log:
+                raise
+        return cls(path, "immutable=1")._require_known_schema()
+
+    @classmethod
+    def in_memory(cls) -> Database:
+        database = cls("scratch", "mode=memory")
+        database._migrate()
         return database
 
     def rows(self, sql: str, *values: object) -> list[sqlite3.Row]:
@@ -90,13 +103,14 @@ class Database:
     def _version(self) -> int:
         return int(self.rows("PRAGMA user_version")[0][0])
 
-    def _require_known_schema(self) -> None:
+    def _require_known_schema(self) -> Database:
         if not self._version:
             raise self.damage("it is empty")
         if self._version > len(MIGRATIONS):
             raise Failure(
                 "database-newer", f"{self.path} was written by a newer plancanvas.", "Upgrade this installation."
             )
+        return self
 
     def _migrate(self) -> None:
         for version in range(self._version, len(MIGRATIONS)):

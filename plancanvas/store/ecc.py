@@ -3,6 +3,7 @@
 import json
 import os
 from contextlib import suppress
+from functools import partial
 
 from plancanvas.errors import Failure, Json
 from plancanvas.planfile import read_plan
@@ -12,30 +13,44 @@ from plancanvas.settings import MAX_SNIPPET_CHARS, path_key
 from plancanvas.store.conversation import Conversation
 from plancanvas.store.database import Database
 from plancanvas.store.reviews import Reviews
+from plancanvas.system import real_path
 
 
-def import_sessions(database: Database, path: str) -> str:
-    """Returns a warning if the file is there but cannot be imported. It is then tried at the next start."""
-    if database.row("SELECT 1 FROM imports WHERE name = 'ecc'"):
-        return ""
+def import_sessions(database: Database, paths: list[str]) -> str:
+    """Returns a warning if a file is there but cannot be imported. It is then tried at the next start."""
+    warnings = []
+    for name, path in not_yet_imported(database, paths).items():
+        try:
+            database.atomically(partial(_take_all, database, name, path))
+        except (OSError, ValueError, Failure) as error:
+            warnings.append(f"ECC's reviews in {path} were not imported: {error}")
+    return " ".join(warnings)
 
-    def take_all() -> None:
-        database.rows("INSERT INTO imports VALUES ('ecc')")
-        if os.path.exists(path):
-            with open(path, "rb") as file:
-                sessions = Fields(json.load(file), "The file").required("sessions", dict)
-            for key, session in sessions.items():
-                _take(database, Fields(session, f"Session {key}"))
 
-    try:
-        database.atomically(take_all)
-    except (OSError, ValueError, Failure) as error:
-        return f"ECC's reviews in {path} were not imported: {error}"
-    return ""
+def preview(database: Database | None, paths: list[str]) -> Database:
+    """What the daemon's next start will add to `database`."""
+    scratch = Database.in_memory()
+    import_sessions(scratch, list(not_yet_imported(database, paths).values()))
+    return scratch
+
+
+def not_yet_imported(database: Database | None, paths: list[str]) -> dict[str, str]:
+    """By the name that the store knows it by. That of the state folder's own file outlasts a move of the folder."""
+    done = {row["name"] for row in database.rows("SELECT name FROM imports")} if database else set()
+    named = {f"ecc {path}" if index else "ecc": path for index, path in enumerate(paths)}
+    return {name: path for name, path in named.items() if name not in done and os.path.exists(path)}
+
+
+def _take_all(database: Database, name: str, path: str) -> None:
+    database.rows("INSERT INTO imports VALUES (?)", name)
+    with open(path, "rb") as file:
+        sessions = Fields(json.load(file), "The file").required("sessions", dict)
+    for key, session in sessions.items():
+        _take(database, Fields(session, f"Session {key}"))
 
 
 def _take(database: Database, session: Fields) -> None:
-    file = os.path.realpath(session.required("file", str))
+    file = real_path(session.required("file", str))
     key, reviews = path_key(file), Reviews(database)
     undelivered = session.each("pendingFeedback", dict)
     has_ended = session.text("status") == "ended"

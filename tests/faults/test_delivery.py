@@ -1,6 +1,5 @@
 """Nothing that the person wrote is lost."""
 
-import json
 import os
 import resource
 import signal
@@ -153,37 +152,6 @@ def test_a_damaged_database_is_named_and_left_as_it_is(agent, damage):
     for words in (["open", plan], ["pending"], ["check", plan]):
         assert agent.refused(*words)["code"] == "database-damaged"
     assert database.read_bytes() == damage
-
-
-def test_eccs_reviews_are_imported_once_and_its_file_is_untouched(agent):
-    plan = agent.write()
-    note = {
-        "id": "fb-4",
-        "kind": "annotation",
-        "text": "Here",
-        "anchor": {"selector": "h1", "tag": "h1", "snippet": "Plan"},
-    }
-    session = {
-        "file": str(plan),
-        "status": "feedback",
-        "chat": [{"role": "agent", "kind": "chat", "text": "Have a look", "at": "2026-01-01T00:00:00Z"}],
-        "pendingFeedback": [note, {"id": "fb-5", "kind": "verdict", "verdict": "approve", "text": ""}],
-    }
-    original = json.dumps({"sessions": {"abc": session}, "feedbackCounter": 5})
-    agent.state_dir.mkdir()
-    (agent.state_dir / "sessions.json").write_text(original)
-    annotation, approval = agent.items(plan)
-    assert (annotation["text"], annotation["anchor"]["selector"]) == ("Here", "h1")
-    assert (approval["kind"], approval["lapsedApproval"]) == ("chat", True)
-    agent.run("stop")
-    assert len(agent.run("history", plan)["items"]) == 3
-    assert (agent.state_dir / "sessions.json").read_text() == original
-
-
-def test_an_unreadable_ecc_file_is_a_warning(agent):
-    agent.state_dir.mkdir()
-    (agent.state_dir / "sessions.json").write_text("{")
-    assert "sessions.json" in agent.run("open", agent.write())["warning"]
 
 
 def test_open_does_not_hold_on_to_the_callers_pipes(agent):

@@ -12,19 +12,12 @@ import sys
 import psutil
 import pytest
 
-import plancanvas
 from plancanvas.processes import Process, this_process
+from plancanvas.system import launcher_path
 from tests.support import ROOT, until
 from tests.support.agent import HARNESS, Agent, is_gone, result_of
+from tests.support.installations import Installation
 from tests.support.reviewer import Reviewer, chat
-
-
-def in_version(agent, version):
-    """Variables under which the commands are those of another version."""
-    copy = agent.folder / version / "plancanvas"
-    shutil.copytree(os.path.dirname(plancanvas.__file__), copy, ignore=shutil.ignore_patterns("vendor", "__pycache__"))
-    (copy / "__init__.py").write_text(f'__version__ = "{version}"')
-    return {"PYTHONPATH": str(copy.parent)}
 
 
 def test_a_pid_alone_does_not_make_a_process_alive():
@@ -82,17 +75,6 @@ def test_the_command_after_stop_never_meets_the_dying_daemon(agent):
         assert agent.run("open", plan)["status"] == "open"
 
 
-def test_a_newer_command_replaces_the_daemon_under_a_waiter_and_an_older_one_does_not(agent):
-    plan, person = agent.open()
-    waiting = agent.listen(plan)
-    assert agent.run("open", plan, env=in_version(agent, "99.0.0"))["url"] == person.url
-    agent.until_listening(plan)
-    agent.run("open", plan)
-    assert agent.run("status")["version"] == "99.0.0"
-    person.send(chat("Undisturbed"))
-    assert result_of(waiting)["items"][0]["text"] == "Undisturbed"
-
-
 def test_a_daemon_that_hangs_is_told_from_one_that_is_not_running(agent):
     agent.open()
     daemon = agent.daemon()
@@ -140,20 +122,22 @@ needs_systemd = pytest.mark.skipif(not shutil.which("systemd-socket-activate"), 
 
 
 @needs_systemd
-def test_socket_activation(agent):
+def test_socket_activation(agent, tmp_path):
+    agent.run("setup", "systemd")
+    launcher = launcher_path()
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     agent.state_dir.mkdir(0o700)
     control = agent.state_dir / "control.sock"
     sockets = ["-l", control, "-l", f"127.0.0.1:{port}", "-E", "PLANCANVAS_STATE_DIR"]
-    unit = agent.spawn(["systemd-socket-activate", *sockets, *agent.command, "server"])
+    unit = agent.spawn(["systemd-socket-activate", *sockets, launcher, "server"])
     assert all("Listening on" in unit.stderr.readline() for _ in range(2))
     assert agent.run("status")["server"] == "not running"
     assert agent.run("hook", "stop", stdin="{}") == {}
     assert psutil.Process(unit.pid).name().startswith("systemd")
 
     plan = agent.write()
-    opening = agent.start("open", plan, env=in_version(agent, "99.0.0"))
+    opening = agent.spawn([*Installation(tmp_path / "newer", "99.0.0").command, "open", plan])
     out, err = opening.communicate()
     assert "restart the unit" in err
     assert Reviewer(json.loads(out)["url"]).port == port
@@ -167,7 +151,7 @@ def test_socket_activation(agent):
 @pytest.mark.parametrize("origin", ["shipped", "written by setup"])
 def test_the_units_are_valid(agent, origin, tmp_path):
     agent.env["PLANCANVAS_STATE_DIR"] = f"{agent.state_dir} 100%"
-    written = [change["path"] for change in agent.run("setup", "systemd")["changes"]]
+    written = [change["path"] for change in agent.run("setup", "systemd")["changes"][:2]]
     units = sorted((ROOT / "systemd").iterdir()) if origin == "shipped" else written
     environment = os.environ | {"XDG_RUNTIME_DIR": str(tmp_path), "HOME": "/home/someone"}
     verified = subprocess.run(["systemd-analyze", "--user", "verify", *units], capture_output=True, env=environment)

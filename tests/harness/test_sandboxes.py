@@ -10,11 +10,21 @@ import sys
 import pytest
 
 from tests.support.agent import result_of
-from tests.support.reviewer import chat
+from tests.support.reviewer import APPROVE, chat
 
 BWRAP = ["bwrap", "--dev-bind", "/", "/"]
 OWN_PROCESSES = ["--unshare-pid", "--proc", "/proc", "--die-with-parent"]
 SOCKET_CALL = {"x86_64": 41, "aarch64": 198}
+
+# Landlock with no rule that allows anything: no file is written, and no file or folder made.
+NO_WRITES = """
+import ctypes, os, sys
+libc, rights = ctypes.CDLL(None), ctypes.c_uint64(1 << 1 | 1 << 7 | 1 << 8)
+ruleset = libc.syscall(444, ctypes.byref(rights), 8, 0)
+if ruleset < 0 or libc.prctl(38, 1, 0, 0, 0) or libc.syscall(446, ruleset, 0):
+    sys.exit(1)
+os.execvp(sys.argv[1], sys.argv[1:])
+"""
 
 
 def can_run(options):
@@ -73,6 +83,22 @@ def test_a_daemon_outside_serves_a_command_inside(agent, options):
     assert confined(agent, options, "open", plan)["url"] == person.url
     person.send(chat("Through the wall"))
     assert confined(agent, options, "await", plan)["items"][0]["text"] == "Through the wall"
+
+
+def test_a_denied_write_is_not_taken_for_a_full_disk_and_reading_still_works(agent):
+    landlocked = [sys.executable, "-c", NO_WRITES]
+    if sys.platform != "linux" or subprocess.run([*landlocked, "true"]).returncode:
+        pytest.skip("there is no Landlock here")
+
+    def run(*words):
+        return result_of(agent.spawn([*landlocked, *agent.command, *words]))
+
+    assert run("open", agent.write())["code"] == "sandboxed"
+    plan, person = agent.open()
+    person.send(APPROVE, revision=1)
+    agent.run("stop")
+    assert run("open", plan)["code"] == "sandboxed"
+    assert (run("pending")["status"], run("check", plan)["status"]) == ("pending", "approved")
 
 
 def test_a_sandbox_that_holds_the_whole_agent_is_no_obstacle(agent):

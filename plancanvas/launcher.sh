@@ -1,0 +1,32 @@
+#!/bin/sh
+# Written by `plancanvas setup`, which replaces this file. To keep your own edits, delete this line.
+# Hooks and units run this, so that they outlast a move or an upgrade of the installation.
+
+version={version}
+python={python}
+home={home}
+uv={uv}
+source={source}
+
+run() {
+    [ -x "$python" ] && exec "$python" -P -c 'from plancanvas.cli.main import run; run()' "$@"
+}
+
+[ -f "$home/__init__.py" ] && run "$@"
+
+# An editor's PATH may lack the folder that pipx and uv install into.
+set -f
+IFS=:
+for folder in $PATH "$HOME/.local/bin"; do
+    case $folder in /*) ;; *) continue ;; esac
+    [ -x "$folder/plancanvas" ] && ! [ "$folder/plancanvas" -ef "$0" ] && exec "$folder/plancanvas" "$@"
+done
+
+# It ran from a cache, which has been emptied since. Not under uv, or systemd's sockets would not be ours.
+if [ -n "$source" ] && [ -x "$uv" ]; then
+    python=$("$uv" tool run --quiet --from "$source" python -c 'import sys; print(sys.executable)' </dev/null)
+    run "$@"
+fi
+
+echo "plancanvas is no longer installed in $home. Install it again, or remove its hooks." >&2
+exit 1
