@@ -26,6 +26,8 @@ class Harness:
     home: str
     project: str
     variable: str = ""
+    # Its folder under the one that the variable names.
+    moved: str = ""
     hooks_file: str = ""
     stop_event: str = "Stop"
     start_event: str = "SessionStart"
@@ -39,14 +41,20 @@ class Harness:
     def folder(self, in_project: bool) -> Path:
         if in_project:
             return Path.cwd() / self.project
-        if moved := os.environ.get(self.variable):
-            return Path(moved, "opencode") if self.variable == "XDG_CONFIG_HOME" else Path(moved)
+        if elsewhere := os.environ.get(self.variable):
+            return Path(elsewhere, self.moved)
         return Path.home() / self.home
 
     def skill(self, in_project: bool) -> Path:
         """All but Claude read `.agents`, and Gemini warns of a second copy."""
-        shared = (Path.cwd() if in_project else Path.home()) / ".agents"
-        return (self.folder(in_project) if self.name == "claude" else shared) / "skills/plan-canvas/SKILL.md"
+        if self.name == "claude":
+            root = self.folder(in_project)
+        elif self.name == "gemini":
+            # Its variable stands for the whole home folder.
+            root = self.folder(in_project).with_name(".agents")
+        else:
+            root = (Path.cwd() if in_project else Path.home()) / ".agents"
+        return root / "skills/plan-canvas/SKILL.md"
 
     def own_files(self, in_project: bool, program: str) -> dict[Path, str]:
         folder, quoted = self.folder(in_project), json.dumps(program)[1:-1]
@@ -81,8 +89,19 @@ def shipped(name: str) -> str:
 
 CLAUDE_EXEMPTION = [f"plancanvas {command} *" for command in LOOP_COMMANDS]
 CODEX_EXEMPTION = f'prefix_rule(pattern=["plancanvas", {json.dumps(LOOP_COMMANDS)}], decision="allow")'
-_WRITE_IT = "`--exempt-from-sandbox` writes this."
-_USE_MCP = "It documents no exemption for one command. Add `plancanvas mcp` as an MCP server"
+_WRITE_IT = "`--exempt-from-sandbox` writes this. It does not cover a here-document: give `--batch` a file."
+# Codex starts an MCP server with only a few variables, and those that `env_vars` names.
+_FOR_THE_BROWSER = ["BROWSER", "DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "XDG_RUNTIME_DIR", "XDG_CURRENT_DESKTOP"]
+_FOR_THE_BROWSER += ["DBUS_SESSION_BUS_ADDRESS", "SSH_CONNECTION", "WSL_DISTRO_NAME", "WSL_INTEROP"]
+_OUR_SETTINGS = [
+    f"{prefix}_{name}"
+    for prefix in ("PLANCANVAS", "ECC_PLAN_CANVAS")
+    for name in ("STATE_DIR", "PORT", "IDLE_MS", "MERMAID_URL")
+]
+CODEX_MCP_SERVER = (
+    '[mcp_servers.plancanvas]\ncommand = "plancanvas"\nargs = ["mcp"]\n'
+    f"env_vars = {json.dumps([*_FOR_THE_BROWSER, *_OUR_SETTINGS, 'CLAUDE_CONFIG_DIR'])}"
+)
 
 CATALOGUE = {
     harness.name: harness
@@ -105,7 +124,8 @@ CATALOGUE = {
             project=".codex",
             hooks_file="hooks.json",
             todo="Restart Codex and trust the new hooks in /hooks, or it skips them. The command is $plan-canvas.",
-            sandbox=f"Put this in a file under ~/.codex/rules: {CODEX_EXEMPTION}. {_WRITE_IT}",
+            sandbox=f"Put this in a file under ~/.codex/rules: {CODEX_EXEMPTION}. {_WRITE_IT} "
+            f"To use MCP instead, add this to config.toml:\n{CODEX_MCP_SERVER}",
         ),
         Harness(
             name="cursor",
@@ -117,25 +137,31 @@ CATALOGUE = {
             start_event="sessionStart",
             is_nested=False,
             todo="Restart Cursor. The command is /plan-canvas.",
-            sandbox=f"{_USE_MCP} in ~/.cursor/mcp.json.",
+            sandbox="Commands on its allowlist run outside the sandbox. Add these in Settings > Agents: "
+            f"{', '.join(f'plancanvas {command}' for command in LOOP_COMMANDS)}.",
         ),
         Harness(
             name="gemini",
             program="gemini",
             home=".gemini",
+            variable="GEMINI_CLI_HOME",
+            moved=".gemini",
             project=".gemini",
             hooks_file="settings.json",
             stop_event="AfterAgent",
             limit={"timeout": HOOK_SECONDS * 1000},
             extras={"commands/plan-canvas.toml": "gemini-command.toml"},
             todo="Restart Gemini CLI. The command is /plan-canvas.",
-            sandbox=f"{_USE_MCP}: gemini mcp add --scope user plancanvas plancanvas mcp",
+            sandbox="`--sandbox` holds all of Gemini CLI, with its MCP servers, so review without it. "
+            "`security.toolSandboxing` holds only commands, so there use MCP: "
+            "`gemini mcp add --scope user plancanvas plancanvas mcp`.",
         ),
         Harness(
             name="opencode",
             program="opencode",
             home=".config/opencode",
             variable="XDG_CONFIG_HOME",
+            moved="opencode",
             project=".opencode",
             extras={"commands/plan-canvas.md": "opencode-command.md", "plugins/plancanvas.js": "opencode-plugin.js"},
             todo="Restart OpenCode. The command is /plan-canvas.",
@@ -150,7 +176,8 @@ CATALOGUE = {
             is_nested=False,
             limit={"timeoutSec": HOOK_SECONDS},
             todo="Restart Copilot. The command is /plan-canvas.",
-            sandbox=f"{_USE_MCP}, with /mcp add.",
+            sandbox="Allow each command to run outside the sandbox when Copilot asks. Or add `plancanvas mcp` with "
+            '/mcp add, and turn off "Sandbox MCP servers" in /sandbox, which is on by default.',
         ),
     )
 }

@@ -1,12 +1,15 @@
 """`setup` in a scratch home, and the hooks that it installs, run as each harness runs them."""
 
 import json
+import re
 import shutil
+import tomllib
 from pathlib import Path
 from unittest.mock import ANY
 
 import pytest
 
+from tests.support import ROOT
 from tests.support.agent import result_of
 from tests.support.reviewer import chat
 
@@ -39,7 +42,13 @@ HARNESSES = {
 OPENCODE = """
 const { PlanCanvas } = await import(process.argv[1]);
 const prompts = [], output = { system: [] };
-const session = { get: async () => ({ data: {} }), promptAsync: async (request) => prompts.push(request) };
+const model = { providerID: "p", modelID: "chosen", variant: "high" };
+const said = [{ role: "user", agent: "build" }, { role: "user", agent: "plan", model }, { role: "assistant" }];
+const session = {
+  get: async () => ({ data: {} }),
+  messages: async () => ({ data: said.map((info) => ({ info })) }),
+  promptAsync: async (request) => prompts.push(request),
+};
 const hooks = await PlanCanvas({ client: { session }, directory: process.cwd() });
 const event = { type: "session.idle", properties: { sessionID: "s" } };
 for (let turn = 0; turn < 2; turn++) await hooks.event({ event });
@@ -90,7 +99,7 @@ def test_set_up_run_and_remove(agent, name):
 
 
 @pytest.mark.skipif(not shutil.which("node"), reason="OpenCode's plugin needs Node")
-def test_opencodes_plugin_prompts_once_and_names_open_reviews(agent):
+def test_opencodes_plugin_prompts_once_in_the_persons_mode_and_names_open_reviews(agent):
     agent.run("setup", "opencode")
     plugin = shutil.copy(Path.home() / ".config/opencode/plugins/plancanvas.js", agent.folder / "plugin.mjs")
     plan, person = agent.open()
@@ -98,7 +107,9 @@ def test_opencodes_plugin_prompts_once_and_names_open_reviews(agent):
     # Node is another agent than this test, which opened the plan.
     everything = {"ECC_PLAN_CANVAS_STOP_SCOPE": "all"}
     result = result_of(agent.spawn(["node", "--input-type=module", "-e", OPENCODE, plugin], env=everything))
-    assert result["prompts"] == [{"path": {"id": "s"}, "body": {"parts": [{"type": "text", "text": ANY}]}}]
+    model = {"providerID": "p", "modelID": "chosen", "variant": "high"}
+    body = {"agent": "plan", "model": model, "variant": "high", "parts": [{"type": "text", "text": ANY}]}
+    assert result["prompts"] == [{"path": {"id": "s"}, "body": body}]
     assert "Are you there?" in result["prompts"][0]["body"]["parts"][0]["text"]
     assert str(plan) in result["output"]["system"][0]
     agent.run("setup", "opencode", "--remove")
@@ -120,6 +131,41 @@ def test_a_shared_skill_stays_until_its_last_harness_goes(agent):
     assert skill.exists()
     agent.run("setup", "gemini", "--remove")
     assert not skill.parent.exists()
+
+
+def test_geminis_variable_moves_its_settings_and_its_skill(agent, tmp_path):
+    moved = {"GEMINI_CLI_HOME": str(tmp_path / "moved")}
+    changes = agent.run("setup", "gemini", env=moved)["changes"]
+    written = {Path(change["path"]) for change in changes if Path(change["path"]).name != "plancanvas"}
+    expected = (".gemini/settings.json", ".gemini/commands/plan-canvas.toml", ".agents/skills/plan-canvas/SKILL.md")
+    assert written == {tmp_path / "moved" / name for name in expected}
+    agent.run("setup", "codex", env=moved)
+    agent.run("setup", "gemini", "--remove", env=moved)
+    assert not any(path.exists() for path in written)
+    assert (Path.home() / ".agents/skills/plan-canvas/SKILL.md").exists()
+
+
+def test_codexs_mcp_entry_passes_on_the_display_and_every_setting(agent):
+    advice = agent.run("setup", "codex")["ifSandboxed"]["codex"]
+    server = tomllib.loads(advice[advice.index("[mcp_servers") :])["mcp_servers"]["plancanvas"]
+    settings = re.findall(r'_variable\("(\w+)"\)', (ROOT / "plancanvas/settings.py").read_text())
+    assert "STATE_DIR" in settings
+    ours = {f"{prefix}_{name}" for prefix in ("PLANCANVAS", "ECC_PLAN_CANVAS") for name in settings}
+    assert {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER", *ours} <= set(server["env_vars"])
+
+
+@pytest.mark.parametrize(
+    ("name", "way_out"),
+    [
+        ("claude", "give `--batch` a file"),
+        ("codex", "give `--batch` a file"),
+        ("copilot", 'turn off "Sandbox MCP servers"'),
+        ("cursor", "allowlist"),
+        ("gemini", "security.toolSandboxing"),
+    ],
+)
+def test_sandbox_advice_names_the_harnesss_own_way_out(agent, name, way_out):
+    assert way_out in agent.run("setup", name)["ifSandboxed"][name]
 
 
 def test_a_project_gets_no_path_of_this_machine(agent):

@@ -18,6 +18,19 @@ function runHook(event, input) {
   return output.then(JSON.parse).catch(() => ({}));
 }
 
+/**
+ * A prompt that names no agent goes to the default one, which would take the person out of plan mode.
+ * @param {any} client
+ * @param {string} id
+ * @returns {Promise<{agent: string, model?: object, variant?: string} | null>} Null if they cannot be told.
+ */
+async function lastChoices(client, id) {
+  /** @type {{data?: {info: any}[]} | null} */
+  const messages = await client.session.messages({ path: { id } }).catch(() => null);
+  const last = messages?.data?.findLast(({ info }) => info.role === "user")?.info;
+  return last ? { agent: last.agent, model: last.model, variant: last.model?.variant } : null;
+}
+
 /** @param {{client: any, directory: string}} context */
 export const PlanCanvas = async ({ client, directory }) => {
   /** @type {Set<string>} The sessions whose current turn we started. */
@@ -39,8 +52,10 @@ export const PlanCanvas = async ({ client, directory }) => {
       if (!session || session.data?.parentID) return;
       const { reason } = await runHook("stop", { session_id: id, cwd: directory });
       if (!reason) return;
+      const choices = await lastChoices(client, id);
+      if (!choices) return;
       prompted.add(id);
-      const body = { parts: [{ type: "text", text: reason }] };
+      const body = { ...choices, parts: [{ type: "text", text: reason }] };
       await client.session.promptAsync({ path: { id }, body }).catch(() => prompted.delete(id));
     },
 
