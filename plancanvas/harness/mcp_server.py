@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 from mcp.server.context import CallNext, HandlerResult, ServerRequestContext
@@ -11,7 +12,7 @@ from mcp.server.mcpserver import Context, MCPServer
 from mcp.types import CallToolResult, TextContent
 
 from plancanvas import __version__
-from plancanvas.cli import commands
+from plancanvas.cli import commands, offline
 from plancanvas.cli.invocation import Invocation, as_json, encoded
 from plancanvas.cli.opening import open_plan
 from plancanvas.cli.waiting import Wait, presented
@@ -19,14 +20,29 @@ from plancanvas.errors import Failure, Json
 
 # Some clients give up on a tool after a minute without progress.
 PROGRESS_SECONDS = 20
+# Codex cuts a call off at 300 seconds and Gemini CLI at 600, progress or not.
+WAIT_MS = 270_000
 # How long a cancellation may be under way after the result that it crossed.
 CROSSING_SECONDS = 1
 
 INSTRUCTIONS = (
     "Has a person review a plan file in their browser. Call open once, then await, and follow each next_step. "
-    "Edit the file itself, and answer every message in the canvas. Only a verdict of approve is a yes. "
-    "Never visit the review's url: it is for the person."
+    "Edit the file itself, and answer every message in the canvas. Only a verdict of approve is a yes: "
+    "confirm it with check before you implement. Never visit the review's url: it is for the person."
 )
+
+# A command that posts replies, and the rest of its sentence, which says how to get text past a shell.
+_AWAIT_WITH_REPLIES = re.compile(r"`\{cli\} await [^`]*--(?:batch|reply)\b[^`]*`.*?(?=\.(?: |$))")
+_COMMAND = re.compile(r"`\{cli\} (open|await|reply|threads|history|end|check)\b([^`]*)`(?: \([^)]*stdin\))?")
+
+
+@dataclass(frozen=True)
+class Reply:
+    """An answer under the comment whose id is `to`, or without that in the chat."""
+
+    text: str = ""
+    to: str = ""
+    resolve: bool = False
 
 
 class Receipts:
@@ -80,7 +96,8 @@ class ToolCall(Invocation):
             option = re.search(r"--(\w+)", found[2])
             return f"the tool `{found[1]}`" + (f" with `{option[1]}`" if option else "")
 
-        return super().filled(re.sub(r"`\{cli\} (open|await|reply|threads|history|end)\b([^`]*)`", tool, template))
+        template = _AWAIT_WITH_REPLIES.sub("the tool `await` with your answers in `replies`", template)
+        return super().filled(_COMMAND.sub(tool, template))
 
 
 def _result(shown: Json) -> CallToolResult:
@@ -109,12 +126,23 @@ def build_server() -> MCPServer[Any]:
         return await _run(open_plan, file, reopen=reopen)
 
     @server.tool("await")
-    async def await_tool(file: str, context: Context[Any, Any], reply: str = "") -> CallToolResult:
-        """Posts `reply` in the chat, then waits until the person acts. If it is cut off, call it again."""
-        call = ToolCall()
+    async def await_tool(
+        file: str,
+        context: Context[Any, Any],
+        reply: str = "",
+        replies: list[Reply] | None = None,
+        compact: bool = False,
+        timeout_ms: int = WAIT_MS,
+    ) -> CallToolResult:
+        """Posts `replies`, and `reply` in the chat, then waits until the person acts. `compact` shortens the result.
+
+        If it says `waiting` or is cut off, call it again without the replies.
+        """
+        call = ToolCall(compact=compact)
+        in_chat = [Reply(reply)] if reply.strip() else []
         try:
             call.use_file(file)
-            wait = Wait(call, [{"text": reply}] if reply.strip() else [])
+            wait = Wait(call, [asdict(each) for each in (*(replies or []), *in_chat)], timeout_ms)
             result = await _with_progress(wait, context)
         except Failure as failure:
             return _result(call.finished(failure.to_json()))
@@ -152,6 +180,11 @@ def build_server() -> MCPServer[Any]:
     async def end(file: str) -> CallToolResult:
         """Ends the review. Call it after an approval, before you implement."""
         return await _run(commands.end, file)
+
+    @server.tool()
+    async def check(file: str) -> CallToolResult:
+        """Says whether the file, as it is now, is what the person approved. Implement only on `approved`."""
+        return await _run(offline.check, file)
 
     return server
 

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import re
 
 from mcp import Client, StdioServerParameters
 
@@ -40,6 +41,61 @@ def test_the_loop(agent):
 
     asyncio.run(loop())
     assert agent.run("threads", file)["threads"][0]["messages"][1]["text"] == "-"
+
+
+def test_one_call_answers_a_round_and_check_confirms_the_approval(agent):
+    plan, person = agent.open()
+    file = str(plan)
+
+    async def loop():
+        async with client_of(agent) as client:
+            person.send(comment("Why?", 3), comment("When?", 5))
+            feedback = await call(client, "await", file=file, compact=True)
+            assert [item["lines"] for item in feedback["items"]] == ["3", "5"]
+            assert feedback["next_step"].endswith("the tool `await` with your answers in `replies`.")
+            assert (await call(client, "check", file=file))["status"] == "unapproved"
+
+            replies = [{"to": "fb-1", "text": "So.", "resolve": True}, {"to": "fb-2", "text": "Now."}]
+            assert "error" in await call(client, "await", file=file, replies=[*replies, {"to": "fb-9", "text": "?"}])
+            person.send(APPROVE, revision=1)
+            approval = await call(client, "await", file=file, replies=replies, reply="Both answered.")
+            assert "sha256" in approval["items"][0]
+            assert (await call(client, "check", file=file))["status"] == "approved"
+
+    asyncio.run(loop())
+    said = [
+        (item.get("thread"), item["text"]) for item in agent.run("history", file)["items"] if item["from"] == "agent"
+    ]
+    assert said == [("fb-1", "So."), ("fb-2", "Now."), (None, "Both answered.")]
+    assert [thread["state"] for thread in agent.run("threads", file)["threads"]] == ["resolved", "open"]
+
+
+def test_a_wait_returns_before_codex_would_cut_it_off(agent):
+    plan, _ = agent.open()
+
+    async def wait_in_vain():
+        async with client_of(agent) as client:
+            [tool] = [tool for tool in (await client.list_tools()).tools if tool.name == "await"]
+            assert tool.input_schema["properties"]["timeout_ms"]["default"] < 300_000
+            return await call(client, "await", file=str(plan), timeout_ms=50)
+
+    assert asyncio.run(wait_in_vain())["status"] == "waiting"
+
+
+def test_no_next_step_speaks_of_a_shell(agent):
+    plan, person = agent.open()
+
+    async def next_steps():
+        steps = []
+        async with client_of(agent) as client:
+            for item in (chat("Why?"), comment("How?", 3), APPROVE, chat("One more thing")):
+                person.send(item, revision=1)
+                steps.append((await call(client, "await", file=str(plan)))["next_step"])
+        return steps
+
+    for step in asyncio.run(next_steps()):
+        assert "the tool `" in step
+        assert not re.search("plancanvas|here-document|stdin|batch", step)
 
 
 def test_a_cancelled_wait_takes_nothing(agent):
