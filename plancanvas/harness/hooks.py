@@ -18,6 +18,7 @@ MAX_REVIEWS = 5
 MAX_MESSAGES = 5
 MAX_MESSAGE_CHARS = 240
 _AWAITED = r"""canvas await ('[^']+'|"[^"]+"|\S+)"""
+_ANSWER_AND_WAIT = '`{cli} await {file} --batch REPLIES --compact`, where REPLIES is a file of [{"to"?, "text"}]'
 
 
 def hook(call: Invocation) -> Json | None:
@@ -56,7 +57,7 @@ def _stop(call: Invocation, given: Json, dialect: str) -> Json:
         from plancanvas.cli.client import ask_if_running
 
         ask_if_running(call.settings, "reminded", {"file": file}, PATIENCE_SECONDS)
-        reminder = "The person has {file} open for review, and nobody is listening. Run `{cli} await {file}`."
+        reminder = "The person has {file} open for review, and nobody is listening. Run `{cli} await {file} --compact`."
         notes.setdefault(file, call.filled(reminder, file))
     return dialects.block(dialect, "\n\n".join(notes.values())) if notes else {}
 
@@ -78,7 +79,7 @@ def _session_start(call: Invocation, given: Json, dialect: str) -> Json:
         "These plans are open for review in plancanvas:",
         *(call.filled("- {file}", review["file"]) for review in reviews[:MAX_REVIEWS]),
         *([f"- and {len(reviews) - MAX_REVIEWS} more"] if len(reviews) > MAX_REVIEWS else []),
-        call.filled("To go on with one, read `{cli} history FILE`, then run `{cli} await FILE`."),
+        call.filled("To go on with one, read `{cli} history FILE`, then run `{cli} await FILE --compact`."),
     ]
     return dialects.opening_context(dialect, "\n".join(lines))
 
@@ -114,11 +115,11 @@ def _backlog_note(call: Invocation, review: Json) -> str:
     if review["undelivered"]:
         entries = review["undelivered"]
         opening = "The person sent feedback on {file} that you have not received:"
-        closing = "Run `{cli} await {file}` to receive all of it, and answer in the canvas."
+        closing = "Run `{cli} await {file} --compact` to receive all of it, and answer in the canvas."
     else:
         entries = review["unanswered"]
         opening = "You received feedback on {file} and have not answered it:"
-        answer = "`{cli} end {file}`" if review["endedBy"] == "user" else '`{cli} await {file} --reply "..."`'
+        answer = "`{cli} end {file}`" if review["endedBy"] == "user" else _ANSWER_AND_WAIT
         closing = f"`{{cli}} history {{file}}` shows it in full. Then run {answer}, or `end` if it is an approval."
     lines = [_shortened(entry) for entry in entries[:MAX_MESSAGES]]
     if len(entries) > MAX_MESSAGES:

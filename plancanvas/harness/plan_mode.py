@@ -56,7 +56,7 @@ def _review(call: Invocation, given: Json, event: str) -> Json | None:
         wait.acknowledge({"items": [verdict for verdict in verdicts if not verdict["text"]]})
         client.ask_if_running(call.settings, "end", {"file": call.file})
     elif items and not result.get("sessionEnded"):
-        advice = "Revise the plan and call ExitPlanMode again. To answer in the canvas: `{cli} reply {file} TEXT`."
+        advice = "Revise the plan and call ExitPlanMode again. To answer in the canvas: `{cli} reply {file} 'TEXT'`."
         words = ["The person has not approved this plan.", *_in_words(items), *_leftovers(call), call.filled(advice)]
         write_out(as_json(_decision(event, "deny", "\n\n".join(words))))
         wait.acknowledge(result)

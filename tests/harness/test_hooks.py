@@ -1,4 +1,6 @@
 import json
+import re
+import shlex
 import sys
 
 import pytest
@@ -17,7 +19,7 @@ def test_it_shows_the_messages_but_not_the_verdict_and_consumes_nothing(agent):
     person.send(chat("long " * 500), comment("Why this?", 3), APPROVE, revision=1)
     reason = stop(agent)["reason"]
     assert 'on "First step.": Why this?' in reason
-    assert f"`plancanvas await {plan}`" in reason
+    assert f"`plancanvas await {plan} --compact`" in reason
     assert "approve" not in reason
     assert len(reason) < 1000
     agent.run("stop")
@@ -31,8 +33,11 @@ def test_it_blocks_until_the_feedback_is_answered(agent):
     assert stop(agent) == {}
     person.send(chat("Why?"))
     agent.items(plan)
-    assert "have not answered" in stop(agent)["reason"]
-    agent.run("reply", plan, "Because.")
+    reason = stop(agent)["reason"]
+    assert "have not answered" in reason
+    advised = re.search(r"`plancanvas (await [^`]+)`", reason)[1]
+    agent.write('[{"text": "Because."}]', "REPLIES")
+    agent.run(*shlex.split(advised), "--timeout-ms", "0")
     assert stop(agent) == {}
 
 
