@@ -1,0 +1,1 @@
+"""How each harness is started, and how a model works its tools."""
