@@ -5,7 +5,7 @@ import pytest
 from tornado.httpclient import HTTPClientError, HTTPRequest
 from tornado.websocket import websocket_connect
 
-from plancanvas import __version__
+from plancanvas import __version__, mermaid
 from tests.support.reviewer import APPROVE, chat, comment
 
 
@@ -51,6 +51,28 @@ async def test_host_and_origin_are_checked_by_name(daemon, headers, status):
         assert status == 200
     except HTTPClientError as refusal:
         assert refusal.code == status
+
+
+async def policy_of(daemon, path, **headers):
+    directives = (await daemon.fetch(path, **headers)).headers["Content-Security-Policy"].split(";")
+    return {name: sources for name, *sources in map(str.split, directives)}
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1:4517", "localhost:9000", "localhost"])
+async def test_the_reader_runs_only_our_static_files_at_the_address_that_the_browser_used(daemon, monkeypatch, host):
+    monkeypatch.setattr(mermaid, "is_bundled", lambda: False)
+    await daemon.open()
+    policy = await policy_of(daemon, f"{daemon.assets}/", Host=host)
+    assert policy["script-src"] == [f"http://{host}/static/", mermaid.CDN_URL.removesuffix("mermaid.esm.min.mjs")]
+    assert policy["style-src"] == [f"http://{host}/static/", "'unsafe-inline'"]
+
+
+@pytest.mark.parametrize("host", ["[::1]:9000", "[127.0.0.1]", "::1%41;worker-src", "::1%41;img-src*"])
+async def test_a_host_that_a_policy_cannot_name_stays_out_of_it(daemon, monkeypatch, host):
+    monkeypatch.setattr(mermaid, "is_bundled", lambda: True)
+    await daemon.open()
+    assert (await policy_of(daemon, f"{daemon.assets}/", Host=host))["script-src"] == ["'self'"]
+    assert set((await policy_of(daemon, "/", Host=host))["connect-src"]) == {"'self'"}
 
 
 async def test_assets_are_confined_to_web_files_in_the_plans_folder(daemon, tmp_path):

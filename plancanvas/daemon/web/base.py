@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 from http.client import responses
 from types import TracebackType
 from typing import Any
@@ -19,6 +20,8 @@ log = logging.getLogger(__name__)
 _STATUSES = {"bad-request": 400, "unauthorized": 401, "forbidden": 403, "not-opened": 404, "not-found": 404}
 _STATUSES |= {"ended": 409, "stale": 409, "too-large": 413, "storage-failed": 507}
 NOTHING_RUNS = "default-src 'none'; frame-ancestors 'none'; sandbox"
+# A policy's grammar has no IPv6 addresses, and anything else in a Host header could end a directive.
+_NAMEABLE_HOST = re.compile(r"(localhost|[0-9.]+)(:[0-9]+)?", re.ASCII | re.IGNORECASE)
 
 
 class Handler(web.RequestHandler):
@@ -46,6 +49,11 @@ class Handler(web.RequestHandler):
         origin = self.request.headers.get("Origin")
         if origin not in (None, f"http://{self.request.host}") and not (origin == "null" and self.open_to_frames):
             raise Failure("forbidden", "Requests from other sites are refused.")
+
+    def own_source(self, scheme: str, path: str = "") -> str:
+        """This server in a Content-Security-Policy, by the name and port that the browser used."""
+        host = self.request.host
+        return f"{scheme}://{host}{path}" if _NAMEABLE_HOST.fullmatch(host) else "'self'"
 
     def reviewers_room(self, key: str, token: str | None = None) -> Room:
         if token is None:

@@ -10,7 +10,7 @@ from plancanvas.mermaid import STATIC_DIR
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob: data:; "
-    "connect-src 'self' ws://{host}; frame-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    "connect-src 'self' {sockets}; frame-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 )
 
 
@@ -24,9 +24,7 @@ class Page(Handler):
         self._name = name
 
     def get(self) -> None:
-        # A policy has no way to name an IPv6 address; there 'self' must do.
-        host = "localhost" if "[" in self.request.host else self.request.host
-        self.set_header("Content-Security-Policy", _POLICY.format(host=host))
+        self.set_header("Content-Security-Policy", _POLICY.format(sockets=self.own_source("ws")))
         self.set_header("Cross-Origin-Opener-Policy", "same-origin")
         self.write(static_text(self._name))
 

@@ -1,14 +1,14 @@
 """What the plan's frame reads, under a secret that can do nothing else."""
 
 import os
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 from plancanvas.daemon.room import Room
 from plancanvas.daemon.secrets import matches
 from plancanvas.daemon.web.base import Handler
 from plancanvas.daemon.web.pages import Files, static_text
 from plancanvas.errors import Failure
-from plancanvas.mermaid import mermaid_sources
+from plancanvas.mermaid import CDN_URL, mermaid_sources
 from plancanvas.settings import MAX_ASSET_BYTES, MEGABYTE
 
 # No JSON, text or source code: a plan's script can read whatever is served, and those hold credentials.
@@ -19,7 +19,7 @@ ASSET_TYPES |= {".m4a", ".mp3", ".mp4", ".ogg", ".wav", ".webm", ".vtt"}
 # Without allow-same-origin, and as a header too, so that it holds when the URL is opened by itself.
 SANDBOX = "sandbox allow-scripts allow-forms allow-modals allow-downloads allow-popups allow-popups-to-escape-sandbox"
 _READER_POLICY = (
-    "default-src 'none'; script-src 'self' {mermaid}; style-src 'self' 'unsafe-inline'; img-src * data:; "
+    "default-src 'none'; script-src {scripts}; style-src {static} 'unsafe-inline'; img-src * data:; "
     "font-src data:; base-uri 'none'; form-action 'none'"
 )
 
@@ -40,10 +40,17 @@ class Reader(Framed):
 
     def get(self, key: str, secret: str) -> None:
         self.readers_room(key, secret)
-        sources = map(urlsplit, mermaid_sources(self.service.settings))
-        mermaid = " ".join(f"{source.scheme}://{source.netloc}" for source in sources if source.netloc)
-        self.set_header("Content-Security-Policy", f"{SANDBOX}; {_READER_POLICY.format(mermaid=mermaid)}")
+        # Not 'self': WebKit matches that to nothing in a sandbox, and elsewhere it covers the scripts beside the plan.
+        static = self.own_source("http", "/static/")
+        mermaid = [_mermaid_source(url) for url in mermaid_sources(self.service.settings) if urlsplit(url).netloc]
+        policy = _READER_POLICY.format(scripts=" ".join([static, *mermaid]), static=static)
+        self.set_header("Content-Security-Policy", f"{SANDBOX}; {policy}")
         self.write(static_text("frame/reader.html"))
+
+
+def _mermaid_source(url: str) -> str:
+    """Anyone can publish on the CDN, so only Mermaid's folder counts. A mirror may keep its chunks anywhere."""
+    return urljoin(url, "." if url == CDN_URL else "/")
 
 
 class PlanFile(Framed, Files):
