@@ -112,6 +112,7 @@
  *   | {type: "print"}} ToFrame
  *
  * @typedef {{type: "shown", revision: number}
+ *   | {type: "not-shown", error: string}
  *   | {type: "picked", revision: number, anchor: Anchor, box: Box, exact: boolean, touch: boolean}
  *   | {type: "broken-diagram", revision: number, anchor: Anchor, error: string}
  *   | {type: "subject", box: Box | null}

@@ -20,6 +20,22 @@ export function on(type, act) {
   });
 }
 
+/**
+ * Tells the shell whether each plan got on screen, since only one that did can be approved.
+ * @param {(message: Extract<ToFrame, {type: "plan"}>) => void} show
+ */
+export function showPlansWith(show) {
+  on("plan", (message) => {
+    try {
+      show(message);
+    } catch (error) {
+      tell({ type: "not-shown", error: String(error) });
+      throw error;
+    }
+    tell({ type: "shown", revision: message.plan.revision });
+  });
+}
+
 /** Call it once all handlers are in place. */
 export function greetShell() {
   port.start();

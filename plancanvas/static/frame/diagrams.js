@@ -11,6 +11,8 @@ import { createViewer } from "./diagram-viewer.js";
 let sources = [];
 /** @type {(figure: Element, error: string) => void} */
 let reportBroken;
+/** @type {(change: () => void) => void} */
+let keepingPlace;
 /** @type {Promise<Mermaid | null> | undefined} */
 let loading;
 let queue = Promise.resolve();
@@ -23,9 +25,10 @@ darkScheme.addEventListener("change", drawDiagrams);
 /**
  * @param {string[]} urls Where to take Mermaid from, in order.
  * @param {typeof reportBroken} report
+ * @param {typeof keepingPlace} keepPlace WebKit lets the text jump when something above it grows.
  */
-export function configureDiagrams(urls, report) {
-  [sources, reportBroken] = [urls, report];
+export function configureDiagrams(urls, report, keepPlace) {
+  [sources, reportBroken, keepingPlace] = [urls, report, keepPlace];
   drawDiagrams();
 }
 
@@ -33,12 +36,15 @@ export function configureDiagrams(urls, report) {
 export function drawDiagrams() {
   const { theme } = document.documentElement.dataset;
   const scheme = theme === "system" ? (darkScheme.matches ? "dark" : "light") : (theme ?? "light");
-  for (const figure of main.querySelectorAll("[data-diagram]")) {
-    if (drawnIn.get(figure) === scheme) continue;
-    drawnIn.set(figure, scheme);
-    figure.ariaBusy = "true";
-    queue = queue.then(() => draw(figure, scheme));
-  }
+  const due = [...main.querySelectorAll("[data-diagram]")].filter((figure) => drawnIn.get(figure) !== scheme);
+  if (!due.length) return;
+  keepingPlace(() => {
+    for (const figure of due) {
+      drawnIn.set(figure, scheme);
+      figure.ariaBusy = "true";
+      queue = queue.then(() => draw(figure, scheme));
+    }
+  });
 }
 
 export function whenDrawn() {
@@ -72,11 +78,13 @@ async function draw(figure, scheme) {
   } catch (error) {
     shown = problem(figure, "This diagram cannot be drawn.", error instanceof Error ? error.message : String(error));
   }
-  figure.querySelector(".viewer, .problem")?.remove();
-  figure.prepend(shown);
-  if (shown.matches(".problem")) figure.querySelector("details")?.setAttribute("open", "");
+  keepingPlace(() => {
+    figure.querySelector(".viewer, .problem")?.remove();
+    figure.prepend(shown);
+    if (shown.matches(".problem")) figure.querySelector("details")?.setAttribute("open", "");
+    figure.ariaBusy = null;
+  });
   indexParts(figure);
-  figure.ariaBusy = null;
   main.dispatchEvent(new Event("drawn"));
 }
 

@@ -3,19 +3,18 @@
 /** @import { Plan } from "../common/types.js" */
 
 import { startAnnotation } from "./annotation.js";
-import { greetShell, on, tell } from "./channel.js";
+import { greetShell, on, showPlansWith, tell } from "./channel.js";
 import { pageSurface } from "./page-surface.js";
 import { scrollToLine } from "./scrolling.js";
 
 let plan = /** @type {Plan} */ (/** @type {unknown} */ ({ revision: 0, lines: [] }));
 const surface = pageSurface(() => plan);
 
-on("plan", (message) => {
+showPlansWith((message) => {
   const { scroll } = message;
   plan = message.plan;
   if (scroll?.y) scrollTo({ top: scroll.y, behavior: "instant" });
   else if (scroll && scroll.line > 1) scrollToLine(surface, scroll.line);
-  tell({ type: "shown", revision: plan.revision });
 });
 on("print", () => print());
 addEventListener("pagehide", () => tell({ type: "left" }));

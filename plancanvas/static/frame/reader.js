@@ -6,7 +6,7 @@ import { button, element } from "../common/dom.js";
 import { startAnnotation } from "./annotation.js";
 import { blockSurface } from "./block-surface.js";
 import { blocksInView, blocksOn, linesOf, main, showBlocks } from "./blocks.js";
-import { greetShell, on, tell } from "./channel.js";
+import { greetShell, on, showPlansWith, tell } from "./channel.js";
 import { configureDiagrams, drawDiagrams, whenDrawn } from "./diagrams.js";
 import { scrollToLine } from "./scrolling.js";
 import { textOf } from "./surface.js";
@@ -45,6 +45,14 @@ function addCopyButton(figure) {
     { class: "quiet copy added-by-us" },
   );
   figure.append(copy);
+}
+
+/**
+ * @param {Element} figure
+ * @param {string} error
+ */
+function reportBrokenDiagram(figure, error) {
+  tell({ type: "broken-diagram", revision: plan.revision, anchor: surface.anchorOf(figure), error });
 }
 
 function nameHeadings() {
@@ -91,16 +99,14 @@ main.after(emptyNote);
 
 on("settings", (settings) => {
   root.dataset.theme = settings.theme;
-  configureDiagrams(settings.mermaid, (figure, error) =>
-    tell({ type: "broken-diagram", revision: plan.revision, anchor: surface.anchorOf(figure), error }),
-  );
+  configureDiagrams(settings.mermaid, reportBrokenDiagram, keepingPlace);
   if (assetsVersion !== settings.assetsVersion) {
     assetsVersion = settings.assetsVersion;
     refreshImages(main);
   }
 });
 
-on("plan", (message) => {
+showPlansWith((message) => {
   plan = message.plan;
   keepingPlace(() => {
     hideWordChanges();
@@ -119,7 +125,6 @@ on("plan", (message) => {
   document.title = plan.title;
   emptyNote.hidden = plan.blocks.length > 0;
   if (message.scroll && message.scroll.line > 1) scrollToLine(surface, message.scroll.line);
-  tell({ type: "shown", revision: plan.revision });
   drawDiagrams();
 });
 
