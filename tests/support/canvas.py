@@ -5,7 +5,7 @@ import shutil
 from playwright.sync_api import expect
 
 # The place on screen of the nth occurrence of some words, or of a stretch from one phrase to another.
-_EDGES = """(root, [from, to, nth]) => {
+EDGES = """(root, [from, to, nth]) => {
   const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT), places = [];
   let text = "";
   while (walker.nextNode()) {
@@ -42,11 +42,12 @@ class Canvas:
         self.queue = page.get_by_role("region", name="Not sent yet")
         self.presence = page.locator("#presence")
         self.banners = page.locator("#banners")
+        self.placeholder = page.locator("#placeholder")
         self.notice = page.locator("#notice")
         self.changes = page.locator("#change-count")
 
     def ready(self):
-        expect(self.page.locator("#placeholder")).to_be_hidden()
+        expect(self.placeholder).to_be_hidden()
         expect(self.frame.locator("plancanvas-marks nav")).not_to_have_attribute("hidden", "")
         return self
 
@@ -64,7 +65,7 @@ class Canvas:
 
     def select(self, start, end=None, nth=0):
         """Drags the mouse over the words."""
-        first, last = self.body.evaluate(_EDGES, [start, end or start, nth])
+        first, last = self.body.evaluate(EDGES, [start, end or start, nth])
         frame, mouse = self.page.locator("iframe").bounding_box(), self.page.mouse
         mouse.move(frame["x"] + first["left"] + 1, frame["y"] + first["top"] + first["height"] / 2)
         mouse.down()

@@ -7,8 +7,10 @@ import { currentMarks, isReadOnly, state, update, watch } from "./store.js";
 import { pins } from "./threads.js";
 
 const SANDBOX = "allow-scripts allow-forms allow-modals allow-downloads allow-popups allow-popups-to-escape-sandbox";
-// How long a loaded page has to greet us before it counts as another page.
+// How long a loaded page has to greet us before it counts as broken, or as another page.
 const GREETING_MS = 1000;
+const LOADING_MS = 20_000;
+const MAX_ERROR_CHARS = 300;
 
 /** @type {HTMLIFrameElement | undefined} */
 let frame;
@@ -19,6 +21,7 @@ let loaded = { url: "", isOwnPage: false, revision: 0 };
 let scroll = { line: Number(sessionStorage.getItem(location.pathname)) || 1, y: 0, hash: "" };
 let sync = () => {};
 let greetingTimer = 0;
+let hasGreeted = false;
 
 /** @param {ToFrame} message */
 export function tellFrame(message) {
@@ -43,17 +46,19 @@ function load() {
   const url = review.folderUrl + (isOwnPage ? page : "");
   if (url === loaded.url) return;
   // A new element for each kind of page, so that a plan's script can never speak as our own reader.
-  if (!frame || isOwnPage !== loaded.isOwnPage) {
+  if (!frame || isOwnPage !== loaded.isOwnPage || state.frameFailure) {
     frame?.remove();
     frame = element("iframe", { title: "Plan", sandbox: SANDBOX, allow: "fullscreen *; clipboard-write *", src: url });
     frame.classList.toggle("own-page", isOwnPage);
-    frame.addEventListener("load", expectGreeting);
+    frame.addEventListener("load", () => expectGreeting(GREETING_MS));
     byId("stage").append(frame);
     scroll = { ...scroll, y: 0, hash: "" };
   } else frame.contentWindow?.location.replace(url + scroll.hash);
   loaded = { url, isOwnPage, revision };
   disconnect();
-  update({ frameTrouble: null });
+  hasGreeted = false;
+  expectGreeting(LOADING_MS);
+  update({ frameTrouble: null, frameFailure: null });
 }
 
 function disconnect() {
@@ -63,19 +68,40 @@ function disconnect() {
   sync = () => {};
 }
 
-function expectGreeting() {
+/** @param {number} withinMs */
+function expectGreeting(withinMs) {
   clearTimeout(greetingTimer);
   greetingTimer = setTimeout(() => {
     if (port) return;
-    update({ frameTrouble: { left: true, error: "" } });
-    // A plan that redirects at once was still shown, as it is.
-    if (loaded.isOwnPage) confirmShown(loaded.revision);
-  }, GREETING_MS);
+    if (hasGreeted) update({ frameTrouble: { left: true, error: "" } });
+    else fail(reasonForSilence());
+  }, withinMs);
+}
+
+function reasonForSilence() {
+  if (loaded.isOwnPage) return "Its page did not load, or left at once. Text and Source may still show it.";
+  // There the frame's policy can only say 'self', which WebKit matches to nothing in a sandbox.
+  if (location.hostname.startsWith("[")) return "Its frame did not start. In Safari, put localhost in place of [::1].";
+  return "Its frame did not start. A content blocker may be stopping its scripts.";
+}
+
+/**
+ * Whatever was on screen is gone, so nothing can be approved until the frame shows a plan again.
+ * @param {string} reason
+ */
+function fail(reason) {
+  update({ frameFailure: reason, shown: { revision: 0, changedAt: Number.NEGATIVE_INFINITY } });
+}
+
+/** @param {unknown} error */
+function shortened(error) {
+  return String(error).slice(0, MAX_ERROR_CHARS);
 }
 
 /** @param {number} revision */
 function confirmShown(revision) {
   const before = state.shown.revision;
+  update({ frameFailure: null });
   if (revision === before) return;
   // Not if the person chose that revision themselves.
   const isNews = before > 0 && state.revision === null;
@@ -119,6 +145,7 @@ export function startFrame(receive) {
   /** @param {FromFrame} message An HTML plan's script can forge any of these. */
   function handle(message) {
     if (message.type === "shown") confirmShown(loaded.isOwnPage ? loaded.revision : message.revision);
+    else if (message.type === "not-shown") fail(`Drawing it failed: ${shortened(message.error)}`);
     else if (message.type === "left") disconnect();
     else if (message.type === "scrolled") {
       const { line, y, hash } = message.scroll;
@@ -132,9 +159,10 @@ export function startFrame(receive) {
 
   addEventListener("message", ({ source, data, ports }) => {
     if (!frame || source !== frame.contentWindow) return;
-    if (data?.type === "failed") update({ frameTrouble: { left: false, error: String(data.error).slice(0, 300) } });
+    if (data?.type === "failed") update({ frameTrouble: { left: false, error: shortened(data.error) } });
     if (data?.type !== "hello" || !ports[0]) return;
     disconnect();
+    hasGreeted = true;
     port = ports[0];
     port.onmessage = (event) => handle(event.data);
     if (state.frameTrouble?.left) update({ frameTrouble: null });

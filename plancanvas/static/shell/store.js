@@ -85,6 +85,8 @@ export const state = {
   topLine: 1,
   /** @type {{left: boolean, error: string} | null} */
   frameTrouble: null,
+  /** @type {string | null} Why the frame does not show the plan. */
+  frameFailure: null,
 };
 
 /** @typedef {typeof state} State */

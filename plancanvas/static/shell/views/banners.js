@@ -73,7 +73,8 @@ function placeholder() {
   if (state.connection === "gone") return ["This review has been deleted", again];
   if (state.connection === "lost")
     return ["plancanvas is not running", `This page connects by itself when it is back. ${again}`];
-  return state.review?.problem ? ["The plan cannot be shown", state.review.problem.error] : ["", "Loading the plan…"];
+  const reason = state.frameFailure ?? state.review?.problem?.error;
+  return reason ? ["The plan cannot be shown", reason] : ["", "Loading the plan…"];
 }
 
 export function startBanners() {
@@ -88,10 +89,16 @@ export function startBanners() {
     );
     fill(byId("banners"), ...drawn);
   });
-  watch(["review", "plan", "frameTrouble", "connection", "revision", "messages", "outbox", "shown"], () => {
+  const drawPlaceholder = whenChanged((/** @type {{words: string[], canRetry: boolean}} */ { words, canRetry }) => {
+    const [title, text] = words;
+    const retry = canRetry && button("Try again", showPlanAgain);
+    fill(byId("placeholder"), title && element("h2", {}, title), element("p", {}, text), retry);
+  });
+  watch(["review", "plan", "frameTrouble", "connection", "revision", "messages", "outbox"], () => {
     drawBanners(banners().filter((banner) => Array.isArray(banner)));
-    const [title, text] = placeholder();
+  });
+  watch(["review", "frameFailure", "connection", "shown"], () => {
     byId("placeholder").hidden = state.shown.revision > 0;
-    fill(byId("placeholder"), title && element("h2", {}, title), element("p", {}, text));
+    drawPlaceholder({ words: placeholder(), canRetry: Boolean(state.frameFailure) && state.connection === "open" });
   });
 }

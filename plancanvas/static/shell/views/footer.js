@@ -31,6 +31,7 @@ function obstacle() {
   if ([...state.outbox.values()].some((batch) => batch.verdict === "approve")) return "Your approval is not sent yet.";
   if (state.revision !== null && state.revision < review.revision) return "Only the latest revision can be approved.";
   if (review.problem) return "The plan can be approved once its file is back.";
+  if (state.frameFailure) return "The plan can be approved once it is shown.";
   return shown.revision ? "" : " ";
 }
 
@@ -84,10 +85,24 @@ export function startFooter() {
 
   watch(["notice"], drawNotice);
   watch(["drafts", "review", "connection", "outbox"], composer.refresh);
-  watch(["review", "connection", "outbox", "shown", "messages", "revisions", "revision", "comments", "editing"], () => {
-    send.disabled = isReadOnly();
-    requestChanges.disabled = isReadOnly() || !state.review;
-    approval.disabled = Boolean(obstacle());
-    setText(byId("receipt"), obstacle() || receipt());
-  });
+  watch(
+    [
+      "review",
+      "connection",
+      "outbox",
+      "shown",
+      "frameFailure",
+      "messages",
+      "revisions",
+      "revision",
+      "comments",
+      "editing",
+    ],
+    () => {
+      send.disabled = isReadOnly();
+      requestChanges.disabled = isReadOnly() || !state.review;
+      approval.disabled = Boolean(obstacle());
+      setText(byId("receipt"), obstacle() || receipt());
+    },
+  );
 }
