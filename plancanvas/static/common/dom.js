@@ -31,7 +31,8 @@ export function fill(parent, ...children) {
  * @param {Record<string, string | number | boolean | undefined>} [attributes]
  */
 export function button(label, onClick, attributes = {}) {
-  const made = element("button", { type: "button", ...attributes }, label);
+  // Without a tabindex, Safari gives a button the focus neither on a click nor on Tab.
+  const made = element("button", { type: "button", tabindex: 0, ...attributes }, label);
   made.addEventListener("click", onClick);
   return made;
 }

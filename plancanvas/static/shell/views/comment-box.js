@@ -11,6 +11,7 @@ import { flush, isReadOnly, state, update, watch } from "../store.js";
 import { placementOf } from "../threads.js";
 import { announce } from "./attention.js";
 import { createComposer, submitOnEnter } from "./composer.js";
+import { growWithText } from "./growing.js";
 import { icon } from "./icon.js";
 import { quoteOf, whereOf } from "./parts.js";
 
@@ -28,6 +29,7 @@ const quote = element("q", { dir: "auto" });
 const where = element("span", { class: "where" });
 const hint = element("p", { class: "hint", role: "status" });
 const replacement = element("textarea", { "aria-label": "Replacement", class: "replacement", rows: 1, dir: "auto" });
+const showReplacement = growWithText(replacement);
 const add = button("Add comment", () => submit(false), { class: "primary" });
 const discard = button("Discard", () => leave(() => withComment(removeComment)), { class: "quiet" });
 const composer = createComposer({
@@ -112,6 +114,12 @@ function position() {
   box.style.left = `${Math.max(Math.min(subject.left, width - box.offsetWidth - 2 * GAP), GAP)}px`;
 }
 
+/** The box has taken the focus from a selection that the person may only have wanted to copy. */
+function wordsToCopy() {
+  const { selectionStart, selectionEnd } = composer.textarea;
+  return selectionStart === selectionEnd ? editedComment()?.anchor.textRange?.text : undefined;
+}
+
 export function startCommentBox() {
   const close = button(icon("close"), () => leave(closeBox), {
     class: "quiet",
@@ -124,10 +132,11 @@ export function startCommentBox() {
   submitOnEnter(replacement, (event) => submit(event.ctrlKey || event.metaKey));
   new ResizeObserver(position).observe(box);
 
-  // The box has taken the focus from a selection that the person may only have wanted to copy.
+  // Safari's Copy is off while nothing is selected, unless this event is cancelled.
+  composer.textarea.addEventListener("beforecopy", (event) => wordsToCopy() && event.preventDefault());
   composer.textarea.addEventListener("copy", (event) => {
-    const selected = editedComment()?.anchor.textRange?.text;
-    if (!selected || composer.textarea.selectionStart !== composer.textarea.selectionEnd) return;
+    const selected = wordsToCopy();
+    if (!selected) return;
     event.clipboardData?.setData("text/plain", selected);
     event.preventDefault();
   });
@@ -150,7 +159,7 @@ export function startCommentBox() {
     for (const { mode, control } of modes) control.ariaPressed = String(mode === comment.mode);
     quote.classList.toggle("struck", comment.mode !== "comment");
     replacement.hidden = comment.mode !== "replace";
-    if (replacement.value !== comment.replacement) replacement.value = comment.replacement;
+    showReplacement(comment.replacement);
     composer.textarea.placeholder = comment.mode === "comment" ? "What should change here?" : "Why? (optional)";
     composer.refresh();
     setText(add, comment.queued ? "Save" : "Add comment");

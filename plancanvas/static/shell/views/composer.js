@@ -7,6 +7,7 @@ import { isComposing } from "../../common/keys.js";
 import { IMAGE_TYPES, thumbnails, upload } from "../attachments.js";
 import { draftIn, editDraft } from "../saved.js";
 import { isReadOnly } from "../store.js";
+import { growWithText } from "./growing.js";
 import { icon } from "./icon.js";
 
 /** @typedef {{read: () => Draft, write: (patch: Partial<Draft>) => void}} Binding */
@@ -41,6 +42,7 @@ export function submitOnEnter(textarea, submit) {
  */
 export function createComposer({ label, placeholder, binding, submit, buttons }) {
   const textarea = element("textarea", { "aria-label": label, placeholder, rows: 2, dir: "auto" });
+  const showText = growWithText(textarea);
   const picker = element("input", { type: "file", accept: IMAGE_TYPES.join(), multiple: true, hidden: true });
   const pick = button(icon("image"), () => picker.click(), { class: "quiet attach", "aria-label": "Attach an image" });
   const images = element("div");
@@ -88,7 +90,7 @@ export function createComposer({ label, placeholder, binding, submit, buttons })
     textarea,
     refresh() {
       const { text, attachments } = binding().read();
-      if (textarea.value !== text) textarea.value = text;
+      showText(text);
       textarea.disabled = pick.disabled = isReadOnly();
       drawImages(attachments);
     },
