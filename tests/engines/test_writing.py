@@ -59,3 +59,5 @@ def test_dragging_a_diagram_selects_nothing(tab, review):
     tab.drag_over("Several words", within=".drawing svg")
     tab.until_in_frame(".drawing.panned")
     assert tab.run_in_frame("return String(getSelection())") == ""
+    # WebKitGTK selects nothing here even without the rule, so its styles are asked too.
+    assert tab.run_in_frame("return getComputedStyle(document.querySelector('.drawing')).webkitUserSelect") == "none"
