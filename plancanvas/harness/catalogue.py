@@ -100,7 +100,7 @@ _OUR_SETTINGS = [
 ]
 CODEX_MCP_SERVER = (
     '[mcp_servers.plancanvas]\ncommand = "plancanvas"\nargs = ["mcp"]\n'
-    f"env_vars = {json.dumps([*_FOR_THE_BROWSER, *_OUR_SETTINGS, 'CLAUDE_CONFIG_DIR'])}"
+    f"env_vars = {json.dumps([*_FOR_THE_BROWSER, *_OUR_SETTINGS, 'CLAUDE_CONFIG_DIR', 'XDG_DATA_HOME'])}"
 )
 
 CATALOGUE = {
