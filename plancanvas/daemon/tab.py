@@ -96,8 +96,8 @@ class Tab:
             self._clock, self._roots = 0, {}
         messages, self._clock = room.conversation.current(self._clock), room.conversation.clock
         self._roots |= {message.number: message for message in messages if message.starts_thread}
-        self._plan_due.set()
         if state == self._state and not messages:
+            self._plan_due.set()
             return
         revisions = room.reviews.revisions(room.key, after=self._state.get("revision", 0))
         self._state = state
@@ -108,6 +108,8 @@ class Tab:
         await self._send(
             {"type": "state", "state": state, "fresh": is_fresh, "messages": shown, "revisions": revisions}
         )
+        # Only now: a page that is connected but knows no revision would send its comments without their lines.
+        self._plan_due.set()
 
     async def _push_plan(self) -> None:
         room, plan = self._room, self._room.plan

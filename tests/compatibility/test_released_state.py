@@ -1,0 +1,90 @@
+"""What a release stored opens whole, under the same URLs, and is described as that release described it."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.compatibility.released import RELEASES, in_place, read_everything, unpack
+from tests.support import ROOT
+from tests.support.agent import result_of
+from tests.support.installations import Installation
+from tests.support.reviewer import Reviewer, chat
+
+HERE = Path(__file__).parent
+# Wording, and what belongs to the run rather than to the state.
+MAY_DIFFER = {"next_step", "pid", "version", "server", "presence"}
+TIMES_OF_THE_RUN = {"updatedAt", "at"}
+# The documented fields that say nothing of stored state, and that other tests cover.
+OF_OTHER_COMMANDS = {"hint", "stateDir", "warning", "note", "resultFile", "changes", "todo", "ifSandboxed", "checks"}
+OF_OTHER_COMMANDS |= {"for", "action", "reason", "ok", "detail", "remedy"}
+ADDED_SINCE = set()
+
+
+def said_by(name):
+    return json.loads((HERE / name / "said.json").read_text())
+
+
+def require_all_of(old, new, where, recorded_at):
+    """Fields may be added."""
+    if isinstance(old, dict):
+        for name, value in old.items():
+            assert name in new, f"{where}.{name} is gone"
+            if name == "url":
+                assert value.split("/", 3)[3] == new[name].split("/", 3)[3], where
+            elif name not in MAY_DIFFER and not (name in TIMES_OF_THE_RUN and new[name] > recorded_at):
+                require_all_of(value, new[name], f"{where}.{name}", recorded_at)
+    elif isinstance(old, list):
+        assert len(old) == len(new), where
+        if where == "status.sessions":
+            old, new = (sorted(side, key=lambda session: session["key"]) for side in (old, new))
+        for index, pair in enumerate(zip(old, new, strict=True)):
+            require_all_of(*pair, f"{where}[{index}]", recorded_at)
+    else:
+        assert old == new, where
+
+
+@pytest.mark.parametrize("name", RELEASES)
+def test_every_command_says_all_that_the_release_said(name):
+    said = said_by(name)
+    recorded_at = max(re.findall(r"\d{4}-\d\d-\d\dT[\d:]+Z", json.dumps(said)))
+    with in_place(HERE / name / "files") as agent:
+        for command, result in read_everything(agent).items():
+            require_all_of(said[command], result, command, recorded_at)
+
+
+def test_the_recording_holds_every_documented_field():
+    protocol = (ROOT / "docs/protocol.md").read_text()
+    results = protocol[protocol.index("| Command |") : protocol.index("## The compact result")]
+    shapes = re.sub(r'"[^"]*"(, | or )?', "", " ".join(re.findall(r"`(\{.*?\})`", results))).replace(" or ", " ")
+    named = " ".join(re.findall(r"^\| ([^|]*) \|", results[results.index("| Field |") :], re.M)[1:])
+    documented = set(re.findall(r"[A-Za-z_]\w*", f"{shapes} {named}"))
+    recorded = {key for name in RELEASES for key in re.findall(r'"(\w+)":', json.dumps(said_by(name)))}
+    assert len(documented) > 60
+    assert documented - recorded <= OF_OTHER_COMMANDS | ADDED_SINCE
+
+
+@pytest.mark.parametrize("name", RELEASES)
+def test_a_batch_that_the_release_took_is_not_stored_again(name):
+    with in_place(HERE / name / "files") as agent:
+        person = Reviewer(agent.run("open", "busy.md")["url"])
+        before = agent.run("history", "busy.md")["items"]
+        assert person.send(chat("Twice"), id="a batch")["accepted"] == 4
+        assert agent.run("history", "busy.md")["items"] == before
+
+
+@pytest.mark.parametrize("name", RELEASES)
+def test_the_releases_waiter_carries_on_through_an_upgrade(agent, tmp_path, name):
+    if not (package := unpack(RELEASES[name], tmp_path)):
+        pytest.skip("this checkout lacks the released commit")
+    current, agent.command = agent.command, Installation(tmp_path / "release", "0.1.0", package).command
+    plan, person = agent.open()
+    waiting, released_daemon = agent.listen(plan, "--reply", "Once"), agent.daemon()
+    agent.command = current
+    assert agent.run("open", plan)["url"] == person.url
+    agent.until_listening(plan)
+    assert agent.daemon() != released_daemon
+    person.send(chat("Undisturbed"))
+    assert result_of(waiting)["items"][0]["text"] == "Undisturbed"
+    assert [item["text"] for item in agent.run("history", plan)["items"]] == ["Once", "Undisturbed"]
