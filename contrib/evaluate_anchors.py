@@ -13,16 +13,17 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+from plancanvas.compare.carry import Comparison
+from plancanvas.compare.segments import Segmented
 from plancanvas.planfile import plan_text
-from plancanvas.review.carry import Comparison
-from plancanvas.review.source import Source, Span
+from plancanvas.review.source import Span
 
 
 def evaluate(folder: Path, reverse: bool = False, show_misses: bool = False) -> dict[str, Counter[str]]:
     tally: dict[str, Counter[str]] = {"kept": Counter(), "other": Counter()}
     origin, target = ("after", "before") if reverse else ("before", "after")
     for expected in sorted(folder.glob("*/expected.jsonl")):
-        old, new = (Source(plan_text((expected.parent / f"{side}.md").read_bytes())) for side in (origin, target))
+        old, new = (Segmented(plan_text((expected.parent / f"{side}.md").read_bytes())) for side in (origin, target))
         comparison = Comparison(old, new)
         for case in map(json.loads, expected.read_text().splitlines()):
             if case[origin] is None:

@@ -1,12 +1,13 @@
-"""Writes the files that are made from the package: the command reference, the Claude Code plugin and systemd/.
+"""Writes the files that are made from the package: the command reference, the page's types, the plugin and systemd/.
 
-A test fails while any of them is stale.
+Run it as `python -m contrib.generate`. A test fails while any of them is stale.
 """
 
 import json
 import re
 from pathlib import Path
 
+from contrib.wire_types import wire_types
 from plancanvas import __version__
 from plancanvas.cli.arguments import COMMANDS, parser_for
 from plancanvas.harness import systemd
@@ -62,6 +63,7 @@ def generated() -> dict[str, str]:
     copies["contrib/claude-plugin/skills/plan-canvas/SKILL.md"] = shipped("SKILL.md")
     return {
         "docs/commands.md": command_reference(),
+        "plancanvas/static/common/wire.js": wire_types(),
         **{path: json.dumps(manifest, indent=2) + "\n" for path, manifest in manifests.items()},
         **{path: _as_generated(text) for path, text in copies.items()},
     }

@@ -1,6 +1,7 @@
 """Tells one installation of plancanvas from another, and which of two should serve."""
 
 import os
+from functools import cache
 from typing import NamedTuple
 
 from plancanvas import HOME, __version__
@@ -36,6 +37,12 @@ class Build(NamedTuple):
 
 def this_build() -> Build:
     return Build.at(HOME, __version__)
+
+
+@cache
+def page_build() -> str:
+    """A page that was served under another may not understand this daemon. It is fixed at the first call."""
+    return f"{__version__}-{this_build().written_at:x}"
 
 
 def is_newer(version: str, than: str) -> bool:

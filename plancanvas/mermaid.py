@@ -1,6 +1,7 @@
 """Where the page takes Mermaid from, in the order that it tries."""
 
 import os
+from functools import cache
 
 from plancanvas.settings import MERMAID_VERSION, Settings
 
@@ -9,6 +10,7 @@ BUNDLED = f"vendor/mermaid-{MERMAID_VERSION}/mermaid.esm.min.mjs"
 CDN_URL = f"https://cdn.jsdelivr.net/npm/mermaid@{MERMAID_VERSION}/dist/mermaid.esm.min.mjs"
 
 
+@cache
 def is_bundled() -> bool:
     return os.path.isfile(os.path.join(STATIC_DIR, BUNDLED))
 

@@ -45,6 +45,15 @@ def read_plan(path: str) -> bytes:
     return content
 
 
+def file_stamp(path: str) -> tuple[int, ...]:
+    """It changes with each save. Empty where there is no file."""
+    try:
+        info = os.stat(path)
+    except OSError:
+        return ()
+    return info.st_ino, info.st_size, info.st_mtime_ns, info.st_ctime_ns
+
+
 def plan_text(content: bytes) -> str:
     """The text that line and column numbers refer to: no BOM, and LF line ends."""
     return content.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")

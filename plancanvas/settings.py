@@ -74,6 +74,13 @@ class Settings:
         # Not $TMPDIR: every process must arrive at the same path.
         return f"/tmp/plancanvas-{os.getuid()}/{path_key(self.state_dir)}.sock"
 
+    def kept_port(self) -> int | None:
+        try:
+            with open(self.path("port")) as file:
+                return int(file.read())
+        except (OSError, ValueError):
+            return None
+
     def require_private_socket_folder(self) -> None:
         """In /tmp another user could have made the folder first, and would then speak for the daemon."""
         folder = os.path.dirname(self.socket)

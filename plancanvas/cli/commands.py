@@ -6,6 +6,7 @@ from plancanvas.cli import client
 from plancanvas.cli.invocation import Invocation, as_json, progress
 from plancanvas.cli.replies import read_batch
 from plancanvas.errors import Failure, Json
+from plancanvas.reserve import release_reserve
 from plancanvas.settings import parse_port
 
 
@@ -56,19 +57,28 @@ def history(call: Invocation) -> Json:
 
 def end(call: Invocation) -> Json:
     ended = _ask(call, "end")
+    steps = []
+    if "warning" in ended:
+        again = "Ask the person." if ended["endedBy"] == "user" else "Have it reviewed: `{cli} open {file} --reopen`."
+        steps.append(f"Do not implement the plan as it is. {again}")
     if "pending" in ended:
-        ended["next_step"] = "The person has sent more. Run `{cli} await {file}` and read it before you go on."
-    return ended
+        steps.append("The person has sent more. Run `{cli} await {file}` and read it before you go on.")
+    return ended | ({"next_step": " ".join(steps)} if steps else {})
 
 
 def export(call: Invocation) -> str:
-    from plancanvas.review.record import record_markdown
+    from plancanvas.review.export import record_markdown
 
     record = _ask(call, "export")
     return as_json(record) if call.arguments["format"] == "json" else record_markdown(record)
 
 
 def forget(call: Invocation) -> Json:
+    try:
+        return _ask(call, "forget", force=call.arguments["force"])
+    except Failure as failure:
+        if failure.code not in ("storage-failed", "state-unwritable") or not release_reserve(call.settings):
+            raise
     return _ask(call, "forget", force=call.arguments["force"])
 
 
@@ -79,7 +89,7 @@ def stop(call: Invocation) -> Json:
 
 
 def server(call: Invocation) -> None:
-    from plancanvas.daemon.main import serve
+    from plancanvas.daemon.process.main import serve
 
     if call.arguments["port"] is not None:
         call.settings.port = parse_port("--port", call.arguments["port"])

@@ -61,6 +61,10 @@ class Connection:
         except OSError:
             raise Disconnected from None
         if error := answer.get("error"):
+            if error.get("data", {}).get("code") == "storage-lost":
+                # It starts again once it has put its files back.
+                self.wait_until_closed()
+                raise Disconnected
             raise (Failure.from_json(error["data"]) if "data" in error else Failure("protocol", error["message"]))
         result: Json = answer["result"]
         return result

@@ -63,6 +63,8 @@ def _after_feedback(result: Json) -> str:
             "The plan is approved already, and an edit would void that. Unless this says to wait or to change it, "
             f"answer with {_ANSWER}, run `{{cli}} end {{file}}` and implement it."
         )
+    if ended_by == "user" and verdicts[-1:] == ["request-changes"]:
+        return f"The person ended the review and wants changes: stop implementing. {_STOP}. Answer in your chat."
     if ended_by == "user":
         return f"The person sent this and ended the review. {_STOP}. Run `{{cli}} end {{file}}`; answer in your chat."
     if ended_by:

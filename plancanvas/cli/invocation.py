@@ -80,7 +80,9 @@ def as_json(result: Json) -> str:
 
 
 def encoded(text: str) -> bytes:
-    # Half of a surrogate pair becomes its JSON escape.
+    """Half of a surrogate pair becomes its JSON escape, and so do the controls that JSON lets through to a terminal."""
+    if not text.isascii():
+        text = text.translate({code: f"\\u{code:04x}" for code in range(0x80, 0xA0)})
     return text.encode(errors="backslashreplace")
 
 

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-import os
-
 from plancanvas.cli.guidance import ANSWER_AND_WAIT
 from plancanvas.cli.invocation import Invocation
 from plancanvas.errors import Failure, Json
-from plancanvas.planfile import read_plan
-from plancanvas.settings import Settings, path_key
+from plancanvas.settings import Settings
+from plancanvas.store.backlog import backlog
 from plancanvas.store.database import Database
-from plancanvas.store.reading import approval_status, backlog
+from plancanvas.store.imports import not_yet_imported
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+_IN_DOUBT = "A later verdict was lost with part of the store, so the approval does not count. "
 _AFTER_CHECK = {
     "approved": "The file is what the person approved.",
     "changed": "The file is no longer what was approved. Undo the edit, or have it reviewed: `{cli} open {file}`. "
@@ -20,14 +23,14 @@ _AFTER_CHECK = {
 }
 
 
-def stored_backlog(settings: Settings) -> list[Json]:
+def stored_backlog(settings: Settings, read: Callable[[Database], list[Json]] = backlog) -> list[Json]:
     """With what still waits in ECC's file, if no daemon has imported that yet."""
     database = Database.for_reading(settings.database)
-    reviews = backlog(database) if database else []
-    if any(map(os.path.exists, settings.ecc_files)):
+    reviews = read(database) if database else []
+    if paths := not_yet_imported(database, settings.ecc_files):
         from plancanvas.store.ecc import preview
 
-        reviews += backlog(preview(database, settings.ecc_files))
+        reviews += read(preview(settings.database, list(paths.values())))
     return reviews
 
 
@@ -35,9 +38,9 @@ def pending(call: Invocation) -> Json:
     reviews = stored_backlog(call.settings)
     sessions, unanswered = (
         [
-            {"file": each["file"], "pending": len(each[kind]), "updatedAt": each["updatedAt"]}
+            {"file": each["file"], "pending": each["counts"][kind], "updatedAt": each["updatedAt"]}
             for each in reviews
-            if each[kind]
+            if each["counts"][kind]
         ]
         for kind in ("undelivered", "unanswered")
     )
@@ -53,16 +56,23 @@ def pending(call: Invocation) -> Json:
 
 
 def check(call: Invocation) -> Json:
-    import hashlib
+    # `pending` and the hooks load this module too, and need none of these.
+    from plancanvas.planfile import read_plan
+    from plancanvas.review.model import Review
+    from plancanvas.review.snapshot import Snapshot
+    from plancanvas.review.standing import standing
+    from plancanvas.store.reviews import find_key, load_review
 
     database = Database.for_reading(call.settings.database)
     try:
-        content, problem = read_plan(call.file), None
+        on_disk, problem = Snapshot.of(read_plan(call.file)), None
     except Failure as failure:
-        content, problem = None, failure
-    result = approval_status(database, path_key(call.file), content) if database else {"status": "unapproved"}
-    if problem and result["status"] == "unapproved":
+        on_disk, problem = None, failure
+    key = find_key(database, call.file) if database else None
+    review = load_review(database, key) if database and key else None
+    now = standing(review or Review(key="", file=call.file, project="", updated_at=""), on_disk)
+    if problem and now.approval == "unapproved":
         raise problem
-    call.exit_code = int(result["status"] != "approved")
-    sha256 = None if content is None else hashlib.sha256(content).hexdigest()
-    return result | {"file": call.file, "sha256": sha256, "next_step": _AFTER_CHECK[result["status"]]}
+    call.exit_code = int(not now.is_approved)
+    next_step = _IN_DOUBT * now.is_in_doubt + _AFTER_CHECK[now.approval]
+    return now.approval_json() | {"file": call.file, "sha256": on_disk and on_disk.sha256, "next_step": next_step}

@@ -55,9 +55,10 @@ class Wait:
                 result = self._connection.call(
                     "await", self._params | {"timeoutMs": self._timeout_ms}, every, heartbeat
                 )
-                if result["status"] != "restarting":
+                if result["status"] == "restarting":
+                    self._await_successor(self._connection)
+                elif self._still_holds(self._connection, result.pop("approvalNumber", None)):
                     return result | {"next_step": after_await(result, os.path.exists(self._call.file))}
-                self._await_successor(self._connection)
             except Disconnected:
                 crashes = [at for at in (*crashes, time.monotonic()) if time.monotonic() - at < CRASH_WINDOW_SECONDS]
                 if len(crashes) >= client.ATTEMPTS:
@@ -87,6 +88,12 @@ class Wait:
     def close(self) -> None:
         if self._connection:
             self._connection.close()
+
+    def _still_holds(self, connection: Connection, approval: int | None) -> bool:
+        """This command may have been paused for hours between the daemon's answer and now."""
+        return (
+            not approval or connection.call("confirm", {"file": self._call.file, "approvalNumber": approval})["holds"]
+        )
 
     def _await_successor(self, old: Connection) -> None:
         give_up = time.monotonic() + HANDOVER_SECONDS

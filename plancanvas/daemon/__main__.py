@@ -18,7 +18,7 @@ def report(message: object) -> None:
 os.chdir("/")
 
 try:
-    from plancanvas.daemon.main import serve
+    from plancanvas.daemon.process.main import serve
 
     serve(Settings(), "127.0.0.1", on_ready=lambda url: report({"ready": url}))
 except Failure as failure:

@@ -5,9 +5,8 @@ The input decides where it can, since Cursor, VS Code and Copilot also run the h
 
 from __future__ import annotations
 
-import os
-
 from plancanvas.errors import Json
+from plancanvas.system import real_path
 
 
 def dialect_of(given: Json, named: str | None) -> str:
@@ -21,7 +20,7 @@ def dialect_of(given: Json, named: str | None) -> str:
 
 
 def working_folders(given: Json) -> list[str]:
-    return [os.path.realpath(folder) for folder in given.get("workspace_roots") or [given.get("cwd") or "."]]
+    return [real_path(folder) for folder in given.get("workspace_roots") or [given.get("cwd") or "."]]
 
 
 def may_block(given: Json) -> bool:

@@ -12,6 +12,7 @@ from plancanvas.errors import Json
 from plancanvas.harness import dialects
 from plancanvas.lock import daemon_is_running
 from plancanvas.settings import PLAN_MODE_FOLDER
+from plancanvas.system import real_path
 
 PATIENCE_SECONDS = 3
 MAX_REVIEWS = 5
@@ -63,8 +64,8 @@ def _stop(call: Invocation, given: Json, dialect: str) -> Json:
 
 
 def _session_start(call: Invocation, given: Json, dialect: str) -> Json:
+    from plancanvas.store.backlog import open_reviews
     from plancanvas.store.database import Database
-    from plancanvas.store.reading import open_reviews
 
     database = Database.for_reading(call.settings.database)
     reviews = open_reviews(database) if database else []
@@ -94,13 +95,12 @@ def _attention(call: Invocation) -> Json:
                 return attention
         except Failure as failure:  # a sandbox, or a daemon that hangs: the store still knows
             progress(str(failure))
-    if not os.path.exists(call.settings.database):
+    if not any(map(os.path.exists, [call.settings.database, *call.settings.ecc_files])):
         return {"backlog": [], "unattended": []}
-    from plancanvas.store.database import Database
-    from plancanvas.store.reading import backlog
+    from plancanvas.cli.offline import stored_backlog
+    from plancanvas.store.backlog import backlog_in_words
 
-    database = Database.for_reading(call.settings.database)
-    return {"backlog": backlog(database) if database else [], "unattended": []}
+    return {"backlog": stored_backlog(call.settings, backlog_in_words), "unattended": []}
 
 
 def _is_awaited(file: str, given: Json) -> bool:
@@ -108,7 +108,7 @@ def _is_awaited(file: str, given: Json) -> bool:
     running = (task for task in given.get("background_tasks") or [] if task.get("status", "running") == "running")
     awaited = (re.search(_AWAITED, task.get("command") or "") for task in running)
     folder = dialects.working_folders(given)[0]
-    return any(os.path.realpath(os.path.join(folder, found[1].strip("'\""))) == file for found in awaited if found)
+    return any(real_path(os.path.join(folder, found[1].strip("'\""))) == file for found in awaited if found)
 
 
 def _backlog_note(call: Invocation, review: Json) -> str:

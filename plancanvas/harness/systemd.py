@@ -4,7 +4,6 @@ import os
 import re
 from pathlib import Path
 
-from plancanvas.daemon.listeners import kept_port
 from plancanvas.harness.catalogue import shipped
 from plancanvas.settings import DEFAULT_PORT, Settings
 
@@ -35,7 +34,7 @@ def units_for(settings: Settings, program: str) -> dict[Path, str]:
     variables = {"STATE_DIR": settings.state_dir, "IDLE_MS": settings.idle_ms, "MERMAID_URL": settings.mermaid_url}
     environment = " ".join(_quoted(f"PLANCANVAS_{name}={value}") for name, value in variables.items() if value != "")
     # The port that is in use, so that open tabs and their drafts go on working.
-    port = settings.port or kept_port(settings) or DEFAULT_PORT
+    port = settings.port or settings.kept_port() or DEFAULT_PORT
     texts = units(_quoted(program), environment, settings.socket.replace("%", "%%"), port)
     return {units_folder() / name: text for name, text in texts.items()}
 

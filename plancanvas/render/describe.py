@@ -4,36 +4,35 @@ import re
 from bisect import bisect_left
 from functools import cached_property
 
-from plancanvas.errors import Json
 from plancanvas.render.document import Deadline, Document
 from plancanvas.render.elements import Element, Tree
+from plancanvas.review.anchors import Anchor
 from plancanvas.review.source import Span
 
 
 class Describer:
     def __init__(self, document: Document) -> None:
-        self._document = document
+        self.document = document
 
-    def describe(self, span: Span) -> Json:
-        """The anchor's `selector`, `tag` and `snippet`."""
-        source = self._document.source
+    def describe(self, span: Span) -> Anchor:
+        source = self.document.source
         found = self._in_page(span) if source.format == "html" else self._in_blocks(span)
+        words = " ".join(source.quote(span).split())
         if found is None:
-            return {"selector": "body", "tag": "body", "snippet": " ".join(source.quote(span).split())}
+            return Anchor("body", "body", words)
         selector, element, tree, is_exact = found
-        snippet = (is_exact and tree.text_of(element)) or " ".join(source.quote(span).split())
-        return {"selector": selector, "tag": element.tag, "snippet": snippet}
+        return Anchor(selector, element.tag, (is_exact and tree.text_of(element)) or words)
 
     @cached_property
     def _page(self) -> Tree:
-        return Tree(self._document.source.text, Deadline())
+        return Tree(self.document.source.text, Deadline())
 
     @cached_property
     def _block_tags(self) -> list[str]:
-        return [re.split(r"[\s>]", block.content.html[1:20])[0] for block in self._document.blocks]
+        return [re.split(r"[\s>]", block.content.html[1:20])[0] for block in self.document.blocks]
 
     def _in_page(self, span: Span) -> tuple[str, Element, Tree, bool] | None:
-        source = self._document.source
+        source = self.document.source
         start, end = source.trimmed(*source.offsets(span))
         around = [element for element in self._page.elements if element.start <= start and end <= element.end]
         if not around:
@@ -44,7 +43,7 @@ class Describer:
         return selector, element, self._page, source.trimmed(element.start, element.end) == (start, end)
 
     def _in_blocks(self, span: Span) -> tuple[str, Element, Tree, bool] | None:
-        blocks = self._document.blocks
+        blocks = self.document.blocks
         index = bisect_left(blocks, span.start_line, key=lambda block: block.last)
         if index == len(blocks):
             return None

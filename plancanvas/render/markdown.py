@@ -11,8 +11,7 @@ from plancanvas.render.blocks import BlockWriter
 from plancanvas.render.document import Block, Deadline, Document, Rendered
 from plancanvas.render.front_matter import declared_title, front_matter_length, render_front_matter
 from plancanvas.render.parser import plan_parser
-from plancanvas.review.source import Source
-from plancanvas.review.words import common_ends
+from plancanvas.review.source import Source, common_ends
 
 # An edit can change where the block before it ends, and that block's first line can end another.
 CONTEXT_BLOCKS = 2

@@ -1,1 +1,1 @@
-"""The rules of a review. Nothing here does I/O."""
+"""The model of a review and its rules. No I/O."""

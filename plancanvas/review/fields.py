@@ -1,5 +1,7 @@
 """Typed access to a JSON object that came from outside."""
 
+import json
+import math
 from typing import Any, TypeVar
 
 from plancanvas.errors import Failure, Json
@@ -8,6 +10,24 @@ from plancanvas.settings import MAX_MESSAGE_CHARS
 T = TypeVar("T")
 _NAMES = {str: "a string", int: "a whole number", bool: "true or false", list: "a list", dict: "an object"}
 _LARGEST_NUMBER = 2**63 - 1
+
+
+def parse_json(text: bytes | str) -> Any:
+    """Without Python's NaN and Infinity, which JSON lacks and which would go out again as they came."""
+
+    def finite(number: str) -> float:
+        if not math.isfinite(value := float(number)):
+            raise ValueError(number)
+        return value
+
+    try:
+        return json.loads(text, parse_float=finite, parse_constant=finite)
+    except (ValueError, RecursionError):
+        raise Failure("bad-request", "The body is not JSON.") from None
+
+
+def refusal(where: str, reason: str) -> Failure:
+    return Failure("bad-request", f"{where}: {reason}.", "Correct it and send it again. Nothing was stored.")
 
 
 class Fields:
@@ -21,7 +41,7 @@ class Fields:
         return self._values.get(name) is not None
 
     def refusal(self, reason: str) -> Failure:
-        return Failure("bad-request", f"{self.where}: {reason}.", "Correct it and send it again. Nothing was stored.")
+        return refusal(self.where, reason)
 
     def required(self, name: str, kind: type[T]) -> T:
         value = self._values.get(name)

@@ -1,11 +1,17 @@
-"""The conversation's entries, the states they pass through, and how the agent sees them."""
+"""What the person and the agent say, and the states that a message passes through."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
+from typing import ClassVar, Literal
 
-from plancanvas.errors import Json
+from plancanvas.review.anchors import Anchor
 from plancanvas.review.source import Span
+from plancanvas.review.suggestions import in_words
+
+Kind = Literal["chat", "annotation", "verdict", "answer", "question"]
+ShownState = Literal["queued", "delivered", "answered", "sent"]
+_ID = re.compile(r"(?:fb|re)-([0-9]{1,15})")
 
 
 class State(StrEnum):
@@ -19,26 +25,128 @@ class State(StrEnum):
     FROM_AGENT = "sent"
 
 
-LAPSED_TEXT = (
-    "The person approved revision {revision}, but that approval no longer holds: the plan changed, "
-    "or they withdrew it. Do not implement on the strength of it."
-)
-_ID = re.compile(r"(?:fb|re)-([0-9]{1,15})")
-_AS_STORED = ("verdict", "sha256", "suggestion", "question", "choices", "options", "multiple")
+UNDELIVERED = (State.QUEUED, State.OFFERED)
+_SHOWN_AS: dict[State, ShownState] = {
+    State.QUEUED: "queued",
+    State.OFFERED: "queued",
+    State.DELIVERED: "delivered",
+    State.SETTLED: "delivered",
+    State.ANSWERED: "answered",
+    State.FROM_AGENT: "sent",
+}
+
+
+@dataclass(frozen=True)
+class Attachment:
+    name: str
+    path: str
+    type: str
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    old: str
+    new: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Content:
+    # Its public name.
+    kind: ClassVar[Kind]
+    text: str = ""
+    attachments: tuple[Attachment, ...] = ()
+
+    @property
+    def words(self) -> str:
+        """For a reader of text alone."""
+        return self.text
+
+
+@dataclass(frozen=True, kw_only=True)
+class Chat(Content):
+    kind = "chat"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comment(Content):
+    """It starts a thread."""
+
+    kind = "annotation"
+    anchor: Anchor
+    # None on something that is not in the source.
+    span: Span | None = None
+    suggestion: Suggestion | None = None
+
+    @property
+    def words(self) -> str:
+        if self.suggestion is None:
+            return self.text
+        edit = in_words(self.suggestion.old, self.suggestion.new)
+        return f"{edit}\n\n{self.text}" if self.text.strip() else edit
+
+
+@dataclass(frozen=True, kw_only=True)
+class FollowUp(Content):
+    """The person's, under a comment."""
+
+    kind = "annotation"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reopening(FollowUp):
+    text: str = "The person reopened this thread: it is not settled."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verdict(Content):
+    kind = "verdict"
+    approves: bool
+    # Of what was on screen. A verdict from ECC has none.
+    sha256: str | None = None
+    task_lines: tuple[int, ...] = ()
+    lapsed: bool = False
+
+    @property
+    def name(self) -> Literal["approve", "request-changes"]:
+        return "approve" if self.approves else "request-changes"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer(Content):
+    kind = "answer"
+    # The question's id, and its text.
+    asked: str
+    question: str = ""
+    choices: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reply(Content):
+    """The agent's, in the chat or under a comment."""
+
+    kind = "chat"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Question(Content):
+    kind = "question"
+    options: tuple[str, ...] = ()
+    multiple: bool = False
 
 
 @dataclass(frozen=True)
 class Message:
     number: int
     generation: int
-    kind: str
-    body: Json
+    content: Content
     revision: int
-    thread: int | None
     state: State
-    resolved: bool
-    uid: str | None
     at: str
+    # The number of the comment that it stands under.
+    thread: int | None = None
+    resolved: bool = False
+    # The page's own name for it, so that two tabs cannot store it twice.
+    uid: str | None = None
 
     @property
     def from_agent(self) -> bool:
@@ -49,57 +157,19 @@ class Message:
         return f"re-{self.number}" if self.from_agent else f"fb-{self.number}"
 
     @property
-    def starts_thread(self) -> bool:
-        return self.kind == "annotation" and self.thread is None
+    def thread_id(self) -> str | None:
+        return f"fb-{self.thread}" if self.thread else None
 
     @property
-    def approves(self) -> bool:
-        return self.body.get("verdict") == "approve"
+    def shown_state(self) -> ShownState:
+        return _SHOWN_AS[self.state]
 
-    def as_lapsed(self) -> "Message":
-        return replace(self, body=self.body | {"lapsed": True})
 
-    @property
-    def span(self) -> Span | None:
-        return Span(*self.body["span"]) if "span" in self.body else None
+def approves(content: Content) -> bool:
+    return isinstance(content, Verdict) and content.approves
 
 
 def number_of(message_id: str) -> int:
     """0 for what is no id."""
     found = _ID.fullmatch(message_id)
     return int(found[1]) if found else 0
-
-
-def placed_anchor(root: Message, place: Span | None) -> Json:
-    """The anchor of the thread that `root` started, at `place` in the file as it is now."""
-    anchor = root.body["anchor"] | {"lines": {"start": place.start_line, "end": place.end_line} if place else None}
-    if place and "textRange" in anchor:
-        anchor["columns"] = {"start": place.start_column + 1, "end": place.end_column}
-    return dict(anchor)
-
-
-def agent_item(message: Message, anchor: Json | None = None) -> Json:
-    item: Json = {"id": message.id, "kind": message.kind, "at": message.at, "revision": message.revision}
-    if message.body.get("lapsed"):
-        note = f"\n\nThey had written: {message.body['text']}" if message.body["text"] else ""
-        text = LAPSED_TEXT.format(revision=message.revision) + note
-        return item | {"kind": "chat", "text": text, "lapsedApproval": True}
-    item["text"] = message.body["text"]
-    item |= {name: message.body[name] for name in _AS_STORED if name in message.body}
-    if anchor:
-        item["anchor"] = anchor
-    if message.thread:
-        item["thread"] = f"fb-{message.thread}"
-    if "attachments" in message.body:
-        item["attachments"] = [{"path": file["path"], "type": file["type"]} for file in message.body["attachments"]]
-    return item
-
-
-def record_item(message: Message, anchor: Json | None = None) -> Json:
-    """An item as `history`, `threads` and `export` show it."""
-    origin = {"from": "agent"} if message.from_agent else {"from": "person", "state": shown_state(message)}
-    return agent_item(message, anchor) | origin
-
-
-def shown_state(message: Message) -> str:
-    return {State.OFFERED: State.QUEUED, State.SETTLED: State.DELIVERED}.get(message.state, message.state).value

@@ -5,8 +5,6 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from plancanvas.review.segments import Segment, split_segments
-
 END_OF_LINE = 10**9
 
 
@@ -33,15 +31,8 @@ class Source:
     def line_starts(self) -> list[int]:
         return [0, *accumulate(len(line) + 1 for line in self.lines)]
 
-    @cached_property
-    def segments(self) -> list[Segment]:
-        return split_segments(self.lines, self.format)
-
     def offsets(self, span: Span) -> tuple[int, int]:
         return self._offset(span.start_line, span.start_column), self._offset(span.end_line, span.end_column)
-
-    def extent(self, segment: Segment) -> tuple[int, int]:
-        return self.offsets(Span.of_lines(segment.first, segment.last))
 
     def span(self, start: int, end: int) -> Span:
         return Span(*self.position(start), *self.position(end))
@@ -62,3 +53,14 @@ class Source:
 
     def _offset(self, line: int, column: int) -> int:
         return self.line_starts[line - 1] + min(column, len(self.lines[line - 1]))
+
+
+def common_ends(old: list[str], new: list[str]) -> tuple[int, int]:
+    """How many entries are the same at the start, and how many more at the end."""
+    head = _common_length(old, new)
+    return head, _common_length(old[head:][::-1], new[head:][::-1])
+
+
+def _common_length(first: list[str], second: list[str]) -> int:
+    differences = (index for index, (one, other) in enumerate(zip(first, second, strict=False)) if one != other)
+    return next(differences, min(len(first), len(second)))

@@ -10,18 +10,21 @@ from plancanvas.store.schema import MIGRATIONS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Mapping
     from typing import TypeVar
 
     T = TypeVar("T")
 
 # On a Mac, a commit without `fullfsync` is only in the drive's cache.
 _WRITERS_PRAGMAS = ["journal_mode=WAL", "synchronous=FULL", "fullfsync=ON", "foreign_keys=ON", "secure_delete=ON"]
+_LOG_ENDINGS = ("-wal", "-shm")
 
 
 class Database:
     def __init__(self, path: str, mode: str) -> None:
         self.path = path
+        # Called before each transaction, and may refuse it.
+        self.guard: Callable[[], None] = lambda: None
         escaped = path.replace("%", "%25").replace("?", "%3f").replace("#", "%23")
         try:
             self._connection = sqlite3.connect(f"file:{escaped}?{mode}", uri=True, isolation_level=None)
@@ -36,50 +39,65 @@ class Database:
             fresh = cls(f"{path}.new", "mode=rwc")
             fresh._migrate()
             fresh.close()
-            for leftover in (f"{path}-wal", f"{path}-shm"):
-                if os.path.exists(leftover):
-                    os.replace(leftover, f"{leftover}.orphan")
-            os.replace(fresh.path, path)
+            put_in_place(fresh.path, path)
         database = cls(path, "mode=rw")
-        database._require_known_schema()
+        version = database._known_version()
         for pragma in _WRITERS_PRAGMAS:
             database.rows(f"PRAGMA {pragma}")
-        database._migrate()
+        if version < len(MIGRATIONS):
+            database.save_copy(f"format-{version}")
+            database._migrate()
+        # The first read makes the log, which from now on stays.
+        database._known_version()
         return database
 
     @classmethod
     def for_reading(cls, path: str) -> Database | None:
+        """It changes no file. One of an earlier format is read through a migrated copy in memory."""
         if not os.path.exists(path):
             return None
         try:
-            return cls(path, "mode=ro")._require_known_schema()
+            return cls(path, "mode=ro")._as_current()
         except Failure as failure:
             # A reader of a write-ahead database makes files beside it, which a sandbox or a full disk forbids.
             # With nothing in the log, it needs none.
             has_log = os.path.exists(f"{path}-wal") and os.path.getsize(f"{path}-wal")
             if failure.code != "storage-failed" or has_log:
                 raise
-        return cls(path, "immutable=1")._require_known_schema()
+        return cls(path, "immutable=1")._as_current()
 
     @classmethod
-    def in_memory(cls) -> Database:
-        database = cls("scratch", "mode=memory")
+    def in_memory(cls, path: str) -> Database:
+        """An empty one, which takes the files beside `path` for its own."""
+        database = cls(path, "mode=memory")
         database._migrate()
         return database
 
+    @property
+    def files(self) -> list[str]:
+        return [self.path, *(self.path + ending for ending in _LOG_ENDINGS)]
+
     def rows(self, sql: str, *values: object) -> list[sqlite3.Row]:
-        try:
-            return self._connection.execute(sql, values).fetchall()
-        except sqlite3.Error as error:
-            raise self._failure(error) from None
+        return self._translated(lambda: self._connection.execute(sql, values).fetchall())
 
     def row(self, sql: str, *values: object) -> sqlite3.Row | None:
         return next(iter(self.rows(sql, *values)), None)
+
+    def put(self, table: str, identity: Mapping[str, object], columns: Mapping[str, object]) -> None:
+        """Adds the row, or updates it in place. REPLACE would delete it first, and all that cascades from it."""
+        row = {**identity, **columns}
+        updates = ", ".join(f"{name} = excluded.{name}" for name in columns)
+        self.rows(
+            f"INSERT INTO {table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))}) "
+            f"ON CONFLICT ({', '.join(identity)}) DO UPDATE SET {updates}",
+            *row.values(),
+        )
 
     def atomically(self, change: Callable[[], T]) -> T:
         """Runs `change`, and returns once all of it is on disk. If it fails, none of it is."""
         if self._connection.in_transaction:
             return change()
+        self.guard()
         self.rows("BEGIN IMMEDIATE")
         try:
             result = change()
@@ -87,6 +105,18 @@ class Database:
             return result
         finally:
             self._connection.rollback()
+
+    def empty_log(self) -> None:
+        """It would keep copies of deleted text."""
+        self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def save_copy(self, label: str) -> str:
+        """Returns its path. It works too if the files have been deleted, since they are still open here."""
+        from plancanvas.store.migrations import COPY_ENDING, save_copy
+
+        path = f"{self.path}.{label}{COPY_ENDING}"
+        self._translated(lambda: save_copy(self._connection, path))
+        return path
 
     def close(self) -> None:
         self._connection.close()
@@ -99,27 +129,39 @@ class Database:
             "or move it aside to start with no reviews.",
         )
 
-    @property
-    def _version(self) -> int:
-        return int(self.rows("PRAGMA user_version")[0][0])
-
-    def _require_known_schema(self) -> Database:
-        if not self._version:
+    def _known_version(self) -> int:
+        version = int(self.rows("PRAGMA user_version")[0][0])
+        if not version:
             raise self.damage("it is empty")
-        if self._version > len(MIGRATIONS):
+        if version > len(MIGRATIONS):
             raise Failure(
-                "database-newer", f"{self.path} was written by a newer plancanvas.", "Upgrade this installation."
+                "database-newer",
+                f"{self.path} was written by a newer plancanvas: it has format {version}, "
+                f"and this one reads up to {len(MIGRATIONS)}.",
+                "Upgrade this installation. The file is left as it is.",
             )
-        return self
+        return version
+
+    def _as_current(self) -> Database:
+        if self._known_version() == len(MIGRATIONS):
+            return self
+        copy = Database(self.path, "mode=memory")
+        self._translated(lambda: self._connection.backup(copy._connection))
+        self.close()
+        copy._migrate()
+        return copy
 
     def _migrate(self) -> None:
-        for version in range(self._version, len(MIGRATIONS)):
-            try:
-                self._connection.executescript(
-                    f"BEGIN; {MIGRATIONS[version]}; PRAGMA user_version = {version + 1}; COMMIT"
-                )
-            except sqlite3.Error as error:
-                raise self._failure(error) from None
+        from plancanvas.store.migrations import migrate
+
+        version = self.rows("PRAGMA user_version")[0][0]
+        self._translated(lambda: migrate(self._connection, version))
+
+    def _translated(self, work: Callable[[], T]) -> T:
+        try:
+            return work()
+        except sqlite3.Error as error:
+            raise self._failure(error) from None
 
     def _failure(self, error: sqlite3.Error) -> Failure:
         if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
@@ -129,3 +171,11 @@ class Database:
             f"The database {self.path} cannot be used: {error}.",
             "Free some disk space, or check that the folder is writable, and try again.",
         )
+
+
+def put_in_place(new: str, path: str) -> None:
+    """A log that is left from another database would corrupt this one."""
+    for leftover in (path + ending for ending in _LOG_ENDINGS):
+        if os.path.exists(leftover):
+            os.replace(leftover, f"{leftover}.orphan")
+    os.replace(new, path)

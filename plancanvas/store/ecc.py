@@ -7,12 +7,17 @@ from functools import partial
 
 from plancanvas.errors import Failure, Json
 from plancanvas.planfile import read_plan
+from plancanvas.review.anchors import Anchor
+from plancanvas.review.events import Imported, Saved
 from plancanvas.review.fields import Fields
-from plancanvas.review.messages import State
-from plancanvas.settings import MAX_SNIPPET_CHARS, path_key
-from plancanvas.store.conversation import Conversation
+from plancanvas.review.messages import Chat, Comment, Content, Reply, State, Verdict
+from plancanvas.review.model import Phase
+from plancanvas.review.snapshot import Snapshot
+from plancanvas.settings import MAX_SNIPPET_CHARS
 from plancanvas.store.database import Database
-from plancanvas.store.reviews import Reviews
+from plancanvas.store.imports import not_yet_imported
+from plancanvas.store.ledger import Ledger
+from plancanvas.store.reviews import find_key, load_review
 from plancanvas.system import real_path
 
 
@@ -27,18 +32,11 @@ def import_sessions(database: Database, paths: list[str]) -> str:
     return " ".join(warnings)
 
 
-def preview(database: Database | None, paths: list[str]) -> Database:
-    """What the daemon's next start will add to `database`."""
-    scratch = Database.in_memory()
-    import_sessions(scratch, list(not_yet_imported(database, paths).values()))
+def preview(database_path: str, paths: list[str]) -> Database:
+    """What the daemon's next start will add."""
+    scratch = Database.in_memory(database_path)
+    import_sessions(scratch, paths)
     return scratch
-
-
-def not_yet_imported(database: Database | None, paths: list[str]) -> dict[str, str]:
-    """By the name that the store knows it by. That of the state folder's own file outlasts a move of the folder."""
-    done = {row["name"] for row in database.rows("SELECT name FROM imports")} if database else set()
-    named = {f"ecc {path}" if index else "ecc": path for index, path in enumerate(paths)}
-    return {name: path for name, path in named.items() if name not in done and os.path.exists(path)}
 
 
 def _take_all(database: Database, name: str, path: str) -> None:
@@ -51,23 +49,22 @@ def _take_all(database: Database, name: str, path: str) -> None:
 
 def _take(database: Database, session: Fields) -> None:
     file = real_path(session.required("file", str))
-    key, reviews = path_key(file), Reviews(database)
     undelivered = session.each("pendingFeedback", dict)
     has_ended = session.text("status") == "ended"
     if has_ended and not undelivered:
         return
-    if reviews.get(key) is None:
-        reviews.add(key, file, os.path.dirname(file).removesuffix("/.claude/plans"))
+    key, phase = find_key(database, file), None
+    if review := load_review(database, key) if key else None:
+        ledger = Ledger(database, review)
+    else:
+        ledger = Ledger.start(database, file, os.path.dirname(file).removesuffix("/.claude/plans"))
         with suppress(Failure):  # feedback on a plan that is gone is still worth delivering
-            reviews.add_revision(key, 1, read_plan(file))
+            ledger.record(Saved(Snapshot.of(read_plan(file))))
         if has_ended:
-            reviews.update(key, ended_by="user" if session.text("endedBy") == "user" else "agent")
-    conversation = Conversation(database, key)
-    for entry in _earlier_chat(session.each("chat", dict), undelivered):
-        state = State.FROM_AGENT if entry.get("role") == "agent" else State.SETTLED
-        conversation.add("chat", {"text": _text(entry, "text")}, state, at=_text(entry, "at"))
-    for item in undelivered:
-        conversation.add(*_as_message(item), State.QUEUED, at=_text(item, "at"))
+            phase = Phase.ENDED_BY_PERSON if session.text("endedBy") == "user" else Phase.ENDED_BY_AGENT
+    earlier = [_as_said(entry) for entry in _earlier_chat(session.each("chat", dict), undelivered)]
+    queued = [(_as_content(item), State.QUEUED, _text(item, "at")) for item in undelivered]
+    ledger.record(Imported((*earlier, *queued), phase))
 
 
 def _earlier_chat(chat: list[Json], undelivered: list[Json]) -> list[Json]:
@@ -86,18 +83,24 @@ def _earlier_chat(chat: list[Json], undelivered: list[Json]) -> list[Json]:
     return earlier
 
 
-def _as_message(item: Json) -> tuple[str, Json]:
-    body: Json = {"text": _text(item, "text")}
+def _as_said(entry: Json) -> tuple[Content, State, str]:
+    text, at = _text(entry, "text"), _text(entry, "at")
+    if entry.get("role") == "agent":
+        return Reply(text=text), State.FROM_AGENT, at
+    return Chat(text=text), State.SETTLED, at
+
+
+def _as_content(item: Json) -> Content:
+    text, given = _text(item, "text"), item.get("anchor")
     if item.get("kind") == "verdict":
         # An approval comes without a hash, so it lapses at delivery.
-        return "verdict", body | {"verdict": "approve" if item.get("verdict") == "approve" else "request-changes"}
-    if item.get("kind") == "annotation" and isinstance(given := item.get("anchor"), dict):
-        anchor: Json = {name: _text(given, name) for name in ("selector", "tag")}
-        anchor |= {"snippet": _text(given, "snippet")[:MAX_SNIPPET_CHARS], "headings": []}
-        if isinstance(given.get("textRange"), dict):
-            anchor["textRange"] = {"text": _text(given["textRange"], "text")}
-        return "annotation", body | {"anchor": anchor}
-    return "chat", body
+        return Verdict(text=text, approves=item.get("verdict") == "approve")
+    if item.get("kind") == "annotation" and isinstance(given, dict):
+        selection = _text(given["textRange"], "text") if isinstance(given.get("textRange"), dict) else None
+        snippet = _text(given, "snippet")[:MAX_SNIPPET_CHARS]
+        anchor = Anchor(_text(given, "selector"), _text(given, "tag"), snippet, selection=selection)
+        return Comment(text=text, anchor=anchor)
+    return Chat(text=text)
 
 
 def _text(entry: Json, name: str) -> str:

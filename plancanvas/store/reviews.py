@@ -1,124 +1,98 @@
-"""Reviews and their revisions."""
+"""Reads reviews. `check` and the hooks load this, so it imports little."""
 
-import hashlib
+from __future__ import annotations
+
 import json
-import time
-import zlib
-from dataclasses import dataclass
+import os
 
-from plancanvas.errors import Json
+from plancanvas.planfile import file_stamp, format_of
+from plancanvas.review.model import Approval, Fate, Phase, Review, Tally
 from plancanvas.store.database import Database
-from plancanvas.store.deltas import make_delta
-from plancanvas.store.reading import UNDELIVERED, revision_content
+from plancanvas.store.revisions import load_snapshot
+from plancanvas.store.withdrawals import withdrawn_through
+from plancanvas.system import real_path
+
+_UNDELIVERED = "state IN ('queued', 'offered')"
+_OWN = "FROM messages WHERE messages.key = reviews.key"
+_VERDICTS = "FROM messages WHERE key = ?1 AND generation = ?2 AND kind = 'verdict'"
 
 
-@dataclass(frozen=True)
-class Review:
-    key: str
-    file: str
-    project: str
-    title: str
-    generation: int
-    revision: int
-    seen_revision: int | None
-    ended_by: str | None
-    ended_revision: int | None
-    waiter_id: str | None
-    waiter_since: int
-    agent_pid: int | None
-    agent_started: float | None
-    reminded_at: int | None
-    updated_at: str
+def load_review(database: Database, key: str, earlier: Review | None = None) -> Review | None:
+    """With `earlier`, an approved text that is known already is not unpacked again."""
+    row = database.row(
+        f"""SELECT reviews.*, revisions.sha256,
+            (SELECT count(*) {_OWN} AND {_UNDELIVERED}) AS undelivered,
+            (SELECT count(*) {_OWN} AND state = 'delivered') AS unanswered,
+            (SELECT coalesce(max(number), 0) {_OWN} AND state != 'sent') AS newest
+        FROM reviews LEFT JOIN revisions ON (revisions.key, number) = (reviews.key, revision) WHERE reviews.key = ?""",
+        key,
+    )
+    if row is None:
+        return None
+    return Review(
+        key=key,
+        file=row["file"],
+        project=row["project"],
+        updated_at=row["updated_at"],
+        title=row["title"],
+        generation=row["generation"],
+        phase=Phase(row["ended_by"]),
+        revision=row["revision"],
+        seen_revision=row["seen_revision"],
+        ended_revision=row["ended_revision"],
+        agent_has_turn=bool(row["agent_has_turn"]),
+        agent=(row["agent_pid"], row["agent_started"]) if row["agent_pid"] else None,
+        waiter_id=row["waiter_id"],
+        waiter_since=row["waiter_since"],
+        reminded_at=row["reminded_at"],
+        sha256=row["sha256"],
+        tally=Tally(row["undelivered"], row["unanswered"], row["newest"]),
+        approval=_load_approval(database, key, row["generation"], earlier.approval if earlier else None),
+    )
 
 
-@dataclass(frozen=True)
-class Summary:
-    review: Review
-    pending: int
-    unanswered: int
-    # The revision that the last verdict approved.
-    approved: int | None
+def _load_approval(database: Database, key: str, generation: int, known: Approval | None) -> Approval | None:
+    row = database.row(
+        f"""SELECT number, revision, at, body, (SELECT max(number) {_VERDICTS}) AS last_verdict {_VERDICTS}
+        AND json_extract(body, '$.verdict') = 'approve' AND json_extract(body, '$.sha256') IS NOT NULL
+        ORDER BY number DESC LIMIT 1""",
+        key,
+        generation,
+    )
+    if row is None:
+        return None
+    number, revision, body = row["number"], row["revision"], json.loads(row["body"])
+    if number != row["last_verdict"]:
+        fate = Fate.WITHDRAWN
+    elif number <= withdrawn_through(database.path, key):
+        fate = Fate.IN_DOUBT
+    else:
+        fate = Fate.LAPSED if body.get("lapsed") else Fate.GIVEN
+    snapshot = known.snapshot if known and known.number == number else load_snapshot(database, key, revision)
+    return Approval(number, revision, row["at"], snapshot, tuple(body["taskLines"]), fate)
 
 
-def timestamp() -> str:
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+def find_key(database: Database, file: str) -> str | None:
+    """The review that is stored under this real path, or else under one that now leads to it."""
+    row = database.row("SELECT key FROM reviews WHERE file = ?", file)
+    return row["key"] if row else _leading_to(database, file, "true")
 
 
-class Reviews:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+def find_stranded_key(database: Database, file: str) -> str | None:
+    """A review with undelivered feedback whose own path now leads to this file, though that may have another."""
+    return _leading_to(database, file, f"key IN (SELECT key FROM messages WHERE {_UNDELIVERED})")
 
-    def get(self, key: str) -> Review | None:
-        row = self._database.row("SELECT * FROM reviews WHERE key = ?", key)
-        return Review(*row) if row else None
 
-    def summaries(self, key: str | None = None) -> list[Summary]:
-        rows = self._database.rows(
-            f"""SELECT *,
-                (SELECT count(*) FROM messages WHERE key = reviews.key AND state IN {UNDELIVERED}),
-                (SELECT count(*) FROM messages WHERE key = reviews.key AND state = 'delivered'),
-                (SELECT iif(json_extract(body, '$.verdict') = 'approve' AND json_type(body, '$.lapsed') IS NULL,
-                            revision, NULL)
-                 FROM messages WHERE key = reviews.key AND generation = reviews.generation AND kind = 'verdict'
-                 ORDER BY number DESC LIMIT 1)
-            FROM reviews {"WHERE key = ?" if key else "ORDER BY updated_at DESC"}""",
-            *([key] if key else []),
-        )
-        return [Summary(Review(*row[:-3]), *row[-3:]) for row in rows]
+def _leading_to(database: Database, file: str, condition: str) -> str | None:
+    stamp, name = file_stamp(file), os.path.basename(file)
+    sql = f"SELECT key, file FROM reviews WHERE file != ? AND {condition} ORDER BY updated_at DESC"
+    for key, stored in database.rows(sql, file):
+        # Far cheaper than resolving every path.
+        may_be_same = file_stamp(stored) == stamp if stamp else os.path.basename(stored) == name
+        if may_be_same and format_of(stored) == format_of(file) and real_path(stored) == file:
+            return str(key)
+    return None
 
-    def add(self, key: str, file: str, project: str) -> None:
-        self._database.rows(
-            "INSERT INTO reviews (key, file, project, updated_at) VALUES (?, ?, ?, ?)", key, file, project, timestamp()
-        )
 
-    def update(self, key: str, **columns: object) -> None:
-        """Writes only if something differs, since each write waits for the disk."""
-        names, values = ", ".join(columns), list(columns.values())
-        slots = ", ".join("?" * len(values))
-        self._database.rows(
-            f"UPDATE reviews SET ({names}) = ({slots}) WHERE key = ? AND ({names}) IS NOT ({slots})",
-            *values,
-            key,
-            *values,
-        )
-
-    def delete(self, key: str) -> None:
-        self._database.rows("DELETE FROM reviews WHERE key = ?", key)
-        # The log would keep copies of the deleted text.
-        self._database.rows("PRAGMA wal_checkpoint(TRUNCATE)")
-
-    def add_revision(self, key: str, number: int, content: bytes) -> None:
-        whole = self._database.row(
-            "SELECT number, length(data) FROM revisions WHERE key = ? AND base IS NULL ORDER BY number DESC LIMIT 1",
-            key,
-        )
-        base, data = None, b""
-        if whole:
-            base, data = whole[0], make_delta(self.content(key, whole[0]), content)
-        if not whole or len(data) > whole[1] / 3:
-            base, data = None, zlib.compress(content)
-
-        def store() -> None:
-            sha256, now = hashlib.sha256(content).hexdigest(), timestamp()
-            self._database.rows("INSERT INTO revisions VALUES (?, ?, ?, ?, ?, ?)", key, number, sha256, base, data, now)
-            self.update(key, revision=number, updated_at=now)
-
-        self._database.atomically(store)
-
-    def content(self, key: str, number: int) -> bytes:
-        return revision_content(self._database, key, number)
-
-    def sha256(self, key: str, number: int) -> str | None:
-        row = self._database.row("SELECT sha256 FROM revisions WHERE key = ? AND number = ?", key, number)
-        return row[0] if row else None
-
-    def revisions(self, key: str, after: int = 0) -> list[Json]:
-        sql = "SELECT number, sha256, at FROM revisions WHERE key = ? AND number > ? ORDER BY number"
-        return [dict(row) for row in self._database.rows(sql, key, after)]
-
-    def first_answer(self, key: str, request_id: str) -> Json | None:
-        row = self._database.row("SELECT answer FROM requests WHERE key = ? AND id = ?", key, request_id)
-        return json.loads(row[0]) if row else None
-
-    def keep_answer(self, key: str, request_id: str, answer: Json) -> None:
-        self._database.rows("INSERT INTO requests VALUES (?, ?, ?)", key, request_id, json.dumps(answer))
+def all_keys(database: Database) -> list[str]:
+    return [row["key"] for row in database.rows("SELECT key FROM reviews ORDER BY updated_at DESC")]

@@ -64,5 +64,17 @@ MIGRATIONS = [
         PRIMARY KEY (key, id)
     ) WITHOUT ROWID;
     CREATE TABLE imports (name TEXT PRIMARY KEY);
+    """,
     """
+    -- A review keeps its key when its plan moves, so it is found by its file.
+    CREATE INDEX reviews_by_file ON reviews (file);
+    ALTER TABLE reviews ADD COLUMN agent_has_turn INTEGER NOT NULL DEFAULT 0;
+    DROP INDEX messages_by_clock;
+    ALTER TABLE messages DROP COLUMN clock;
+    CREATE INDEX messages_by_review ON messages (key, number);
+    -- Format 1 could leave a comment in one review and its replies in the next.
+    UPDATE messages SET generation = latest.generation
+    FROM (SELECT coalesce(thread, number) AS root, max(generation) AS generation FROM messages GROUP BY root) AS latest
+    WHERE coalesce(thread, number) = latest.root AND messages.generation != latest.generation
+    """,
 ]

@@ -9,12 +9,11 @@ from tornado.httpclient import AsyncHTTPClient
 from tornado.httpserver import HTTPServer
 from tornado.websocket import websocket_connect
 
-from plancanvas.daemon.control import ControlServer
-from plancanvas.daemon.listeners import listen
-from plancanvas.daemon.methods import Methods
-from plancanvas.daemon.reaper import Reaper
-from plancanvas.daemon.secrets import Secrets
-from plancanvas.daemon.service import Service
+from plancanvas.daemon.control.methods import Methods
+from plancanvas.daemon.control.server import ControlServer
+from plancanvas.daemon.process.listeners import listen
+from plancanvas.daemon.service.secrets import Secrets
+from plancanvas.daemon.service.service import Service
 from plancanvas.daemon.web.app import make_app
 from plancanvas.settings import MAX_REQUEST_BYTES, Settings
 from plancanvas.store.database import Database
@@ -54,10 +53,9 @@ class Daemon:
         self.origin = self.listeners.origin
         database, secrets = Database.for_writing(self.settings.database), Secrets(self.settings.path("secret"))
         self.service = Service(self.settings, database, secrets, self.origin)
-        reaper = Reaper(0, lambda: True, print)
-        self._control = ControlServer(Methods(self.service, reaper, self.listeners, print).call)
+        self._control = ControlServer(Methods(self.service, lambda: None, print, run_by_systemd=False).call)
         await self._control.start(self.listeners.control)
-        self.app = make_app(self.service, reaper)
+        self.app = make_app(self.service, lambda: None)
         self._web = HTTPServer(self.app)
         self._web.add_socket(self.listeners.web)
 

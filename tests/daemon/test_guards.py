@@ -134,12 +134,26 @@ async def test_one_bad_item_refuses_the_whole_batch(daemon, bad):
         (b"{", -32700),
         (b"\xff", -32700),
         (b"[" * 100_000, -32700),
+        (b'{"jsonrpc": "2.0", "id": NaN, "method": "hello"}', -32700),
+        (b'{"jsonrpc": "2.0", "id": 1e999, "method": "hello"}', -32700),
+        (b'{"jsonrpc": "2.0", "id": true, "method": "hello"}', -32600),
         (b"[]", -32600),
         (b'{"id": 1, "method": "status"}', -32600),
         (b'{"jsonrpc": "2.0", "id": 1, "method": "approve"}', -32601),
         (b'{"jsonrpc": "2.0", "id": 1, "method": "open", "params": {"file": 3}}', -32602),
     ],
-    ids=["cut", "not utf-8", "deep", "empty batch", "no version", "no such method", "bad parameter"],
+    ids=[
+        "cut",
+        "not utf-8",
+        "deep",
+        "nan",
+        "infinite",
+        "true",
+        "empty batch",
+        "no version",
+        "no such method",
+        "bad parameter",
+    ],
 )
 async def test_malformed_json_rpc_gets_the_standard_codes_and_the_connection_lives_on(daemon, line, code):
     reader, writer = await daemon.connect()

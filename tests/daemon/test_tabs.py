@@ -48,8 +48,8 @@ async def test_the_empty_moment_of_a_save_is_no_revision(daemon):
     await daemon.post(comment("Here", 5))
     plan.write_text("")
     reading = asyncio.ensure_future(daemon.call("threads"))
-    room = daemon.service.room(daemon.key)
-    await daemon.until(lambda: not room.plan.is_stale)
+    live = daemon.service.live(daemon.key)
+    await daemon.until(lambda: not live.file.is_stale)
     plan.write_text(EDITED)
     listed = await reading
     assert (listed["revision"], listed["threads"][0]["placement"]) == (2, "same")
@@ -85,11 +85,11 @@ async def test_a_tab_that_stops_answering_pings_is_freed(daemon):
     await daemon.open()
     tab = await daemon.tab()
     await tab.next("plan")
-    room = daemon.service.room(daemon.key)
-    assert room.tabs
+    live = daemon.service.live(daemon.key)
+    assert live.tabs
     tab.socket.protocol._write_frame = lambda *frame, **options: None
     await tab.closed()
-    await daemon.until(lambda: not room.tabs)
+    await daemon.until(lambda: not live.tabs)
 
 
 async def test_a_waiter_that_hangs_up_is_freed(daemon):
@@ -126,7 +126,7 @@ async def test_with_200_reviews_50_tabs_and_50_waiters_each_item_reaches_its_own
         if number % 4 == 0:
             waiter = asyncio.ensure_future(daemon.call("await", file=str(plan)))
             reviews.append((daemon.key, await daemon.tab(), waiter))
-    await daemon.until(lambda: all(daemon.service.room(key).waiter for key, _, _ in reviews))
+    await daemon.until(lambda: all(daemon.service.live(key).agent_side.waiter for key, _, _ in reviews))
     await asyncio.gather(*(daemon.post(chat(key), key=key) for key, _, _ in reviews))
     for key, tab, waiter in reviews:
         assert [item["text"] for item in (await waiter)["items"]] == [key]

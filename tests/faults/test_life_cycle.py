@@ -111,7 +111,7 @@ def test_state_is_private_and_the_log_holds_no_secret_or_text(agent):
 
 def test_the_log_is_bounded(agent):
     program = (
-        "import logging; from plancanvas.daemon.log import start_logging; start_logging('log')\n"
+        "import logging; from plancanvas.daemon.process.log import start_logging; start_logging('log')\n"
         "for _ in range(5000): logging.getLogger('plancanvas').error('x' * 1000)"
     )
     assert agent.spawn([sys.executable, "-c", program]).wait() == 0

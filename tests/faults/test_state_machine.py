@@ -9,8 +9,8 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 
 from plancanvas.cli.connection import Connection
 from plancanvas.settings import Settings
+from plancanvas.store.backlog import backlog_in_words as backlog
 from plancanvas.store.database import Database
-from plancanvas.store.reading import backlog
 from tests.support.agent import Agent
 from tests.support.reviewer import APPROVE, chat
 

@@ -1,22 +1,31 @@
 import pytest
 
-from plancanvas.review.approval import same_but_for_ticks
-from plancanvas.review.presence import Signal, presence
+from plancanvas.daemon.service.agent_side import AgentSide, Waiter
+from plancanvas.review.model import Phase, Review, Tally
+from plancanvas.review.standing import standing
+from plancanvas.review.ticks import same_but_for_ticks
 
 
 @pytest.mark.parametrize(
-    ("ended", "signal", "listening", "pending", "expected"),
+    ("phase", "activity", "seconds_ago", "listening", "pending", "expected"),
     [
-        (True, Signal("typing", 0), True, 1, "ended"),
-        (False, Signal("typing", -29), True, 1, "typing"),
-        (False, Signal("typing", -31), True, 1, "listening"),
-        (False, Signal("thinking", -89), False, 1, "thinking"),
-        (False, Signal("thinking", -91), False, 1, "queued"),
-        (False, None, False, 0, "waiting"),
+        (Phase.ENDED_BY_AGENT, "typing", 0, True, 1, "ended"),
+        (Phase.OPEN, "typing", 29, True, 1, "typing"),
+        (Phase.OPEN, "typing", 31, True, 1, "listening"),
+        (Phase.OPEN, "thinking", 89, False, 1, "thinking"),
+        (Phase.OPEN, "thinking", 91, False, 1, "queued"),
+        (Phase.OPEN, None, 0, False, 0, "waiting"),
     ],
 )
-def test_presence_is_the_first_match_and_signals_expire(ended, signal, listening, pending, expected):
-    assert presence(ended=ended, signal=signal, listening=listening, pending=pending, now=0) == expected
+def test_presence_is_the_first_match_and_signals_expire(phase, activity, seconds_ago, listening, pending, expected):
+    now = 0
+    side = AgentSide(lambda: None, clock=lambda: now)
+    if listening:
+        side.seat(Waiter(None))
+    side.signal(activity)
+    now += seconds_ago
+    review = Review("key", "/plan.md", "/", "", phase=phase, tally=Tally(undelivered=pending))
+    assert standing(review, None, side.attendance).presence == expected
 
 
 @pytest.mark.parametrize(

@@ -3,11 +3,11 @@
 from tornado import web
 
 from plancanvas import __version__
-from plancanvas.daemon.intake import submit
-from plancanvas.daemon.web.base import Handler, parse_json
+from plancanvas.daemon.service.intake import submit
+from plancanvas.daemon.web.base import Handler
 from plancanvas.errors import Failure
 from plancanvas.review.batch import read_batch
-from plancanvas.review.fields import Fields
+from plancanvas.review.fields import Fields, parse_json
 from plancanvas.settings import MAX_IMAGE_BYTES, MAX_REQUEST_BYTES, MEGABYTE
 
 
@@ -36,7 +36,7 @@ class Upload(Handler):
 
     def prepare(self) -> None:
         super().prepare()
-        self.reviewers_room(self.path_args[0])
+        self.review_for_reviewer(self.path_args[0])
         self.request.connection.set_max_body_size(2**40)  # type: ignore[union-attr]
         self._chunks: list[bytes] = []
         self._size = 0
@@ -63,8 +63,8 @@ class Upload(Handler):
 class Feedback(Upload):
     async def post(self, key: str) -> None:
         batch = read_batch(parse_json(self.body()))
-        self.settings["reaper"].touch()
-        self.write(await submit(self.existing_room(key), batch, self.service.attachments))
+        self.settings["touch"]()
+        self.write(await submit(self.existing_review(key), batch, self.service.attachments))
 
 
 class NewAttachment(Upload):
@@ -76,8 +76,8 @@ class NewAttachment(Upload):
 
 class Attachment(Handler):
     def get(self, key: str, name: str) -> None:
-        self.reviewers_room(key)
+        self.review_for_reviewer(key)
         image = self.service.attachments.describe(key, name)
-        self.set_header("Content-Type", image["type"])
-        with open(image["path"], "rb") as file:
+        self.set_header("Content-Type", image.type)
+        with open(image.path, "rb") as file:
             self.write(file.read())

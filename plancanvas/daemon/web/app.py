@@ -1,19 +1,20 @@
 """The routes."""
 
 import socket
+from collections.abc import Callable
 
 from tornado import httpserver, web
 
-from plancanvas.daemon.reaper import Reaper
-from plancanvas.daemon.service import Service
-from plancanvas.daemon.web import api, pages, plan, sockets
+from plancanvas.daemon.service.service import Service
+from plancanvas.daemon.web import api, frame, pages, sockets
 from plancanvas.mermaid import STATIC_DIR
 from plancanvas.settings import MEGABYTE, PING_SECONDS
 
 _KEY = "([0-9a-f]{12})"
 
 
-def make_app(service: Service, reaper: Reaper) -> web.Application:
+def make_app(service: Service, touch: Callable[[], None]) -> web.Application:
+    """`touch` is told of each use that keeps the daemon from being idle."""
     return web.Application(
         [
             (r"/", pages.Page, {"name": "inbox/index.html"}),
@@ -26,12 +27,12 @@ def make_app(service: Service, reaper: Reaper) -> web.Application:
             (rf"/api/session/{_KEY}/socket", sockets.ReviewSocket),
             (rf"/api/session/{_KEY}/attachments", api.NewAttachment),
             (rf"/api/session/{_KEY}/attachments/([^/]+)", api.Attachment),
-            (rf"/plan/{_KEY}/([^/]+)/", plan.Reader),
-            (rf"/plan/{_KEY}/([^/]+)/(.+)", plan.PlanFile, {"path": STATIC_DIR}),
+            (rf"/plan/{_KEY}/([^/]+)/", frame.Reader),
+            (rf"/plan/{_KEY}/([^/]+)/(.+)", frame.FramedFile, {"path": STATIC_DIR}),
         ],
         default_handler_class=pages.NotFound,
         service=service,
-        reaper=reaper,
+        touch=touch,
         # URLs hold secrets, so requests are not logged.
         log_function=lambda handler: None,
         websocket_ping_interval=PING_SECONDS,
@@ -39,5 +40,5 @@ def make_app(service: Service, reaper: Reaper) -> web.Application:
     )
 
 
-def start_web_server(service: Service, reaper: Reaper, listener: socket.socket) -> None:
-    httpserver.HTTPServer(make_app(service, reaper), max_body_size=MEGABYTE).add_socket(listener)
+def start_web_server(service: Service, touch: Callable[[], None], listener: socket.socket) -> None:
+    httpserver.HTTPServer(make_app(service, touch), max_body_size=MEGABYTE).add_socket(listener)

@@ -1,6 +1,5 @@
 """The rules that every request meets: host, origin, headers and errors."""
 
-import json
 import logging
 import re
 from http.client import responses
@@ -9,16 +8,16 @@ from typing import Any
 
 from tornado import web
 
-from plancanvas.daemon.room import Room
-from plancanvas.daemon.secrets import matches
-from plancanvas.daemon.service import Service
+from plancanvas.daemon.service.live_review import LiveReview
+from plancanvas.daemon.service.secrets import matches
+from plancanvas.daemon.service.service import Service
 from plancanvas.errors import Failure
 from plancanvas.settings import is_loopback
 
 log = logging.getLogger(__name__)
 
 _STATUSES = {"bad-request": 400, "unauthorized": 401, "forbidden": 403, "not-opened": 404, "not-found": 404}
-_STATUSES |= {"ended": 409, "stale": 409, "too-large": 413, "storage-failed": 507}
+_STATUSES |= {"ended": 409, "stale": 409, "too-large": 413, "storage-lost": 503, "storage-failed": 507}
 NOTHING_RUNS = "default-src 'none'; frame-ancestors 'none'; sandbox"
 # A policy's grammar has no IPv6 addresses, and anything else in a Host header could end a directive.
 _NAMEABLE_HOST = re.compile(r"(localhost|[0-9.]+)(:[0-9]+)?", re.ASCII | re.IGNORECASE)
@@ -55,19 +54,19 @@ class Handler(web.RequestHandler):
         host = self.request.host
         return f"{scheme}://{host}{path}" if _NAMEABLE_HOST.fullmatch(host) else "'self'"
 
-    def reviewers_room(self, key: str, token: str | None = None) -> Room:
+    def review_for_reviewer(self, key: str, token: str | None = None) -> LiveReview:
         if token is None:
             scheme, _, token = self.request.headers.get("Authorization", "").partition(" ")
             token = token if scheme.lower() == "bearer" else ""
         if not matches(token, self.service.secrets.reviewer(key)):
             raise Failure("unauthorized", "This needs the secret from the review's URL.")
-        return self.existing_room(key)
+        return self.existing_review(key)
 
-    def existing_room(self, key: str) -> Room:
-        room = self.service.room(key)
-        if room is None:
+    def existing_review(self, key: str) -> LiveReview:
+        live = self.service.live(key)
+        if live is None:
             raise Failure("not-opened", "This review has been deleted.", "Ask the agent to open the plan again.")
-        return room
+        return live
 
     def write_error(self, status_code: int, **kwargs: Any) -> None:
         error = kwargs.get("exc_info", (None, None))[1]
@@ -84,10 +83,3 @@ class Handler(web.RequestHandler):
     ) -> None:
         if not isinstance(value, Failure | web.HTTPError):
             log.error("%s failed", type(self).__name__, exc_info=value)
-
-
-def parse_json(text: bytes | str) -> Any:
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
-        raise Failure("bad-request", "The body is not JSON.") from None

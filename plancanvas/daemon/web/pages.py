@@ -4,6 +4,7 @@ import os
 
 from tornado import web
 
+from plancanvas.builds import page_build
 from plancanvas.daemon.web.base import Handler
 from plancanvas.errors import Failure
 from plancanvas.mermaid import STATIC_DIR
@@ -26,7 +27,7 @@ class Page(Handler):
     def get(self) -> None:
         self.set_header("Content-Security-Policy", _POLICY.format(sockets=self.own_source("ws")))
         self.set_header("Cross-Origin-Opener-Policy", "same-origin")
-        self.write(static_text(self._name))
+        self.write(static_text(self._name).replace("<html", f'<html data-build="{page_build()}"', 1))
 
 
 class Files(Handler, web.StaticFileHandler):

@@ -5,12 +5,13 @@ from contextlib import suppress
 
 from tornado import websocket
 
-from plancanvas.daemon import page_data
-from plancanvas.daemon.secrets import matches
-from plancanvas.daemon.tab import Tab
-from plancanvas.daemon.web.base import Handler, parse_json
-from plancanvas.errors import Failure, Json
-from plancanvas.review.fields import Fields
+from plancanvas.daemon.service.secrets import matches
+from plancanvas.daemon.web import wire
+from plancanvas.daemon.web.base import Handler
+from plancanvas.daemon.web.conversation_push import inbox
+from plancanvas.daemon.web.tab import Tab, error_push
+from plancanvas.errors import Failure
+from plancanvas.review.fields import Fields, parse_json
 
 _SECRET_SECONDS = 10
 _INBOX_PAUSE_SECONDS = 0.1
@@ -33,19 +34,19 @@ class Socket(Handler, websocket.WebSocketHandler):
                 self._patience.cancel()
             self.receive(request)
         except Failure as failure:
-            await self.push({"type": "error", **failure.to_json()})
+            await self.push(error_push(failure))
             if not self._admitted:
                 self.close(_CLOSE_CODES.get(failure.code, 4400))
 
     def on_close(self) -> None:
         if self._admitted:
             self.leave()
-            self.settings["reaper"].touch()
+            self.settings["touch"]()
 
-    async def push(self, message: Json) -> None:
+    async def push(self, message: wire.Push) -> None:
         """Returns once it is written, so a stalled page gets fewer updates rather than a growing buffer."""
         with suppress(websocket.WebSocketClosedError):
-            await asyncio.shield(self.write_message(message))
+            await asyncio.shield(self.write_message(dict(message)))
 
     def admit(self, token: str) -> None:
         raise NotImplementedError
@@ -59,10 +60,19 @@ class Socket(Handler, websocket.WebSocketHandler):
 
 class ReviewSocket(Socket):
     def admit(self, token: str) -> None:
-        self._tab = Tab(self.service, self.reviewers_room(self.open_args[0], token), self.push)
+        self._tab = Tab(self.service, self.review_for_reviewer(self.open_args[0], token), self.push)
 
     def receive(self, request: Fields) -> None:
         self._tab.receive(request)
+        if request.text("type") == "view" and "token" in request and "build" not in request:
+            self.service.tasks.spawn(self._ask_for_reload())
+
+    async def _ask_for_reload(self) -> None:
+        """A page of the first release does not reload by itself, and shows an error only once it is connected."""
+        await self._tab.introduced.wait()
+        await self.push(
+            error_push(Failure("behind", "plancanvas was updated. Reload this page: your drafts are kept."))
+        )
 
     def leave(self) -> None:
         self._tab.close()
@@ -75,7 +85,7 @@ class InboxSocket(Socket):
         self._due = asyncio.Event()
         self._due.set()
         self.service.inboxes.add(self._due.set)
-        self._loop = self.service.spawn(self._keep_pushing())
+        self._loop = self.service.tasks.spawn(self._keep_pushing())
 
     def leave(self) -> None:
         self.service.inboxes.discard(self._due.set)
@@ -84,5 +94,5 @@ class InboxSocket(Socket):
     async def _keep_pushing(self) -> None:
         while await self._due.wait():
             self._due.clear()
-            await self.push(page_data.inbox(self.service))
+            await self.push(inbox(self.service))
             await asyncio.sleep(_INBOX_PAUSE_SECONDS)

@@ -1,0 +1,235 @@
+"""Decides which segment of one revision became which segment of the next.
+
+Evidence is used strongest first, and each pass leans on the pairs that earlier passes made:
+text that is unique on both sides, equal text beside a pair, clearly similar text anywhere,
+and last whatever stands in the same gap between two pairs.
+"""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import pairwise
+
+from plancanvas.compare.segments import Segment
+from plancanvas.compare.words import likeness, word_set
+
+SIMILAR_ANYWHERE = 0.7
+SIMILAR_IN_GAP = 0.42
+SIMILAR_IN_PLACE = 0.25
+CLEAR_LEAD = 0.08
+OTHER_KIND_FACTOR = 0.8
+# Shorter text ("Notes", "Yes") is too common to be recognised without its surroundings.
+DISTINCTIVE_CHARS = 24
+# These two keep a full rewrite of a huge plan from taking quadratic time.
+MAX_GAP_PAIRS = 2_500
+MAX_WORD_SPREAD = 40
+
+
+class Alignment:
+    def __init__(self, old: list[Segment], new: list[Segment]) -> None:
+        self.old = old
+        self.new = new
+        self.forward: dict[int, int] = {}
+        self.backward: dict[int, int] = {}
+        self._pair_unique()
+        self._pair_equal_in_gaps()
+        self._pair_similar_anywhere()
+        self._pair_equal_in_gaps()
+        self._pair_similar_in_gaps()
+        self._pair_equal_neighbours()
+        self._pair_replacements()
+
+    @cached_property
+    def moved(self) -> set[int]:
+        """Indexes of the old segments that changed places."""
+        return set(self.forward) - {old for old, _ in self._in_order()}
+
+    def _pair(self, old: int, new: int) -> None:
+        self.forward[old] = new
+        self.backward[new] = old
+
+    def _free_old(self) -> list[int]:
+        return [index for index in range(len(self.old)) if index not in self.forward]
+
+    def _free_new(self) -> list[int]:
+        return [index for index in range(len(self.new)) if index not in self.backward]
+
+    def _equal_groups(self, olds: list[int], news: list[int]) -> Iterator[tuple[list[int], list[int]]]:
+        groups: defaultdict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+        for old in olds:
+            groups[self.old[old].key][0].append(old)
+        for new in news:
+            groups[self.new[new].key][1].append(new)
+        return (group for group in groups.values() if group[0] and group[1])
+
+    def _pair_unique(self) -> None:
+        for olds, news in self._equal_groups(self._free_old(), self._free_new()):
+            if len(olds) == len(news) == 1:
+                self._pair(olds[0], news[0])
+        # A short line that turns up alone in other surroundings is a coincidence, not a move.
+        for old in set(self.forward) - {old for old, _ in self._in_order()}:
+            if len(self.old[old].key) < DISTINCTIVE_CHARS and not self._has_company(old):
+                del self.backward[self.forward.pop(old)]
+
+    def _has_company(self, old: int) -> bool:
+        new = self.forward[old]
+        return self.old[old].kind == "heading" or any(
+            0 < (self.forward.get(old + step, new) - new) * step <= 4 for step in (-2, -1, 1, 2)
+        )
+
+    def _in_order(self) -> list[tuple[int, int]]:
+        """The longest run of pairs that kept their order."""
+        pairs = sorted(self.forward.items())
+        tails: list[int] = []
+        tail_pairs: list[int] = []
+        previous: list[int] = []
+        for index, (_, new) in enumerate(pairs):
+            length = bisect_left(tails, new)
+            previous.append(tail_pairs[length - 1] if length else -1)
+            tails[length : length + 1] = [new]
+            tail_pairs[length : length + 1] = [index]
+        chain = []
+        index = tail_pairs[-1] if pairs else -1
+        while index >= 0:
+            chain.append(pairs[index])
+            index = previous[index]
+        return chain[::-1]
+
+    def _gaps(self) -> Iterator[tuple[list[int], list[int]]]:
+        """The unpaired segments on each side between two pairs, inside moved sections too."""
+        start, end = (-1, -1), (len(self.old), len(self.new))
+        within_moves = [
+            (before, after)
+            for before, after in pairwise(sorted(self.forward.items()))
+            if after[0] - before[0] > 1
+            and before[1] < after[1]
+            and not any(new in self.backward for new in range(before[1] + 1, after[1]))
+        ]
+        for before, after in dict.fromkeys([*within_moves, *pairwise([start, *self._in_order(), end])]):
+            olds = [old for old in range(before[0] + 1, after[0]) if old not in self.forward]
+            if olds and (news := [new for new in range(before[1] + 1, after[1]) if new not in self.backward]):
+                yield olds, news
+
+    def _pair_equal_in_gaps(self) -> None:
+        for olds, news in self._gaps():
+            for same_old, same_new in self._equal_groups(olds, news):
+                if len(same_old) == len(same_new):
+                    for old, new in zip(same_old, same_new, strict=True):
+                        if self._belong_together(old, new):
+                            self._pair(old, new)
+
+    def _belong_together(self, old: int, new: int) -> bool:
+        """False where the headings above them show that they are in two different sections."""
+        old_heading, new_heading = self._old_headings[old], self._new_headings[new]
+        if old_heading < 0 or new_heading < 0 or self.old[old].kind == "heading":
+            return True
+        return (
+            old_heading not in self.forward
+            or new_heading not in self.backward
+            or (self.forward[old_heading] == new_heading)
+        )
+
+    @cached_property
+    def _old_headings(self) -> list[int]:
+        return _headings_above(self.old)
+
+    @cached_property
+    def _new_headings(self) -> list[int]:
+        return _headings_above(self.new)
+
+    def _pair_equal_neighbours(self) -> None:
+        for step in (1, -1):
+            for old, new in sorted(self.forward.items()):
+                old, new = old + step, new + step
+                while self._both_free(old, new) and self.old[old].key == self.new[new].key:
+                    # A heading belongs with what follows it, not with what it follows.
+                    if self.old[old if step == 1 else old + 1].kind == "heading":
+                        break
+                    self._pair(old, new)
+                    old, new = old + step, new + step
+
+    def _both_free(self, old: int, new: int) -> bool:
+        in_range = 0 <= old < len(self.old) and 0 <= new < len(self.new)
+        return in_range and old not in self.forward and new not in self.backward
+
+    def _pair_similar_anywhere(self) -> None:
+        olds = [old for old in self._free_old() if len(self.old[old].key) >= DISTINCTIVE_CHARS]
+        holders: defaultdict[str, list[int]] = defaultdict(list)
+        for new in self._free_new() if olds else ():
+            for word in word_set(self.new[new].key):
+                holders[word].append(new)
+        scores = {}
+        for old in olds:
+            shared: defaultdict[int, float] = defaultdict(float)
+            for word in sorted(word_set(self.old[old].key)):
+                if len(news := holders.get(word, [])) <= MAX_WORD_SPREAD:
+                    for new in news:
+                        shared[new] += 1 / len(news)
+            for new in sorted(shared, key=shared.__getitem__, reverse=True)[:6]:
+                scores[old, new] = self._likeness(old, new)
+        self._pair_clear_winners(scores, SIMILAR_ANYWHERE)
+
+    def _pair_clear_winners(self, scores: dict[tuple[int, int], float], minimum: float) -> None:
+        by_old: defaultdict[int, list[float]] = defaultdict(list)
+        by_new: defaultdict[int, list[float]] = defaultdict(list)
+        for (old, new), score in scores.items():
+            by_old[old].append(score)
+            by_new[new].append(score)
+        for (old, new), score in scores.items():
+            if score >= minimum:
+                rivals = sum(other > score - CLEAR_LEAD for other in by_old[old] + by_new[new])
+                if rivals == 2:  # only itself, counted on each side
+                    self._pair(old, new)
+
+    def _pair_similar_in_gaps(self) -> None:
+        for olds, news in self._gaps():
+            if len(olds) * len(news) <= MAX_GAP_PAIRS:
+                for old, new in self._best_in_order(olds, news):
+                    self._pair(old, new)
+
+    def _best_in_order(self, olds: list[int], news: list[int]) -> list[tuple[int, int]]:
+        """The order-keeping pairing with the most likeness in total."""
+        Best = tuple[float, tuple[tuple[int, int], ...]]
+        row: list[Best] = [(0.0, ())] * (len(news) + 1)
+        for old in olds:
+            above, row = row, [(0.0, ())]
+            for column, new in enumerate(news):
+                options = [row[-1], above[column + 1]]
+                score = self._gap_score(old, new)
+                if score >= SIMILAR_IN_GAP:
+                    options.append((above[column][0] + score, (*above[column][1], (old, new))))
+                row.append(max(options, key=lambda option: option[0]))
+        return list(row[-1][1])
+
+    def _gap_score(self, old: int, new: int) -> float:
+        before, after = self.old[old], self.new[new]
+        if (before.kind == "heading") != (after.kind == "heading") or not self._belong_together(old, new):
+            return 0
+        return self._likeness(old, new)
+
+    def _likeness(self, old: int, new: int) -> float:
+        before, after = self.old[old], self.new[new]
+        return likeness(before.key, after.key) * (1 if before.kind == after.kind else OTHER_KIND_FACTOR)
+
+    def _pair_replacements(self) -> None:
+        """Where one block stands in the place of one block, a little in common shows it is a rewrite."""
+        self._pair_equal_in_gaps()
+        last = (len(self.old), len(self.new))
+        for old in self._free_old():
+            new = self.forward.get(old - 1, -2) + 1 if old else 0
+            closed = self.forward.get(old + 1) == new + 1 or (old + 1, new + 1) == last
+            if not (closed and self._both_free(old, new) and self.old[old].kind == self.new[new].kind):
+                continue
+            # A heading is known by its section, whatever it is renamed to.
+            if self.old[old].kind == "heading" or self._likeness(old, new) >= SIMILAR_IN_PLACE:
+                self._pair(old, new)
+
+
+def _headings_above(segments: list[Segment]) -> list[int]:
+    above, latest = [], -1
+    for index, segment in enumerate(segments):
+        above.append(latest)
+        if segment.kind == "heading":
+            latest = index
+    return above

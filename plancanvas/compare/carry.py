@@ -1,0 +1,129 @@
+"""Carries a comment's range from one revision to another. A wrong place is worse than none."""
+
+from bisect import bisect_left
+from typing import NamedTuple
+
+from plancanvas.compare.align import DISTINCTIVE_CHARS, Alignment
+from plancanvas.compare.segments import Segmented
+from plancanvas.compare.words import Edit, word_edits
+from plancanvas.review.source import Span
+
+# Of a range over several blocks, at least this share must survive in one place.
+MIN_SURVIVING_SHARE = 0.3
+
+
+class Piece(NamedTuple):
+    """Where the part of a range that lay in one old segment went."""
+
+    new_segment: int
+    start: int
+    end: int
+    weight: int
+
+
+class Comparison:
+    def __init__(self, old: Segmented, new: Segmented) -> None:
+        self.old = old
+        self.new = new
+        self.alignment = Alignment(old.segments, new.segments)
+        self._edits: dict[int, list[Edit]] = {}
+
+    def edits(self, index: int) -> list[Edit]:
+        """What changed inside the old segment `index`, which has a successor, in offsets of the whole texts."""
+        if index not in self._edits:
+            old_start, old_end = self.old.extent(self.old.segments[index])
+            new_start, new_end = self.new.extent(self.new.segments[self.alignment.forward[index]])
+            before, after = self.old.text[old_start:old_end], self.new.text[new_start:new_end]
+            self._edits[index] = [
+                Edit(old_start + edit[0], old_start + edit[1], new_start + edit[2], new_start + edit[3])
+                for edit in (word_edits(before, after) if before != after else ())
+            ]
+        return self._edits[index]
+
+    def carry(self, span: Span) -> Span | None:
+        if self.old.text == self.new.text:
+            return span
+        start, end = self.old.trimmed(*self.old.offsets(span))
+        pieces, total = [], 0
+        index = bisect_left(self.old.segments, span.start_line, key=lambda segment: segment.last)
+        while index < len(self.old.segments) and self.old.segments[index].first <= span.end_line:
+            low, high = self.old.extent(self.old.segments[index])
+            low, high = max(low, start), min(high, end)
+            total += max(high - low, 0)
+            if low < high and (piece := self._carry_piece(index, low, high)):
+                pieces.append(piece)
+            index += 1
+        run = max(self._runs(pieces), key=_weight, default=[])
+        carried = (run[0].start, run[-1].end) if run and _weight(run) >= total * MIN_SURVIVING_SHARE else None
+        quote = self.old.text[start:end]
+        if not carried or self.new.text[carried[0] : carried[1]] != quote:
+            carried = self._only_occurrence(quote) or carried
+        return self.new.span(*carried) if carried else None
+
+    def _only_occurrence(self, quote: str) -> tuple[int, int] | None:
+        """Finds text whose block was split, or merged into another."""
+        if len(quote) < DISTINCTIVE_CHARS or not self.old.text.count(quote) == self.new.text.count(quote) == 1:
+            return None
+        start = self.new.text.index(quote)
+        return start, start + len(quote)
+
+    def _carry_piece(self, index: int, start: int, end: int) -> Piece | None:
+        successor = self.alignment.forward.get(index)
+        if successor is None:
+            return None
+        old_extent = self.old.extent(self.old.segments[index])
+        new_extent = self.new.extent(self.new.segments[successor])
+        if self.old.trimmed(start, end) == self.old.trimmed(*old_extent):
+            return Piece(successor, *self.new.trimmed(*new_extent), end - start)
+        quote = self.old.text[start:end]
+        if self.old.text.count(quote, *old_extent) == self.new.text.count(quote, *new_extent) == 1:
+            found = self.new.text.index(quote, *new_extent)
+            return Piece(successor, found, found + len(quote), end - start)
+        shift = new_extent[0] - old_extent[0]
+        edits = self.edits(index)
+        if any(_swallows(edit, start, end) for edit in edits):
+            return None
+        low, high = self.new.trimmed(_moved_start(start, shift, edits), _moved_end(end, shift, edits))
+        return Piece(successor, low, high, end - start) if low < high else None
+
+    def _runs(self, pieces: list[Piece]) -> list[list[Piece]]:
+        """Groups the pieces that still stand together: only new text has come between them."""
+        runs: list[list[Piece]] = []
+        for piece in pieces:
+            last = runs[-1][-1].new_segment if runs else piece.new_segment
+            between = range(last + 1, piece.new_segment)
+            if last < piece.new_segment and not any(new in self.alignment.backward for new in between):
+                runs[-1].append(piece)
+            else:
+                runs.append([piece])
+        return runs
+
+
+def _weight(run: list[Piece]) -> int:
+    return sum(piece.weight for piece in run)
+
+
+def _swallows(edit: Edit, start: int, end: int) -> bool:
+    """Whether the range vanished inside a much larger rewrite, so that nothing in particular replaced it."""
+    inside = edit.old_start <= start and end <= edit.old_end
+    return inside and edit.old_end - edit.old_start > 3 * (end - start) + DISTINCTIVE_CHARS
+
+
+def _moved_start(offset: int, shift: int, edits: list[Edit]) -> int:
+    for edit in edits:
+        if edit.old_start > offset:
+            break
+        if offset < edit.old_end:
+            return edit.new_start
+        shift = edit.new_end - edit.old_end
+    return offset + shift
+
+
+def _moved_end(offset: int, shift: int, edits: list[Edit]) -> int:
+    for edit in edits:
+        if edit.old_start >= offset:
+            break
+        if offset <= edit.old_end:
+            return edit.new_end
+        shift = edit.new_end - edit.old_end
+    return offset + shift

@@ -1,0 +1,1 @@
+"""The control socket. It parses and translates; the service acts."""

@@ -1,0 +1,213 @@
+"""The control socket's methods. None of them can give a verdict."""
+
+import asyncio
+import os
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from plancanvas import __version__
+from plancanvas.builds import this_build
+from plancanvas.daemon.control import reports
+from plancanvas.daemon.service import delivery
+from plancanvas.daemon.service.agent_side import Activity
+from plancanvas.daemon.service.live_review import LiveReview
+from plancanvas.daemon.service.opening import open_review
+from plancanvas.daemon.service.service import Service
+from plancanvas.errors import Failure, Json
+from plancanvas.processes import agent_behind
+from plancanvas.review import events
+from plancanvas.review.fields import Fields
+from plancanvas.review.messages import Question, number_of
+from plancanvas.review.model import Phase
+from plancanvas.store.backlog import backlog_in_words
+from plancanvas.store.reviews import find_key, find_stranded_key
+from plancanvas.system import real_path
+
+# Asking after the daemon does not keep it alive.
+_LOOKING_ONLY = {"hello", "status", "attention", "reminded"}
+_ACTIVITIES: dict[str, Activity | None] = {"thinking": "thinking", "typing": "typing", "idle": None}
+
+
+class Methods:
+    def __init__(
+        self, service: Service, touch: Callable[[], None], stop: Callable[[str], None], run_by_systemd: bool
+    ) -> None:
+        self._service = service
+        self._touch = touch
+        self._stop = stop
+        self._run_by_systemd = run_by_systemd
+        self._build = this_build()
+
+    async def call(self, name: str, params: Any, peer: int) -> Json:
+        method: Callable[[Fields, int], Awaitable[Json]] | None = getattr(self, f"on_{name}", None)
+        if method is None:
+            raise Failure("unknown-method", "Method not found", "Run `{cli} stop`, so that a current daemon starts.")
+        try:
+            return await method(Fields(params, "The request"), peer)
+        finally:
+            if name not in _LOOKING_ONLY:
+                self._touch()
+
+    def _live(self, params: Fields) -> LiveReview:
+        live = self._service.find(_file(params))
+        if live is None:
+            raise Failure("not-opened", f"{_file(params)} has no review.", "Run `{cli} open {file}` first.")
+        return live
+
+    def _to_deliver_from(self, params: Fields, own: LiveReview) -> LiveReview:
+        """Where two reviews have come to be of one file, the other's feedback would never be asked for."""
+        return self._service.live(find_stranded_key(self._service.database, _file(params))) or own
+
+    async def on_hello(self, params: Fields, peer: int) -> Json:
+        hello = {"version": __version__, "pid": os.getpid(), "systemd": self._run_by_systemd}
+        # Decided here, so that the caller need not import anything for it.
+        home = params.name("home")
+        return hello | {"outdated": bool(home) and self._build.gives_way_to(home, params.text("version"))}
+
+    async def on_stop(self, params: Fields, peer: int) -> Json:
+        # After this answer has been written.
+        asyncio.get_running_loop().call_soon(self._stop, "replaced" if params.flag("replacing") else "stopped")
+        return {"status": "stopping"}
+
+    async def on_status(self, params: Fields, peer: int) -> Json:
+        service = self._service
+        about = {"server": service.origin, "version": __version__, "pid": os.getpid(), "url": service.inbox_url}
+        return about | {"sessions": [reports.session(*each) for each in service.standings()]}
+
+    async def on_open(self, params: Fields, peer: int) -> Json:
+        service, file = self._service, _file(params)
+        project, agent = params.name("project") or os.path.dirname(file), _agent(params, peer)
+        try:
+            live = await open_review(
+                service, file, project, agent, reopen=params.flag("reopen"), anew=params.flag("anew")
+            )
+        except Failure as failure:
+            if failure.code != "user-ended":
+                raise
+            return {"status": "user-ended", "key": find_key(service.database, file)}
+        key, ticket = live.key, None if live.tabs else service.secrets.issue_ticket(live.key)
+        return {
+            "status": "open",
+            "url": service.origin + service.canvas_path(key),
+            "key": key,
+            "file": file,
+            "revision": live.review.revision,
+            "sha256": live.review.sha256,
+            "approval": live.standing.approval,
+            "launchUrl": ticket and f"{service.origin}/canvas/{key}#ticket={ticket}",
+        } | ({"warning": service.warning} if service.warning else {})
+
+    async def on_await(self, params: Fields, peer: int) -> Json:
+        live = self._service.find(_file(params))
+        if live is None:
+            return {"status": "missing"}
+        request_id = params.name("id") or os.urandom(8).hex()
+        since, timeout_ms = params.optional("since", int) or 0, params.optional("timeoutMs", int)
+        event = events.Waited(request_id, since, params.flag("resumed"), _agent(params, peer))
+        if responses := _responses(params):
+            _reply(live, responses, params.name("repliesId") or request_id)
+        return reports.delivery(await delivery.wait(self._to_deliver_from(params, live), event, timeout_ms))
+
+    async def on_confirm(self, params: Fields, peer: int) -> Json:
+        """Whether an approval that `await` was given still holds. The command may have been paused since."""
+        live = self._to_deliver_from(params, self._live(params))
+        await live.file.refresh()
+        now, number = live.standing, params.required("approvalNumber", int)
+        return {"holds": now.is_approved and now.receipt is not None and now.receipt.number == number}
+
+    async def on_acknowledge(self, params: Fields, peer: int) -> Json:
+        live = self._to_deliver_from(params, self._live(params))
+        delivery.acknowledge(live, frozenset(map(number_of, params.each("ids", str))))
+        return {"status": "ok"}
+
+    async def on_typing(self, params: Fields, peer: int) -> Json:
+        state = params.required("state", str)
+        if state not in _ACTIVITIES:
+            raise params.refusal("`state` must be thinking, typing or idle")
+        live = self._live(params)
+        live.record(events.Signalled(_agent(params, peer), is_working=state != "idle"))
+        live.agent_side.signal(_ACTIVITIES[state])
+        return {"status": "ok", "state": state, "presence": live.standing.presence}
+
+    async def on_end(self, params: Fields, peer: int) -> Json:
+        live = self._live(params)
+        await live.file.refresh()
+        live.record(events.Ended())
+        live.agent_side.signal(None)
+        return reports.ending(live.standing)
+
+    async def on_reply(self, params: Fields, peer: int) -> Json:
+        return _reply(self._live(params), _responses(params), params.name("id"))
+
+    async def on_ask(self, params: Fields, peer: int) -> Json:
+        options = tuple(dict.fromkeys(params.each("options", str)))
+        question = Question(text=params.required("question", str), options=options, multiple=params.flag("multiple"))
+        live = self._live(params)
+        answer = live.record_once(
+            events.Asked(question),
+            _agents_request(params.name("id")),
+            lambda change, _: {"status": "asked", "id": change.messages[max(change.messages)].id},
+        )
+        live.agent_side.signal(None)
+        return answer
+
+    async def on_threads(self, params: Fields, peer: int) -> Json:
+        return await reports.threads(self._live(params))
+
+    async def on_history(self, params: Fields, peer: int) -> Json:
+        return await reports.history(self._live(params))
+
+    async def on_export(self, params: Fields, peer: int) -> Json:
+        return await reports.export(self._live(params))
+
+    async def on_forget(self, params: Fields, peer: int) -> Json:
+        live = self._live(params)
+        self._service.forget(live, params.flag("force"))
+        return {"status": "forgotten", "key": live.key}
+
+    async def on_attention(self, params: Fields, peer: int) -> Json:
+        reviews = [live.review for live in self._service.in_use.values() if _is_unattended(live)]
+        unattended = [{"file": review.file, "agent": review.agent} for review in reviews]
+        return {"backlog": backlog_in_words(self._service.database), "unattended": unattended}
+
+    async def on_reminded(self, params: Fields, peer: int) -> Json:
+        self._live(params).record(events.Reminded())
+        return {"status": "ok"}
+
+
+def _file(params: Fields) -> str:
+    file = params.name("file")
+    if not os.path.isabs(file):
+        raise params.refusal("`file` must be an absolute path")
+    return real_path(file)
+
+
+def _agent(params: Fields, peer: int) -> events.Agent:
+    """A caller whose pid is not the one that we see is in another namespace. One that gives none is detached."""
+    return agent_behind(peer) if peer and params.optional("pid", int) == peer else None
+
+
+def _agents_request(request_id: str) -> str:
+    return request_id and f"agent {request_id}"
+
+
+def _responses(params: Fields) -> tuple[events.Response, ...]:
+    if "replies" not in params:
+        # A waiter from the first release, which outlives its daemon, has only this.
+        return (events.Response(params.text("reply")),) if params.text("reply").strip() else ()
+    entries = params.entries("replies", "Reply")
+    return tuple(events.Response(entry.text("text"), entry.name("to"), entry.flag("resolve")) for entry in entries)
+
+
+def _reply(live: LiveReview, responses: tuple[events.Response, ...], request_id: str) -> Json:
+    answer = live.record_once(events.Replied(responses), _agents_request(request_id), lambda *_: {"status": "sent"})
+    live.agent_side.signal(None)
+    return answer
+
+
+def _is_unattended(live: LiveReview) -> bool:
+    """Open in a tab and undecided, with nobody listening, and not yet reminded of in this round."""
+    if not live.tabs or live.agent_side.waiter:
+        return False
+    review, now = live.review, live.standing
+    return now.phase is Phase.OPEN and not now.is_approved and review.reminded_at != review.tally.newest

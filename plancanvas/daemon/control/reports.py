@@ -1,0 +1,135 @@
+"""A review as the agent is told of it: a delivery, the status, threads, history and the exported record."""
+
+import os
+
+from plancanvas.daemon.control.items import anchor_json, item_json, recorded_item_json
+from plancanvas.daemon.service.agent_side import Outcome
+from plancanvas.daemon.service.delivery import Delivery
+from plancanvas.daemon.service.live_review import LiveReview
+from plancanvas.daemon.service.placed import Placed, place_messages
+from plancanvas.errors import Json
+from plancanvas.review.delivery_rules import as_lapsed
+from plancanvas.review.messages import Message, Verdict, approves
+from plancanvas.review.model import Phase, Review
+from plancanvas.review.standing import Standing
+
+_OUTCOMES: dict[Outcome, Json] = {
+    Outcome.FEEDBACK: {"status": "feedback"},
+    Outcome.ENDED: {"status": "ended"},
+    Outcome.TIMED_OUT: {"status": "waiting"},
+    Outcome.MISSING: {"status": "missing"},
+    Outcome.SUPERSEDED: {"status": "superseded"},
+    Outcome.AGENT_GONE: {"status": "waiting", "note": "The agent that ran this command has exited."},
+    Outcome.DAEMON_STOPPED: {"status": "waiting", "note": "The daemon was stopped on purpose."},
+    Outcome.DAEMON_RESTARTING: {"status": "restarting"},
+}
+
+
+def delivery(delivered: Delivery) -> Json:
+    result, standing = dict(_OUTCOMES[delivered.outcome]), delivered.standing
+    if delivered.messages:
+        result["items"] = [
+            item_json(placed) | ({"redelivered": True} if placed.message.number in delivered.repeated else {})
+            for placed in delivered.messages
+        ]
+    if standing and standing.phase is not Phase.OPEN:
+        result |= ({"sessionEnded": True} if delivered.messages else {}) | {"endedBy": standing.phase.value}
+    if standing and standing.is_approved and standing.receipt:
+        # The command has `approvalNumber` confirmed before it prints, and leaves it out.
+        result |= {"approval": "approved", "approvalNumber": standing.receipt.number}
+    return result
+
+
+def session(review: Review, standing: Standing) -> Json:
+    has_ended = standing.phase is not Phase.OPEN
+    return {
+        "key": review.key,
+        "file": review.file,
+        "status": "ended" if has_ended else "feedback" if standing.undelivered else "open",
+        **({"endedBy": standing.phase.value} if has_ended else {}),
+        "pending": standing.undelivered,
+        "presence": standing.presence,
+        "updatedAt": review.updated_at,
+    }
+
+
+def ending(standing: Standing) -> Json:
+    result: Json = {"status": "ended", "endedBy": standing.phase.value}
+    if standing.undelivered:
+        result["pending"] = standing.undelivered
+    if standing.has_lost_approval:
+        result["warning"] = "The approval no longer holds: the plan has changed, or the person withdrew it."
+    return result
+
+
+async def threads(live: LiveReview) -> Json:
+    await live.file.refresh()
+    review = live.review
+    return {"revision": review.revision, "threads": await _threads(live, review)}
+
+
+async def history(live: LiveReview) -> Json:
+    await live.file.refresh()
+    review, standing = live.review, live.standing
+    # Agents act on the word `approve` alone, so it stands only for the approval that holds now.
+    holding = standing.receipt.number if standing.is_approved and standing.receipt else None
+    messages = [
+        as_lapsed(message) if approves(message.content) and message.number != holding else message
+        for message in live.conversation
+    ]
+    placed = await place_messages(live, messages, review.revision)
+    return {
+        "file": review.file,
+        "revision": review.revision,
+        "review": review.generation,
+        "endedBy": standing.phase.value,
+        "approval": standing.approval,
+        "items": [recorded_item_json(each) | {"review": each.message.generation} for each in placed],
+    }
+
+
+async def export(live: LiveReview) -> Json:
+    await live.file.refresh()
+    review, standing, conversation = live.review, live.standing, live.conversation
+    messages = conversation.of_generation(review.generation)
+    chat = [each for each in messages if not isinstance(each.content, Verdict) and not conversation.root_of(each)]
+    return {
+        "file": review.file,
+        "name": os.path.basename(review.file),
+        "threads": await _threads(live, review),
+        "title": (await live.revisions.document(review.revision)).title if review.revision else "",
+        "format": live.revisions.format,
+        "revision": review.revision,
+        "sha256": review.sha256,
+        "approval": standing.approval_json(),
+        "verdicts": [_verdict(each, each.content) for each in messages if isinstance(each.content, Verdict)],
+        "chat": [recorded_item_json(Placed(message)) for message in chat],
+        "revisions": [revision._asdict() for revision in live.revisions.listed()],
+        "plan": live.revisions.source(review.revision).text if review.revision else "",
+    }
+
+
+async def _threads(live: LiveReview, review: Review) -> list[Json]:
+    conversations = live.conversation.threads(review.generation)
+    roots = await place_messages(live, [messages[0] for messages in conversations], review.revision)
+    return [_thread(root, messages) for root, messages in zip(roots, conversations, strict=True)]
+
+
+def _thread(root: Placed, messages: list[Message]) -> Json:
+    assert root.anchor
+    placement = root.placement
+    thread = {
+        "id": root.message.id,
+        "state": "resolved" if root.message.resolved else "open",
+        "placement": placement.state if placement else "detached",
+        "anchor": anchor_json(root.anchor, placement),
+        "messages": [recorded_item_json(Placed(message)) for message in messages],
+    }
+    if placement and placement.state != "same":
+        thread |= {"then": placement.then, "now": placement.now}
+    return thread
+
+
+def _verdict(message: Message, verdict: Verdict) -> Json:
+    about = {"id": message.id, "at": message.at, "revision": message.revision, "lapsed": verdict.lapsed}
+    return about | {"verdict": verdict.name, "sha256": verdict.sha256, "text": verdict.text}

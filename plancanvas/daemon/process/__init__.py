@@ -1,0 +1,1 @@
+"""The daemon as a process: its start, sockets, log and exit."""

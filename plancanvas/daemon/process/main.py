@@ -1,0 +1,106 @@
+"""The daemon's life, from taking the lock to exit. The same whether the CLI, systemd or a person starts it."""
+
+import asyncio
+import json
+import logging
+import os
+import signal
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NoReturn
+
+from plancanvas import __version__, lock
+from plancanvas.builds import page_build
+from plancanvas.daemon.control.methods import Methods
+from plancanvas.daemon.control.server import ControlServer
+from plancanvas.daemon.process.listeners import Listeners, listen
+from plancanvas.daemon.process.log import start_logging
+from plancanvas.daemon.process.reaper import Reaper
+from plancanvas.daemon.process.rescue import Sentry, rescue, rescue_warning
+from plancanvas.daemon.service.secrets import Secrets
+from plancanvas.daemon.service.service import Service
+from plancanvas.daemon.web.app import start_web_server
+from plancanvas.errors import Failure
+from plancanvas.files import write_atomically
+from plancanvas.processes import this_process
+from plancanvas.reserve import keep_reserve
+from plancanvas.settings import Settings
+from plancanvas.store.database import Database
+from plancanvas.store.ecc import import_sessions
+
+log = logging.getLogger(__name__)
+# Long enough to outlast a command that is only testing the lock.
+LOCK_SECONDS = 1
+# While a thread renders, the loop waits this long after each of a request's hundred or so system calls.
+THREAD_SWITCH_SECONDS = 0.0001
+FILES_LOST = "its files are gone"
+
+
+def serve(settings: Settings, host: str, on_ready: Callable[[str], None]) -> NoReturn:
+    os.umask(0o077)
+    sys.setswitchinterval(THREAD_SWITCH_SECONDS)
+    lock.prepare_state_dir(settings)
+    held = lock.acquire(settings, lock.DAEMON_LOCK, LOCK_SECONDS)
+    if held is None:
+        raise Failure("already-running", f"A daemon already runs for {settings.state_dir}.", "Run `{cli} stop` first.")
+    try:
+        start_logging(settings.log)
+        database = Database.for_writing(settings.database)
+        secrets = Secrets(settings.path("secret"))
+        listeners = listen(settings, host)
+    except OSError as error:
+        raise lock.unwritable(settings, error) from None
+    loop = asyncio.new_event_loop()
+    asyncio.set_event_loop(loop)
+    stopping: asyncio.Future[str] = loop.create_future()
+
+    def stop(reason: str) -> None:
+        if not stopping.done():
+            stopping.set_result(reason)
+
+    sentry = Sentry(settings, database, on_loss=lambda: stop(FILES_LOST))
+    database.guard = sentry.guard
+
+    async def run() -> None:
+        service, control = await _start(settings, database, secrets, listeners, stop)
+        service.tasks.each_tick(lambda: [sentry.check])
+        on_ready(listeners.origin)
+        keep_reserve(settings)
+        reason = await stopping
+        log.info("exiting: %s", reason)
+        control.stop_accepting()
+        service.release_waiters(will_return=reason != "stopped")
+        await control.drain()
+
+    loop.run_until_complete(run())
+    if not sentry.check():
+        # Nothing is closed by name from here, since the names may be another daemon's by now.
+        if rescue(settings, database, secrets, listeners, sentry) and stopping.result() == FILES_LOST:
+            os.execv(sys.executable, sys.orig_argv)
+        os._exit(0)
+    # In this order, and before the exit closes the connections: a successor takes each as soon as it is free.
+    listeners.close()
+    database.close()
+    os.close(held)
+    # Without waiting for a thread that is still rendering.
+    os._exit(0)
+
+
+async def _start(
+    settings: Settings, database: Database, secrets: Secrets, listeners: Listeners, stop: Callable[[str], None]
+) -> tuple[Service, ControlServer]:
+    page_build()
+    service = Service(settings, database, secrets, listeners.origin)
+    service.warning = f"{import_sessions(database, settings.ecc_files)} {rescue_warning(settings)}".strip()
+    reaper = Reaper(settings.idle_ms, is_busy=lambda: service.is_busy or control.is_busy, stop=stop)
+    control: ControlServer = ControlServer(Methods(service, reaper.touch, stop, listeners.run_by_systemd).call)
+    await control.start(listeners.control)
+    start_web_server(service, reaper.touch, listeners.web)
+    # It only names the daemon in a message, and `forget` needs one on a full disk.
+    with suppress(OSError):
+        write_atomically(settings.path("daemon.json"), json.dumps(this_process()._asdict()).encode())
+    for number in (signal.SIGTERM, signal.SIGINT):
+        asyncio.get_running_loop().add_signal_handler(number, stop, "stopped")
+    log.info("started: version %s, pid %d, port %d", __version__, os.getpid(), listeners.port)
+    return service, control

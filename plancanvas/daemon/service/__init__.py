@@ -1,0 +1,1 @@
+"""The reviews in use: it gathers what an event needs, and has it decided and stored."""

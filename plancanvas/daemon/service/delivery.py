@@ -1,0 +1,91 @@
+"""Parks an `await` until there is something to tell it."""
+
+import asyncio
+from dataclasses import dataclass, replace
+
+from plancanvas.daemon.service.agent_side import Outcome, Waiter
+from plancanvas.daemon.service.live_review import LiveReview
+from plancanvas.daemon.service.placed import Placed, place_messages
+from plancanvas.review.events import Acknowledged, Offered, Waited
+from plancanvas.review.messages import State, approves
+from plancanvas.review.model import Phase
+from plancanvas.review.standing import Standing
+
+
+@dataclass(frozen=True)
+class Delivery:
+    outcome: Outcome
+    # With feedback or an end.
+    standing: Standing | None = None
+    messages: tuple[Placed, ...] = ()
+    # The numbers of those that an earlier `await` was given.
+    repeated: frozenset[int] = frozenset()
+
+
+async def wait(live: LiveReview, event: Waited, timeout_ms: int | None) -> Delivery:
+    live.record(event)
+    if live.review.waiter_id != event.id:
+        return Delivery(Outcome.SUPERSEDED)
+    # The stored agent: a resumed command whose agent has died no longer has it as an ancestor.
+    waiter = Waiter(live.review.agent)
+    live.agent_side.seat(waiter)
+    try:
+        await live.file.refresh()
+        return await _park(live, waiter, timeout_ms)
+    finally:
+        live.agent_side.unseat(waiter)
+
+
+def acknowledge(live: LiveReview, numbers: frozenset[int]) -> None:
+    live.record(Acknowledged(numbers))
+    live.agent_side.signal(None if live.agent_side.waiter else "thinking")
+
+
+async def _park(live: LiveReview, waiter: Waiter, timeout_ms: int | None) -> Delivery:
+    deadline = None if timeout_ms is None else asyncio.get_running_loop().time() + timeout_ms / 1000
+    # Only at the start: a file that goes away later may be in the middle of a save.
+    problem = live.file.problem
+    while True:
+        waiter.wake.clear()
+        live.agent_side.check(live.ledger.review.agent)
+        if waiter.dismissal:
+            return Delivery(waiter.dismissal)
+        if live.review.tally.undelivered:
+            if feedback := await _offer(live, waiter):
+                return feedback
+            continue
+        if live.review.phase is not Phase.OPEN:
+            return Delivery(Outcome.ENDED, live.standing)
+        if problem and problem.code == "file-missing":
+            return Delivery(Outcome.MISSING)
+        if problem:
+            raise problem
+        try:
+            async with asyncio.timeout_at(deadline):
+                await waiter.wake.wait()
+        except TimeoutError:
+            return Delivery(Outcome.TIMED_OUT)
+
+
+async def _offer(live: LiveReview, waiter: Waiter) -> Delivery | None:
+    """None if something changed while the comments were being placed."""
+    await live.file.refresh()
+    if waiter.dismissal:
+        return None
+    revision, messages = live.review.revision, live.conversation.undelivered()
+    placed = await place_messages(live, messages, revision)
+    # From here on nothing else runs until the answer is written.
+    if any(approves(message.content) for message in messages):
+        live.file.refresh_now()
+    if (
+        waiter.dismissal
+        or not messages
+        or (live.review.revision, live.conversation.undelivered()) != (revision, messages)
+    ):
+        return None
+    live.record(Offered())
+    offered = tuple(
+        replace(each, message=now) for each, now in zip(placed, live.conversation.undelivered(), strict=True)
+    )
+    repeated = frozenset(message.number for message in messages if message.state is State.OFFERED)
+    return Delivery(Outcome.FEEDBACK, live.standing, offered, repeated)

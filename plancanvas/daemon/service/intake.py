@@ -1,0 +1,85 @@
+"""Takes in a reviewer's batch. It is on disk, whole, before anyone is told so."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from plancanvas.daemon.service.attachments import Attachments
+from plancanvas.daemon.service.live_review import LiveReview
+from plancanvas.errors import Failure, Json
+from plancanvas.review.anchors import Anchor
+from plancanvas.review.batch import Batch, Posted
+from plancanvas.review.change import Change
+from plancanvas.review.events import Item, Sent
+from plancanvas.review.messages import Comment, Content, Verdict
+from plancanvas.review.model import Review
+from plancanvas.review.person_rules import stale_approval
+from plancanvas.review.pointing import Pointing, completed, located
+
+if TYPE_CHECKING:
+    from plancanvas.render.describe import Describer
+
+
+async def submit(live: LiveReview, batch: Batch, attachments: Attachments) -> Json:
+    request_id = batch.id and f"reviewer {batch.id}"
+    if first := live.ledger.first_answer(request_id):
+        return first
+    revision = await _revision_read(live, batch)
+    describers: dict[int, Describer] = {}
+    items = []
+    for posted in batch.items:
+        origin = revision if posted.revision is None else _existing(live, posted.revision)
+        content = await _completed(live, posted, origin, describers)
+        images = tuple(attachments.describe(live.key, name) for name in posted.images)
+        items.append(Item(posted.label, replace(content, attachments=images), origin, posted.uid, posted.thread))
+
+    def receipt(change: Change, review: Review) -> Json:
+        accepted = sum(change.before.conversation.get(number) is None for number in change.messages)
+        now = live.standing_of(review)
+        return {"status": "queued", "accepted": accepted, "pending": now.undelivered, "presence": now.presence}
+
+    if batch.approves:
+        live.file.refresh_now()
+    return live.record_once(Sent(tuple(items), revision, batch.ends_review), request_id, receipt)
+
+
+async def _revision_read(live: LiveReview, batch: Batch) -> int:
+    if batch.revision is None:
+        await live.file.refresh()
+        return live.review.revision
+    if batch.sha256 and (found := live.revisions.find(batch.sha256, likely=batch.revision)):
+        return found
+    if batch.approves and (batch.sha256 or not 1 <= batch.revision <= live.review.revision):
+        raise stale_approval(batch.revision)
+    return _existing(live, batch.revision)
+
+
+def _existing(live: LiveReview, revision: int) -> int:
+    if not min(live.review.revision, 1) <= revision <= live.review.revision:
+        raise Failure("bad-request", f"This plan has no revision {revision}.", "Reload the page.")
+    return revision
+
+
+async def _completed(live: LiveReview, posted: Posted, revision: int, describers: dict[int, "Describer"]) -> Content:
+    content, pointing, revisions = posted.content, posted.pointing, live.revisions
+    if isinstance(content, Verdict) and revision:
+        tasks = (await revisions.document(revision)).tasks if content.approves else []
+        return replace(content, sha256=revisions.sha256(revision), task_lines=tuple(task.line for task in tasks))
+    if not isinstance(content, Comment) or pointing is None:
+        return content
+    if not revision:
+        return replace(content, anchor=completed(content.anchor, Anchor()))
+    if revision not in describers:
+        from plancanvas.render.describe import Describer
+
+        describers[revision] = Describer(await revisions.document(revision))
+    return await revisions.in_thread(lambda: _anchored(content, pointing, describers[revision]))
+
+
+def _anchored(comment: Comment, pointing: Pointing, describer: "Describer") -> Comment:
+    comment, given = located(comment, pointing, describer.document.source), comment.anchor
+    known = Anchor()
+    if comment.span:
+        is_named = given.selector and given.tag and given.snippet
+        headings = tuple(describer.document.headings_above(comment.span.start_line))
+        known = replace(Anchor() if is_named else describer.describe(comment.span), headings=headings)
+    return replace(comment, anchor=completed(given, known))

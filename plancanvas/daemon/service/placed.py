@@ -1,0 +1,29 @@
+"""Messages with the place of their thread in the file as it is now."""
+
+from dataclasses import dataclass
+
+from plancanvas.daemon.service.live_review import LiveReview
+from plancanvas.daemon.service.placements import Placement, pin_of
+from plancanvas.review.anchors import Anchor
+from plancanvas.review.messages import Comment, Message
+
+
+@dataclass(frozen=True)
+class Placed:
+    message: Message
+    # Of its thread's comment, if it has one.
+    anchor: Anchor | None = None
+    # None also where that is on nothing in the source, or the file cannot be read.
+    placement: Placement | None = None
+
+
+async def place_messages(live: LiveReview, messages: list[Message], revision: int) -> list[Placed]:
+    roots = [live.conversation.root_of(message) for message in messages]
+    pins = [pin_of(root) if root and not live.file.problem else None for root in roots]
+    placements = await live.placements.place(filter(None, pins), revision)
+    return [
+        Placed(message, root.content.anchor, placements[pin] if pin else None)
+        if root and isinstance(root.content, Comment)
+        else Placed(message)
+        for message, root, pin in zip(messages, roots, pins, strict=True)
+    ]

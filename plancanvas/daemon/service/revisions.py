@@ -1,0 +1,106 @@
+"""A plan's revisions as text, rendered and compared. Slow work runs in a thread, one piece at a time for each plan."""
+
+import asyncio
+from collections import OrderedDict
+from collections.abc import Awaitable, Callable, Hashable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from plancanvas.errors import Failure
+from plancanvas.planfile import format_of, plan_text
+from plancanvas.review.source import Source
+from plancanvas.store.database import Database
+from plancanvas.store.revisions import Revision, list_revisions, load_snapshot, newest_with, sha256_of
+
+if TYPE_CHECKING:
+    from plancanvas.compare.carry import Comparison
+    from plancanvas.render.document import Document
+
+T = TypeVar("T")
+
+_KEPT_RESULTS = 16
+
+
+class Revisions:
+    def __init__(self, database: Database, key: str, file: str) -> None:
+        self._database = database
+        self._key = key
+        self.format = format_of(file)
+        self._turn = asyncio.Lock()
+        # By what was worked out, and the hashes that it was worked out from.
+        self._results: OrderedDict[Hashable, Any] = OrderedDict()
+        self._last_document: Document | None = None
+
+    def listed(self, after: int = 0) -> list[Revision]:
+        return list_revisions(self._database, self._key, after)
+
+    def sha256(self, revision: int) -> str:
+        if sha256 := sha256_of(self._database, self._key, revision):
+            return sha256
+        raise Failure("bad-request", f"This plan has no revision {revision}.", "Reload the page.")
+
+    def find(self, sha256: str, likely: int | None = None) -> int | None:
+        """A revision with this content: `likely` if that has it, and else the newest."""
+        if likely and sha256_of(self._database, self._key, likely) == sha256:
+            return likely
+        return newest_with(self._database, self._key, sha256)
+
+    def source(self, revision: int) -> Source:
+        key = ("source", self.sha256(revision))
+        if key not in self._results:
+            content = load_snapshot(self._database, self._key, revision).content
+            self._results[key] = Source(plan_text(content), self.format)
+        source: Source = self._keep(key)
+        return source
+
+    async def document(self, revision: int) -> "Document":
+        source = self.source(revision)
+
+        def render() -> "Document":
+            # The renderer is slow to import, and the daemon starts without it.
+            from plancanvas.render.plan import render_plan
+
+            self._last_document = render_plan(source, self._last_document)
+            return self._last_document
+
+        return await self.derived("document", [revision], render)
+
+    async def comparison(self, old: int, new: int) -> "Comparison":
+        from plancanvas.compare.carry import Comparison
+        from plancanvas.compare.segments import Segmented
+
+        async def segmented(revision: int) -> Segmented:
+            text = self.source(revision).text
+            return await self.derived("segments", [revision], lambda: Segmented(text, self.format))
+
+        before, after = await segmented(old), await segmented(new)
+        return await self.derived("comparison", [old, new], lambda: Comparison(before, after))
+
+    def in_thread(self, work: Callable[[], T]) -> Awaitable[T]:
+        async def compute() -> T:
+            async with self._turn:
+                return await asyncio.to_thread(work)
+
+        # A caller that gives up cannot stop the thread, so it must not free the turn either.
+        return asyncio.shield(compute())
+
+    async def derived(self, name: str, revisions: list[int], work: Callable[[], T]) -> T:
+        """What `work` makes of those revisions, kept for a while."""
+        key = (name, *map(self.sha256, revisions))
+
+        async def compute() -> T:
+            async with self._turn:
+                if key not in self._results:
+                    self._results[key] = await asyncio.to_thread(work)
+                result: T = self._keep(key)
+                return result
+
+        if key in self._results:
+            known: T = self._keep(key)
+            return known
+        return await asyncio.shield(compute())
+
+    def _keep(self, key: Hashable) -> Any:
+        self._results.move_to_end(key)
+        while len(self._results) > _KEPT_RESULTS:
+            self._results.popitem(last=False)
+        return self._results[key]

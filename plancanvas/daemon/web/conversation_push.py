@@ -1,0 +1,107 @@
+"""How a review stands and what was said, as the page and the inbox are told."""
+
+import os
+import shlex
+from urllib.parse import quote
+
+from plancanvas.builds import page_build
+from plancanvas.daemon.service.live_review import LiveReview
+from plancanvas.daemon.service.service import Service
+from plancanvas.daemon.web import wire
+from plancanvas.mermaid import mermaid_sources
+from plancanvas.review.life_cycle import Step, allows
+from plancanvas.review.messages import Answer, Comment, Message, Question, Reopening, Verdict
+from plancanvas.review.model import Review
+from plancanvas.review.standing import Standing
+
+
+def review_state(service: Service, live: LiveReview) -> wire.Review:
+    review, standing, problem = live.review, live.standing, live.file.problem
+    name = os.path.basename(review.file)
+    approval = wire.Approval(status=standing.approval)
+    if standing.receipt:
+        approval |= {"approvedRevision": standing.receipt.revision, "approvedSha256": standing.receipt.sha256}
+    return wire.Review(
+        build=page_build(),
+        name=name,
+        file=review.file,
+        quotedFile=shlex.quote(review.file),
+        project=os.path.basename(review.project),
+        format="html" if live.revisions.format == "html" else "markdown",
+        generation=review.generation,
+        revision=review.revision,
+        endedBy=standing.phase.value,
+        presence=standing.presence,
+        pending=standing.undelivered,
+        agentGone=live.agent_side.is_gone(review.agent),
+        yourTurn=standing.is_persons_turn,
+        approval=approval,
+        verdictLost=standing.is_in_doubt,
+        canWrite=allows(standing.phase, Step.PERSON_WRITES),
+        canApprove=allows(standing.phase, Step.PERSON_APPROVES),
+        canWithdraw=standing.receipt is not None and allows(standing.phase, Step.PERSON_WITHDRAWS),
+        problem=wire.Problem(code=problem.code, error=str(problem)) if problem else None,
+        folderUrl=f"/plan/{live.key}/{service.secrets.reader(live.key)}/",
+        pageName=quote(name, safe=""),
+        assetsVersion=live.assets.version,
+        mermaid=mermaid_sources(service.settings),
+    )
+
+
+def shown_message(message: Message) -> wire.Message:
+    content = message.content
+    shown = wire.Message(
+        id=message.id,
+        uid=message.uid,
+        kind=content.kind,
+        at=message.at,
+        revision=message.revision,
+        state=message.shown_state,
+        fromAgent=message.from_agent,
+        thread=message.thread_id,
+        resolved=message.resolved,
+        text=content.text,
+        attachments=[image.name for image in content.attachments],
+    )
+    match content:
+        case Comment(anchor=anchor, suggestion=suggestion):
+            shown["anchor"] = anchor.to_json()
+            if suggestion:
+                shown["suggestion"] = wire.Suggestion(old=suggestion.old, new=suggestion.new)
+        case Reopening():
+            shown["reopens"] = True
+        case Verdict():
+            shown |= {"verdict": content.name, "sha256": content.sha256 or "", "lapsed": content.lapsed}
+        case Question():
+            shown |= {"options": list(content.options), "multiple": content.multiple}
+        case Answer():
+            shown |= {"asked": content.asked, "choices": list(content.choices)}
+    if message.from_agent:
+        # The renderer is slow to import, and the daemon starts without it.
+        from plancanvas.render.chat import render_message
+
+        shown["html"] = render_message(content.text)
+    return shown
+
+
+def inbox(service: Service) -> wire.InboxPush:
+    entries = [_inbox_entry(service, review, standing) for review, standing in service.standings()]
+    return wire.InboxPush(type="inbox", build=page_build(), reviews=entries)
+
+
+def _inbox_entry(service: Service, review: Review, standing: Standing) -> wire.InboxEntry:
+    name = os.path.basename(review.file)
+    return wire.InboxEntry(
+        key=review.key,
+        url=service.canvas_path(review.key),
+        title=review.title or name,
+        name=name,
+        file=review.file,
+        project=os.path.basename(review.project),
+        updatedAt=review.updated_at,
+        presence=standing.presence,
+        pending=standing.undelivered,
+        approval=standing.approval,
+        approved=standing.is_approved,
+        yourTurn=standing.is_persons_turn,
+    )

@@ -1,0 +1,101 @@
+"""What the plan's frame reads, under a secret that can do nothing else."""
+
+import os
+from urllib.parse import urljoin, urlsplit
+
+from plancanvas.daemon.service.live_review import LiveReview
+from plancanvas.daemon.service.secrets import matches
+from plancanvas.daemon.web.base import Handler
+from plancanvas.daemon.web.pages import Files, static_text
+from plancanvas.errors import Failure
+from plancanvas.mermaid import CDN_URL, mermaid_sources
+from plancanvas.settings import MAX_ASSET_BYTES, MEGABYTE
+
+# No JSON, text or source code: a plan's script can read whatever is served, and those hold credentials.
+ASSET_TYPES = {".apng", ".avif", ".bmp", ".gif", ".ico", ".jpeg", ".jpg", ".png", ".svg", ".webp"}
+ASSET_TYPES |= {".css", ".htm", ".html", ".js", ".mjs", ".wasm", ".otf", ".ttf", ".woff", ".woff2"}
+ASSET_TYPES |= {".m4a", ".mp3", ".mp4", ".ogg", ".wav", ".webm", ".vtt"}
+
+# Without allow-same-origin, and as a header too, so that it holds when the URL is opened by itself.
+SANDBOX = "sandbox allow-scripts allow-forms allow-modals allow-downloads allow-popups allow-popups-to-escape-sandbox"
+_READER_POLICY = (
+    "default-src 'none'; script-src {scripts}; style-src {static} 'unsafe-inline'; img-src * data:; "
+    "font-src data:; base-uri 'none'; form-action 'none'"
+)
+
+
+class Framed(Handler):
+    open_to_frames = True
+
+    def review_for_frame(self, key: str, secret: str) -> LiveReview:
+        if not matches(secret, self.service.secrets.reader(key)):
+            raise Failure("unauthorized", "This needs the secret from the review's URL.")
+        self.set_header("Content-Security-Policy", SANDBOX)
+        self.set_header("Referrer-Policy", "no-referrer")
+        return self.existing_review(key)
+
+
+class Reader(Framed):
+    """The page that shows rendered blocks. It stands in the plan's folder, so relative paths work."""
+
+    def get(self, key: str, secret: str) -> None:
+        self.review_for_frame(key, secret)
+        # Not 'self': WebKit matches that to nothing in a sandbox, and elsewhere it covers the scripts beside the plan.
+        static = self.own_source("http", "/static/")
+        mermaid = [_mermaid_source(url) for url in mermaid_sources(self.service.settings) if urlsplit(url).netloc]
+        policy = _READER_POLICY.format(scripts=" ".join([static, *mermaid]), static=static)
+        self.set_header("Content-Security-Policy", f"{SANDBOX}; {policy}")
+        self.write(static_text("frame/reader.html"))
+
+
+def _mermaid_source(url: str) -> str:
+    """Anyone can publish on the CDN, so only Mermaid's folder counts. A mirror may keep its chunks anywhere."""
+    return urljoin(url, "." if url == CDN_URL else "/")
+
+
+class FramedFile(Framed, Files):
+    """An HTML plan, as a stored revision, or an asset beside a plan."""
+
+    async def get(self, key: str, secret: str, path: str) -> None:  # type: ignore[override]
+        live = self.review_for_frame(key, secret)
+        folder, name = os.path.split(live.file.path)
+        if path == name and live.revisions.format == "html":
+            return await self._write_plan(live)
+        path = path.replace("\0", "\ufffd")
+        real = os.path.realpath(os.path.join(folder, path))
+        inside = os.path.relpath(real, folder)
+        # This refuses `..` too.
+        is_hidden = any(part.startswith(".") for part in (*path.split("/"), *inside.split("/")))
+        if is_hidden or os.path.splitext(real)[1].lower() not in ASSET_TYPES:
+            raise Failure("not-found", "Only images, styles, scripts, fonts and media in the plan's folder are served.")
+        live.assets.note(os.path.join(folder, path))
+        if not os.path.isfile(real):
+            raise Failure("not-found", "There is no such file beside the plan.")
+        if os.path.getsize(real) > MAX_ASSET_BYTES:
+            raise Failure("too-large", f"This file is over the limit of {MAX_ASSET_BYTES // MEGABYTE} MB.")
+        self.initialize(folder)
+        return await super().get(inside, include_body=self.request.method != "HEAD")
+
+    head = get  # type: ignore[assignment]
+
+    def set_extra_headers(self, path: str) -> None:
+        self.set_header("Cache-Control", "no-cache")
+
+    def compute_etag(self) -> str | None:  # type: ignore[override]
+        return super().compute_etag() if hasattr(self, "absolute_path") else None
+
+    async def _write_plan(self, live: LiveReview) -> None:
+        from plancanvas.render.html_plan import annotated_page
+
+        revision = self._revision_asked_for(live)
+        source, layer = live.revisions.source(revision), static_text("frame/layer.html").replace("\n", "")
+        self.write(await live.revisions.derived("page", [revision], lambda: annotated_page(source, layer)))
+
+    def _revision_asked_for(self, live: LiveReview) -> int:
+        if sha256 := self.get_query_argument("sha256", ""):
+            if revision := live.revisions.find(sha256):
+                return revision
+            raise Failure("not-found", "This plan has no such revision.")
+        # As a page of the first release asks.
+        number = self.get_query_argument("revision", "")
+        return int(number) if number.isdecimal() and len(number) < 10 else live.review.revision

@@ -1,0 +1,192 @@
+"""Keeps one open page up to date. Each push holds only what that page does not have yet."""
+
+import asyncio
+import logging
+import os
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass
+
+from plancanvas.daemon.service.live_review import LiveReview
+from plancanvas.daemon.service.placements import Pin, pin_of
+from plancanvas.daemon.service.service import Service
+from plancanvas.daemon.web import wire
+from plancanvas.daemon.web.conversation_push import review_state, shown_message
+from plancanvas.daemon.web.marks_push import marks, shown_blocks
+from plancanvas.errors import Failure
+from plancanvas.review import events
+from plancanvas.review.fields import Fields
+from plancanvas.review.messages import Message
+from plancanvas.review.source import Span, common_ends
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A comment that is not sent yet. It is from the browser's storage, which may have outlived its review."""
+
+    uid: str
+    revision: int
+    sha256: str
+    span: Span
+
+
+@dataclass(frozen=True)
+class View:
+    """What the page asks to see. None follows the newest revision, or the last one read."""
+
+    as_source: bool = False
+    revision: int | None = None
+    base: int | None = None
+    drafts: tuple[Draft, ...] = ()
+
+    @classmethod
+    def read(cls, request: Fields) -> "View":
+        drafts = tuple(
+            Draft(entry.text("uid"), entry.required("revision", int), entry.name("sha256"), Span(*span))
+            for entry in request.entries("drafts", "Draft")
+            if len(span := entry.each("span", int)) == len(Span._fields)
+        )
+        return cls(request.flag("source"), request.optional("revision", int), request.optional("base", int), drafts)
+
+
+class Tab:
+    def __init__(self, service: Service, live: LiveReview, send: Callable[[wire.Push], Awaitable[None]]) -> None:
+        self._service = service
+        self._live = live
+        self._send = send
+        self._view = View()
+        self.introduced = asyncio.Event()
+        # What the page has.
+        self._state: wire.Review | None = None
+        self._messages: dict[int, Message] = {}
+        self._shown: tuple[int, bool] | None = None
+        self._marked: object = None
+        self._block_ids: set[str] = set()
+        self._lines: list[str] = []
+        # Two loops, so that a slow render does not hold up the conversation.
+        self._talk_due, self._plan_due = asyncio.Event(), asyncio.Event()
+        self._loops = [
+            service.tasks.spawn(self._keep_pushing(self._talk_due, self._push_conversation)),
+            service.tasks.spawn(self._keep_pushing(self._plan_due, self._push_plan)),
+        ]
+        live.tabs.add(self._talk_due.set)
+        live.agent_side.check(live.review.agent)
+        if live.file.is_stale:
+            service.tasks.spawn(live.file.refresh())
+        self._talk_due.set()
+
+    def close(self) -> None:
+        self._live.tabs.discard(self._talk_due.set)
+        for loop in self._loops:
+            loop.cancel()
+
+    def receive(self, request: Fields) -> None:
+        live = self._live
+        match request.text("type"):
+            case "view":
+                self._view = View.read(request)
+                self._talk_due.set()
+            case "read":
+                if revision := self._find(request.name("sha256"), request.optional("revision", int)):
+                    live.record(events.MarkedRead(revision))
+            case "resolve":
+                live.record(events.Resolved(request.name("thread"), request.flag("resolved")))
+
+    def _find(self, sha256: str, number: int | None) -> int | None:
+        """A page of the first release gives only a number."""
+        if sha256:
+            return self._live.revisions.find(sha256, likely=number)
+        return number if number and number <= self._live.review.revision else None
+
+    async def _keep_pushing(self, due: asyncio.Event, push: Callable[[], Awaitable[None]]) -> None:
+        while await due.wait():
+            due.clear()
+            try:
+                await push()
+            except Failure as failure:
+                is_gone = self._live.ledger.is_forgotten
+                await self._send(wire.GonePush(type="gone") if is_gone else error_push(failure))
+            except Exception:
+                log.exception("a push to a tab failed")
+                await self._send(error_push(Failure("internal", "The page could not be updated. See daemon.log.")))
+
+    async def _push_conversation(self) -> None:
+        live, before = self._live, self._state
+        state = review_state(self._service, live)
+        is_fresh = before is None or before["generation"] != state["generation"]
+        current = live.conversation.of_generation(state["generation"])
+        messages = [each for each in current if is_fresh or self._messages.get(each.number) is not each]
+        if messages or state != before:
+            known = 0 if is_fresh or before is None else before["revision"]
+            revisions = [
+                wire.Revision(number=n, sha256=sha256, at=at) for n, sha256, at in live.revisions.listed(known)
+            ]
+            self._state, self._messages = state, {message.number: message for message in current}
+            if any(message.from_agent for message in messages):
+                shown = await asyncio.to_thread(lambda: list(map(shown_message, messages)))
+            else:
+                shown = list(map(shown_message, messages))
+            await self._send(
+                wire.StatePush(type="state", state=state, fresh=is_fresh, messages=shown, revisions=revisions)
+            )
+        self.introduced.set()
+        # Only now: a page that is connected but knows no revision would send its comments without their lines.
+        self._plan_due.set()
+
+    async def _push_plan(self) -> None:
+        live, view = self._live, self._view
+        revision = min(view.revision or live.review.revision, live.review.revision)
+        if not revision:
+            return
+        if self._shown != (revision, view.as_source):
+            await self._push_blocks(revision, view.as_source)
+        self._note(events.Shown(revision))
+        base = min(view.base or min(live.review.seen_revision or revision, revision), live.review.revision)
+        pins = self._pins(view)
+        if (wanted := (self._shown, base, pins)) != self._marked:
+            push = await marks(live, revision, base, view.as_source, pins)
+            self._marked = wanted
+            await self._send(push)
+
+    def _pins(self, view: View) -> dict[str, Pin]:
+        pins = {message.id: pin for message in self._messages.values() if (pin := pin_of(message))}
+        for draft in view.drafts:
+            revision, span = self._find(draft.sha256, draft.revision), draft.span
+            if revision and 1 <= span.start_line <= span.end_line <= len(self._live.revisions.source(revision).lines):
+                pins[draft.uid] = Pin(revision, span)
+        return pins
+
+    async def _push_blocks(self, revision: int, as_source: bool) -> None:
+        live = self._live
+        document = await live.revisions.document(revision)
+        blocks, lines = await shown_blocks(live, revision, as_source), document.source.lines
+        head, tail = common_ends(self._lines, lines)
+        push = wire.PlanPush(
+            type="plan",
+            revision=revision,
+            sha256=live.revisions.sha256(revision),
+            source=as_source or bool(document.notice),
+            notice=document.notice,
+            blocks=[(block.content.id, block.first) for block in blocks],
+            html={block.content.id: block.content.html for block in blocks if block.content.id not in self._block_ids},
+            text=wire.TextEdit(head=head, tail=tail, lines=lines[head : len(lines) - tail]),
+            outline=[(*heading, name) for heading, name in zip(document.headings, document.heading_ids(), strict=True)],
+            tasks=[task.state for task in document.tasks],
+            title=document.title or os.path.basename(live.review.file),
+        )
+        self._shown, self._lines = (revision, as_source), lines
+        self._block_ids = {block.content.id for block in blocks}
+        await self._send(push)
+        if revision == live.review.revision:
+            self._note(events.Titled(document.title))
+
+    def _note(self, event: events.Shown | events.Titled) -> None:
+        """On a full disk the plan is still worth showing, and the next push tries again."""
+        with suppress(Failure):
+            self._live.record(event)
+
+
+def error_push(failure: Failure) -> wire.ErrorPush:
+    return wire.ErrorPush(type="error", code=failure.code, error=str(failure))

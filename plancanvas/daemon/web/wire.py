@@ -1,0 +1,177 @@
+"""What the pages are sent. `contrib/generate.py` writes the same shapes to `static/common/wire.js`."""
+
+from typing import Literal, NotRequired, TypedDict
+
+from plancanvas.compare.changes import Change
+from plancanvas.review.anchors import AnchorJson
+from plancanvas.review.messages import Kind, ShownState
+from plancanvas.review.source import Span
+
+ApprovalStatus = Literal["approved", "changed", "unapproved"]
+Presence = Literal["ended", "typing", "thinking", "listening", "queued", "waiting"]
+
+
+class Approval(TypedDict):
+    status: ApprovalStatus
+    approvedRevision: NotRequired[int]
+    approvedSha256: NotRequired[str]
+
+
+class Problem(TypedDict):
+    """Why the plan on disk cannot be shown."""
+
+    code: str
+    error: str
+
+
+class Review(TypedDict):
+    build: str
+    name: str
+    file: str
+    quotedFile: str
+    project: str
+    format: Literal["markdown", "html"]
+    generation: int
+    revision: int
+    endedBy: Literal["user", "agent"] | None
+    presence: Presence
+    pending: int
+    agentGone: bool
+    yourTurn: bool
+    approval: Approval
+    verdictLost: bool
+    canWrite: bool
+    canApprove: bool
+    canWithdraw: bool
+    problem: Problem | None
+    folderUrl: str
+    pageName: str
+    assetsVersion: int
+    mermaid: list[str]
+
+
+class Suggestion(TypedDict):
+    old: str
+    new: str
+
+
+class Message(TypedDict):
+    id: str
+    uid: str | None
+    kind: Kind
+    at: str
+    revision: int
+    state: ShownState
+    fromAgent: bool
+    thread: str | None
+    resolved: bool
+    text: str
+    attachments: list[str]
+    html: NotRequired[str]
+    anchor: NotRequired[AnchorJson]
+    suggestion: NotRequired[Suggestion]
+    reopens: NotRequired[bool]
+    verdict: NotRequired[Literal["approve", "request-changes"]]
+    sha256: NotRequired[str]
+    lapsed: NotRequired[bool]
+    options: NotRequired[list[str]]
+    multiple: NotRequired[bool]
+    asked: NotRequired[str]
+    choices: NotRequired[list[str]]
+
+
+class Revision(TypedDict):
+    number: int
+    sha256: str
+    at: str
+
+
+class StatePush(TypedDict):
+    """With `fresh` it has all messages and revisions, and otherwise those that are new to the page."""
+
+    type: Literal["state"]
+    state: Review
+    fresh: bool
+    messages: list[Message]
+    revisions: list[Revision]
+
+
+class TextEdit(TypedDict):
+    """The lines between the first `head` and the last `tail` of those that the page has."""
+
+    head: int
+    tail: int
+    lines: list[str]
+
+
+class PlanPush(TypedDict):
+    """Blocks are an id and a first line, and `html` has those that are new to the page. `source` means raw lines.
+
+    The outline has each heading's line, level, text and id.
+    """
+
+    type: Literal["plan"]
+    revision: int
+    sha256: str
+    source: bool
+    notice: str
+    blocks: list[tuple[str, int]]
+    html: dict[str, str]
+    text: TextEdit
+    outline: list[tuple[int, int, str, str]]
+    tasks: list[str]
+    title: str
+
+
+class Placement(TypedDict):
+    state: Literal["same", "changed", "detached"]
+    span: Span | None
+    diff: NotRequired[list[tuple[Literal["same", "del", "ins"], str]]]
+
+
+class MarksPush(TypedDict):
+    """Where the comments stand in a revision, and what changed since `base`. Old blocks are HTML and a first line."""
+
+    type: Literal["marks"]
+    revision: int
+    sha256: str
+    base: int
+    baseSha256: str
+    source: bool
+    placements: dict[str, Placement]
+    changes: list[Change]
+    oldBlocks: list[tuple[str, int]]
+
+
+class GonePush(TypedDict):
+    type: Literal["gone"]
+
+
+class ErrorPush(TypedDict):
+    type: Literal["error"]
+    code: str
+    error: str
+
+
+class InboxEntry(TypedDict):
+    key: str
+    url: str
+    title: str
+    name: str
+    file: str
+    project: str
+    updatedAt: str
+    presence: Presence
+    pending: int
+    approval: ApprovalStatus
+    approved: bool
+    yourTurn: bool
+
+
+class InboxPush(TypedDict):
+    type: Literal["inbox"]
+    build: str
+    reviews: list[InboxEntry]
+
+
+Push = StatePush | PlanPush | MarksPush | GonePush | ErrorPush | InboxPush

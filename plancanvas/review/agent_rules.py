@@ -1,0 +1,108 @@
+"""What follows from what the agent does, waiting aside."""
+
+from dataclasses import replace
+
+from plancanvas.errors import Failure
+from plancanvas.review.change import Change
+from plancanvas.review.events import Opened, Response
+from plancanvas.review.life_cycle import Step
+from plancanvas.review.messages import UNDELIVERED, Question, Reply, State
+from plancanvas.review.model import Phase
+from plancanvas.review.snapshot import Snapshot
+from plancanvas.review.standing import standing
+
+MAX_OPTIONS = 50
+# Under another first line, and with a smaller share of its lines left than this, a file holds another plan.
+MIN_KEPT_SHARE = 0.25
+
+
+def open_review(change: Change, event: Opened) -> None:
+    before = change.review
+    change.take(Step.AGENT_REOPENS if event.reopen else Step.AGENT_OPENS)
+    has_ended = before.phase is not Phase.OPEN
+    if event.anew and (has_ended or standing(before, change.before.on_disk).is_approved):
+        _start_next_review(change, seen_revision=None)
+    elif has_ended and event.differs_from_ended and not event.reopen:
+        _start_next_review(change, seen_revision=_approved_revision_of_this_plan(change))
+    reminded_at = None if has_ended else before.reminded_at
+    change.review = change.review._replace(agent=event.agent, agent_has_turn=False, reminded_at=reminded_at)
+
+
+def reply(change: Change, responses: tuple[Response, ...]) -> None:
+    change.take(Step.AGENT_REPLIES)
+    for response in responses:
+        root = change.thread_of(response.to) if response.to else None
+        thread = root.number if root else None
+        if response.resolve and not response.to:
+            raise Failure("bad-request", "Only a comment's thread can be resolved.", "Name it with `--to ID`.")
+        if response.text.strip():
+            change.add(Reply(text=response.text), State.FROM_AGENT, thread=thread)
+        elif not response.resolve:
+            raise Failure("bad-request", "A reply has no text.", "Give it some. Nothing was sent.")
+        if root and response.resolve:
+            change.put(replace(root, resolved=True))
+        _mark_answered(change, thread)
+
+
+def ask(change: Change, question: Question) -> None:
+    if not all(text.strip() for text in (question.text, *question.options)) or len(question.options) > MAX_OPTIONS:
+        raise Failure(
+            "bad-request", f"A question needs text, and at most {MAX_OPTIONS} options, none empty.", "Ask again."
+        )
+    change.take(Step.AGENT_ASKS)
+    change.add(question, State.FROM_AGENT)
+    _mark_answered(change, None)
+    change.review = change.review._replace(agent_has_turn=False)
+
+
+def end(change: Change) -> None:
+    change.take(Step.AGENT_ENDS)
+    settle(change)
+
+
+def forget(change: Change, force: bool) -> None:
+    undelivered = change.review.tally.undelivered
+    if undelivered and not force:
+        raise Failure(
+            "undelivered",
+            f"The person has sent {undelivered} item(s) that no agent has received.",
+            "Take them with `{cli} await {file}`, or delete them too with `--force`.",
+        )
+    change.deletes = True
+
+
+def settle(change: Change) -> None:
+    change.set_state(change.conversation.in_state(State.DELIVERED), State.SETTLED)
+
+
+def _mark_answered(change: Change, thread: int | None) -> None:
+    """A reply in the chat answers all that the agent has received; one in a thread, that thread."""
+    received = change.conversation.in_state(State.DELIVERED, State.SETTLED)
+    change.set_state(
+        [each for each in received if thread in (None, each.number) or thread == each.thread], State.ANSWERED
+    )
+    settle(change)
+
+
+def _start_next_review(change: Change, seen_revision: int | None) -> None:
+    """What the agent has yet to read or answer comes along, each thread whole, so that it stays on the page."""
+    generation, conversation = change.review.generation + 1, change.conversation
+    change.review = change.review._replace(generation=generation, seen_revision=seen_revision)
+    waiting = conversation.in_state(*UNDELIVERED, State.DELIVERED)
+    coming = {each.thread or each.number for each in waiting if each.content.kind in ("chat", "annotation")}
+    for message in conversation:
+        if (message.thread or message.number) in coming:
+            change.put(replace(message, generation=generation))
+
+
+def _approved_revision_of_this_plan(change: Change) -> int | None:
+    """So that what departs from it stays marked in the next review."""
+    approval, on_disk = change.review.approval, change.before.on_disk
+    if approval is None:
+        return None
+    return approval.revision if on_disk and _is_reworking(approval.snapshot, on_disk) else None
+
+
+def _is_reworking(old: Snapshot, new: Snapshot) -> bool:
+    before, after = ([line for line in side.content.splitlines() if line.strip()] for side in (old, new))
+    return before[:1] == after[:1] or len(set(before) & set(after)) >= MIN_KEPT_SHARE * len(set(before))

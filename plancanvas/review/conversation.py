@@ -1,0 +1,44 @@
+"""All the messages about one plan, of this review and the earlier ones, in order."""
+
+from collections.abc import Iterable, Iterator
+
+from plancanvas.review.messages import UNDELIVERED, Comment, Message, State
+
+
+class Conversation:
+    """It never changes: `with_messages` gives another."""
+
+    def __init__(self, by_number: dict[int, Message] | None = None) -> None:
+        self._by_number = by_number or {}
+
+    def __iter__(self) -> Iterator[Message]:
+        return iter(self._by_number.values())
+
+    def with_messages(self, messages: Iterable[Message]) -> "Conversation":
+        """Each takes the place of the one with its number, or goes at the end."""
+        return Conversation(self._by_number | {message.number: message for message in messages})
+
+    def get(self, number: int) -> Message | None:
+        return self._by_number.get(number)
+
+    def of_generation(self, generation: int) -> list[Message]:
+        return [message for message in self if message.generation == generation]
+
+    def in_state(self, *states: State) -> list[Message]:
+        return [message for message in self if message.state in states]
+
+    def undelivered(self) -> list[Message]:
+        return self.in_state(*UNDELIVERED)
+
+    def root_of(self, message: Message) -> Message | None:
+        """The comment whose thread it starts or stands in."""
+        return message if isinstance(message.content, Comment) else self.get(message.thread or 0)
+
+    def threads(self, generation: int) -> list[list[Message]]:
+        """Each starts with its comment."""
+        threads: dict[int, list[Message]] = {}
+        for message in self:
+            root = self.root_of(message)
+            if root and root.generation == generation:
+                threads.setdefault(root.number, []).append(message)
+        return list(threads.values())

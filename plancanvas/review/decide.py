@@ -1,0 +1,57 @@
+"""The one writer: every change to a review is decided here, with no I/O. A refusal is a `Failure`."""
+
+from typing import assert_never
+
+from plancanvas.review import agent_rules, delivery_rules, events, person_rules
+from plancanvas.review.change import Change, Situation
+
+
+def decide(situation: Situation, event: events.Event) -> Change:
+    change, review = Change(situation), situation.review
+    match event:
+        case events.Sent():
+            person_rules.send(change, event)
+        case events.Resolved():
+            person_rules.resolve(change, event)
+        case events.Shown(revision):
+            change.review = review._replace(seen_revision=review.seen_revision or revision)
+        case events.MarkedRead(revision):
+            change.review = review._replace(seen_revision=revision)
+
+        case events.Opened():
+            agent_rules.open_review(change, event)
+        case events.Replied(responses):
+            agent_rules.reply(change, responses)
+        case events.Asked(question):
+            agent_rules.ask(change, question)
+        case events.Signalled(agent, is_working):
+            change.review = review._replace(agent=agent, agent_has_turn=is_working)
+        case events.Reminded():
+            change.review = review._replace(reminded_at=review.tally.newest)
+        case events.Ended():
+            agent_rules.end(change)
+        case events.Forgotten(force):
+            agent_rules.forget(change, force)
+
+        case events.Waited():
+            delivery_rules.wait(change, event)
+        case events.Offered():
+            delivery_rules.offer(change)
+        case events.Acknowledged(numbers):
+            delivery_rules.acknowledge(change, numbers)
+
+        case events.Saved(snapshot):
+            if snapshot.sha256 != review.sha256:
+                change.snapshot = snapshot
+                change.review = review._replace(revision=review.revision + 1, updated_at=situation.now)
+        case events.Titled(title):
+            change.review = review._replace(title=title)
+        case events.Moved(file):
+            change.review = review._replace(file=file)
+        case events.Imported(entries, phase):
+            change.review = review._replace(phase=phase or review.phase)
+            for content, state, at in entries:
+                change.add(content, state, at=at)
+        case _:
+            assert_never(event)
+    return change

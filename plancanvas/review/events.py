@@ -1,0 +1,153 @@
+"""All that can happen to a review."""
+
+from dataclasses import dataclass
+
+from plancanvas.review.messages import Content, Question, State
+from plancanvas.review.model import Phase
+from plancanvas.review.snapshot import Snapshot
+
+# A process's pid and start time. None where the agent cannot be told.
+Agent = tuple[int, float] | None
+
+
+# The person's.
+
+
+@dataclass(frozen=True)
+class Item:
+    # Names it in a refusal.
+    label: str
+    content: Content
+    revision: int
+    uid: str = ""
+    # The id of a message in the thread that it goes under.
+    thread: str = ""
+
+
+@dataclass(frozen=True)
+class Sent:
+    items: tuple[Item, ...]
+    # The one on screen.
+    revision: int
+    ends_review: bool
+
+
+@dataclass(frozen=True)
+class Resolved:
+    thread: str
+    resolved: bool
+
+
+@dataclass(frozen=True)
+class Shown:
+    revision: int
+
+
+@dataclass(frozen=True)
+class MarkedRead:
+    revision: int
+
+
+# The agent's.
+
+
+@dataclass(frozen=True)
+class Opened:
+    agent: Agent
+    reopen: bool = False
+    # A review that has been decided or ended gives way to a new one, which asks again.
+    anew: bool = False
+    # The plan is not the one that the agent ended the review on, ticks aside.
+    differs_from_ended: bool = False
+
+
+@dataclass(frozen=True)
+class Response:
+    text: str
+    to: str = ""
+    resolve: bool = False
+
+
+@dataclass(frozen=True)
+class Replied:
+    responses: tuple[Response, ...]
+
+
+@dataclass(frozen=True)
+class Asked:
+    question: Question
+
+
+@dataclass(frozen=True)
+class Signalled:
+    agent: Agent
+    is_working: bool
+
+
+@dataclass(frozen=True)
+class Waited:
+    id: str
+    # When the command started, in nanoseconds.
+    since: int
+    # Whether it has been parked before.
+    resumed: bool
+    agent: Agent
+
+
+@dataclass(frozen=True)
+class Offered:
+    """All that is undelivered is being written to an `await`."""
+
+
+@dataclass(frozen=True)
+class Acknowledged:
+    numbers: frozenset[int]
+
+
+@dataclass(frozen=True)
+class Reminded:
+    """The stop hook has said that nobody listens."""
+
+
+@dataclass(frozen=True)
+class Ended:
+    pass
+
+
+@dataclass(frozen=True)
+class Forgotten:
+    force: bool
+
+
+# The plan's.
+
+
+@dataclass(frozen=True)
+class Saved:
+    snapshot: Snapshot
+
+
+@dataclass(frozen=True)
+class Titled:
+    title: str
+
+
+@dataclass(frozen=True)
+class Moved:
+    file: str
+
+
+@dataclass(frozen=True)
+class Imported:
+    """From ECC. Each entry has its time, or ''."""
+
+    entries: tuple[tuple[Content, State, str], ...]
+    # None leaves it as it is.
+    phase: Phase | None
+
+
+Event = (
+    (Sent | Resolved | Shown | MarkedRead)
+    | (Opened | Replied | Asked | Signalled | Waited | Offered | Acknowledged | Reminded | Ended | Forgotten)
+    | (Saved | Titled | Moved | Imported)
+)

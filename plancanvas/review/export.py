@@ -1,0 +1,75 @@
+"""A review's record as Markdown, for a pull request. Whatever anyone wrote stays words in it."""
+
+import re
+
+from plancanvas.errors import Json
+
+_VERDICTS = {"approve": "Approved", "request-changes": "Changes requested"}
+_STANDING = {
+    "approved": "Approved, and the plan is still what was approved.",
+    "changed": "Approved, but the plan has changed since.",
+    "unapproved": "Not approved.",
+}
+_MARKUP = re.compile(r"[\\`*_\[\]<>&#|~$!@]")
+# What starts a list, a rule or a table's second row, or turns the line above into a heading.
+_BLOCK_START = re.compile(r"^(\d*)([-+=:.)])")
+# What a terminal obeys, and what reorders the text around it.
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def record_markdown(record: Json) -> str:
+    parts = [
+        f"# Review of {_line(record['title'] or record['name'])}",
+        f"**{_STANDING[record['approval']['status']]}** {_line(record['name'])} is at revision "
+        f"{record['revision']}, SHA-256 `{record['sha256']}`.",
+    ]
+    if record["verdicts"]:
+        parts += ["## Verdicts", *map(_verdict, record["verdicts"])]
+    if record["threads"]:
+        parts += ["## Threads", *(_thread(number, thread) for number, thread in enumerate(record["threads"], 1))]
+    if record["chat"]:
+        parts += ["## Chat", *map(_message, record["chat"])]
+    language = "html" if record["format"] == "html" else "markdown"
+    parts += ["## Plan", _fenced(record["plan"], language)]
+    return "\n\n".join(parts) + "\n"
+
+
+def _visible(text: str) -> str:
+    return _CONTROL.sub(lambda found: f"⟨U+{ord(found[0]):04X}⟩", text)
+
+
+def _line(text: str) -> str:
+    escaped = _MARKUP.sub(r"\\\g<0>", " ".join(_visible(text.replace("\r", "\n")).split()))
+    return _BLOCK_START.sub(r"\1\\\2", escaped)
+
+
+def _quoted(texts: list[str]) -> str:
+    """Every line is in the quotation, so that none can pass for one of the record's own."""
+    lines = [_line(line) for text in texts for line in re.split(r"\r\n?|\n", text) if text]
+    return "\n".join(f"> {line}  " if line else ">" for line in lines).rstrip()
+
+
+def _fenced(text: str, language: str) -> str:
+    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence}{language}\n{_visible(text).rstrip()}\n{fence}"
+
+
+def _verdict(verdict: Json) -> str:
+    lapsed = " (lapsed before delivery)" if verdict["lapsed"] else ""
+    what = f"**{_VERDICTS[verdict['verdict']]}**{lapsed}"
+    line = f"{_line(verdict['at'])}: {what}, revision {verdict['revision']}, SHA-256 `{verdict['sha256']}`"
+    return f"{line}\n\n{_quoted([verdict['text']])}".rstrip()
+
+
+def _thread(number: int, thread: Json) -> str:
+    anchor, lines = thread["anchor"], thread["anchor"]["lines"]
+    place = f"lines {lines['start']}-{lines['end']}" if lines else "no longer in the plan"
+    section = _line(anchor["headings"][-1]) + ", " if anchor["headings"] else ""
+    heading = f"### {number}. {section}{place} ({thread['state']})"
+    return "\n\n".join([heading, f"On: {_line(anchor['snippet'])}", *map(_message, thread["messages"])])
+
+
+def _message(message: Json) -> str:
+    images = [f"(image: {file['path'].rpartition('/')[2]})" for file in message.get("attachments", ())]
+    byline = f"**{'Agent' if message['from'] == 'agent' else 'Reviewer'}**, {_line(message['at'])}"
+    return f"{byline}\n\n{_quoted([*message.get('choices', ()), message['text'], *images])}"

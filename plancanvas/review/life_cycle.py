@@ -1,0 +1,59 @@
+"""The legal steps of a review's life. docs/architecture.md draws this table."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from plancanvas.errors import Failure
+from plancanvas.review.model import Phase
+
+
+class Step(Enum):
+    AGENT_OPENS = auto()
+    AGENT_REOPENS = auto()
+    AGENT_REPLIES = auto()
+    AGENT_ASKS = auto()
+    AGENT_ENDS = auto()
+    PERSON_WRITES = auto()
+    PERSON_APPROVES = auto()
+    PERSON_WITHDRAWS = auto()
+    PERSON_ENDS = auto()
+
+
+class Refusal(NamedTuple):
+    code: str
+    message: str
+    next_step: str
+
+
+_OPEN, _BY_AGENT, _BY_PERSON = Phase.OPEN, Phase.ENDED_BY_AGENT, Phase.ENDED_BY_PERSON
+_STAYS_ENDED = Refusal("user-ended", "The person ended this review.", "Only if they ask, reopen it.")
+_NOBODY_ANSWERS = Refusal("ended", "This review has ended, so nobody can answer.", "Ask in the conversation instead.")
+_READ_ONLY = Refusal("ended", "You have ended this review.", "Ask the agent to reopen it.")
+_TOO_LATE = Refusal(
+    "ended", "The agent has ended this review, so it cannot be approved.", "Ask it to open the plan again."
+)
+
+# fmt: off
+LIFE_CYCLE: dict[Step, dict[Phase, Phase | Refusal]] = {
+    Step.AGENT_OPENS:      {_OPEN: _OPEN,      _BY_AGENT: _OPEN,           _BY_PERSON: _STAYS_ENDED},
+    Step.AGENT_REOPENS:    {_OPEN: _OPEN,      _BY_AGENT: _OPEN,           _BY_PERSON: _OPEN},
+    Step.AGENT_REPLIES:    {_OPEN: _OPEN,      _BY_AGENT: _BY_AGENT,       _BY_PERSON: _BY_PERSON},
+    Step.AGENT_ASKS:       {_OPEN: _OPEN,      _BY_AGENT: _NOBODY_ANSWERS, _BY_PERSON: _NOBODY_ANSWERS},
+    Step.AGENT_ENDS:       {_OPEN: _BY_AGENT,  _BY_AGENT: _BY_AGENT,       _BY_PERSON: _BY_PERSON},
+    Step.PERSON_WRITES:    {_OPEN: _OPEN,      _BY_AGENT: _BY_AGENT,       _BY_PERSON: _READ_ONLY},
+    Step.PERSON_APPROVES:  {_OPEN: _OPEN,      _BY_AGENT: _TOO_LATE,       _BY_PERSON: _READ_ONLY},
+    Step.PERSON_WITHDRAWS: {_OPEN: _OPEN,      _BY_AGENT: _BY_AGENT,       _BY_PERSON: _BY_PERSON},
+    Step.PERSON_ENDS:      {_OPEN: _BY_PERSON, _BY_AGENT: _BY_PERSON,      _BY_PERSON: _READ_ONLY},
+}
+# fmt: on
+
+
+def allows(phase: Phase, step: Step) -> bool:
+    return isinstance(LIFE_CYCLE[step][phase], Phase)
+
+
+def phase_after(phase: Phase, step: Step) -> Phase:
+    outcome = LIFE_CYCLE[step][phase]
+    if isinstance(outcome, Refusal):
+        raise Failure(*outcome)
+    return outcome

@@ -1,0 +1,81 @@
+"""A review, apart from its messages."""
+
+from __future__ import annotations
+
+from enum import Enum
+
+from plancanvas.light import NamedTuple
+from plancanvas.review.snapshot import Snapshot
+
+
+class Phase(Enum):
+    """The values are the public `endedBy`."""
+
+    OPEN = None
+    ENDED_BY_AGENT = "agent"
+    ENDED_BY_PERSON = "user"
+
+
+class Fate(Enum):
+    """What has become of an approval, whatever the file holds now."""
+
+    GIVEN = "given"
+    # The agent was told that it no longer held, so it does not come back to life.
+    LAPSED = "lapsed"
+    WITHDRAWN = "withdrawn"
+    # A withdrawal is known of that the database does not have.
+    IN_DOUBT = "in doubt"
+
+
+class Approval(NamedTuple):
+    # Its message's.
+    number: int
+    revision: int
+    at: str
+    snapshot: Snapshot
+    # The lines that were shown as tasks.
+    task_lines: tuple[int, ...]
+    fate: Fate
+
+    @property
+    def is_last_verdict(self) -> bool:
+        return self.fate in (Fate.GIVEN, Fate.LAPSED)
+
+
+class Tally(NamedTuple):
+    """Of the person's messages."""
+
+    undelivered: int = 0
+    unanswered: int = 0
+    newest: int = 0
+
+
+class Review(NamedTuple):
+    key: str
+    file: str
+    project: str
+    updated_at: str
+    title: str = ""
+    # Counts the reviews of one plan. The earlier ones stay in its history.
+    generation: int = 1
+    phase: Phase = Phase.OPEN
+    # The newest, or 0 before the plan could be read.
+    revision: int = 0
+    # Changes are marked since this one.
+    seen_revision: int | None = None
+    ended_revision: int | None = None
+    # From when the agent takes feedback or says that it works, until it next waits, asks or opens.
+    agent_has_turn: bool = False
+    # Its pid and start time.
+    agent: tuple[int, float] | None = None
+    # The newest await, so that an older one knows its place after a restart.
+    waiter_id: str | None = None
+    waiter_since: int = 0
+    # The person's newest message when the stop hook last said that nobody listens.
+    reminded_at: int | None = None
+
+    # These follow from the revisions and messages. The store fills them in.
+    sha256: str | None = None
+    tally: Tally = Tally()
+    # The newest of this generation.
+    approval: Approval | None = None

@@ -1,0 +1,110 @@
+"""What follows from what the person does."""
+
+from dataclasses import replace
+
+from plancanvas.errors import Failure
+from plancanvas.review.change import Change
+from plancanvas.review.events import Item, Resolved, Sent
+from plancanvas.review.fields import refusal
+from plancanvas.review.life_cycle import Step
+from plancanvas.review.messages import Answer, Question, Reopening, State, Verdict, approves, number_of
+from plancanvas.review.model import Review
+
+
+def send(change: Change, batch: Sent) -> None:
+    """One bad item refuses all of it."""
+    review = change.review
+    for item in batch.items:
+        change.take(_step_of(item, review))
+    stored_uids = {message.uid for message in change.conversation}
+    for item in batch.items:
+        if isinstance(item.content, Verdict) and item.content.approves:
+            _require_on_disk(change, item.content, item.revision)
+        if not item.uid or item.uid not in stored_uids:
+            _add(change, item)
+            stored_uids.add(item.uid)
+    if _is_a_reading(batch, review):
+        change.review = change.review._replace(seen_revision=max(batch.revision, review.seen_revision or 0))
+    if batch.ends_review:
+        change.take(Step.PERSON_ENDS)
+
+
+def resolve(change: Change, event: Resolved) -> None:
+    change.take(Step.PERSON_WRITES)
+    root = change.thread_of(event.thread)
+    if root is None or root.resolved == event.resolved:
+        return
+    change.put(replace(root, resolved=event.resolved))
+    is_on_its_way = any(
+        root.number in (each.number, each.thread) for each in change.conversation.in_state(State.QUEUED)
+    )
+    if not event.resolved and not is_on_its_way:
+        change.add(Reopening(), State.QUEUED, thread=root.number)
+
+
+def _step_of(item: Item, review: Review) -> Step:
+    if approves(item.content):
+        return Step.PERSON_APPROVES
+    return Step.PERSON_WITHDRAWS if isinstance(item.content, Verdict) and _has_approved(review) else Step.PERSON_WRITES
+
+
+def _has_approved(review: Review) -> bool:
+    return review.approval is not None and review.approval.is_last_verdict
+
+
+def _is_a_reading(batch: Sent, review: Review) -> bool:
+    """Whether it shows that the person has read the changes."""
+    if any(approves(item.content) for item in batch.items):
+        return True
+    # What departs from an approved text stays marked, also when that is why the person writes or withdraws.
+    is_on_one_point = all(item.thread or isinstance(item.content, Answer) for item in batch.items)
+    return not is_on_one_point and not _has_approved(review)
+
+
+def _require_on_disk(change: Change, approval: Verdict, revision: int) -> None:
+    on_disk = change.before.on_disk
+    if on_disk is None:
+        raise Failure(
+            "stale", "The plan cannot be approved now: its file cannot be read.", "Approve it once it is back."
+        )
+    if on_disk.sha256 != approval.sha256:
+        raise stale_approval(revision)
+
+
+def stale_approval(revision: int) -> Failure:
+    return Failure(
+        "stale",
+        f"The plan changed after revision {revision}, the one you read, so it was not approved.",
+        "Read what changed, then approve again.",
+    )
+
+
+def _add(change: Change, item: Item) -> None:
+    content = _completed_answer(change, item.content, item.label) if isinstance(item.content, Answer) else item.content
+    root = change.thread_of(item.thread) if item.thread else None
+    if item.thread and root is None:
+        raise refusal(item.label, "`thread` must be the id of a comment")
+    if root:
+        change.put(replace(root, resolved=False))
+    if isinstance(content, Verdict) and not content.approves:
+        _withdraw(change)
+    change.add(
+        content, State.QUEUED, revision=item.revision, thread=root.number if root else None, uid=item.uid or None
+    )
+
+
+def _withdraw(change: Change) -> None:
+    approval = change.review.approval
+    if approval and approval.is_last_verdict:
+        change.withdraws = approval.number
+
+
+def _completed_answer(change: Change, answer: Answer, label: str) -> Answer:
+    asked = change.message(number_of(answer.asked))
+    if asked is None or not isinstance(question := asked.content, Question):
+        raise refusal(label, "`question` must be the id of a question")
+    if not set(answer.choices) <= set(question.options) or (len(answer.choices) > 1 and not question.multiple):
+        raise refusal(label, "its `choices` are not ones that the question offers")
+    if any(isinstance(each.content, Answer) and each.content.asked == asked.id for each in change.conversation):
+        raise refusal(label, "that question has been answered already")
+    return replace(answer, asked=asked.id, question=question.text)

@@ -1,0 +1,96 @@
+"""The one reader: all that follows from a review and the plan on disk. Every surface prints from this."""
+
+from __future__ import annotations
+
+from plancanvas.light import NamedTuple
+from plancanvas.review.model import Approval, Fate, Phase, Review
+from plancanvas.review.snapshot import Snapshot
+from plancanvas.review.ticks import same_but_for_ticks
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Literal
+
+    from plancanvas.errors import Json
+
+    ApprovalStatus = Literal["approved", "changed", "unapproved"]
+    Presence = Literal["ended", "typing", "thinking", "listening", "queued", "waiting"]
+    Activity = Literal["typing", "thinking"]
+
+
+class Attendance(NamedTuple):
+    """What only a running daemon knows."""
+
+    is_listening: bool = False
+    activity: Activity | None = None
+
+
+class Receipt(NamedTuple):
+    number: int
+    revision: int
+    sha256: str
+    at: str
+
+
+class Standing(NamedTuple):
+    phase: Phase
+    presence: Presence
+    undelivered: int
+    is_persons_turn: bool
+    approval: ApprovalStatus
+    # Of the approval, unless that is "unapproved".
+    receipt: Receipt | None
+    # The person approved in this review, and that no longer holds.
+    has_lost_approval: bool
+    is_in_doubt: bool
+
+    @property
+    def is_approved(self) -> bool:
+        return self.approval == "approved"
+
+    def approval_json(self) -> Json:
+        """As `check` and `export` give it."""
+        if self.receipt is None:
+            return {"status": self.approval}
+        _, revision, sha256, at = self.receipt
+        return {"status": self.approval, "approvedRevision": revision, "approvedSha256": sha256, "approvedAt": at}
+
+
+NOBODY = Attendance()
+
+
+def standing(review: Review, on_disk: Snapshot | None, attendance: Attendance = NOBODY) -> Standing:
+    """`on_disk` is None where the plan cannot be read."""
+    approval, presence = review.approval, _presence(review, attendance)
+    status, receipt = _status(approval, on_disk), None
+    if approval and status != "unapproved":
+        receipt = Receipt(approval.number, approval.revision, approval.snapshot.sha256, approval.at)
+    is_with_agent = review.agent_has_turn or review.tally.unanswered > 0 or status == "approved"
+    return Standing(
+        phase=review.phase,
+        presence=presence,
+        undelivered=review.tally.undelivered,
+        is_persons_turn=presence == "listening" or (presence == "waiting" and not is_with_agent),
+        approval=status,
+        receipt=receipt,
+        has_lost_approval=approval is not None and status != "approved",
+        is_in_doubt=approval is not None and approval.fate is Fate.IN_DOUBT,
+    )
+
+
+def _status(approval: Approval | None, on_disk: Snapshot | None) -> ApprovalStatus:
+    if approval is None or not approval.is_last_verdict:
+        return "unapproved"
+    if on_disk is None or not same_but_for_ticks(approval.snapshot.content, on_disk.content, approval.task_lines):
+        return "changed"
+    return "approved" if approval.fate is Fate.GIVEN else "unapproved"
+
+
+def _presence(review: Review, attendance: Attendance) -> Presence:
+    if review.phase is not Phase.OPEN:
+        return "ended"
+    if attendance.activity:
+        return attendance.activity
+    if attendance.is_listening:
+        return "listening"
+    return "queued" if review.tally.undelivered else "waiting"

@@ -1,0 +1,63 @@
+"""What `pending` and the hooks ask, with a daemon or without. Where nothing waits, it loads next to nothing."""
+
+from __future__ import annotations
+
+from plancanvas.errors import Json
+from plancanvas.store.database import Database
+from plancanvas.system import real_path
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from plancanvas.review.messages import Message
+
+
+def backlog(database: Database) -> list[Json]:
+    """The reviews that have undelivered or unanswered feedback, with how much, longest waiting first."""
+    sql = (
+        "SELECT key FROM messages WHERE state IN ('queued', 'offered', 'delivered') GROUP BY +key ORDER BY min(number)"
+    )
+    rows = database.rows(sql)
+    if not rows:
+        return []
+    from plancanvas.store.reviews import load_review
+
+    reviews = filter(None, (load_review(database, row["key"]) for row in rows))
+    return [
+        {
+            "key": review.key,
+            "file": real_path(review.file),
+            "endedBy": review.phase.value,
+            "agent": review.agent,
+            "updatedAt": review.updated_at,
+            "counts": {"undelivered": review.tally.undelivered, "unanswered": review.tally.unanswered},
+        }
+        for review in reviews
+    ]
+
+
+def backlog_in_words(database: Database) -> list[Json]:
+    """The same, with the feedback itself."""
+    reviews = backlog(database)
+    if not reviews:
+        return []
+    from plancanvas.review.messages import UNDELIVERED, State
+    from plancanvas.store.messages import load_messages
+
+    for review in reviews:
+        review["undelivered"] = list(map(_entry, load_messages(database, review["key"], *UNDELIVERED)))
+        review["unanswered"] = list(map(_entry, load_messages(database, review["key"], State.DELIVERED)))
+    return reviews
+
+
+def open_reviews(database: Database) -> list[Json]:
+    sql = "SELECT file, agent_pid, agent_started FROM reviews WHERE ended_by IS NULL ORDER BY updated_at DESC"
+    return [{"file": real_path(file), "agent": pid and [pid, started]} for file, pid, started in database.rows(sql)]
+
+
+def _entry(message: Message) -> Json:
+    from plancanvas.review.messages import Answer, Comment
+
+    content = message.content
+    choices = content.choices if isinstance(content, Answer) else ()
+    place = content.anchor.snippet if isinstance(content, Comment) else ""
+    return {"kind": content.kind, "text": "; ".join(filter(None, [*choices, content.words])), "on": place}

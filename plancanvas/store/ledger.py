@@ -1,0 +1,134 @@
+"""The only way in: an event is decided and its change committed, with nothing in between."""
+
+import json
+import time
+from collections.abc import Callable
+from itertools import count
+
+from plancanvas.errors import Failure, Json
+from plancanvas.review.change import Change, Situation
+from plancanvas.review.decide import decide
+from plancanvas.review.events import Event
+from plancanvas.review.model import Review
+from plancanvas.review.snapshot import Snapshot
+from plancanvas.settings import path_key
+from plancanvas.store.database import Database
+from plancanvas.store.messages import highest_number, load_conversation, put_message
+from plancanvas.store.migrations import forget_in_copies
+from plancanvas.store.reviews import load_review
+from plancanvas.store.revisions import add_revision
+from plancanvas.store.withdrawals import note_withdrawal, withdrawn_through
+
+# Makes a request's answer from its change, and from the review as that leaves it.
+MakeAnswer = Callable[[Change, Review], Json]
+
+
+def timestamp() -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+
+
+class Ledger:
+    """One stored review. Only the daemon writes, so what is held here is what is on disk."""
+
+    def __init__(self, database: Database, review: Review) -> None:
+        self.database = database
+        self.review = review
+        self.conversation = load_conversation(database, review.key)
+        self.is_forgotten = False
+        # A database that has lost its newest messages must not number a new approval as the withdrawn one.
+        self._lowest_number = withdrawn_through(database.path, review.key) + 1
+
+    @classmethod
+    def start(cls, database: Database, file: str, project: str) -> "Ledger":
+        # A review keeps its key when its plan moves, so the path's own may be taken.
+        keys = (path_key(file + "/" * attempt) for attempt in count())
+        key = next(key for key in keys if not database.row("SELECT 1 FROM reviews WHERE key = ?", key))
+        review = Review(key, file, project, timestamp())
+        database.atomically(lambda: _put_review(database, review))
+        return cls(database, review)
+
+    def record(self, event: Event, on_disk: Snapshot | None = None) -> Change:
+        change = self._decide(event, on_disk)
+        if not change.is_empty:
+            self._adopt(change, self.database.atomically(lambda: self._write(change)))
+        if change.deletes:
+            self.database.empty_log()
+            forget_in_copies(self.database.path, self.review.key)
+        return change
+
+    def record_once(self, event: Event, on_disk: Snapshot | None, request_id: str, make_answer: MakeAnswer) -> Json:
+        """A request whose answer was lost is sent again. With an id, it gets that answer and changes nothing."""
+        if first := self.first_answer(request_id):
+            return first
+        change = self._decide(event, on_disk)
+
+        def write() -> tuple[Review, Json]:
+            review = self._write(change)
+            answer = make_answer(change, review)
+            if request_id:
+                self.database.put("requests", {"key": review.key, "id": request_id}, {"answer": json.dumps(answer)})
+            return review, answer
+
+        review, answer = self.database.atomically(write)
+        self._adopt(change, review)
+        return answer
+
+    def first_answer(self, request_id: str) -> Json | None:
+        row = self.database.row("SELECT answer FROM requests WHERE key = ? AND id = ?", self.review.key, request_id)
+        return json.loads(row["answer"]) if row else None
+
+    def require_stored(self) -> None:
+        if self.is_forgotten:
+            raise Failure("not-opened", "This review has been deleted.", "Run `{cli} open {file}` to start one.")
+
+    def _decide(self, event: Event, on_disk: Snapshot | None) -> Change:
+        self.require_stored()
+        next_number = max(highest_number(self.database) + 1, self._lowest_number)
+        return decide(Situation(self.review, self.conversation, on_disk, timestamp(), next_number), event)
+
+    def _write(self, change: Change) -> Review:
+        database, review = self.database, change.review
+        if change.deletes:
+            database.rows("DELETE FROM reviews WHERE key = ?", review.key)
+            return review
+        if change.withdraws:
+            note_withdrawal(database.path, review.key, change.withdraws)
+            # It counts from here, even if the commit fails.
+            self.review = self._reloaded()
+        if review != change.before.review:
+            _put_review(database, review)
+        if change.snapshot:
+            add_revision(database, review.key, review.revision, change.snapshot, change.before.now)
+        for message in change.messages.values():
+            put_message(database, review.key, message)
+        return self._reloaded()
+
+    def _reloaded(self) -> Review:
+        review = load_review(self.database, self.review.key, self.review)
+        assert review
+        return review
+
+    def _adopt(self, change: Change, review: Review) -> None:
+        self.review, self.conversation, self.is_forgotten = review, change.conversation, change.deletes
+
+
+def _put_review(database: Database, review: Review) -> None:
+    pid, started = review.agent or (None, None)
+    columns = {
+        "file": review.file,
+        "project": review.project,
+        "title": review.title,
+        "generation": review.generation,
+        "revision": review.revision,
+        "seen_revision": review.seen_revision,
+        "ended_by": review.phase.value,
+        "ended_revision": review.ended_revision,
+        "agent_has_turn": review.agent_has_turn,
+        "agent_pid": pid,
+        "agent_started": started,
+        "waiter_id": review.waiter_id,
+        "waiter_since": review.waiter_since,
+        "reminded_at": review.reminded_at,
+        "updated_at": review.updated_at,
+    }
+    database.put("reviews", {"key": review.key}, columns)

@@ -1,0 +1,66 @@
+"""Each revision is stored whole, or as a delta from the nearest whole one."""
+
+from __future__ import annotations
+
+import zlib
+
+from plancanvas.errors import Failure
+from plancanvas.light import NamedTuple
+from plancanvas.review.snapshot import Snapshot
+from plancanvas.store.database import Database
+from plancanvas.store.deltas import apply_delta, make_delta
+
+# Past this share of the whole revision's size, a delta no longer pays.
+MAX_DELTA_SHARE = 1 / 3
+
+
+class Revision(NamedTuple):
+    number: int
+    sha256: str
+    at: str
+
+
+def load_snapshot(database: Database, key: str, number: int) -> Snapshot:
+    row = database.row("SELECT base, data, sha256 FROM revisions WHERE key = ? AND number = ?", key, number)
+    if row is None:
+        raise Failure("bad-request", f"This plan has no revision {number}.", "Reload the page.")
+    base, data, sha256 = row
+    try:
+        content = apply_delta(load_snapshot(database, key, base).content, data) if base else zlib.decompress(data)
+    except (zlib.error, ValueError) as error:
+        raise database.damage(f"revision {number} does not unpack ({error})") from None
+    snapshot = Snapshot.of(content)
+    if snapshot.sha256 != sha256:
+        raise database.damage(f"revision {number} does not match its hash")
+    return snapshot
+
+
+def add_revision(database: Database, key: str, number: int, snapshot: Snapshot, at: str) -> None:
+    sql = (
+        "SELECT number, length(data) AS size FROM revisions WHERE key = ? AND base IS NULL ORDER BY number DESC LIMIT 1"
+    )
+    base, data = None, b""
+    if whole := database.row(sql, key):
+        base = whole["number"]
+        data = make_delta(load_snapshot(database, key, base).content, snapshot.content)
+    if not whole or len(data) > whole["size"] * MAX_DELTA_SHARE:
+        base, data = None, zlib.compress(snapshot.content)
+    sql = "INSERT INTO revisions (key, number, sha256, base, data, at) VALUES (?, ?, ?, ?, ?, ?)"
+    database.rows(sql, key, number, snapshot.sha256, base, data, at)
+
+
+def list_revisions(database: Database, key: str, after: int = 0) -> list[Revision]:
+    sql = "SELECT number, sha256, at FROM revisions WHERE key = ? AND number > ? ORDER BY number"
+    return [Revision(*row) for row in database.rows(sql, key, after)]
+
+
+def sha256_of(database: Database, key: str, number: int) -> str | None:
+    row = database.row("SELECT sha256 FROM revisions WHERE key = ? AND number = ?", key, number)
+    return row["sha256"] if row else None
+
+
+def newest_with(database: Database, key: str, sha256: str) -> int | None:
+    number: int | None = database.rows("SELECT max(number) FROM revisions WHERE key = ? AND sha256 = ?", key, sha256)[
+        0
+    ][0]
+    return number
