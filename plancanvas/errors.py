@@ -13,7 +13,7 @@ else:
 
 SANDBOX_REMEDY = (
     "Run this command outside the sandbox: `{cli} setup` prints your harness's exemption for it. "
-    "Or use the MCP server, `{cli} mcp`, which harnesses start outside their sandbox."
+    "Or use the MCP server, `{cli} mcp`, which most harnesses start outside their sandbox."
 )
 
 

@@ -34,6 +34,8 @@ HEARTBEAT_SECONDS = 60
 PING_SECONDS = 15
 TICKET_SECONDS = 120
 START_SECONDS = 20
+# How often a daemon is started, or a request sent, before a command gives up.
+ATTEMPTS = 3
 
 # The longest socket path that both Linux and macOS accept.
 MAX_SOCKET_PATH_BYTES = 103

@@ -11,7 +11,7 @@ from contrib.bench.pages import OpenReview
 from contrib.bench.plans import plan_of
 from contrib.bench.side_by_side import Row, verdict
 from contrib.bench.tools import Ours, alternating, milliseconds
-from plancanvas.cli.connection import Connection
+from plancanvas.client.connection import Connection
 from plancanvas.settings import Settings
 from tests.support.reviewer import Reviewer, chat, comment
 

@@ -1,1 +1,1 @@
-"""The commands. The agent pays for their start-up on every step, so they import little, and late."""
+"""Reads the command line, runs the command and prints its result."""

@@ -36,10 +36,10 @@ _OPENING = [
 
 # Name: the module and function that run it, what it does, and its arguments.
 COMMANDS: dict[str, tuple[str, str, list[tuple[str, Json]]]] = {
-    "status": ("cli.commands:status", "Show the daemon and its reviews. Starts nothing.", []),
-    "open": ("cli.opening:open_plan", "Show a plan in the browser, and return at once.", _OPENING),
+    "status": ("commands.requests:status", "Show the daemon and its reviews. Starts nothing.", []),
+    "open": ("commands.opening:open_plan", "Show a plan in the browser, and return at once.", _OPENING),
     "await": (
-        "cli.waiting:await_feedback",
+        "commands.waiting:await_feedback",
         "Post any replies, wait until the person acts, and print what they sent.",
         [
             _FILE,
@@ -49,9 +49,13 @@ COMMANDS: dict[str, tuple[str, str, list[tuple[str, Json]]]] = {
             _TIMEOUT,
         ],
     ),
-    "review": ("cli.waiting:review", "`open`, then `await`. The URL goes to stderr.", [*_OPENING, _COMPACT, _TIMEOUT]),
+    "review": (
+        "commands.waiting:review",
+        "`open`, then `await`. The URL goes to stderr.",
+        [*_OPENING, _COMPACT, _TIMEOUT],
+    ),
     "reply": (
-        "cli.commands:reply",
+        "commands.requests:reply",
         "Answer in the chat or under a comment, without waiting.",
         [
             _FILE,
@@ -62,7 +66,7 @@ COMMANDS: dict[str, tuple[str, str, list[tuple[str, Json]]]] = {
         ],
     ),
     "ask": (
-        "cli.commands:ask",
+        "commands.requests:ask",
         "Show the person a question. The answer arrives through `await`.",
         [
             _FILE,
@@ -72,31 +76,31 @@ COMMANDS: dict[str, tuple[str, str, list[tuple[str, Json]]]] = {
         ],
     ),
     "typing": (
-        "cli.commands:typing",
+        "commands.requests:typing",
         "Tell the person that you are at work.",
         [
             _FILE,
             ("--state", {"choices": ["thinking", "typing", "idle"], "default": "typing", "help": "default: typing"}),
         ],
     ),
-    "threads": ("cli.commands:threads", "List the comment threads, placed in the file as it is now.", [_FILE]),
-    "history": ("cli.commands:history", "Print the whole conversation, delivered items included.", [_FILE]),
-    "pending": ("cli.offline:pending", "List undelivered and unanswered feedback. Consumes nothing.", []),
-    "check": ("cli.offline:check", "Exit 0 only while the file is what the person approved.", [_FILE]),
-    "end": ("cli.commands:end", "End the review.", [_FILE]),
+    "threads": ("commands.requests:threads", "List the comment threads, placed in the file as it is now.", [_FILE]),
+    "history": ("commands.requests:history", "Print the whole conversation, delivered items included.", [_FILE]),
+    "pending": ("commands.offline:pending", "List undelivered and unanswered feedback. Consumes nothing.", []),
+    "check": ("commands.offline:check", "Exit 0 only while the file is what the person approved.", [_FILE]),
+    "end": ("commands.requests:end", "End the review.", [_FILE]),
     "export": (
-        "cli.commands:export",
+        "commands.requests:export",
         "Print the review's record: plan, threads, verdicts and hashes.",
         [_FILE, ("--format", {"choices": ["md", "json"], "default": "md", "help": "default: md"})],
     ),
     "forget": (
-        "cli.commands:forget",
+        "commands.requests:forget",
         "Delete all that is stored of a plan's reviews.",
         [_FILE, _flag("--force", "even if feedback is undelivered")],
     ),
-    "stop": ("cli.commands:stop", "Stop the daemon. Nothing is lost.", []),
+    "stop": ("commands.requests:stop", "Stop the daemon. Nothing is lost.", []),
     "server": (
-        "cli.commands:server",
+        "commands.requests:server",
         "Run the daemon in the foreground.",
         [
             ("--port", {"metavar": "N", "help": "0 picks a free one"}),
@@ -130,7 +134,7 @@ COMMANDS: dict[str, tuple[str, str, list[tuple[str, Json]]]] = {
             ("--harness", {"choices": HARNESSES, "help": "whose format to use where the input does not tell"}),
         ],
     ),
-    "mcp": ("cli.commands:mcp", "Serve the loop as MCP tools on stdio. Needs the extra `mcp`.", []),
+    "mcp": ("harness.mcp_command:mcp", "Serve the loop as MCP tools on stdio. Needs the extra `mcp`.", []),
     "doctor": ("harness.doctor:doctor", "Check the installation, and give a remedy for each problem.", []),
 }
 

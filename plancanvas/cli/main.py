@@ -7,8 +7,9 @@ import sys
 
 from plancanvas import __version__
 from plancanvas.cli.arguments import COMMANDS, overview, read_arguments
-from plancanvas.cli.invocation import Invocation, as_json, write_out
+from plancanvas.commands.invocation import Invocation
 from plancanvas.errors import Failure, Json
+from plancanvas.output import as_json, write_out
 from plancanvas.system import require_unix_sockets
 
 NAMES = ("plancanvas", "ecc-plan-canvas")

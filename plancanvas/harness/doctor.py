@@ -9,9 +9,9 @@ from contextlib import suppress
 from functools import partial
 
 from plancanvas import HOME, launcher
-from plancanvas.cli import client, trouble
-from plancanvas.cli.connection import Connection
-from plancanvas.cli.invocation import Invocation
+from plancanvas.client import calls, greeting, trouble
+from plancanvas.client.connection import Connection
+from plancanvas.commands.invocation import Invocation
 from plancanvas.errors import SANDBOX_REMEDY, Failure, Json
 from plancanvas.harness import systemd
 from plancanvas.harness.catalogue import CATALOGUE, Harness
@@ -76,11 +76,11 @@ def _socket(settings: Settings) -> str:
 
 
 def _daemon(settings: Settings) -> str:
-    hello = client.ask_if_running(settings, "hello", client.GREETING, patience=_CONNECT_SECONDS)
+    hello = calls.ask_if_running(settings, "hello", greeting.GREETING, patience=_CONNECT_SECONDS)
     if hello is None:
         trouble.refuse_doomed_start(settings)
         return "Not running. `open` starts it."
-    if client.is_outdated(hello):
+    if greeting.is_outdated(hello):
         restart = "systemctl --user restart plancanvas.service" if hello["systemd"] else "{cli} stop"
         raise _problem(f"It is from an earlier installation (version {hello['version']}).", f"Run `{restart}`.")
     return f"Version {hello['version']} runs as pid {hello['pid']}."
@@ -88,7 +88,7 @@ def _daemon(settings: Settings) -> str:
 
 def _port(settings: Settings) -> str:
     if daemon_is_running(settings):
-        status = client.ask_if_running(settings, "status", patience=_CONNECT_SECONDS) or {}
+        status = calls.ask_if_running(settings, "status", patience=_CONNECT_SECONDS) or {}
         return f"The page is served at {status.get('server')}."
     if os.path.exists(settings.socket) and systemd.is_set_up():
         return "systemd holds it."

@@ -7,10 +7,12 @@ import os
 import re
 import sys
 
-from plancanvas.cli.invocation import Invocation, progress
+from plancanvas.commands.guidance import ANSWER_AND_WAIT, compact_step
+from plancanvas.commands.invocation import Invocation
 from plancanvas.errors import Json
 from plancanvas.harness import dialects
 from plancanvas.lock import daemon_is_running
+from plancanvas.output import progress
 from plancanvas.settings import PLAN_MODE_FOLDER
 from plancanvas.system import real_path
 
@@ -19,7 +21,6 @@ MAX_REVIEWS = 5
 MAX_MESSAGES = 5
 MAX_MESSAGE_CHARS = 240
 _AWAITED = r"""canvas await ('[^']+'|"[^"]+"|\S+)"""
-_ANSWER_AND_WAIT = '`{cli} await {file} --batch REPLIES --compact`, where REPLIES is a file of [{"to"?, "text"}]'
 
 
 def hook(call: Invocation) -> Json | None:
@@ -55,7 +56,7 @@ def _stop(call: Invocation, given: Json, dialect: str) -> Json:
     backlog = [review for review in backlog if review["undelivered"] or not review["file"].startswith(own_loop)]
     notes = {review["file"]: _backlog_note(call, review) for review in backlog[:MAX_REVIEWS]}
     for file in [review["file"] for review in unattended if not review["file"].startswith(own_loop)][:MAX_REVIEWS]:
-        from plancanvas.cli.client import ask_if_running
+        from plancanvas.client.calls import ask_if_running
 
         ask_if_running(call.settings, "reminded", {"file": file}, PATIENCE_SECONDS)
         reminder = "The person has {file} open for review, and nobody is listening. Run `{cli} await {file} --compact`."
@@ -87,7 +88,7 @@ def _session_start(call: Invocation, given: Json, dialect: str) -> Json:
 
 def _attention(call: Invocation) -> Json:
     if daemon_is_running(call.settings):
-        from plancanvas.cli.client import ask_if_running
+        from plancanvas.client.calls import ask_if_running
         from plancanvas.errors import Failure
 
         try:
@@ -97,7 +98,7 @@ def _attention(call: Invocation) -> Json:
             progress(str(failure))
     if not any(map(os.path.exists, [call.settings.database, *call.settings.ecc_files])):
         return {"backlog": [], "unattended": []}
-    from plancanvas.cli.offline import stored_backlog
+    from plancanvas.commands.offline import stored_backlog
     from plancanvas.store.backlog import backlog_in_words
 
     return {"backlog": stored_backlog(call.settings, backlog_in_words), "unattended": []}
@@ -119,7 +120,7 @@ def _backlog_note(call: Invocation, review: Json) -> str:
     else:
         entries = review["unanswered"]
         opening = "You received feedback on {file} and have not answered it:"
-        answer = "`{cli} end {file}`" if review["endedBy"] == "user" else _ANSWER_AND_WAIT
+        answer = "`{cli} end {file}`" if review["endedBy"] == "user" else compact_step(ANSWER_AND_WAIT)
         closing = f"`{{cli}} history {{file}}` shows it in full. Then run {answer}, or `end` if it is an approval."
     lines = [_shortened(entry) for entry in entries[:MAX_MESSAGES]]
     if len(entries) > MAX_MESSAGES:

@@ -12,11 +12,12 @@ from mcp.server.mcpserver import Context, MCPServer
 from mcp.types import CallToolResult, TextContent
 
 from plancanvas import __version__
-from plancanvas.cli import commands, offline
-from plancanvas.cli.invocation import Invocation, as_json, encoded
-from plancanvas.cli.opening import open_plan
-from plancanvas.cli.waiting import Wait, presented
+from plancanvas.commands import offline, requests
+from plancanvas.commands.invocation import Invocation
+from plancanvas.commands.opening import open_plan
+from plancanvas.commands.waiting import Wait, presented
 from plancanvas.errors import Failure, Json
+from plancanvas.output import as_json, encoded
 
 # Some clients give up on a tool after a minute without progress.
 PROGRESS_SECONDS = 20
@@ -33,7 +34,7 @@ INSTRUCTIONS = (
 
 # A command that posts replies, and the rest of its sentence, which says how to get text past a shell.
 _AWAIT_WITH_REPLIES = re.compile(r"`\{cli\} await [^`]*--(?:batch|reply)\b[^`]*`.*?(?=\.(?: |$))")
-_COMMAND = re.compile(r"`\{cli\} (open|await|reply|threads|history|end|check)\b([^`]*)`(?: \([^)]*stdin\))?")
+_COMMAND = re.compile(r"`\{cli\} (open|await|reply|threads|history|end|check)\b([^`]*)`")
 
 
 @dataclass(frozen=True)
@@ -153,33 +154,33 @@ def build_server() -> MCPServer[Any]:
     async def reply(file: str, text: str, to: str | None = None, resolve: bool = False) -> CallToolResult:
         """Answers in the chat, or under the comment whose id is `to`, without waiting."""
         return await _run(
-            lambda call: commands.send_replies(call, [{"text": text, "to": to, "resolve": resolve}]), file
+            lambda call: requests.send_replies(call, [{"text": text, "to": to, "resolve": resolve}]), file
         )
 
     @server.tool()
     async def ask(file: str, question: str, options: list[str] | None = None, multiple: bool = False) -> CallToolResult:
         """Shows the person a question. The answer arrives through await."""
-        return await _run(commands.ask, file, question=question, option=options, multiple=multiple)
+        return await _run(requests.ask, file, question=question, option=options, multiple=multiple)
 
     @server.tool()
     async def typing(file: str, state: Literal["thinking", "typing", "idle"] = "thinking") -> CallToolResult:
         """Tells the person that you are at work."""
-        return await _run(commands.typing, file, state=state)
+        return await _run(requests.typing, file, state=state)
 
     @server.tool()
     async def threads(file: str) -> CallToolResult:
         """Lists the comment threads, placed in the file as it is now."""
-        return await _run(commands.threads, file)
+        return await _run(requests.threads, file)
 
     @server.tool()
     async def history(file: str) -> CallToolResult:
         """Gives the whole conversation, delivered items included."""
-        return await _run(commands.history, file)
+        return await _run(requests.history, file)
 
     @server.tool()
     async def end(file: str) -> CallToolResult:
         """Ends the review. Call it after an approval, before you implement."""
-        return await _run(commands.end, file)
+        return await _run(requests.end, file)
 
     @server.tool()
     async def check(file: str) -> CallToolResult:

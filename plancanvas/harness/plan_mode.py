@@ -4,13 +4,14 @@ import hashlib
 import os
 from pathlib import Path
 
-from plancanvas.cli import client
-from plancanvas.cli.invocation import Invocation, as_json, encoded, progress, write_out
-from plancanvas.cli.opening import open_plan
-from plancanvas.cli.waiting import Wait
+from plancanvas.client import calls
+from plancanvas.commands.invocation import Invocation
+from plancanvas.commands.opening import open_plan
+from plancanvas.commands.waiting import Wait
 from plancanvas.errors import Json
 from plancanvas.files import write_atomically
 from plancanvas.lock import prepare_state_dir
+from plancanvas.output import as_json, encoded, progress, write_out
 from plancanvas.settings import PLAN_MODE_FOLDER, path_key
 
 _ON_AN_EARLIER_PLAN = "The person wrote this on an earlier plan, and you have not seen it. Heed what still applies:"
@@ -54,7 +55,7 @@ def _review(call: Invocation, given: Json, event: str) -> Json | None:
         write_out(as_json(_decision(event, "allow", given["tool_input"])))
         # An allow carries no message, so the comments stay queued for the PostToolUse hook.
         wait.acknowledge({"items": [verdict for verdict in verdicts if not verdict["text"]]})
-        client.ask_if_running(call.settings, "end", {"file": call.file})
+        calls.ask_if_running(call.settings, "end", {"file": call.file})
     elif items and not result.get("sessionEnded"):
         advice = "Revise the plan and call ExitPlanMode again. To answer in the canvas: `{cli} reply {file} 'TEXT'`."
         words = ["The person has not approved this plan.", *_in_words(items), *_leftovers(call), call.filled(advice)]
@@ -106,7 +107,7 @@ def _hand_over_comments(call: Invocation) -> Json | None:
     write_out(as_json(context if text else {}))
     wait.acknowledge(result)
     _leftovers_file(call).unlink(missing_ok=True)
-    client.ask_if_running(call.settings, "end", {"file": call.file})
+    calls.ask_if_running(call.settings, "end", {"file": call.file})
     return None
 
 

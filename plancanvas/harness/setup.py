@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from plancanvas import launcher
-from plancanvas.cli.invocation import Invocation
+from plancanvas.commands.invocation import Invocation
 from plancanvas.errors import Failure, Json
 from plancanvas.harness import systemd
 from plancanvas.harness.catalogue import CATALOGUE, CLAUDE_EXEMPTION, CODEX_EXEMPTION, OUR_HOOK, Harness

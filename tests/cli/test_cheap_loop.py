@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from plancanvas.cli.compact import as_compact_json
+from plancanvas.commands.compact import as_compact_json
 from tests.support import EXAMPLE
 from tests.support.agent import result_of
 from tests.support.reviewer import APPROVE, REQUEST_CHANGES, chat, comment
@@ -27,7 +27,8 @@ def test_the_command_that_next_step_teaches_answers_everything_and_no_shell_read
     person.send(comment("One", 3), comment("Two", 5), REQUEST_CHANGES)
     taught = agent.run("await", plan, "--compact")["next_step"].split("`")[1]
     replies = [{"to": "fb-1", "text": SHELL_BAIT}, {"to": "fb-2", "text": "Two\nlines"}, {"text": "Revised."}]
-    waiting = agent.spawn(["/bin/sh", "-c", f"{taught} <<'EOF'\n{json.dumps(replies)}\nEOF"])
+    agent.write(json.dumps(replies), "REPLIES")
+    waiting = agent.spawn(["/bin/sh", "-c", taught])
     agent.until_listening(plan)
     person.send(APPROVE, revision=1)
     assert result_of(waiting)["items"] == [{"id": "fb-7", "kind": "verdict", "text": "", "verdict": "approve"}]

@@ -22,7 +22,7 @@ def test_the_loop_under_both_names(agent, name):
     out, _ = waiting.communicate()
     result = json.loads(out)
     assert "Backfill first 先" in out
-    assert f"`{name} await {shlex.quote(str(plan))} --batch" in result["next_step"]
+    assert f"`{name} await {shlex.quote(str(plan))} --batch REPLIES`" in result["next_step"]
     assert result["items"][0]["anchor"] == {
         "selector": "main > p:nth-of-type(1)",
         "tag": "p",

@@ -7,7 +7,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from plancanvas.cli.connection import Connection
+from plancanvas.client.connection import Connection
 from plancanvas.settings import Settings
 from plancanvas.store.backlog import backlog_in_words as backlog
 from plancanvas.store.database import Database

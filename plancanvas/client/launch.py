@@ -11,11 +11,11 @@ import time
 from contextlib import suppress
 
 from plancanvas import lock
-from plancanvas.cli import trouble
-from plancanvas.cli.client import ATTEMPTS, greet
-from plancanvas.cli.connection import Connection, Disconnected
+from plancanvas.client import trouble
+from plancanvas.client.connection import Connection, Disconnected
+from plancanvas.client.greeting import greet
 from plancanvas.errors import Failure
-from plancanvas.settings import START_SECONDS, Settings
+from plancanvas.settings import ATTEMPTS, START_SECONDS, Settings
 from plancanvas.system import launcher_path
 
 

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import os
 import time
-from _signal import ITIMER_REAL, SIGALRM, SIGINT, SIGTERM, setitimer, signal  # type: ignore[import-not-found]
+from signal import ITIMER_REAL, SIGALRM, SIGINT, SIGTERM, setitimer, signal
 
-from plancanvas.cli import client
-from plancanvas.cli.compact import as_compact_json, compact_result
-from plancanvas.cli.connection import Connection, Disconnected
-from plancanvas.cli.guidance import after_await, after_silence
-from plancanvas.cli.invocation import Invocation, as_json, encoded, progress, write_out
-from plancanvas.cli.replies import read_batch
+from plancanvas.client import calls
+from plancanvas.client.connection import Connection, Disconnected
+from plancanvas.commands.compact import as_compact_json, compact_result
+from plancanvas.commands.guidance import after_await, after_silence
+from plancanvas.commands.invocation import Invocation
+from plancanvas.commands.replies import read_batch
 from plancanvas.errors import Failure, Json
 from plancanvas.lock import daemon_is_running
-from plancanvas.settings import HEARTBEAT_SECONDS, MAX_INLINE_RESULT_CHARS
+from plancanvas.output import as_json, encoded, progress, write_out
+from plancanvas.settings import ATTEMPTS, HEARTBEAT_SECONDS, MAX_INLINE_RESULT_CHARS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,8 +38,8 @@ class Wait:
         self, call: Invocation, replies: list[Json] | None = None, timeout_ms: int | None = None, replies_id: str = ""
     ) -> None:
         self._call = call
-        self._params = {"file": call.file, "id": client.request_id(), "since": time.time_ns()}
-        self._params |= {"replies": replies, "repliesId": replies_id} | client.identity()
+        self._params = {"file": call.file, "id": calls.request_id(), "since": time.time_ns()}
+        self._params |= {"replies": replies, "repliesId": replies_id} | calls.identity()
         self._timeout_ms = timeout_ms
         self._connection: Connection | None = None
         self._cancelled = False
@@ -47,7 +48,7 @@ class Wait:
         settings, crashes = self._call.settings, list[float]()
         while not self._cancelled:
             self.close()
-            self._connection = client.connect(settings)
+            self._connection = calls.connect(settings)
             started = time.monotonic()
             try:
                 if self._cancelled:
@@ -61,8 +62,8 @@ class Wait:
                     return result | {"next_step": after_await(result, os.path.exists(self._call.file))}
             except Disconnected:
                 crashes = [at for at in (*crashes, time.monotonic()) if time.monotonic() - at < CRASH_WINDOW_SECONDS]
-                if len(crashes) >= client.ATTEMPTS:
-                    from plancanvas.cli.trouble import keeps_crashing
+                if len(crashes) >= ATTEMPTS:
+                    from plancanvas.client.trouble import keeps_crashing
 
                     raise keeps_crashing(settings) from None
             self._params["resumed"] = True
@@ -109,7 +110,7 @@ def await_feedback(call: Invocation) -> None:
 
 
 def review(call: Invocation) -> Json | None:
-    from plancanvas.cli.opening import open_plan
+    from plancanvas.commands.opening import open_plan
 
     _keep_time(call, has_replies=False)
     opened = open_plan(call)

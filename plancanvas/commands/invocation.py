@@ -1,10 +1,10 @@
-"""One run of a command: its arguments, settings and output."""
+"""One run of a command: its arguments, settings and input."""
 
 from __future__ import annotations
 
-import json
 import os
 import re
+import shlex
 import sys
 
 from plancanvas.errors import Failure, Json
@@ -45,7 +45,7 @@ class Invocation:
 
     def filled(self, template: str, file: str = "") -> str:
         file = file or self.file
-        values = {"{cli}": self.program, "{file}": quoted(file) if file else "FILE"}
+        values = {"{cli}": self.program, "{file}": shlex.quote(file) if file else "FILE"}
         return re.sub(r"\{cli\}|\{file\}", lambda found: values[found[0]], template)
 
     def finished(self, result: Json) -> Json:
@@ -54,11 +54,6 @@ class Invocation:
             return result | ({"next_step": self.filled(result["next_step"])} if "error" in result else {})
         first = {name: result[name] for name in ("status", "resultFile", "next_step") if name in result}
         return first | result | {"next_step": self.filled(result["next_step"])}
-
-
-def quoted(word: str) -> str:
-    """As one word for a shell. `shlex` does the same, but costs a millisecond to import."""
-    return word if re.fullmatch(r"[\w@%+=:,./-]+", word, re.ASCII) else "'" + word.replace("'", "'\"'\"'") + "'"
 
 
 def read_limited(stream: BinaryIO) -> str:
@@ -73,31 +68,3 @@ def _decoded(content: bytes) -> str:
         return content.decode("utf-8-sig")
     except UnicodeDecodeError:
         raise Failure("not-utf8", "The text is not UTF-8.", "Send it as UTF-8. Nothing was sent.") from None
-
-
-def as_json(result: Json) -> str:
-    return json.dumps(result, ensure_ascii=False, indent=2) + "\n"
-
-
-def encoded(text: str) -> bytes:
-    """Half of a surrogate pair becomes its JSON escape, and so do the controls that JSON lets through to a terminal."""
-    if not text.isascii():
-        text = text.translate({code: f"\\u{code:04x}" for code in range(0x80, 0xA0)})
-    return text.encode(errors="backslashreplace")
-
-
-def write_out(text: str) -> None:
-    """Returns only once all of it has left this process."""
-    if sys.stdout is None:
-        raise BrokenPipeError
-    rest = memoryview(encoded(text))
-    while rest:
-        rest = rest[os.write(1, rest) :]
-
-
-def progress(text: str) -> None:
-    try:
-        if sys.stderr:
-            os.write(2, encoded(text + "\n"))
-    except OSError:
-        return

@@ -2,27 +2,28 @@
 
 from __future__ import annotations
 
-from plancanvas.cli import client
-from plancanvas.cli.invocation import Invocation, as_json, progress
-from plancanvas.cli.replies import read_batch
+from plancanvas.client import calls
+from plancanvas.commands.invocation import Invocation
+from plancanvas.commands.replies import read_batch
 from plancanvas.errors import Failure, Json
+from plancanvas.output import as_json, progress
 from plancanvas.reserve import release_reserve
 from plancanvas.settings import parse_port
 
 
 def _ask(call: Invocation, method: str, **params: object) -> Json:
-    return client.ask(call.settings, method, {"file": call.file, **params})
+    return calls.ask(call.settings, method, {"file": call.file, **params})
 
 
 def status(call: Invocation) -> Json:
     hint = call.filled("`{cli} open FILE` starts it.")
     stopped = {"server": "not running", "hint": hint, "stateDir": call.settings.state_dir}
-    return client.ask_if_running(call.settings, "status") or stopped
+    return calls.ask_if_running(call.settings, "status") or stopped
 
 
 def typing(call: Invocation) -> Json:
-    params = {"file": call.file, "state": call.arguments["state"], **client.identity()}
-    return client.ask_if_running(call.settings, "typing", params) or {"status": "no-server"}
+    params = {"file": call.file, "state": call.arguments["state"], **calls.identity()}
+    return calls.ask_if_running(call.settings, "typing", params) or {"status": "no-server"}
 
 
 def reply(call: Invocation) -> Json:
@@ -36,14 +37,12 @@ def reply(call: Invocation) -> Json:
 
 
 def send_replies(call: Invocation, replies: list[Json], batch_id: str = "") -> Json:
-    return _ask(call, "reply", id=batch_id or client.request_id(), replies=replies)
+    return _ask(call, "reply", id=batch_id or calls.request_id(), replies=replies)
 
 
 def ask(call: Invocation) -> Json:
     options, multiple = call.arguments["option"], call.arguments["multiple"]
-    asked = _ask(
-        call, "ask", id=client.request_id(), question=call.text("question"), options=options, multiple=multiple
-    )
+    asked = _ask(call, "ask", id=calls.request_id(), question=call.text("question"), options=options, multiple=multiple)
     return asked | {"next_step": "Run `{cli} await {file}` for the answer."}
 
 
@@ -83,7 +82,7 @@ def forget(call: Invocation) -> Json:
 
 
 def stop(call: Invocation) -> Json:
-    if client.ask_if_running(call.settings, "stop") is None:
+    if calls.ask_if_running(call.settings, "stop") is None:
         return {"status": "not running"}
     return {"status": "stopping"}
 
@@ -94,15 +93,3 @@ def server(call: Invocation) -> None:
     if call.arguments["port"] is not None:
         call.settings.port = parse_port("--port", call.arguments["port"])
     serve(call.settings, call.arguments["host"], on_ready=lambda url: progress(f"plancanvas is serving {url}"))
-
-
-def mcp(call: Invocation) -> None:
-    try:
-        from plancanvas.harness.mcp_server import build_server
-    except ImportError as error:
-        raise Failure(
-            "missing-extra",
-            f"The MCP server cannot start: {error}.",
-            "In the clone, run: pipx install --force '.[mcp]'",
-        ) from None
-    build_server().run()

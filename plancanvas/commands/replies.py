@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 
-from plancanvas.cli.invocation import Invocation, read_limited
+from plancanvas.commands.invocation import Invocation, read_limited
 from plancanvas.errors import Failure, Json
 
 _SHAPE = 'Give a list such as [{"to": "fb-1", "text": "Done."}]. Nothing was sent.'

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from plancanvas.cli import client
-from plancanvas.cli.invocation import Invocation
+from plancanvas.client import calls
+from plancanvas.commands.invocation import Invocation
 from plancanvas.errors import Failure, Json
 from plancanvas.planfile import read_plan
 
@@ -20,7 +20,7 @@ def open_plan(call: Invocation, overrides: Json | None = None) -> Json:
     # The daemon reads it too, but none should be started for a bad file.
     read_plan(call.file)
     params = {"file": call.file, "project": _project(call.file), "reopen": call.arguments.get("reopen", False)}
-    result = client.ask(call.settings, "open", params | (overrides or {}) | client.identity())
+    result = calls.ask(call.settings, "open", params | (overrides or {}) | calls.identity())
     if result["status"] == "user-ended":
         result["next_step"] = (
             "The person ended this review: do not implement the plan or reopen it. "
@@ -45,7 +45,7 @@ def _not_opened(reason: str, next_step: str) -> Json:
 
 
 def _launch(url: str) -> None:
-    from plancanvas.cli.launch import spawn_detached
+    from plancanvas.client.launch import spawn_detached
     from plancanvas.system import browser_command, sandbox_signs
 
     if "children-die" in sandbox_signs():

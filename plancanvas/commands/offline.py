@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from plancanvas.cli.guidance import ANSWER_AND_WAIT
-from plancanvas.cli.invocation import Invocation
+from plancanvas.commands.guidance import ANSWER_AND_WAIT
+from plancanvas.commands.invocation import Invocation
 from plancanvas.errors import Failure, Json
 from plancanvas.settings import Settings
 from plancanvas.store.backlog import backlog

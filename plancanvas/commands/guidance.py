@@ -4,13 +4,10 @@ from __future__ import annotations
 
 from plancanvas.errors import Json
 
-# Never prose in double quotes, where a shell runs whatever stands in backticks.
-ANSWER_AND_WAIT = "`{cli} await {file} --reply -`, with your answer in a here-document (<<'EOF')"
-_ANSWER_EACH_AND_WAIT = (
-    "`{cli} await {file} --batch -`, with "
-    """[{"to": ID, "text": ANSWER}, ...] in a here-document (<<'EOF'); leave out "to" for the chat"""
-)
-_ANSWER = "`{cli} reply {file} -` (your answer on stdin)"
+# A file, since a shell runs what stands in backticks, and permission rules do not cover a here-document.
+_REPLIES = 'where REPLIES is a JSON file of [{"to"?: ID, "text"}]'
+ANSWER_AND_WAIT = f"`{{cli}} await {{file}} --batch REPLIES`, {_REPLIES}"
+_ANSWER = "`{cli} reply {file} 'TEXT'`"
 _STOP = "Do not implement the plan or reopen the review"
 
 
@@ -34,6 +31,10 @@ def after_await(result: Json, file_exists: bool) -> str:
     if "note" in result:
         return "Nothing is lost. If the review is to go on, run `{cli} await {file}` again."
     return "No feedback yet. Run `{cli} await {file}` again."
+
+
+def compact_step(next_step: str) -> str:
+    return next_step.replace("await {file}", "await {file} --compact")
 
 
 def after_silence(has_replies: bool) -> Json:
@@ -80,4 +81,4 @@ def _after_feedback(result: Json) -> str:
     else:
         opening = "Edit the file if they ask for a change (the page follows)."
     has_comments = any(item["kind"] == "annotation" for item in items)
-    return f"{opening} Then run {_ANSWER_EACH_AND_WAIT if has_comments else ANSWER_AND_WAIT}."
+    return f"{opening} Then answer{' each comment' * has_comments} and wait: run {ANSWER_AND_WAIT}."

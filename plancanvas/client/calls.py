@@ -3,20 +3,14 @@
 from __future__ import annotations
 
 import os
+import signal
 import time
 
-# The `signal` module builds enums on import, which costs most of a millisecond.
-from _signal import SIG_IGN, SIGHUP, getsignal  # type: ignore[import-not-found]
-
-from plancanvas import HOME, __version__
-from plancanvas.cli.connection import Connection, Disconnected
-from plancanvas.cli.invocation import progress
+from plancanvas.client.connection import Connection, Disconnected
+from plancanvas.client.greeting import greet
 from plancanvas.errors import Json
 from plancanvas.lock import daemon_is_running
-from plancanvas.settings import START_SECONDS, Settings
-
-ATTEMPTS = 3
-GREETING = {"home": HOME, "version": __version__}
+from plancanvas.settings import ATTEMPTS, Settings
 
 
 def ask_if_running(settings: Settings, method: str, params: Json | None = None, patience: float = 10) -> Json | None:
@@ -34,7 +28,7 @@ def ask_if_running(settings: Settings, method: str, params: Json | None = None, 
             finally:
                 connection.close()
         if time.monotonic() > give_up:
-            from plancanvas.cli.trouble import unresponsive
+            from plancanvas.client.trouble import unresponsive
 
             raise unresponsive(settings)
         time.sleep(0.01)  # it is starting or stopping
@@ -51,7 +45,7 @@ def ask(settings: Settings, method: str, params: Json) -> Json:
             continue
         finally:
             connection.close()
-    from plancanvas.cli.trouble import keeps_crashing
+    from plancanvas.client.trouble import keeps_crashing
 
     raise keeps_crashing(settings)
 
@@ -62,37 +56,14 @@ def connect(settings: Settings) -> Connection:
         return connection
     if connection:
         connection.close()
-    from plancanvas.cli.launch import start_daemon
+    from plancanvas.client.launch import start_daemon
 
     return start_daemon(settings)
 
 
-def greet(settings: Settings) -> tuple[Connection | None, bool]:
-    """A connection to the running daemon, and whether that daemon is for us to replace."""
-    connection = Connection.open(settings)
-    if connection is None:
-        return None, False
-    try:
-        hello = connection.call("hello", GREETING, patience=START_SECONDS)
-    except Disconnected:
-        connection.close()
-        return None, False
-    if is_outdated(hello) and hello["systemd"]:
-        progress(
-            f"The daemon is from an earlier installation (version {hello['version']}). "
-            "To update it, restart the unit: systemctl --user restart plancanvas.service"
-        )
-    return connection, is_outdated(hello) and not hello["systemd"]
-
-
-def is_outdated(hello: Json) -> bool:
-    """Only the first release does not say."""
-    return bool(hello.get("outdated", True))
-
-
 def identity() -> Json:
     """Lets the daemon find the agent behind this command, unless `nohup` says that it is to outlive its parent."""
-    return {} if getsignal(SIGHUP) == SIG_IGN else {"pid": os.getpid()}
+    return {} if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN else {"pid": os.getpid()}
 
 
 def request_id() -> str:

@@ -36,7 +36,7 @@ class Connection:
                 channel.close()
             if isinstance(error, FileNotFoundError | ConnectionRefusedError | NotADirectoryError):
                 return None
-            from plancanvas.cli.trouble import socket_refused
+            from plancanvas.client.trouble import socket_refused
 
             raise socket_refused(settings, error) from None
         return cls(settings, channel)
@@ -55,7 +55,7 @@ class Connection:
             self._channel.sendall(json.dumps(request).encode() + b"\n")
             answer = json.loads(self._read_line(while_waiting))
         except TimeoutError:
-            from plancanvas.cli.trouble import unresponsive
+            from plancanvas.client.trouble import unresponsive
 
             raise unresponsive(self.settings) from None
         except OSError:

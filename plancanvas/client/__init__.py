@@ -1,0 +1,1 @@
+"""Reaches the daemon over its socket, and starts one where need be."""

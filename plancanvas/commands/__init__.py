@@ -1,0 +1,1 @@
+"""The commands of the loop. The hot ones import no third-party package."""

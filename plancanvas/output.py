@@ -1,0 +1,37 @@
+"""What a command prints."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+
+from plancanvas.errors import Json
+
+
+def as_json(result: Json) -> str:
+    return json.dumps(result, ensure_ascii=False, indent=2) + "\n"
+
+
+def encoded(text: str) -> bytes:
+    """Half of a surrogate pair becomes its JSON escape, and so do the controls that JSON lets through to a terminal."""
+    if not text.isascii():
+        text = text.translate({code: f"\\u{code:04x}" for code in range(0x80, 0xA0)})
+    return text.encode(errors="backslashreplace")
+
+
+def write_out(text: str) -> None:
+    """Returns only once all of it has left this process."""
+    if sys.stdout is None:
+        raise BrokenPipeError
+    rest = memoryview(encoded(text))
+    while rest:
+        rest = rest[os.write(1, rest) :]
+
+
+def progress(text: str) -> None:
+    try:
+        if sys.stderr:
+            os.write(2, encoded(text + "\n"))
+    except OSError:
+        return
