@@ -19,7 +19,7 @@ def run() -> None:
     invoked = os.path.basename(sys.argv[0])
     call = Invocation(invoked if invoked in NAMES else NAMES[0])
     try:
-        if (output := _output(call, sys.argv[1:])) is not None:
+        if (output := run_command(call, sys.argv[1:])) is not None:
             write_out(output if isinstance(output, str) else as_json(call.finished(output)))
     except OSError:  # nobody reads our stdout
         call.exit_code = 1
@@ -27,7 +27,7 @@ def run() -> None:
     os._exit(call.exit_code)
 
 
-def _output(call: Invocation, words: list[str]) -> Json | str | None:
+def run_command(call: Invocation, words: list[str]) -> Json | str | None:
     if words[:1] in (["--help"], ["-h"], ["help"]):
         return overview(call.program)
     if words[:1] == ["--version"]:

@@ -174,8 +174,12 @@ class Database:
 
 
 def put_in_place(new: str, path: str) -> None:
-    """A log that is left from another database would corrupt this one."""
+    set_log_aside(path)
+    os.replace(new, path)
+
+
+def set_log_aside(path: str) -> None:
+    """One that is left from another database would corrupt this one."""
     for leftover in (path + ending for ending in _LOG_ENDINGS):
         if os.path.exists(leftover):
             os.replace(leftover, f"{leftover}.orphan")
-    os.replace(new, path)

@@ -1,12 +1,9 @@
 import random
-import sqlite3
 from contextlib import closing
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plancanvas.errors import Failure
 from plancanvas.review.events import Saved
 from plancanvas.review.snapshot import Snapshot
 from plancanvas.store.database import Database
@@ -33,12 +30,3 @@ def test_a_hundred_small_edits_take_less_room_than_two_copies(tmp_path):
             ledger.record(Saved(Snapshot.of(contents[-1])))
         assert [load_snapshot(database, ledger.review.key, number).content for number in range(1, 101)] == contents
         assert database.rows("SELECT sum(length(data)) FROM revisions")[0][0] < 2 * len(contents[0])
-
-
-def test_a_database_from_a_newer_version_is_refused(tmp_path):
-    path = str(tmp_path / "db")
-    Database.for_writing(path).close()
-    with closing(sqlite3.connect(path)) as connection:
-        connection.execute("PRAGMA user_version = 999")
-    with pytest.raises(Failure, match="newer plancanvas"):
-        Database.for_writing(path)

@@ -9,7 +9,7 @@ from plancanvas.daemon.process.listeners import Listeners, keep_port
 from plancanvas.daemon.service.secrets import Secrets
 from plancanvas.errors import Failure
 from plancanvas.settings import Settings
-from plancanvas.store.database import Database, put_in_place
+from plancanvas.store.database import Database, put_in_place, set_log_aside
 from plancanvas.store.migrations import copies_of
 
 log = logging.getLogger(__name__)
@@ -55,6 +55,8 @@ def rescue(settings: Settings, database: Database, secrets: Secrets, listeners: 
     if has_lock and (sentry.is_intact(database.path) or not os.path.exists(database.path)):
         put_in_place(copy, database.path)
         log.warning("the database was deleted, and has been put back")
+    elif has_lock and sentry.is_intact(f"{database.path}-wal"):
+        set_log_aside(database.path)
     if has_lock:
         secrets.save()
         keep_port(settings, listeners.port)

@@ -1,0 +1,157 @@
+"""Nothing is lost, and nothing is approved, when the disk, the state folder or a path lets the daemon down."""
+
+import http.client
+import os
+import shutil
+import subprocess
+from contextlib import suppress
+
+import pytest
+
+from tests.support import until
+from tests.support.agent import is_gone, result_of
+from tests.support.pushes import page
+from tests.support.reviewer import APPROVE, REQUEST_CHANGES, chat
+
+
+def texts(items):
+    return [item["text"] for item in items]
+
+
+def status_of(person, *items, **fields):
+    with suppress(OSError, http.client.HTTPException):
+        return person.post(*items, **fields).status
+    return None
+
+
+@pytest.mark.parametrize("is_running", [True, False])
+@pytest.mark.parametrize("asked_as", ["proj", "proj2"])
+def test_a_review_follows_its_folder_behind_a_link(agent, is_running, asked_as):
+    _, person = agent.open(name="proj/plan.md")
+    person.send(chat("Queued"), APPROVE, revision=1)
+    if not is_running:
+        agent.run("stop")
+    os.rename(agent.folder / "proj", agent.folder / "proj2")
+    os.symlink("proj2", agent.folder / "proj")
+    plan = f"{asked_as}/plan.md"
+    assert agent.run("pending")["sessions"][0]["file"] == str(agent.folder / "proj2/plan.md")
+    assert agent.run("check", plan)["status"] == "approved"
+    assert texts(agent.items(plan)) == ["Queued", ""]
+    assert agent.run("open", plan)["url"] == person.url
+
+    os.unlink(agent.folder / "proj")
+    fresh, someone = agent.open(name="proj/plan.md")
+    assert (someone.key != person.key, agent.run("history", fresh)["items"]) == (True, [])
+    assert agent.run("check", "proj2/plan.md")["status"] == "approved"
+
+
+def test_feedback_is_not_stranded_where_two_reviews_come_to_be_of_one_file(agent):
+    (_, first), (plan, _) = agent.open(name="a/plan.md"), agent.open(name="b/plan.md")
+    first.send(chat("On the first"))
+    shutil.rmtree(agent.folder / "a")
+    os.symlink("b", agent.folder / "a")
+    assert texts(agent.items(plan)) == ["On the first"]
+    assert agent.run("pending")["status"] == "clear"
+
+
+def delete(agent, name):
+    shutil.rmtree(agent.state_dir) if name == "the folder" else os.unlink(agent.state_dir / name)
+
+
+@pytest.mark.parametrize("name", ["the folder", "reviews.db", "reviews.db-wal", "reviews.db-shm", "control.sock"])
+def test_with_its_files_deleted_the_daemon_refuses_recovers_and_loses_nothing(agent, name):
+    plan, person = agent.open()
+    person.send(chat("Before"))
+    delete(agent, name)
+    # The periodic check may have got there first. Then it is refused by no answer, or stored for good.
+    assert status_of(person, chat("During"), id="retried") in (503, None, 200)
+    until(lambda: status_of(person, chat("During"), id="retried") == 200)
+    agent.kill_daemon()
+    assert texts(agent.items(plan)) == ["Before", "During"]
+    assert agent.run("open", plan)["url"] == person.url
+
+
+def test_a_parked_await_outlasts_the_loss_of_the_state_folder(agent):
+    plan, person = agent.open()
+    waiting = agent.listen(plan)
+    delete(agent, "the folder")
+    until(lambda: status_of(person, chat("After"), id="retried") == 200)
+    assert texts(result_of(waiting)["items"]) == ["After"]
+
+
+def test_a_database_that_was_put_in_its_place_is_kept_and_ours_is_saved_beside_it(agent):
+    plan, person = agent.open()
+    agent.run("stop")
+    shutil.copy(agent.state_dir / "reviews.db", agent.folder / "backup")
+    agent.run("open", plan)
+    person.send(chat("After the backup"))
+    shutil.copy(agent.folder / "backup", agent.state_dir / "restoring")
+    os.replace(agent.state_dir / "restoring", agent.state_dir / "reviews.db")
+    warning = until(lambda: agent.run("open", plan).get("warning"))
+    assert agent.run("history", plan)["items"] == []
+    [rescued] = agent.state_dir.glob("*rescued*")
+    assert str(rescued) in warning
+    agent.run("stop")
+    rescued.replace(agent.state_dir / "reviews.db")
+    assert texts(agent.items(plan)) == ["After the backup"]
+
+
+def test_a_daemon_with_nothing_to_save_does_not_make_its_folder_again(agent):
+    plan, _ = agent.open()
+    agent.run("forget", plan)
+    daemon = agent.daemon()
+    delete(agent, "the folder")
+    until(lambda: is_gone(daemon))
+    assert not agent.state_dir.exists()
+
+
+@pytest.mark.parametrize("damage", ["a byte", "cut", "deleted"])
+def test_an_approval_does_not_stand_again_when_its_withdrawal_is_lost(agent, damage):
+    plan, person = agent.open()
+    person.send(APPROVE, revision=1)
+    agent.run("stop")
+    agent.run("open", plan)
+    person.send(REQUEST_CHANGES)
+    agent.kill_daemon()
+    log = agent.state_dir / "reviews.db-wal"
+    content = log.read_bytes()
+    delete(agent, "reviews.db-shm")
+    log.write_bytes({"a byte": content[:99] + b"\xff" + content[100:], "cut": content[:2000], "deleted": b""}[damage])
+
+    checked = agent.run("check", plan, exits=1)
+    assert (checked["status"], "lost" in checked["next_step"]) == ("unapproved", True)
+    assert [item.get("lapsedApproval") for item in agent.items(plan)] == [True]
+    assert page(person)["state"]["state"]["verdictLost"]
+    person.send(APPROVE, revision=1)
+    assert agent.run("check", plan)["status"] == "approved"
+
+
+@pytest.fixture
+def small_disk(agent):
+    agent.state_dir.mkdir()
+    if subprocess.run(
+        ["mount", "-t", "tmpfs", "-o", "size=8m", "small", agent.state_dir], capture_output=True
+    ).returncode:
+        pytest.skip("a small disk cannot be mounted here")
+    yield
+    agent.close()
+    subprocess.run(["umount", "--lazy", agent.state_dir], check=True)
+
+
+def fill(agent):
+    with suppress(OSError), open(agent.state_dir / "filler", "ab", buffering=0) as filler:
+        while True:
+            filler.write(bytes(4096))
+
+
+@pytest.mark.parametrize("daemon", ["running", "stopped", "killed"])
+def test_on_a_full_disk_check_pending_and_forget_work(agent, small_disk, daemon):
+    plan, person = agent.open()
+    person.send(APPROVE, revision=1)
+    if daemon != "running":
+        agent.run("stop") if daemon == "stopped" else agent.kill_daemon()
+    fill(agent)
+    assert (agent.run("check", plan)["status"], agent.run("pending")["status"]) == ("approved", "pending")
+    fill(agent)
+    assert agent.run("forget", plan, "--force")["status"] == "forgotten"
+    assert agent.run("pending")["status"] == "clear"

@@ -1,0 +1,43 @@
+"""What a page is sent when it connects, without a browser."""
+
+import asyncio
+import json
+
+from tornado.websocket import websocket_connect
+
+from tests.support import PATIENCE_SECONDS
+
+
+def pushes(host, path, token, until, *requests):
+    """The last push of each type, once `until` holds of them."""
+
+    async def listen():
+        socket, latest = await websocket_connect(f"ws://{host}{path}"), {}
+        try:
+            for message in ({"token": token}, *requests):
+                await socket.write_message(json.dumps(message))
+            while not until(latest):
+                push = json.loads(await socket.read_message())
+                latest[push["type"]] = push
+            return latest
+        finally:
+            socket.close()
+            while await socket.read_message():
+                pass
+
+    return asyncio.run(asyncio.wait_for(listen(), PATIENCE_SECONDS))
+
+
+def page(person, *requests):
+    """The requests have been acted on by the time that it returns, since a socket's messages are taken in order."""
+    return pushes(person.host, f"{person.api}/socket", person.token, lambda latest: "marks" in latest, *requests)
+
+
+def inbox(agent, until=lambda entries: True):
+    host, _, token = agent.run("status")["url"].removeprefix("http://").partition("/#token=")
+    return inbox_at(host, token, until)
+
+
+def inbox_at(host, token, until=lambda entries: True):
+    latest = pushes(host, "/api/inbox", token, lambda latest: "inbox" in latest and until(latest["inbox"]["reviews"]))
+    return latest["inbox"]["reviews"]
