@@ -6,6 +6,7 @@ import tempfile
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support import CORPUS, NO_CORPUS
 from tests.support.agent import BIN, Agent
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
@@ -41,3 +42,12 @@ def agent(tmp_path, state_dir):
     agent = Agent(tmp_path / "project", state_dir)
     yield agent
     agent.close()
+
+
+def pytest_terminal_summary(terminalreporter):
+    skipped = [report.nodeid for report in terminalreporter.stats.get("skipped", ()) if NO_CORPUS in report.longrepr[2]]
+    if skipped:
+        terminalreporter.section("REAL PLANS WERE NOT TESTED", yellow=True, bold=True)
+        terminalreporter.line(f"{NO_CORPUS}, at {CORPUS}. Only generated plans stood in for:")
+        for name in skipped:
+            terminalreporter.line(f"  {name}")

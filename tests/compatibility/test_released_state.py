@@ -6,11 +6,15 @@ from pathlib import Path
 
 import pytest
 
-from tests.compatibility.released import RELEASES, in_place, read_everything, unpack
+from tests.compatibility.released import PLACE, RELEASES, in_place, read_everything, unpack
 from tests.support import ROOT
 from tests.support.agent import result_of
 from tests.support.installations import Installation
 from tests.support.reviewer import Reviewer, chat
+
+pytestmark = pytest.mark.skipif(
+    PLACE.resolve() != PLACE, reason="/tmp is a link here, so the recorded paths are not real"
+)
 
 HERE = Path(__file__).parent
 # Wording, and what belongs to the run rather than to the state.

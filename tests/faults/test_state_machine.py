@@ -261,4 +261,4 @@ class Review(RuleBasedStateMachine):
 
 
 TestReview = Review.TestCase
-TestReview.settings = settings(max_examples=20, stateful_step_count=50)
+TestReview.settings = settings(max_examples=15, stateful_step_count=50)

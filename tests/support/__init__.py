@@ -10,7 +10,9 @@ EXAMPLE = ROOT / "contrib/examples/billing-queue.plan.md"
 CORPUS = ROOT.parent / "shared/corpus"
 PATIENCE_SECONDS = 30
 
-needs_corpus = pytest.mark.skipif(not CORPUS.is_dir(), reason="the corpus of real plans is not beside the checkout")
+NO_CORPUS = "The corpus of real plans is missing"
+# Each test with this mark has a counterpart on generated plans, which always runs.
+needs_corpus = pytest.mark.skipif(not CORPUS.is_dir(), reason=NO_CORPUS)
 
 
 def until(condition, seconds=PATIENCE_SECONDS):
