@@ -1,19 +1,21 @@
 /** The keys of a review. The shell and the frame both read this table, and `?` shows it. */
 
+import { t } from "./text.js";
+
 /** @type {[command: string, key: string, meaning: string][]} */
 export const KEYS = [
-  ["next-block", "j", "Next block"],
-  ["previous-block", "k", "Previous block"],
-  ["comment", "c", "Comment on the block or selection"],
-  ["next-change", "n", "Next change"],
-  ["previous-change", "p", "Previous change"],
-  ["words", "w", "Show or hide changed words"],
-  ["next-thread", "]", "Next thread"],
-  ["previous-thread", "[", "Previous thread"],
-  ["source", "s", "Show or hide the source"],
-  ["message", "m", "Write a message"],
-  ["verdicts", "v", "Go to the verdicts, then Tab to choose"],
-  ["help", "?", "List the keys"],
+  ["next-block", "j", t("keys.nextBlock")],
+  ["previous-block", "k", t("keys.previousBlock")],
+  ["comment", "c", t("keys.comment")],
+  ["next-change", "n", t("changes.next")],
+  ["previous-change", "p", t("changes.previous")],
+  ["words", "w", t("keys.words")],
+  ["next-thread", "]", t("keys.nextThread")],
+  ["previous-thread", "[", t("keys.previousThread")],
+  ["source", "s", t("keys.source")],
+  ["message", "m", t("keys.message")],
+  ["verdicts", "v", t("keys.verdicts")],
+  ["help", "?", t("keys.help")],
 ];
 
 /**

@@ -6,12 +6,14 @@
 const REFUSALS = { 4401: "wrong-link", 4404: "gone" };
 const FIRST_RETRY_MS = 100;
 const LONGEST_RETRY_MS = 1000;
+// A daemon with a new database may answer before the `open` that started it has brought the review back.
+const TRIES_WHEN_GONE = 10;
 
 /**
  * @param {string} path
  * @param {object} handlers
  * @param {() => object} handlers.greeting The first message of each connection, with the secret.
- * @param {(message: any) => void} handlers.receive
+ * @param {(push: import("./wire.js").Push) => void} handlers.receive
  * @param {(connection: Connection) => void} handlers.changed
  * @returns {(message: object) => void} Sends, if connected.
  */
@@ -19,6 +21,7 @@ export function keepConnected(path, { greeting, receive, changed }) {
   /** @type {WebSocket | undefined} */
   let socket;
   let delay = FIRST_RETRY_MS;
+  let triesLeft = 0;
 
   function connect() {
     const opened = new WebSocket(`ws://${location.host}${path}`);
@@ -26,13 +29,18 @@ export function keepConnected(path, { greeting, receive, changed }) {
     opened.onopen = () => opened.send(JSON.stringify(greeting()));
     opened.onmessage = (event) => {
       const message = JSON.parse(event.data);
-      delay = FIRST_RETRY_MS;
-      if (message.type !== "error") changed("open");
+      if (message.type !== "error") {
+        delay = FIRST_RETRY_MS;
+        triesLeft = TRIES_WHEN_GONE;
+        changed("open");
+      }
       receive(message);
     };
     opened.onclose = ({ code }) => {
-      changed(REFUSALS[code] ?? "lost");
-      if (!REFUSALS[code]) retryLater();
+      const connection = REFUSALS[code] ?? "lost";
+      changed(connection);
+      if (connection === "gone") triesLeft -= 1;
+      if (connection === "lost" || (connection === "gone" && triesLeft > 0)) retryLater();
     };
   }
 

@@ -1,7 +1,14 @@
 /** A classic script in the head, so that the chosen theme is set before the first paint. */
 {
+  const chosenTheme = () => {
+    try {
+      return localStorage.getItem("plancanvas:theme");
+    } catch {
+      return null; // Storage is switched off.
+    }
+  };
   const applyTheme = () => {
-    document.documentElement.dataset.theme = localStorage.getItem("plancanvas:theme") ?? "system";
+    document.documentElement.dataset.theme = chosenTheme() ?? "system";
   };
   applyTheme();
   addEventListener("storage", applyTheme);

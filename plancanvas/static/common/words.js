@@ -1,11 +1,8 @@
-/** Text for people to read. */
+/** Small things to do with text. */
 
-/**
- * @param {number} count
- * @param {string} noun
- */
-export function counted(count, noun) {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+/** @param {string | undefined} sha256 */
+export function shortHash(sha256) {
+  return sha256?.slice(0, 7) ?? "";
 }
 
 /** @param {string} stamp */
@@ -19,7 +16,7 @@ export function shortTime(stamp) {
 
 /**
  * @param {string[]} lines
- * @param {import("./types.js").Span} span
+ * @param {import("./wire.js").Span} span
  */
 export function sourceText(lines, [firstLine, start, lastLine, end]) {
   const taken = lines.slice(firstLine - 1, lastLine);

@@ -7,7 +7,7 @@ import { startChangeBars } from "./change-bars.js";
 import { on, tell } from "./channel.js";
 import { createCursor } from "./cursor.js";
 import { startLinks } from "./links.js";
-import { repaint, startOverlay } from "./overlay.js";
+import { startOverlay } from "./overlay.js";
 import { startPins } from "./pins.js";
 import { startPointing } from "./pointing.js";
 import { startScrolling } from "./scrolling.js";
@@ -18,17 +18,17 @@ import { startScrolling } from "./scrolling.js";
  */
 export function startAnnotation(surface, isOwnPage) {
   let isAnnotating = false;
-  startOverlay();
+  const overlay = startOverlay();
   startScrolling(surface);
   startLinks(isOwnPage);
   const cursor = createCursor(surface);
-  startChangeBars(surface, cursor.moveTo);
-  const pins = startPins(surface);
-  const pointing = startPointing(surface, () => isAnnotating && surface.revision() > 0, pins.idAt);
+  startChangeBars(surface, overlay, cursor.moveTo);
+  const pins = startPins(surface, overlay);
+  const pointing = startPointing(surface, overlay, () => isAnnotating && Boolean(surface.sha256()), pins.idAt);
 
   on("settings", ({ annotating }) => {
     isAnnotating = annotating;
-    repaint();
+    overlay.repaint();
   });
   on("step", ({ by }) => cursor.step(by));
   on("pick", () => {

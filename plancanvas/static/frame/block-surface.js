@@ -1,20 +1,26 @@
 /** Rendered blocks as something to point at. */
 
-/** @import { Anchor, Plan, Span } from "../common/types.js" */
+/** @import { Anchor, Plan } from "../common/types.js" */
+/** @import { Span } from "../common/wire.js" */
+/** @import { Blocks } from "./blocks.js" */
+/** @import { Surface } from "./surface.js" */
 
-import { blocksInView, blocksOn, linesOf, main, partsOn } from "./blocks.js";
+import { linesOf, main, partsOn } from "./blocks.js";
 import { partAt, partNamed, partsOf } from "./diagram-parts.js";
 import { rangeOf, spanOfRange } from "./runs.js";
 import { ADDED, cellOf, elementAt, selectorOf, snippetOf } from "./surface.js";
-import { ghostsOf } from "./word-changes.js";
 
 const STOPS = "h1, h2, h3, h4, h5, h6, p, li, tr, .line, .metadata > div, .diagram, .formula, .as-typed, .html";
 
 /**
- * @param {() => Plan} plan The one on screen.
- * @returns {import("./surface.js").Surface}
+ * @param {() => Plan | null} plan The one on screen.
+ * @param {Blocks} blocks
+ * @param {Surface["ghostsOf"]} ghostsOf
+ * @returns {Surface}
  */
-export function blockSurface(plan) {
+export function blockSurface(plan, blocks, ghostsOf) {
+  const lines = () => plan()?.lines ?? [];
+
   /**
    * @param {Element} element
    * @returns {Span}
@@ -22,7 +28,7 @@ export function blockSurface(plan) {
   function spanOf(element) {
     const [first, last] = linesOf(element);
     const [start = 0, end] = element.getAttribute("data-c")?.split("-").map(Number) ?? [];
-    return [first, start, last, end ?? [...(plan().lines[last - 1] ?? "")].length];
+    return [first, start, last, end ?? [...(lines()[last - 1] ?? "")].length];
   }
 
   /**
@@ -43,12 +49,12 @@ export function blockSurface(plan) {
    * @param {number} last
    */
   function onLines(first, last) {
-    const parts = blocksOn(first, last).flatMap((block) => partsOn(block.element, first, last, block.first));
+    const parts = blocks.on(first, last).flatMap((block) => partsOn(block.element, first, last, block.first));
     return parts.map((part) => part.closest(".diagram") ?? part);
   }
 
   return {
-    revision: () => plan().revision,
+    sha256: () => plan()?.sha256 ?? "",
     anchorOf,
     onLines,
     ghostsOf,
@@ -60,7 +66,7 @@ export function blockSurface(plan) {
     },
 
     spanOf(range) {
-      const span = spanOfRange(range, plan().lines);
+      const span = spanOfRange(range, lines());
       const around = elementAt(range.commonAncestorContainer).closest("[data-l]");
       return span ? { span, exact: true } : { span: around ? spanOf(around) : undefined, exact: false };
     },
@@ -72,7 +78,7 @@ export function blockSurface(plan) {
         const part = node && partNamed(element, node.id);
         if (part || !element.querySelector("details[open]")) return part?.element ?? element;
       }
-      return rangeOf(span) ?? element ?? null;
+      return rangeOf(blocks, span) ?? element ?? null;
     },
 
     stops: () =>
@@ -81,7 +87,7 @@ export function blockSurface(plan) {
         .flatMap((stop) => [stop, ...partsOf(stop).map((part) => part.element)]),
 
     topLine() {
-      const inView = blocksInView();
+      const inView = blocks.inView();
       // A heading counts as reached a little before it touches the top.
       const block = inView.findLast((each) => each.element.getBoundingClientRect().top < 80) ?? inView[0];
       return block?.first ?? 1;

@@ -6,38 +6,62 @@ import { arrange, byId } from "../common/dom.js";
 import { firstReached } from "./surface.js";
 
 /** @typedef {{id: string, first: number, last: number, element: Element}} Block */
+/** @typedef {ReturnType<typeof createBlocks>} Blocks */
 
 export const main = byId("plan");
-/** @type {Block[]} */
-let blocks = [];
-/** @type {Map<string, string>} */
-let htmlById = new Map();
 /** @type {WeakMap<Element, number>} */
 const firstLines = new WeakMap();
 
-/**
- * @param {Plan} plan Its `html` need hold only the blocks that are new to this page.
- * @returns {Element[]} The elements that were made.
- */
-export function showBlocks(plan) {
-  const unused = Map.groupBy(blocks, (block) => block.id);
-  /** @type {Element[]} */
-  const made = [];
-  htmlById = new Map(plan.blocks.map(([id]) => [id, plan.html[id] ?? htmlById.get(id) ?? ""]));
-  blocks = plan.blocks.map(([id, first]) => {
-    let element = unused.get(id)?.shift()?.element;
-    if (!element) {
-      element = parseBlock(htmlById.get(id) ?? "", first);
-      made.push(element);
-    }
-    firstLines.set(element, first);
-    return { id, first, last: linesOf(element, first)[1], element };
-  });
-  arrange(
-    main,
-    blocks.map((block) => block.element),
-  );
-  return made;
+export function createBlocks() {
+  /** @type {Block[]} */
+  let blocks = [];
+  /** @type {Map<string, string>} */
+  let htmlById = new Map();
+
+  /**
+   * @param {Plan} plan Its `html` need hold only the blocks that are new to this page.
+   * @returns {Element[]} The elements that were made.
+   */
+  function show(plan) {
+    const unused = Map.groupBy(blocks, (block) => block.id);
+    /** @type {Element[]} */
+    const made = [];
+    htmlById = new Map(plan.blocks.map(([id]) => [id, plan.html[id] ?? htmlById.get(id) ?? ""]));
+    blocks = plan.blocks.map(([id, first]) => {
+      let element = unused.get(id)?.shift()?.element;
+      if (!element) {
+        element = parseBlock(htmlById.get(id) ?? "", first);
+        made.push(element);
+      }
+      firstLines.set(element, first);
+      return { id, first, last: linesOf(element, first)[1], element };
+    });
+    arrange(
+      main,
+      blocks.map((block) => block.element),
+    );
+    return made;
+  }
+
+  /**
+   * @param {number} first
+   * @param {number} last
+   */
+  function on(first, last) {
+    const start = firstReached(blocks, (block) => block.last >= first);
+    return blocks.slice(
+      start,
+      firstReached(blocks, (block) => block.first > last),
+    );
+  }
+
+  /** The blocks from the top of the window on. */
+  function inView() {
+    const start = firstReached(blocks, (block) => block.element.getBoundingClientRect().bottom > 0);
+    return blocks.slice(start, start + 20);
+  }
+
+  return { show, on, inView };
 }
 
 /**
@@ -76,18 +100,6 @@ export function linesOf(element, origin = originOf(element)) {
 }
 
 /**
- * @param {number} first
- * @param {number} last
- */
-export function blocksOn(first, last) {
-  const start = firstReached(blocks, (block) => block.last >= first);
-  return blocks.slice(
-    start,
-    firstReached(blocks, (block) => block.first > last),
-  );
-}
-
-/**
  * The largest elements under `root` that lie within those lines, or else the smallest that reach into them.
  * @param {Element} root
  * @param {number} first
@@ -103,10 +115,4 @@ export function partsOn(root, first, last, origin = originOf(root)) {
     child.hasAttribute("data-p") ? [] : partsOn(child, first, last, origin),
   );
   return inner.length || !isPlaced ? inner : [root];
-}
-
-/** The blocks from the top of the window on. */
-export function blocksInView() {
-  const start = firstReached(blocks, (block) => block.element.getBoundingClientRect().bottom > 0);
-  return blocks.slice(start, start + 20);
 }

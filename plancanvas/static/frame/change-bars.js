@@ -1,11 +1,12 @@
 /** A bar in the margin for each change. */
 
-/** @import { Change } from "../common/types.js" */
+/** @import { Change } from "../common/wire.js" */
+/** @import { Overlay } from "./overlay.js" */
 /** @import { Surface } from "./surface.js" */
 
 import { element } from "../common/dom.js";
+import { t } from "../common/text.js";
 import { on } from "./channel.js";
-import { addGroup, corner, place, repaint } from "./overlay.js";
 import { reveal } from "./scrolling.js";
 
 // How far down the first text may stand, for a removal from the very top.
@@ -25,9 +26,10 @@ function extentOf(top, bottom) {
 
 /**
  * @param {Surface} surface
+ * @param {Overlay} overlay
  * @param {(stop: Element) => void} moveCursor
  */
-export function startChangeBars(surface, moveCursor) {
+export function startChangeBars(surface, { addGroup, corner, place, repaint }, moveCursor) {
   /** @type {{change: Change, elements: Element[], isGap: boolean}[]} */
   let marked = [];
   let current = -1;
@@ -52,7 +54,7 @@ export function startChangeBars(surface, moveCursor) {
       const bar = element("div", { class: `bar ${change.kind}${index === current ? " current" : ""}` });
       const extent = isGap ? { top: change.after ? bottom - 4 : top - 16 } : extentOf(top, bottom);
       if (change.kind !== "moved" || !column) return [place(bar, { left, ...extent }, from)];
-      const tag = element("div", { class: "tag" }, `Moved from line ${change.was?.[0]}`);
+      const tag = element("div", { class: "tag" }, t("changes.movedFrom", { line: change.was?.[0] ?? 0 }));
       return [place(bar, { left, ...extent }, from), place(tag, { left: column.right, top: top + 4 }, from)];
     });
     group.replaceChildren(...marks);

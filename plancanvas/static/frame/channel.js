@@ -22,17 +22,16 @@ export function on(type, act) {
 
 /**
  * Tells the shell whether each plan got on screen, since only one that did can be approved.
- * @param {(message: Extract<ToFrame, {type: "plan"}>) => void} show
+ * @param {(message: Extract<ToFrame, {type: "plan"}>) => string} show Returns the hash of the text that is then on screen.
  */
 export function showPlansWith(show) {
   on("plan", (message) => {
     try {
-      show(message);
+      tell({ type: "shown", sha256: show(message) });
     } catch (error) {
       tell({ type: "not-shown", error: String(error) });
       throw error;
     }
-    tell({ type: "shown", revision: message.plan.revision });
   });
 }
 

@@ -1,6 +1,7 @@
 /** A drawn diagram with zoom, pan and full screen. */
 
 import { button, element } from "../common/dom.js";
+import { t } from "../common/text.js";
 
 const ZOOM_STEP = 1.3;
 const DRAG_PIXELS = 4;
@@ -11,13 +12,13 @@ const [NARROWEST, WIDEST] = [120, 20_000];
  * @param {string} markup Sanitised by Mermaid. This page's policy runs no inline script in any case.
  */
 export function createViewer(figure, markup) {
-  const drawing = element("div", { class: "drawing", tabindex: 0, role: "group", "aria-label": "Diagram" });
+  const drawing = element("div", { class: "drawing", tabindex: 0, role: "group", "aria-label": t("diagram.name") });
   drawing.innerHTML = markup;
   const svg = /** @type {SVGSVGElement} */ (drawing.querySelector("svg"));
   svg.removeAttribute("height");
   // Not an image: its text can be read, and its parts take the focus.
   svg.role = "graphics-document";
-  svg.ariaLabel ??= svg.ariaRoleDescription ?? "Drawing";
+  svg.ariaLabel ??= svg.ariaRoleDescription ?? t("diagram.drawing");
   svg.style.maxWidth = "none";
   svg.style.setProperty("--natural-width", `${svg.viewBox.baseVal.width || 640}px`);
 
@@ -64,10 +65,10 @@ export function createViewer(figure, markup) {
   const tools = element(
     "div",
     { class: "tools added-by-us" },
-    button("−", () => zoom(1 / ZOOM_STEP), { class: "quiet", "aria-label": "Zoom out" }),
-    button("+", () => zoom(ZOOM_STEP), { class: "quiet", "aria-label": "Zoom in" }),
-    button("Fit", fit, { class: "quiet" }),
-    document.fullscreenEnabled && button("Full screen", toggleFullScreen, { class: "quiet" }),
+    button("−", () => zoom(1 / ZOOM_STEP), { class: "quiet", "aria-label": t("diagram.zoomOut") }),
+    button("+", () => zoom(ZOOM_STEP), { class: "quiet", "aria-label": t("diagram.zoomIn") }),
+    button(t("diagram.fit"), fit, { class: "quiet" }),
+    document.fullscreenEnabled && button(t("diagram.fullScreen"), toggleFullScreen, { class: "quiet" }),
   );
   return element("div", { class: "viewer" }, tools, drawing);
 }

@@ -1,106 +1,106 @@
 /** Draws Mermaid diagrams, one at a time and after the text. Mermaid is loaded only if there is one. */
 
 import { button, element } from "../common/dom.js";
+import { t } from "../common/text.js";
 import { main } from "./blocks.js";
 import { indexParts } from "./diagram-parts.js";
 import { createViewer } from "./diagram-viewer.js";
 
 /** @typedef {{initialize(config: object): void, render(id: string, text: string): Promise<{svg: string}>}} Mermaid */
 
-/** @type {string[]} */
-let sources = [];
-/** @type {(figure: Element, error: string) => void} */
-let reportBroken;
-/** @type {(change: () => void) => void} */
-let keepingPlace;
-/** @type {Promise<Mermaid | null> | undefined} */
-let loading;
-let queue = Promise.resolve();
-let count = 0;
-/** @type {WeakMap<Element, string>} */
-const drawnIn = new WeakMap();
-const darkScheme = matchMedia("(prefers-color-scheme: dark)");
-darkScheme.addEventListener("change", drawDiagrams);
-
 /**
- * @param {string[]} urls Where to take Mermaid from, in order.
- * @param {typeof reportBroken} report
- * @param {typeof keepingPlace} keepPlace WebKit lets the text jump when something above it grows.
+ * @param {(figure: Element, error: string) => void} reportBroken
+ * @param {(change: () => void) => void} keepingPlace WebKit lets the text jump when something above it grows.
  */
-export function configureDiagrams(urls, report, keepPlace) {
-  [sources, reportBroken, keepingPlace] = [urls, report, keepPlace];
-  drawDiagrams();
-}
+export function startDiagrams(reportBroken, keepingPlace) {
+  /** @type {string[]} */
+  let sources = [];
+  /** @type {Promise<Mermaid | null> | undefined} */
+  let loading;
+  let queue = Promise.resolve();
+  let count = 0;
+  /** @type {WeakMap<Element, string>} */
+  const drawnIn = new WeakMap();
+  const darkScheme = matchMedia("(prefers-color-scheme: dark)");
 
-/** Draws those that are new, or were drawn for the other colour scheme. */
-export function drawDiagrams() {
-  const { theme } = document.documentElement.dataset;
-  const scheme = theme === "system" ? (darkScheme.matches ? "dark" : "light") : (theme ?? "light");
-  const due = [...main.querySelectorAll("[data-diagram]")].filter((figure) => drawnIn.get(figure) !== scheme);
-  if (!due.length) return;
-  keepingPlace(() => {
-    for (const figure of due) {
-      drawnIn.set(figure, scheme);
-      figure.ariaBusy = "true";
-      queue = queue.then(() => draw(figure, scheme));
+  /** Draws those that are new, or were drawn for the other colour scheme. */
+  function drawDue() {
+    const { theme } = document.documentElement.dataset;
+    const scheme = theme === "system" ? (darkScheme.matches ? "dark" : "light") : (theme ?? "light");
+    const due = [...main.querySelectorAll("[data-diagram]")].filter((figure) => drawnIn.get(figure) !== scheme);
+    if (!due.length) return;
+    keepingPlace(() => {
+      for (const figure of due) {
+        drawnIn.set(figure, scheme);
+        figure.ariaBusy = "true";
+        queue = queue.then(() => draw(figure, scheme));
+      }
+    });
+  }
+
+  /**
+   * @param {Element} figure
+   * @param {string} scheme
+   */
+  async function draw(figure, scheme) {
+    await new Promise((resume) => setTimeout(resume));
+    loading ??= loadMermaid(sources);
+    const mermaid = await loading;
+    if (!figure.isConnected || drawnIn.get(figure) !== scheme) return;
+    let shown = problem(figure, t("diagram.noMermaid"));
+    try {
+      if (mermaid) {
+        mermaid.initialize(configuration(scheme));
+        const { svg } = await mermaid.render(`diagram-${++count}`, figure.getAttribute("data-diagram") ?? "");
+        shown = createViewer(figure, svg);
+      }
+    } catch (error) {
+      shown = problem(figure, t("diagram.broken"), error instanceof Error ? error.message : String(error));
     }
-  });
+    keepingPlace(() => {
+      figure.querySelector(".viewer, .problem")?.remove();
+      figure.prepend(shown);
+      if (shown.matches(".problem")) figure.querySelector("details")?.setAttribute("open", "");
+      figure.ariaBusy = null;
+    });
+    indexParts(figure);
+    main.dispatchEvent(new Event("drawn"));
+  }
+
+  /**
+   * @param {Element} figure
+   * @param {string} summary
+   * @param {string} [error]
+   * @returns {HTMLElement}
+   */
+  function problem(figure, summary, error) {
+    const report = button(t("diagram.tellAgent"), () => {
+      reportBroken(figure, error ?? "");
+      report.disabled = true;
+    });
+    const details = error ? [!figure.closest(".ghost") && report, element("pre", { tabindex: 0 }, error)] : [];
+    return element("div", { class: "problem added-by-us" }, element("strong", {}, summary), ...details);
+  }
+
+  darkScheme.addEventListener("change", drawDue);
+
+  return {
+    drawDue,
+    whenDrawn: () => queue,
+    /** @param {string[]} urls Where to take Mermaid from, in order. */
+    useSources(urls) {
+      sources = urls;
+    },
+  };
 }
 
-export function whenDrawn() {
-  return queue;
-}
-
-async function load() {
+/** @param {string[]} sources */
+async function loadMermaid(sources) {
   for (const url of sources) {
     const loaded = await import(url).catch(() => null);
     if (loaded) return /** @type {Mermaid} */ (loaded.default);
   }
   return null;
-}
-
-/**
- * @param {Element} figure
- * @param {string} scheme
- */
-async function draw(figure, scheme) {
-  await new Promise((resume) => setTimeout(resume));
-  loading ??= load();
-  const mermaid = await loading;
-  if (!figure.isConnected || drawnIn.get(figure) !== scheme) return;
-  let shown = problem(figure, "Mermaid could not be loaded, so here is the diagram's source.");
-  try {
-    if (mermaid) {
-      mermaid.initialize(configuration(scheme));
-      const { svg } = await mermaid.render(`diagram-${++count}`, figure.getAttribute("data-diagram") ?? "");
-      shown = createViewer(figure, svg);
-    }
-  } catch (error) {
-    shown = problem(figure, "This diagram cannot be drawn.", error instanceof Error ? error.message : String(error));
-  }
-  keepingPlace(() => {
-    figure.querySelector(".viewer, .problem")?.remove();
-    figure.prepend(shown);
-    if (shown.matches(".problem")) figure.querySelector("details")?.setAttribute("open", "");
-    figure.ariaBusy = null;
-  });
-  indexParts(figure);
-  main.dispatchEvent(new Event("drawn"));
-}
-
-/**
- * @param {Element} figure
- * @param {string} summary
- * @param {string} [error]
- * @returns {HTMLElement}
- */
-function problem(figure, summary, error) {
-  const report = button("Tell the agent", () => {
-    reportBroken(figure, error ?? "");
-    report.disabled = true;
-  });
-  const details = error ? [!figure.closest(".ghost") && report, element("pre", { tabindex: 0 }, error)] : [];
-  return element("div", { class: "problem added-by-us" }, element("strong", {}, summary), ...details);
 }
 
 /** @param {string} token */

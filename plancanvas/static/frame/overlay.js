@@ -1,16 +1,9 @@
 /** The layer that marks are drawn on. It is a shadow tree outside the body, so no plan's styles reach it. */
 
 import { element, oncePerFrame } from "../common/dom.js";
+import { t } from "../common/text.js";
 
-const host = document.createElement("plancanvas-marks");
-const root = host.attachShadow({ mode: "open" });
-const layer = element("nav", { "aria-label": "Marks on the text", hidden: true });
-/** @type {(() => void)[]} */
-const painters = [];
-
-export const repaint = oncePerFrame(() => {
-  for (const paint of painters) paint();
-});
+/** @typedef {ReturnType<typeof startOverlay>} Overlay */
 
 /** @param {string} name */
 function stylesheet(name) {
@@ -18,6 +11,49 @@ function stylesheet(name) {
 }
 
 export function startOverlay() {
+  const host = document.createElement("plancanvas-marks");
+  const root = host.attachShadow({ mode: "open" });
+  const layer = element("nav", { "aria-label": t("plan.marks"), hidden: true });
+  /** @type {(() => void)[]} */
+  const painters = [];
+  const repaint = oncePerFrame(() => {
+    for (const paint of painters) paint();
+  });
+
+  /**
+   * A part of the layer, which `paint` redraws whenever the page's layout may have changed.
+   * @param {(group: HTMLElement) => void} paint
+   */
+  function addGroup(paint) {
+    const group = element("div");
+    layer.append(group);
+    painters.push(() => paint(group));
+    return group;
+  }
+
+  /** @param {Event} event */
+  function isTargetOf(event) {
+    return event.target === host;
+  }
+
+  /** Where the layer's corner is in the window. Read it once before placing many marks. */
+  function corner() {
+    return host.getBoundingClientRect();
+  }
+
+  /**
+   * @template {HTMLElement} Mark
+   * @param {Mark} mark
+   * @param {{left: number, top: number, width?: number, height?: number}} box In the window.
+   */
+  function place(mark, { left, top, width, height }, from = corner()) {
+    mark.style.left = `${left - from.left}px`;
+    mark.style.top = `${top - from.top}px`;
+    if (width !== undefined) mark.style.width = `${width}px`;
+    if (height !== undefined) mark.style.height = `${height}px`;
+    return mark;
+  }
+
   const styles = stylesheet("overlay.css");
   styles.addEventListener("load", () => {
     layer.hidden = false;
@@ -31,40 +67,8 @@ export function startOverlay() {
   for (const name of ["resize", "toggle", "transitionend", "click"]) addEventListener(name, repaint, true);
   // Marks scroll with the page by themselves, but not with a table or diagram inside it.
   addEventListener("scroll", (event) => event.target !== document && repaint(), true);
-}
 
-/**
- * A part of the layer, which `paint` redraws whenever the page's layout may have changed.
- * @param {(group: HTMLElement) => void} paint
- */
-export function addGroup(paint) {
-  const group = element("div");
-  layer.append(group);
-  painters.push(() => paint(group));
-  return group;
-}
-
-/** @param {Event} event */
-export function isOnOverlay(event) {
-  return event.target === host;
-}
-
-/** Where the layer's corner is in the window. Read it once before placing many marks. */
-export function corner() {
-  return host.getBoundingClientRect();
-}
-
-/**
- * @template {HTMLElement} Mark
- * @param {Mark} mark
- * @param {{left: number, top: number, width?: number, height?: number}} box In the window.
- */
-export function place(mark, { left, top, width, height }, from = corner()) {
-  mark.style.left = `${left - from.left}px`;
-  mark.style.top = `${top - from.top}px`;
-  if (width !== undefined) mark.style.width = `${width}px`;
-  if (height !== undefined) mark.style.height = `${height}px`;
-  return mark;
+  return { repaint, addGroup, isTargetOf, corner, place };
 }
 
 /**

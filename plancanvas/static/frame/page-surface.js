@@ -1,6 +1,7 @@
 /** An HTML plan as something to point at. The daemon has written each element's place in the source as `data-pc`. */
 
-/** @import { Plan, Span } from "../common/types.js" */
+/** @import { Plan } from "../common/types.js" */
+/** @import { Span } from "../common/wire.js" */
 
 import { sourceText } from "../common/words.js";
 import { cellOf, elementAt, selectorOf, snippetOf, textNodesIn } from "./surface.js";
@@ -71,12 +72,14 @@ function selected(selector) {
 }
 
 /**
- * @param {() => Plan} plan The one on screen.
+ * @param {() => Plan | null} plan The one on screen.
  * @returns {import("./surface.js").Surface}
  */
 export function pageSurface(plan) {
+  const lines = () => plan()?.lines ?? [];
+
   return {
-    revision: () => plan().revision,
+    sha256: () => plan()?.sha256 ?? "",
     column: () => null,
 
     pickable(under, force) {
@@ -98,7 +101,7 @@ export function pageSurface(plan) {
 
     spanOf(range) {
       const around = elementAt(range.commonAncestorContainer);
-      const letters = lettersOf(around, plan().lines).filter(
+      const letters = lettersOf(around, lines()).filter(
         ({ node, at }) => range.isPointInRange(node, at) && range.isPointInRange(node, at + 1),
       );
       const [first, last] = [letters[0]?.span, letters.at(-1)?.span];
@@ -113,7 +116,7 @@ export function pageSurface(plan) {
       }
       const around = placedElements().findLast(({ place }) => contains(place, span))?.element;
       if (!around || !textRange) return around ?? null;
-      const letters = lettersOf(around, plan().lines).filter((letter) => contains(span, letter.span));
+      const letters = lettersOf(around, lines()).filter((letter) => contains(span, letter.span));
       const [first, last] = [letters[0], letters.at(-1)];
       if (!first || !last) return around;
       const range = new Range();

@@ -1,23 +1,34 @@
 /** Comments on the page: a highlight on the text, and a numbered pin that leads to the thread. */
 
 /** @import { Pin } from "../common/types.js" */
+/** @import { Overlay } from "./overlay.js" */
 /** @import { Surface, Target } from "./surface.js" */
 
 import { arrange, button, element, whenChanged } from "../common/dom.js";
+import { t } from "../common/text.js";
 import { on, tell } from "./channel.js";
-import { addGroup, corner, place, repaint, visibleBox } from "./overlay.js";
+import { visibleBox } from "./overlay.js";
 import { reveal } from "./scrolling.js";
 
 const PIN_SIZE = 24;
-const STATUS_NAMES = { unsent: "not sent yet", open: "open", answered: "answered", resolved: "resolved" };
+/** @type {Record<Pin["status"], (number: number) => string>} */
+const NAMES = {
+  unsent: (number) => t("pin.unsent", { number }),
+  open: (number) => t("pin.open", { number }),
+  answered: (number) => t("pin.answered", { number }),
+  resolved: (number) => t("pin.resolved", { number }),
+};
 
-/** @param {Surface} surface */
-export function startPins(surface) {
+/**
+ * @param {Surface} surface
+ * @param {Overlay} overlay
+ */
+export function startPins(surface, { addGroup, corner, place, repaint }) {
   /** @type {{pin: Pin, target: Target | null}[]} */
   let placed = [];
   /** @type {string | null} */
   let active = null;
-  let placedIn = 0;
+  let placedIn = "";
   /** @type {Map<string, HTMLElement>} */
   let buttons = new Map();
 
@@ -48,7 +59,7 @@ export function startPins(surface) {
     const made = buttons.get(id) ?? button("", () => tell({ type: "pin", id, focus: true }));
     made.textContent = String(number);
     made.className = `pin ${status}`;
-    made.ariaLabel = `Thread ${number}, ${STATUS_NAMES[status]}`;
+    made.ariaLabel = NAMES[status](number);
     made.ariaCurrent = String(id === active);
     return made;
   }
@@ -80,7 +91,7 @@ export function startPins(surface) {
   });
 
   on("pins", (message) => {
-    [active, placedIn] = [message.active, surface.revision()];
+    [active, placedIn] = [message.active, surface.sha256()];
     locate(message.pins);
   });
   on("reveal-pin", ({ id }) => reveal(placed.find(({ pin }) => pin.id === id)?.target));
@@ -89,7 +100,7 @@ export function startPins(surface) {
   return {
     /** For when the page's elements were replaced, but its text was not. */
     relocate() {
-      if (placedIn === surface.revision()) locate(placed.map(({ pin }) => pin));
+      if (placedIn === surface.sha256()) locate(placed.map(({ pin }) => pin));
     },
 
     /** @param {MouseEvent} event */

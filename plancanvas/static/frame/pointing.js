@@ -1,11 +1,12 @@
 /** Hover, click and selection. The frame only reports what was pointed at; the shell does the rest. */
 
+/** @import { Overlay } from "./overlay.js" */
 /** @import { Surface } from "./surface.js" */
 
 import { element } from "../common/dom.js";
 import { oneLine } from "../common/words.js";
 import { tell } from "./channel.js";
-import { addGroup, isOnOverlay, place, repaint, visibleBox } from "./overlay.js";
+import { visibleBox } from "./overlay.js";
 import { cellOf, elementAt, textOf } from "./surface.js";
 
 // A selection by touch has no end of its own: its handles just stop moving.
@@ -18,10 +19,11 @@ function selectedRange() {
 
 /**
  * @param {Surface} surface
+ * @param {Overlay} overlay
  * @param {() => boolean} isAnnotating
  * @param {(event: MouseEvent) => string | undefined} pinAt
  */
-export function startPointing(surface, isAnnotating, pinAt) {
+export function startPointing(surface, overlay, isAnnotating, pinAt) {
   /** @type {Element | null} */
   let hovered = null;
   let isTouch = false;
@@ -31,7 +33,7 @@ export function startPointing(surface, isAnnotating, pinAt) {
   function pickElement(picked) {
     if (document.fullscreenElement) document.exitFullscreen();
     const [anchor, box] = [surface.anchorOf(picked), picked.getBoundingClientRect().toJSON()];
-    tell({ type: "picked", revision: surface.revision(), anchor, box, exact: false, touch: false });
+    tell({ type: "picked", sha256: surface.sha256(), anchor, box, exact: false, touch: false });
   }
 
   function pickSelection() {
@@ -52,13 +54,13 @@ export function startPointing(surface, isAnnotating, pinAt) {
       ...cellOf(around),
     };
     const box = range.getBoundingClientRect().toJSON();
-    tell({ type: "picked", revision: surface.revision(), anchor, box, exact, touch: isTouch });
+    tell({ type: "picked", sha256: surface.sha256(), anchor, box, exact, touch: isTouch });
     return true;
   }
 
   /** @param {MouseEvent} event */
   function pickableAt(event) {
-    const isOurs = isAnnotating() && event.target instanceof Element && !isOnOverlay(event);
+    const isOurs = isAnnotating() && event.target instanceof Element && !overlay.isTargetOf(event);
     return isOurs ? surface.pickable(/** @type {Element} */ (event.target), event.altKey) : null;
   }
 
@@ -72,10 +74,10 @@ export function startPointing(surface, isAnnotating, pinAt) {
   /** @param {HTMLElement} group */
   function paintHover(group) {
     const box = isAnnotating() && hovered && visibleBox(hovered);
-    group.replaceChildren(...(box ? [place(element("div", { class: "outline hover" }), box)] : []));
+    group.replaceChildren(...(box ? [overlay.place(element("div", { class: "outline hover" }), box)] : []));
   }
 
-  const hoverGroup = addGroup(paintHover);
+  const hoverGroup = overlay.addGroup(paintHover);
   addEventListener("pointermove", (event) => hover(event.buttons ? null : pickableAt(event)), true);
   document.documentElement.addEventListener("pointerleave", () => hover(null));
   addEventListener("pointerdown", (event) => (isTouch = event.pointerType === "touch"), true);
@@ -84,7 +86,7 @@ export function startPointing(surface, isAnnotating, pinAt) {
     "mouseup",
     (event) => {
       // After the click has had its effect on the selection.
-      if (event.button === 0 && !isTouch && !isOnOverlay(event)) setTimeout(pickSelection);
+      if (event.button === 0 && !isTouch && !overlay.isTargetOf(event)) setTimeout(pickSelection);
     },
     true,
   );
@@ -106,7 +108,7 @@ export function startPointing(surface, isAnnotating, pinAt) {
       const id = pinAt(event);
       pickElement(picked);
       if (id) tell({ type: "pin", id, focus: false });
-      repaint();
+      overlay.repaint();
     },
     true,
   );

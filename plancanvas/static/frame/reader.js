@@ -1,46 +1,30 @@
 /** The entry point of the page that shows rendered blocks: a Markdown plan, an HTML plan's text, or a source. */
 
 /** @import { Plan } from "../common/types.js" */
+/** @import { Blocks } from "./blocks.js" */
 
 import { button, element } from "../common/dom.js";
+import { t } from "../common/text.js";
 import { startAnnotation } from "./annotation.js";
 import { blockSurface } from "./block-surface.js";
-import { blocksInView, blocksOn, linesOf, main, showBlocks } from "./blocks.js";
+import { createBlocks, linesOf, main } from "./blocks.js";
 import { greetShell, on, showPlansWith, tell } from "./channel.js";
-import { configureDiagrams, drawDiagrams, whenDrawn } from "./diagrams.js";
+import { startDiagrams } from "./diagrams.js";
 import { scrollToLine } from "./scrolling.js";
 import { textOf } from "./surface.js";
-import { hideWordChanges, showWordChanges } from "./word-changes.js";
+import { startWordChanges } from "./word-changes.js";
 
 const COPIED_MS = 1500;
 const root = document.documentElement;
-let plan = /** @type {Plan} */ (/** @type {unknown} */ ({ revision: 0, lines: [], source: false }));
-let assetsVersion = -1;
-const surface = blockSurface(() => plan);
-
-/**
- * Runs `change`, and keeps the text that was being read where it was in the window.
- * @param {() => void} change
- */
-function keepingPlace(change) {
-  const line = surface.topLine();
-  const tops = scrollY
-    ? blocksInView().map(({ element }) => ({ element, top: element.getBoundingClientRect().top }))
-    : [];
-  change();
-  const kept = tops.find((each) => each.element.isConnected);
-  if (kept) scrollBy(0, kept.element.getBoundingClientRect().top - kept.top);
-  else if (tops.length) scrollToLine(surface, line);
-}
 
 /** @param {Element} figure */
 function addCopyButton(figure) {
   const copy = button(
-    "Copy",
+    t("plan.copy"),
     async () => {
       await navigator.clipboard.writeText(textOf(figure.querySelector("code") ?? figure));
-      copy.textContent = "Copied";
-      setTimeout(() => copy.replaceChildren("Copy"), COPIED_MS);
+      copy.textContent = t("plan.copied");
+      setTimeout(() => copy.replaceChildren(t("plan.copy")), COPIED_MS);
     },
     { class: "quiet copy added-by-us" },
   );
@@ -48,24 +32,24 @@ function addCopyButton(figure) {
 }
 
 /**
- * @param {Element} figure
- * @param {string} error
+ * @param {Plan} plan
+ * @param {Blocks} blocks
  */
-function reportBrokenDiagram(figure, error) {
-  tell({ type: "broken-diagram", revision: plan.revision, anchor: surface.anchorOf(figure), error });
-}
-
-function nameHeadings() {
+function nameHeadings(plan, blocks) {
   for (const [line, , , id] of plan.source ? [] : plan.outline) {
-    const block = blocksOn(line, line)[0]?.element;
+    const block = blocks.on(line, line)[0]?.element;
     const headings = block ? [block, ...block.querySelectorAll(":is(h1, h2, h3, h4, h5, h6)[data-l]")] : [];
     const heading = headings.find((each) => /^h\d$/.test(each.localName) && linesOf(each)[0] === line);
     if (heading && heading.id !== id) heading.id = id;
   }
 }
 
-function numberSourceLines() {
-  for (const { element, first } of plan.source ? blocksOn(1, plan.lines.length) : []) {
+/**
+ * @param {Plan} plan
+ * @param {Blocks} blocks
+ */
+function numberSourceLines(plan, blocks) {
+  for (const { element, first } of plan.source ? blocks.on(1, plan.lines.length) : []) {
     element.setAttribute("style", `counter-reset: line ${first - 1}`);
   }
 }
@@ -79,8 +63,11 @@ function languageOf(/** @type {string} */ sample) {
   return isIn(/\p{sc=Han}/gu) ? "zh" : "en";
 }
 
-/** @param {ParentNode} parent */
-function refreshImages(parent) {
+/**
+ * @param {ParentNode} parent
+ * @param {number} assetsVersion
+ */
+function refreshImages(parent, assetsVersion) {
   for (const image of assetsVersion > 0 ? parent.querySelectorAll("img") : []) {
     const url = URL.parse(image.src);
     if (url?.host !== location.host) continue;
@@ -89,65 +76,105 @@ function refreshImages(parent) {
   }
 }
 
-const emptyNote = element(
-  "div",
-  { class: "empty", role: "status", hidden: true },
-  element("h2", {}, "This plan is empty"),
-  element("p", {}, "It appears here as soon as the agent saves it."),
-);
-main.after(emptyNote);
+function startReader() {
+  /** @type {Plan | null} */
+  let plan = null;
+  let assetsVersion = -1;
+  const blocks = createBlocks();
+  const wordChanges = startWordChanges(blocks);
+  const surface = blockSurface(() => plan, blocks, wordChanges.ghostsOf);
+  const diagrams = startDiagrams(reportBrokenDiagram, keepingPlace);
 
-on("settings", (settings) => {
-  root.dataset.theme = settings.theme;
-  configureDiagrams(settings.mermaid, reportBrokenDiagram, keepingPlace);
-  if (assetsVersion !== settings.assetsVersion) {
-    assetsVersion = settings.assetsVersion;
-    refreshImages(main);
+  /**
+   * Runs `change`, and keeps the text that was being read where it was in the window.
+   * @param {() => void} change
+   */
+  function keepingPlace(change) {
+    const line = surface.topLine();
+    const tops = scrollY
+      ? blocks.inView().map(({ element }) => ({ element, top: element.getBoundingClientRect().top }))
+      : [];
+    change();
+    const kept = tops.find((each) => each.element.isConnected);
+    if (kept) scrollBy(0, kept.element.getBoundingClientRect().top - kept.top);
+    else if (tops.length) scrollToLine(surface, line);
   }
-});
 
-showPlansWith((message) => {
-  plan = message.plan;
-  keepingPlace(() => {
-    hideWordChanges();
+  /**
+   * @param {Element} figure
+   * @param {string} error
+   */
+  function reportBrokenDiagram(figure, error) {
+    tell({ type: "broken-diagram", sha256: surface.sha256(), anchor: surface.anchorOf(figure), error });
+  }
+
+  const emptyNote = element(
+    "div",
+    { class: "empty", role: "status", hidden: true },
+    element("h2", {}, t("plan.empty")),
+    element("p", {}, t("plan.emptyAdvice")),
+  );
+  main.after(emptyNote);
+
+  /** @param {Plan} plan */
+  function draw(plan) {
+    wordChanges.hide();
     main.classList.toggle("as-source", plan.source);
-    for (const made of showBlocks(plan)) {
+    for (const made of blocks.show(plan)) {
       for (const figure of [made, ...made.querySelectorAll(".code")])
         if (figure.matches(".code")) addCopyButton(figure);
-      refreshImages(made);
+      refreshImages(made, assetsVersion);
     }
-    nameHeadings();
-    numberSourceLines();
+    nameHeadings(plan, blocks);
+    numberSourceLines(plan, blocks);
     // Setting it, even to what it is, lays the whole page out again.
     const language = languageOf(plan.lines.slice(0, 200).join("").slice(0, 10_000));
     if (root.lang !== language) root.lang = language;
+  }
+
+  on("settings", (settings) => {
+    root.dataset.theme = settings.theme;
+    diagrams.useSources(settings.mermaid);
+    diagrams.drawDue();
+    if (assetsVersion !== settings.assetsVersion) {
+      assetsVersion = settings.assetsVersion;
+      refreshImages(main, assetsVersion);
+    }
   });
-  document.title = plan.title;
-  emptyNote.hidden = plan.blocks.length > 0;
-  if (message.scroll && message.scroll.line > 1) scrollToLine(surface, message.scroll.line);
-  drawDiagrams();
-});
 
-on("changes", ({ changes, oldBlocks, words }) => {
-  keepingPlace(() => {
-    hideWordChanges();
-    if (words) showWordChanges(changes, oldBlocks, plan.lines);
+  showPlansWith((message) => {
+    plan = message.plan;
+    keepingPlace(() => draw(message.plan));
+    document.title = plan.title;
+    emptyNote.hidden = plan.blocks.length > 0;
+    if (message.scroll && message.scroll.line > 1) scrollToLine(surface, message.scroll.line);
+    diagrams.drawDue();
+    return plan.sha256;
   });
-  drawDiagrams();
-});
 
-on("print", async () => {
-  const { theme } = root.dataset;
-  root.dataset.theme = "light";
-  drawDiagrams();
-  await whenDrawn();
-  print();
-  root.dataset.theme = theme;
-  drawDiagrams();
-});
+  on("changes", ({ changes, oldBlocks, words }) => {
+    keepingPlace(() => {
+      wordChanges.hide();
+      if (words) wordChanges.show(changes, oldBlocks, plan?.lines ?? []);
+    });
+    diagrams.drawDue();
+  });
 
-const pins = startAnnotation(surface, false);
-on("changes", pins.relocate);
-main.addEventListener("drawn", pins.relocate);
-main.addEventListener("toggle", pins.relocate, true);
-greetShell();
+  on("print", async () => {
+    const { theme } = root.dataset;
+    root.dataset.theme = "light";
+    diagrams.drawDue();
+    await diagrams.whenDrawn();
+    print();
+    root.dataset.theme = theme;
+    diagrams.drawDue();
+  });
+
+  const pins = startAnnotation(surface, false);
+  on("changes", pins.relocate);
+  main.addEventListener("drawn", pins.relocate);
+  main.addEventListener("toggle", pins.relocate, true);
+  greetShell();
+}
+
+startReader();

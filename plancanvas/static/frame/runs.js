@@ -1,9 +1,10 @@
 /** Between the page's text and the source's lines and columns, by way of each run's `data-p`. */
 
-/** @import { Span } from "../common/types.js" */
+/** @import { Span } from "../common/wire.js" */
+/** @import { Blocks } from "./blocks.js" */
 
 import { sourceText } from "../common/words.js";
-import { blocksOn, originOf, partsOn } from "./blocks.js";
+import { originOf, partsOn } from "./blocks.js";
 import { textNodesIn } from "./surface.js";
 
 /** @type {Record<string, [opening: RegExp, closing: RegExp]>} */
@@ -29,12 +30,13 @@ function runOf(element, origin = originOf(element)) {
 }
 
 /**
+ * @param {Blocks} blocks
  * @param {number} first
  * @param {number} last
  * @returns {Run[]}
  */
-export function runsOn(first, last) {
-  return blocksOn(first, last).flatMap((block) => {
+export function runsOn(blocks, first, last) {
+  return blocks.on(first, last).flatMap((block) => {
     const parts = partsOn(block.element, first, last, block.first);
     // An item's own text stands beside its nested list, in no part of its own.
     const roots = block.element.querySelector("li, .html") || block.element.matches(".html") ? [block.element] : parts;
@@ -47,10 +49,11 @@ export function runsOn(first, last) {
 
 /**
  * The runs that reach into the span, each with the columns that lie in it.
+ * @param {Blocks} blocks
  * @param {Span} span
  */
-export function runsIn([first, start, last, end]) {
-  return runsOn(first, last)
+export function runsIn(blocks, [first, start, last, end]) {
+  return runsOn(blocks, first, last)
     .map((run) => ({
       run,
       from: run.line === first ? Math.max(run.start, start) : run.start,
@@ -67,9 +70,12 @@ export function offsetIn(run, column) {
   return [...run.element.textContent].slice(0, column - run.start).join("").length;
 }
 
-/** @param {Span} span */
-export function rangeOf(span) {
-  const runs = runsIn(span);
+/**
+ * @param {Blocks} blocks
+ * @param {Span} span
+ */
+export function rangeOf(blocks, span) {
+  const runs = runsIn(blocks, span);
   const [first, last] = [runs[0], runs.at(-1)];
   if (!first || !last) return null;
   const range = new Range();

@@ -33,7 +33,7 @@ export function scrollToLine(surface, line) {
 /** @param {Surface} surface */
 export function startScrolling(surface) {
   const report = oncePerFrame(() => {
-    if (!surface.revision()) return;
+    if (!surface.sha256()) return;
     const scroll = { line: surface.topLine(), y: scrollY, hash: location.hash };
     tell({ type: "scrolled", scroll, height: document.documentElement.scrollHeight });
   });

@@ -1,12 +1,13 @@
 /** What pointing, marks and keys need to know of a page, be it rendered blocks or an HTML plan. */
 
-/** @import { Anchor, Change, Span } from "../common/types.js" */
+/** @import { Anchor } from "../common/types.js" */
+/** @import { Change, Span } from "../common/wire.js" */
 
 /**
  * @typedef {Element | Range} Target
  *
  * @typedef {object} Surface
- * @property {() => number} revision
+ * @property {() => string} sha256 Of the text on screen. Empty until there is one.
  * @property {(under: Element, force: boolean) => Element | null} pickable What a click there means.
  * @property {(element: Element) => Anchor} anchorOf
  * @property {(range: Range) => {span?: Span, exact: boolean}} spanOf `exact` if the span is those very words.

@@ -1,20 +1,16 @@
 /** Images in messages and comments. */
 
 import { button, element } from "../common/dom.js";
+import { t } from "../common/text.js";
 import { refusalOf, request } from "./session.js";
-import { warn } from "./store.js";
+import { state, update, warn } from "./store.js";
 import { icon } from "./views/icon.js";
 
 export const IMAGE_TYPES = ["image/png", "image/jpeg", "image/webp"];
 const MAX_MEGABYTES = 10;
 
-/** @type {Promise<unknown>} */
-let uploads = Promise.resolve();
-/** @type {Map<string, Promise<string | null>>} */
-const previews = new Map();
-
 export function uploadsDone() {
-  return uploads;
+  return state.uploads;
 }
 
 /**
@@ -23,9 +19,11 @@ export function uploadsDone() {
  */
 export function upload(files, attached) {
   for (const file of files) {
-    if (!IMAGE_TYPES.includes(file.type)) warn(`${file.name} is not a PNG, JPEG or WebP image.`);
-    else if (file.size > MAX_MEGABYTES * 2 ** 20) warn(`${file.name} is over the limit of ${MAX_MEGABYTES} MB.`);
-    else uploads = uploads.then(() => uploadOne(file, attached));
+    const { name, type, size } = file;
+    if (!IMAGE_TYPES.includes(type)) warn(t("image.wrongType", { name }));
+    else if (size > MAX_MEGABYTES * 2 ** 20) warn(t("image.tooLarge", { name, megabytes: MAX_MEGABYTES }));
+    // All sending waits for this, so it must never reject.
+    else update({ uploads: state.uploads.then(() => uploadOne(file, attached)).catch(reportError) });
   }
 }
 
@@ -38,15 +36,22 @@ async function uploadOne(file, attached) {
   const answer = response?.ok && (await response.json().catch(() => null));
   if (answer) attached(answer.name);
   else if (response && !response.ok) warn((await refusalOf(response)).text);
-  else warn(`${file.name} was not attached, since the page is disconnected. Attach it again later.`);
+  else warn(t("image.disconnected", { name: file.name }));
 }
 
 /** @param {string} name */
 async function fetchPreview(name) {
   const response = await request(`/attachments/${name}`);
   if (response?.ok) return URL.createObjectURL(await response.blob());
-  previews.delete(name);
+  update({ previews: new Map([...state.previews].filter(([other]) => other !== name)) });
   return null;
+}
+
+/** @param {string} name */
+function previewOf(name) {
+  const preview = state.previews.get(name) ?? fetchPreview(name);
+  if (!state.previews.has(name)) update({ previews: new Map(state.previews).set(name, preview) });
+  return preview;
 }
 
 /**
@@ -55,13 +60,12 @@ async function fetchPreview(name) {
  */
 export function thumbnails(names, remove) {
   const shown = names.map((name, index) => {
-    const image = element("img", { alt: `Attached image ${index + 1}` });
+    const image = element("img", { alt: t("image.attached", { number: index + 1 }) });
     const link = element("a", { target: "_blank" }, image);
-    if (!previews.has(name)) previews.set(name, fetchPreview(name));
-    previews.get(name)?.then((url) => {
+    previewOf(name).then((url) => {
       if (url) image.src = link.href = url;
     });
-    const label = { "aria-label": `Remove image ${index + 1}` };
+    const label = { "aria-label": t("image.remove", { number: index + 1 }) };
     return element("span", {}, link, remove && button(icon("close"), () => remove(name), label));
   });
   return shown.length > 0 && element("div", { class: "thumbnails" }, ...shown);

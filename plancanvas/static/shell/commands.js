@@ -1,15 +1,25 @@
 /** What each key does. The toolbar's buttons run the same commands. */
 
+/** @import { Frame } from "./frame.js" */
+/** @import { Timeline } from "./views/timeline.js" */
+
 import { byId } from "../common/dom.js";
 import { commandOf } from "../common/keys.js";
+import { t } from "../common/text.js";
 import { closeBox } from "./comments.js";
-import { focusFrame, tellFrame } from "./frame.js";
-import { currentMarks, flush, state, update } from "./store.js";
-import { threadsOf } from "./threads.js";
+import { currentMarks, modeForWords } from "./model/revisions.js";
+import { allThreads } from "./model/threads.js";
+import { flush, state, update } from "./store.js";
 import { announce } from "./views/attention.js";
-import { showThread } from "./views/timeline.js";
 
-let lastChange = { of: "", index: -1 };
+/** @typedef {(name: string) => void} RunCommand */
+
+const CHANGE_KINDS = {
+  added: t("changes.added"),
+  changed: t("changes.changed"),
+  moved: t("changes.moved"),
+  removed: t("changes.removed"),
+};
 
 /**
  * The index after `from`, going round. From -1 it is the first or the last.
@@ -21,80 +31,83 @@ function around(from, by, count) {
   return from < 0 && by < 0 ? count - 1 : (from + by + count) % count;
 }
 
-/** @param {number} by */
-function stepBlock(by) {
-  focusFrame();
-  tellFrame({ type: "step", by });
-}
-
-/** @param {number} by */
-function stepChange(by) {
-  const marks = currentMarks();
-  if (!marks?.changes.length) return announce("Nothing has changed.");
-  const of = `${marks.base} ${marks.revision}`;
-  const index = around(lastChange.of === of ? lastChange.index : -1, by, marks.changes.length);
-  lastChange = { of, index };
-  tellFrame({ type: "reveal-change", index });
-  return announce(`Change ${index + 1} of ${marks.changes.length}: ${marks.changes[index]?.kind}.`);
-}
-
-/** @param {number} by */
-function stepThread(by) {
-  const ids = threadsOf().map(({ root }) => root.id);
-  const id = ids[around(ids.indexOf(state.activeThread ?? ""), by, ids.length)];
-  if (!id) return announce("There are no threads yet.");
-  showThread(id, true);
-  return tellFrame({ type: "reveal-pin", id });
-}
-
 function toggleWords() {
-  // An HTML plan's own page cannot take insertions, but its text can.
-  const needsText = !state.words && state.review?.format === "html" && state.mode === "plan";
-  update({ words: !state.words, mode: needsText ? "text" : state.mode });
+  update({ words: !state.words, mode: state.words ? state.mode : modeForWords(state) });
 }
 
 function toggleAnnotating() {
   update({ annotating: !state.annotating });
-  announce(`Annotating is ${state.annotating ? "on" : "off"}.`);
+  announce(state.annotating ? t("announce.annotatingOn") : t("announce.annotatingOff"));
 }
 
-/** @type {Map<string, () => void>} */
-const COMMANDS = new Map(
-  Object.entries({
-    "next-block": () => stepBlock(1),
-    "previous-block": () => stepBlock(-1),
-    comment: () => tellFrame({ type: "pick" }),
-    "next-change": () => stepChange(1),
-    "previous-change": () => stepChange(-1),
-    words: toggleWords,
-    "next-thread": () => stepThread(1),
-    "previous-thread": () => stepThread(-1),
-    source: () => update({ mode: state.mode === "source" ? "plan" : "source" }),
-    message: () => byId("message").querySelector("textarea")?.focus(),
-    // Not to a button: prose that is typed outside a box must not be able to press one with its next space.
-    verdicts: () => byId("verdicts").focus(),
-    help: () => /** @type {HTMLDialogElement} */ (byId("keys")).showModal(),
-    annotate: toggleAnnotating,
-    print: () => tellFrame({ type: "print" }),
-    escape() {
-      closeBox();
-      update({ activeThread: null });
-      flush();
-      focusFrame();
-    },
-  }),
-);
+/**
+ * @param {Frame} frame
+ * @param {Timeline} timeline
+ * @returns {RunCommand}
+ */
+export function startCommands(frame, timeline) {
+  /** @param {number} by */
+  function stepBlock(by) {
+    frame.focus();
+    frame.tell({ type: "step", by });
+  }
 
-/** @param {string} name */
-export function runCommand(name) {
-  COMMANDS.get(name)?.();
-}
+  /** @param {number} by */
+  function stepChange(by) {
+    const marks = currentMarks(state);
+    if (!marks?.changes.length) return announce(t("announce.noChanges"));
+    const count = marks.changes.length;
+    const comparison = `${marks.baseSha256} ${marks.sha256}`;
+    const index = around(state.lastChange.comparison === comparison ? state.lastChange.index : -1, by, count);
+    update({ lastChange: { comparison, index } });
+    frame.tell({ type: "reveal-change", index });
+    const kind = CHANGE_KINDS[marks.changes[index]?.kind ?? "changed"];
+    return announce(t("announce.change", { number: index + 1, count, kind }));
+  }
 
-export function startKeys() {
+  /** @param {number} by */
+  function stepThread(by) {
+    const ids = allThreads(state).map(({ root }) => root.id);
+    const id = ids[around(ids.indexOf(state.activeThread ?? ""), by, ids.length)];
+    if (!id) return announce(t("announce.noThreads"));
+    timeline.showThread(id, true);
+    return frame.tell({ type: "reveal-pin", id });
+  }
+
+  /** @type {Map<string, () => void>} */
+  const commands = new Map(
+    Object.entries({
+      "next-block": () => stepBlock(1),
+      "previous-block": () => stepBlock(-1),
+      comment: () => frame.tell({ type: "pick" }),
+      "next-change": () => stepChange(1),
+      "previous-change": () => stepChange(-1),
+      words: toggleWords,
+      "next-thread": () => stepThread(1),
+      "previous-thread": () => stepThread(-1),
+      source: () => update({ mode: state.mode === "source" ? "plan" : "source" }),
+      message: () => byId("message").querySelector("textarea")?.focus(),
+      // Not to a button: prose that is typed outside a box must not be able to press one with its next space.
+      verdicts: () => byId("verdicts").focus(),
+      help: () => /** @type {HTMLDialogElement} */ (byId("keys")).showModal(),
+      annotate: toggleAnnotating,
+      print: () => frame.tell({ type: "print" }),
+      escape() {
+        closeBox();
+        update({ activeThread: null });
+        flush();
+        frame.focus();
+      },
+    }),
+  );
+
+  /** @type {RunCommand} */
+  const runCommand = (name) => commands.get(name)?.();
   addEventListener("keydown", (event) => {
     const name = commandOf(event);
     if (!name || document.querySelector("dialog[open], :popover-open")) return;
     event.preventDefault();
     runCommand(name);
   });
+  return runCommand;
 }

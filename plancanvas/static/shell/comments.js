@@ -1,61 +1,11 @@
-/** Comments, from the click on the plan until they are sent. */
+/** What the person does to a comment, from the click on the plan until it is sent. */
 
-/** @import { Anchor } from "../common/types.js" */
-/** @import { Comment } from "./store.js" */
+/** @import { Comment } from "./model/state.js" */
 
-import { sourceText } from "../common/words.js";
-import { hasContent, save } from "./saved.js";
+import { t } from "../common/text.js";
+import { draftAtSamePlace, editedComment, localComments, saysSomething } from "./model/comments.js";
+import { save } from "./saved.js";
 import { state, update } from "./store.js";
-
-/** @param {Comment} comment */
-export function saysSomething(comment) {
-  const isSuggestion = comment.mode === "delete" || (comment.mode === "replace" && comment.replacement !== comment.old);
-  return isSuggestion || hasContent(comment);
-}
-
-/**
- * The browser's storage may have outlived the review that a comment was written in.
- * @param {Comment} comment
- */
-export function isPlaceable(comment) {
-  return Boolean(comment.anchor.span) && state.revisions.get(comment.revision)?.sha256 === comment.sha256;
-}
-
-export function localComments() {
-  return [...state.comments.values()].sort((a, b) => a.at - b.at);
-}
-
-export function unsentComments() {
-  return [...[...state.outbox.values()].flatMap((batch) => batch.comments), ...localComments()];
-}
-
-export function editedComment() {
-  return state.comments.get(state.editing ?? "");
-}
-
-/**
- * @param {number} revision
- * @param {Anchor} anchor
- * @param {boolean} [exact] Whether its span is the very words that were selected.
- * @returns {Comment}
- */
-export function newComment(revision, anchor, exact = false) {
-  const old =
-    exact && anchor.span && state.plan?.revision === revision ? sourceText(state.plan.lines, anchor.span) : null;
-  return {
-    uid: crypto.randomUUID(),
-    at: Date.now(),
-    revision,
-    sha256: state.revisions.get(revision)?.sha256 ?? "",
-    anchor,
-    old,
-    mode: "comment",
-    replacement: old ?? "",
-    text: "",
-    attachments: [],
-    queued: false,
-  };
-}
 
 /**
  * Opens the box on a new comment, or on the draft that was left at that very place.
@@ -63,9 +13,7 @@ export function newComment(revision, anchor, exact = false) {
  */
 export function startComment(fresh) {
   closeBox();
-  const place = (/** @type {Comment} */ { uid, anchor }) =>
-    JSON.stringify([state.marks?.placements[uid]?.span ?? anchor.span ?? anchor.selector, anchor.node, anchor.tag]);
-  const left = localComments().find((each) => !each.queued && saysSomething(each) && place(each) === place(fresh));
+  const left = draftAtSamePlace(state, fresh);
   if (!left) save("comments", fresh.uid, fresh);
   update({ editing: (left ?? fresh).uid, activeThread: null });
 }
@@ -81,7 +29,7 @@ export function editComment(uid, patch) {
 
 /** What was written stays, as a draft. */
 export function closeBox() {
-  const comment = editedComment();
+  const comment = editedComment(state);
   if (comment && !saysSomething(comment)) {
     const asReplacement = { ...comment, mode: /** @type {const} */ ("replace"), queued: false };
     save("comments", comment.uid, comment.old !== null && saysSomething(asReplacement) ? asReplacement : null);
@@ -91,7 +39,7 @@ export function closeBox() {
 
 /** Puts the comment in the box into the queue. */
 export function addComment() {
-  const comment = editedComment();
+  const comment = editedComment(state);
   if (comment && saysSomething(comment)) editComment(comment.uid, { queued: true });
   closeBox();
 }
@@ -102,13 +50,13 @@ export function removeComment(comment) {
   if (state.editing === comment.uid) update({ editing: null });
   if (!saysSomething(comment)) return;
   const undo = () => save("comments", comment.uid, comment);
-  update({ notice: { text: "Removed.", tone: "info", action: ["Undo", undo] } });
+  update({ notice: { text: t("comment.removed"), tone: "info", action: [t("comment.undo"), undo] } });
 }
 
 /** A tab that was closed with an empty box open leaves that comment behind. */
 export function dropEmptyComments() {
   const isOld = (/** @type {Comment} */ comment) => Date.now() - comment.at > 24 * 3600 * 1000;
-  for (const comment of localComments()) {
+  for (const comment of localComments(state)) {
     if (!saysSomething(comment) && isOld(comment)) save("comments", comment.uid, null);
   }
 }

@@ -1,16 +1,19 @@
 /** What the person did in the frame. Nothing that an untrusted frame says can send, or reach a verdict. */
 
-/** @import { Anchor, Box, FromFrame } from "../common/types.js" */
+/** @import { Anchor, FromFrame } from "../common/types.js" */
+/** @import { RunCommand } from "./commands.js" */
+/** @import { Frame } from "./frame.js" */
+/** @import { CommentBox } from "./views/comment-box.js" */
+/** @import { Timeline } from "./views/timeline.js" */
 
-import { runCommand } from "./commands.js";
-import { editedComment, newComment, saysSomething, startComment } from "./comments.js";
+import { t } from "../common/text.js";
+import { startComment } from "./comments.js";
+import { checkedAnchor, checkedBox, shortText } from "./model/anchors.js";
+import { editedComment, newComment, saysSomething } from "./model/comments.js";
+import { isReadOnly } from "./model/permissions.js";
 import { dispatch } from "./sending.js";
-import { flush, isReadOnly, state, update } from "./store.js";
-import { editQueued, focusCommentBox } from "./views/comment-box.js";
-import { showThread } from "./views/timeline.js";
+import { flush, state, update } from "./store.js";
 
-const MAX_QUOTE_CHARS = 20_000;
-const MAX_NAME_CHARS = 2000;
 const LATE_FOCUS_MS = 1000;
 
 const isFrameFocused = () => document.activeElement?.localName === "iframe";
@@ -26,77 +29,49 @@ function afterClick(takeFocus) {
   takeFocus();
 }
 
-/** @param {unknown} value */
-function short(value, limit = MAX_NAME_CHARS) {
-  return String(value ?? "")
-    .slice(0, limit)
-    .toWellFormed();
+/** @param {{sha256: string, anchor: Anchor, exact?: boolean}} pointedAt */
+function commentOn({ sha256, anchor, exact }) {
+  return newComment(state, sha256, checkedAnchor(anchor, state.plan?.lines.length ?? 0), exact);
 }
 
-/**
- * One bad anchor would have the daemon refuse the whole batch.
- * @param {Anchor} given
- * @returns {Anchor}
- */
-function checked({ span, selector, tag, snippet, textRange, cell, node }) {
-  const [first = 0, start = -1, last = 0, end = -1] =
-    Array.isArray(span) && span.every(Number.isSafeInteger) ? span : [];
-  const runsForward = first >= 1 && start >= 0 && end >= 0 && (last - first || end - start) >= 0;
-  return {
-    span: runsForward && last <= (state.plan?.lines.length ?? 0) ? [first, start, last, end] : undefined,
-    selector: short(selector) || "body",
-    tag: short(tag),
-    snippet: short(snippet),
-    textRange: textRange && { text: short(textRange.text, MAX_QUOTE_CHARS) },
-    cell: cell && { row: short(cell.row), column: short(cell.column) },
-    node: node && { id: short(node.id), label: short(node.label) },
-  };
-}
-
-/** @param {Box | null} box */
-function boxOf(box) {
-  return box && { top: Number(box.top), bottom: Number(box.bottom), left: Number(box.left) };
-}
-
-/**
- * @param {Extract<FromFrame, {type: "picked"}>} picked
- * @param {boolean} isTrusted
- */
-function pick({ revision, anchor, box, exact, touch }, isTrusted) {
-  const open = editedComment();
-  // A stray click leaves a comment that is being written where it is.
-  const isKept = open && !open.queued && saysSomething(open);
-  if (!isKept) {
-    startComment(newComment(revision, checked(anchor), exact));
-    update({ subject: boxOf(box) });
-    flush();
+/** @param {{frame: Frame, commentBox: CommentBox, timeline: Timeline, runCommand: RunCommand}} parts */
+export function startFrameEvents({ frame, commentBox, timeline, runCommand }) {
+  /**
+   * @param {Extract<FromFrame, {type: "picked"}>} picked
+   * @param {boolean} isTrusted
+   */
+  function pick(picked, isTrusted) {
+    if (isReadOnly(state) || !(isTrusted || state.annotating)) return;
+    const open = editedComment(state);
+    // A stray click leaves a comment that is being written where it is.
+    const isKept = open && !open.queued && saysSomething(open);
+    if (!isKept) {
+      startComment(commentOn(picked));
+      update({ subject: checkedBox(picked.box) });
+      flush();
+    }
+    // On a touch screen the focus would take the selection's handles away.
+    if (picked.touch) return;
+    afterClick(() => {
+      const isByPerson = isTrusted || isFrameFocused() || document.activeElement === document.body;
+      if (isByPerson) commentBox.focus(Boolean(isKept));
+    });
   }
-  // On a touch screen the focus would take the selection's handles away.
-  if (touch) return;
-  afterClick(() => {
-    const isByPerson = isTrusted || isFrameFocused() || document.activeElement === document.body;
-    if (isByPerson) focusCommentBox(Boolean(isKept));
+
+  /** @param {string} id */
+  function openPin(id) {
+    if (state.comments.has(id)) commentBox.edit(id);
+    else timeline.showThread(id, true);
+  }
+
+  frame.listen((message, isTrusted) => {
+    if (message.type === "subject") update({ subject: checkedBox(message.box) });
+    else if (message.type === "picked") pick(message, isTrusted);
+    else if (message.type === "pin" && message.focus) afterClick(() => openPin(String(message.id)));
+    else if (message.type === "pin" && !state.comments.has(message.id)) timeline.showThread(String(message.id), false);
+    else if (message.type === "command" && (isTrusted || message.name !== "verdicts")) runCommand(message.name);
+    else if (message.type === "broken-diagram" && isTrusted) {
+      dispatch([{ ...commentOn(message), text: t("diagram.report", { error: shortText(message.error) }) }], []);
+    }
   });
-}
-
-/** @param {string} id */
-function openPin(id) {
-  if (state.comments.has(id)) editQueued(id);
-  else showThread(id, true);
-}
-
-/**
- * @param {FromFrame} message
- * @param {boolean} isTrusted False for an HTML plan, whose scripts can forge these.
- */
-export function receiveFromFrame(message, isTrusted) {
-  if (message.type === "subject") update({ subject: boxOf(message.box) });
-  else if (message.type === "picked" && !isReadOnly() && (isTrusted || state.annotating)) pick(message, isTrusted);
-  else if (message.type === "pin" && message.focus) afterClick(() => openPin(String(message.id)));
-  else if (message.type === "pin" && !state.comments.has(message.id)) showThread(String(message.id), false);
-  else if (message.type === "command" && (isTrusted || message.name !== "verdicts")) runCommand(message.name);
-  else if (message.type === "broken-diagram" && isTrusted) {
-    const text = `This diagram cannot be drawn. Mermaid says:\n\n${short(message.error)}`;
-    dispatch([{ ...newComment(message.revision, checked(message.anchor)), text }], []);
-  }
 }

@@ -1,88 +1,31 @@
-/** The sandboxed frame: loads the right page into it, and keeps that page in step with the store. */
+/** The sandboxed frame: loads the right page into it, shakes hands, and notes what it shows. */
 
-/** @import { FromFrame, Scroll, ToFrame } from "../common/types.js" */
+/** @import { FromFrame, ToFrame } from "../common/types.js" */
+/** @import { FramePage } from "./model/state.js" */
 
-import { byId, element, whenChanged } from "../common/dom.js";
-import { currentMarks, isReadOnly, state, update, watch } from "./store.js";
-import { pins } from "./threads.js";
+import { byId, element } from "../common/dom.js";
+import { tabStorage } from "../common/storage.js";
+import { t } from "../common/text.js";
+import { createSync, SYNCED_KEYS } from "./frame-sync.js";
+import { shortText } from "./model/anchors.js";
+import { confirmedShown, shownHash, wantedFramePage } from "./model/revisions.js";
+import { state, update, watch } from "./store.js";
+
+/** @typedef {ReturnType<typeof startFrame>} Frame */
+/** @typedef {(message: FromFrame, isTrusted: boolean) => void} Receiver */
 
 const SANDBOX = "allow-scripts allow-forms allow-modals allow-downloads allow-popups allow-popups-to-escape-sandbox";
+const FEATURES = "fullscreen *; clipboard-write *";
 // How long a loaded page has to greet us before it counts as broken, or as another page.
 const GREETING_MS = 1000;
 const LOADING_MS = 20_000;
 const MAX_ERROR_CHARS = 300;
 
-/** @type {HTMLIFrameElement | undefined} */
-let frame;
-/** @type {MessagePort | undefined} */
-let port;
-let loaded = { url: "", isOwnPage: false, revision: 0 };
-/** @type {Scroll} */
-let scroll = { line: Number(sessionStorage.getItem(location.pathname)) || 1, y: 0, hash: "" };
-let sync = () => {};
-let greetingTimer = 0;
-let hasGreeted = false;
-
-/** @param {ToFrame} message */
-export function tellFrame(message) {
-  port?.postMessage(message);
-}
-
-export function focusFrame() {
-  frame?.focus();
-}
-
-export function showPlanAgain() {
-  loaded.url = "";
-  load();
-}
-
-function load() {
-  const { review, plan } = state;
-  if (!review || (review.format === "html" && !plan)) return;
-  const isOwnPage = review.format === "html" && state.mode === "plan";
-  const revision = plan?.revision ?? 0;
-  const page = `${review.pageName}?revision=${revision}&assets=${review.assetsVersion}`;
-  const url = review.folderUrl + (isOwnPage ? page : "");
-  if (url === loaded.url) return;
-  // A new element for each kind of page, so that a plan's script can never speak as our own reader.
-  if (!frame || isOwnPage !== loaded.isOwnPage || state.frameFailure) {
-    frame?.remove();
-    frame = element("iframe", { title: "Plan", sandbox: SANDBOX, allow: "fullscreen *; clipboard-write *", src: url });
-    frame.classList.toggle("own-page", isOwnPage);
-    frame.addEventListener("load", () => expectGreeting(GREETING_MS));
-    byId("stage").append(frame);
-    scroll = { ...scroll, y: 0, hash: "" };
-  } else frame.contentWindow?.location.replace(url + scroll.hash);
-  loaded = { url, isOwnPage, revision };
-  disconnect();
-  hasGreeted = false;
-  expectGreeting(LOADING_MS);
-  update({ frameTrouble: null, frameFailure: null });
-}
-
-function disconnect() {
-  clearTimeout(greetingTimer);
-  port?.close();
-  port = undefined;
-  sync = () => {};
-}
-
-/** @param {number} withinMs */
-function expectGreeting(withinMs) {
-  clearTimeout(greetingTimer);
-  greetingTimer = setTimeout(() => {
-    if (port) return;
-    if (hasGreeted) update({ frameTrouble: { left: true, error: "" } });
-    else fail(reasonForSilence());
-  }, withinMs);
-}
-
 function reasonForSilence() {
-  if (loaded.isOwnPage) return "Its page did not load, or left at once. Text and Source may still show it.";
+  if (state.framePage?.isOwnPage) return t("placeholder.pageSilent");
   // There the frame's policy can only say 'self', which WebKit matches to nothing in a sandbox.
-  if (location.hostname.startsWith("[")) return "Its frame did not start. In Safari, put localhost in place of [::1].";
-  return "Its frame did not start. A content blocker may be stopping its scripts.";
+  if (location.hostname.startsWith("[")) return t("placeholder.frameSilentAtIpv6");
+  return t("placeholder.frameSilent");
 }
 
 /**
@@ -90,103 +33,123 @@ function reasonForSilence() {
  * @param {string} reason
  */
 function fail(reason) {
-  update({ frameFailure: reason, shown: { revision: 0, changedAt: Number.NEGATIVE_INFINITY } });
+  update({ frameFailure: reason, shown: state.shown && { ...state.shown, isOnScreen: false } });
 }
 
-/** @param {unknown} error */
-function shortened(error) {
-  return String(error).slice(0, MAX_ERROR_CHARS);
+/** @param {string} claimed Empty from an HTML plan that has rewritten its own address. */
+function confirmShown(claimed) {
+  const page = state.framePage;
+  const sha256 = claimed || page?.sha256 || "";
+  update({ frameFailure: null, shown: confirmedShown(state, sha256, performance.now()) });
+  // Back can bring an earlier revision's page.
+  if (page?.isOwnPage && sha256 !== page.sha256) update({ frameTrouble: { left: true, error: "" } });
 }
 
-/** @param {number} revision */
-function confirmShown(revision) {
-  const before = state.shown.revision;
-  update({ frameFailure: null });
-  if (revision === before) return;
-  // Not if the person chose that revision themselves.
-  const isNews = before > 0 && state.revision === null;
-  update({ shown: { revision, changedAt: isNews ? performance.now() : Number.NEGATIVE_INFINITY } });
+/** @param {Extract<FromFrame, {type: "scrolled"}>} message */
+function noteScroll({ scroll: { line, y, hash }, height }) {
+  update({ scroll: { line: Number(line), y: Number(y), hash: /^#/.test(hash) ? String(hash) : "" } });
+  // For printing from the browser's menu, which prints only as much of a frame as is visible.
+  byId("stage").style.setProperty("--plan-height", `${Number(height)}px`);
 }
 
-/** Each page that greets us has been told nothing yet. */
-function freshSync() {
-  const tellSettings = whenChanged(tellFrame);
-  let tellPins = whenChanged(tellFrame);
-  /** @type {typeof state.plan} */
-  let toldPlan = null;
-  let toldChanges = "";
-  return () => {
-    const { review, plan, theme } = state;
-    if (!review) return;
-    const annotating = state.annotating && !isReadOnly();
-    tellSettings({ type: "settings", theme, annotating, mermaid: review.mermaid, assetsVersion: review.assetsVersion });
-    if (!plan) return;
-    if (plan !== toldPlan) {
-      const blocks = loaded.isOwnPage ? [] : plan.blocks;
-      const html = Object.fromEntries(
-        blocks.filter(([id]) => !toldPlan?.html[id]).map(([id]) => [id, plan.html[id] ?? ""]),
-      );
-      tellFrame({ type: "plan", plan: { ...plan, blocks, html }, scroll: toldPlan ? undefined : scroll });
-      [toldPlan, toldChanges, tellPins] = [plan, "", whenChanged(tellFrame)];
-    }
-    const marks = currentMarks();
-    const changes = marks && JSON.stringify([marks.base, marks.source, state.words]);
-    if (marks && changes && changes !== toldChanges) {
-      toldChanges = changes;
-      tellFrame({ type: "changes", changes: marks.changes, oldBlocks: marks.oldBlocks, words: state.words });
-    }
-    const placed = pins();
-    if (placed) tellPins({ type: "pins", pins: placed, active: state.editing ?? state.activeThread });
-  };
+function keepPlaceAcrossReloads() {
+  update({ scroll: { ...state.scroll, line: Number(tabStorage.read(location.pathname)) || 1 } });
+  addEventListener("pagehide", () => tabStorage.write(location.pathname, String(state.scroll.line)));
 }
 
-/** @param {(message: FromFrame, isTrusted: boolean) => void} receive For what the person did in the frame. */
-export function startFrame(receive) {
+export function startFrame() {
+  /** @type {HTMLIFrameElement | undefined} */
+  let frame;
+  /** @type {{port: MessagePort, sync: () => void} | undefined} */
+  let channel;
+  /** @type {Receiver | undefined} */
+  let receive;
+  let greetingTimer = 0;
+  let hasGreeted = false;
+
+  /** @param {FramePage | null} page */
+  function load(page) {
+    if (!page) return;
+    // A new element for each kind of page, so that a plan's script can never speak as our own reader.
+    if (!frame || page.isOwnPage !== state.framePage?.isOwnPage || state.frameFailure) replaceElement(page);
+    else frame.contentWindow?.location.replace(page.url + state.scroll.hash);
+    disconnect();
+    hasGreeted = false;
+    expectGreeting(LOADING_MS);
+    update({ framePage: page, frameTrouble: null, frameFailure: null });
+  }
+
+  /** @param {FramePage} page */
+  function replaceElement({ url, isOwnPage }) {
+    frame?.remove();
+    frame = element("iframe", { title: t("plan.name"), sandbox: SANDBOX, allow: FEATURES, src: url });
+    frame.classList.toggle("own-page", isOwnPage);
+    frame.addEventListener("load", () => expectGreeting(GREETING_MS));
+    byId("stage").append(frame);
+    update({ scroll: { ...state.scroll, y: 0, hash: "" } });
+  }
+
+  /** @param {number} withinMs */
+  function expectGreeting(withinMs) {
+    clearTimeout(greetingTimer);
+    greetingTimer = setTimeout(() => {
+      if (channel) return;
+      if (hasGreeted) update({ frameTrouble: { left: true, error: "" } });
+      else fail(reasonForSilence());
+    }, withinMs);
+  }
+
+  /** @param {MessagePort} port */
+  function connect(port) {
+    disconnect();
+    hasGreeted = true;
+    port.onmessage = (event) => handle(event.data);
+    if (state.frameTrouble?.left) update({ frameTrouble: null });
+    channel = { port, sync: createSync((message) => port.postMessage(message)) };
+    channel.sync();
+  }
+
+  function disconnect() {
+    clearTimeout(greetingTimer);
+    channel?.port.close();
+    channel = undefined;
+  }
+
   /** @param {FromFrame} message An HTML plan's script can forge any of these. */
   function handle(message) {
-    if (message.type === "shown") confirmShown(loaded.isOwnPage ? loaded.revision : message.revision);
-    else if (message.type === "not-shown") fail(`Drawing it failed: ${shortened(message.error)}`);
-    else if (message.type === "left") disconnect();
-    else if (message.type === "scrolled") {
-      const { line, y, hash } = message.scroll;
-      scroll = { line: Number(line), y: Number(y), hash: /^#/.test(hash) ? String(hash) : "" };
-      update({ topLine: scroll.line });
-      // For printing from the browser's menu, which prints only as much of a frame as is visible.
-      byId("stage").style.setProperty("--plan-height", `${Number(message.height)}px`);
-    } else if (message.type === "picked" && loaded.isOwnPage) receive({ ...message, revision: loaded.revision }, false);
-    else receive(message, !loaded.isOwnPage);
+    const isTrusted = !state.framePage?.isOwnPage;
+    if (message.type === "shown") confirmShown(shortText(message.sha256));
+    else if (message.type === "not-shown") {
+      fail(t("placeholder.drawingFailed", { error: shortText(message.error, MAX_ERROR_CHARS) }));
+    } else if (message.type === "left") disconnect();
+    else if (message.type === "scrolled") noteScroll(message);
+    else if (message.type === "picked" && !isTrusted) receive?.({ ...message, sha256: shownHash(state) ?? "" }, false);
+    else receive?.(message, isTrusted);
   }
 
   addEventListener("message", ({ source, data, ports }) => {
     if (!frame || source !== frame.contentWindow) return;
-    if (data?.type === "failed") update({ frameTrouble: { left: false, error: shortened(data.error) } });
-    if (data?.type !== "hello" || !ports[0]) return;
-    disconnect();
-    hasGreeted = true;
-    port = ports[0];
-    port.onmessage = (event) => handle(event.data);
-    if (state.frameTrouble?.left) update({ frameTrouble: null });
-    sync = freshSync();
-    sync();
+    if (data?.type === "hello" && ports[0]) connect(ports[0]);
+    if (data?.type === "failed") {
+      update({ frameTrouble: { left: false, error: shortText(data.error, MAX_ERROR_CHARS) } });
+    }
   });
 
-  addEventListener("pagehide", () => sessionStorage.setItem(location.pathname, String(scroll.line)));
-  watch(["review", "plan", "mode"], load);
-  watch(
-    [
-      "review",
-      "plan",
-      "marks",
-      "messages",
-      "comments",
-      "outbox",
-      "editing",
-      "activeThread",
-      "words",
-      "annotating",
-      "theme",
-      "connection",
-    ],
-    () => sync(),
-  );
+  keepPlaceAcrossReloads();
+  watch(["review", "plan", "mode"], () => {
+    const wanted = wantedFramePage(state);
+    if (wanted?.url !== state.framePage?.url) load(wanted);
+  });
+  watch(SYNCED_KEYS, () => channel?.sync());
+
+  return {
+    /** @param {ToFrame} message */
+    tell: (message) => channel?.port.postMessage(message),
+    focus: () => frame?.focus(),
+    showAgain: () => load(wantedFramePage(state)),
+    /** @param {Receiver} receiver For what the person did in the frame. */
+    listen(receiver) {
+      receive = receiver;
+    },
+  };
 }

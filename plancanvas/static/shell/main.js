@@ -1,12 +1,15 @@
-/** The entry point: starts each part of the shell. */
+/** The entry point: starts each part of the shell, and hands it the others that it needs. */
 
-import { startKeys } from "./commands.js";
+import { startCommands } from "./commands.js";
 import { dropEmptyComments } from "./comments.js";
-import { connectToDaemon } from "./daemon.js";
+import { startDaemon } from "./daemon.js";
 import { startFrame } from "./frame.js";
-import { receiveFromFrame } from "./frame-events.js";
-import { startOutbox } from "./outbox.js";
-import { startSaving } from "./saved.js";
+import { startFrameEvents } from "./frame-events.js";
+import { startOutbox } from "./model/outbox.js";
+import { saved, startSaving } from "./saved.js";
+import { postBatch } from "./session.js";
+import { store } from "./store.js";
+import { startUpgrading } from "./upgrading.js";
 import { startAttention } from "./views/attention.js";
 import { startBanners } from "./views/banners.js";
 import { startCommentBox } from "./views/comment-box.js";
@@ -14,23 +17,29 @@ import { startFooter } from "./views/footer.js";
 import { startHeader } from "./views/header.js";
 import { startOutline } from "./views/outline.js";
 import { startQueue } from "./views/queue.js";
+import { startSettings } from "./views/settings.js";
 import { startStatus } from "./views/status.js";
 import { startTimeline } from "./views/timeline.js";
 import { startToolbar } from "./views/toolbar.js";
 
 startSaving();
 dropEmptyComments();
-connectToDaemon();
-startOutbox();
+const daemon = startDaemon();
+startOutbox(store, saved, postBatch);
+startUpgrading();
+
+const frame = startFrame();
+const commentBox = startCommentBox(frame);
+const timeline = startTimeline(frame, daemon);
+const runCommand = startCommands(frame, timeline);
+startFrameEvents({ frame, commentBox, timeline, runCommand });
+
 startHeader();
-startFrame(receiveFromFrame);
-startToolbar();
-startOutline();
-startBanners();
-startCommentBox();
+startSettings(runCommand);
+startToolbar(runCommand, daemon);
+startOutline(frame);
+startBanners(frame);
 startStatus();
-startTimeline();
-startQueue();
-startFooter();
+startQueue(commentBox);
+startFooter(runCommand);
 startAttention();
-startKeys();

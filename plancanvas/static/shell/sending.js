@@ -1,15 +1,32 @@
 /** What the buttons do: each gathers what was written into one batch. */
 
-/** @import { Batch, Comment } from "./store.js" */
+/** @import { Batch, Comment } from "./model/state.js" */
 
+import { t } from "../common/text.js";
 import { uploadsDone } from "./attachments.js";
-import { addComment, localComments, saysSomething } from "./comments.js";
-import { drain } from "./outbox.js";
-import { draftIn, hasContent, save } from "./saved.js";
-import { isReadOnly, state, update, warn } from "./store.js";
+import { addComment } from "./comments.js";
+import { localComments, saysSomething } from "./model/comments.js";
+import { draftIn, hasContent } from "./model/drafts.js";
+import { canWithdraw, isReadOnly, mustPointOutChange } from "./model/permissions.js";
+import { shownHash, shownRevision } from "./model/revisions.js";
+import { save, saved } from "./saved.js";
+import { state, update, warn } from "./store.js";
 
-const JUST_CHANGED_MS = 2000;
-let pointedOut = 0;
+function textOnScreen() {
+  return { revision: shownRevision(state), sha256: shownHash(state) };
+}
+
+/** @param {Partial<Batch>} content */
+function enqueue(content) {
+  const batch = { comments: [], drafts: [], ...textOnScreen(), ...content, id: crypto.randomUUID(), at: Date.now() };
+  update({ notice: null, filter: "all" });
+  // Saved as a batch before it leaves its boxes, so there is no moment at which it is nowhere.
+  save("outbox", batch.id, batch);
+  for (const comment of batch.comments) save("comments", comment.uid, null);
+  for (const { box } of batch.drafts) save("drafts", box, null);
+  // A full storage has just got that much room back.
+  saved.saveAgain();
+}
 
 /**
  * @param {Comment[]} comments
@@ -17,31 +34,23 @@ let pointedOut = 0;
  * @param {Partial<Batch>} [rest]
  */
 export function dispatch(comments, boxes, rest = {}) {
-  const drafts = boxes.map((box) => ({ box, draft: draftIn(box) })).filter(({ draft }) => hasContent(draft));
-  if (isReadOnly() || !(comments.length || drafts.length || rest.verdict || rest.endSession)) return;
-  const revision = rest.revision ?? (state.shown.revision || undefined);
-  const sha256 = state.revisions.get(revision ?? 0)?.sha256;
-  const batch = { ...rest, id: crypto.randomUUID(), at: Date.now(), revision, sha256, comments, drafts };
-  update({ notice: null, filter: "all" });
-  // Saved as a batch before it leaves its boxes, so there is no moment at which it is nowhere.
-  const isSaved = save("outbox", batch.id, batch);
-  drain();
-  for (const comment of comments) save("comments", comment.uid, null);
-  for (const { box } of drafts) save("drafts", box, null);
-  // A full storage has just got that much room back.
-  if (!isSaved) save("outbox", batch.id, batch);
+  const drafts = boxes.map((box) => ({ box, draft: draftIn(state, box) })).filter(({ draft }) => hasContent(draft));
+  const hasSomething = comments.length || drafts.length || rest.verdict || rest.endSession;
+  if (hasSomething && !isReadOnly(state)) enqueue({ ...rest, comments, drafts });
 }
 
 /** @param {Partial<Batch>} [rest] */
 export async function sendAll(rest = {}) {
+  // The text at the click, though an image may still be uploading.
+  const atClick = textOnScreen();
   await uploadsDone();
   addComment();
   // Nothing can be sent after the end, so then the drafts go too.
-  const comments = localComments().filter((each) => saysSomething(each) && (each.queued || rest.endSession));
+  const comments = localComments(state).filter((each) => saysSomething(each) && (each.queued || rest.endSession));
   const others = rest.verdict || rest.endSession ? [...state.drafts.keys()].filter((box) => box !== "message") : [];
   // The next round is compared with this one, whatever was chosen for reading it.
   update({ base: null });
-  dispatch(comments, [...others, "message"], rest);
+  dispatch(comments, [...others, "message"], { ...rest, ...atClick });
 }
 
 /** @param {string} box The id of a thread or question. */
@@ -52,14 +61,19 @@ export async function sendOne(box) {
 
 /** @returns {boolean} False where a change was pointed out instead. */
 export function approve() {
-  const { revision, changedAt } = state.shown;
-  if (performance.now() - changedAt < JUST_CHANGED_MS && pointedOut !== revision) {
-    pointedOut = revision;
-    warn("The plan changed a moment ago, so it is not approved yet. Look at what changed, then approve again.");
-    update({ words: true });
+  if (state.shown && mustPointOutChange(state, performance.now())) {
+    warn(t("verdict.justChanged"));
+    update({ shown: { ...state.shown, isPointedOut: true }, words: true });
     return false;
   }
-  // The revision at the click, though an image may still be uploading.
-  sendAll({ verdict: "approve", revision });
+  sendAll({ verdict: "approve" });
   return true;
+}
+
+export function withdrawApproval() {
+  if (!canWithdraw(state)) return;
+  const withdrawal = { verdict: /** @type {const} */ ("request-changes"), note: t("verdict.withdrawal") };
+  // After End review the daemon takes a withdrawal, but nothing beside it.
+  if (isReadOnly(state)) enqueue(withdrawal);
+  else sendAll(withdrawal);
 }

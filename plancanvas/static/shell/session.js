@@ -1,8 +1,11 @@
 /** Which review this is, and the requests that need its secret. */
 
+/** @import { Outcome } from "./model/outbox.js" */
+
+import { browserStorage, INBOX_SECRET } from "../common/storage.js";
+
 export const key = location.pathname.split("/").at(-1) ?? "";
 export const api = `/api/session/${key}`;
-export const INBOX_SECRET = "plancanvas:inbox";
 export const token = await secret();
 
 // A corrected link that is pasted over a wrong one differs only in its hash, which reloads nothing.
@@ -16,7 +19,7 @@ async function secret() {
   if (!response?.ok) return "";
   const granted = await response.json();
   history.replaceState(null, "", `#token=${granted.token}`);
-  localStorage.setItem(INBOX_SECRET, granted.inbox);
+  browserStorage.write(INBOX_SECRET, granted.inbox);
   return String(granted.token);
 }
 
@@ -33,5 +36,15 @@ export function request(path, body) {
 /** @param {Response} response */
 export async function refusalOf(response) {
   const { error = response.statusText, code = "", next_step: next = "" } = await response.json().catch(() => ({}));
-  return { code, text: `${error} ${next}`.trim() };
+  return { status: response.status, code, text: `${error} ${next}`.trim() };
+}
+
+/**
+ * @param {object} batch
+ * @returns {Promise<Outcome>}
+ */
+export async function postBatch(batch) {
+  const response = await request("/feedback", JSON.stringify(batch));
+  if (!response) return "unreachable";
+  return response.ok ? "stored" : refusalOf(response);
 }

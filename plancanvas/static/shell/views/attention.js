@@ -1,8 +1,10 @@
 /** Tells the person what happened while they looked elsewhere: in the tab, on the desktop, and by screen reader. */
 
 import { byId, element } from "../../common/dom.js";
-import { counted } from "../../common/words.js";
-import { currentMarks, state, warn, watch } from "../store.js";
+import { browserStorage } from "../../common/storage.js";
+import { t } from "../../common/text.js";
+import { currentMarks } from "../model/revisions.js";
+import { state, warn, watch } from "../store.js";
 
 const NOTIFY = "plancanvas:notify";
 const KEPT_ANNOUNCEMENTS = 5;
@@ -16,7 +18,7 @@ export function announce(text) {
 }
 
 function wantsNotifications() {
-  return "Notification" in window && Notification.permission === "granted" && localStorage.getItem(NOTIFY) === "on";
+  return "Notification" in window && Notification.permission === "granted" && browserStorage.read(NOTIFY) === "on";
 }
 
 function startNotifySetting() {
@@ -24,10 +26,10 @@ function startNotifySetting() {
   setting.checked = wantsNotifications();
   setting.disabled = !("Notification" in window);
   setting.addEventListener("change", async () => {
-    localStorage.setItem(NOTIFY, setting.checked ? "on" : "off");
+    browserStorage.write(NOTIFY, setting.checked ? "on" : "off");
     if (!setting.checked || (await Notification.requestPermission()) === "granted") return;
     setting.checked = false;
-    warn("The browser blocks notifications from this address. Allow them in its site settings.");
+    warn(t("settings.notifyBlocked"));
   });
 }
 
@@ -37,12 +39,12 @@ function startTurns() {
     if (!state.review) return;
     const isMyTurn = state.review.yourTurn && state.connection === "open";
     const title = state.plan?.title ?? state.review.name;
-    document.title = `${isMyTurn ? "● Your turn · " : ""}${title}`;
+    document.title = isMyTurn ? t("header.yourTurn", { title }) : title;
     const icon = `/static/common/icon${isMyTurn ? "-your-turn" : ""}.svg`;
     if (state.connection !== "open") return;
     if (byId("icon").getAttribute("href") !== icon) byId("icon").setAttribute("href", icon);
     if (isMyTurn && !wasMyTurn && !document.hasFocus() && wantsNotifications()) {
-      new Notification("Your turn", { body: title, tag: location.pathname }).onclick = () => focus();
+      new Notification(t("announce.yourTurn"), { body: title, tag: location.pathname }).onclick = () => focus();
     }
     wasMyTurn = isMyTurn;
   });
@@ -51,21 +53,22 @@ function startTurns() {
 function startAnnouncements() {
   /** @type {Set<string> | undefined} */
   let heard;
-  let revision = 0;
+  let announcedHash = "";
   watch(["messages"], () => {
     if (!state.review) return;
     for (const { id, fromAgent, kind, text } of state.messages.values()) {
       if (fromAgent && heard && !heard.has(id)) {
-        announce(`The agent ${kind === "question" ? "asks" : "says"}: ${text.slice(0, SPOKEN_CHARS)}`);
+        const spoken = { text: text.slice(0, SPOKEN_CHARS) };
+        announce(kind === "question" ? t("announce.asks", spoken) : t("announce.says", spoken));
       }
     }
     heard = new Set(state.messages.keys());
   });
   watch(["marks"], () => {
-    const marks = currentMarks();
-    if (!marks || marks.revision === revision) return;
-    if (revision) announce(`Now showing revision ${marks.revision}, with ${counted(marks.changes.length, "change")}.`);
-    revision = marks.revision;
+    const marks = currentMarks(state);
+    if (!marks || marks.sha256 === announcedHash) return;
+    if (announcedHash) announce(t("announce.revision", { revision: marks.revision, count: marks.changes.length }));
+    announcedHash = marks.sha256;
   });
 }
 

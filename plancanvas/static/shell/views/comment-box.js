@@ -1,100 +1,46 @@
 /** The box that a comment is written in. It stands in the shell, so no reload of the plan can touch it. */
 
-/** @import { Comment } from "../store.js" */
+/** @import { Frame } from "../frame.js" */
+/** @import { Comment } from "../model/state.js" */
 
 import { button, byId, element, fill, setText } from "../../common/dom.js";
+import { t } from "../../common/text.js";
 import { uploadsDone } from "../attachments.js";
-import { addComment, closeBox, editComment, editedComment, removeComment, saysSomething } from "../comments.js";
-import { focusFrame, tellFrame } from "../frame.js";
+import { addComment, closeBox, editComment, removeComment } from "../comments.js";
+import { editedComment, saysSomething } from "../model/comments.js";
+import { isReadOnly } from "../model/permissions.js";
+import { placementOf } from "../model/threads.js";
 import { sendAll } from "../sending.js";
-import { flush, isReadOnly, state, update, watch } from "../store.js";
-import { placementOf } from "../threads.js";
+import { flush, state, update, watch } from "../store.js";
 import { announce } from "./attention.js";
 import { createComposer, submitOnEnter } from "./composer.js";
 import { growWithText } from "./growing.js";
 import { icon } from "./icon.js";
 import { quoteOf, whereOf } from "./parts.js";
 
+/** @typedef {ReturnType<typeof startCommentBox>} CommentBox */
+
 /** @type {[Comment["mode"], string][]} */
 const MODES = [
-  ["comment", "Comment"],
-  ["replace", "Suggest a replacement"],
-  ["delete", "Delete"],
+  ["comment", t("comment.name")],
+  ["replace", t("comment.suggest")],
+  ["delete", t("comment.delete")],
 ];
 const GAP = 10;
 const NARROWEST_FLOATING = 480;
 
-const box = byId("comment-box");
-const quote = element("q", { dir: "auto" });
-const where = element("span", { class: "where" });
-const hint = element("p", { class: "hint", role: "status" });
-const replacement = element("textarea", { "aria-label": "Replacement", class: "replacement", rows: 1, dir: "auto" });
-const showReplacement = growWithText(replacement);
-const add = button("Add comment", () => submit(false), { class: "primary" });
-const discard = button("Discard", () => leave(() => withComment(removeComment)), { class: "quiet" });
-const composer = createComposer({
-  label: "Comment",
-  placeholder: "",
-  binding() {
-    const uid = state.editing ?? "";
-    const read = () => state.comments.get(uid) ?? { uid, text: "", attachments: [] };
-    return { read, write: (patch) => editComment(uid, patch) };
-  },
-  submit: (event) => submit(event.ctrlKey || event.metaKey),
-  buttons: [discard, add],
-});
-const modes = MODES.map(([mode, name]) => ({ mode, control: button(name, () => choose(mode), { class: "quiet" }) }));
-const modeRow = element("div", { class: "modes" }, ...modes.map(({ control }) => control));
-
 /** @param {(comment: Comment) => void} act */
 function withComment(act) {
-  const comment = editedComment();
+  const comment = editedComment(state);
   if (comment) act(comment);
 }
 
-/** @param {() => void} close */
-function leave(close) {
-  close();
-  flush();
-  focusFrame();
-}
-
-/** @param {boolean} andSend */
-async function submit(andSend) {
-  await uploadsDone();
-  const comment = editedComment();
-  if (comment && saysSomething(comment)) announce("Comment added.");
-  else if (!andSend) return;
-  leave(addComment);
-  if (andSend) sendAll();
-}
-
-/** @param {Comment["mode"]} mode */
-function choose(mode) {
-  withComment(({ uid }) => editComment(uid, { mode }));
-  flush();
-  focusCommentBox(false);
-  if (mode === "replace") replacement.select();
-}
-
-/** @param {boolean} isReminder Whether the person has clicked elsewhere with a comment half written. */
-export function focusCommentBox(isReminder) {
-  setText(hint, isReminder ? "Add or discard this one first. Escape keeps it as a draft." : "");
-  (editedComment()?.mode === "replace" ? replacement : composer.textarea).focus({ preventScroll: true });
-}
-
-/** @param {string} uid */
-export function editQueued(uid) {
-  if (isReadOnly()) return;
-  if (uid !== state.editing) closeBox();
-  update({ editing: uid });
-  flush();
-  tellFrame({ type: "reveal-pin", id: uid });
-  focusCommentBox(false);
-}
-
-/** Below its subject, or else above. Where neither may fit, it takes room of its own under the frame. */
-function position() {
+/**
+ * Below its subject, or else above. Where neither may fit, it takes room of its own under the frame.
+ * @param {HTMLElement} box
+ * @param {Frame} frame
+ */
+function position(box, frame) {
   if (box.hidden) return;
   const [{ subject }, stage] = [state, byId("stage")];
   const [width, height] = [stage.clientWidth, stage.clientHeight];
@@ -105,7 +51,7 @@ function position() {
     // It stays so until it is closed, rather than jump about as the person scrolls.
     box.classList.add("docked");
     requestAnimationFrame(
-      () => state.editing && width < NARROWEST_FLOATING && tellFrame({ type: "reveal-pin", id: state.editing }),
+      () => state.editing && width < NARROWEST_FLOATING && frame.tell({ type: "reveal-pin", id: state.editing }),
     );
   }
   if (!subject || box.matches(".docked")) return;
@@ -114,23 +60,92 @@ function position() {
   box.style.left = `${Math.max(Math.min(subject.left, width - box.offsetWidth - 2 * GAP), GAP)}px`;
 }
 
-/** The box has taken the focus from a selection that the person may only have wanted to copy. */
-function wordsToCopy() {
-  const { selectionStart, selectionEnd } = composer.textarea;
-  return selectionStart === selectionEnd ? editedComment()?.anchor.textRange?.text : undefined;
-}
+/** @param {Frame} frame */
+export function startCommentBox(frame) {
+  const box = byId("comment-box");
+  const quote = element("q", { dir: "auto" });
+  const where = element("span", { class: "where" });
+  const hint = element("p", { class: "hint", role: "status" });
+  const replacement = element("textarea", {
+    "aria-label": t("comment.replacement"),
+    class: "replacement",
+    rows: 1,
+    dir: "auto",
+  });
+  const showReplacement = growWithText(replacement);
+  const add = button(t("comment.add"), () => submit(false), { class: "primary" });
+  const discard = button(t("comment.discard"), () => leave(() => withComment(removeComment)), { class: "quiet" });
+  const composer = createComposer({
+    label: t("comment.name"),
+    placeholder: "",
+    binding() {
+      const uid = state.editing ?? "";
+      const read = () => state.comments.get(uid) ?? { uid, text: "", attachments: [] };
+      return { read, write: (patch) => editComment(uid, patch) };
+    },
+    submit: (event) => submit(event.ctrlKey || event.metaKey),
+    buttons: [discard, add],
+  });
+  const modes = MODES.map(([mode, name]) => ({ mode, control: button(name, () => choose(mode), { class: "quiet" }) }));
+  const modeRow = element("div", { class: "modes" }, ...modes.map(({ control }) => control));
 
-export function startCommentBox() {
+  /** @param {() => void} close */
+  function leave(close) {
+    close();
+    flush();
+    frame.focus();
+  }
+
+  /** @param {boolean} andSend */
+  async function submit(andSend) {
+    await uploadsDone();
+    const comment = editedComment(state);
+    if (comment && saysSomething(comment)) announce(t("announce.commentAdded"));
+    else if (!andSend) return;
+    leave(addComment);
+    if (andSend) sendAll();
+  }
+
+  /** @param {Comment["mode"]} mode */
+  function choose(mode) {
+    withComment(({ uid }) => editComment(uid, { mode }));
+    flush();
+    focus(false);
+    if (mode === "replace") replacement.select();
+  }
+
+  /** @param {boolean} isReminder Whether the person has clicked elsewhere with a comment half written. */
+  function focus(isReminder) {
+    setText(hint, isReminder ? t("comment.finishFirst") : "");
+    (editedComment(state)?.mode === "replace" ? replacement : composer.textarea).focus({ preventScroll: true });
+  }
+
+  /** @param {string} uid */
+  function edit(uid) {
+    if (isReadOnly(state)) return;
+    if (uid !== state.editing) closeBox();
+    update({ editing: uid });
+    flush();
+    frame.tell({ type: "reveal-pin", id: uid });
+    focus(false);
+  }
+
+  /** The box has taken the focus from a selection that the person may only have wanted to copy. */
+  function wordsToCopy() {
+    const { selectionStart, selectionEnd } = composer.textarea;
+    return selectionStart === selectionEnd ? editedComment(state)?.anchor.textRange?.text : undefined;
+  }
+
   const close = button(icon("close"), () => leave(closeBox), {
     class: "quiet",
-    "aria-label": "Close and keep the draft",
+    "aria-label": t("comment.close"),
   });
   fill(box, element("div", { class: "subject" }, quote, where, close), modeRow, replacement, composer.root, hint);
   replacement.addEventListener("input", () =>
     withComment(({ uid }) => editComment(uid, { replacement: replacement.value })),
   );
   submitOnEnter(replacement, (event) => submit(event.ctrlKey || event.metaKey));
-  new ResizeObserver(position).observe(box);
+  new ResizeObserver(() => position(box, frame)).observe(box);
 
   // Safari's Copy is off while nothing is selected, unless this event is cancelled.
   composer.textarea.addEventListener("beforecopy", (event) => wordsToCopy() && event.preventDefault());
@@ -144,7 +159,7 @@ export function startCommentBox() {
   /** @type {string | undefined} */
   let drawnFor;
   watch(["editing", "comments", "marks", "subject", "review", "connection", "outbox"], () => {
-    const comment = isReadOnly() ? undefined : editedComment();
+    const comment = isReadOnly(state) ? undefined : editedComment(state);
     if (!comment) update({ editing: null });
     box.hidden = !comment;
     if (comment?.uid !== drawnFor) {
@@ -154,15 +169,17 @@ export function startCommentBox() {
     }
     if (!comment) return;
     setText(quote, quoteOf(comment.anchor));
-    setText(where, whereOf(placementOf(comment)));
+    setText(where, whereOf(placementOf(state, comment)));
     modeRow.hidden = comment.old === null;
     for (const { mode, control } of modes) control.ariaPressed = String(mode === comment.mode);
     quote.classList.toggle("struck", comment.mode !== "comment");
     replacement.hidden = comment.mode !== "replace";
     showReplacement(comment.replacement);
-    composer.textarea.placeholder = comment.mode === "comment" ? "What should change here?" : "Why? (optional)";
+    composer.textarea.placeholder = comment.mode === "comment" ? t("comment.prompt") : t("comment.promptWhy");
     composer.refresh();
-    setText(add, comment.queued ? "Save" : "Add comment");
-    position();
+    setText(add, comment.queued ? t("comment.save") : t("comment.add"));
+    position(box, frame);
   });
+
+  return { focus, edit };
 }

@@ -1,12 +1,15 @@
 /** A box to write in, with images. It keeps nothing itself: each key goes straight to the store. */
 
-/** @import { Draft } from "../store.js" */
+/** @import { Draft } from "../model/state.js" */
 
 import { button, element, fill, whenChanged } from "../../common/dom.js";
 import { isComposing } from "../../common/keys.js";
+import { t } from "../../common/text.js";
 import { IMAGE_TYPES, thumbnails, upload } from "../attachments.js";
-import { draftIn, editDraft } from "../saved.js";
-import { isReadOnly } from "../store.js";
+import { draftIn } from "../model/drafts.js";
+import { isReadOnly } from "../model/permissions.js";
+import { editDraft } from "../saved.js";
+import { state } from "../store.js";
 import { growWithText } from "./growing.js";
 import { icon } from "./icon.js";
 
@@ -17,7 +20,7 @@ import { icon } from "./icon.js";
  * @returns {() => Binding}
  */
 export function boundTo(box) {
-  return () => ({ read: () => draftIn(box), write: (patch) => editDraft(box, patch) });
+  return () => ({ read: () => draftIn(state, box), write: (patch) => editDraft(box, patch) });
 }
 
 /**
@@ -44,7 +47,7 @@ export function createComposer({ label, placeholder, binding, submit, buttons })
   const textarea = element("textarea", { "aria-label": label, placeholder, rows: 2, dir: "auto" });
   const showText = growWithText(textarea);
   const picker = element("input", { type: "file", accept: IMAGE_TYPES.join(), multiple: true, hidden: true });
-  const pick = button(icon("image"), () => picker.click(), { class: "quiet attach", "aria-label": "Attach an image" });
+  const pick = button(icon("image"), () => picker.click(), { class: "quiet attach", "aria-label": t("image.attach") });
   const images = element("div");
   const root = element(
     "div",
@@ -57,7 +60,7 @@ export function createComposer({ label, placeholder, binding, submit, buttons })
   /** @param {FileList | null | undefined} files */
   function attach(files) {
     const { read, write } = binding();
-    if (!isReadOnly())
+    if (!isReadOnly(state))
       upload([...(files ?? [])], (name) => write({ attachments: [...new Set([...read().attachments, name])] }));
   }
 
@@ -91,7 +94,7 @@ export function createComposer({ label, placeholder, binding, submit, buttons })
     refresh() {
       const { text, attachments } = binding().read();
       showText(text);
-      textarea.disabled = pick.disabled = isReadOnly();
+      textarea.disabled = pick.disabled = isReadOnly(state);
       drawImages(attachments);
     },
   };

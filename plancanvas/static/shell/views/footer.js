@@ -1,14 +1,15 @@
 /** The message box, the verdicts, and notices about either. */
 
+/** @import { RunCommand } from "../commands.js" */
+
 import { button, byId, element, fill, setText } from "../../common/dom.js";
-import { counted } from "../../common/words.js";
-import { runCommand } from "../commands.js";
+import { t } from "../../common/text.js";
+import { isReadOnly, obstacleToApproval } from "../model/permissions.js";
+import { receipt } from "../model/receipt.js";
 import { approve, sendAll } from "../sending.js";
-import { isReadOnly, state, update, watch } from "../store.js";
-import { numberedComments, threadsOf } from "../threads.js";
+import { state, update, watch } from "../store.js";
 import { boundTo, createComposer } from "./composer.js";
 import { icon } from "./icon.js";
-import { expandRail } from "./status.js";
 
 /**
  * The second click of a double click gives no second verdict, and does not pass a warning that the first raised.
@@ -20,29 +21,6 @@ function verdictButton(id, act) {
   control.addEventListener("click", (event) => event.detail <= 1 && act());
   control.addEventListener("keydown", (event) => event.repeat && event.preventDefault());
   return control;
-}
-
-/** Why the plan cannot be approved now, if it cannot. */
-function obstacle() {
-  const { review, shown } = state;
-  if (!review || isReadOnly()) return " ";
-  if (review.endedBy) return "The agent has ended the review. You can still write to it.";
-  if (review.approval.status === "approved" && review.pending) return "Approved. Requesting changes withdraws that.";
-  if ([...state.outbox.values()].some((batch) => batch.verdict === "approve")) return "Your approval is not sent yet.";
-  if (state.revision !== null && state.revision < review.revision) return "Only the latest revision can be approved.";
-  if (review.problem) return "The plan can be approved once its file is back.";
-  if (state.frameFailure) return "The plan can be approved once it is shown.";
-  return shown.revision ? "" : " ";
-}
-
-function receipt() {
-  const { revision } = state.shown;
-  const open = threadsOf().filter((thread) => thread.status !== "resolved").length;
-  const sha256 = state.revisions.get(revision)?.sha256.slice(0, 7);
-  const again = state.review?.approval.status === "approved" ? " again" : "";
-  const drafts = numberedComments().filter(({ comment, number }) => !number && comment.uid !== state.editing).length;
-  const notes = [open && `${counted(open, "thread")} unresolved`, drafts && `without ${counted(drafts, "draft")}`];
-  return [`Approves revision ${revision}${again}`, sha256, ...notes].filter(Boolean).join(" · ");
 }
 
 function drawNotice() {
@@ -60,21 +38,22 @@ function drawNotice() {
         { class: `banner ${notice.tone}` },
         element("span", {}, notice.text),
         notice.action && button(notice.action[0], act),
-        button(icon("close"), dismiss, { class: "quiet", "aria-label": "Dismiss" }),
+        button(icon("close"), dismiss, { class: "quiet", "aria-label": t("banner.dismiss") }),
       ),
   );
 }
 
 function sendAndShow() {
-  expandRail(true);
+  update({ isRailExpanded: true });
   sendAll();
 }
 
-export function startFooter() {
-  const send = button("Send", sendAndShow, { class: "primary" });
+/** @param {RunCommand} runCommand */
+export function startFooter(runCommand) {
+  const send = button(t("message.send"), sendAndShow, { class: "primary" });
   const composer = createComposer({
-    label: "Message",
-    placeholder: "Write to the agent…",
+    label: t("message.name"),
+    placeholder: t("message.prompt"),
     binding: boundTo("message"),
     submit: sendAndShow,
     buttons: [send],
@@ -94,15 +73,17 @@ export function startFooter() {
       "frameFailure",
       "messages",
       "revisions",
+      "plan",
       "revision",
       "comments",
       "editing",
     ],
     () => {
-      send.disabled = isReadOnly();
-      requestChanges.disabled = isReadOnly() || !state.review;
-      approval.disabled = Boolean(obstacle());
-      setText(byId("receipt"), obstacle() || receipt());
+      send.disabled = isReadOnly(state);
+      requestChanges.disabled = isReadOnly(state) || !state.review;
+      const obstacle = obstacleToApproval(state);
+      approval.disabled = obstacle !== null;
+      setText(byId("receipt"), obstacle ? obstacle.reason : receipt(state));
     },
   );
 }

@@ -1,10 +1,12 @@
 /** The plan's headings. It follows the scroll, and counts the comments and changes in each section. */
 
+/** @import { Frame } from "../frame.js" */
+
 import { arrange, button, byId, element, fill, whenChanged } from "../../common/dom.js";
-import { counted } from "../../common/words.js";
-import { tellFrame } from "../frame.js";
-import { currentMarks, state, watch } from "../store.js";
-import { pins } from "../threads.js";
+import { t } from "../../common/text.js";
+import { currentMarks } from "../model/revisions.js";
+import { pins } from "../model/threads.js";
+import { state, watch } from "../store.js";
 
 const LEVELS_SHOWN = 3;
 // In a narrower window the outline lies over the plan.
@@ -23,14 +25,14 @@ function headings() {
 }
 
 /**
+ * @param {"change" | "comment"} kind
  * @param {number} count
- * @param {string} noun
- * @param {string} sign
  */
-function badge(count, noun, sign) {
-  const name = counted(count, noun);
+function badge(kind, count) {
+  const name = kind === "change" ? t("changes.count", { count }) : t("outline.comments", { count });
+  const sign = kind === "change" ? "±" : "";
   return (
-    count > 0 && element("span", { class: `badge ${noun}`, role: "img", "aria-label": name, title: name }, sign + count)
+    count > 0 && element("span", { class: `badge ${kind}`, role: "img", "aria-label": name, title: name }, sign + count)
   );
 }
 
@@ -41,15 +43,16 @@ function createRow(go) {
     root.dataset.depth = String(depth);
     fill(
       root,
-      element("span", { dir: "auto" }, text || "Untitled"),
-      badge(changes, "change", "±"),
-      badge(comments, "comment", ""),
+      element("span", { dir: "auto" }, text || t("outline.untitled")),
+      badge("change", changes),
+      badge("comment", comments),
     );
   });
   return { root, draw };
 }
 
-export function startOutline() {
+/** @param {Frame} frame */
+export function startOutline(frame) {
   const outline = byId("outline");
   /** @type {ReturnType<typeof createRow>[]} */
   let rows = [];
@@ -64,12 +67,12 @@ export function startOutline() {
 
   /** @param {number} index */
   function goTo(index) {
-    tellFrame({ type: "reveal-line", line: listed[index]?.line ?? 1 });
+    frame.tell({ type: "reveal-line", line: listed[index]?.line ?? 1 });
     if (!WIDE.matches) byId("toggle-outline").ariaExpanded = "false";
   }
 
   function markCurrent() {
-    const current = rows[sectionOf(state.topLine)]?.root;
+    const current = rows[sectionOf(state.scroll.line)]?.root;
     if (!current || current.ariaCurrent) return;
     outline.querySelector("[aria-current]")?.removeAttribute("aria-current");
     current.ariaCurrent = "location";
@@ -80,10 +83,10 @@ export function startOutline() {
   }
 
   watch(["marks", "messages", "comments", "outbox"], () => {
-    const marks = currentMarks();
+    const marks = currentMarks(state);
     if (!marks) return;
     listed = headings();
-    const open = (pins() ?? []).filter((pin) => pin.number && pin.status !== "resolved" && pin.anchor.span);
+    const open = (pins(state) ?? []).filter((pin) => pin.number && pin.status !== "resolved" && pin.anchor.span);
     const comments = Map.groupBy(open, (pin) => sectionOf(pin.anchor.span?.[0] ?? 1));
     const changes = Map.groupBy(marks.changes, (change) => sectionOf(change.lines?.[0] ?? change.after ?? 1));
     rows = listed.map(({ text, depth }, index) => {
@@ -107,5 +110,5 @@ export function startOutline() {
   const fitWindow = () => unfold(WIDE.matches && state.review?.format === "markdown");
   WIDE.addEventListener("change", fitWindow);
   watch(["review"], fitWindow);
-  watch(["topLine"], markCurrent);
+  watch(["scroll"], markCurrent);
 }

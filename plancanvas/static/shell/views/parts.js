@@ -1,23 +1,36 @@
 /** The pieces that cards are made of. */
 
-/** @import { Anchor, Message, Placement } from "../../common/types.js" */
+/** @import { Anchor, Message } from "../../common/types.js" */
+/** @import { Placement, Suggestion } from "../../common/wire.js" */
 
 import { element } from "../../common/dom.js";
+import { t, tParts } from "../../common/text.js";
 import { shortTime } from "../../common/words.js";
 import { thumbnails } from "../attachments.js";
 
 const CONTEXT_CHARS = 28;
-const STATES = { unsent: "Not sent yet", queued: "Queued", delivered: "Delivered", answered: "Answered", sent: "" };
+const STATES = {
+  unsent: t("message.unsent"),
+  queued: t("message.queued"),
+  delivered: t("message.delivered"),
+  answered: t("message.answered"),
+  sent: "",
+};
 
 /** @param {Message} message */
 export function byline(message) {
   return element(
     "div",
     { class: "byline" },
-    element("strong", {}, message.fromAgent ? "Agent" : "You"),
-    element("time", { datetime: message.at }, shortTime(message.at)),
+    element("strong", {}, message.fromAgent ? t("message.fromAgent") : t("message.fromYou")),
+    timeOf(message),
     stateOf(message),
   );
+}
+
+/** @param {Message} message */
+function timeOf({ at }) {
+  return element("time", { datetime: at }, shortTime(at));
 }
 
 /** @param {Message} message */
@@ -32,21 +45,24 @@ export function bodyOf({ text, html, attachments, suggestion }) {
   const words = element("div", { class: html ? "prose" : "typed", dir: "auto" }, text);
   // The daemon renders the agent's Markdown with raw HTML switched off.
   if (html) words.innerHTML = html;
-  const change =
-    suggestion &&
-    element(
-      "div",
-      { class: "suggestion" },
-      element("span", { class: "muted" }, suggestion.new ? "Replace " : "Delete "),
-      element("del", {}, suggestion.old),
-      suggestion.new && element("span", { class: "muted" }, " with "),
-      suggestion.new && element("ins", {}, suggestion.new),
-    );
-  return [change, text && words, thumbnails(attachments)];
+  return [suggestion && suggested(suggestion), text && words, thumbnails(attachments)];
+}
+
+/** @param {Suggestion} suggestion */
+function suggested(suggestion) {
+  const marked = { old: element("del", {}, suggestion.old), new: element("ins", {}, suggestion.new) };
+  const parts = suggestion.new ? tParts("suggestion.replace", marked) : tParts("suggestion.delete", marked);
+  const shown = parts.map((part) =>
+    typeof part === "string" ? part && element("span", { class: "muted" }, part) : part,
+  );
+  return element("div", { class: "suggestion" }, ...shown);
 }
 
 /** @param {Message} message */
 export function messageOf(message) {
+  if (message.reopens) {
+    return element("div", { class: "byline reopened" }, t("thread.reopened"), timeOf(message), stateOf(message));
+  }
   const kind = message.fromAgent ? "from-agent" : "from-person";
   return element("div", { class: `message ${kind}` }, byline(message), ...bodyOf(message));
 }
@@ -60,9 +76,9 @@ export function quoteOf(anchor) {
 
 /** @param {Placement | undefined} placement */
 export function whereOf(placement) {
-  if (!placement?.span) return placement ? "Detached: this text is gone" : "";
+  if (!placement?.span) return placement ? t("comment.detached") : "";
   const [first, , last] = placement.span;
-  return first === last ? `Line ${first}` : `Lines ${first}–${last}`;
+  return first === last ? t("comment.line", { line: first }) : t("comment.lines", { first, last });
 }
 
 /**
@@ -110,5 +126,7 @@ export function thenAndNow(placement) {
     const words = parts.map(([kind, text]) => (kind === "same" ? text : element(mark, {}, text)));
     return [element("dt", {}, label), element("dd", { dir: "auto" }, ...words)];
   };
-  return diff && element("dl", { class: "then-and-now" }, ...row("Then", "del"), ...row("Now", "ins"));
+  return (
+    diff && element("dl", { class: "then-and-now" }, ...row(t("changes.then"), "del"), ...row(t("changes.now"), "ins"))
+  );
 }

@@ -3,9 +3,12 @@
 /** @import { Message } from "../../common/types.js" */
 
 import { button, element, fill, whenChanged } from "../../common/dom.js";
-import { draftIn, editDraft, hasContent } from "../saved.js";
+import { t } from "../../common/text.js";
+import { draftIn, hasContent } from "../model/drafts.js";
+import { isReadOnly } from "../model/permissions.js";
+import { editDraft } from "../saved.js";
 import { sendOne } from "../sending.js";
-import { isReadOnly } from "../store.js";
+import { state } from "../store.js";
 import { boundTo, createComposer } from "./composer.js";
 import { bodyOf, byline, messageOf } from "./parts.js";
 
@@ -16,18 +19,18 @@ export function createQuestionCard(question) {
   const choices = element(
     "fieldset",
     { hidden: !options.length },
-    element("legend", { class: "visually-hidden" }, multiple ? "Choose any" : "Choose one"),
+    element("legend", { class: "visually-hidden" }, multiple ? t("question.chooseAny") : t("question.chooseOne")),
     ...inputs.map((input) => element("label", {}, input, element("span", { dir: "auto" }, input.value))),
   );
   choices.addEventListener("change", () =>
     editDraft(id, { choices: inputs.filter((input) => input.checked).map((input) => input.value) }),
   );
 
-  const submit = button("Answer", () => sendOne(id), { class: "primary" });
-  const clear = button("Clear choice", () => editDraft(id, { choices: [] }), { class: "quiet" });
+  const submit = button(t("question.answer"), () => sendOne(id), { class: "primary" });
+  const clear = button(t("question.clear"), () => editDraft(id, { choices: [] }), { class: "quiet" });
   const composer = createComposer({
-    label: "Your answer",
-    placeholder: options.length ? "Add a note, or answer in your own words…" : "Your answer…",
+    label: t("question.answerBox"),
+    placeholder: options.length ? t("question.promptWithChoices") : t("question.prompt"),
     binding: boundTo(id),
     submit: () => sendOne(id),
     buttons: [clear, submit],
@@ -36,7 +39,7 @@ export function createQuestionCard(question) {
   const asked = element("div", { class: "message" }, byline(question), ...bodyOf(question));
   const root = element(
     "article",
-    { class: "card question", "aria-label": "The agent asks" },
+    { class: "card question", "aria-label": t("question.name") },
     asked,
     choices,
     composer.root,
@@ -48,12 +51,12 @@ export function createQuestionCard(question) {
     root,
     /** @param {Message | undefined} answer */
     draw(answer) {
-      const chosen = (answer ?? draftIn(id)).choices ?? [];
+      const chosen = (answer ?? draftIn(state, id)).choices ?? [];
       for (const input of inputs) input.checked = chosen.includes(input.value);
-      choices.disabled = Boolean(answer) || isReadOnly();
+      choices.disabled = Boolean(answer) || isReadOnly(state);
       composer.root.hidden = Boolean(answer);
       clear.hidden = Boolean(multiple) || !chosen.length;
-      submit.disabled = isReadOnly() || !hasContent(draftIn(id));
+      submit.disabled = isReadOnly(state) || !hasContent(draftIn(state, id));
       root.classList.toggle("waiting", !answer);
       composer.refresh();
       drawAnswer(answer ?? null);

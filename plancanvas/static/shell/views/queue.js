@@ -1,22 +1,37 @@
 /** The comments that are written but not sent. */
 
-/** @import { Comment } from "../store.js" */
+/** @import { Comment } from "../model/state.js" */
+/** @import { CommentBox } from "./comment-box.js" */
 
 import { button, byId, element, fill, whenChanged } from "../../common/dom.js";
-import { counted } from "../../common/words.js";
-import { removeComment, saysSomething } from "../comments.js";
-import { suggestionOf } from "../outbox.js";
-import { isReadOnly, state, watch } from "../store.js";
-import { numberedComments, placementOf } from "../threads.js";
-import { editQueued } from "./comment-box.js";
+import { t } from "../../common/text.js";
+import { removeComment } from "../comments.js";
+import { saysSomething, suggestionOf } from "../model/comments.js";
+import { isReadOnly } from "../model/permissions.js";
+import { numberedComments, placementOf } from "../model/threads.js";
+import { state, watch } from "../store.js";
 import { icon } from "./icon.js";
 import { bodyOf, quoteOf } from "./parts.js";
 
 /** @typedef {{comment: Comment, number: number, isDetached: boolean, isLocked: boolean}} Entry */
 
-/** @param {Entry} entry */
-function rowOf({ comment, number, isDetached, isLocked }) {
-  const name = number ? `comment ${number}` : "draft";
+/** @param {Entry[]} entries */
+function summaryOf(entries) {
+  const queued = entries.filter(({ number }) => number).length;
+  const comments = t("queue.comments", { count: queued });
+  if (queued === entries.length) return comments;
+  const drafts = t("queue.drafts", { count: entries.length - queued });
+  return queued ? t("queue.both", { comments, drafts }) : drafts;
+}
+
+/**
+ * @param {Entry} entry
+ * @param {CommentBox} commentBox
+ */
+function rowOf({ comment, number, isDetached, isLocked }, commentBox) {
+  const editLabel = number ? t("queue.editComment", { number }) : t("queue.editDraft");
+  const removeLabel = number ? t("queue.removeComment", { number }) : t("queue.removeDraft");
+  const caption = [!number && t("queue.draft"), isDetached && t("queue.detached"), quoteOf(comment.anchor)];
   const remove = () => {
     removeComment(comment);
     byId("timeline").focus();
@@ -28,38 +43,36 @@ function rowOf({ comment, number, isDetached, isLocked }) {
     element(
       "div",
       { class: "words" },
-      element("q", { dir: "auto" }, !number && "Draft · ", isDetached && "Detached · ", quoteOf(comment.anchor)),
+      element("q", { dir: "auto" }, caption.filter(Boolean).join(" · ")),
       ...bodyOf({ ...comment, suggestion: suggestionOf(comment) }),
     ),
-    !isLocked && button(icon("pen"), () => editQueued(comment.uid), { class: "quiet", "aria-label": `Edit ${name}` }),
-    button(icon("close"), remove, { class: "quiet", "aria-label": `Remove ${name}` }),
+    !isLocked && button(icon("pen"), () => commentBox.edit(comment.uid), { class: "quiet", "aria-label": editLabel }),
+    button(icon("close"), remove, { class: "quiet", "aria-label": removeLabel }),
   );
 }
 
-export function startQueue() {
+/** @param {CommentBox} commentBox */
+export function startQueue(commentBox) {
   const queue = byId("queue");
   let countBefore = 0;
   const draw = whenChanged((/** @type {Entry[]} */ entries) => {
-    const queued = entries.filter(({ number }) => number).length;
-    const drafts = entries.length - queued;
-    const summary = [queued && `${counted(queued, "comment")} not sent yet`, drafts && counted(drafts, "draft")];
-    const list = element("ul", {}, ...entries.map(rowOf));
+    const list = element("ul", {}, ...entries.map((entry) => rowOf(entry, commentBox)));
     const { scrollTop = 0 } = queue.querySelector("ul") ?? {};
     queue.hidden = !entries.length;
-    fill(queue, element("h2", {}, summary.filter(Boolean).join(", ")), list);
+    fill(queue, element("h2", {}, summaryOf(entries)), list);
     list.scrollTop = entries.length > countBefore ? list.scrollHeight : scrollTop;
     countBefore = entries.length;
   });
 
   watch(["comments", "editing", "messages", "outbox", "marks", "review", "connection"], () => {
-    const listed = numberedComments().filter(
+    const listed = numberedComments(state).filter(
       ({ comment }) => saysSomething(comment) && (comment.queued || comment.uid !== state.editing),
     );
     draw(
       listed.map((each) => ({
         ...each,
-        isDetached: placementOf(each.comment)?.state === "detached",
-        isLocked: isReadOnly(),
+        isDetached: placementOf(state, each.comment)?.state === "detached",
+        isLocked: isReadOnly(state),
       })),
     );
   });

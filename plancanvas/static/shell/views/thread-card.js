@@ -1,31 +1,42 @@
 /** A comment with its answers. */
 
-/** @import { Thread } from "../threads.js" */
+/** @import { Daemon } from "../daemon.js" */
+/** @import { Frame } from "../frame.js" */
+/** @import { Thread } from "../model/threads.js" */
 
 import { button, element, fill, whenChanged } from "../../common/dom.js";
-import { setResolved } from "../daemon.js";
-import { tellFrame } from "../frame.js";
+import { t } from "../../common/text.js";
+import { isReadOnly } from "../model/permissions.js";
+import { placementOf } from "../model/threads.js";
 import { sendOne } from "../sending.js";
-import { isReadOnly, state, update } from "../store.js";
-import { placementOf } from "../threads.js";
+import { state, update } from "../store.js";
 import { boundTo, createComposer } from "./composer.js";
 import { messageOf, quoteOf, thenAndNow, whereOf } from "./parts.js";
 
-const STATUS_NAMES = { unsent: "", open: "Open", answered: "Answered", resolved: "Resolved" };
+const STATUS_NAMES = {
+  unsent: "",
+  open: t("thread.open"),
+  answered: t("thread.answered"),
+  resolved: t("thread.resolved"),
+};
 
-/** @param {string} id */
-export function createThreadCard(id) {
+/**
+ * @param {string} id
+ * @param {Frame} frame
+ * @param {Daemon} daemon
+ */
+export function createThreadCard(id, frame, daemon) {
   /** @type {ReturnType<typeof createComposer> | undefined} */
   let composer;
   let isResolved = false;
 
   function showInPlan() {
     update({ activeThread: id });
-    tellFrame({ type: "reveal-pin", id });
+    frame.tell({ type: "reveal-pin", id });
   }
 
   function toggleResolved() {
-    setResolved(id, !isResolved);
+    daemon.setResolved(id, !isResolved);
     if (state.activeThread === id) update({ activeThread: null });
   }
 
@@ -36,10 +47,10 @@ export function createThreadCard(id) {
   }
 
   function openComposer() {
-    const buttons = [button("Reply", send, { class: "primary" })];
+    const buttons = [button(t("thread.reply"), send, { class: "primary" })];
     composer ??= createComposer({
-      label: "Your reply",
-      placeholder: "Reply…",
+      label: t("thread.replyBox"),
+      placeholder: t("thread.replyPrompt"),
       binding: boundTo(id),
       submit: send,
       buttons,
@@ -57,13 +68,13 @@ export function createThreadCard(id) {
 
   const head = button("", showInPlan, { class: "head" });
   const body = element("div", { class: "body" });
-  const reply = button("Reply", () => openComposer().textarea.focus(), { class: "quiet" });
-  const resolve = button("Resolve", toggleResolved, { class: "quiet" });
+  const reply = button(t("thread.reply"), () => openComposer().textarea.focus(), { class: "quiet" });
+  const resolve = button(t("thread.resolve"), toggleResolved, { class: "quiet" });
   const actions = element("div", { class: "actions" }, reply, resolve);
   const root = element("article", { class: "card thread", tabindex: -1 }, head, body, actions);
 
   const drawContent = whenChanged((/** @type {[Thread, ReturnType<typeof placementOf>]} */ [thread, placement]) => {
-    root.ariaLabel = `Thread ${thread.number}`;
+    root.ariaLabel = t("thread.name", { number: thread.number });
     root.dataset.status = thread.status;
     root.dataset.placement = placement?.state ?? "";
     fill(
@@ -74,7 +85,7 @@ export function createThreadCard(id) {
       !placement?.diff && element("q", { dir: "auto" }, quoteOf(thread.root.anchor)),
     );
     fill(body, thenAndNow(placement), ...[thread.root, ...thread.replies].map(messageOf));
-    resolve.textContent = isResolved ? "Reopen" : "Resolve";
+    resolve.textContent = isResolved ? t("thread.reopen") : t("thread.resolve");
   });
 
   return {
@@ -82,9 +93,9 @@ export function createThreadCard(id) {
     /** @param {Thread} thread */
     draw(thread) {
       isResolved = thread.status === "resolved";
-      drawContent([thread, placementOf(thread.root)]);
+      drawContent([thread, placementOf(state, thread.root)]);
       root.classList.toggle("active", state.activeThread === id);
-      actions.hidden = isReadOnly() || thread.status === "unsent";
+      actions.hidden = isReadOnly(state) || thread.status === "unsent";
       resolve.disabled = state.connection !== "open";
       if (state.drafts.has(id)) openComposer();
       else if (composer && !composer.root.contains(document.activeElement)) closeComposer();

@@ -1,40 +1,36 @@
 /** The conversation in order: chat, threads, questions and verdicts. */
 
 /** @import { Message } from "../../common/types.js" */
-/** @import { Thread } from "../threads.js" */
+/** @import { Daemon } from "../daemon.js" */
+/** @import { Frame } from "../frame.js" */
+/** @import { Thread } from "../model/threads.js" */
 
-import { arrange, button, byId, element, fill, whenChanged } from "../../common/dom.js";
-import { flush, isReadOnly, state, update, watch } from "../store.js";
-import { allMessages, threadsOf } from "../threads.js";
+import { arrange, byId, element, fill, whenChanged } from "../../common/dom.js";
+import { t, tParts } from "../../common/text.js";
+import { isReadOnly } from "../model/permissions.js";
+import { allMessages, filterOf, threadsOf } from "../model/threads.js";
+import { flush, state, update, watch } from "../store.js";
+import { createFilters } from "./filters.js";
 import { icon } from "./icon.js";
 import { bodyOf, messageOf, stateOf } from "./parts.js";
 import { createQuestionCard } from "./question-card.js";
-import { expandRail } from "./status.js";
 import { createThreadCard } from "./thread-card.js";
 
-const FILTERS = { all: "All", open: "Open", answered: "Answered", resolved: "Resolved" };
+/** @typedef {ReturnType<typeof startTimeline>} Timeline */
+/** @typedef {{root: HTMLElement, draw: (data: any) => void}} Card */
+
 const NEAR_END_PIXELS = 60;
-
-const timeline = byId("timeline");
-/** @type {Map<string, {root: HTMLElement, draw: (data: any) => void}>} */
-let cards = new Map();
-
-/**
- * @param {string} id
- * @param {boolean} takeFocus
- */
-export function showThread(id, takeFocus) {
-  update({ activeThread: id, filter: cards.has(id) ? state.filter : "all" });
-  flush();
-  if (takeFocus) expandRail(true);
-  cards.get(id)?.root.scrollIntoView({ block: "nearest" });
-  if (takeFocus) cards.get(id)?.root.focus();
-}
+const NONE_PASS = {
+  open: t("timeline.noOpen"),
+  answered: t("timeline.noAnswered"),
+  resolved: t("timeline.noResolved"),
+};
 
 /** @param {Message} verdict */
 function verdictOf(verdict) {
+  const { revision } = verdict;
   const isApproval = verdict.verdict === "approve";
-  const what = `${isApproval ? "You approved" : "You requested changes to"} revision ${verdict.revision}`;
+  const what = isApproval ? t("verdict.approved", { revision }) : t("verdict.changesRequested", { revision });
   return element(
     "div",
     { class: `verdict${isApproval && !verdict.lapsed ? " approved" : ""}` },
@@ -45,7 +41,7 @@ function verdictOf(verdict) {
       element("strong", {}, what),
       stateOf(verdict),
     ),
-    verdict.lapsed && element("div", {}, "It lapsed before the agent got it, so the agent was told not to start."),
+    verdict.lapsed && element("div", {}, t("verdict.lapsed")),
     ...bodyOf(verdict),
   );
 }
@@ -57,32 +53,56 @@ function createPlainCard() {
   return { root, draw: whenChanged(draw) };
 }
 
-/** @param {Thread} thread */
-function filterOf({ status }) {
-  return status === "unsent" ? "open" : status;
-}
-
 function emptyNote() {
-  if (state.filter !== "all") return element("div", { class: "empty" }, `No ${state.filter} threads.`);
-  if (isReadOnly()) return element("div", { class: "empty" }, "Nothing to show.");
+  if (state.filter !== "all") return element("div", { class: "empty" }, NONE_PASS[state.filter]);
+  if (isReadOnly(state)) return element("div", { class: "empty" }, t("timeline.nothing"));
   return element(
     "div",
     { class: "empty" },
-    element("h2", {}, "Point at what you mean"),
-    element("p", {}, "Click any part of the plan to comment on it. Select words to suggest a change."),
-    element("p", {}, "Press ", element("kbd", {}, "?"), " for the keys."),
+    element("h2", {}, t("timeline.welcome")),
+    element("p", {}, t("timeline.welcomeAdvice")),
+    element("p", {}, ...tParts("timeline.welcomeKeys", { key: element("kbd", {}, "?") })),
   );
 }
 
-export function startTimeline() {
-  const filters = Object.entries(FILTERS).map(([filter, name]) => ({
-    filter,
-    name,
-    control: button(name, () => update({ filter }), { class: "quiet" }),
-  }));
-  fill(byId("filters"), ...filters.map(({ control }) => control));
+/**
+ * @param {Frame} frame
+ * @param {Daemon} daemon
+ */
+export function startTimeline(frame, daemon) {
+  const timeline = byId("timeline");
+  const drawFilters = createFilters();
+  /** @type {Map<string, Card & {at: string}>} */
+  let cards = new Map();
   let isAtEnd = true;
   let unsentBefore = 0;
+
+  /**
+   * @param {Message} message
+   * @param {boolean} startsThread
+   * @returns {Card & {at: string}}
+   */
+  function cardFor(message, startsThread) {
+    const { id, at, kind } = message;
+    const kept = cards.get(id);
+    // Ids start again with a new database.
+    if (kept?.at === at) return kept;
+    if (startsThread) return { at, ...createThreadCard(id, frame, daemon) };
+    return { at, ...(kind === "question" ? createQuestionCard(message) : createPlainCard()) };
+  }
+
+  /**
+   * @param {Message} message
+   * @param {Map<string, Thread>} threads
+   */
+  function hasCard(message, threads) {
+    // A reply stands by itself only where its thread belongs to an earlier review.
+    if (state.filter === "all") return !threads.has(message.thread ?? "") && message.kind !== "answer";
+    const thread = threads.get(message.id);
+    const isWrittenIn = cards.get(message.id)?.root.querySelector(".composer:focus-within");
+    return thread && (filterOf(thread) === state.filter || isWrittenIn);
+  }
+
   timeline.addEventListener("scroll", () => {
     isAtEnd = timeline.scrollHeight - timeline.scrollTop - timeline.clientHeight < NEAR_END_PIXELS;
   });
@@ -90,36 +110,20 @@ export function startTimeline() {
   new ResizeObserver(stayAtEnd).observe(timeline);
 
   watch(["messages", "outbox", "drafts", "marks", "filter", "activeThread", "connection", "review"], () => {
-    const messages = allMessages();
+    const messages = allMessages(state);
     const threads = new Map(threadsOf(messages).map((thread) => [thread.root.id, thread]));
     const answers = new Map(messages.map((message) => [message.asked, message]));
-    const shown = messages.filter((message) => {
-      const thread = threads.get(message.id);
-      const isWrittenIn = cards.get(message.id)?.root.querySelector(".composer:focus-within");
-      if (state.filter !== "all") return thread && (filterOf(thread) === state.filter || isWrittenIn);
-      // A reply stands by itself only where its thread belongs to an earlier review.
-      return !threads.has(message.thread ?? "") && message.kind !== "answer";
-    });
-    const before = cards;
+    const shown = messages.filter((message) => hasCard(message, threads));
     cards = new Map(
       shown.map((message) => {
-        const [{ id, kind }, thread] = [message, threads.get(message.id)];
-        const create = () =>
-          thread ? createThreadCard(id) : kind === "question" ? createQuestionCard(message) : createPlainCard();
-        /** @type {NonNullable<ReturnType<typeof cards.get>>} */
-        const card = before.get(id) ?? create();
-        card.draw(thread ?? (kind === "question" ? answers.get(id) : message));
-        return [id, card];
+        const thread = threads.get(message.id);
+        const card = cardFor(message, Boolean(thread));
+        card.draw(thread ?? (message.kind === "question" ? answers.get(message.id) : message));
+        return [message.id, card];
       }),
     );
     arrange(timeline, cards.size ? [...cards.values()].map((card) => card.root) : [emptyNote()]);
-
-    byId("filters").hidden = !threads.size;
-    for (const { filter, name, control } of filters) {
-      const count = [...threads.values()].filter((thread) => filterOf(thread) === filter).length;
-      control.textContent = filter === "all" ? name : `${name} ${count}`;
-      control.ariaPressed = String(filter === state.filter);
-    }
+    drawFilters([...threads.values()]);
 
     const unsent = shown.filter((message) => message.state === "unsent").length;
     if (unsent > unsentBefore) {
@@ -130,4 +134,18 @@ export function startTimeline() {
     // Not under someone who is writing in a card.
     if (!document.activeElement?.closest("#timeline .composer")) stayAtEnd();
   });
+
+  return {
+    /**
+     * @param {string} id
+     * @param {boolean} takeFocus
+     */
+    showThread(id, takeFocus) {
+      update({ activeThread: id, filter: cards.has(id) ? state.filter : "all" });
+      if (takeFocus) update({ isRailExpanded: true });
+      flush();
+      cards.get(id)?.root.scrollIntoView({ block: "nearest" });
+      if (takeFocus) cards.get(id)?.root.focus();
+    },
+  };
 }

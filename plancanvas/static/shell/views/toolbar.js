@@ -1,17 +1,22 @@
 /** Chooses what the frame shows, and steps through what changed. */
 
+/** @import { Revision } from "../../common/wire.js" */
+/** @import { RunCommand } from "../commands.js" */
+/** @import { Daemon } from "../daemon.js" */
+
 import { button, byId, element, fill, setText, whenChanged } from "../../common/dom.js";
-import { counted, shortTime } from "../../common/words.js";
-import { runCommand } from "../commands.js";
-import { markRead } from "../daemon.js";
-import { currentMarks, isReadOnly, state, update, watch } from "../store.js";
+import { t } from "../../common/text.js";
+import { shortTime } from "../../common/words.js";
+import { isReadOnly } from "../model/permissions.js";
+import { currentMarks } from "../model/revisions.js";
+import { state, update, watch } from "../store.js";
 import { icon } from "./icon.js";
 
 /** @type {[typeof state.mode, string][]} */
 const MODES = [
-  ["plan", "Page"],
-  ["text", "Text"],
-  ["source", "Source"],
+  ["plan", t("toolbar.page")],
+  ["text", t("toolbar.text")],
+  ["source", t("toolbar.source")],
 ];
 
 /**
@@ -23,7 +28,7 @@ function revisionPicker(label, key, nameOf) {
   const select = element("select", { class: "quiet", "aria-label": label });
   select.addEventListener("change", () => update({ [key]: Number(select.value) || null }));
   const usual = element("option", { value: "" });
-  const drawOptions = whenChanged((/** @type {number} */ _count) => {
+  const drawOptions = whenChanged((/** @type {Revision | undefined} */ _latest) => {
     const options = [...state.revisions.values()].reverse().map(({ number, at }) => {
       return element("option", { value: number, title: shortTime(at) }, nameOf(number));
     });
@@ -34,7 +39,7 @@ function revisionPicker(label, key, nameOf) {
     /** @param {string} usualName */
     draw(usualName) {
       setText(usual, usualName);
-      drawOptions(state.revisions.size);
+      drawOptions(state.revisions.get(state.revisions.size));
       select.value = String(state[key] ?? "");
       select.hidden = state.revisions.size < 2;
     },
@@ -42,41 +47,47 @@ function revisionPicker(label, key, nameOf) {
 }
 
 /**
- * @param {Parameters<typeof button>[0]} content
- * @param {string} command
- * @param {string} [label]
+ * @param {RunCommand} runCommand
+ * @param {Daemon} daemon
  */
-function commandButton(content, command, label) {
-  return button(content, () => runCommand(command), { class: "quiet", "aria-label": label });
-}
+export function startToolbar(runCommand, daemon) {
+  /**
+   * @param {Parameters<typeof button>[0]} content
+   * @param {string} command
+   * @param {string} [label]
+   */
+  function commandButton(content, command, label) {
+    return button(content, () => runCommand(command), { class: "quiet", "aria-label": label });
+  }
 
-export function startToolbar() {
   const outline = button(icon("list"), () => (outline.ariaExpanded = String(outline.ariaExpanded !== "true")), {
     id: "toggle-outline",
     class: "quiet",
-    "aria-label": "Outline",
+    "aria-label": t("outline.name"),
     "aria-expanded": "false",
   });
   const modes = MODES.map(([mode, name]) => ({
     mode,
     control: button(name, () => update({ mode }), { class: "quiet" }),
   }));
-  const revision = revisionPicker("Revision to show", "revision", (number) => `Revision ${number}`);
-  const base = revisionPicker("Revision to compare with", "base", (number) => `since revision ${number}`);
+  const revision = revisionPicker(t("toolbar.revisionPicker"), "revision", (number) =>
+    t("toolbar.revision", { number }),
+  );
+  const base = revisionPicker(t("toolbar.basePicker"), "base", (number) => t("toolbar.sinceRevision", { number }));
   const count = element("strong", { id: "change-count" });
-  const words = commandButton("Show words", "words");
-  const read = button("Mark read", markRead, { class: "quiet" });
+  const words = commandButton(t("changes.showWords"), "words");
+  const read = button(t("changes.markRead"), daemon.markRead, { class: "quiet" });
   const steps = element(
     "span",
     { class: "group" },
-    commandButton(icon("previous"), "previous-change", "Previous change"),
-    commandButton(icon("next"), "next-change", "Next change"),
+    commandButton(icon("previous"), "previous-change", t("changes.previous")),
+    commandButton(icon("next"), "next-change", t("changes.next")),
     words,
     read,
   );
   const changes = element("span", { class: "group changes" }, count, base.select, steps);
   changes.hidden = true;
-  const annotate = commandButton(element("span", {}, "Annotate"), "annotate", "Annotate");
+  const annotate = commandButton(element("span", {}, t("toolbar.annotate")), "annotate", t("toolbar.annotate"));
   annotate.prepend(icon("pen"));
   annotate.id = "annotate";
   fill(
@@ -98,20 +109,20 @@ export function startToolbar() {
         control.ariaPressed = String(mode === state.mode);
         control.hidden = mode === "text" && review?.format !== "html";
       }
-      revision.draw("Latest");
-      annotate.ariaPressed = String(state.annotating && !isReadOnly());
-      annotate.disabled = isReadOnly();
+      revision.draw(t("toolbar.latest"));
+      annotate.ariaPressed = String(state.annotating && !isReadOnly(state));
+      annotate.disabled = isReadOnly(state);
       words.ariaPressed = String(state.words);
-      const marks = currentMarks();
+      const marks = currentMarks(state);
       if (!marks) return;
       const isCompared = marks.base !== marks.revision;
-      base.draw(isCompared ? "since last read" : "Compare with…");
+      base.draw(isCompared ? t("toolbar.sinceRead") : t("toolbar.compare"));
       changes.hidden = base.select.hidden;
       count.hidden = !isCompared;
       // Such an edit still makes another file, which an approval would cover.
-      const isSpacingOnly = state.revisions.get(marks.base)?.sha256 !== state.revisions.get(marks.revision)?.sha256;
-      const none = isSpacingOnly ? "No words changed" : "No changes";
-      setText(count, marks.changes.length ? counted(marks.changes.length, "change") : none);
+      const isSpacingOnly = marks.baseSha256 !== marks.sha256;
+      const none = isSpacingOnly ? t("changes.noWords") : t("changes.none");
+      setText(count, marks.changes.length ? t("changes.count", { count: marks.changes.length }) : none);
       changes.classList.toggle("some", marks.changes.length > 0);
       steps.hidden = !marks.changes.length;
       read.disabled = state.connection !== "open";

@@ -1,0 +1,12 @@
+/** An entry point that puts the words into a page's own HTML: `data-text` as text, and `data-label` as a name. */
+
+/** @import { TextKey } from "./text.js" */
+
+import { t } from "./text.js";
+
+for (const labelled of document.querySelectorAll("[data-text]")) {
+  labelled.prepend(t(/** @type {TextKey} */ (labelled.getAttribute("data-text"))));
+}
+for (const named of document.querySelectorAll("[data-label]")) {
+  named.ariaLabel = t(/** @type {TextKey} */ (named.getAttribute("data-label")));
+}

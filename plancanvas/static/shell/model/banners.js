@@ -1,0 +1,79 @@
+/** What the person must know about the plan on screen, or about why there is none. */
+
+/** @import { Review } from "../../common/wire.js" */
+/** @import { State } from "./state.js" */
+
+import { t } from "../../common/text.js";
+import { shortHash } from "../../common/words.js";
+import { canWithdraw } from "./permissions.js";
+import { showsOldRevision } from "./revisions.js";
+
+/** @typedef {"showLatest" | "showAgain" | "showDifference" | "withdraw" | "dismiss"} Action */
+/** @typedef {{tone: "info" | "good" | "warn", text: string, actions: Action[]}} Banner */
+
+/**
+ * @param {Banner["tone"]} tone
+ * @param {string} text
+ * @param {Action[]} actions
+ * @returns {Banner}
+ */
+function banner(tone, text, ...actions) {
+  return { tone, text, actions };
+}
+
+/**
+ * @param {State} state
+ * @param {Review} review
+ */
+function approvalBanner(state, { approval, canApprove, verdictLost }) {
+  if (verdictLost) return banner("warn", t("banner.verdictLost"));
+  const approved = { revision: approval.approvedRevision ?? 0, hash: shortHash(approval.approvedSha256) };
+  /** @type {Action[]} */
+  const withdraw = canWithdraw(state) ? ["withdraw"] : [];
+  if (approval.status === "approved") return banner("good", t("banner.approved", approved), ...withdraw);
+  if (approval.status === "changed") {
+    const reason = t("banner.departs", approved);
+    const text = canApprove ? t("banner.thenApproveAgain", { reason }) : reason;
+    return banner("warn", text, "showDifference", ...withdraw);
+  }
+  const lastVerdict = [...state.messages.values()].findLast((message) => message.kind === "verdict");
+  if (!lastVerdict?.lapsed || !canApprove) return null;
+  return banner("warn", t("banner.thenApproveAgain", { reason: t("banner.lapsed") }));
+}
+
+/**
+ * @param {State} state
+ * @returns {Banner[]}
+ */
+export function banners(state) {
+  const { review, plan, frameTrouble: trouble, connection } = state;
+  if (connection === "gone" && plan) return [banner("warn", t("banner.gone"))];
+  if (connection === "wrong-link" && plan) return [banner("warn", t("banner.wrongLink"))];
+  if (!review) return [];
+  const numbers = { shown: state.revision ?? 0, latest: review.revision };
+  const possible = [
+    state.isStuckBehind ? banner("info", t("banner.behind")) : null,
+    review.canWrite ? null : banner("info", t("banner.ended")),
+    review.problem && banner("warn", t("banner.problem", { error: review.problem.error })),
+    showsOldRevision(state) ? banner("info", t("banner.oldRevision", numbers), "showLatest") : null,
+    plan?.notice ? banner("info", plan.notice) : null,
+    trouble?.left ? banner("warn", t("banner.frameLeft"), "showAgain") : null,
+    trouble && !trouble.left ? banner("warn", t("banner.scriptFailed", { error: trouble.error }), "dismiss") : null,
+    approvalBanner(state, review),
+  ];
+  return possible.filter((each) => each !== null);
+}
+
+/**
+ * What stands in the plan's place while it is not shown.
+ * @param {State} state
+ * @returns {{title?: string, text: string, canRetry?: boolean}}
+ */
+export function placeholder({ connection, frameFailure, review }) {
+  if (connection === "wrong-link") return { title: t("placeholder.wrongLink"), text: t("placeholder.wrongLinkAdvice") };
+  if (connection === "gone") return { title: t("placeholder.gone"), text: t("placeholder.goneAdvice") };
+  if (connection === "lost") return { title: t("placeholder.lost"), text: t("placeholder.lostAdvice") };
+  const reason = frameFailure ?? review?.problem?.error;
+  if (!reason) return { text: t("placeholder.loading") };
+  return { title: t("placeholder.failed"), text: reason, canRetry: frameFailure !== null };
+}

@@ -1,0 +1,101 @@
+/** The outbox, as the daemon is sent it and as the conversation shows it. */
+
+/** @import { Message } from "../../common/types.js" */
+/** @import { Batch, Comment, State } from "./state.js" */
+
+import { t } from "../../common/text.js";
+import { placeableRevision, suggestionOf } from "./comments.js";
+import { numberOf } from "./revisions.js";
+
+/** @param {State} state */
+export function waitingBatches(state) {
+  return [...state.outbox.values()].sort((a, b) => a.at - b.at);
+}
+
+/**
+ * The daemon may have stored a batch and died before it could say so.
+ * @param {State} state
+ */
+export function storedUids(state) {
+  return new Set([...state.messages.values()].map((message) => message.uid));
+}
+
+/**
+ * @param {State} state
+ * @param {Comment} comment
+ */
+function commentItem(state, comment) {
+  const { uid, text, attachments, anchor } = comment;
+  const suggestion = suggestionOf(comment);
+  const revision = placeableRevision(state, comment);
+  const item = { kind: /** @type {const} */ ("annotation"), uid, text, attachments };
+  if (revision) return { ...item, anchor, revision, suggestion };
+  const inWords = suggestion ? t("suggestion.inWords", { ...suggestion, note: text }) : text;
+  return { ...item, anchor: { ...anchor, span: undefined }, text: inWords };
+}
+
+/** @param {Batch["drafts"][number]} written */
+function draftItem({ box, draft }) {
+  if (box.startsWith("re-")) return { ...draft, kind: /** @type {const} */ ("answer"), question: box, asked: box };
+  if (box === "message") return { ...draft, kind: /** @type {const} */ ("chat") };
+  return { ...draft, kind: /** @type {const} */ ("annotation"), thread: box };
+}
+
+/**
+ * @param {State} state
+ * @param {Batch} batch
+ */
+function itemsOf(state, { id, comments, drafts, verdict, note = "" }) {
+  const decided = { kind: /** @type {const} */ ("verdict"), uid: id, verdict, text: note, attachments: [] };
+  return [
+    ...comments.map((comment) => commentItem(state, comment)),
+    ...drafts.map(draftItem),
+    ...(verdict ? [decided] : []),
+  ];
+}
+
+/**
+ * @param {State} state
+ * @returns {Message[]}
+ */
+export function unconfirmedMessages(state) {
+  const stored = storedUids(state);
+  return waitingBatches(state).flatMap((batch) =>
+    itemsOf(state, batch)
+      .filter((item) => !stored.has(item.uid))
+      .map((item) => ({
+        thread: null,
+        ...item,
+        id: item.uid,
+        at: new Date(batch.at).toISOString(),
+        revision: batch.revision ?? 0,
+        state: /** @type {const} */ ("unsent"),
+        fromAgent: false,
+        resolved: false,
+      })),
+  );
+}
+
+/**
+ * All that waits goes as one, so the agent cannot act on an approval whose withdrawal is right behind it.
+ * @param {State} state
+ */
+export function mergedOutbox(state) {
+  const batches = waitingBatches(state);
+  const stored = storedUids(state);
+  const decided = batches.findLast((batch) => batch.verdict);
+  const isApproval = decided?.verdict === "approve";
+  const { revision, sha256 } = (isApproval ? decided : batches.at(-1)) ?? {};
+  const known = numberOf(state.revisions, sha256, revision);
+  const standing = batches.map((batch) =>
+    batch.verdict === "approve" && batch !== decided ? { ...batch, verdict: undefined } : batch,
+  );
+  return {
+    id: batches.map((batch) => batch.id).join(),
+    // An approval of a text that the daemon does not know still names it, and is refused for that.
+    revision: isApproval ? (known ?? revision) : known,
+    sha256,
+    endSession: batches.some((batch) => batch.endSession),
+    items: standing.flatMap((batch) => itemsOf(state, batch)).filter((item) => !stored.has(item.uid)),
+  };
+}

@@ -1,0 +1,141 @@
+/**
+ * Reads one entry of the browser's storage. The rule: an entry that has its kind's whole shape is used as it is.
+ * Of any other, only the words are kept, for the person to look at. Nothing is mended, and nothing is sent.
+ */
+
+import { isSpan } from "./anchors.js";
+
+/** @typedef {"comments" | "drafts" | "outbox"} Kind */
+/** @typedef {(value: any) => boolean} Check */
+/** @typedef {{words: string[], attachments: string[]}} Remains */
+
+/** @type {Check} */
+const isText = (value) => typeof value === "string";
+/** @type {Check} */
+const isFlag = (value) => typeof value === "boolean";
+/** @type {Check} */
+const isTime = (value) => typeof value === "number" && !Number.isNaN(new Date(value).getTime());
+/** @type {(check: Check) => Check} */
+const optional = (check) => (value) => value === undefined || check(value);
+/** @type {(check: Check) => Check} */
+const listOf = (check) => (value) => Array.isArray(value) && value.every(check);
+/** @type {(...allowed: string[]) => Check} */
+const oneOf =
+  (...allowed) =>
+  (value) =>
+    allowed.includes(value);
+
+/**
+ * Other fields may stand beside these, so that a later build can add some.
+ * @param {Record<string, Check>} fields
+ * @returns {Check}
+ */
+function shape(fields) {
+  return (value) =>
+    typeof value === "object" && value !== null && Object.entries(fields).every(([name, check]) => check(value[name]));
+}
+
+const DRAFT_FIELDS = {
+  uid: isText,
+  text: isText,
+  attachments: listOf(isText),
+  choices: optional(listOf(isText)),
+  returned: optional(listOf(isText)),
+};
+const isDraft = shape(DRAFT_FIELDS);
+
+const isComment = shape({
+  ...DRAFT_FIELDS,
+  at: isTime,
+  revision: Number.isSafeInteger,
+  sha256: isText,
+  anchor: shape({
+    span: optional(isSpan),
+    selector: isText,
+    tag: isText,
+    snippet: isText,
+    textRange: optional(shape({ text: isText })),
+    cell: optional(shape({ row: isText, column: isText })),
+    node: optional(shape({ id: isText, label: isText })),
+  }),
+  old: (value) => value === null || isText(value),
+  mode: oneOf("comment", "replace", "delete"),
+  replacement: isText,
+  queued: isFlag,
+});
+
+const isBatch = shape({
+  id: isText,
+  at: isTime,
+  revision: optional(Number.isSafeInteger),
+  sha256: optional(isText),
+  comments: listOf(isComment),
+  drafts: listOf(shape({ box: isText, draft: isDraft })),
+  verdict: optional(oneOf("approve", "request-changes")),
+  note: optional(isText),
+  endSession: optional(isFlag),
+});
+
+/**
+ * A comment or batch is deleted by its own id, so under another name it would stay for ever.
+ * @type {Record<Kind, (value: any, name: string) => boolean>}
+ */
+const IS_WHOLE = {
+  comments: (value, name) => isComment(value) && value.uid === name,
+  drafts: isDraft,
+  // Without a hash, an approval would cover whatever text has its number.
+  outbox: (value, name) =>
+    isBatch(value) && value.id === name && (value.verdict !== "approve" || Boolean(value.sha256)),
+};
+
+// Fields that hold the page's own names for things, and nothing that the person wrote.
+const BOOKKEEPING = new Set(["uid", "id", "sha256", "selector", "tag", "mode", "box", "verdict", "returned"]);
+const IMAGE_NAME = /^[\w-]+\.(png|jpe?g|webp)$/;
+
+/**
+ * @param {string} kind
+ * @returns {kind is Kind}
+ */
+export function isKind(kind) {
+  return Object.hasOwn(IS_WHOLE, kind);
+}
+
+/**
+ * @param {Kind} kind
+ * @param {string} name
+ * @param {string} stored
+ * @returns {{whole: object} | {remains: Remains}}
+ */
+export function readEntry(kind, name, stored) {
+  try {
+    const value = JSON.parse(stored);
+    if (IS_WHOLE[kind](value, name)) return { whole: value };
+    if (typeof value === "object" || isText(value)) return { remains: remainsOf(value) };
+  } catch {
+    // It is not JSON, or is nested too deeply to walk.
+  }
+  return { remains: { words: stored.trim() ? [stored] : [], attachments: [] } };
+}
+
+/**
+ * @param {unknown} damaged
+ * @returns {Remains}
+ */
+function remainsOf(damaged) {
+  const strings = stringsIn(damaged, "").filter(({ field, text }) => text.trim() && !BOOKKEEPING.has(field));
+  const images = strings.filter(({ field, text }) => field === "attachments" && IMAGE_NAME.test(text));
+  const words = strings.filter((each) => !images.includes(each));
+  return { words: [...new Set(words.map(({ text }) => text))], attachments: images.map(({ text }) => text) };
+}
+
+/**
+ * @param {unknown} value
+ * @param {string} field The name that it stands under.
+ * @returns {{field: string, text: string}[]}
+ */
+function stringsIn(value, field) {
+  if (typeof value === "string") return [{ field, text: value }];
+  if (Array.isArray(value)) return value.flatMap((item) => stringsIn(item, field));
+  if (typeof value !== "object" || value === null) return [];
+  return Object.entries(value).flatMap(([name, inner]) => stringsIn(inner, name));
+}

@@ -1,0 +1,71 @@
+/** Batches on their way. One leaves only when the daemon has it on disk, or its words are back in their boxes. */
+
+/** @import { Saved } from "./saved.js" */
+/** @import { Store } from "./store.js" */
+
+import { t } from "../../common/text.js";
+import { mergedOutbox } from "./batches.js";
+
+/** @typedef {{status: number, code: string, text: string}} Refusal */
+/** @typedef {"stored" | "unreachable" | Refusal} Outcome */
+
+const RETRY_MS = 2000;
+
+/**
+ * @param {Store} store
+ * @param {Saved} saved
+ * @param {(batch: object) => Promise<Outcome>} post
+ */
+export function startOutbox({ state, update, watch, warn, report }, { save, giveAllBack }, post) {
+  let isSending = false;
+  let retry = 0;
+
+  // Without the daemon's state, it is not known what it has, or which comments can still be placed.
+  const isDue = () => state.outbox.size > 0 && state.connection === "open";
+
+  /** @param {string} reason */
+  function promiseRetry(reason) {
+    const text = t("sending.willRetry", { reason });
+    // An alert that is drawn again is read out again.
+    if (state.notice?.text !== text) update({ notice: { text, tone: "warn", lastsUntilSent: true } });
+  }
+
+  /** @param {Refusal} refusal */
+  function giveUp({ code, text }) {
+    warn(giveAllBack() ? t("sending.refused", { reason: text }) : text);
+    if (code === "stale") update({ revision: null, base: null, words: true });
+  }
+
+  /** @returns {Promise<boolean>} Whether what waited has left the outbox. */
+  async function sendWaiting() {
+    const ids = [...state.outbox.keys()];
+    const batch = mergedOutbox(state);
+    const outcome = batch.items.length || batch.endSession ? await post(batch) : "stored";
+    if (outcome === "unreachable") return false;
+    if (outcome === "stored") {
+      if (state.notice?.lastsUntilSent) update({ notice: null });
+      for (const id of ids) save("outbox", id, null);
+      return true;
+    }
+    const isFinal = outcome.status < 500;
+    if (isFinal) giveUp(outcome);
+    else promiseRetry(outcome.text);
+    return isFinal;
+  }
+
+  async function drain() {
+    if (isSending) return;
+    isSending = true;
+    clearTimeout(retry);
+    try {
+      while (isDue() && (await sendWaiting()));
+    } catch (error) {
+      report(error);
+      promiseRetry(t("sending.failed"));
+    }
+    isSending = false;
+    if (isDue()) retry = setTimeout(drain, RETRY_MS);
+  }
+
+  watch(["outbox", "connection"], drain);
+}

@@ -1,0 +1,58 @@
+/** What the person may do now. The daemon's life-cycle table decides; this adds what only the tab knows. */
+
+/** @import { Batch, State } from "./state.js" */
+
+import { t } from "../../common/text.js";
+import { shownRevision, showsOldRevision } from "./revisions.js";
+
+const JUST_CHANGED_MS = 2000;
+
+/** @param {State} state */
+export function isShutOut({ connection }) {
+  return connection === "wrong-link" || connection === "gone";
+}
+
+/**
+ * @param {State} state
+ * @param {Batch["verdict"]} verdict
+ */
+function isWaiting({ outbox }, verdict) {
+  return [...outbox.values()].some((batch) => batch.verdict === verdict);
+}
+
+/** @param {State} state */
+export function isReadOnly(state) {
+  const isEnding = [...state.outbox.values()].some((batch) => batch.endSession);
+  return isEnding || state.review?.canWrite === false || isShutOut(state);
+}
+
+/** @param {State} state */
+export function canWithdraw(state) {
+  return Boolean(state.review?.canWithdraw) && !isShutOut(state) && !isWaiting(state, "request-changes");
+}
+
+/**
+ * Why the plan cannot be approved now, if it cannot. The reason is empty where the page shows it anyway.
+ * @param {State} state
+ * @returns {{reason: string} | null}
+ */
+export function obstacleToApproval(state) {
+  const { review } = state;
+  if (!review || isReadOnly(state)) return { reason: "" };
+  if (!review.canApprove) return { reason: t("obstacle.ended") };
+  if (review.approval.status === "approved" && review.pending) return { reason: t("obstacle.approved") };
+  if (isWaiting(state, "approve")) return { reason: t("obstacle.unsent") };
+  if (showsOldRevision(state)) return { reason: t("obstacle.oldRevision") };
+  if (review.problem) return { reason: t("obstacle.noFile") };
+  if (state.frameFailure) return { reason: t("obstacle.notShown") };
+  return shownRevision(state) ? null : { reason: "" };
+}
+
+/**
+ * Whether the text changed so shortly before that the person cannot have read it, and they have not been told.
+ * @param {State} state
+ * @param {number} now
+ */
+export function mustPointOutChange({ shown }, now) {
+  return shown !== null && now - shown.changedAt < JUST_CHANGED_MS && !shown.isPointedOut;
+}

@@ -1,0 +1,27 @@
+/** The one line that says where the agent is. */
+
+/** @import { State } from "./state.js" */
+
+import { t } from "../../common/text.js";
+import { isShutOut } from "./permissions.js";
+
+/**
+ * @param {State} state
+ * @returns {{tone: string, line: string, advice?: string}} With advice comes the prompt to copy.
+ */
+export function presenceLine(state) {
+  const { connection, review } = state;
+  if (isShutOut(state)) return { tone: "idle", line: t("status.notConnected") };
+  if (connection === "lost") return { tone: "bad", line: t("status.lost"), advice: t("status.lostAdvice") };
+  if (!review) return { tone: "idle", line: t("status.connecting") };
+  if (review.endedBy === "user") return { tone: "idle", line: t("status.youEnded") };
+  if (review.endedBy === "agent") {
+    const line = t("status.agentEnded");
+    return review.pending ? { tone: "warn", line, advice: t("status.agentEndedAdvice") } : { tone: "idle", line };
+  }
+  if (review.presence === "listening") return { tone: "good", line: t("status.listening") };
+  if (review.presence === "thinking") return { tone: "busy", line: t("status.thinking") };
+  if (review.presence === "typing") return { tone: "busy", line: t("status.typing") };
+  if (review.agentGone) return { tone: "bad", line: t("status.agentGone"), advice: t("status.agentGoneAdvice") };
+  return { tone: "warn", line: t("status.nobody"), advice: t("status.nobodyAdvice") };
+}

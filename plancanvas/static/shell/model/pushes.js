@@ -1,0 +1,68 @@
+/** What the daemon's pushes do to the state, and what the daemon is told that this tab wants to see. */
+
+/** @import { PlanPush, Push, Revision, StatePush } from "../../common/wire.js" */
+/** @import { State } from "./state.js" */
+
+import { placeableRevision, unsentComments } from "./comments.js";
+import { numberOf } from "./revisions.js";
+
+/**
+ * @param {State} state
+ * @param {Push} push
+ * @returns {Partial<State>}
+ */
+export function patchFor(state, push) {
+  if (push.type === "state")
+    return { review: push.state, ...messagesAfter(state, push), ...revisionsAfter(state, push) };
+  if (push.type === "plan") return { plan: planAfter(state, push) };
+  if (push.type === "marks") return { marks: push };
+  if (push.type === "gone") return { connection: "gone" };
+  // A refused greeting closes the connection, which has its own words.
+  if (push.type === "error" && state.connection === "open") return { notice: { text: push.error, tone: "warn" } };
+  return {};
+}
+
+/**
+ * @param {State} state
+ * @param {StatePush} push
+ */
+function messagesAfter(state, { fresh, messages }) {
+  if (!fresh && !messages.length) return {};
+  const known = fresh ? [] : state.messages.values();
+  return { messages: new Map([...known, ...messages].map((message) => [message.id, message])) };
+}
+
+/**
+ * @param {State} state
+ * @param {StatePush} push
+ */
+function revisionsAfter(state, { fresh, revisions: pushed }) {
+  if (!fresh && !pushed.length) return {};
+  const known = fresh ? [] : state.revisions.values();
+  /** @type {Map<number, Revision>} */
+  const revisions = new Map([...known, ...pushed].map((revision) => [revision.number, revision]));
+  /** The person chose a text, whose number may now be another's. */
+  const followed = (/** @type {number | null} */ chosen) =>
+    chosen === null ? null : (numberOf(revisions, state.revisions.get(chosen)?.sha256, chosen) ?? null);
+  return { revisions, revision: followed(state.revision), base: followed(state.base) };
+}
+
+/**
+ * @param {State} state
+ * @param {PlanPush} push Only what is new to this tab.
+ */
+function planAfter({ plan: before }, { type: _type, text, ...plan }) {
+  const old = before?.lines ?? [];
+  const lines = [...old.slice(0, text.head), ...text.lines, ...old.slice(old.length - text.tail)];
+  const html = Object.fromEntries(plan.blocks.map(([id]) => [id, plan.html[id] ?? before?.html[id] ?? ""]));
+  return { ...plan, lines, html };
+}
+
+/** @param {State} state */
+export function viewRequest(state) {
+  const drafts = unsentComments(state).flatMap((comment) => {
+    const revision = placeableRevision(state, comment);
+    return revision ? [{ uid: comment.uid, revision, sha256: comment.sha256, span: comment.anchor.span }] : [];
+  });
+  return { type: "view", source: state.mode === "source", revision: state.revision, base: state.base, drafts };
+}

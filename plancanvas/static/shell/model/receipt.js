@@ -1,0 +1,23 @@
+/** The line under Approve, which says what a click would approve. */
+
+/** @import { State } from "./state.js" */
+
+import { t } from "../../common/text.js";
+import { shortHash } from "../../common/words.js";
+import { shownHash, shownRevision } from "./revisions.js";
+import { allThreads, numberedComments } from "./threads.js";
+
+/** @param {State} state */
+export function receipt(state) {
+  const revision = shownRevision(state) ?? 0;
+  const isAgain = state.review?.approval.status === "approved";
+  const unresolved = allThreads(state).filter((thread) => thread.status !== "resolved");
+  const drafts = numberedComments(state).filter(({ comment, number }) => !number && comment.uid !== state.editing);
+  const parts = [
+    isAgain ? t("receipt.approvesAgain", { revision }) : t("receipt.approves", { revision }),
+    shortHash(shownHash(state)),
+    unresolved.length && t("receipt.unresolved", { count: unresolved.length }),
+    drafts.length && t("receipt.withoutDrafts", { count: drafts.length }),
+  ];
+  return parts.filter(Boolean).join(" · ");
+}

@@ -1,0 +1,153 @@
+/** What the person wrote and the daemon does not have yet. Each entry has its own key, so tabs cannot undo each other. */
+
+/** @import { GuardedStorage } from "../../common/storage.js" */
+/** @import { Kind, Remains } from "./entries.js" */
+/** @import { Draft, State } from "./state.js" */
+/** @import { Store } from "./store.js" */
+
+import { t } from "../../common/text.js";
+import { storedUids, waitingBatches } from "./batches.js";
+import { draftIn, hasContent, joined, strandedDrafts } from "./drafts.js";
+import { isKind, readEntry } from "./entries.js";
+
+/** @typedef {ReturnType<typeof createSaved>} Saved */
+/** @typedef {{kind: Kind, name: string, remains: Remains}} Damaged */
+
+/**
+ * @param {Store} store
+ * @param {GuardedStorage} storage
+ * @param {string} prefix Of this review's keys.
+ */
+export function createSaved({ state, update, warn }, storage, prefix) {
+  /**
+   * @param {Kind} kind
+   * @param {string} name
+   * @param {unknown} value
+   */
+  function remember(kind, name, value) {
+    const entries = new Map(/** @type {Map<string, unknown>} */ (state[kind]));
+    if (value) entries.set(name, value);
+    else entries.delete(name);
+    update({ [kind]: entries });
+  }
+
+  /**
+   * @param {string} key
+   * @param {string | null} text What the storage would not take, or null once nothing is owed to it.
+   */
+  function noteUnsaved(key, text) {
+    if (text === (state.unsaved.get(key) ?? null)) return;
+    const unsaved = new Map(state.unsaved);
+    if (text === null) unsaved.delete(key);
+    else unsaved.set(key, text);
+    update({ unsaved });
+  }
+
+  /**
+   * @template {Kind} K
+   * @param {K} kind
+   * @param {string} name
+   * @param {ReturnType<State[K]["get"]> | null} value Null deletes it.
+   */
+  function save(kind, name, value) {
+    remember(kind, name, value);
+    const key = `${prefix}${kind}:${name}`;
+    const text = value ? JSON.stringify(value) : null;
+    const isRefused = !storage.write(key, text) && text !== null;
+    noteUnsaved(key, isRefused ? text : null);
+    if (isRefused) warn(storage.isAvailable() ? t("storage.full") : t("storage.off"));
+  }
+
+  /**
+   * Offers the storage again what it would not take.
+   * @returns {boolean} Whether everything would now outlast this tab.
+   */
+  function saveAgain() {
+    for (const [key, text] of state.unsaved) if (storage.write(key, text)) noteUnsaved(key, null);
+    return state.unsaved.size === 0;
+  }
+
+  /**
+   * Each edit gets a new id. So two tabs that send the same words store them once, and different words twice.
+   * @param {string} box
+   * @param {Partial<Draft>} patch
+   */
+  function editDraft(box, patch) {
+    const draft = { ...draftIn(state, box), ...patch, uid: crypto.randomUUID() };
+    save("drafts", box, draft.text || hasContent(draft) ? draft : null);
+  }
+
+  /**
+   * Only once, though each tab may try.
+   * @param {string} box
+   * @param {Draft} draft
+   */
+  function putBack(box, draft) {
+    const since = draftIn(state, box);
+    const { returned = [] } = since;
+    if (!returned.includes(draft.uid)) editDraft(box, { ...joined(draft, since), returned: [...returned, draft.uid] });
+  }
+
+  /**
+   * Empties the whole outbox into the boxes: a bare "go ahead" or approval must not go out without what came before.
+   * @returns {boolean} Whether there were any words.
+   */
+  function giveAllBack() {
+    const stored = storedUids(state);
+    // Last first, so that another tab never finds a later batch at the head of the line.
+    const batches = waitingBatches(state).reverse();
+    for (const { id, comments, drafts } of batches) {
+      for (const each of comments) if (!stored.has(each.uid)) save("comments", each.uid, { ...each, queued: true });
+      for (const { box, draft } of drafts) if (!stored.has(draft.uid)) putBack(box, draft);
+      save("outbox", id, null);
+    }
+    saveAgain();
+    return batches.some((batch) => batch.comments.length || batch.drafts.length);
+  }
+
+  function rescueStrandedDrafts() {
+    for (const [box, draft] of strandedDrafts(state)) {
+      putBack("message", { ...draft, text: [...(draft.choices ?? []), draft.text].join("\n"), choices: undefined });
+      save("drafts", box, null);
+    }
+  }
+
+  /**
+   * Takes one key of the storage into the state.
+   * @param {string} key
+   * @returns {Damaged | null} An entry that cannot be used. It stays in the storage.
+   */
+  function load(key) {
+    const [, kind = "", name = ""] = /^(\w+):(.*)$/s.exec(key.slice(prefix.length)) ?? [];
+    if (!key.startsWith(prefix) || !isKind(kind)) return null;
+    const stored = storage.read(key);
+    const entry = stored === null ? { whole: null } : readEntry(kind, name, stored);
+    if ("remains" in entry) return { kind, name, remains: entry.remains };
+    remember(kind, name, entry.whole);
+    noteUnsaved(key, null);
+    return null;
+  }
+
+  /** @param {Damaged[]} damaged */
+  function salvage(damaged) {
+    const since = draftIn(state, "message");
+    // Another tab may have put them there already.
+    const words = damaged.flatMap(({ remains }) => remains.words).filter((each) => !since.text.includes(each));
+    const attachments = damaged.flatMap(({ remains }) => remains.attachments);
+    editDraft("message", joined({ text: words.join("\n\n"), attachments }, since));
+    // Only once the words are safe in their new place.
+    if (saveAgain()) {
+      for (const { kind, name } of damaged) if (!state[kind].has(name)) save(kind, name, null);
+    }
+    const wasOnItsWay = damaged.some(({ kind }) => kind === "outbox");
+    if (wasOnItsWay) giveAllBack();
+    warn(wasOnItsWay ? t("storage.damagedBatch") : t("storage.damaged"));
+  }
+
+  function loadAll() {
+    const damaged = storage.keys().flatMap((key) => load(key) ?? []);
+    if (damaged.length) salvage(damaged);
+  }
+
+  return { save, saveAgain, editDraft, giveAllBack, rescueStrandedDrafts, load, loadAll };
+}

@@ -1,0 +1,123 @@
+/** All the shell's state. The rest of this folder is functions of it, and needs no DOM. */
+
+/** @import { Anchor, Box, Message, Plan, Scroll } from "../../common/types.js" */
+/** @import { MarksPush, Review, Revision } from "../../common/wire.js" */
+
+/**
+ * What stands in a box.
+ * @typedef {object} Draft
+ * @property {string} uid
+ * @property {string} text
+ * @property {string[]} attachments
+ * @property {string[]} [choices]
+ * @property {string[]} [returned] The drafts that were put back into this one.
+ */
+
+/**
+ * @typedef {object} CommentFields
+ * @property {number} at
+ * @property {number} revision The number that its text had at the time.
+ * @property {string} sha256 Of the text that it was written on.
+ * @property {Anchor} anchor
+ * @property {string | null} old The source text that was selected, if a suggestion can be made of it.
+ * @property {"comment" | "replace" | "delete"} mode
+ * @property {string} replacement
+ * @property {boolean} queued False while it is a draft.
+ */
+
+/**
+ * One that has not been sent.
+ * @typedef {Draft & CommentFields} Comment
+ */
+
+/**
+ * One that the daemon has not confirmed.
+ * @typedef {object} Batch
+ * @property {string} id
+ * @property {number} at
+ * @property {number | undefined} revision The number that the text on screen had at the time.
+ * @property {string | undefined} sha256 Of the text on screen.
+ * @property {Comment[]} comments
+ * @property {{box: string, draft: Draft}[]} drafts
+ * @property {"approve" | "request-changes"} [verdict]
+ * @property {string} [note] The verdict's own text.
+ * @property {boolean} [endSession]
+ */
+
+/**
+ * @typedef {object} Notice
+ * @property {string} text
+ * @property {"info" | "warn"} tone
+ * @property {[label: string, act: () => void]} [action]
+ * @property {boolean} [lastsUntilSent]
+ */
+
+/**
+ * The text that the frame last confirmed.
+ * @typedef {object} Shown
+ * @property {string} sha256
+ * @property {boolean} isOnScreen False once the frame has failed.
+ * @property {number} changedAt When it replaced another text without being asked for.
+ * @property {boolean} isPointedOut Whether Approve has warned of that.
+ */
+
+/** @typedef {{url: string, isOwnPage: boolean, sha256: string}} FramePage */
+/** @typedef {ReturnType<typeof initialState>} State */
+
+export function initialState() {
+  return {
+    connection: /** @type {import("../../common/socket.js").Connection} */ ("connecting"),
+    /** Whether the daemon is of another build, and reloading cannot be done or has not helped. */
+    isStuckBehind: false,
+
+    // From the daemon.
+    review: /** @type {Review | null} */ (null),
+    messages: /** @type {Map<string, Message>} */ (new Map()),
+    revisions: /** @type {Map<number, Revision>} */ (new Map()),
+    plan: /** @type {Plan | null} */ (null),
+    marks: /** @type {MarksPush | null} */ (null),
+
+    // Kept in the browser's storage.
+    comments: /** @type {Map<string, Comment>} */ (new Map()),
+    /** By box: "message", or the id of a thread or question. */
+    drafts: /** @type {Map<string, Draft>} */ (new Map()),
+    outbox: /** @type {Map<string, Batch>} */ (new Map()),
+    theme: "system",
+    /** What the storage would not take, by its key there. */
+    unsaved: /** @type {Map<string, string>} */ (new Map()),
+
+    // Images.
+    /** Settles when those on their way have arrived. */
+    uploads: Promise.resolve(),
+    /** The address of each, by its name. */
+    previews: /** @type {Map<string, Promise<string | null>>} */ (new Map()),
+
+    // What the person chose to see. A null revision follows the newest, and a null base the last one read.
+    mode: /** @type {"plan" | "text" | "source"} */ ("plan"),
+    revision: /** @type {number | null} */ (null),
+    base: /** @type {number | null} */ (null),
+    words: false,
+    annotating: true,
+    filter: /** @type {"all" | "open" | "answered" | "resolved"} */ ("all"),
+    /** The comment in the comment box. */
+    editing: /** @type {string | null} */ (null),
+    activeThread: /** @type {string | null} */ (null),
+    /** The change that was last stepped to, and the comparison that it belongs to. */
+    lastChange: { comparison: "", index: -1 },
+    /** On a narrow screen the conversation is folded away under the plan. */
+    isRailExpanded: false,
+    /** How many of the agent's messages there were when it was last unfolded. */
+    agentMessagesSeen: 0,
+    notice: /** @type {Notice | null} */ (null),
+
+    // The frame.
+    /** What was last loaded into it. */
+    framePage: /** @type {FramePage | null} */ (null),
+    shown: /** @type {Shown | null} */ (null),
+    subject: /** @type {Box | null} */ (null),
+    scroll: /** @type {Scroll} */ ({ line: 1, y: 0, hash: "" }),
+    frameTrouble: /** @type {{left: boolean, error: string} | null} */ (null),
+    /** Why it does not show the plan. */
+    frameFailure: /** @type {string | null} */ (null),
+  };
+}

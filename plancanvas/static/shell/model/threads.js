@@ -1,0 +1,106 @@
+/** The conversation as threads, and where each stands in the plan on screen. */
+
+/** @import { Message, Pin } from "../../common/types.js" */
+/** @import { Placement } from "../../common/wire.js" */
+/** @import { State } from "./state.js" */
+
+import { unconfirmedMessages } from "./batches.js";
+import { localComments, saysSomething, unsentComments } from "./comments.js";
+import { currentMarks } from "./revisions.js";
+
+/** @typedef {{root: Message, replies: Message[], number: number, status: Pin["status"]}} Thread */
+
+/** @param {State} state */
+export function allMessages(state) {
+  return [...state.messages.values(), ...unconfirmedMessages(state)];
+}
+
+/** @param {Message} message */
+function startsThread(message) {
+  return message.kind === "annotation" && !message.thread;
+}
+
+/**
+ * @param {Message} root
+ * @param {Message[]} replies
+ * @returns {Pin["status"]}
+ */
+function statusOf(root, replies) {
+  if (root.resolved) return "resolved";
+  if (root.state === "unsent") return "unsent";
+  const last = replies.at(-1) ?? root;
+  return last.fromAgent || last.state === "answered" ? "answered" : "open";
+}
+
+/**
+ * @param {Message[]} messages
+ * @returns {Thread[]}
+ */
+export function threadsOf(messages) {
+  const roots = messages.filter(startsThread);
+  const repliesTo = new Map(roots.map((root) => [root.id, /** @type {Message[]} */ ([])]));
+  for (const message of messages) repliesTo.get(message.thread ?? "")?.push(message);
+  return roots.map((root, index) => {
+    const replies = repliesTo.get(root.id) ?? [];
+    return { root, replies, number: index + 1, status: statusOf(root, replies) };
+  });
+}
+
+/** @param {State} state */
+export function allThreads(state) {
+  return threadsOf(allMessages(state));
+}
+
+/**
+ * The filter that lets a thread through.
+ * @param {Thread} thread
+ */
+export function filterOf({ status }) {
+  return status === "unsent" ? "open" : status;
+}
+
+/**
+ * The comments that are not sent yet, with the numbers that they will have. A draft has none.
+ * @param {State} state
+ */
+export function numberedComments(state, threadCount = allThreads(state).length) {
+  let number = threadCount;
+  return localComments(state)
+    .filter((comment) => saysSomething(comment) || comment.uid === state.editing)
+    .map((comment) => ({ comment, number: comment.queued ? ++number : 0 }));
+}
+
+/**
+ * @param {State} state
+ * @param {{id?: string, uid: string | null}} comment
+ * @returns {Placement | undefined} Undefined where it is not known yet, or is not in the source.
+ */
+export function placementOf(state, { id = "", uid }) {
+  const known = state.marks?.placements[id] ?? state.marks?.placements[uid ?? ""];
+  if (known) return known;
+  const unsent = unsentComments(state).find((each) => each.uid === uid);
+  if (!unsent?.anchor.span || !state.plan) return undefined;
+  if (unsent.sha256 === state.plan.sha256) return { state: "same", span: unsent.anchor.span };
+  return undefined;
+}
+
+/**
+ * @param {State} state
+ * @returns {Pin[] | null} Null while the daemon is still placing them.
+ */
+export function pins(state) {
+  if (!currentMarks(state)) return null;
+  const threads = allThreads(state);
+  const sent = threads.map(({ root, number, status }) => ({ id: root.id, number, status, comment: root }));
+  const unsent = numberedComments(state, threads.length).map(({ comment, number }) => ({
+    id: comment.uid,
+    number,
+    status: /** @type {const} */ ("unsent"),
+    comment,
+  }));
+  return [...sent, ...unsent].flatMap(({ comment, ...pin }) => {
+    const placement = placementOf(state, comment);
+    if (!comment.anchor || placement?.state === "detached") return [];
+    return [{ ...pin, anchor: { ...comment.anchor, span: placement?.span ?? undefined } }];
+  });
+}

@@ -1,0 +1,58 @@
+/** The ⋯ menu: the theme, printing, and the list of keys. */
+
+/** @import { RunCommand } from "../commands.js" */
+
+import { byId, element, fill } from "../../common/dom.js";
+import { KEYS } from "../../common/keys.js";
+import { browserStorage } from "../../common/storage.js";
+import { t } from "../../common/text.js";
+import { state, update, watch } from "../store.js";
+
+const THEME = "plancanvas:theme";
+const CHORD = navigator.userAgent.includes("Mac") ? "⌘" : t("keycap.control");
+const OTHER_KEYS = [
+  { caps: [t("keycap.enter")], meaning: t("keys.submit") },
+  { caps: [t("keycap.shift"), t("keycap.enter")], meaning: t("keys.newLine") },
+  { caps: [CHORD, t("keycap.enter")], meaning: t("keys.sendAll") },
+  { caps: [t("keycap.escape")], meaning: t("keys.escape") },
+  { caps: [CHORD, "I"], meaning: t("keys.annotate") },
+  { caps: [t("keycap.alt"), t("keycap.click")], meaning: t("keys.onControl") },
+];
+
+function startTheme() {
+  const select = /** @type {HTMLSelectElement} */ (byId("theme"));
+  const readTheme = () => {
+    const stored = browserStorage.read(THEME);
+    update({ theme: stored === "light" || stored === "dark" ? stored : "system" });
+  };
+  readTheme();
+  addEventListener("storage", readTheme);
+  select.addEventListener("change", () => {
+    update({ theme: select.value });
+    browserStorage.write(THEME, select.value);
+  });
+  watch(["theme"], () => {
+    select.value = document.documentElement.dataset.theme = state.theme;
+  });
+}
+
+function listKeys() {
+  const listed = [...KEYS.map(([, key, meaning]) => ({ caps: [key], meaning })), ...OTHER_KEYS];
+  const rows = listed.flatMap(({ caps, meaning }) => [
+    element("dt", {}, ...caps.map((cap) => element("kbd", {}, cap))),
+    element("dd", {}, meaning),
+  ]);
+  fill(/** @type {Element} */ (byId("keys").querySelector("dl")), ...rows);
+}
+
+/** @param {RunCommand} runCommand */
+export function startSettings(runCommand) {
+  startTheme();
+  listKeys();
+  for (const [id, command] of Object.entries({ print: "print", "show-keys": "help" })) {
+    byId(id).addEventListener("click", () => {
+      byId("menu").hidePopover();
+      runCommand(command);
+    });
+  }
+}
