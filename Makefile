@@ -11,6 +11,7 @@ demo: .venv/.installed
 
 # Two processes: pytest-tornasync cannot share a thread with Playwright.
 test: lint
+	node --test --test-reporter=dot tests/page/*.test.js
 	$(BIN)/pytest -q --ignore=tests/browser --ignore=tests/engines --ignore=tests/installs
 	$(BIN)/pytest -q tests/browser
 
@@ -33,6 +34,7 @@ lint: .venv/.development node_modules
 	$(BIN)/mypy
 	npx biome ci --error-on-warnings
 	npx tsc
+	node --test --test-reporter=dot tests/page/lint/*.test.js
 
 bench: .venv/.development
 	$(BIN)/python -m contrib.bench $(ARGS)

@@ -1,0 +1,65 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import {
+  canWithdraw,
+  isReadOnly,
+  mustPointOutChange,
+  obstacleToApproval,
+} from "../../plancanvas/static/shell/model/permissions.js";
+import { receipt } from "../../plancanvas/static/shell/model/receipt.js";
+import { confirmedShown } from "../../plancanvas/static/shell/model/revisions.js";
+import { batch, comment, hash, keyed, message, review, revisionsOf, showing, shown } from "./support.js";
+
+const sending = (fields) => ({ outbox: keyed("id", [batch(1, fields)]) });
+
+test("the text on screen can be approved, also while disconnected", () => {
+  assert.equal(obstacleToApproval(showing()), null);
+  assert.equal(obstacleToApproval(showing({ connection: "lost" })), null);
+});
+
+for (const [when, fields, reason] of [
+  ["nothing is shown yet", { shown: null }, /^$/],
+  ["another text has the number of the one on screen", { revisions: keyed("number", revisionsOf("b")) }, /^$/],
+  ["the person is ending the review", sending({ endSession: true }), /^$/],
+  ["the review is deleted", { connection: "gone" }, /^$/],
+  ["the life cycle forbids it", { review: review({ canApprove: false }) }, /has ended/],
+  ["an approval is queued", { review: review({ approval: { status: "approved" }, pending: 1 }) }, /^Approved/],
+  ["an approval is in the outbox", sending({ verdict: "approve" }), /not sent yet/],
+  ["an old revision is chosen", { review: review({ revision: 2 }), revision: 1 }, /latest/],
+  ["the file is missing", { review: review({ problem: {} }) }, /file is back/],
+  ["the frame has failed", { frameFailure: "Broken" }, /once it is shown/],
+]) {
+  test(`approval is blocked when ${when}`, () => assert.match(obstacleToApproval(showing(fields)).reason, reason));
+}
+
+test("an approval can be withdrawn from a read-only page, once", () => {
+  const ended = { review: review({ canWrite: false, canWithdraw: true }) };
+  assert.deepEqual([isReadOnly(showing(ended)), canWithdraw(showing(ended))], [true, true]);
+  assert.equal(canWithdraw(showing({ ...ended, ...sending({ verdict: "request-changes" }) })), false);
+  assert.equal(canWithdraw(showing()), false);
+});
+
+for (const [what, before, letter, later, isPointedOut] of [
+  ["another text", {}, "b", 1999, true],
+  ["another text, two seconds on,", {}, "b", 2000, false],
+  ["another text after the frame failed", { shown: shown("a", { isOnScreen: false }) }, "b", 0, true],
+  ["another text after a warning", { shown: shown("a", { isPointedOut: true }) }, "b", 0, true],
+  ["the same text", {}, "a", 0, false],
+  ["the first text", { shown: null }, "b", 0, false],
+  ["a text that the person chose", { revision: 1 }, "b", 0, false],
+]) {
+  test(`${what} is ${isPointedOut ? "" : "not "}pointed out before an approval`, () => {
+    const state = showing({ shown: confirmedShown(showing(before), hash(letter), 5000) });
+    assert.equal(mustPointOutChange(state, 5000 + later), isPointedOut);
+  });
+}
+
+test("the receipt names the text on screen, though a later one has arrived, and what is left open", () => {
+  const state = showing({
+    revisions: keyed("number", revisionsOf("ab")),
+    plan: { revision: 2, sha256: hash("b") },
+    messages: keyed("id", [message("fb-1"), message("fb-2"), message("fb-3", { resolved: true })]),
+    comments: keyed("uid", [comment("Hm", { queued: false })]),
+  });
+  assert.equal(receipt(state), "Approves revision 1 · aaaaaaa · 2 threads unresolved · without 1 draft");
+});

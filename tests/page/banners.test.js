@@ -1,0 +1,58 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { banners, placeholder } from "../../plancanvas/static/shell/model/banners.js";
+import { presenceLine } from "../../plancanvas/static/shell/model/presence.js";
+import { hash, keyed, message, review, showing } from "./support.js";
+
+const approval = (status) => ({
+  approval: { status, approvedRevision: 1, approvedSha256: hash("a") },
+  canWithdraw: true,
+});
+const ENDED = { canWrite: false, canApprove: false };
+
+function said(reviewFields, fields) {
+  return banners(showing({ review: review(reviewFields), ...fields })).map(({ text, actions }) => [text, ...actions]);
+}
+
+test("a review in which nothing is amiss has no banner", () => assert.deepEqual(said(), []));
+
+test("an approval keeps its Withdraw after the person's End review", () => {
+  assert.deepEqual(said({ ...approval("approved"), ...ENDED }).at(-1), [
+    "You approved revision 1 (aaaaaaa).",
+    "withdraw",
+  ]);
+});
+
+test("a plan that departs asks for a new approval only where one can be given", () => {
+  const departs = "The plan departs from what you approved, revision 1 (aaaaaaa).";
+  assert.deepEqual(said(approval("changed")), [
+    [`${departs} Read the changes, then approve again.`, "showDifference", "withdraw"],
+  ]);
+  assert.deepEqual(said({ ...approval("changed"), canApprove: false }), [[departs, "showDifference", "withdraw"]]);
+});
+
+test("a lapsed approval is mentioned until the next verdict", () => {
+  const lapsed = message("fb-1", { kind: "verdict", lapsed: true });
+  assert.match(said({}, { messages: keyed("id", [lapsed]) })[0][0], /lapsed/);
+  assert.deepEqual(said({}, { messages: keyed("id", [lapsed, message("fb-2", { kind: "verdict" })]) }), []);
+});
+
+test("a lost verdict is said in place of the approval", () => {
+  assert.match(said({ verdictLost: true }).join(), /^A later verdict was lost.*does not count\.$/);
+});
+
+test("a deleted review says only that", () => {
+  assert.match(said(approval("approved"), { connection: "gone" }).join(), /^This review has been deleted[^,]*$/);
+});
+
+test("a frame that failed can be tried again, but only with the daemon there", () => {
+  assert.equal(placeholder(showing({ frameFailure: "Broken" })).canRetry, true);
+  assert.equal(placeholder(showing({ frameFailure: "Broken", connection: "lost" })).canRetry, undefined);
+});
+
+test("the prompt is offered where feedback would lie unread", () => {
+  const isOffered = (fields) => Boolean(presenceLine(showing({ review: review(fields) })).advice);
+  const unread = [{ presence: "waiting" }, { agentGone: true }, { endedBy: "agent", pending: 1 }];
+  const fine = [{ presence: "listening" }, { presence: "thinking" }, { endedBy: "agent" }];
+  assert.deepEqual([...unread, ...fine].map(isOffered), [true, true, true, false, false, false]);
+});

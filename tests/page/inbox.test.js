@@ -1,0 +1,18 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { groupOf, standingOf } from "../../plancanvas/static/inbox/standing.js";
+
+for (const [fields, group, text] of [
+  [{ yourTurn: true }, "yours", "Nobody is listening"],
+  [{}, "agents", "Agent has your feedback"],
+  [{ presence: "listening", yourTurn: true }, "yours", "Agent is listening"],
+  [{ presence: "queued", pending: 2, approval: "approved" }, "agents", "2 not delivered"],
+  [{ approval: "approved" }, "agents", "Approved"],
+  [{ presence: "ended", approval: "changed" }, "ended", "Changed since approval"],
+  [{ presence: "ended" }, "ended", "Ended"],
+]) {
+  test(`${JSON.stringify(fields)} reads "${text}"`, () => {
+    const entry = { presence: "waiting", pending: 0, approval: "unapproved", yourTurn: false, ...fields };
+    assert.deepEqual([groupOf(entry), standingOf(entry).text], [group, text]);
+  });
+}
