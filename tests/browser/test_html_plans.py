@@ -161,3 +161,16 @@ def test_real_pages_look_as_they_do_when_opened_directly(browser, review):
         direct.set_content(source.read_text())
         assert frame.evaluate(layout) == direct.evaluate(layout), source.name
         expect(canvas.banners).to_be_empty()
+
+
+def test_after_back_to_an_earlier_revisions_page_approve_names_that_revision(review):
+    plan, canvas = review('<a href="#end">Down</a><p id="end">Keep the data.</p>', name="plan.html")
+    canvas.text("Down").click()
+    plan.write_text('<a href="#end">Down</a><p id="end">Drop the data.</p>')
+    canvas.showing(2)
+    canvas.page.evaluate("history.back()")
+    expect(canvas.text("Keep the data.")).to_be_visible()
+    canvas.showing(1)
+    canvas.button("Show the plan again").click()
+    canvas.showing(2)
+    expect(canvas.text("Drop the data.")).to_be_visible()

@@ -100,3 +100,39 @@ def test_a_batch_whose_answer_was_lost_is_not_stored_again(agent, browser, revie
     canvas.say("Twice")
     expect(canvas.timeline.get_by_text("Queued")).to_have_count(2)
     assert [item["text"] for item in agent.items(plan)] == ["Once", "Twice"]
+
+
+def test_a_batch_that_the_daemon_cannot_store_is_kept_and_sent_again(agent, browser, review):
+    browser.tolerate()
+    plan, canvas = review()
+    refusal = {"error": "The store is gone.", "code": "storage-lost"}
+    canvas.page.route("**/feedback", lambda route: route.fulfill(status=503, json=refusal))
+    canvas.say("Keep this")
+    expect(canvas.notice).to_contain_text("The store is gone. What you wrote is kept here")
+    canvas.page.unroute("**/feedback")
+    expect(canvas.notice).to_be_empty()
+    assert [item["text"] for item in agent.items(plan)] == ["Keep this"]
+
+
+def test_damaged_entries_in_the_browsers_storage_give_up_their_words(agent, review):
+    plan, canvas = review()
+    damaged = {"outbox:1": '{"text": "Cut sho', "comments:2": '{"text": "No anchor"}', "drafts:fb-3": "null"}
+    entries = {f"plancanvas:{canvas.person.key}:{name}": text for name, text in damaged.items()}
+    canvas.page.evaluate("(entries) => Object.assign(localStorage, entries) && null", entries)
+    canvas.page.reload()
+    expect(canvas.ready().notice).to_contain_text("damaged")
+    canvas.button("Send").click()
+    assert sorted(agent.items(plan)[0]["text"].split("\n\n")) == ["No anchor", '{"text": "Cut sho']
+
+
+def test_the_page_and_the_inbox_work_with_storage_switched_off(agent, browser, review):
+    plan, canvas = review()
+    browser.context.add_init_script("""for (const name of ["localStorage", "sessionStorage"]) {
+        Object.defineProperty(window, name, { get() { throw new DOMException("Denied", "SecurityError"); } });
+    }""")
+    canvas.page.reload()
+    canvas.ready().comment_on("Summary", "A note")
+    expect(canvas.notice).to_contain_text("storage cannot be used")
+    canvas.approve()
+    assert [item["kind"] for item in agent.items(plan)] == ["annotation", "verdict"]
+    expect(browser.visit(agent.run("status")["url"]).page.get_by_role("link")).to_contain_text("Approved")
