@@ -1,6 +1,6 @@
 """Measures how well comments follow their text between two revisions.
 
-    python contrib/evaluate_anchors.py FOLDER [--reverse] [--misses]
+    python -m contrib.evaluate_anchors FOLDER [--reverse] [--misses]
 
 FOLDER holds one folder per pair, with before.md, after.md and expected.jsonl. Each line of the last is
 {"fate", "before": [first, last], "after": [first, last] or null}. A comment on the lines `before` is right

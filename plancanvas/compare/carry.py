@@ -1,6 +1,5 @@
 """Carries a comment's range from one revision to another. A wrong place is worse than none."""
 
-from bisect import bisect_left
 from typing import NamedTuple
 
 from plancanvas.compare.align import DISTINCTIVE_CHARS, Alignment
@@ -45,14 +44,12 @@ class Comparison:
             return span
         start, end = self.old.trimmed(*self.old.offsets(span))
         pieces, total = [], 0
-        index = bisect_left(self.old.segments, span.start_line, key=lambda segment: segment.last)
-        while index < len(self.old.segments) and self.old.segments[index].first <= span.end_line:
+        for index in self.old.reaching_into(start, end):
             low, high = self.old.extent(self.old.segments[index])
             low, high = max(low, start), min(high, end)
             total += max(high - low, 0)
             if low < high and (piece := self._carry_piece(index, low, high)):
                 pieces.append(piece)
-            index += 1
         run = max(self._runs(pieces), key=_weight, default=[])
         carried = (run[0].start, run[-1].end) if run and _weight(run) >= total * MIN_SURVIVING_SHARE else None
         quote = self.old.text[start:end]

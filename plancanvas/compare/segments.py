@@ -1,74 +1,77 @@
-"""Cuts a text into the units that are matched between revisions.
+"""One revision as a list of the renderer's units, each at its place in the source."""
 
-A line scanner rather than the Markdown parser: old revisions are compared far more often than shown.
-"""
-
-import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
+from plancanvas.render.document import Block, Deadline, Document, TooSlow
+from plancanvas.render.elements import Tree
+from plancanvas.render.html_units import html_units
+from plancanvas.render.plan import render_plan, source_blocks
+from plancanvas.render.units import Kind, Unit
 from plancanvas.review.source import Source, Span
-
-_FENCE = re.compile(r"[\s>]*(?:[-*+]\s+|\d+[.)]\s+)?(`{3,}(?=[^`]*$)|~{3,})")
-_STARTS = re.compile(
-    r"[\s>]*(?:(?P<heading>#{1,6}(?:\s|$))|(?P<row>\|)|(?P<rule>([-*_=])(?:\s*\4){2,}\s*$)"
-    r"|(?P<item>(?:[-*+]|\d{1,9}[.)])(?:\s|$)))"
-)
-# Numbering, bullets, ticks and heading depth change without making a block another block.
-_MARKER = re.compile(r"[\s>]*(?:#{1,6}\s+|(?:[-*+]|\d{1,9}[.)])\s+(?:\[[ xX~]\]\s+)?)?")
-_SINGLE_LINE = {"heading", "row", "rule"}
 
 
 class Segment(NamedTuple):
     first: int
     last: int
-    kind: str
+    kind: Kind
     key: str
+    unit: Unit
+    # The line that the unit's own lines count from.
+    origin: int
+
+    @property
+    def span(self) -> Span:
+        return Span(self.first, self.unit.start_column, self.last, self.unit.end_column)
 
 
 class Segmented(Source):
+    def __init__(self, text: str, format: str = "markdown", document: Document | None = None) -> None:
+        """`document` is the text's rendering, where the caller has it."""
+        super().__init__(text, format)
+        self._document = document
+
     @cached_property
     def segments(self) -> list[Segment]:
-        return split_segments(self.lines, self.format)
+        if self.format == "html":
+            with suppress(TooSlow):
+                units = html_units(Tree(self.text, Deadline()))
+                return [Segment(unit.first + 1, unit.last + 1, unit.kind, unit.key, unit, 1) for unit in units]
+            return list(self._of_blocks(source_blocks(self)))
+        return list(self._of_blocks((self._document or render_plan(self)).blocks))
 
     def extent(self, segment: Segment) -> tuple[int, int]:
-        return self.offsets(Span.of_lines(segment.first, segment.last))
+        return self.offsets(segment.span)
 
+    def reaching_into(self, start: int, end: int) -> range:
+        """The indexes of the segments that lie at least partly between those offsets."""
+        low = bisect_right(self.segments, start, key=lambda segment: self.extent(segment)[1])
+        return range(low, bisect_right(self.segments, end - 1, key=lambda segment: self.extent(segment)[0]))
 
-def split_segments(lines: list[str], format: str) -> list[Segment]:
-    if format == "html":
-        keys = (" ".join(line.split()) for line in lines)
-        return [Segment(number, number, "text", key) for number, key in enumerate(keys, 1) if key]
-    segments = []
-    index = 0
-    while index < len(lines):
-        if _is_blank(lines[index]):
-            index += 1
-            continue
-        kind, end = _read_segment(lines, index)
-        text = "\n".join(lines[index:end])
-        segments.append(Segment(index + 1, end, kind, " ".join(_MARKER.sub("", text, count=1).split())))
-        index = end
-    return segments
+    def _of_blocks(self, blocks: list[Block]) -> Iterator[Segment]:
+        for origin, block_last, content in blocks:
+            line = origin
+            for unit in content.units:
+                first, last = origin + unit.first, origin + unit.last
+                while first < last and self._is_blank(first):
+                    first += 1
+                while first < last and self._is_blank(last) and not unit.keeps_spacing:
+                    last -= 1
+                if line < first:
+                    yield from self._syntax(line, first)
+                yield Segment(first, last, unit.kind, unit.key, unit, origin)
+                line = last + 1
+            if line <= block_last:
+                yield from self._syntax(line, block_last + 1)
 
+    def _syntax(self, start: int, stop: int) -> Iterator[Segment]:
+        """Lines that show nothing can still be commented on, in the source."""
+        for line in range(start, stop):
+            if not self._is_blank(line):
+                yield Segment(line, line, "syntax", "".join(self.lines[line - 1].split()), Unit(0, 0, "syntax"), line)
 
-def _is_blank(line: str) -> bool:
-    return not line.strip(" \t>")
-
-
-def _read_segment(lines: list[str], start: int) -> tuple[str, int]:
-    end = start + 1
-    if fence := _FENCE.match(lines[start]):
-        marker = fence[1]
-        while end < len(lines):
-            closer = lines[end].strip(" \t>")
-            end += 1
-            if closer.startswith(marker) and not closer.strip(marker[0]):
-                break
-        return "code", end
-    opener = _STARTS.match(lines[start])
-    kind = (opener and opener.lastgroup) or "text"
-    if kind not in _SINGLE_LINE:
-        while end < len(lines) and not (_is_blank(lines[end]) or _STARTS.match(lines[end]) or _FENCE.match(lines[end])):
-            end += 1
-    return kind, end
+    def _is_blank(self, line: int) -> bool:
+        return not self.lines[line - 1].strip(" \t>")

@@ -14,6 +14,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from plancanvas.render.units import Unit, units_of
 from plancanvas.review.source import Source
 
 RENDER_SECONDS = 30
@@ -30,7 +31,8 @@ class Task(NamedTuple):
     state: str
 
 
-class Rendered(NamedTuple):
+@dataclass(frozen=True)
+class Rendered:
     """A block apart from its place. Lines count from 0."""
 
     id: str
@@ -45,6 +47,11 @@ class Rendered(NamedTuple):
         cls, html: str, headings: tuple[Heading, ...] = (), tasks: tuple[Task, ...] = (), reaches_out: bool = False
     ) -> "Rendered":
         return cls(hashlib.blake2b(html.encode(), digest_size=9).hexdigest(), html, headings, tasks, reaches_out)
+
+    @cached_property
+    def units(self) -> tuple[Unit, ...]:
+        """Cut when first compared, and kept for as long as revisions share the block."""
+        return units_of(self.html)
 
 
 class Block(NamedTuple):

@@ -25,6 +25,7 @@ _ENDS = {tag: {"p"} for tag in BLOCKS} | {
     **{tag: _CELLS | {"p"} for tag in _CELLS},
     **{tag: _SECTIONS | {"p"} for tag in ("tbody", "tfoot")},
 }
+OWN_LINE = BLOCKS | {"li", "tr", "dt", "dd", "summary", "caption", "figcaption", "button", "text"}
 UNPRINTED = {"script", "style", "title"}
 # Browsers stop nesting here too.
 MAX_DEPTH = 512
@@ -38,6 +39,8 @@ class Element:
     start: int
     end: int
     nth_of_type: int = 1
+    content_start: int = 0
+    content_end: int = 0
     child_tags: Counter[str] = field(default_factory=Counter)
 
     def lineage(self) -> list["Element"]:
@@ -56,6 +59,15 @@ class Text:
     end: int
 
 
+@dataclass
+class Comment:
+    """Also a doctype, or a processing instruction."""
+
+    parent: Element
+    start: int
+    end: int
+
+
 class Tree(HTMLParser):
     CDATA_CONTENT_ELEMENTS = ("script", "style", "textarea", "title", "xmp", "iframe")  # type: ignore[misc]
 
@@ -64,6 +76,7 @@ class Tree(HTMLParser):
         self.source = Source(html, "html")
         self.elements: list[Element] = []
         self.texts: list[Text] = []
+        self.comments: list[Comment] = []
         self._deadline = deadline
         self._open = [Element("", {}, None, 0, len(html))]
         self.feed(html)
@@ -78,14 +91,15 @@ class Tree(HTMLParser):
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         start = self._here()
         while self._open[-1].tag in _ENDS.get(tag, ()):
-            self._open.pop().end = start
+            self._close(start, start)
         parent = self._open[-1]
         parent.child_tags[tag] += 1
-        element = Element(tag, dict(attrs), parent, start, len(self.source.text), parent.child_tags[tag])
+        raw, end = self.get_starttag_text() or "", len(self.source.text)
+        # Of two attributes with one name, a browser takes the first.
+        element = Element(tag, dict(reversed(attrs)), parent, start, end, parent.child_tags[tag], start + len(raw), end)
         self.elements.append(element)
-        raw = self.get_starttag_text() or ""
         if tag in _VOID or raw.endswith("/>") or len(self._open) > MAX_DEPTH:
-            element.end = start + len(raw)
+            element.end = element.content_end = element.content_start
         else:
             self._open.append(element)
 
@@ -95,16 +109,17 @@ class Tree(HTMLParser):
     def handle_endtag(self, tag: str) -> None:
         start = self._here()
         if any(element.tag == tag for element in reversed(self._open)):
-            while (element := self._open.pop()).tag != tag:
-                element.end = start
-            element.end = self.source.text.find(">", start) + 1
+            while self._open[-1].tag != tag:
+                self._close(start, start)
+            self._close(start, self.source.text.find(">", start) + 1)
 
     def handle_data(self, data: str) -> None:
         start = self._here()
         self.texts.append(Text(self._open[-1], start, len(self.source.text)))
 
     def handle_comment(self, data: str) -> None:
-        self._here()
+        start = self._here()
+        self.comments.append(Comment(self._open[-1], start, len(self.source.text)))
 
     handle_decl = handle_pi = unknown_decl = handle_comment  # type: ignore[assignment]
 
@@ -112,11 +127,15 @@ class Tree(HTMLParser):
         # The standard library asserts on `<![x`; a browser reads it as a comment.
         return self.parse_bogus_comment(i)
 
+    def _close(self, content_end: int, end: int) -> None:
+        element = self._open.pop()
+        element.content_end, element.end = content_end, end
+
     def _here(self) -> int:
-        """The offset of what is being read, which is also where the last text ends."""
+        """The offset of what is being read, which is also where the last text or comment ends."""
         self._deadline.check()
         line, column = self.getpos()
         offset = self.source.line_starts[line - 1] + column
-        if self.texts:
-            self.texts[-1].end = min(self.texts[-1].end, offset)
+        for last in self.texts[-1:] + self.comments[-1:]:
+            last.end = min(last.end, offset)
         return offset

@@ -6,11 +6,10 @@ from html import unescape
 from itertools import groupby
 
 from plancanvas.render.document import Block, Deadline, Document, Heading, Rendered, TooSlow
-from plancanvas.render.elements import BLOCKS, HEADINGS, UNPRINTED, Element, Text, Tree
+from plancanvas.render.elements import HEADINGS, OWN_LINE, UNPRINTED, Element, Text, Tree
 from plancanvas.render.text import html_text, lines_attribute
 from plancanvas.review.source import Source
 
-_OWN_LINE = BLOCKS | {"li", "tr", "dt", "dd", "summary", "caption", "figcaption", "button", "text"}
 _PROLOGUE = re.compile(r"(?:\s++|<!--.*?-->|<!doctype[^>]*>|<\?[^>]*>|<html\b[^>]*>|<head(?:\s[^>]*)?>)*+", re.I | re.S)
 
 
@@ -48,7 +47,7 @@ def render_html_text(source: Source, deadline: Deadline) -> Document:
 
 def _container(text: Text) -> Element:
     element = text.parent
-    while element.parent and element.tag not in _OWN_LINE:
+    while element.parent and element.tag not in OWN_LINE:
         element = element.parent
     return element
 

@@ -54,13 +54,17 @@ class Revisions:
 
     async def document(self, revision: int) -> "Document":
         source = self.source(revision)
+        is_newest = not self.listed(after=revision)
 
         def render() -> "Document":
             # The renderer is slow to import, and the daemon starts without it.
             from plancanvas.render.plan import render_plan
 
-            self._last_document = render_plan(source, self._last_document)
-            return self._last_document
+            document = render_plan(source, self._last_document)
+            # The next save is an edit of the newest revision, whichever was compared last.
+            if is_newest or not self._last_document:
+                self._last_document = document
+            return document
 
         return await self.derived("document", [revision], render)
 
@@ -70,9 +74,10 @@ class Revisions:
 
         async def segmented(revision: int) -> Segmented:
             text = self.source(revision).text
-            return await self.derived("segments", [revision], lambda: Segmented(text, self.format))
+            document = await self.document(revision) if self.format == "markdown" else None
+            return await self.derived("segments", [revision], lambda: Segmented(text, self.format, document))
 
-        before, after = await segmented(old), await segmented(new)
+        after, before = await segmented(new), await segmented(old)
         return await self.derived("comparison", [old, new], lambda: Comparison(before, after))
 
     def in_thread(self, work: Callable[[], T]) -> Awaitable[T]:

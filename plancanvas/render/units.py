@@ -1,0 +1,167 @@
+"""Cuts a rendered block into the units that are compared: paragraphs, items, rows, headings and code blocks.
+
+They are read from what the renderer wrote, so whatever it shows is compared, with no second idea of Markdown.
+"""
+
+import re
+from dataclasses import dataclass
+from html import unescape
+from typing import Literal, NamedTuple
+
+from plancanvas.review.source import END_OF_LINE
+
+# `tag` and `script` are parts of an HTML plan that print nothing. `syntax` is a line such as `|---|`.
+Kind = Literal["text", "item", "heading", "row", "rule", "code", "formula", "tag", "script", "syntax"]
+
+# A span is a run of text or a line of code, and neither ends a unit.
+_TAG = re.compile(r"<(/?)(?!span\b)([a-z][a-z0-9]*)([^>]*)>")
+_LINES = re.compile(r' data-l="(\d+)-(\d+)"')
+_CLASS = re.compile(r' class="([\w-]+)')
+_VOID = {"br", "hr", "img", "input"}
+_CELL = re.compile(r"<t[dh] data-l[^>]*>")
+_ADDRESS = re.compile(r'<(?:a href|img src)="([^"]*)"[^>]*>')
+_ANY_TAG = re.compile(r"<[^>]*>")
+_FRAMING = re.compile(r"</?(?:table|thead|tbody)>|<input [^>]*>")
+
+# By a part's class, or else its tag.
+_KINDS: dict[str, Kind] = {"tr": "row", "hr": "rule", "code": "code", "diagram": "code", "source": "code"}
+_KINDS |= {"formula": "formula", **{f"h{level}": "heading" for level in range(1, 7)}}
+_SHAPES = {"blockquote": "> ", "alert": "> ", "footnote": "[^] ", "metadata": "--- ", "hr": "***"}
+_SHAPES |= {"code": "```", "diagram": "```", "formula": "$$", **{f"h{n}": "#" * n + " " for n in range(1, 7)}}
+_CONTAINERS = {"li", "task", "ul", "ol", "blockquote", "alert", "table", "footnote"}
+
+
+class Container(NamedTuple):
+    """An item, list, quotation or table around a unit."""
+
+    name: str
+    first: int
+    last: int
+
+
+class Unit(NamedTuple):
+    """Lines count from the block's first, as in `html`."""
+
+    first: int
+    last: int
+    kind: Kind
+    # Its words, by which it is recognised in another revision.
+    key: str = ""
+    html: str = ""
+    # What it is and what it stands in, spelled as Markdown would: `> - ` is an item in a quotation.
+    shape: str = ""
+    containers: tuple[Container, ...] = ()
+    keeps_spacing: bool = False
+    # For a row, the headings of its table.
+    columns: tuple[str, ...] = ()
+    start_column: int = 0
+    end_column: int = END_OF_LINE
+
+
+def key_of(html: str) -> str:
+    words = _ANY_TAG.sub("", _ADDRESS.sub(r" \1 ", _CELL.sub(" | ", html)))
+    return " ".join(unescape(words).split())
+
+
+def cell_keys(html: str) -> tuple[str, ...]:
+    return tuple(map(key_of, _CELL.split(html)[1:]))
+
+
+def units_of(html: str) -> tuple[Unit, ...]:
+    return tuple(_Cutter(html).units)
+
+
+@dataclass
+class _Part:
+    """An open element that has lines of its own."""
+
+    name: str
+    first: int
+    last: int
+    depth: int
+    keeps_spacing: bool
+    units_before: int
+
+
+class _Cutter:
+    """A unit is what stands between two edges of parts."""
+
+    def __init__(self, html: str) -> None:
+        self.units: list[Unit] = []
+        self._parts: list[_Part] = []
+        self._columns: tuple[str, ...] = ()
+        self._uncut = ""
+        self._next_line = 0
+        depth = done = 0
+        for tag in _TAG.finditer(html):
+            is_closing, name, attributes = tag.groups()
+            lines = None if is_closing or name in ("td", "th") else _LINES.search(attributes)
+            if lines:
+                self._uncut += html[done : tag.start()]
+                done = tag.end()
+                self._open(name, attributes, int(lines[1]), int(lines[2]), depth)
+            depth += -1 if is_closing else name not in _VOID
+            if self._parts and self._parts[-1].depth == depth:
+                self._uncut += html[done : tag.start()]
+                done = tag.end()
+                self._close()
+
+    def _open(self, tag: str, attributes: str, first: int, last: int, depth: int) -> None:
+        # What shares its line with this part, such as a footnote's label, joins the part's first unit.
+        if self._has_content() and self._next_line < first:
+            self._cut(first - 1)
+        self._next_line = first
+        name = found[1] if (found := _CLASS.search(attributes)) else tag
+        keeps_spacing = _KINDS.get(name) == "code" or 'class="as-typed"' in attributes
+        self._parts.append(_Part(name, first, last, depth, keeps_spacing, len(self.units)))
+        if name == "table":
+            self._columns = ()
+
+    def _close(self) -> None:
+        part = self._parts[-1]
+        if self._has_content() or len(self.units) == part.units_before:
+            self._cut(part.last)
+        self._uncut, self._next_line = "", part.last + 1
+        self._parts.pop()
+
+    def _has_content(self) -> bool:
+        return bool(_FRAMING.sub("", self._uncut).strip())
+
+    def _cut(self, last: int) -> None:
+        part = self._parts[-1]
+        html = self._uncut
+        if part.name == "tr":
+            html = _FRAMING.sub("", html)
+            self._columns = self._columns or cell_keys(html)
+        starts_item = any(self._is_starting_item(each) for each in self._parts)
+        unit = Unit(
+            first=min(self._next_line, last),
+            last=last,
+            kind=_KINDS.get(part.name, "item" if starts_item else "text"),
+            key=key_of(html),
+            html=html,
+            shape=self._shape(),
+            containers=tuple(
+                Container("li" if each.name == "task" else each.name, each.first, each.last)
+                for each in self._parts
+                if each.name in _CONTAINERS
+            ),
+            keeps_spacing=part.keeps_spacing,
+            columns=self._columns if part.name == "tr" else (),
+        )
+        self.units.append(unit)
+        self._uncut = ""
+
+    def _is_starting_item(self, part: _Part) -> bool:
+        return part.name in ("li", "task") and part.units_before == len(self.units)
+
+    def _shape(self) -> str:
+        shape, bullet = "", "- "
+        for part in self._parts:
+            if part.name in ("ul", "ol"):
+                bullet = "- " if part.name == "ul" else "1. "
+            elif self._is_starting_item(part):
+                shape += bullet + ("[ ] " if part.name == "task" else "")
+            else:
+                shape += "  " if part.name in ("li", "task") else _SHAPES.get(part.name, "")
+        return shape
