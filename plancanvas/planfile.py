@@ -49,7 +49,7 @@ def file_stamp(path: str) -> tuple[int, ...]:
     """It changes with each save. Empty where there is no file."""
     try:
         info = os.stat(path)
-    except OSError:
+    except (OSError, ValueError):
         return ()
     return info.st_ino, info.st_size, info.st_mtime_ns, info.st_ctime_ns
 

@@ -33,6 +33,19 @@ def after_await(result: Json, file_exists: bool) -> str:
     return "No feedback yet. Run `{cli} await {file}` again."
 
 
+def left_in_words(ids: list[str]) -> str:
+    return f"The person sees no reply under these comments, and no edit to their text: {', '.join(ids)}."
+
+
+def before_waiting(ids: list[str]) -> Json:
+    return {
+        "status": "waiting",
+        "note": "Your replies were posted. It has not waited yet.",
+        "unaddressed": ids,
+        "next_step": f"{left_in_words(ids)} Answer each: run {ANSWER_AND_WAIT}. Or run `{{cli}} await {{file}}`.",
+    }
+
+
 def compact_step(next_step: str) -> str:
     return next_step.replace("await {file}", "await {file} --compact")
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _IN_DOUBT = "A later verdict was lost with part of the store, so the approval does not count. "
 _AFTER_CHECK = {
     "approved": "The file is what the person approved.",
-    "changed": "The file is no longer what was approved. Undo the edit, or have it reviewed: `{cli} open {file}`. "
+    "changed": "The plan is no longer what was approved. Undo the edit, or have it reviewed: `{cli} open {file}`. "
     "If you ended that review, add `--reopen`, so that the person sees the difference.",
     "unapproved": "Do not implement this plan. Have it reviewed: `{cli} open {file}`.",
 }
@@ -57,22 +57,26 @@ def pending(call: Invocation) -> Json:
 
 def check(call: Invocation) -> Json:
     # `pending` and the hooks load this module too, and need none of these.
-    from plancanvas.planfile import read_plan
     from plancanvas.review.model import Review
-    from plancanvas.review.snapshot import Snapshot
     from plancanvas.review.standing import standing
+    from plancanvas.store.on_disk import read_snapshot
     from plancanvas.store.reviews import find_key, load_review
 
     database = Database.for_reading(call.settings.database)
+    key = find_key(database, call.file) if database else None
+    review = (load_review(database, key) if database and key else None) or Review("", call.file, "", "")
     try:
-        on_disk, problem = Snapshot.of(read_plan(call.file)), None
+        on_disk, problem = read_snapshot(call.file, review), None
     except Failure as failure:
         on_disk, problem = None, failure
-    key = find_key(database, call.file) if database else None
-    review = load_review(database, key) if database and key else None
-    now = standing(review or Review(key="", file=call.file, project="", updated_at=""), on_disk)
+    now = standing(review, on_disk)
     if problem and now.approval == "unapproved":
         raise problem
     call.exit_code = int(not now.is_approved)
     next_step = _IN_DOUBT * now.is_in_doubt + _AFTER_CHECK[now.approval]
-    return now.approval_json() | {"file": call.file, "sha256": on_disk and on_disk.sha256, "next_step": next_step}
+    changed = {"changedAssets": now.changed_assets} if now.changed_assets else {}
+    return (
+        now.approval_json()
+        | changed
+        | {"file": call.file, "sha256": on_disk and on_disk.sha256, "next_step": next_step}
+    )

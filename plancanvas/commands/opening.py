@@ -11,6 +11,7 @@ from plancanvas.planfile import read_plan
 
 PLANS_FOLDER = ".claude/plans"
 _AWAIT = "Run `{cli} await {file}` and leave it running until the person answers."
+_FEEDBACK_WAITS = "The person has sent feedback that no agent has received: run `{cli} await {file}` to read it."
 _APPROVED = "The person has approved this very plan before. To hear from them again, run `{cli} await {file}`."
 
 
@@ -25,10 +26,11 @@ def open_plan(call: Invocation, overrides: Json | None = None) -> Json:
         result["next_step"] = (
             "The person ended this review: do not implement the plan or reopen it. "
             "Only if they ask, run `{cli} open {file} --reopen`."
-        )
+        ) + f" {_FEEDBACK_WAITS}" * ("pending" in result)
         return result
     launch_url = result.pop("launchUrl")
     then = _APPROVED if result.get("approval") == "approved" else _AWAIT
+    then = _FEEDBACK_WAITS if "pending" in result else then
     if launch_url is None:
         return result | _not_opened("it is already open in a tab", then)
     try:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from plancanvas.client import calls
+from plancanvas.commands.guidance import left_in_words
 from plancanvas.commands.invocation import Invocation
 from plancanvas.commands.replies import read_batch
 from plancanvas.errors import Failure, Json
@@ -37,7 +38,10 @@ def reply(call: Invocation) -> Json:
 
 
 def send_replies(call: Invocation, replies: list[Json], batch_id: str = "") -> Json:
-    return _ask(call, "reply", id=batch_id or calls.request_id(), replies=replies)
+    sent = _ask(call, "reply", id=batch_id or calls.request_id(), replies=replies)
+    if "unaddressed" in sent:
+        sent["next_step"] = f"{left_in_words(sent['unaddressed'])} Answer each before you wait."
+    return sent
 
 
 def ask(call: Invocation) -> Json:

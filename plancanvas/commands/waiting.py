@@ -9,7 +9,7 @@ from signal import ITIMER_REAL, SIGALRM, SIGINT, SIGTERM, setitimer, signal
 from plancanvas.client import calls
 from plancanvas.client.connection import Connection, Disconnected
 from plancanvas.commands.compact import as_compact_json, compact_result
-from plancanvas.commands.guidance import after_await, after_silence
+from plancanvas.commands.guidance import after_await, after_silence, before_waiting, left_in_words
 from plancanvas.commands.invocation import Invocation
 from plancanvas.commands.replies import read_batch
 from plancanvas.errors import Failure, Json
@@ -39,7 +39,14 @@ class Wait:
     ) -> None:
         self._call = call
         self._params = {"file": call.file, "id": calls.request_id(), "since": time.time_ns()}
-        self._params |= {"replies": replies, "repliesId": replies_id} | calls.identity()
+        self._params |= calls.identity()
+        self._briefing: Json | None = {
+            "file": call.file,
+            "id": replies_id or self._params["id"],
+            "replies": replies or [],
+        }
+        # Those who wait with a batch or for a compact result expect to be told. Earlier programs expect to block.
+        self._stops_to_tell = bool(call.arguments.get("batch") or call.arguments.get("compact"))
         self._timeout_ms = timeout_ms
         self._connection: Connection | None = None
         self._cancelled = False
@@ -53,6 +60,8 @@ class Wait:
             try:
                 if self._cancelled:
                     break
+                if reminder := self._brief(self._connection):
+                    return reminder
                 result = self._connection.call(
                     "await", self._params | {"timeoutMs": self._timeout_ms}, every, heartbeat
                 )
@@ -89,6 +98,17 @@ class Wait:
     def close(self) -> None:
         if self._connection:
             self._connection.close()
+
+    def _brief(self, connection: Connection) -> Json | None:
+        """Posts the replies. Returns the result, where the agent is to hear first which comments it has left."""
+        briefed = connection.call("brief", self._briefing) if self._briefing else {}
+        self._briefing = None
+        if "unaddressed" not in briefed:
+            return None
+        if briefed["hasPosted"] and self._stops_to_tell:
+            return before_waiting(briefed["unaddressed"])
+        progress(left_in_words(briefed["unaddressed"]))
+        return None
 
     def _still_holds(self, connection: Connection, approval: int | None) -> bool:
         """This command may have been paused for hours between the daemon's answer and now."""

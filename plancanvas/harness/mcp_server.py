@@ -139,7 +139,7 @@ def build_server() -> MCPServer[Any]:
 
         If it says `waiting` or is cut off, call it again without the replies.
         """
-        call = ToolCall(compact=compact)
+        call = ToolCall(compact=compact, batch=bool(replies))
         in_chat = [Reply(reply)] if reply.strip() else []
         try:
             call.use_file(file)

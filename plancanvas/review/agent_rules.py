@@ -8,12 +8,9 @@ from plancanvas.review.events import Opened, Response
 from plancanvas.review.life_cycle import Step
 from plancanvas.review.messages import UNDELIVERED, Question, Reply, State
 from plancanvas.review.model import Phase
-from plancanvas.review.snapshot import Snapshot
 from plancanvas.review.standing import standing
 
 MAX_OPTIONS = 50
-# Under another first line, and with a smaller share of its lines left than this, a file holds another plan.
-MIN_KEPT_SHARE = 0.25
 
 
 def open_review(change: Change, event: Opened) -> None:
@@ -21,9 +18,9 @@ def open_review(change: Change, event: Opened) -> None:
     change.take(Step.AGENT_REOPENS if event.reopen else Step.AGENT_OPENS)
     has_ended = before.phase is not Phase.OPEN
     if event.anew and (has_ended or standing(before, change.before.on_disk).is_approved):
-        _start_next_review(change, seen_revision=None)
+        _start_next_review(change, keeps_marks=False)
     elif has_ended and event.differs_from_ended and not event.reopen:
-        _start_next_review(change, seen_revision=_approved_revision_of_this_plan(change))
+        _start_next_review(change, keeps_marks=event.is_reworking)
     reminded_at = None if has_ended else before.reminded_at
     change.review = change.review._replace(agent=event.agent, agent_has_turn=False, reminded_at=reminded_at)
 
@@ -84,25 +81,14 @@ def _mark_answered(change: Change, thread: int | None) -> None:
     settle(change)
 
 
-def _start_next_review(change: Change, seen_revision: int | None) -> None:
+def _start_next_review(change: Change, keeps_marks: bool) -> None:
     """What the agent has yet to read or answer comes along, each thread whole, so that it stays on the page."""
     generation, conversation = change.review.generation + 1, change.conversation
-    change.review = change.review._replace(generation=generation, seen_revision=seen_revision)
+    change.review = change.review._replace(generation=generation)
+    if not keeps_marks:
+        change.review = change.review._replace(seen_revision=None, viewed=frozenset(), viewed_revision=None, assets=())
     waiting = conversation.in_state(*UNDELIVERED, State.DELIVERED)
     coming = {each.thread or each.number for each in waiting if each.content.kind in ("chat", "annotation")}
     for message in conversation:
         if (message.thread or message.number) in coming:
             change.put(replace(message, generation=generation))
-
-
-def _approved_revision_of_this_plan(change: Change) -> int | None:
-    """So that what departs from it stays marked in the next review."""
-    approval, on_disk = change.review.approval, change.before.on_disk
-    if approval is None:
-        return None
-    return approval.revision if on_disk and _is_reworking(approval.snapshot, on_disk) else None
-
-
-def _is_reworking(old: Snapshot, new: Snapshot) -> bool:
-    before, after = ([line for line in side.content.splitlines() if line.strip()] for side in (old, new))
-    return before[:1] == after[:1] or len(set(before) & set(after)) >= MIN_KEPT_SHARE * len(set(before))

@@ -7,8 +7,9 @@ from plancanvas.review.anchors import Anchor
 from plancanvas.review.fields import Fields
 from plancanvas.review.messages import Answer, Chat, Comment, Content, FollowUp, Verdict, approves
 from plancanvas.review.pointing import Pointing
+from plancanvas.review.snapshot import AssetHashes
 from plancanvas.review.source import Span
-from plancanvas.settings import MAX_BATCH_ITEMS
+from plancanvas.settings import MAX_ASSETS, MAX_BATCH_ITEMS
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,8 @@ class Batch:
     sha256: str
     items: tuple[Posted, ...]
     ends_review: bool
+    # As the page showed them.
+    assets: AssetHashes
 
     @property
     def approves(self) -> bool:
@@ -46,12 +49,21 @@ def read_batch(value: object) -> Batch:
         raise Failure("too-large", f"A batch holds at most {MAX_BATCH_ITEMS:,} items.", "Send it in parts.")
     items = tuple(_read_item(entry) for entry in fields.entries("items", "Item"))
     revision, sha256 = fields.optional("revision", int), fields.name("sha256")
-    batch = Batch(fields.name("id"), revision, sha256, items, fields.flag("endSession"))
+    batch = Batch(fields.name("id"), revision, sha256, items, fields.flag("endSession"), read_assets(fields))
     if not items and not batch.ends_review:
         raise fields.refusal("it has no items")
     if batch.revision is None and batch.approves:
         raise fields.refusal("an approval must name the `revision` that was read")
     return batch
+
+
+def read_assets(fields: Fields) -> AssetHashes:
+    paths = fields.optional("assets", dict) or {}
+    if len(paths) > MAX_ASSETS:
+        raise fields.refusal(f"`assets` has at most {MAX_ASSETS} entries")
+    return tuple(
+        (Fields({"path": path}, fields.where).name("path"), fields.inner("assets").name(path)) for path in paths
+    )
 
 
 def _read_item(fields: Fields) -> Posted:

@@ -32,6 +32,8 @@ class Change:
         self.messages: dict[int, Message] = {}
         # The plan as the new `review.revision`.
         self.snapshot: Snapshot | None = None
+        # The new text of the baseline PARTLY_READ.
+        self.partly_read: Snapshot | None = None
         # The number of an approval that must never hold again, even if this change is lost.
         self.withdraws: int | None = None
         self.deletes = False
@@ -39,7 +41,7 @@ class Change:
 
     @property
     def is_empty(self) -> bool:
-        return self.review == self.before.review and not self.messages and not self.deletes
+        return self.review == self.before.review and not (self.messages or self.partly_read or self.deletes)
 
     @property
     def conversation(self) -> Conversation:

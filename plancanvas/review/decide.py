@@ -2,7 +2,7 @@
 
 from typing import assert_never
 
-from plancanvas.review import agent_rules, delivery_rules, events, person_rules
+from plancanvas.review import agent_rules, delivery_rules, events, person_rules, reading_rules
 from plancanvas.review.change import Change, Situation
 
 
@@ -15,8 +15,12 @@ def decide(situation: Situation, event: events.Event) -> Change:
             person_rules.resolve(change, event)
         case events.Shown(revision):
             change.review = review._replace(seen_revision=review.seen_revision or revision)
-        case events.MarkedRead(revision):
-            change.review = review._replace(seen_revision=revision)
+        case events.Viewed():
+            reading_rules.view(change, event)
+        case events.MarkedRead():
+            reading_rules.mark_read(change, event)
+        case events.Rebased():
+            reading_rules.rebase(change, event)
 
         case events.Opened():
             agent_rules.open_review(change, event)
@@ -44,6 +48,8 @@ def decide(situation: Situation, event: events.Event) -> Change:
             if snapshot.sha256 != review.sha256:
                 change.snapshot = snapshot
                 change.review = review._replace(revision=review.revision + 1, updated_at=situation.now)
+        case events.Loaded():
+            reading_rules.load(change, event)
         case events.Titled(title):
             change.review = review._replace(title=title)
         case events.Moved(file):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from plancanvas.review.messages import Content, Question, State
 from plancanvas.review.model import Phase
-from plancanvas.review.snapshot import Snapshot
+from plancanvas.review.snapshot import AssetHashes, Snapshot
 
 # A process's pid and start time. None where the agent cannot be told.
 Agent = tuple[int, float] | None
@@ -44,8 +44,27 @@ class Shown:
 
 
 @dataclass(frozen=True)
+class Viewed:
+    revision: int
+    change_ids: frozenset[str]
+    assets: AssetHashes
+
+
+@dataclass(frozen=True)
 class MarkedRead:
     revision: int
+    assets: AssetHashes
+
+
+@dataclass(frozen=True)
+class Rebased:
+    """Changes that were in view have gone into the baseline."""
+
+    baseline: int | Snapshot
+    # The revision that `still_viewed` are changes of.
+    revision: int | None
+    still_viewed: frozenset[str]
+    ends_round: bool
 
 
 # The agent's.
@@ -59,6 +78,8 @@ class Opened:
     anew: bool = False
     # The plan is not the one that the agent ended the review on, ticks aside.
     differs_from_ended: bool = False
+    # It differs, but is still that plan and not another in the same file.
+    is_reworking: bool = False
 
 
 @dataclass(frozen=True)
@@ -128,6 +149,12 @@ class Saved:
 
 
 @dataclass(frozen=True)
+class Loaded:
+    revision: int
+    hashes: AssetHashes
+
+
+@dataclass(frozen=True)
 class Titled:
     title: str
 
@@ -147,7 +174,7 @@ class Imported:
 
 
 Event = (
-    (Sent | Resolved | Shown | MarkedRead)
+    (Sent | Resolved | Shown | Viewed | MarkedRead | Rebased)
     | (Opened | Replied | Asked | Signalled | Waited | Offered | Acknowledged | Reminded | Ended | Forgotten)
-    | (Saved | Titled | Moved | Imported)
+    | (Saved | Loaded | Titled | Moved | Imported)
 )

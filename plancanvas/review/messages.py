@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import ClassVar, Literal
 
 from plancanvas.review.anchors import Anchor
+from plancanvas.review.snapshot import AssetHashes
 from plancanvas.review.source import Span
 from plancanvas.review.suggestions import in_words
 
@@ -104,6 +105,7 @@ class Verdict(Content):
     # Of what was on screen. A verdict from ECC has none.
     sha256: str | None = None
     task_lines: tuple[int, ...] = ()
+    assets: AssetHashes = ()
     lapsed: bool = False
 
     @property

@@ -7,6 +7,9 @@ from enum import Enum
 from plancanvas.light import NamedTuple
 from plancanvas.review.snapshot import Snapshot
 
+# Stands where a revision's number would, for the one stored text that was never saved: see `Review.seen_revision`.
+PARTLY_READ = -1
+
 
 class Phase(Enum):
     """The values are the public `endedBy`."""
@@ -42,6 +45,15 @@ class Approval(NamedTuple):
         return self.fate in (Fate.GIVEN, Fate.LAPSED)
 
 
+class Asset(NamedTuple):
+    path: str
+    # Its hash when the last round ended, and when it was last in view.
+    read: str
+    viewed: str
+    # The newest that is known to load it.
+    revision: int
+
+
 class Tally(NamedTuple):
     """Of the person's messages."""
 
@@ -61,8 +73,12 @@ class Review(NamedTuple):
     phase: Phase = Phase.OPEN
     # The newest, or 0 before the plan could be read.
     revision: int = 0
-    # Changes are marked since this one.
+    # The baseline that changes are marked against. After a round in which only some were in view, PARTLY_READ.
     seen_revision: int | None = None
+    # The ids of the marked changes that have been in view, as they are in that revision.
+    viewed: frozenset[str] = frozenset()
+    viewed_revision: int | None = None
+    assets: tuple[Asset, ...] = ()
     ended_revision: int | None = None
     # From when the agent takes feedback or says that it works, until it next waits, asks or opens.
     agent_has_turn: bool = False
@@ -79,3 +95,11 @@ class Review(NamedTuple):
     tally: Tally = Tally()
     # The newest of this generation.
     approval: Approval | None = None
+
+    @property
+    def has_approved(self) -> bool:
+        """Whether the person's last verdict is an approval, whatever the file holds now."""
+        return self.approval is not None and self.approval.is_last_verdict
+
+    def baseline(self, shown: int) -> int:
+        return min(self.seen_revision or shown, shown)

@@ -23,8 +23,7 @@ def send(change: Change, batch: Sent) -> None:
         if not item.uid or item.uid not in stored_uids:
             _add(change, item)
             stored_uids.add(item.uid)
-    if _is_a_reading(batch, review):
-        change.review = change.review._replace(seen_revision=max(batch.revision, review.seen_revision or 0))
+    change.review = change.review._replace(seen_revision=review.seen_revision or batch.revision or None)
     if batch.ends_review:
         change.take(Step.PERSON_ENDS)
 
@@ -45,20 +44,16 @@ def resolve(change: Change, event: Resolved) -> None:
 def _step_of(item: Item, review: Review) -> Step:
     if approves(item.content):
         return Step.PERSON_APPROVES
-    return Step.PERSON_WITHDRAWS if isinstance(item.content, Verdict) and _has_approved(review) else Step.PERSON_WRITES
+    return Step.PERSON_WITHDRAWS if isinstance(item.content, Verdict) and review.has_approved else Step.PERSON_WRITES
 
 
-def _has_approved(review: Review) -> bool:
-    return review.approval is not None and review.approval.is_last_verdict
-
-
-def _is_a_reading(batch: Sent, review: Review) -> bool:
-    """Whether it shows that the person has read the changes."""
+def ends_round(batch: Sent, before: Review) -> bool:
+    """Whether the changes that have been in view lose their marks."""
     if any(approves(item.content) for item in batch.items):
         return True
     # What departs from an approved text stays marked, also when that is why the person writes or withdraws.
     is_on_one_point = all(item.thread or isinstance(item.content, Answer) for item in batch.items)
-    return not is_on_one_point and not _has_approved(review)
+    return not is_on_one_point and not before.has_approved
 
 
 def _require_on_disk(change: Change, approval: Verdict, revision: int) -> None:
@@ -69,6 +64,10 @@ def _require_on_disk(change: Change, approval: Verdict, revision: int) -> None:
         )
     if on_disk.sha256 != approval.sha256:
         raise stale_approval(revision)
+    now = dict(on_disk.assets)
+    if changed := [path for path, sha256 in approval.assets if now.get(path) != sha256]:
+        message = f"{changed[0]}, which the plan loads, changed after you saw it, so the plan was not approved."
+        raise Failure("stale", message, "Look at what changed, then approve again.")
 
 
 def stale_approval(revision: int) -> Failure:

@@ -4,10 +4,16 @@ from __future__ import annotations
 
 from plancanvas.light import NamedTuple
 
+# Files that the plan loads from its own folder: each path with its hash, which is empty for one that is not there.
+AssetHashes = tuple[tuple[str, str], ...]
+
 
 class Snapshot(NamedTuple):
+    # Of the plan's own file.
     sha256: str
     content: bytes
+    # An approval's are those that it covers. On disk, they are the same paths as they are now.
+    assets: AssetHashes = ()
 
     @classmethod
     def of(cls, content: bytes) -> Snapshot:

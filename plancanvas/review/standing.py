@@ -5,7 +5,7 @@ from __future__ import annotations
 from plancanvas.light import NamedTuple
 from plancanvas.review.model import Approval, Fate, Phase, Review
 from plancanvas.review.snapshot import Snapshot
-from plancanvas.review.ticks import same_but_for_ticks
+from plancanvas.review.ticks import is_progress
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -43,6 +43,7 @@ class Standing(NamedTuple):
     # The person approved in this review, and that no longer holds.
     has_lost_approval: bool
     is_in_doubt: bool
+    changed_assets: tuple[str, ...]
 
     @property
     def is_approved(self) -> bool:
@@ -75,15 +76,25 @@ def standing(review: Review, on_disk: Snapshot | None, attendance: Attendance = 
         receipt=receipt,
         has_lost_approval=approval is not None and status != "approved",
         is_in_doubt=approval is not None and approval.fate is Fate.IN_DOUBT,
+        changed_assets=_changed_assets(approval, on_disk) if receipt else (),
     )
 
 
 def _status(approval: Approval | None, on_disk: Snapshot | None) -> ApprovalStatus:
     if approval is None or not approval.is_last_verdict:
         return "unapproved"
-    if on_disk is None or not same_but_for_ticks(approval.snapshot.content, on_disk.content, approval.task_lines):
+    if on_disk is None or not is_progress(approval.snapshot.content, on_disk.content, approval.task_lines):
+        return "changed"
+    if _changed_assets(approval, on_disk):
         return "changed"
     return "approved" if approval.fate is Fate.GIVEN else "unapproved"
+
+
+def _changed_assets(approval: Approval | None, on_disk: Snapshot | None) -> tuple[str, ...]:
+    if approval is None or on_disk is None:
+        return ()
+    now = dict(on_disk.assets)
+    return tuple(path for path, sha256 in approval.snapshot.assets if now.get(path) != sha256)
 
 
 def _presence(review: Review, attendance: Attendance) -> Presence:

@@ -1,23 +1,38 @@
-"""Whether a file is still what was approved. `check` loads this, so it imports little."""
+"""Progress is the one edit that an approval allows. `check` loads this, so it imports little."""
 
 import re
 
 _LINE_END = re.compile(rb"(\r\n|\r|\n)")
-_TICK = re.compile(rb"""\[[ xX~]\]|^\s*(?:- +)?status: *["']?(?:pending|in[_-]progress|completed|done)["']?\s*$""")
+# The box at the start of a list item, and the status of a Cursor todo. Never one further along the line.
+_BOX = re.compile(rb"(?:\xef\xbb\xbf)?[\s>]*(?:(?:[-*+]|\d+[.)])\s[\s>]*)*(?P<mark>\[[ xX~]\])")
+_STATUS = re.compile(rb"""\s*(?:- +)?status: *(?P<mark>["']?(?:pending|in[_-]progress|completed|done)["']?)\s*$""")
+_STAGES = {b"[ ]": 0, b"pending": 0, b"[~]": 1, b"in_progress": 1, b"in-progress": 1}
+_DONE = 2
 
 
-def same_but_for_ticks(approved: bytes, current: bytes, task_lines: tuple[int, ...]) -> bool:
-    """Only the box of a line that was shown as a task may differ: `[x]` in a code sample is an edit."""
-    if approved == current:
-        return True
+def is_progress(approved: bytes, current: bytes, task_lines: tuple[int, ...]) -> bool:
+    """Whether all that differs is that tasks have got further. `[x]` in a code sample is an edit."""
+    return approved == current or lines_set_back(approved, current, task_lines) == []
+
+
+def lines_set_back(approved: bytes, current: bytes, task_lines: tuple[int, ...]) -> list[int] | None:
+    """The lines of the tasks that are less far than they were. None where more than their marks differs."""
     before, after = _LINE_END.split(approved), _LINE_END.split(current)
     if len(before) != len(after):
-        return False
+        return None
+    set_back = []
     for line in task_lines:
         index = 2 * (line - 1)
-        before[index], after[index] = (_TICK.sub(_unticked, side[index], count=1) for side in (before, after))
-    return before == after
+        (before[index], was), (after[index], now) = _without_mark(before[index]), _without_mark(after[index])
+        if now < was:
+            set_back.append(line)
+    return set_back if before == after else None
 
 
-def _unticked(tick: re.Match[bytes]) -> bytes:
-    return b"[ ]" if tick[0].startswith(b"[") else tick[0].partition(b":")[0] + b": pending"
+def _without_mark(line: bytes) -> tuple[bytes, int]:
+    """The line with a stand-in for its mark, and that mark's stage."""
+    found = _BOX.match(line) or _STATUS.match(line)
+    if not found:
+        return line, 0
+    start, end = found.span("mark")
+    return line[:start] + b"\0" + line[end:], _STAGES.get(found["mark"].strip(b"\"'"), _DONE)

@@ -9,7 +9,7 @@ from plancanvas.errors import Failure, Json
 from plancanvas.review.change import Change, Situation
 from plancanvas.review.decide import decide
 from plancanvas.review.events import Event
-from plancanvas.review.model import Review
+from plancanvas.review.model import PARTLY_READ, Review
 from plancanvas.review.snapshot import Snapshot
 from plancanvas.settings import path_key
 from plancanvas.store.database import Database
@@ -99,6 +99,8 @@ class Ledger:
             _put_review(database, review)
         if change.snapshot:
             add_revision(database, review.key, review.revision, change.snapshot, change.before.now)
+        if change.partly_read:
+            add_revision(database, review.key, PARTLY_READ, change.partly_read, change.before.now)
         for message in change.messages.values():
             put_message(database, review.key, message)
         return self._reloaded()
@@ -121,6 +123,9 @@ def _put_review(database: Database, review: Review) -> None:
         "generation": review.generation,
         "revision": review.revision,
         "seen_revision": review.seen_revision,
+        "viewed": " ".join(sorted(review.viewed)),
+        "viewed_revision": review.viewed_revision,
+        "assets": json.dumps(review.assets),
         "ended_by": review.phase.value,
         "ended_revision": review.ended_revision,
         "agent_has_turn": review.agent_has_turn,

@@ -72,7 +72,7 @@ def _body(content: Content) -> Json:
             body["reopens"] = True
         case model.Verdict():
             body |= {"verdict": content.name, "sha256": content.sha256}
-            body |= {"taskLines": content.task_lines, "lapsed": content.lapsed}
+            body |= {"taskLines": content.task_lines, "assets": content.assets, "lapsed": content.lapsed}
         case model.Answer():
             body |= {"asked": content.asked, "question": content.question, "choices": content.choices}
         case model.Question():
@@ -96,6 +96,7 @@ def _content(kind: str, body: Json, state: State) -> Content:
                 approves=body["verdict"] == "approve",
                 sha256=body.get("sha256"),
                 task_lines=tuple(body.get("taskLines", ())),
+                assets=tuple((path, sha256) for path, sha256 in body.get("assets", ())),
                 lapsed=body.get("lapsed", False),
             )
         case "answer":

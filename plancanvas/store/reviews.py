@@ -6,7 +6,7 @@ import json
 import os
 
 from plancanvas.planfile import file_stamp, format_of
-from plancanvas.review.model import Approval, Fate, Phase, Review, Tally
+from plancanvas.review.model import Approval, Asset, Fate, Phase, Review, Tally
 from plancanvas.store.database import Database
 from plancanvas.store.revisions import load_snapshot
 from plancanvas.store.withdrawals import withdrawn_through
@@ -39,6 +39,9 @@ def load_review(database: Database, key: str, earlier: Review | None = None) -> 
         phase=Phase(row["ended_by"]),
         revision=row["revision"],
         seen_revision=row["seen_revision"],
+        viewed=frozenset(row["viewed"].split()),
+        viewed_revision=row["viewed_revision"],
+        assets=tuple(Asset(*asset) for asset in json.loads(row["assets"])),
         ended_revision=row["ended_revision"],
         agent_has_turn=bool(row["agent_has_turn"]),
         agent=(row["agent_pid"], row["agent_started"]) if row["agent_pid"] else None,
@@ -69,7 +72,8 @@ def _load_approval(database: Database, key: str, generation: int, known: Approva
     else:
         fate = Fate.LAPSED if body.get("lapsed") else Fate.GIVEN
     snapshot = known.snapshot if known and known.number == number else load_snapshot(database, key, revision)
-    return Approval(number, revision, row["at"], snapshot, tuple(body["taskLines"]), fate)
+    assets = tuple((path, sha256) for path, sha256 in body.get("assets", ()))
+    return Approval(number, revision, row["at"], snapshot._replace(assets=assets), tuple(body["taskLines"]), fate)
 
 
 def find_key(database: Database, file: str) -> str | None:

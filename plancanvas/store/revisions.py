@@ -45,8 +45,8 @@ def add_revision(database: Database, key: str, number: int, snapshot: Snapshot, 
         data = make_delta(load_snapshot(database, key, base).content, snapshot.content)
     if not whole or len(data) > whole["size"] * MAX_DELTA_SHARE:
         base, data = None, zlib.compress(snapshot.content)
-    sql = "INSERT INTO revisions (key, number, sha256, base, data, at) VALUES (?, ?, ?, ?, ?, ?)"
-    database.rows(sql, key, number, snapshot.sha256, base, data, at)
+    columns = {"sha256": snapshot.sha256, "base": base, "data": data, "at": at}
+    database.put("revisions", {"key": key, "number": number}, columns)
 
 
 def list_revisions(database: Database, key: str, after: int = 0) -> list[Revision]:
@@ -60,7 +60,6 @@ def sha256_of(database: Database, key: str, number: int) -> str | None:
 
 
 def newest_with(database: Database, key: str, sha256: str) -> int | None:
-    number: int | None = database.rows("SELECT max(number) FROM revisions WHERE key = ? AND sha256 = ?", key, sha256)[
-        0
-    ][0]
-    return number
+    sql = "SELECT number FROM revisions WHERE key = ? AND number > 0 AND sha256 = ? ORDER BY number DESC LIMIT 1"
+    row = database.row(sql, key, sha256)
+    return row["number"] if row else None

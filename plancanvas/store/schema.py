@@ -69,6 +69,10 @@ MIGRATIONS = [
     -- A review keeps its key when its plan moves, so it is found by its file.
     CREATE INDEX reviews_by_file ON reviews (file);
     ALTER TABLE reviews ADD COLUMN agent_has_turn INTEGER NOT NULL DEFAULT 0;
+    -- A `seen_revision` of -1 is a row of `revisions` too: a text between two revisions, which was never saved.
+    ALTER TABLE reviews ADD COLUMN viewed TEXT NOT NULL DEFAULT '';
+    ALTER TABLE reviews ADD COLUMN viewed_revision INTEGER;
+    ALTER TABLE reviews ADD COLUMN assets TEXT NOT NULL DEFAULT '[]';
     DROP INDEX messages_by_clock;
     ALTER TABLE messages DROP COLUMN clock;
     CREATE INDEX messages_by_review ON messages (key, number);

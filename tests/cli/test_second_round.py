@@ -28,7 +28,7 @@ def test_threads_follow_the_file_and_hold_the_answers(agent, review):
     first, second, _ = (item["id"] for item in agent.items(plan))
     plan.write_text(PLAN.replace("every minute", "with backoff").replace("- [ ] Delete the audit table\n", ""))
     batch = [{"to": first, "text": "Done"}, {"to": second, "text": "Kept", "resolve": True}, {"text": "Revised"}]
-    assert agent.run("reply", plan, "--batch", "-", stdin=json.dumps(batch)) == {"status": "sent"}
+    assert agent.run("reply", plan, "--batch", "-", stdin=json.dumps(batch))["unaddressed"] == ["fb-3"]
     listed = agent.run("threads", plan)
     assert listed["revision"] == 2
     assert [(each["state"], each["placement"], len(each["messages"])) for each in listed["threads"]] == [

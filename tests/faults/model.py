@@ -8,6 +8,9 @@ class Text:
     wording: int = 0
     is_ticked: bool = False
 
+    def follows_from(self, earlier):
+        return self.wording == earlier.wording and self.is_ticked >= earlier.is_ticked
+
     def __str__(self):
         return f"# Plan\n\n- [{'x' if self.is_ticked else ' '}] Move the invoices\n\nWait {self.wording} days.\n"
 
@@ -74,7 +77,7 @@ class Model:
         last = self.last_approval
         if not last:
             return "unapproved"
-        if last.approves.wording != self.text.wording:
+        if not self.text.follows_from(last.approves):
             return "changed"
         return "unapproved" if last.lapsed else "approved"
 
@@ -107,7 +110,7 @@ class Model:
             self.ended_by, self.ended_on = by, self.text
 
     def open(self, reopen):
-        if self.ended_by == "agent" and not reopen and self.ended_on.wording != self.text.wording:
+        if self.ended_by == "agent" and not reopen and not self.text.follows_from(self.ended_on):
             self.review += 1
             waiting = self.among("queued", "offered", "delivered")
             for each in self.said:

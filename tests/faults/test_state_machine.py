@@ -132,10 +132,10 @@ class Review(RuleBasedStateMachine):
     def edit(self, wording):
         self.save(replace(self.model.text, wording=wording))
 
-    @precondition(lambda self: not self.model.text.is_ticked and self.model.last_approval)
+    @precondition(lambda self: self.model.last_approval)
     @rule()
-    def tick(self):
-        self.save(replace(self.model.text, is_ticked=True))
+    def tick_or_untick(self):
+        self.save(replace(self.model.text, is_ticked=not self.model.text.is_ticked))
 
     def save(self, text):
         self.model.text = text
@@ -166,7 +166,7 @@ class Review(RuleBasedStateMachine):
         roots = self.model.roots
         root = roots[which % len(roots)] if roots and which is not None else None
         words = ["--to", root.id, *["--resolve"] * resolves] if root else []
-        assert self.agent_runs("reply", "Done", *words) == {"status": "sent"}
+        assert self.agent_runs("reply", "Done", *words)["status"] == "sent"
         self.model.hear_agent("chat", root)
         if root and resolves:
             root.resolved = True

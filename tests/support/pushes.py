@@ -29,8 +29,9 @@ def pushes(host, path, token, until, *requests):
 
 
 def page(person, *requests):
-    """The requests have been acted on by the time that it returns, since a socket's messages are taken in order."""
-    return pushes(person.host, f"{person.api}/socket", person.token, lambda latest: "marks" in latest, *requests)
+    """With requests, it returns once they have been acted on: they are taken in order, and a last one is refused."""
+    last, sign = ([["not a request"]], "error") if requests else ([], "round")
+    return pushes(person.host, f"{person.api}/socket", person.token, lambda latest: sign in latest, *requests, *last)
 
 
 def inbox(agent, until=lambda entries: True):

@@ -12,6 +12,7 @@ from plancanvas.daemon.service import delivery
 from plancanvas.daemon.service.agent_side import Activity
 from plancanvas.daemon.service.live_review import LiveReview
 from plancanvas.daemon.service.opening import open_review
+from plancanvas.daemon.service.outcomes import unaddressed
 from plancanvas.daemon.service.service import Service
 from plancanvas.errors import Failure, Json
 from plancanvas.processes import agent_behind
@@ -20,7 +21,7 @@ from plancanvas.review.fields import Fields
 from plancanvas.review.messages import Question, number_of
 from plancanvas.review.model import Phase
 from plancanvas.store.backlog import backlog_in_words
-from plancanvas.store.reviews import find_key, find_stranded_key
+from plancanvas.store.reviews import find_stranded_key
 from plancanvas.system import real_path
 
 # Asking after the daemon does not keep it alive.
@@ -84,7 +85,8 @@ class Methods:
         except Failure as failure:
             if failure.code != "user-ended":
                 raise
-            return {"status": "user-ended", "key": find_key(service.database, file)}
+            live = self._live(params)
+            return {"status": "user-ended", "key": live.key} | _pending(live)
         key, ticket = live.key, None if live.tabs else service.secrets.issue_ticket(live.key)
         return {
             "status": "open",
@@ -95,6 +97,7 @@ class Methods:
             "sha256": live.review.sha256,
             "approval": live.standing.approval,
             "launchUrl": ticket and f"{service.origin}/canvas/{key}#ticket={ticket}",
+            **_pending(live),
         } | ({"warning": service.warning} if service.warning else {})
 
     async def on_await(self, params: Fields, peer: int) -> Json:
@@ -104,8 +107,9 @@ class Methods:
         request_id = params.name("id") or os.urandom(8).hex()
         since, timeout_ms = params.optional("since", int) or 0, params.optional("timeoutMs", int)
         event = events.Waited(request_id, since, params.flag("resumed"), _agent(params, peer))
-        if responses := _responses(params):
-            _reply(live, responses, params.name("repliesId") or request_id)
+        # A waiter from the first release, which outlives its daemon, posts its one reply here.
+        if params.text("reply").strip():
+            _reply(live, (events.Response(params.text("reply")),), request_id)
         return reports.delivery(await delivery.wait(self._to_deliver_from(params, live), event, timeout_ms))
 
     async def on_confirm(self, params: Fields, peer: int) -> Json:
@@ -137,7 +141,18 @@ class Methods:
         return reports.ending(live.standing)
 
     async def on_reply(self, params: Fields, peer: int) -> Json:
-        return _reply(self._live(params), _responses(params), params.name("id"))
+        live = self._live(params)
+        return _reply(live, _responses(params), params.name("id")) | await _left(live)
+
+    async def on_brief(self, params: Fields, peer: int) -> Json:
+        """The first half of `await`: posts its replies, and says which comments that leaves."""
+        live, responses, request_id = self._service.find(_file(params)), _responses(params), params.name("id")
+        if live is None:
+            return {}
+        is_news = bool(responses) and not live.ledger.first_answer(_agents_request(request_id))
+        if is_news:
+            _reply(live, responses, request_id)
+        return {"hasPosted": is_news} | await _left(live)
 
     async def on_ask(self, params: Fields, peer: int) -> Json:
         options = tuple(dict.fromkeys(params.each("options", str)))
@@ -192,9 +207,6 @@ def _agents_request(request_id: str) -> str:
 
 
 def _responses(params: Fields) -> tuple[events.Response, ...]:
-    if "replies" not in params:
-        # A waiter from the first release, which outlives its daemon, has only this.
-        return (events.Response(params.text("reply")),) if params.text("reply").strip() else ()
     entries = params.entries("replies", "Reply")
     return tuple(events.Response(entry.text("text"), entry.name("to"), entry.flag("resolve")) for entry in entries)
 
@@ -203,6 +215,15 @@ def _reply(live: LiveReview, responses: tuple[events.Response, ...], request_id:
     answer = live.record_once(events.Replied(responses), _agents_request(request_id), lambda *_: {"status": "sent"})
     live.agent_side.signal(None)
     return answer
+
+
+def _pending(live: LiveReview) -> Json:
+    return {"pending": live.standing.undelivered} if live.standing.undelivered else {}
+
+
+async def _left(live: LiveReview) -> Json:
+    ids = await unaddressed(live)
+    return {"unaddressed": ids} if ids else {}
 
 
 def _is_unattended(live: LiveReview) -> bool:

@@ -6,6 +6,7 @@ from plancanvas.daemon.control.items import anchor_json, item_json, recorded_ite
 from plancanvas.daemon.service.agent_side import Outcome
 from plancanvas.daemon.service.delivery import Delivery
 from plancanvas.daemon.service.live_review import LiveReview
+from plancanvas.daemon.service.outcomes import outcomes_of
 from plancanvas.daemon.service.placed import Placed, place_messages
 from plancanvas.errors import Json
 from plancanvas.review.delivery_rules import as_lapsed
@@ -112,7 +113,11 @@ async def export(live: LiveReview) -> Json:
 async def _threads(live: LiveReview, review: Review) -> list[Json]:
     conversations = live.conversation.threads(review.generation)
     roots = await place_messages(live, [messages[0] for messages in conversations], review.revision)
-    return [_thread(root, messages) for root, messages in zip(roots, conversations, strict=True)]
+    outcomes = await outcomes_of(live, conversations, review.revision)
+    return [
+        _thread(root, messages) | {"outcome": outcomes[root.message.id].name}
+        for root, messages in zip(roots, conversations, strict=True)
+    ]
 
 
 def _thread(root: Placed, messages: list[Message]) -> Json:

@@ -1,20 +1,22 @@
-"""Notices when a picture, style or script that the frame has loaded from the plan's folder changes."""
+"""The hashes of a plan's assets as they are on disk. A file is read again only once it has been saved."""
 
+import os
+from collections.abc import Iterable
+
+from plancanvas.assets import asset_hash
 from plancanvas.planfile import file_stamp
-
-MAX_WATCHED = 200
+from plancanvas.review.snapshot import AssetHashes
 
 
 class Assets:
     def __init__(self) -> None:
-        self.version = 0
-        self._stamps: dict[str, tuple[int, ...]] = {}
+        self._known: dict[tuple[str, str], tuple[tuple[int, ...], str]] = {}
 
-    def note(self, path: str) -> None:
-        if len(self._stamps) < MAX_WATCHED:
-            self._stamps.setdefault(path, file_stamp(path))
+    def hashes(self, plan: str, paths: Iterable[str]) -> AssetHashes:
+        return tuple((path, self._hash(plan, path)) for path in sorted(set(paths)))
 
-    def have_changed(self) -> bool:
-        before, self._stamps = self._stamps, {path: file_stamp(path) for path in self._stamps}
-        self.version += before != self._stamps
-        return before != self._stamps
+    def _hash(self, plan: str, path: str) -> str:
+        stamp, known = file_stamp(os.path.join(os.path.dirname(plan), path)), self._known.get((plan, path))
+        if known is None or known[0] != stamp:
+            known = self._known[plan, path] = (stamp, asset_hash(plan, path))
+        return known[1]

@@ -3,8 +3,10 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from plancanvas.daemon.service.attachments import Attachments
+from plancanvas.assets import asset_file
+from plancanvas.daemon.service import reading
 from plancanvas.daemon.service.live_review import LiveReview
+from plancanvas.daemon.service.service import Service
 from plancanvas.errors import Failure, Json
 from plancanvas.review.anchors import Anchor
 from plancanvas.review.batch import Batch, Posted
@@ -12,24 +14,28 @@ from plancanvas.review.change import Change
 from plancanvas.review.events import Item, Sent
 from plancanvas.review.messages import Comment, Content, Verdict
 from plancanvas.review.model import Review
-from plancanvas.review.person_rules import stale_approval
+from plancanvas.review.person_rules import ends_round, stale_approval
 from plancanvas.review.pointing import Pointing, completed, located
+from plancanvas.review.snapshot import AssetHashes
 
 if TYPE_CHECKING:
     from plancanvas.render.describe import Describer
 
 
-async def submit(live: LiveReview, batch: Batch, attachments: Attachments) -> Json:
+async def submit(service: Service, live: LiveReview, batch: Batch) -> Json:
     request_id = batch.id and f"reviewer {batch.id}"
     if first := live.ledger.first_answer(request_id):
         return first
     revision = await _revision_read(live, batch)
+    assets = await _assets_read(live, batch, revision) if batch.approves else ()
     describers: dict[int, Describer] = {}
     items = []
     for posted in batch.items:
         origin = revision if posted.revision is None else _existing(live, posted.revision)
         content = await _completed(live, posted, origin, describers)
-        images = tuple(attachments.describe(live.key, name) for name in posted.images)
+        if isinstance(content, Verdict) and content.approves:
+            content = replace(content, assets=assets)
+        images = tuple(service.attachments.describe(live.key, name) for name in posted.images)
         items.append(Item(posted.label, replace(content, attachments=images), origin, posted.uid, posted.thread))
 
     def receipt(change: Change, review: Review) -> Json:
@@ -39,7 +45,19 @@ async def submit(live: LiveReview, batch: Batch, attachments: Attachments) -> Js
 
     if batch.approves:
         live.file.refresh_now()
-    return live.record_once(Sent(tuple(items), revision, batch.ends_review), request_id, receipt)
+    event, before = Sent(tuple(items), revision, batch.ends_review), live.review
+    answer = live.record_once(event, request_id, receipt, assets)
+    # Afterwards, so that Send does not wait for a comparison. If it is cut off, the marks merely stay.
+    if revision and ends_round(event, before):
+        service.tasks.spawn(reading.end_round(live, revision))
+    return answer
+
+
+async def _assets_read(live: LiveReview, batch: Batch, revision: int) -> AssetHashes:
+    """All that the plan is known to load: as the page showed it, or else as it is now."""
+    named = await reading.note_assets(live, revision)
+    shown = {path: sha256 for path, sha256 in batch.assets if asset_file(live.file.path, path)}
+    return tuple(sorted((dict(live.asset_hashes) | dict(live.assets.hashes(live.file.path, named)) | shown).items()))
 
 
 async def _revision_read(live: LiveReview, batch: Batch) -> int:

@@ -1,18 +1,21 @@
 """A review that is in use: its ledger, its plan on disk, and who attends."""
 
+import asyncio
 import time
 from collections.abc import Callable
+from contextlib import suppress
 
 from plancanvas.daemon.service.agent_side import AgentSide
 from plancanvas.daemon.service.assets import Assets
 from plancanvas.daemon.service.placements import Placements
 from plancanvas.daemon.service.plan_file import PlanFile
 from plancanvas.daemon.service.revisions import Revisions
-from plancanvas.errors import Json
+from plancanvas.errors import Failure, Json
 from plancanvas.review.change import Change
 from plancanvas.review.conversation import Conversation
 from plancanvas.review.events import Event, Saved
 from plancanvas.review.model import Review
+from plancanvas.review.snapshot import AssetHashes, Snapshot
 from plancanvas.review.standing import Standing, standing
 from plancanvas.store.ledger import Ledger, MakeAnswer
 from plancanvas.store.revisions import load_snapshot
@@ -29,6 +32,10 @@ class LiveReview:
         self.placements = Placements(self.revisions)
         self.agent_side = AgentSide(self.changed)
         self.assets = Assets()
+        self.assets_version = 0
+        self._told_assets = (self.asset_hashes, self.on_disk(review))
+        # Moving the baseline takes several steps, of which two must not interleave.
+        self.reading_turn = asyncio.Lock()
         # Each tab's way to be told of a change.
         self.tabs: set[Callable[[], None]] = set()
         self.used_at = time.monotonic()
@@ -51,19 +58,42 @@ class LiveReview:
     def is_attended(self) -> bool:
         return bool(self.tabs or self.agent_side.waiter)
 
+    @property
+    def asset_hashes(self) -> AssetHashes:
+        """Of those that the newest revision is known to load."""
+        paths = (asset.path for asset in self.review.assets if asset.revision == self.review.revision)
+        return self.assets.hashes(self.file.path, paths)
+
+    def on_disk(self, review: Review, also: AssetHashes = ()) -> Snapshot | None:
+        """With the assets that the approval covers, and those of `also`, as they are now."""
+        covered = review.approval.snapshot.assets if review.approval else ()
+        assets = self.assets.hashes(self.file.path, (path for path, _ in (*covered, *also)))
+        return self.file.snapshot and self.file.snapshot._replace(assets=assets)
+
     def standing_of(self, review: Review) -> Standing:
-        return standing(review, self.file.snapshot, self.agent_side.attendance)
+        return standing(review, self.on_disk(review), self.agent_side.attendance)
 
     def record(self, event: Event) -> Change:
-        change = self.ledger.record(event, self.file.snapshot)
+        change = self.ledger.record(event, self.on_disk(self.review))
         if not change.is_empty:
             self._announce()
         return change
 
-    def record_once(self, event: Event, request_id: str, make_answer: MakeAnswer) -> Json:
-        answer = self.ledger.record_once(event, self.file.snapshot, request_id, make_answer)
+    def note(self, event: Event) -> None:
+        """Of something that the page can do without. On a full disk the plan is still worth showing."""
+        with suppress(Failure):
+            self.record(event)
+
+    def record_once(self, event: Event, request_id: str, make_answer: MakeAnswer, assets: AssetHashes = ()) -> Json:
+        answer = self.ledger.record_once(event, self.on_disk(self.review, assets), request_id, make_answer)
         self._announce()
         return answer
+
+    def check_assets(self) -> None:
+        before, self._told_assets = self._told_assets, (self.asset_hashes, self.on_disk(self.review))
+        self.assets_version += any(dict(self.asset_hashes).get(path, was) != was for path, was in before[0])
+        if before != self._told_assets:
+            self.changed()
 
     def changed(self) -> None:
         for tell in self.tabs:
@@ -72,4 +102,6 @@ class LiveReview:
 
     def _announce(self) -> None:
         self.agent_side.wake()
+        if not self.ledger.is_forgotten:
+            self.check_assets()
         self.changed()

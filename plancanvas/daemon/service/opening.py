@@ -5,8 +5,12 @@ from plancanvas.daemon.service.service import Service
 from plancanvas.planfile import read_plan
 from plancanvas.review.events import Agent, Opened, Titled
 from plancanvas.review.model import Phase
-from plancanvas.review.ticks import same_but_for_ticks
+from plancanvas.review.snapshot import Snapshot
+from plancanvas.review.ticks import is_progress
 from plancanvas.store.revisions import load_snapshot
+
+# Under another first line, and with a smaller share of its lines left than this, a file holds another plan.
+MIN_KEPT_SHARE = 0.25
 
 
 async def open_review(
@@ -17,24 +21,30 @@ async def open_review(
     await live.file.refresh()
     if live.file.problem:
         raise live.file.problem
-    differs = not reopen and await _differs_from_ended(live)
-    live.record(Opened(agent, reopen=reopen, anew=anew, differs_from_ended=differs))
+    ended_as, on_disk = None if reopen else await _ended_otherwise(live), live.file.snapshot
+    is_reworking = bool(ended_as and on_disk and _is_reworking(ended_as, on_disk))
+    live.record(Opened(agent, reopen, anew, differs_from_ended=ended_as is not None, is_reworking=is_reworking))
     service.tasks.spawn(_prepare(live))
     return live
 
 
-async def _differs_from_ended(live: LiveReview) -> bool:
+async def _ended_otherwise(live: LiveReview) -> Snapshot | None:
+    """What the agent ended the review on, if the plan is no longer that."""
     review, on_disk = live.review, live.file.snapshot
     ended_on = review.ended_revision if review.phase is Phase.ENDED_BY_AGENT else None
     if not ended_on or ended_on == review.revision or on_disk is None:
-        return False
+        return None
     task_lines = tuple(task.line for task in (await live.revisions.document(ended_on)).tasks)
     ended_as = load_snapshot(live.ledger.database, live.key, ended_on)
-    return not same_but_for_ticks(ended_as.content, on_disk.content, task_lines)
+    return None if is_progress(ended_as.content, on_disk.content, task_lines) else ended_as
+
+
+def _is_reworking(old: Snapshot, new: Snapshot) -> bool:
+    before, after = ([line for line in side.content.splitlines() if line.strip()] for side in (old, new))
+    return before[:1] == after[:1] or len(set(before) & set(after)) >= MIN_KEPT_SHARE * len(set(before))
 
 
 async def _prepare(live: LiveReview) -> None:
     """Renders while the browser starts."""
     document = await live.revisions.document(live.review.revision)
-    if not live.ledger.is_forgotten:
-        live.record(Titled(document.title))
+    live.note(Titled(document.title))

@@ -1,14 +1,15 @@
-"""How the reviews that are not in use stand. Only a save of its plan can change that, so it is kept until then."""
+"""How the reviews that are not in use stand. Only a save can change that, so it is kept until then."""
 
+import os
 from contextlib import suppress
 from typing import NamedTuple
 
 from plancanvas.errors import Failure
-from plancanvas.planfile import file_stamp, read_plan
+from plancanvas.planfile import file_stamp
 from plancanvas.review.model import Review
-from plancanvas.review.snapshot import Snapshot
 from plancanvas.review.standing import Standing, standing
 from plancanvas.store.database import Database
+from plancanvas.store.on_disk import read_snapshot
 from plancanvas.store.reviews import load_review
 
 
@@ -16,12 +17,12 @@ class _Entry(NamedTuple):
     # Without the approved text, which would be held for every review.
     review: Review
     standing: Standing
-    # None where the plan on disk makes no difference.
-    stamp: tuple[int, ...] | None
+    # Of each file that makes a difference.
+    stamps: dict[str, tuple[int, ...]]
 
     @property
     def is_stale(self) -> bool:
-        return self.stamp is not None and self.stamp != file_stamp(self.review.file)
+        return any(stamp != file_stamp(path) for path, stamp in self.stamps.items())
 
 
 class Overview:
@@ -44,9 +45,10 @@ class Overview:
     def _read(self, key: str) -> _Entry:
         review = load_review(self._database, key)
         assert review
-        stamp, on_disk = None, None
+        stamps, on_disk = {}, None
         if review.approval:
-            stamp = file_stamp(review.file)
+            paths = [os.path.join(os.path.dirname(review.file), path) for path, _ in review.approval.snapshot.assets]
+            stamps = {path: file_stamp(path) for path in (review.file, *paths)}
             with suppress(Failure):
-                on_disk = Snapshot.of(read_plan(review.file))
-        return _Entry(review._replace(approval=None), standing(review, on_disk), stamp)
+                on_disk = read_snapshot(review.file, review)
+        return _Entry(review._replace(approval=None), standing(review, on_disk), stamps)

@@ -2,11 +2,13 @@
 
 import asyncio
 from collections import OrderedDict
-from collections.abc import Awaitable, Callable, Hashable
+from collections.abc import Awaitable, Callable, Hashable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from plancanvas.errors import Failure
 from plancanvas.planfile import format_of, plan_text
+from plancanvas.review.snapshot import Snapshot
 from plancanvas.review.source import Source
 from plancanvas.store.database import Database
 from plancanvas.store.revisions import Revision, list_revisions, load_snapshot, newest_with, sha256_of
@@ -17,7 +19,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_KEPT_RESULTS = 16
+_KEPT_RESULTS = 24
+_ON_TRIAL = -2
 
 
 class Revisions:
@@ -25,6 +28,7 @@ class Revisions:
         self._database = database
         self._key = key
         self.format = format_of(file)
+        self._on_trial: Snapshot | None = None
         self._turn = asyncio.Lock()
         # By what was worked out, and the hashes that it was worked out from.
         self._results: OrderedDict[Hashable, Any] = OrderedDict()
@@ -33,7 +37,18 @@ class Revisions:
     def listed(self, after: int = 0) -> list[Revision]:
         return list_revisions(self._database, self._key, after)
 
+    @contextmanager
+    def trying(self, snapshot: Snapshot) -> Iterator[int]:
+        """Gives a text that is not stored a number for a while, so that it can be compared."""
+        self._on_trial = snapshot
+        try:
+            yield _ON_TRIAL
+        finally:
+            self._on_trial = None
+
     def sha256(self, revision: int) -> str:
+        if revision == _ON_TRIAL and self._on_trial:
+            return self._on_trial.sha256
         if sha256 := sha256_of(self._database, self._key, revision):
             return sha256
         raise Failure("bad-request", f"This plan has no revision {revision}.", "Reload the page.")
@@ -47,7 +62,8 @@ class Revisions:
     def source(self, revision: int) -> Source:
         key = ("source", self.sha256(revision))
         if key not in self._results:
-            content = load_snapshot(self._database, self._key, revision).content
+            on_trial = self._on_trial if revision == _ON_TRIAL else None
+            content = (on_trial or load_snapshot(self._database, self._key, revision)).content
             self._results[key] = Source(plan_text(content), self.format)
         source: Source = self._keep(key)
         return source

@@ -140,9 +140,9 @@ class Service:
         elif time.monotonic() - live.used_at > UNUSED_SECONDS:
             self._let_go(live)
             return
-        if live.tabs and live.assets.have_changed():
-            live.changed()
+        if not (live.tabs or self.inboxes):
+            return
+        live.check_assets()
         # For what sends no events: lost ones, network mounts, a folder that was deleted and made again.
-        is_looked_at = live.tabs or self.inboxes
-        if is_looked_at and live.file.is_stale and not self._watcher.is_being_saved(live.file.path):
+        if live.file.is_stale and not self._watcher.is_being_saved(live.file.path):
             self.tasks.spawn(live.file.refresh())

@@ -64,7 +64,7 @@ class Feedback(Upload):
     async def post(self, key: str) -> None:
         batch = read_batch(parse_json(self.body()))
         self.settings["touch"]()
-        self.write(await submit(self.existing_review(key), batch, self.service.attachments))
+        self.write(await submit(self.service, self.existing_review(key), batch))
 
 
 class NewAttachment(Upload):

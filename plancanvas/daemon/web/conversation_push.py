@@ -2,6 +2,7 @@
 
 import os
 import shlex
+from collections import Counter
 from urllib.parse import quote
 
 from plancanvas.builds import page_build
@@ -43,7 +44,9 @@ def review_state(service: Service, live: LiveReview) -> wire.Review:
         problem=wire.Problem(code=problem.code, error=str(problem)) if problem else None,
         folderUrl=f"/plan/{live.key}/{service.secrets.reader(live.key)}/",
         pageName=quote(name, safe=""),
-        assetsVersion=live.assets.version,
+        assets=dict(live.asset_hashes),
+        assetsVersion=live.assets_version,
+        changedAssets=list(standing.changed_assets),
         mermaid=mermaid_sources(service.settings),
     )
 
@@ -85,11 +88,23 @@ def shown_message(message: Message) -> wire.Message:
 
 
 def inbox(service: Service) -> wire.InboxPush:
-    entries = [_inbox_entry(service, review, standing) for review, standing in service.standings()]
+    standings = service.standings()
+    projects = distinct_names({review.project for review, _ in standings})
+    entries = [_inbox_entry(service, review, standing, projects[review.project]) for review, standing in standings]
     return wire.InboxPush(type="inbox", build=page_build(), reviews=entries)
 
 
-def _inbox_entry(service: Service, review: Review, standing: Standing) -> wire.InboxEntry:
+def distinct_names(folders: set[str]) -> dict[str, str]:
+    """Each folder's name, with as many of the folders above it as tell it from the others."""
+    names: dict[str, str] = {}
+    for depth in range(1, 2 + max((folder.count("/") for folder in folders), default=0)):
+        endings = {folder: "/".join(folder.split("/")[-depth:]) for folder in folders}
+        shared = Counter(endings.values())
+        names = {folder: ending for folder, ending in endings.items() if shared[ending] == 1} | names
+    return names
+
+
+def _inbox_entry(service: Service, review: Review, standing: Standing, project: str) -> wire.InboxEntry:
     name = os.path.basename(review.file)
     return wire.InboxEntry(
         key=review.key,
@@ -97,7 +112,7 @@ def _inbox_entry(service: Service, review: Review, standing: Standing) -> wire.I
         title=review.title or name,
         name=name,
         file=review.file,
-        project=os.path.basename(review.project),
+        project=project,
         updatedAt=review.updated_at,
         presence=standing.presence,
         pending=standing.undelivered,

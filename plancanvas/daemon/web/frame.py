@@ -3,18 +3,15 @@
 import os
 from urllib.parse import urljoin, urlsplit
 
+from plancanvas.assets import asset_file
 from plancanvas.daemon.service.live_review import LiveReview
 from plancanvas.daemon.service.secrets import matches
 from plancanvas.daemon.web.base import Handler
 from plancanvas.daemon.web.pages import Files, static_text
 from plancanvas.errors import Failure
 from plancanvas.mermaid import CDN_URL, mermaid_sources
+from plancanvas.review.events import Loaded
 from plancanvas.settings import MAX_ASSET_BYTES, MEGABYTE
-
-# No JSON, text or source code: a plan's script can read whatever is served, and those hold credentials.
-ASSET_TYPES = {".apng", ".avif", ".bmp", ".gif", ".ico", ".jpeg", ".jpg", ".png", ".svg", ".webp"}
-ASSET_TYPES |= {".css", ".htm", ".html", ".js", ".mjs", ".wasm", ".otf", ".ttf", ".woff", ".woff2"}
-ASSET_TYPES |= {".m4a", ".mp3", ".mp4", ".ogg", ".wav", ".webm", ".vtt"}
 
 # Without allow-same-origin, and as a header too, so that it holds when the URL is opened by itself.
 SANDBOX = "sandbox allow-scripts allow-forms allow-modals allow-downloads allow-popups allow-popups-to-escape-sandbox"
@@ -61,20 +58,18 @@ class FramedFile(Framed, Files):
         folder, name = os.path.split(live.file.path)
         if path == name and live.revisions.format == "html":
             return await self._write_plan(live)
-        path = path.replace("\0", "\ufffd")
-        real = os.path.realpath(os.path.join(folder, path))
-        inside = os.path.relpath(real, folder)
-        # This refuses `..` too.
-        is_hidden = any(part.startswith(".") for part in (*path.split("/"), *inside.split("/")))
-        if is_hidden or os.path.splitext(real)[1].lower() not in ASSET_TYPES:
+        real = asset_file(live.file.path, path)
+        if real is None:
             raise Failure("not-found", "Only images, styles, scripts, fonts and media in the plan's folder are served.")
-        live.assets.note(os.path.join(folder, path))
+        # What a link opens in a tab of its own is no part of the plan.
+        if self.request.headers.get("Sec-Fetch-Dest") != "document":
+            live.note(Loaded(live.review.revision, live.assets.hashes(live.file.path, [os.path.normpath(path)])))
         if not os.path.isfile(real):
             raise Failure("not-found", "There is no such file beside the plan.")
         if os.path.getsize(real) > MAX_ASSET_BYTES:
             raise Failure("too-large", f"This file is over the limit of {MAX_ASSET_BYTES // MEGABYTE} MB.")
         self.initialize(folder)
-        return await super().get(inside, include_body=self.request.method != "HEAD")
+        return await super().get(os.path.relpath(real, folder), include_body=self.request.method != "HEAD")
 
     head = get  # type: ignore[assignment]
 

@@ -1,8 +1,10 @@
 """Where the comments stand in a revision, and what changed since another, as the page is told."""
 
-from plancanvas.compare.changes import Change, inline_diff, list_changes
+from plancanvas.compare.changes import Change, inline_diff
 from plancanvas.daemon.service.live_review import LiveReview
+from plancanvas.daemon.service.outcomes import outcomes_of
 from plancanvas.daemon.service.placements import Pin, Placement
+from plancanvas.daemon.service.reading import Mark, unseen
 from plancanvas.daemon.web import wire
 from plancanvas.render.document import Block
 from plancanvas.render.plan import source_blocks
@@ -10,16 +12,14 @@ from plancanvas.render.plan import source_blocks
 MAX_QUOTE_CHARS = 2_000
 
 
-async def marks(live: LiveReview, revision: int, base: int, as_source: bool, pins: dict[str, Pin]) -> wire.MarksPush:
+async def marks(
+    live: LiveReview, revision: int, base: int, found: list[Mark], as_source: bool, pins: dict[str, Pin]
+) -> wire.MarksPush:
     revisions = live.revisions
     placed = await live.placements.place(pins.values(), revision)
     placements = await revisions.in_thread(lambda: {name: _placement(placed[pin]) for name, pin in pins.items()})
-    changes: list[Change] = []
-    old_blocks: list[Block] = []
-    if base != revision:
-        comparison = await revisions.comparison(base, revision)
-        changes = await revisions.derived("changes", [base, revision], lambda: list_changes(comparison))
-        old_blocks = await shown_blocks(live, base, as_source)
+    old_blocks = await shown_blocks(live, base, as_source) if base != revision else []
+    changes = [_shown(mark) for mark in found]
     return wire.MarksPush(
         type="marks",
         revision=revision,
@@ -29,8 +29,20 @@ async def marks(live: LiveReview, revision: int, base: int, as_source: bool, pin
         source=as_source,
         placements=placements,
         changes=changes,
-        oldBlocks=_needed_for(changes, old_blocks),
+        oldBlocks=_needed_for([mark.change for mark in found], old_blocks),
     )
+
+
+async def round_state(live: LiveReview) -> wire.RoundPush:
+    review, assets = live.review, dict(live.asset_hashes)
+    ids = await unseen(live)
+    outcomes = await outcomes_of(live, live.conversation.threads(review.generation), review.revision)
+    shown = {name: wire.Outcome(hasReply=each.has_reply, text=each.text) for name, each in outcomes.items()}
+    return wire.RoundPush(type="round", sha256=review.sha256 or "", assets=assets, unseen=ids, outcomes=shown)
+
+
+def _shown(mark: Mark) -> wire.Mark:
+    return {**mark.change, "id": mark.id, "asset": mark.asset}
 
 
 async def shown_blocks(live: LiveReview, revision: int, as_source: bool) -> list[Block]:

@@ -32,7 +32,7 @@ class Socket(Handler, websocket.WebSocketHandler):
                 self.admit(request.text("token"))
                 self._admitted = True
                 self._patience.cancel()
-            self.receive(request)
+            await self.receive(request)
         except Failure as failure:
             await self.push(error_push(failure))
             if not self._admitted:
@@ -51,7 +51,7 @@ class Socket(Handler, websocket.WebSocketHandler):
     def admit(self, token: str) -> None:
         raise NotImplementedError
 
-    def receive(self, request: Fields) -> None:
+    async def receive(self, request: Fields) -> None:
         pass
 
     def leave(self) -> None:
@@ -62,8 +62,8 @@ class ReviewSocket(Socket):
     def admit(self, token: str) -> None:
         self._tab = Tab(self.service, self.review_for_reviewer(self.open_args[0], token), self.push)
 
-    def receive(self, request: Fields) -> None:
-        self._tab.receive(request)
+    async def receive(self, request: Fields) -> None:
+        await self._tab.receive(request)
         if request.text("type") == "view" and "token" in request and "build" not in request:
             self.service.tasks.spawn(self._ask_for_reload())
 

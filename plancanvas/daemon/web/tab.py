@@ -4,17 +4,18 @@ import asyncio
 import logging
 import os
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from dataclasses import dataclass
 
+from plancanvas.daemon.service import reading
 from plancanvas.daemon.service.live_review import LiveReview
 from plancanvas.daemon.service.placements import Pin, pin_of
 from plancanvas.daemon.service.service import Service
 from plancanvas.daemon.web import wire
 from plancanvas.daemon.web.conversation_push import review_state, shown_message
-from plancanvas.daemon.web.marks_push import marks, shown_blocks
+from plancanvas.daemon.web.marks_push import marks, round_state, shown_blocks
 from plancanvas.errors import Failure
 from plancanvas.review import events
+from plancanvas.review.batch import read_assets
 from plancanvas.review.fields import Fields
 from plancanvas.review.messages import Message
 from plancanvas.review.source import Span, common_ends
@@ -63,6 +64,7 @@ class Tab:
         self._messages: dict[int, Message] = {}
         self._shown: tuple[int, bool] | None = None
         self._marked: object = None
+        self._round: wire.RoundPush | None = None
         self._block_ids: set[str] = set()
         self._lines: list[str] = []
         # Two loops, so that a slow render does not hold up the conversation.
@@ -82,7 +84,7 @@ class Tab:
         for loop in self._loops:
             loop.cancel()
 
-    def receive(self, request: Fields) -> None:
+    async def receive(self, request: Fields) -> None:
         live = self._live
         match request.text("type"):
             case "view":
@@ -90,7 +92,10 @@ class Tab:
                 self._talk_due.set()
             case "read":
                 if revision := self._find(request.name("sha256"), request.optional("revision", int)):
-                    live.record(events.MarkedRead(revision))
+                    await reading.mark_read(live, revision, read_assets(request))
+            case "viewed":
+                if revision := self._find(request.name("sha256"), None):
+                    await reading.note_viewed(live, revision, frozenset(request.each("ids", str)))
             case "resolve":
                 live.record(events.Resolved(request.name("thread"), request.flag("resolved")))
 
@@ -141,14 +146,21 @@ class Tab:
         if not revision:
             return
         if self._shown != (revision, view.as_source):
+            await reading.note_assets(live, revision)
             await self._push_blocks(revision, view.as_source)
-        self._note(events.Shown(revision))
-        base = min(view.base or min(live.review.seen_revision or revision, revision), live.review.revision)
-        pins = self._pins(view)
-        if (wanted := (self._shown, base, pins)) != self._marked:
-            push = await marks(live, revision, base, view.as_source, pins)
+        live.note(events.Shown(revision))
+        # First, since it may move the baseline.
+        this_round = await round_state(live)
+        base = min(view.base, live.review.revision) if view.base else live.review.baseline(revision)
+        found, pins = await reading.marks_between(live, base, revision), self._pins(view)
+        if (wanted := (self._shown, base, live.revisions.sha256(base), found, pins)) != self._marked:
+            push = await marks(live, revision, base, found, view.as_source, pins)
             self._marked = wanted
             await self._send(push)
+        # A save meanwhile has made another push due.
+        if this_round != self._round and this_round["sha256"] == live.review.sha256:
+            self._round = this_round
+            await self._send(this_round)
 
     def _pins(self, view: View) -> dict[str, Pin]:
         pins = {message.id: pin for message in self._messages.values() if (pin := pin_of(message))}
@@ -180,12 +192,7 @@ class Tab:
         self._block_ids = {block.content.id for block in blocks}
         await self._send(push)
         if revision == live.review.revision:
-            self._note(events.Titled(document.title))
-
-    def _note(self, event: events.Shown | events.Titled) -> None:
-        """On a full disk the plan is still worth showing, and the next push tries again."""
-        with suppress(Failure):
-            self._live.record(event)
+            live.note(events.Titled(document.title))
 
 
 def error_push(failure: Failure) -> wire.ErrorPush:

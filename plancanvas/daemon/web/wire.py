@@ -5,6 +5,7 @@ from typing import Literal, NotRequired, TypedDict
 from plancanvas.compare.changes import Change
 from plancanvas.review.anchors import AnchorJson
 from plancanvas.review.messages import Kind, ShownState
+from plancanvas.review.outcomes import TextFate
 from plancanvas.review.source import Span
 
 ApprovalStatus = Literal["approved", "changed", "unapproved"]
@@ -46,7 +47,9 @@ class Review(TypedDict):
     problem: Problem | None
     folderUrl: str
     pageName: str
+    assets: dict[str, str]
     assetsVersion: int
+    changedAssets: list[str]
     mermaid: list[str]
 
 
@@ -129,8 +132,18 @@ class Placement(TypedDict):
     diff: NotRequired[list[tuple[Literal["same", "del", "ins"], str]]]
 
 
+class Mark(Change):
+    """With an `asset`, that file changed, and `lines` name it. Without `was`, there are no words to show."""
+
+    id: str
+    asset: str
+
+
 class MarksPush(TypedDict):
-    """Where the comments stand in a revision, and what changed since `base`. Old blocks are HTML and a first line."""
+    """Where the comments stand in a revision, and what changed since `base`. Old blocks are HTML and a first line.
+
+    A `base` of -1 is what the person has read, where that lies between two revisions.
+    """
 
     type: Literal["marks"]
     revision: int
@@ -139,8 +152,25 @@ class MarksPush(TypedDict):
     baseSha256: str
     source: bool
     placements: dict[str, Placement]
-    changes: list[Change]
+    changes: list[Mark]
     oldBlocks: list[tuple[str, int]]
+
+
+class Outcome(TypedDict):
+    """What has come of a comment since the person last wrote in its thread."""
+
+    hasReply: bool
+    text: TextFate
+
+
+class RoundPush(TypedDict):
+    """For the newest revision: the ids of the marks that have not been in view, and each comment's outcome."""
+
+    type: Literal["round"]
+    sha256: str
+    assets: dict[str, str]
+    unseen: list[str]
+    outcomes: dict[str, Outcome]
 
 
 class GonePush(TypedDict):
@@ -174,4 +204,4 @@ class InboxPush(TypedDict):
     reviews: list[InboxEntry]
 
 
-Push = StatePush | PlanPush | MarksPush | GonePush | ErrorPush | InboxPush
+Push = StatePush | PlanPush | MarksPush | RoundPush | GonePush | ErrorPush | InboxPush

@@ -37,7 +37,9 @@
  * @property {Problem | null} problem
  * @property {string} folderUrl
  * @property {string} pageName
+ * @property {Record<string, string>} assets
  * @property {number} assetsVersion
+ * @property {Array<string>} changedAssets
  * @property {Array<string>} mermaid
  */
 
@@ -164,17 +166,21 @@
  */
 
 /**
- * `lines` are in the new revision and `was` in the old. Removed text stood `after` a line of the new.
- * @typedef {object} Change
+ * With an `asset`, that file changed, and `lines` name it. Without `was`, there are no words to show.
+ * @typedef {object} Mark
  * @property {"added" | "changed" | "moved" | "removed"} kind
  * @property {[number, number]} [lines]
  * @property {[number, number]} [was]
  * @property {number} [after]
  * @property {Array<WordChange>} edits
+ * @property {string} id
+ * @property {string} asset
  */
 
 /**
  * Where the comments stand in a revision, and what changed since `base`. Old blocks are HTML and a first line.
+ *
+ * A `base` of -1 is what the person has read, where that lies between two revisions.
  * @typedef {object} MarksPush
  * @property {"marks"} type
  * @property {number} revision
@@ -183,8 +189,25 @@
  * @property {string} baseSha256
  * @property {boolean} source
  * @property {Record<string, Placement>} placements
- * @property {Array<Change>} changes
+ * @property {Array<Mark>} changes
  * @property {Array<[string, number]>} oldBlocks
+ */
+
+/**
+ * What has come of a comment since the person last wrote in its thread.
+ * @typedef {object} Outcome
+ * @property {boolean} hasReply
+ * @property {"same" | "changed" | "removed" | "applied"} text
+ */
+
+/**
+ * For the newest revision: the ids of the marks that have not been in view, and each comment's outcome.
+ * @typedef {object} RoundPush
+ * @property {"round"} type
+ * @property {string} sha256
+ * @property {Record<string, string>} assets
+ * @property {Array<string>} unseen
+ * @property {Record<string, Outcome>} outcomes
  */
 
 /**
@@ -222,6 +245,6 @@
  * @property {Array<InboxEntry>} reviews
  */
 
-/** @typedef {StatePush | PlanPush | MarksPush | GonePush | ErrorPush | InboxPush} Push */
+/** @typedef {StatePush | PlanPush | MarksPush | RoundPush | GonePush | ErrorPush | InboxPush} Push */
 
 export {};

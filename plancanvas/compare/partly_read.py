@@ -1,0 +1,69 @@
+"""A text that lies between two revisions: the newer one, but for the changes that the person has not seen."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable
+
+from plancanvas.compare.changes import Change
+from plancanvas.review.source import Source, common_ends
+
+# The comparison's memory is quadratic.
+MAX_DIFFERING_LINES = 30_000
+
+
+def change_ids(changes: list[Change], old: Source, new: Source) -> list[str]:
+    """A change keeps its id while it reads the same and follows the same line, wherever that has moved to."""
+    seen: Counter[str] = Counter()
+    ids = []
+    for change in changes:
+        above = change["lines"][0] - 1 if "lines" in change else change.get("after", 0)
+        while above > 0 and not new.lines[above - 1].strip():
+            above -= 1
+        sides = _words(old, change.get("was")), _words(new, change.get("lines")), _words(new, (above, above))
+        described = "\0".join([change["kind"], *sides])
+        seen[described] += 1
+        ids.append(hashlib.sha256(f"{seen[described]} {described}".encode()).hexdigest()[:16])
+    return ids
+
+
+def with_changes_undone(changes: list[Change], old: Source, new: Source) -> str | None:
+    """Line by line, so the result is to be checked. None where the two are too far apart."""
+    from rapidfuzz.distance import LCSseq
+
+    head, tail = common_ends(old.lines, new.lines)
+    before, after = old.lines[head : len(old.lines) - tail], new.lines[head : len(new.lines) - tail]
+    if max(len(before), len(after)) > MAX_DIFFERING_LINES:
+        return None
+    restored = _indexes((change["was"] for change in changes if "was" in change), head)
+    dropped = _indexes((change["lines"] for change in changes if "lines" in change), head)
+    hunks: list[tuple[bool, range, range]] = []
+    for step in LCSseq.opcodes(before, after):
+        is_same, olds, news = (
+            step.tag == "equal",
+            range(step.src_start, step.src_end),
+            range(step.dest_start, step.dest_end),
+        )
+        if hunks and not is_same and not hunks[-1][0]:
+            _, earlier_olds, earlier_news = hunks.pop()
+            olds, news = range(earlier_olds.start, olds.stop), range(earlier_news.start, news.stop)
+        hunks.append((is_same, olds, news))
+    lines = new.lines[:head]
+    for is_same, olds, news in hunks:
+        if is_same:
+            lines += (after[index] for index in news)
+            continue
+        # A restored block brings the blank lines that set it apart.
+        near = {index + step for index in olds if index in restored for step in (-1, 1)}
+        back = [index for index in olds if index in restored or (index in near and not before[index].strip())]
+        placed = [(index - olds.start, before[index]) for index in back]
+        placed += [(index - news.start, after[index]) for index in news if index not in dropped]
+        lines += (line for _, line in sorted(placed, key=lambda entry: entry[0]))
+    return "\n".join(lines + new.lines[len(new.lines) - tail :]) + "\n"
+
+
+def _words(source: Source, lines: tuple[int, int] | None) -> str:
+    return "\n".join(source.lines[lines[0] - 1 : lines[1]]) if lines and lines[0] else ""
+
+
+def _indexes(ranges: Iterable[tuple[int, int]], head: int) -> set[int]:
+    return {line - 1 - head for first, last in ranges for line in range(first, last + 1)}

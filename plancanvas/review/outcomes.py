@@ -1,0 +1,55 @@
+"""What has come of a comment since the person last wrote in its thread."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from plancanvas.review.messages import Message, Suggestion
+from plancanvas.review.source import Source, Span
+
+TextFate = Literal["same", "changed", "removed", "applied"]
+# So much of the line on each side tells a suggestion's place from the same words elsewhere.
+CONTEXT_CHARS = 40
+
+
+@dataclass(frozen=True)
+class Outcome:
+    # Under the comment. A word in the chat says nothing of any one comment.
+    has_reply: bool
+    text: TextFate
+
+    @property
+    def name(self) -> Literal["applied", "replied", "changed", "nothing"]:
+        if self.text == "applied":
+            return "applied"
+        if self.has_reply:
+            return "replied"
+        return "nothing" if self.text == "same" else "changed"
+
+
+def last_from_person(thread: Sequence[Message]) -> Message:
+    return next(message for message in reversed(thread) if not message.from_agent)
+
+
+def is_applied(suggestion: Suggestion, span: Span, then: Source, now: Source) -> bool:
+    """The line reads as the suggestion would have it once more often than before, and as it was once less."""
+    start, end = then.offsets(span)
+    first, last = then.offsets(Span.of_lines(span.start_line, span.end_line))
+    lead, trail = then.text[max(start - CONTEXT_CHARS, first) : start], then.text[end : min(end + CONTEXT_CHARS, last)]
+    old, wanted = (_unspaced(lead + words + trail) for words in (suggestion.old, suggestion.new))
+    expected = _unspaced(then.text[:start] + suggestion.new + then.text[end:])
+    before, after = _unspaced(then.text), _unspaced(now.text)
+
+    def moved_as_expected(words: str) -> bool:
+        due, found = expected.count(words) - before.count(words), after.count(words) - before.count(words)
+        return due == 0 or due * found > 0
+
+    # Of a line that is to go, there is nothing but its marker to look for.
+    looked_for = [old, wanted] if any(char.isalpha() for char in wanted) or suggestion.new else [old]
+    is_telling = any(expected.count(words) != before.count(words) for words in looked_for)
+    return is_telling and all(map(moved_as_expected, looked_for))
+
+
+def _unspaced(text: str) -> str:
+    """An agent may wrap the line again, and close the gap that a deletion leaves."""
+    return "".join(text.split())

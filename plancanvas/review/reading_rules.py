@@ -1,0 +1,39 @@
+"""What the person has seen. Only having a change in view, or Mark read, can take its mark away."""
+
+from plancanvas.review.change import Change
+from plancanvas.review.events import Loaded, MarkedRead, Rebased, Viewed
+from plancanvas.review.model import PARTLY_READ, Asset
+from plancanvas.review.snapshot import Snapshot
+from plancanvas.settings import MAX_ASSETS
+
+
+def load(change: Change, event: Loaded) -> None:
+    """An asset starts as seen, since the line that names it is marked. Those of earlier revisions make room."""
+    known = {asset.path: asset for asset in change.review.assets}
+    for path, sha256 in event.hashes:
+        earlier = known.get(path) or Asset(path, sha256, sha256, event.revision)
+        known[path] = earlier._replace(revision=max(earlier.revision, event.revision))
+    newest = sorted(known.values(), key=lambda asset: -asset.revision)[:MAX_ASSETS]
+    change.review = change.review._replace(assets=tuple(sorted(newest)))
+
+
+def view(change: Change, event: Viewed) -> None:
+    review, hashes = change.review, dict(event.assets)
+    assets = tuple(asset._replace(viewed=hashes.get(asset.path, asset.viewed)) for asset in review.assets)
+    viewed = review.viewed | event.change_ids if review.viewed_revision == event.revision else event.change_ids
+    change.review = review._replace(viewed=viewed, viewed_revision=event.revision, assets=assets)
+
+
+def mark_read(change: Change, event: MarkedRead) -> None:
+    view(change, Viewed(event.revision, frozenset(), event.assets))
+    rebase(change, Rebased(event.revision, event.revision, frozenset(), ends_round=True))
+
+
+def rebase(change: Change, event: Rebased) -> None:
+    review, baseline = change.review, event.baseline
+    if isinstance(baseline, Snapshot):
+        change.partly_read, baseline = baseline, PARTLY_READ
+    assets = tuple(asset._replace(read=asset.viewed) for asset in review.assets) if event.ends_round else review.assets
+    change.review = review._replace(
+        seen_revision=baseline, viewed=event.still_viewed, viewed_revision=event.revision, assets=assets
+    )
