@@ -19,6 +19,7 @@ MODE = 0o755
 
 def launcher_text() -> str:
     values = {"version": __version__, "python": sys.executable, "home": HOME, "uv": "", "source": ""}
+    values["interpreter"] = os.path.realpath(sys.executable)
     if is_temporary():
         values |= {"uv": os.environ.get("UV") or shutil.which("uv") or "", "source": installed_from()}
     template = Path(HOME, "launcher.sh").read_text(encoding="utf-8")
@@ -37,9 +38,10 @@ def recorded() -> dict[str, str]:
 def follow_this_installation() -> None:
     """Where the one that it names is gone, or older."""
     named = recorded()
-    if not {"python", "home", "version"} <= named.keys():
+    if not {"python", "interpreter", "home", "version"} <= named.keys():
         return
-    is_there = os.path.exists(named["python"]) and os.path.exists(os.path.join(named["home"], "__init__.py"))
+    has_its_python = os.path.exists(named["python"]) and os.path.realpath(named["python"]) == named["interpreter"]
+    is_there = has_its_python and os.path.exists(os.path.join(named["home"], "__init__.py"))
     is_older = named["version"] != __version__ and is_newer(__version__, than=named["version"])
     if not is_there or is_older:
         with suppress(OSError):

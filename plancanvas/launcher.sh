@@ -4,6 +4,7 @@
 
 version={version}
 python={python}
+interpreter={interpreter}
 home={home}
 uv={uv}
 source={source}
@@ -12,7 +13,8 @@ run() {
     [ -x "$python" ] && exec "$python" -P -c 'from plancanvas.cli.main import run; run()' "$@"
 }
 
-[ -f "$home/__init__.py" ] && run "$@"
+# A link to Python may have come to lead to another version, which does not see the environment's packages.
+[ -f "$home/__init__.py" ] && [ "$python" -ef "$interpreter" ] && run "$@"
 
 # An editor's PATH may lack the folder that pipx and uv install into.
 set -f
@@ -27,6 +29,8 @@ if [ -n "$source" ] && [ -x "$uv" ]; then
     python=$("$uv" tool run --quiet --from "$source" python -c 'import sys; print(sys.executable)' </dev/null)
     run "$@"
 fi
+
+"$python" -P -c 'import plancanvas' 2>/dev/null </dev/null && run "$@"
 
 echo "plancanvas is no longer installed in $home. Install it again, or remove its hooks." >&2
 exit 1

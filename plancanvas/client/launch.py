@@ -18,6 +18,8 @@ from plancanvas.errors import Failure
 from plancanvas.settings import ATTEMPTS, START_SECONDS, Settings
 from plancanvas.system import launcher_path
 
+QUICK_FAILURE_SECONDS = 0.2
+
 
 def start_daemon(settings: Settings) -> Connection:
     trouble.refuse_doomed_start(settings)
@@ -48,19 +50,31 @@ def start_daemon(settings: Settings) -> Connection:
         os.close(turn)
 
 
-def spawn_detached(command: list[str], environment: dict[str, str], output: int = subprocess.DEVNULL) -> None:
-    """In a session of its own, and holding none of our streams.
+def start_briefly(command: list[str]) -> int | None:
+    """Its exit status, if it ends at once. A browser may run for days, so it is not waited for."""
+    reading, writing = os.pipe()
+    _detach('("$@" >/dev/null 2>&1; echo $?)', command, dict(os.environ), writing)
+    with open(reading, "rb", buffering=0) as pipe:
+        said = pipe.read(16).strip() if select.select([pipe], [], [], QUICK_FAILURE_SECONDS)[0] else b""
+    return int(said) if said.isdigit() else None
+
+
+def _detach(script: str, command: list[str], environment: dict[str, str], output: int) -> None:
+    """In a session of its own, and holding none of our streams. `output` is closed here.
 
     By way of a shell that exits at once, so a harness that kills a command's process tree leaves it alone.
     """
-    subprocess.run(
-        ["/bin/sh", "-c", '"$@" &', "sh", *command],
-        env=environment,
-        stdin=subprocess.DEVNULL,
-        stdout=output,
-        stderr=output,
-        start_new_session=True,
-    )
+    try:
+        subprocess.run(
+            ["/bin/sh", "-c", f"{script} &", "sh", *command],
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            start_new_session=True,
+        )
+    finally:
+        os.close(output)
 
 
 def _update_launcher() -> None:
@@ -75,8 +89,7 @@ def _spawn(settings: Settings) -> None:
     reading, writing = os.pipe()
     # -P: a folder named plancanvas where the agent happens to be must not be imported.
     command = [sys.executable, "-P", "-m", "plancanvas.daemon"]
-    spawn_detached(command, os.environ | {"PLANCANVAS_STATE_DIR": settings.state_dir}, writing)
-    os.close(writing)
+    _detach('"$@"', command, os.environ | {"PLANCANVAS_STATE_DIR": settings.state_dir}, writing)
     said = b""
     with open(reading, "rb", buffering=0) as pipe:
         while select.select([pipe], [], [], START_SECONDS)[0] and (chunk := pipe.read(1 << 16)):

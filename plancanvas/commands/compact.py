@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 
-from plancanvas.commands.guidance import compact_step
 from plancanvas.errors import Json
 from plancanvas.review.suggestions import in_words
 
@@ -14,7 +13,7 @@ _LEFT_OUT = ("at", "revision", "sha256", "anchor")
 
 
 def compact_result(result: Json) -> Json:
-    compact = result | {"next_step": compact_step(result["next_step"])}
+    compact = dict(result)
     if "items" in result:
         compact["items"] = [_item(item) for item in result["items"]]
     return compact

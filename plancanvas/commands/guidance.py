@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import shlex
+
 from plancanvas.errors import Json
 
 # A file, since a shell runs what stands in backticks, and permission rules do not cover a here-document.
@@ -46,17 +48,22 @@ def before_waiting(ids: list[str]) -> Json:
     }
 
 
-def compact_step(next_step: str) -> str:
-    return next_step.replace("await {file}", "await {file} --compact")
+def with_flags(next_step: str, flags: str) -> str:
+    """An agent copies the command as it stands, so it must keep the way of waiting that was chosen."""
+    return next_step.replace("await {file}", f"await {{file}} {flags}".rstrip())
 
 
-def after_silence(has_replies: bool) -> Json:
+def after_silence(has_replies: bool, batch_file: str) -> Json:
     """The result where the daemon has not answered in time."""
-    unsure = " Your replies may not have been posted: `{cli} history {file}` shows." * has_replies
+    again = "Run `{cli} await {file}` again"
+    if batch_file:
+        again = f"Run `{{cli}} await {{file}} --batch {shlex.quote(batch_file)}` again, which posts nothing twice"
+    elif has_replies:
+        again = "Your replies may be unposted: send them again unless `{cli} history {file}` has them. " + again
     return {
         "status": "waiting",
         "note": "The daemon did not answer in time.",
-        "next_step": f"Nothing is lost.{unsure} Run `{{cli}} await {{file}}` again; if this repeats, `{{cli}} doctor`.",
+        "next_step": f"Nothing that the person sent is lost. {again}. If this repeats, run `{{cli}} doctor`.",
     }
 
 
@@ -69,7 +76,7 @@ def _after_feedback(result: Json) -> str:
         return (
             "The person approved the plan"
             + (", and wrote more afterwards: read that first. Unless it says to wait, run" if wrote_since else ". Run")
-            + " `{cli} end {file}` and implement it without asking again"
+            + " `{cli} end {file}` and `{cli} check {file}`, and if that passes, implement it without asking again"
             + (", carrying out their comments as you do." if has_notes else ".")
         )
     if "approval" in result and ended_by != "agent":

@@ -10,7 +10,7 @@ from plancanvas.errors import Failure, Json
 from plancanvas.planfile import read_plan
 
 PLANS_FOLDER = ".claude/plans"
-_AWAIT = "Run `{cli} await {file}` and leave it running until the person answers."
+_AWAIT = "Run `{cli} await {file} --compact` and leave it running until the person answers."
 _FEEDBACK_WAITS = "The person has sent feedback that no agent has received: run `{cli} await {file}` to read it."
 _APPROVED = "The person has approved this very plan before. To hear from them again, run `{cli} await {file}`."
 
@@ -47,7 +47,7 @@ def _not_opened(reason: str, next_step: str) -> Json:
 
 
 def _launch(url: str) -> None:
-    from plancanvas.client.launch import spawn_detached
+    from plancanvas.client.launch import start_briefly
     from plancanvas.system import browser_command, sandbox_signs
 
     if "children-die" in sandbox_signs():
@@ -55,9 +55,11 @@ def _launch(url: str) -> None:
     try:
         command = browser_command()
         has_slot = any("%s" in word for word in command)
-        spawn_detached([word.replace("%s", url) for word in command] if has_slot else [*command, url], dict(os.environ))
+        status = start_briefly([word.replace("%s", url) for word in command] if has_slot else [*command, url])
     except (OSError, ValueError) as error:
         raise Failure("no-launcher", f"the browser could not be started: {error}") from None
+    if status:
+        raise Failure("no-launcher", f"{command[0]} failed with the exit status {status}")
 
 
 def _newest_plan() -> str:

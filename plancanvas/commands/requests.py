@@ -47,7 +47,7 @@ def send_replies(call: Invocation, replies: list[Json], batch_id: str = "") -> J
 def ask(call: Invocation) -> Json:
     options, multiple = call.arguments["option"], call.arguments["multiple"]
     asked = _ask(call, "ask", id=calls.request_id(), question=call.text("question"), options=options, multiple=multiple)
-    return asked | {"next_step": "Run `{cli} await {file}` for the answer."}
+    return asked | {"next_step": "Run `{cli} await {file} --compact` for the answer."}
 
 
 def threads(call: Invocation) -> Json:

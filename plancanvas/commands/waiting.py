@@ -9,7 +9,7 @@ from signal import ITIMER_REAL, SIGALRM, SIGINT, SIGTERM, setitimer, signal
 from plancanvas.client import calls
 from plancanvas.client.connection import Connection, Disconnected
 from plancanvas.commands.compact import as_compact_json, compact_result
-from plancanvas.commands.guidance import after_await, after_silence, before_waiting, left_in_words
+from plancanvas.commands.guidance import after_await, after_silence, before_waiting, left_in_words, with_flags
 from plancanvas.commands.invocation import Invocation
 from plancanvas.commands.replies import read_batch
 from plancanvas.errors import Failure, Json
@@ -27,6 +27,7 @@ HANDOVER_SECONDS = 5
 # How long after `--timeout-ms` the daemon is given to say so itself. It may have to start first.
 GRACE_SECONDS = 2
 ACKNOWLEDGE_SECONDS = 10
+SILENCE_SECONDS = 60
 # macOS refuses a longer one.
 LONGEST_ALARM_SECONDS = 10**8
 
@@ -40,11 +41,9 @@ class Wait:
         self._call = call
         self._params = {"file": call.file, "id": calls.request_id(), "since": time.time_ns()}
         self._params |= calls.identity()
-        self._briefing: Json | None = {
-            "file": call.file,
-            "id": replies_id or self._params["id"],
-            "replies": replies or [],
-        }
+        briefing = {"file": call.file, "id": replies_id or self._params["id"], "replies": replies}
+        # Without a list of replies, the caller has its own way to answer.
+        self._briefing = None if replies is None else briefing
         # Those who wait with a batch or for a compact result expect to be told. Earlier programs expect to block.
         self._stops_to_tell = bool(call.arguments.get("batch") or call.arguments.get("compact"))
         self._timeout_ms = timeout_ms
@@ -144,7 +143,7 @@ def review(call: Invocation) -> Json | None:
 
 def presented(call: Invocation, result: Json) -> str:
     """The result as the agent reads it. Harnesses cut long output, so a long one is also saved."""
-    formatted = as_json
+    formatted, result = as_json, result | {"next_step": with_flags(result["next_step"], _flags(call))}
     if call.arguments.get("compact"):
         formatted, result = as_compact_json, compact_result(result)
     text = formatted(call.finished(result))
@@ -170,13 +169,13 @@ def _wait_and_print(call: Invocation, wait: Wait) -> None:
         raise Failure(
             "interrupted",
             "The wait was interrupted. Nothing is lost.",
-            "Run `{cli} await {file}` again to go on waiting.",
+            with_flags("Run `{cli} await {file}` again to go on waiting.", _flags(call)),
         )
 
     for number in (SIGTERM, SIGINT):
         signal(number, interrupt)
     progress(f"Waiting for the person's feedback on {os.path.basename(call.file)}")
-    result = wait.result(lambda: progress("Still waiting for the person."))
+    result = wait.result(lambda: _still_waiting(call))
     # A signal from here on simply ends the process: a second JSON object must not follow the first.
     for number in (SIGTERM, SIGINT):
         signal(number, lambda *_: os._exit(1))
@@ -190,11 +189,19 @@ def _wait_and_print(call: Invocation, wait: Wait) -> None:
         wait.acknowledge(result, GRACE_SECONDS if _timeout_ms(call) is not None else ACKNOWLEDGE_SECONDS)
 
 
+def _still_waiting(call: Invocation) -> None:
+    """Silence is the person's only while the daemon answers. If it hangs, this fails and says so."""
+    calls.ask_if_running(call.settings, "hello", patience=SILENCE_SECONDS)
+    progress("Still waiting for the person.")
+
+
 def _keep_time(call: Invocation, has_replies: bool) -> None:
     """An alarm ends the command wherever it is stuck: at a lock, in a start or on the socket."""
 
+    batch = call.arguments.get("batch") or ""
+
     def give_up(number: int, frame: object) -> None:
-        write_out(presented(call, after_silence(has_replies)))
+        write_out(presented(call, after_silence(has_replies, "" if batch == "-" else batch)))
         os._exit(0)
 
     if (timeout_ms := _timeout_ms(call)) is not None:
@@ -211,6 +218,11 @@ def _replies(call: Invocation) -> tuple[list[Json], str]:
             "usage", "await takes either `--reply` or `--batch`.", "In a batch, a reply without `to` goes to the chat."
         )
     return read_batch(call)
+
+
+def _flags(call: Invocation) -> str:
+    timeout = call.arguments.get("timeout_ms")
+    return " ".join(["--compact"] * bool(call.arguments.get("compact")) + [f"--timeout-ms {timeout}"] * bool(timeout))
 
 
 def _timeout_ms(call: Invocation) -> int | None:

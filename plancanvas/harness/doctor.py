@@ -29,8 +29,10 @@ _CONNECT_SECONDS = 2
 
 def doctor(call: Invocation) -> Json:
     own = {"state folder": _state, "socket": _socket, "daemon": _daemon, "port": _port, "mermaid": _mermaid}
-    checks: dict[str, Callable[[], str]] = {name: partial(check, call.settings) for name, check in own.items()}
-    checks |= {"loop": rehearse, "browser": _browser, "command": _command, "launcher": _launcher}
+    checks: dict[str, Callable[[], str]] = {"settings": partial(_settings, call)}
+    with suppress(Failure):
+        checks |= {name: partial(check, call.settings) for name, check in own.items()} | {"loop": rehearse}
+    checks |= {"browser": _browser, "command": _command, "launcher": _launcher}
     checks |= {name: partial(_harness, harness) for name, harness in CATALOGUE.items()}
     results = []
     for name, check in checks.items():
@@ -45,6 +47,10 @@ def doctor(call: Invocation) -> Json:
 
 def _problem(detail: str, remedy: str) -> Failure:
     return Failure("doctor", detail, remedy)
+
+
+def _settings(call: Invocation) -> str:
+    return f"The variables are understood, and the state folder is {call.settings.state_dir}."
 
 
 def _state(settings: Settings) -> str:
@@ -165,5 +171,5 @@ def _scope(harness: Harness, in_project: bool) -> str:
         raise _problem(f"{path} has no stop hook of ours.", remedy)
     for program in {shlex.split(command.partition(" hook ")[0])[-1] for command in commands or ()}:
         if not shutil.which(os.path.expanduser(program)):
-            raise _problem(f"Its hooks run {program}, which is not there.", remedy)
+            raise _problem(f"Its hooks run {program}, which is not there or cannot be run.", remedy)
     return f"The skill and hooks are set up in {folder}."

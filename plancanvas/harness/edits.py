@@ -4,6 +4,7 @@ import copy
 import json
 import os
 import re
+import stat
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -69,10 +70,13 @@ class Editor:
             after = edit(before)
             if before is None and after is None:
                 return
+            cannot_run = bool(after and mode & stat.S_IXUSR and before and not path.stat().st_mode & stat.S_IXUSR)
             if after != before and not self._is_dry_run:
                 _write(path, after, mode)
+            if cannot_run and not self._is_dry_run:
+                path.chmod(mode)
             made = "removed" if after is None else "created" if before is None else "updated"
-            change["action"] = "unchanged" if after == before else made
+            change["action"] = "unchanged" if after == before and not cannot_run else made
         except (LeftAlone, OSError, ValueError) as error:
             change |= {"action": "left alone", "reason": str(error)}
         self.changes.append(change)

@@ -7,7 +7,7 @@ import os
 import re
 import sys
 
-from plancanvas.commands.guidance import ANSWER_AND_WAIT, compact_step
+from plancanvas.commands.guidance import ANSWER_AND_WAIT, with_flags
 from plancanvas.commands.invocation import Invocation
 from plancanvas.errors import Json
 from plancanvas.harness import dialects
@@ -120,7 +120,7 @@ def _backlog_note(call: Invocation, review: Json) -> str:
     else:
         entries = review["unanswered"]
         opening = "You received feedback on {file} and have not answered it:"
-        answer = "`{cli} end {file}`" if review["endedBy"] == "user" else compact_step(ANSWER_AND_WAIT)
+        answer = "`{cli} end {file}`" if review["endedBy"] == "user" else with_flags(ANSWER_AND_WAIT, "--compact")
         closing = f"`{{cli}} history {{file}}` shows it in full. Then run {answer}, or `end` if it is an approval."
     lines = [_shortened(entry) for entry in entries[:MAX_MESSAGES]]
     if len(entries) > MAX_MESSAGES:

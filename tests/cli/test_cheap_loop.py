@@ -4,6 +4,7 @@ import json
 import random
 import shlex
 import signal
+import sys
 
 import pytest
 from hypothesis import given, settings
@@ -140,3 +141,25 @@ def test_the_timeout_holds_when_the_daemon_hangs(agent, command, moment):
     daemon.send_signal(signal.SIGCONT)
     person.send(chat("Not lost"))
     assert agent.items(plan)[0]["text"] == "Not lost"
+
+
+def test_after_a_hang_the_command_that_is_taught_keeps_its_flags_and_posts_the_replies_once(agent):
+    plan, _ = agent.open()
+    daemon, replies = agent.daemon(), agent.write('[{"text": "Revised."}]', "my replies.json")
+    daemon.send_signal(signal.SIGSTOP)
+    taught = agent.run("await", plan, "--batch", replies, "--compact", "--timeout-ms", 1)["next_step"].split("`")[1]
+    daemon.kill()
+    assert "--compact --timeout-ms 1`" in result_of(agent.spawn(["/bin/sh", "-c", taught]))["next_step"]
+    assert said_by_agent(agent, plan) == [(None, "Revised.")]
+
+
+def test_a_parked_await_notices_that_the_daemon_hangs(agent):
+    plan, _ = agent.open()
+    program = (
+        "from plancanvas import settings; settings.HEARTBEAT_SECONDS = 0.05\n"
+        "from plancanvas.commands import waiting; waiting.SILENCE_SECONDS = 2; import plancanvas.__main__"
+    )
+    waiting, daemon = agent.spawn([sys.executable, "-c", program, "await", plan]), agent.daemon()
+    agent.until_listening(plan)
+    daemon.send_signal(signal.SIGSTOP)
+    assert result_of(waiting)["code"] == "unresponsive"

@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import shlex
+import sys
 
 import pytest
 
@@ -84,6 +85,12 @@ def test_other_endings_and_an_empty_file(agent, name):
 def test_without_a_display_it_gives_the_url_and_the_reason(agent):
     opened = agent.run("open", agent.write(), env={"SSH_CONNECTION": "yes"})
     assert (opened["browser"], opened["browserReason"]) == ("not opened", "there is no display here")
+
+
+def test_a_browser_command_that_fails_is_not_taken_for_an_open_page(agent):
+    program = "from plancanvas.client import launch; launch.QUICK_FAILURE_SECONDS = 30; import plancanvas.__main__"
+    opened = result_of(agent.spawn([sys.executable, "-c", program, "open", agent.write()], env={"BROWSER": "false"}))
+    assert (opened["browser"], "Give the person the url" in opened["next_step"]) == ("not opened", True)
 
 
 def test_the_launcher_is_not_waited_for_and_gets_a_ticket_instead_of_the_secret(agent):

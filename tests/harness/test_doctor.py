@@ -33,3 +33,8 @@ def test_it_names_the_step_that_a_broken_installation_fails_at(agent, tmp_path, 
     check = loop_check(agent)
     assert (check["ok"], bool(check["remedy"])) == (False, True)
     assert f"this step: {step}." in check["detail"]
+
+
+def test_a_bad_setting_is_one_check_among_the_others(agent):
+    checks = {check["name"]: check["ok"] for check in agent.run("doctor", env={"PLANCANVAS_PORT": "x"})["checks"]}
+    assert (checks["settings"], checks["command"]) == (False, True)

@@ -76,3 +76,19 @@ def test_it_stays_until_its_last_user_goes_and_the_enabled_unit_goes_too(agent):
     [todo] = agent.run("setup", "systemd", "--remove")["todo"]
     assert todo.index("stop plancanvas.socket plancanvas.service") < todo.index("daemon-reload")
     assert [path for path in Path.home().rglob("*") if not path.is_dir()] == []
+
+
+def test_after_its_python_has_become_another(agent, installation):
+    python = installation.folder / "bin/python"
+    python.unlink()
+    python.symlink_to(shutil.which("false"))
+    agent.command = [BIN / "plancanvas"]
+    assert versions(agent, str(BIN)) == {agent.output("--version").strip()}
+    agent.open()
+    assert versions(agent) == {agent.output("--version").strip()}
+
+
+def test_setup_makes_it_runnable_again(agent, installation):
+    Path(written_commands()[0]).chmod(0o644)
+    assert "updated" in {change["action"] for change in agent.run("setup", "claude")["changes"]}
+    assert versions(agent) == {"plancanvas 7.0"}

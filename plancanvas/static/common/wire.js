@@ -247,4 +247,14 @@
 
 /** @typedef {StatePush | PlanPush | MarksPush | RoundPush | GonePush | ErrorPush | InboxPush} Push */
 
+/**
+ * `lines` are in the new revision and `was` in the old. Removed text stood `after` a line of the new.
+ * @typedef {object} Change
+ * @property {"added" | "changed" | "moved" | "removed"} kind
+ * @property {[number, number]} [lines]
+ * @property {[number, number]} [was]
+ * @property {number} [after]
+ * @property {Array<WordChange>} edits
+ */
+
 export {};
