@@ -8,6 +8,7 @@ from plancanvas.review.events import Opened, Response
 from plancanvas.review.life_cycle import Step
 from plancanvas.review.messages import UNDELIVERED, Question, Reply, State
 from plancanvas.review.model import Phase
+from plancanvas.review.reading_rules import forget_reading
 from plancanvas.review.standing import standing
 
 MAX_OPTIONS = 50
@@ -86,7 +87,7 @@ def _start_next_review(change: Change, keeps_marks: bool) -> None:
     generation, conversation = change.review.generation + 1, change.conversation
     change.review = change.review._replace(generation=generation)
     if not keeps_marks:
-        change.review = change.review._replace(seen_revision=None, viewed=frozenset(), viewed_revision=None, assets=())
+        forget_reading(change)
     waiting = conversation.in_state(*UNDELIVERED, State.DELIVERED)
     coming = {each.thread or each.number for each in waiting if each.content.kind in ("chat", "annotation")}
     for message in conversation:

@@ -77,6 +77,8 @@ class Review(NamedTuple):
     seen_revision: int | None = None
     # The ids of the marked changes that have been in view, as they are in that revision.
     viewed: frozenset[str] = frozenset()
+    # Those of them that have lost their mark, but could not go into the baseline.
+    cleared: frozenset[str] = frozenset()
     viewed_revision: int | None = None
     assets: tuple[Asset, ...] = ()
     ended_revision: int | None = None

@@ -34,6 +34,17 @@ def rebase(change: Change, event: Rebased) -> None:
     if isinstance(baseline, Snapshot):
         change.partly_read, baseline = baseline, PARTLY_READ
     assets = tuple(asset._replace(read=asset.viewed) for asset in review.assets) if event.ends_round else review.assets
+    cleared = event.still_viewed if event.ends_round else event.still_viewed & review.cleared
     change.review = review._replace(
-        seen_revision=baseline, viewed=event.still_viewed, viewed_revision=event.revision, assets=assets
+        seen_revision=baseline,
+        viewed=event.still_viewed,
+        cleared=cleared,
+        viewed_revision=event.revision,
+        assets=assets,
     )
+
+
+def forget_reading(change: Change) -> None:
+    """Another plan starts with nothing marked."""
+    rebase(change, Rebased(0, None, frozenset(), ends_round=True))
+    change.review = change.review._replace(seen_revision=None, assets=())

@@ -124,6 +124,7 @@ def _put_review(database: Database, review: Review) -> None:
         "revision": review.revision,
         "seen_revision": review.seen_revision,
         "viewed": " ".join(sorted(review.viewed)),
+        "cleared": " ".join(sorted(review.cleared)),
         "viewed_revision": review.viewed_revision,
         "assets": json.dumps(review.assets),
         "ended_by": review.phase.value,

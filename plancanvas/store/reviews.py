@@ -40,6 +40,7 @@ def load_review(database: Database, key: str, earlier: Review | None = None) -> 
         revision=row["revision"],
         seen_revision=row["seen_revision"],
         viewed=frozenset(row["viewed"].split()),
+        cleared=frozenset(row["cleared"].split()),
         viewed_revision=row["viewed_revision"],
         assets=tuple(Asset(*asset) for asset in json.loads(row["assets"])),
         ended_revision=row["ended_revision"],

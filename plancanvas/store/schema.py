@@ -71,6 +71,7 @@ MIGRATIONS = [
     ALTER TABLE reviews ADD COLUMN agent_has_turn INTEGER NOT NULL DEFAULT 0;
     -- A `seen_revision` of -1 is a row of `revisions` too: a text between two revisions, which was never saved.
     ALTER TABLE reviews ADD COLUMN viewed TEXT NOT NULL DEFAULT '';
+    ALTER TABLE reviews ADD COLUMN cleared TEXT NOT NULL DEFAULT '';
     ALTER TABLE reviews ADD COLUMN viewed_revision INTEGER;
     ALTER TABLE reviews ADD COLUMN assets TEXT NOT NULL DEFAULT '[]';
     DROP INDEX messages_by_clock;

@@ -46,7 +46,7 @@ def test_the_inbox_says_what_check_says(agent, approved, is_in_use, text, status
     if not is_in_use:
         agent.run("stop")
         agent.open(name="another.md")
-    assert inbox(agent)[-1]["approval"] == "approved"
+    assert [entry["approval"] for entry in inbox(agent) if entry["file"] == str(plan)] == ["approved"]
     plan.write_text(text)
     assert agent.run("check", plan, exits=None)["status"] == status
     assert inbox(agent, lambda entries: {each["file"]: each["approval"] for each in entries}[str(plan)] == status)

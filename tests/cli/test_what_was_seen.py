@@ -102,32 +102,25 @@ def require_that_the_unseen_half_outlasts_a_round(agent, before, after, name):
     person.send(chat("Some of it"), revision=revision)
     # A request on the page's socket takes its turn after the round's end.
     view(plan, person, [])
-    left = marks_of(person)
-    assert {mark["id"] for mark in marks[1::2]} <= {mark["id"] for mark, is_unseen in left if is_unseen}, name
-    return {mark["id"] for mark, _ in left} == {mark["id"] for mark in marks[1::2]}
+    assert [(mark["id"], is_unseen) for mark, is_unseen in marks_of(person)] == [(m["id"], True) for m in marks[1::2]]
+
+    # The agent takes it all back. Where the person saw a change, that is a change again.
+    save(agent, plan, before)
+    assert bool(marks_of(person)) == bool(marks), name
 
 
-def test_on_generated_plans(agent):
-    exact = []
-    for seed in range(8):
-        blocks, chance = generated_markdown(seed).split("\n\n#"), random.Random(seed)
-        kept = [block.replace("e", "a", chance.randint(0, 1)) for block in blocks if chance.random() < 0.9]
-        exact.append(
-            require_that_the_unseen_half_outlasts_a_round(agent, *map("\n\n#".join, (blocks, kept)), f"{seed}.md")
-        )
-    assert sum(exact) >= 6
+@pytest.mark.parametrize("seed", range(4))
+def test_on_generated_plans(agent, seed):
+    blocks, chance = generated_markdown(seed).split("\n\n#"), random.Random(seed)
+    kept = [block.replace("e", "a", chance.randint(0, 1)) for block in blocks if chance.random() < 0.9]
+    require_that_the_unseen_half_outlasts_a_round(agent, *map("\n\n#".join, (blocks, kept)), "plan.md")
 
 
 @needs_corpus
 def test_on_real_revisions(agent):
-    exact = [
-        require_that_the_unseen_half_outlasts_a_round(
-            agent, (pair / "before.md").read_text(), (pair / "after.md").read_text(), f"{pair.name}.md"
-        )
-        for pair in sorted(CORPUS.glob("revisions/*"))
-    ]
-    print(f"Only the unseen half stayed marked in {sum(exact)} of {len(exact)} pairs.")
-    assert sum(exact) >= 0.8 * len(exact)
+    for pair in sorted(CORPUS.glob("revisions/*")):
+        texts = ((pair / name).read_text() for name in ("before.md", "after.md"))
+        require_that_the_unseen_half_outlasts_a_round(agent, *texts, f"{pair.name}.md")
 
 
 def test_mark_read_covers_the_snapshot_that_it_names_and_no_later_save(agent):

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from plancanvas.assets import asset_file
 from plancanvas.daemon.service import reading
 from plancanvas.daemon.service.live_review import LiveReview
+from plancanvas.daemon.service.marks import note_assets
 from plancanvas.daemon.service.service import Service
 from plancanvas.errors import Failure, Json
 from plancanvas.review.anchors import Anchor
@@ -55,7 +56,7 @@ async def submit(service: Service, live: LiveReview, batch: Batch) -> Json:
 
 async def _assets_read(live: LiveReview, batch: Batch, revision: int) -> AssetHashes:
     """All that the plan is known to load: as the page showed it, or else as it is now."""
-    named = await reading.note_assets(live, revision)
+    named = await note_assets(live, revision)
     shown = {path: sha256 for path, sha256 in batch.assets if asset_file(live.file.path, path)}
     return tuple(sorted((dict(live.asset_hashes) | dict(live.assets.hashes(live.file.path, named)) | shown).items()))
 

@@ -2,9 +2,10 @@
 
 from plancanvas.compare.changes import Change, inline_diff
 from plancanvas.daemon.service.live_review import LiveReview
+from plancanvas.daemon.service.marks import Mark
 from plancanvas.daemon.service.outcomes import outcomes_of
 from plancanvas.daemon.service.placements import Pin, Placement
-from plancanvas.daemon.service.reading import Mark, unseen
+from plancanvas.daemon.service.reading import unseen
 from plancanvas.daemon.web import wire
 from plancanvas.render.document import Block
 from plancanvas.render.plan import source_blocks

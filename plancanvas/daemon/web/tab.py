@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from plancanvas.daemon.service import reading
 from plancanvas.daemon.service.live_review import LiveReview
+from plancanvas.daemon.service.marks import marks_between, marks_since_read, note_assets
 from plancanvas.daemon.service.placements import Pin, pin_of
 from plancanvas.daemon.service.service import Service
 from plancanvas.daemon.web import wire
@@ -146,13 +147,14 @@ class Tab:
         if not revision:
             return
         if self._shown != (revision, view.as_source):
-            await reading.note_assets(live, revision)
+            await note_assets(live, revision)
             await self._push_blocks(revision, view.as_source)
         live.note(events.Shown(revision))
         # First, since it may move the baseline.
         this_round = await round_state(live)
         base = min(view.base, live.review.revision) if view.base else live.review.baseline(revision)
-        found, pins = await reading.marks_between(live, base, revision), self._pins(view)
+        find_marks = marks_between if view.base else marks_since_read
+        found, pins = await find_marks(live, base, revision), self._pins(view)
         if (wanted := (self._shown, base, live.revisions.sha256(base), found, pins)) != self._marked:
             push = await marks(live, revision, base, found, view.as_source, pins)
             self._marked = wanted

@@ -1,0 +1,97 @@
+"""What differs between two revisions: in the text, in an asset, or in a task that was set back."""
+
+import hashlib
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from plancanvas.assets import asset_file
+from plancanvas.daemon.service.live_review import LiveReview
+from plancanvas.review import events
+from plancanvas.review.model import Asset
+from plancanvas.review.ticks import lines_set_back
+
+# Comparing and rendering are slow to import, and the daemon starts without them.
+if TYPE_CHECKING:
+    from plancanvas.compare.changes import Change
+
+
+@dataclass(frozen=True)
+class Mark:
+    id: str
+    change: "Change"
+    # Where it is a file beside the plan that changed. The change is then the line that names it.
+    asset: str = ""
+
+
+async def note_assets(live: LiveReview, revision: int) -> dict[str, int]:
+    """Those that the revision names, each with its line."""
+    from plancanvas.render.loaded_files import loaded_files
+
+    document = await live.revisions.document(revision)
+    named = await live.revisions.derived("assets", [revision], lambda: loaded_files(document))
+    named = {path: line for path, line in named.items() if asset_file(live.file.path, path)}
+    live.note(events.Loaded(revision, live.assets.hashes(live.file.path, named)))
+    return named
+
+
+async def marks_between(live: LiveReview, base: int, revision: int) -> list[Mark]:
+    """In reading order. The newest revision has those of its assets too, and of tasks that were set back."""
+    marks = await text_marks(live, base, revision)
+    if revision != live.review.revision:
+        return marks
+    lines = await note_assets(live, revision)
+    others = [_line_mark(f"task {line}", line) for line in _tasks_set_back(live)]
+    for asset, now in assets_with_hashes(live):
+        if now != asset.read or now != asset.viewed:
+            others.append(_line_mark(asset_id(asset.path, now), lines.get(asset.path, 1), asset.path))
+    return sorted([*marks, *others], key=_first_line) if others else marks
+
+
+async def marks_since_read(live: LiveReview, base: int, revision: int) -> list[Mark]:
+    cleared = live.review.cleared
+    return [mark for mark in await marks_between(live, base, revision) if mark.id not in cleared]
+
+
+async def text_marks(live: LiveReview, base: int, revision: int) -> list[Mark]:
+    from plancanvas.compare.changes import list_changes
+    from plancanvas.compare.partly_read import change_ids
+
+    revisions = live.revisions
+    if revisions.sha256(base) == revisions.sha256(revision):
+        return []
+    old, new, comparison = (
+        revisions.source(base),
+        revisions.source(revision),
+        await revisions.comparison(base, revision),
+    )
+
+    def compare() -> list[Mark]:
+        changes = list_changes(comparison)
+        return list(map(Mark, change_ids(changes, old, new), changes))
+
+    return await revisions.derived("marks", [base, revision], compare)
+
+
+def _tasks_set_back(live: LiveReview) -> list[int]:
+    """A tick is no change to read, but here it is all that voids the approval."""
+    approval, on_disk = live.review.approval, live.file.snapshot
+    if not (approval and approval.is_last_verdict and on_disk) or live.file.problem:
+        return []
+    return lines_set_back(approval.snapshot.content, on_disk.content, approval.task_lines) or []
+
+
+def assets_with_hashes(live: LiveReview) -> list[tuple[Asset, str]]:
+    now = dict(live.asset_hashes)
+    return [(asset, now[asset.path]) for asset in live.review.assets if asset.path in now]
+
+
+def asset_id(path: str, sha256: str) -> str:
+    return hashlib.sha256(f"{sha256} {path}".encode(errors="replace")).hexdigest()[:16]
+
+
+def _line_mark(name: str, line: int, asset: str = "") -> Mark:
+    return Mark(name.replace(" ", "-"), {"kind": "changed", "lines": (line, line), "edits": []}, asset)
+
+
+def _first_line(mark: Mark) -> float:
+    return mark.change["lines"][0] if "lines" in mark.change else mark.change["after"] + 0.5
