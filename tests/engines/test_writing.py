@@ -19,6 +19,8 @@ def shows_all(box):
 def test_a_box_grows_and_shrinks_with_its_text(tab, review):
     review("# Plan\n")
     box = tab.box("Message")
+    # Where a script sizes the box, it first does so a frame or two after the page has loaded.
+    until(lambda: tab.run("return CSS.supports('field-sizing', 'content') || arguments[0].style.height", box))
     empty = box.size["height"]
     box.send_keys("Many more words. " * 15)
     until(lambda: shows_all(box) and box.size["height"] > empty)
