@@ -11,8 +11,10 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
 
+from plancanvas.compare.columns import column_pairs
 from plancanvas.compare.segments import Segment
-from plancanvas.compare.words import likeness, word_set
+from plancanvas.compare.words import common_pairs, likeness, word_set
+from plancanvas.render.units import cell_keys
 
 SIMILAR_ANYWHERE = 0.7
 SIMILAR_IN_GAP = 0.42
@@ -34,16 +36,12 @@ class Alignment:
         self.backward: dict[int, int] = {}
         self._pair_unique()
         self._pair_equal_in_gaps()
+        self._pair_rows_across_columns()
         self._pair_similar_anywhere()
         self._pair_equal_in_gaps()
         self._pair_similar_in_gaps()
         self._pair_equal_neighbours()
         self._pair_replacements()
-
-    @cached_property
-    def moved(self) -> set[int]:
-        """Indexes of the old segments that changed places."""
-        return set(self.forward) - {old for old, _ in self._in_order()}
 
     def _pair(self, old: int, new: int) -> None:
         self.forward[old] = new
@@ -68,7 +66,7 @@ class Alignment:
             if len(olds) == len(news) == 1:
                 self._pair(olds[0], news[0])
         # A short line that turns up alone in other surroundings is a coincidence, not a move.
-        for old in set(self.forward) - {old for old, _ in self._in_order()}:
+        for old in set(self.forward) - {old for old, _ in in_order(self.forward)}:
             if len(self.old[old].key) < DISTINCTIVE_CHARS and not self._has_company(old):
                 del self.backward[self.forward.pop(old)]
 
@@ -77,24 +75,6 @@ class Alignment:
         return self.old[old].kind == "heading" or any(
             0 < (self.forward.get(old + step, new) - new) * step <= 4 for step in (-2, -1, 1, 2)
         )
-
-    def _in_order(self) -> list[tuple[int, int]]:
-        """The longest run of pairs that kept their order."""
-        pairs = sorted(self.forward.items())
-        tails: list[int] = []
-        tail_pairs: list[int] = []
-        previous: list[int] = []
-        for index, (_, new) in enumerate(pairs):
-            length = bisect_left(tails, new)
-            previous.append(tail_pairs[length - 1] if length else -1)
-            tails[length : length + 1] = [new]
-            tail_pairs[length : length + 1] = [index]
-        chain = []
-        index = tail_pairs[-1] if pairs else -1
-        while index >= 0:
-            chain.append(pairs[index])
-            index = previous[index]
-        return chain[::-1]
 
     def _gaps(self) -> Iterator[tuple[list[int], list[int]]]:
         """The unpaired segments on each side between two pairs, inside moved sections too."""
@@ -106,7 +86,7 @@ class Alignment:
             and before[1] < after[1]
             and not any(new in self.backward for new in range(before[1] + 1, after[1]))
         ]
-        for before, after in dict.fromkeys([*within_moves, *pairwise([start, *self._in_order(), end])]):
+        for before, after in dict.fromkeys([*within_moves, *pairwise([start, *in_order(self.forward), end])]):
             olds = [old for old in range(before[0] + 1, after[0]) if old not in self.forward]
             if olds and (news := [new for new in range(before[1] + 1, after[1]) if new not in self.backward]):
                 yield olds, news
@@ -118,6 +98,34 @@ class Alignment:
                     for old, new in zip(same_old, same_new, strict=True):
                         if self._belong_together(old, new):
                             self._pair(old, new)
+
+    def _pair_rows_across_columns(self) -> None:
+        """Where a table gained or lost columns, its rows are known by the others."""
+        for olds, news in self._gaps():
+            new_tables = _tables(self.new, news)
+            old_tables = _tables(self.old, olds) if new_tables else []
+            for old_rows in old_tables if len(old_tables) * len(new_tables) <= MAX_GAP_PAIRS else ():
+                for new_rows in new_tables:
+                    if new_rows[0] not in self.backward and self._pair_rows(old_rows, new_rows):
+                        break
+
+    def _pair_rows(self, olds: list[int], news: list[int]) -> bool:
+        before, after = self.old[olds[0]].unit.columns, self.new[news[0]].unit.columns
+        shared = [(old, new) for old, new in column_pairs(before, after) if before[old] == after[new]]
+        if before == after or 2 * len(shared) < min(len(before), len(after)):
+            return False
+        old_cells = [cell_keys(self.old[old].unit.html) for old in olds]
+        new_cells = [cell_keys(self.new[new].unit.html) for new in news]
+        rows = common_pairs(
+            [tuple(cells[column] for column, _ in shared) for cells in old_cells],
+            [tuple(cells[column] for _, column in shared) for cells in new_cells],
+        )
+        # Headings alone do not make it the same table.
+        if len(rows) < min(2, len(olds), len(news)):
+            return False
+        for old, new in rows:
+            self._pair(olds[old], news[new])
+        return True
 
     def _belong_together(self, old: int, new: int) -> bool:
         """False where the headings above them show that they are in two different sections."""
@@ -224,6 +232,35 @@ class Alignment:
             # A heading is known by its section, whatever it is renamed to.
             if self.old[old].kind == "heading" or self._likeness(old, new) >= SIMILAR_IN_PLACE:
                 self._pair(old, new)
+
+
+def in_order(forward: dict[int, int]) -> list[tuple[int, int]]:
+    """The longest run of pairs that kept their order."""
+    pairs = sorted(forward.items())
+    tails: list[int] = []
+    tail_pairs: list[int] = []
+    previous: list[int] = []
+    for index, (_, new) in enumerate(pairs):
+        length = bisect_left(tails, new)
+        previous.append(tail_pairs[length - 1] if length else -1)
+        tails[length : length + 1] = [new]
+        tail_pairs[length : length + 1] = [index]
+    chain = []
+    index = tail_pairs[-1] if pairs else -1
+    while index >= 0:
+        chain.append(pairs[index])
+        index = previous[index]
+    return chain[::-1]
+
+
+def _tables(segments: list[Segment], indexes: list[int]) -> list[list[int]]:
+    """The rows among those segments, by table."""
+    tables: defaultdict[int, list[int]] = defaultdict(list)
+    for index in indexes:
+        segment = segments[index]
+        if segment.kind == "row":
+            tables[segment.origin + segment.unit.containers[-1].first].append(index)
+    return list(tables.values())
 
 
 def _headings_above(segments: list[Segment]) -> list[int]:

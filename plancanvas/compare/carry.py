@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from plancanvas.compare.align import DISTINCTIVE_CHARS, Alignment
+from plancanvas.compare.meaning import tokens_of
 from plancanvas.compare.segments import Segmented
 from plancanvas.compare.words import Edit, word_edits
 from plancanvas.review.source import Span
@@ -53,9 +54,24 @@ class Comparison:
         run = max(self._runs(pieces), key=_weight, default=[])
         carried = (run[0].start, run[-1].end) if run and _weight(run) >= total * MIN_SURVIVING_SHARE else None
         quote = self.old.text[start:end]
-        if not carried or self.new.text[carried[0] : carried[1]] != quote:
+        if carried:
+            carried = carried[0], max(carried[1], self._end_of_container(start, end, run[0]))
+        if not carried or quote not in self.new.text[carried[0] : carried[1]]:
             carried = self._only_occurrence(quote) or carried
         return self.new.span(*carried) if carried else None
+
+    def _end_of_container(self, start: int, end: int, first: Piece) -> int:
+        """If the range was a whole item, list, quotation or table, where that now ends. It may have grown."""
+        before, after = (
+            self.old.segments[self.alignment.backward[first.new_segment]],
+            self.new.segments[first.new_segment],
+        )
+        for was, now in zip(reversed(before.unit.containers), reversed(after.unit.containers), strict=False):
+            old_lines = Span.of_lines(before.origin + was.first, before.origin + was.last)
+            starts_here = after.origin + now.first == after.first
+            if was.name == now.name and starts_here and self.old.trimmed(*self.old.offsets(old_lines)) == (start, end):
+                return self.new.trimmed(*self.new.offsets(Span.of_lines(after.first, after.origin + now.last)))[1]
+        return 0
 
     def _only_occurrence(self, quote: str) -> tuple[int, int] | None:
         """Finds text whose block was split, or merged into another."""
@@ -72,6 +88,9 @@ class Comparison:
         new_extent = self.new.extent(self.new.segments[successor])
         if self.old.trimmed(start, end) == self.old.trimmed(*old_extent):
             return Piece(successor, *self.new.trimmed(*new_extent), end - start)
+        if self._covers_all_words(index, start, end):
+            words = _extent_of_words(self.new, successor) or new_extent
+            return Piece(successor, *words, end - start)
         quote = self.old.text[start:end]
         if self.old.text.count(quote, *old_extent) == self.new.text.count(quote, *new_extent) == 1:
             found = self.new.text.index(quote, *new_extent)
@@ -82,6 +101,12 @@ class Comparison:
             return None
         low, high = self.new.trimmed(_moved_start(start, shift, edits), _moved_end(end, shift, edits))
         return Piece(successor, low, high, end - start) if low < high else None
+
+    def _covers_all_words(self, index: int, start: int, end: int) -> bool:
+        """An item whose words were selected is commented on as much as one that was clicked."""
+        segment = self.old.segments[index]
+        is_long_enough = segment.kind in ("text", "item", "heading") and 2 * (end - start) >= len(segment.key)
+        return is_long_enough and _extent_of_words(self.old, index) == (start, end)
 
     def _runs(self, pieces: list[Piece]) -> list[list[Piece]]:
         """Groups the pieces that still stand together: only new text has come between them."""
@@ -94,6 +119,11 @@ class Comparison:
             else:
                 runs.append([piece])
         return runs
+
+
+def _extent_of_words(source: Segmented, index: int) -> tuple[int, int] | None:
+    words = [token for token in tokens_of(source, source.segments[index]) if not token.is_markup]
+    return (min(word.start for word in words), max(word.end for word in words)) if words else None
 
 
 def _weight(run: list[Piece]) -> int:

@@ -5,12 +5,16 @@ from collections.abc import Iterator
 from typing import Literal, NotRequired, TypedDict
 
 from plancanvas.compare.carry import Comparison
+from plancanvas.compare.meaning import same_meaning
+from plancanvas.compare.pairs import Pairs
+from plancanvas.compare.segments import Segment, Segmented
+from plancanvas.compare.shown_edits import ShownEdit, markup_edit, shown_edits
 from plancanvas.compare.words import word_edits
 from plancanvas.review.source import Span
 
-_ITEM_NUMBER = re.compile(r"^([\s>]*)\d+[.)]")
-_MARKER = re.compile(r"[\s>]*(?:[-*+]|\d+[.)])\s+(?:\[[ xX~]\]\s+)?")
-_TASK_BOX = re.compile(r"^([\s>]*(?:[-*+]|\d+[.)])\s+)\[[ xX~]\]")
+# The parts of an HTML plan that its text does not show.
+_UNPRINTED = ("tag", "script")
+_BEFORE_WORDS = re.compile(r"[\s>]*(?:[-*+]|\d+[.)])\s+(?:\[[ xX~]\]\s+)?")
 
 DiffPart = tuple[Literal["same", "del", "ins"], str]
 
@@ -23,33 +27,25 @@ class WordChange(TypedDict):
 
 
 class Change(TypedDict):
-    """`lines` are in the new revision and `was` in the old. Removed text stood `after` a line of the new."""
+    """`lines` are in the new revision and `was` in the old. Removed text stood `after` a line of the new.
+
+    `span` and `wasSpan` say the same to the column, since an HTML plan can be one line; for removed text, `span` is
+    empty. `edits` are those of the source, and `shown` those of the page.
+    """
 
     kind: Literal["added", "changed", "moved", "removed"]
     lines: NotRequired[tuple[int, int]]
     was: NotRequired[tuple[int, int]]
     after: NotRequired[int]
+    span: NotRequired[Span]
+    wasSpan: NotRequired[Span]
     edits: list[WordChange]
+    shown: NotRequired[list[ShownEdit]]
 
 
 def list_changes(comparison: Comparison) -> list[Change]:
     """In reading order."""
-    changes: list[Change] = []
-    for change, follows_directly in _by_segment(comparison):
-        last = changes[-1] if changes else None
-        if last and follows_directly and last["kind"] == change["kind"] != "changed":
-            if "lines" in last:
-                last["lines"] = (last["lines"][0], change["lines"][1])
-            if "was" in last:
-                last["was"] = (last["was"][0], change["was"][1])
-            last["edits"] += change["edits"]
-        else:
-            changes.append(change)
-    return changes
-
-
-def same_words(old: str, new: str) -> bool:
-    return _gist(old.split("\n"))[1] == _gist(new.split("\n"))[1]
+    return list(_Lister(comparison).changes())
 
 
 def inline_diff(old: str, new: str) -> list[DiffPart]:
@@ -64,49 +60,143 @@ def inline_diff(old: str, new: str) -> list[DiffPart]:
     return [part for part in parts if part[1]]
 
 
-def _by_segment(comparison: Comparison) -> Iterator[tuple[Change, bool]]:
-    """Each segment's change, and whether it continues the one before it."""
-    alignment = comparison.alignment
-    yield from _removed_after(comparison, -1, 0)
-    for index, segment in enumerate(alignment.new):
-        change: Change = {"kind": "added", "lines": (segment.first, segment.last), "edits": []}
-        old, before = alignment.backward.get(index), alignment.backward.get(index - 1)
-        if old is None:
-            yield change, before is None
-            continue
-        change |= {"was": (alignment.old[old].first, alignment.old[old].last), "edits": _edits(comparison, old)}
-        if old in alignment.moved:
-            yield change | {"kind": "moved"}, before == old - 1
-        elif change["edits"]:
-            yield change | {"kind": "changed"}, False
-        yield from _removed_after(comparison, old, segment.last)
+class _Lister:
+    def __init__(self, comparison: Comparison) -> None:
+        self._old, self._new = comparison.old, comparison.new
+        self._pairs = pairs = Pairs(comparison.alignment)
+        self._differing = {
+            old
+            for old, new in pairs.forward.items()
+            if not same_meaning(self._old, pairs.old[old], self._new, pairs.new[new])
+        }
+        for old in list(self._differing):
+            if not _can_show_words(pairs.old[old], pairs.new[pairs.forward[old]]):
+                del pairs.backward[pairs.forward.pop(old)]
+
+    def changes(self) -> Iterator[Change]:
+        pairs = self._pairs
+        yield from self._removed_after(-1, None)
+        start = 0
+        while start < len(pairs.new):
+            stop = start + 1
+            while stop < len(pairs.new) and self._continues(stop):
+                stop += 1
+            old = pairs.backward.get(start)
+            if old is None:
+                yield self._added(pairs.new[start:stop])
+            else:
+                if old in pairs.moved or old in self._differing:
+                    yield self._kept(range(old, old + stop - start))
+                yield from self._removed_after(old + stop - start - 1, pairs.new[stop - 1])
+            start = stop
+
+    def _continues(self, new: int) -> bool:
+        """Whether the segment is one change with the one before it."""
+        pairs = self._pairs
+        old, before = pairs.backward.get(new), pairs.backward.get(new - 1)
+        if old is None or before is None:
+            return old is before
+        if before != old - 1 or (old in pairs.moved) != (before in pairs.moved):
+            return False
+        return old in pairs.moved or (self._has_other_columns(before) and self._has_other_columns(old))
+
+    def _has_other_columns(self, old: int) -> bool:
+        before, after = self._pairs.old[old], self._pairs.new[self._pairs.forward[old]]
+        return before.kind == after.kind == "row" and len(before.unit.columns) != len(after.unit.columns)
+
+    def _added(self, segments: list[Segment]) -> Change:
+        span = _span(self._new, segments)
+        is_unprinted = all(segment.kind in _UNPRINTED for segment in segments)
+        shown = [markup_edit(_start_of(span), "", self._new.quote(span))] if is_unprinted else []
+        return {"kind": "added", "lines": _lines(span), "span": span, "edits": [], "shown": shown}
+
+    def _removed_after(self, old: int, neighbour: Segment | None) -> Iterator[Change]:
+        pairs, stop = self._pairs, old + 1
+        while stop < len(pairs.old) and stop not in pairs.forward:
+            stop += 1
+        if segments := pairs.old[old + 1 : stop]:
+            was = _span(self._old, segments)
+            offset = self._new.extent(neighbour)[1] if neighbour else 0
+            place = self._new.span(offset, offset)
+            is_unprinted = all(segment.kind in _UNPRINTED for segment in segments)
+            yield {
+                "kind": "removed",
+                "after": neighbour.last if neighbour else 0,
+                "was": _lines(was),
+                "span": place,
+                "wasSpan": was,
+                "edits": [],
+                "shown": [markup_edit(place, self._old.quote(was), "")] if is_unprinted else [],
+            }
+
+    def _kept(self, olds: range) -> Change:
+        pairs = self._pairs
+        was = _span(self._old, [pairs.old[olds[0]], pairs.old[olds[-1]]])
+        span = _span(self._new, [pairs.new[pairs.forward[olds[0]]], pairs.new[pairs.forward[olds[-1]]]])
+        edits: list[WordChange] = []
+        shown: list[ShownEdit] = []
+        for old in filter(self._differing.__contains__, olds):
+            before, after = pairs.old[old], pairs.new[pairs.forward[old]]
+            typed = self._source_edits(before, after)
+            edits += typed
+            if after.kind in _UNPRINTED:
+                shown += self._as_markup(before, after, typed)
+            else:
+                shown += shown_edits(self._old, before, self._new, after)
+        return {
+            "kind": "moved" if olds[0] in pairs.moved else "changed",
+            "lines": _lines(span),
+            "was": _lines(was),
+            "span": span,
+            "wasSpan": was,
+            "edits": edits,
+            "shown": shown,
+        }
+
+    def _as_markup(self, before: Segment, after: Segment, edits: list[WordChange]) -> list[ShownEdit]:
+        place = _start_of(after.span)
+        if after.kind == "tag":
+            return [markup_edit(place, self._old.quote(before.span), self._new.quote(after.span))]
+        return [markup_edit(place, edit["deleted"], self._new.quote(edit["span"])) for edit in edits]
+
+    def _source_edits(self, before: Segment, after: Segment) -> list[WordChange]:
+        """Without those of wrapping, numbers and ticks, unless that is all that there is to show."""
+        was, now = self._old.quote(before.span), self._new.quote(after.span)
+        is_same_item = after.kind == "item" and before.unit.shape == after.unit.shape
+        marker = _BEFORE_WORDS.match(now) if is_same_item else None
+        edits = word_edits(was, now)
+        telling = [
+            edit
+            for edit in edits
+            if edit.new_end >= (marker.end() if marker else 0)
+            and (
+                after.unit.keeps_spacing
+                or edit.new_start == 0
+                or (was[edit.old_start : edit.old_end] + now[edit.new_start : edit.new_end]).strip()
+            )
+        ]
+        start = self._new.extent(after)[0]
+        return [
+            {
+                "span": self._new.span(start + edit.new_start, start + edit.new_end),
+                "deleted": was[edit.old_start : edit.old_end],
+            }
+            for edit in telling or edits
+        ]
 
 
-def _removed_after(comparison: Comparison, old: int, line: int) -> Iterator[tuple[Change, bool]]:
-    segments, end = comparison.alignment.old, old + 1
-    while end < len(segments) and end not in comparison.alignment.forward:
-        end += 1
-    if end > old + 1:
-        was = (segments[old + 1].first, segments[end - 1].last)
-        yield {"kind": "removed", "after": line, "was": was, "edits": []}, False
+def _can_show_words(before: Segment, after: Segment) -> bool:
+    """Otherwise the one is shown as removed and the other as added."""
+    return "formula" not in (before.kind, after.kind) and (before.kind in _UNPRINTED) == (after.kind in _UNPRINTED)
 
 
-def _edits(comparison: Comparison, index: int) -> list[WordChange]:
-    old, new = comparison.old, comparison.new
-    before, after = old.segments[index], new.segments[comparison.alignment.forward[index]]
-    old_lines, new_lines = old.lines[before.first - 1 : before.last], new.lines[after.first - 1 : after.last]
-    if old_lines == new_lines or (before.kind != "code" and _gist(old_lines) == _gist(new_lines)):
-        return []
-    marker = _MARKER.match(new_lines[0]) if before.kind != "code" and _MARKER.match(old_lines[0]) else None
-    words_start = new.extent(after)[0] + (marker.end() if marker else 0)
-    edits = comparison.edits(index)
-    return [
-        {"span": new.span(edit.new_start, edit.new_end), "deleted": old.text[edit.old_start : edit.old_end]}
-        for edit in [edit for edit in edits if edit.new_end >= words_start] or edits
-    ]
+def _span(source: Segmented, segments: list[Segment]) -> Span:
+    return source.span(source.extent(segments[0])[0], source.extent(segments[-1])[1])
 
 
-def _gist(lines: list[str]) -> tuple[int, list[str]]:
-    """A block apart from its line wrapping, its number in a list and its tick, which nobody needs to read again."""
-    indent = len(lines[0]) - len(lines[0].lstrip())
-    return indent, _ITEM_NUMBER.sub(r"\1", _TASK_BOX.sub(r"\1[ ]", "\n".join(lines))).split()
+def _start_of(span: Span) -> Span:
+    return Span(span.start_line, span.start_column, span.start_line, span.start_column)
+
+
+def _lines(span: Span) -> tuple[int, int]:
+    return span.start_line, span.end_line

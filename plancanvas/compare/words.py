@@ -1,21 +1,24 @@
 """Compares two short texts word by word."""
 
 import re
+from collections.abc import Hashable, Iterator
 from functools import lru_cache
-from itertools import accumulate
-from typing import NamedTuple
+from itertools import accumulate, pairwise
+from typing import NamedTuple, TypeVar
 
 from plancanvas.review.source import common_ends
 
 # Chinese and Japanese have no spaces, so each character counts as a word.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
-_WORD = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")
+WORD = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")
 # Hiragana is mostly grammar, which any two Japanese sentences share.
 _HIRAGANA = re.compile("[\u3040-\u309f]+")
-_TOKEN = re.compile(rf"{_WORD.pattern}|\s+|.")
+_TOKEN = re.compile(rf"{WORD.pattern}|\s+|.")
 # The comparison is quadratic and holds the interpreter's lock throughout.
 MAX_TOKENS = 12_000
 STEM_CHARS = 5
+
+T = TypeVar("T", bound=Hashable)
 
 
 class Edit(NamedTuple):
@@ -29,7 +32,7 @@ class Edit(NamedTuple):
 
 @lru_cache(maxsize=512)
 def _stems(text: str) -> tuple[str, ...]:
-    words = _WORD.findall(_HIRAGANA.sub(" ", text.lower())) or _WORD.findall(text)
+    words = WORD.findall(_HIRAGANA.sub(" ", text.lower())) or WORD.findall(text)
     return tuple(word[:STEM_CHARS] for word in words[:MAX_TOKENS])
 
 
@@ -56,26 +59,61 @@ def word_edits(old: str, new: str) -> list[Edit]:
     """The replacements that turn `old` into `new`, in whole words."""
     before, after = _TOKEN.findall(old), _TOKEN.findall(new)
     old_at, new_at = [0, *accumulate(map(len, before))], [0, *accumulate(map(len, after))]
+    return [
+        Edit(old_at[edit.old_start], old_at[edit.old_end], new_at[edit.new_start], new_at[edit.new_end])
+        for edit in token_edits(before, after)
+    ]
+
+
+def token_edits(before: list[str], after: list[str]) -> list[Edit]:
     edits: list[Edit] = []
-    for tokens in _token_edits(before, after):
-        edit = Edit(old_at[tokens[0]], old_at[tokens[1]], new_at[tokens[2]], new_at[tokens[3]])
+    for edit in _edits_by_lines(before, after):
         # A lone space in common would chop one rewritten phrase into confetti.
-        if edits and old[edits[-1].old_end : edit.old_start] in ("", " "):
+        if edits and before[edits[-1].old_end : edit.old_start] in ([], [" "]):
             edits[-1] = edits[-1]._replace(old_end=edit.old_end, new_end=edit.new_end)
         else:
             edits.append(edit)
     return edits
 
 
-def _token_edits(before: list[str], after: list[str]) -> list[Edit]:
+def common_pairs(before: list[T], after: list[T]) -> list[tuple[int, int]]:
+    """The indexes of the most entries that are equal and in the same order."""
+    pairs: list[tuple[int, int]] = []
+    old = new = 0
+    for edit in [*_edits(before, after), Edit(len(before), 0, len(after), 0)]:
+        pairs += zip(range(old, edit.old_start), range(new, edit.new_start), strict=True)
+        old, new = edit.old_end, edit.new_end
+    return pairs
+
+
+def _edits_by_lines(before: list[str], after: list[str]) -> Iterator[Edit]:
+    """Lines first, so that two edits far apart in long code stay two small ones."""
+    old_at, new_at = _line_starts(before), _line_starts(after)
+    old_lines = [tuple(before[start:stop]) for start, stop in pairwise(old_at)]
+    new_lines = [tuple(after[start:stop]) for start, stop in pairwise(new_at)]
+    for lines in _edits(old_lines, new_lines):
+        old, new = old_at[lines.old_start], new_at[lines.new_start]
+        for edit in _edits(before[old : old_at[lines.old_end]], after[new : new_at[lines.new_end]]):
+            yield Edit(old + edit.old_start, old + edit.old_end, new + edit.new_start, new + edit.new_end)
+
+
+def _line_starts(tokens: list[str]) -> list[int]:
+    return [0, *(index for index, token in enumerate(tokens) if index and token.startswith("\n")), len(tokens)]
+
+
+def _edits(before: list[T], after: list[T]) -> list[Edit]:
     from rapidfuzz.distance import LCSseq
 
     head, tail = common_ends(before, after)
     old, new = before[head : len(before) - tail], after[head : len(after) - tail]
     if max(len(old), len(new)) > MAX_TOKENS:
         return [Edit(head, head + len(old), head, head + len(new))]
-    return [
-        Edit(head + op.src_start, head + op.src_end, head + op.dest_start, head + op.dest_end)
-        for op in LCSseq.opcodes(old, new)
-        if op.tag != "equal"
-    ]
+    edits: list[Edit] = []
+    for op in LCSseq.opcodes(old, new):
+        if op.tag == "equal":
+            continue
+        edit = Edit(head + op.src_start, head + op.src_end, head + op.dest_start, head + op.dest_end)
+        if edits and (edits[-1].old_end, edits[-1].new_end) == (edit.old_start, edit.new_start):
+            edit = edits.pop()._replace(old_end=edit.old_end, new_end=edit.new_end)
+        edits.append(edit)
+    return edits

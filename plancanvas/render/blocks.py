@@ -13,7 +13,7 @@ from plancanvas.render.document import Heading, Rendered, Task
 from plancanvas.render.inline import InlineWriter
 from plancanvas.render.located import Located
 from plancanvas.render.maths import mathml
-from plancanvas.render.text import has_hidden, lines_attribute, visible
+from plancanvas.render.text import has_hidden, lines_attribute, run, stand_in, visible
 
 _TASK = re.compile(r"\[([ xX~])\](?:[ \t]+|$)", re.M)
 _TASK_STATES = {" ": "todo", "x": "done", "X": "done", "~": "doing"}
@@ -62,8 +62,17 @@ class BlockWriter:
     def _located(self, token: Token, skip: int = 0) -> Located:
         return Located.in_lines(token.content, self._lines, self._range(token)[0] + skip)
 
+    def _opening(self, token: Token, text: str) -> str:
+        """Text from the token's first line, such as a fence's language."""
+        line = self._range(token)[0]
+        column = self._lines[line].find(text)
+        return run(text, line, column) if column >= 0 else visible(text)
+
     def _write(self, index: int, token: Token) -> str:
         match token.type:
+            case "inline" if self._tokens[index - 1].type == "alert_title_open":
+                line = self._range(self._tokens[index - 2])[0]
+                return stand_in(token.content, line, self._lines[line].find("[!"), len(token.content) + len("[!]"))
             case "inline":
                 return self._inline(token, self._tokens[index - 1])
             case "list_item_open":
@@ -86,7 +95,7 @@ class BlockWriter:
                 return f'<div class="as-typed definition" {self._at(token)}>{typed}</div>'
             case "footnote_reference_open":
                 label = token.meta["label"]
-                name = f'<a class="footnote-label" name="fn-{escape(label)}">{visible(label)}</a>'
+                name = f'<a class="footnote-label" name="fn-{escape(label)}">{self._opening(token, label)}</a>'
                 return f'<div class="footnote" {self._at(token)}>{name}'
             case "footnote_reference_close":
                 return "</div>"
@@ -111,8 +120,6 @@ class BlockWriter:
     def _inline(self, token: Token, parent: Token) -> str:
         if parent.tag in ("th", "td"):
             return ""
-        if parent.type == "alert_title_open":
-            return visible(token.content)
         self._env["deadline"].check()
         writer = InlineWriter(self._located(token), self._env)
         if parent.type == "heading_open":
@@ -163,10 +170,10 @@ class BlockWriter:
         shown = " open" if _UNDRAWN.search(token.content) or has_hidden(token.content) else ""
         return (
             f'<figure class="diagram" data-diagram="{escape(token.content)}" {self._at(token)}>'
-            f"<details{shown}><summary>{visible(info)} source</summary>"
+            f"<details{shown}><summary>{self._opening(token, info)} source</summary>"
             f'<pre tabindex="0"><code>{code_lines(located)}</code></pre></details></figure>'
         )
 
     def _code_figure(self, token: Token, info: str, lines: str) -> str:
-        label = f"<figcaption>{visible(info)}</figcaption>" if info else ""
+        label = f"<figcaption>{self._opening(token, info)}</figcaption>" if info else ""
         return f'<figure class="code" {self._at(token)}>{label}<pre tabindex="0"><code>{lines}</code></pre></figure>'

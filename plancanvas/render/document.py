@@ -3,7 +3,8 @@
 Each block is one element. Inside it, lines count from the block's own first line, so that a block
 that only moved keeps its HTML: `data-l="first-last"` marks what can be pointed at, `data-c` adds
 columns, and `data-p="line:column"` says where a run of text starts (`data-w` is its width in the
-source, where that is not the text itself).
+source, where that is not the text itself). `data-m` is what a run means when revisions are compared,
+where that is not its text.
 """
 
 import hashlib

@@ -5,7 +5,8 @@ from itertools import pairwise
 
 from plancanvas.render.blocks import task_box
 from plancanvas.render.document import Rendered, Task
-from plancanvas.render.text import lines_attribute, run
+from plancanvas.render.text import lines_attribute, run, stand_in
+from plancanvas.render.yaml_nesting import nestings
 
 _KEY = re.compile(r"""(["']?\w[\w .\-/]{0,60}["']?):(?:\s+|$)""")
 _STRUCTURED = re.compile(rf"{_KEY.pattern}|[\s#]|- |$")
@@ -13,6 +14,8 @@ _HEADING = re.compile(r"#{1,6} ")
 _TODO_FIELD = re.compile(r"\s*(?:- +)?(?:(\w+):(?:\s+|$))?")
 _TODO_STATES = {"completed": "done", "done": "done", "in_progress": "doing", "in-progress": "doing"}
 _TODO_STATES |= {"cancelled": "dropped"}
+# A step from one of these to another is a tick.
+_PROGRESS = {"pending", "todo", "in_progress", "in-progress", "completed", "done"}
 
 
 def front_matter_length(lines: list[str]) -> int:
@@ -38,25 +41,33 @@ def render_front_matter(lines: list[str]) -> Rendered:
     end = len(lines) - 1
     starts = [line for line in range(1, end) if line == 1 or _KEY.match(lines[line]) or lines[line][:1] == "#"]
     tasks: list[Task] = []
+    nesting = nestings(lines)
     rows = []
     for start, stop in pairwise([*starts, end]):
         key = _KEY.match(lines[start])
         if key and key[1] == "todos" and key.end() == len(lines[start]) and _starts_item(lines[start + 1]):
-            value = _todos(lines, range(start + 1, stop), tasks)
+            value = _todos(lines, range(start + 1, stop), nesting, tasks)
         else:
             column = key.end() if key else 0
-            rest = (run(lines[line], line, 0) for line in range(start + 1, stop))
+            rest = (_nested_line(lines[line], line, nesting[line]) for line in range(start + 1, stop))
             value = "\n".join([run(lines[start][column:], start, column), *rest]).strip("\n")
         name = run(key[1], start, 0) if key else ""
         rows.append(f"<div {lines_attribute(start, stop - 1)}><dt>{name}</dt><dd>{value}</dd></div>")
     return Rendered.of(f'<dl class="metadata" {lines_attribute(0, end)}>{"".join(rows)}</dl>', tasks=tuple(tasks))
 
 
+def _nested_line(text: str, line: int, nesting: str | None) -> str:
+    if nesting is None:
+        return run(text, line, 0)
+    indent = len(text) - len(text.lstrip())
+    return stand_in(text[:indent], line, 0, indent, nesting) + run(text[indent:], line, indent)
+
+
 def _starts_item(line: str) -> bool:
     return line.lstrip().startswith("- ")
 
 
-def _todos(lines: list[str], numbers: range, tasks: list[Task]) -> str:
+def _todos(lines: list[str], numbers: range, nesting: list[str | None], tasks: list[Task]) -> str:
     """The `todos` of a Cursor plan."""
     opening = lines[numbers[0]][: lines[numbers[0]].index("-") + 2]
     starts = [line for line in numbers if lines[line].startswith(opening)]
@@ -70,10 +81,16 @@ def _todos(lines: list[str], numbers: range, tasks: list[Task]) -> str:
             if found[1] == "status":
                 task = Task(line, _TODO_STATES.get(value.strip(" \"'"), "todo"))
             label = run(lines[line][found.start(1) : found.end()], line, found.start(1), "field") if found[1] else ""
-            (words if field == "content" else details).append(label + run(value, line, found.end()))
+            is_tick = found[1] == "status" and value.strip(" \"'") in _PROGRESS
+            shown = stand_in(value, line, found.end(), len(value), "") if is_tick else run(value, line, found.end())
+            if field == "content":
+                words.append(label + shown)
+            elif lines[line].strip():
+                indent = found.start(1) if found[1] else found.end()
+                details.append(stand_in(" · " * bool(details), line, 0, indent, nesting[line] or " ") + label + shown)
         tasks.append(task)
         items.append(
             f'<li class="task {task.state}" {lines_attribute(start, stop - 1)}>{task_box(task.state)}'
-            f"{' '.join(words)} <small>{' · '.join(details)}</small></li>"
+            f"{' '.join(words)} <small>{''.join(details)}</small></li>"
         )
     return f"<ul>{''.join(items)}</ul>"

@@ -10,7 +10,7 @@ from plancanvas.render import raw_html
 from plancanvas.render.located import Located
 from plancanvas.render.maths import mathml
 from plancanvas.render.parser import plan_parser
-from plancanvas.render.text import visible
+from plancanvas.render.text import WRAP_BREAK, visible
 
 # A longer paragraph is data, not prose, and is shown as typed.
 MAX_INLINE_CHARS = 100_000
@@ -65,7 +65,9 @@ class InlineWriter:
                 return self._located.stand_in(token.content, *self._take(token.markup))
             case "softbreak" | "hardbreak":
                 newline, _ = self._take("\n")
-                return "<br>\n" if token.type == "hardbreak" or self._is_meant_as_break(newline) else "\n"
+                if token.type == "hardbreak":
+                    return "<br>\n"
+                return WRAP_BREAK + "\n" if self._is_meant_as_break(newline) else "\n"
             case "code_inline":
                 return self._code(token)
             case "html_inline":
@@ -117,7 +119,9 @@ class InlineWriter:
     def _title(self, token: Token) -> str:
         """A reference's title is shown with its definition."""
         title = "" if "label" in token.meta else str(token.attrs.get("title", ""))
-        return f' <span class="source-text">{visible(title)}</span>' if title else ""
+        # Its last character stands for it, since it can be escaped or run over several lines.
+        shown = self._located.stand_in(title, self._at - 1, self._at)
+        return f' <span class="source-text">{shown}</span>' if title else ""
 
     def _image(self, token: Token) -> str:
         start = self._take("![")[1]
@@ -129,7 +133,8 @@ class InlineWriter:
     def _maths(self, token: Token) -> str:
         start, end = self._take(token.markup)
         formula = mathml(token.content, token.info == "display")
-        if formula is None or "\n" in token.markup:
-            return formula or self._located.html(start, end)
+        if formula is None:
+            return self._located.html(start, end)
         line, column = self._located.position(start)
-        return f'<span data-p="{line}:{column}" data-w="{end - start}">{formula}</span>'
+        width = len(token.markup.partition("\n")[0])
+        return f'<span data-p="{line}:{column}" data-w="{width}">{formula}</span>'

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from html import escape, unescape
 
 from plancanvas.render.located import Located
-from plancanvas.render.text import html_text, lines_attribute, visible
+from plancanvas.render.text import html_text, lines_attribute
 
 INLINE_TAGS = frozenset(
     ["a", "b", "br", "cite", "code", "del", "em", "i", "img", "ins", "kbd", "mark", "q", "s", "samp", "small"]
@@ -108,7 +108,8 @@ def tag_html(tag: Tag, located: Located) -> str:
     attributes = tag.attributes | ({"open": ""} if tag.name == "details" else {})
     written = "".join(f' {name}="{escape(value)}"' for name, value in attributes.items())
     if tag.name == "img":
-        return f'<span class="picture"><img{written}>{caption(visible(attributes.get("alt", "")))}</span>'
+        alt = located.stand_in(attributes["alt"], tag.start, tag.start + len("<img")) if attributes.get("alt") else ""
+        return f'<span class="picture"><img{written}>{caption(alt)}</span>'
     return f"<{tag.name}{written}>"
 
 

@@ -17,6 +17,8 @@ _FLAG = re.compile(
     )
 )
 _ENTITY = re.compile(r"(&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});)")
+# A line end that is only guessed to be meant as one.
+WRAP_BREAK = "<br data-wrap>"
 
 
 def run(text: str, line: int, column: int, css: str = "") -> str:
@@ -32,9 +34,10 @@ def run(text: str, line: int, column: int, css: str = "") -> str:
     return "".join(parts)
 
 
-def stand_in(text: str, line: int, column: int, width: int) -> str:
-    """`text`, which the source spells another way in `width` characters."""
-    return f'<span data-p="{line}:{column}" data-w="{width}">{visible(text)}</span>'
+def stand_in(text: str, line: int, column: int, width: int, means: str | None = None) -> str:
+    """`text`, which the source spells another way in `width` characters. `means` is compared in its place."""
+    meaning = "" if means is None else f' data-m="{escape(means)}"'
+    return f'<span data-p="{line}:{column}" data-w="{width}"{meaning}>{visible(text)}</span>'
 
 
 def visible(text: str) -> str:

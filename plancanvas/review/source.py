@@ -3,9 +3,11 @@
 from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 END_OF_LINE = 10**9
+
+T = TypeVar("T")
 
 
 class Span(NamedTuple):
@@ -55,12 +57,12 @@ class Source:
         return self.line_starts[line - 1] + min(column, len(self.lines[line - 1]))
 
 
-def common_ends(old: list[str], new: list[str]) -> tuple[int, int]:
+def common_ends(old: list[T], new: list[T]) -> tuple[int, int]:
     """How many entries are the same at the start, and how many more at the end."""
     head = _common_length(old, new)
     return head, _common_length(old[head:][::-1], new[head:][::-1])
 
 
-def _common_length(first: list[str], second: list[str]) -> int:
+def _common_length(first: list[T], second: list[T]) -> int:
     differences = (index for index, (one, other) in enumerate(zip(first, second, strict=False)) if one != other)
     return next(differences, min(len(first), len(second)))

@@ -1,16 +1,16 @@
-"""Where comments stand in a given revision."""
+"""Where comments stand in a given revision. That depends on the stored revisions alone: all else here is a cache."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from plancanvas.compare.changes import same_words
+from plancanvas.compare.meaning import ranges_mean_the_same
 from plancanvas.daemon.service.revisions import Revisions
 from plancanvas.review.messages import Comment, Message
 from plancanvas.review.source import Span
 
-# A long run of revisions is sampled, so that the cost of following a comment stays bounded.
-MAX_STEPS = 12
+# Text that is missing from this many revisions in a row is looked for only in the one that is asked about.
+MAX_MISSES = 8
 
 
 class Pin(NamedTuple):
@@ -27,12 +27,7 @@ class Placement(NamedTuple):
     span: Span | None
     then: str
     now: str
-
-    @property
-    def state(self) -> Literal["same", "changed", "detached"]:
-        if self.span is None:
-            return "detached"
-        return "same" if self.then == self.now or same_words(self.then, self.now) else "changed"
+    state: Literal["same", "changed", "detached"]
 
 
 class _Trail(NamedTuple):
@@ -40,6 +35,10 @@ class _Trail(NamedTuple):
 
     pin: Pin
     tried: int
+
+    @property
+    def is_cold(self) -> bool:
+        return self.tried - self.pin.revision >= MAX_MISSES
 
 
 class Placements:
@@ -50,7 +49,7 @@ class Placements:
         self._known_for = 0
 
     async def place(self, pins: Iterable[Pin], revision: int) -> dict[Pin, Placement]:
-        """Straight from where each was written if that finds it, else by way of the revisions between.
+        """Straight from where each was written if that finds it, else by way of every revision between.
 
         The first survives a passing deletion, and the second a rewrite in several steps.
         """
@@ -58,40 +57,60 @@ class Placements:
             self._known, self._known_for = {}, revision
         known = self._known
         wanted = set(pins)
-        missing = wanted - known.keys()
-        spans = await self._carry(missing, revision)
-        lost = [pin for pin, span in spans.items() if span is None and pin.revision < revision - 1]
-        spans |= await self._step_by_step(lost, revision)
-        for pin, span in sorted(spans.items(), key=lambda entry: entry[0]):
-            now = self._revisions.source(revision).quote(span) if span else ""
-            known[pin] = Placement(span, self._revisions.source(pin.revision).quote(pin.span), now)
+        for group in _by_revision(wanted - known.keys()):
+            known |= await self._place_from(group[0].revision, group, revision)
         return {pin: known[pin] for pin in wanted}
 
+    async def _place_from(self, origin: int, pins: list[Pin], revision: int) -> dict[Pin, Placement]:
+        if origin == revision:
+            quotes = {pin: self._revisions.source(origin).quote(pin.span) for pin in pins}
+            return {pin: Placement(pin.span, quote, quote, "same") for pin, quote in quotes.items()}
+        comparison = await self._revisions.comparison(origin, revision)
+        old, new = comparison.old, comparison.new
+        spans = await self._carry(pins, revision)
+        if origin < revision - 1:
+            spans |= await self._step_by_step([pin for pin in pins if spans[pin] is None], revision)
+
+        def placement(then: Span, now: Span | None) -> Placement:
+            if now is None:
+                return Placement(None, old.quote(then), "", "detached")
+            state: Literal["same", "changed"] = "same" if ranges_mean_the_same(old, then, new, now) else "changed"
+            return Placement(now, old.quote(then), new.quote(now), state)
+
+        return await self._revisions.in_thread(lambda: {pin: placement(pin.span, spans[pin]) for pin in pins})
+
     async def _carry(self, pins: Iterable[Pin], revision: int) -> dict[Pin, Span | None]:
-        by_origin: defaultdict[int, list[Pin]] = defaultdict(list)
-        for pin in pins:
-            by_origin[pin.revision].append(pin)
-        spans: dict[Pin, Span | None] = {pin: pin.span for pin in by_origin.pop(revision, [])}
-        for origin, group in by_origin.items():
-            spans |= await self._carry_from(origin, group, revision)
+        spans: dict[Pin, Span | None] = {}
+        for group in _by_revision(pins):
+            spans |= await self._carry_from(group[0].revision, group, revision)
         return spans
 
     async def _carry_from(self, origin: int, pins: list[Pin], revision: int) -> dict[Pin, Span | None]:
+        if origin == revision:
+            return {pin: pin.span for pin in pins}
         comparison = await self._revisions.comparison(origin, revision)
         return await self._revisions.in_thread(lambda: {pin: comparison.carry(pin.span) for pin in pins})
 
     async def _step_by_step(self, pins: list[Pin], revision: int) -> dict[Pin, Span | None]:
+        """No revision is skipped, so a trail is the same whether it was walked at once or a save at a time."""
         trails = {}
         for pin in pins:
             trail = self._trails.get(pin)
-            trails[pin] = trail if trail and trail.tried <= revision else _Trail(pin, pin.revision)
-        start = min((trail.tried for trail in trails.values()), default=revision)
-        stride = (revision - start) // MAX_STEPS + 1
-        for step in reversed(range(revision, start, -stride)):
-            behind = {pin: trail for pin, trail in trails.items() if trail.tried < step}
+            trails[pin] = trail if trail and trail.tried < revision else _Trail(pin, pin.revision)
+        start = min((trail.tried for trail in trails.values() if not trail.is_cold), default=revision)
+        for step in range(start + 1, revision):
+            behind = {pin: trail for pin, trail in trails.items() if trail.tried < step and not trail.is_cold}
             spans = await self._carry({trail.pin for trail in behind.values()}, step)
             for pin, trail in behind.items():
                 span = spans[trail.pin]
                 trails[pin] = _Trail(Pin(step, span) if span else trail.pin, step)
         self._trails |= trails
-        return {pin: trail.pin.span if trail.pin.revision == revision else None for pin, trail in trails.items()}
+        spans = await self._carry({trail.pin for trail in trails.values()}, revision)
+        return {pin: spans[trail.pin] for pin, trail in trails.items()}
+
+
+def _by_revision(pins: Iterable[Pin]) -> list[list[Pin]]:
+    groups: defaultdict[int, list[Pin]] = defaultdict(list)
+    for pin in sorted(pins):
+        groups[pin.revision].append(pin)
+    return list(groups.values())

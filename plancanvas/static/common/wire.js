@@ -166,13 +166,29 @@
  */
 
 /**
+ * The words at `span` stand where the page showed `deleted`.
+ *
+ * `markup` is what changed there that is not words, before and after. In a row, the edit is in the cell of that
+ * index, or with `isOwnCell` it is a cell that stood before that one.
+ * @typedef {object} ShownEdit
+ * @property {Span} span
+ * @property {string} deleted
+ * @property {[string, string]} [markup]
+ * @property {number} [cell]
+ * @property {boolean} [isOwnCell]
+ */
+
+/**
  * With an `asset`, that file changed, and `lines` name it. Without `was`, there are no words to show.
  * @typedef {object} Mark
  * @property {"added" | "changed" | "moved" | "removed"} kind
  * @property {[number, number]} [lines]
  * @property {[number, number]} [was]
  * @property {number} [after]
+ * @property {Span} [span]
+ * @property {Span} [wasSpan]
  * @property {Array<WordChange>} edits
+ * @property {Array<ShownEdit>} [shown]
  * @property {string} id
  * @property {string} asset
  */
@@ -249,12 +265,18 @@
 
 /**
  * `lines` are in the new revision and `was` in the old. Removed text stood `after` a line of the new.
+ *
+ * `span` and `wasSpan` say the same to the column, since an HTML plan can be one line; for removed text, `span` is
+ * empty. `edits` are those of the source, and `shown` those of the page.
  * @typedef {object} Change
  * @property {"added" | "changed" | "moved" | "removed"} kind
  * @property {[number, number]} [lines]
  * @property {[number, number]} [was]
  * @property {number} [after]
+ * @property {Span} [span]
+ * @property {Span} [wasSpan]
  * @property {Array<WordChange>} edits
+ * @property {Array<ShownEdit>} [shown]
  */
 
 export {};

@@ -1,0 +1,130 @@
+"""The words that the page strikes and underlines within one unit."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NotRequired, TypedDict
+
+from plancanvas.compare.columns import column_pairs
+from plancanvas.compare.meaning import CELL, SPACE, Token, meanings, tokens_of
+from plancanvas.compare.segments import Segment
+from plancanvas.compare.words import token_edits
+from plancanvas.review.source import Source, Span
+
+MAX_MARKUP_CHARS = 300
+
+
+class ShownEdit(TypedDict):
+    """The words at `span` stand where the page showed `deleted`.
+
+    `markup` is what changed there that is not words, before and after. In a row, the edit is in the cell of that
+    index, or with `isOwnCell` it is a cell that stood before that one.
+    """
+
+    span: Span
+    deleted: str
+    markup: NotRequired[tuple[str, str]]
+    cell: NotRequired[int]
+    isOwnCell: NotRequired[bool]
+
+
+def shown_edits(old: Source, before: Segment, new: Source, after: Segment) -> list[ShownEdit]:
+    was, now = tokens_of(old, before), tokens_of(new, after)
+    start = new.offsets(after.span)[0]
+    if before.kind == after.kind == "row":
+        edits = list(_in_cells(new, before, _cells(was), after, _cells(now)))
+    else:
+        edits = list(_between(new, was, now, start))
+    if before.unit.shape != after.unit.shape:
+        place = _place(now, 0, start)
+        edits.insert(0, markup_edit(new.span(place, place), before.unit.shape, after.unit.shape))
+    return edits
+
+
+def markup_edit(span: Span, was: str, now: str) -> ShownEdit:
+    return {"span": span, "deleted": "", "markup": (_shortened(was), _shortened(now))}
+
+
+def _shortened(markup: str) -> str:
+    return markup if len(markup) <= MAX_MARKUP_CHARS else markup[:MAX_MARKUP_CHARS] + "…"
+
+
+def _cells(tokens: list[Token]) -> list[list[Token]]:
+    starts = [index for index, token in enumerate(tokens) if token.is_markup and token.meaning.startswith(CELL)]
+    return [tokens[start:stop] for start, stop in pairwise([*starts, len(tokens)])]
+
+
+def _in_cells(
+    new: Source, before: Segment, old_cells: list[list[Token]], after: Segment, new_cells: list[list[Token]]
+) -> Iterator[ShownEdit]:
+    row_start = new.offsets(after.span)[0]
+    old_next = new_next = 0
+    pairs = column_pairs(before.unit.columns, after.unit.columns)
+    for old_index, new_index in [*pairs, (len(old_cells), len(new_cells))]:
+        for cell in old_cells[old_next:old_index]:
+            span = new.span(row_start, row_start)
+            yield {"span": span, "deleted": _shown(cell[1:]), "cell": new_next, "isOwnCell": True}
+        for index in range(new_next, new_index):
+            for edit in _between(new, [], new_cells[index][1:], row_start):
+                yield edit | {"cell": index}
+        if new_index < len(new_cells):
+            for edit in _between(new, old_cells[old_index], new_cells[new_index], row_start):
+                yield edit | {"cell": new_index}
+        old_next, new_next = old_index + 1, new_index + 1
+
+
+def _between(new: Source, was: list[Token], now: list[Token], fallback: int) -> Iterator[ShownEdit]:
+    for edit in token_edits(meanings(was), meanings(now)):
+        gone, come = was[edit.old_start : edit.old_end], now[edit.new_start : edit.new_end]
+        place = _place(now, edit.new_start, fallback)
+        first, *others = _stretches(come) or [(place, place)]
+        shown = ShownEdit(span=new.span(*first), deleted=_shown(gone) if _has_text(gone) else "")
+        old_markup, new_markup = _markup(gone), _markup(come)
+        # Markup that comes or goes with its words is plain to see.
+        is_unseen = (old_markup and new_markup) or not (_has_text(gone) or _has_text(come)) or _has_picture(gone + come)
+        if old_markup != new_markup and is_unseen:
+            shown["markup"] = (_shortened(old_markup), _shortened(new_markup))
+        yield shown
+        for stretch in others:
+            yield ShownEdit(span=new.span(*stretch), deleted="")
+
+
+def _place(tokens: list[Token], index: int, fallback: int) -> int:
+    """Where in the source to show what stood before `tokens[index]`."""
+    previous = next((tokens[at] for at in reversed(range(index)) if not tokens[at].is_markup), None)
+    following = next((tokens[at] for at in range(index, len(tokens)) if not tokens[at].is_markup), None)
+    ends_markup = index < len(tokens) and tokens[index].is_markup and previous and previous.shown != SPACE
+    if following and not ends_markup:
+        return following.start
+    return previous.end if previous else fallback
+
+
+def _stretches(tokens: list[Token]) -> list[tuple[int, int]]:
+    """The ranges of the source that hold those words and no others. A task's fields are shown out of order."""
+    stretches: list[tuple[int, int]] = []
+    reach = -1
+    for token in tokens:
+        if token.is_markup:
+            reach = max(reach, token.end)
+            continue
+        if stretches and stretches[-1][1] <= token.start <= reach:
+            stretches[-1] = (stretches[-1][0], token.end)
+        else:
+            stretches.append((token.start, token.end))
+        reach = token.end
+    return stretches
+
+
+def _shown(tokens: list[Token]) -> str:
+    return "".join(token.shown for token in tokens)
+
+
+def _markup(tokens: list[Token]) -> str:
+    return "".join(token.meaning for token in tokens if token.is_markup)
+
+
+def _has_text(tokens: list[Token]) -> bool:
+    return any(not token.is_markup for token in tokens)
+
+
+def _has_picture(tokens: list[Token]) -> bool:
+    return any(token.is_markup and token.meaning.startswith("<img") for token in tokens)
