@@ -19,7 +19,8 @@ def change_ids(changes: list[Change], old: Source, new: Source) -> list[str]:
         above = change["lines"][0] - 1 if "lines" in change else change.get("after", 0)
         while above > 0 and not new.lines[above - 1].strip():
             above -= 1
-        sides = _words(old, change.get("was")), _words(new, change.get("lines")), _words(new, (above, above))
+        was = old.quote(change["wasSpan"]) if "wasSpan" in change else ""
+        sides = was, new.quote(change["span"]), new.lines[above - 1] if above else ""
         described = "\0".join([change["kind"], *sides])
         seen[described] += 1
         ids.append(hashlib.sha256(f"{seen[described]} {described}".encode()).hexdigest()[:16])
@@ -59,10 +60,6 @@ def with_changes_undone(changes: list[Change], old: Source, new: Source) -> str 
         placed += [(index - news.start, after[index]) for index in news if index not in dropped]
         lines += (line for _, line in sorted(placed, key=lambda entry: entry[0]))
     return "\n".join(lines + new.lines[len(new.lines) - tail :]) + "\n"
-
-
-def _words(source: Source, lines: tuple[int, int] | None) -> str:
-    return "\n".join(source.lines[lines[0] - 1 : lines[1]]) if lines and lines[0] else ""
 
 
 def _indexes(ranges: Iterable[tuple[int, int]], head: int) -> set[int]:

@@ -49,12 +49,12 @@ def test_another_text_under_the_same_number_is_shown_and_pointed_out_before_it_i
     expect(canvas.page.locator("#receipt")).to_contain_text(f"Approves revision 1 · {sha256[:7]}")
     expect(canvas.text("Drop the data.")).to_be_visible()
     canvas.button("Approve plan").click()
-    expect(canvas.notice).to_contain_text("a moment ago")
+    expect(canvas.question).to_contain_text("a moment ago")
     expect(canvas.message).to_have_value("Half a thought")
     expect(canvas.queue).to_contain_text("For how long?")
     assert agent.run("history", plan)["items"] == []
 
-    canvas.button("Approve plan").click()
+    canvas.button("Approve anyway").click()
     comment, chat, verdict = agent.items(plan)
     assert (comment["anchor"]["snippet"], comment["anchor"].get("lines")) == ("Keep the data.", None)
     assert (chat["text"], verdict["verdict"]) == ("Half a thought", "approve")

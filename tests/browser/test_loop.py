@@ -112,7 +112,7 @@ def test_sent_while_the_daemon_is_down_it_waits_and_goes_out_once_from_two_tabs(
     assert [item["text"] for item in agent.items(plan)] == ["Offline", "Hello?"]
     expect(canvas.timeline.get_by_text("Delivered")).to_have_count(2)
     agent.run("reply", plan, "Here")
-    expect(canvas.timeline.locator(".state.answered")).to_have_count(2)
+    expect(canvas.timeline.locator(".state.answered")).to_have_count(1)
 
 
 def test_a_refused_message_comes_back_to_its_box(browser, review):

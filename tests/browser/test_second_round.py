@@ -61,7 +61,7 @@ def test_three_rounds(agent, review, source):
     canvas.page.keyboard.type("Say so at the top\n")
     assert agent.items(plan)[0]["thread"] == comments[9]["id"]
     expect(canvas.changes).to_have_text("3 changes")
-    canvas.button("Mark read").click()
+    canvas.mark_read()
     expect(canvas.changes).to_be_hidden()
     for name, count in (("Open", 1), ("Answered", 9), ("Resolved", 1)):
         canvas.button(f"{name} {count}").click()
@@ -105,7 +105,7 @@ def test_words_show_in_place_and_tables_lists_and_code_stay_what_they_are(review
         expect(canvas.frame.locator(selector).first).to_contain_text(words)
     canvas.button("Previous change").click()
     expect(canvas.text("runbook")).to_be_in_viewport()
-    canvas.button("Mark read").click()
+    canvas.mark_read()
     expect(canvas.frame.locator("ins, del, .bar, .ghost")).to_have_count(0)
 
 
@@ -128,10 +128,12 @@ def test_a_change_of_a_moment_ago_is_pointed_out_first_even_to_a_double_click(ag
     edit(plan, "Refunds stay", "Refunds do not stay")
     canvas.showing(2)
     canvas.button("Approve plan").dblclick()
-    expect(canvas.notice).to_contain_text("a moment ago")
+    expect(canvas.question).to_be_visible()
+    canvas.button("Go through the changes").click()
     expect(canvas.frame.locator("ins")).to_be_in_viewport()
+    expect(canvas.page.locator("#receipt")).not_to_contain_text("unseen")
     assert agent.run("pending")["status"] == "clear"
-    canvas.button("Approve plan").click()
+    canvas.button("Approve plan").press("Enter")
     assert agent.items(plan)[0]["revision"] == 2
 
 

@@ -108,11 +108,10 @@ class Tab:
         self.until_says("#queue", text)
 
     def approve(self):
-        """Reads on past the pointer to a change of a moment ago, if there is one."""
+        """Also where it asks first, since a change is unseen or of a moment ago."""
         self.press("Approve plan")
-        until(lambda: "a moment ago" in self.text("#notice") or "You approved" in self.text("#timeline"))
-        if "a moment ago" in self.text("#notice"):
-            # A click elsewhere, or the next one would make a double click.
-            self.press("Dismiss")
-            self.press("Approve plan")
+        until(lambda: self.text("#unseen") or "You approved" in self.text("#timeline"))
+        if self.text("#unseen"):
+            until(lambda: self.driver.find_element("id", "approve-anyway").is_enabled())
+            self.press("Approve anyway")
         self.until_says("#banners", "You approved")

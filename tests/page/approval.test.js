@@ -1,13 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import {
-  canWithdraw,
-  isReadOnly,
-  mustPointOutChange,
-  obstacleToApproval,
-} from "../../plancanvas/static/shell/model/permissions.js";
+import fc from "fast-check";
+import { canWithdraw, isReadOnly, obstacleToApproval } from "../../plancanvas/static/shell/model/permissions.js";
 import { receipt } from "../../plancanvas/static/shell/model/receipt.js";
-import { confirmedShown } from "../../plancanvas/static/shell/model/revisions.js";
+import { confirmedShown, settledHash } from "../../plancanvas/static/shell/model/revisions.js";
+import { doubtAboutApproval } from "../../plancanvas/static/shell/model/unseen.js";
 import { batch, comment, hash, keyed, message, review, revisionsOf, showing, shown } from "./support.js";
 
 const sending = (fields) => ({ outbox: keyed("id", [batch(1, fields)]) });
@@ -49,10 +46,39 @@ for (const [what, before, letter, later, isPointedOut] of [
   ["a text that the person chose", { revision: 1 }, "b", 0, false],
 ]) {
   test(`${what} is ${isPointedOut ? "" : "not "}pointed out before an approval`, () => {
-    const state = showing({ shown: confirmedShown(showing(before), hash(letter), 5000) });
-    assert.equal(mustPointOutChange(state, 5000 + later), isPointedOut);
+    const round = { sha256: hash(letter), assets: {}, unseen: [], outcomes: {} };
+    const state = showing({ round, shown: confirmedShown(showing(before), hash(letter), 5000) });
+    assert.equal(doubtAboutApproval(state, 5000 + later) !== null, isPointedOut);
   });
 }
+
+test("Approve asks as long as any change is unseen, or it is not known of the text on screen", () => {
+  const ids = fc.uniqueArray(fc.constantFrom("p", "q", "r"));
+  const property = fc.property(
+    ids,
+    ids,
+    fc.constantFrom("a", "b"),
+    fc.boolean(),
+    (unseen, viewed, letter, wasAsked) => {
+      const state = showing({
+        revisions: keyed("number", revisionsOf("ba")),
+        round: { sha256: hash(letter), assets: {}, unseen, outcomes: {} },
+        shown: shown("a", { isPointedOut: wasAsked }),
+        viewed: new Set(viewed),
+      });
+      const left = unseen.filter((id) => !viewed.includes(id)).length;
+      const expected = letter === "a" ? (left ? { unseen: left } : null) : wasAsked ? null : { unseen: 0 };
+      assert.deepEqual(doubtAboutApproval(state, 0), expected);
+    },
+  );
+  fc.assert(property);
+});
+
+test("Mark read covers the text before a save that came with the click", () => {
+  const second = confirmedShown(showing(), hash("b"), 5000);
+  const third = confirmedShown(showing({ shown: second }), hash("c"), 5100);
+  assert.deepEqual([settledHash(third, 5200), settledHash(third, 6000)], [hash("a"), hash("c")]);
+});
 
 test("the receipt names the text on screen, though a later one has arrived, and what is left open", () => {
   const state = showing({

@@ -35,12 +35,22 @@ export function review(fields) {
     canApprove: true,
     canWithdraw: false,
     problem: null,
+    assets: {},
+    changedAssets: [],
     ...fields,
   };
 }
 
 export function shown(letter, fields) {
-  return { sha256: hash(letter), isOnScreen: true, changedAt: -Infinity, isPointedOut: false, ...fields };
+  return {
+    sha256: hash(letter),
+    assetsVersion: 0,
+    settled: hash(letter),
+    isOnScreen: true,
+    changedAt: -Infinity,
+    isPointedOut: false,
+    ...fields,
+  };
 }
 
 /** A connected tab that shows revision 1, the text "a". */

@@ -7,7 +7,7 @@ const reply = (fields) => message("reply", { thread: "fb-1", ...fields });
 
 for (const [what, root, replies, status] of [
   ["a delivered comment", {}, [], "open"],
-  ["a comment that the chat answered", { state: "answered" }, [], "answered"],
+  ["a comment after which the agent only spoke in the chat", { state: "answered" }, [], "open"],
   ["a comment with the agent's reply", {}, [reply({ fromAgent: true })], "answered"],
   ["one that the person replied to last", {}, [reply({ fromAgent: true }), reply()], "open"],
   ["one that the person reopened", {}, [reply({ fromAgent: true }), reply({ reopens: true })], "open"],
@@ -15,12 +15,15 @@ for (const [what, root, replies, status] of [
 ]) {
   test(`${what} is ${status}`, () => {
     const whole = message("fb-1", root);
-    assert.deepEqual(threadsOf([whole, ...replies]), [{ root: whole, replies, number: 1, status }]);
+    assert.deepEqual(
+      threadsOf([whole, ...replies], {}).map((thread) => [thread.replies, thread.status]),
+      [[replies, status]],
+    );
   });
 }
 
 test("chat, and a reply whose comment is of an earlier review, start no thread", () => {
-  assert.deepEqual(threadsOf([message("fb-2", { kind: "chat" }), reply()]), []);
+  assert.deepEqual(threadsOf([message("fb-2", { kind: "chat" }), reply()], {}), []);
 });
 
 test("numbers run on through the outbox and the queue, and a detached comment has no pin", () => {

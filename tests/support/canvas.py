@@ -4,6 +4,8 @@ import shutil
 
 from playwright.sync_api import expect
 
+from tests.support import until
+
 # The place on screen of the nth occurrence of some words, or of a stretch from one phrase to another.
 EDGES = """(root, [from, to, nth]) => {
   const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT), places = [];
@@ -44,6 +46,7 @@ class Canvas:
         self.banners = page.locator("#banners")
         self.placeholder = page.locator("#placeholder")
         self.notice = page.locator("#notice")
+        self.question = page.locator("#unseen")
         self.changes = page.locator("#change-count")
 
     def ready(self):
@@ -91,13 +94,15 @@ class Canvas:
         expect(self.page.locator("#receipt")).to_contain_text(f"revision {revision} ")
 
     def approve(self):
-        """Reads on past the pointer to a change of a moment ago, if there is one."""
+        """Also where it asks first, since a change is unseen or of a moment ago."""
         self.button("Approve plan").click()
-        expect(
-            self.notice.get_by_text("a moment ago").or_(self.timeline.get_by_text("You approved")).first
-        ).to_be_visible()
-        if self.notice.get_by_text("a moment ago").is_visible():
-            self.button("Approve plan").click()
+        if self.question.is_visible():
+            self.button("Approve anyway").click()
+        expect(self.timeline.get_by_text("You approved").first).to_be_attached()
+
+    def mark_read(self):
+        """A click right after a save covers only the text before it, so it may take a second one."""
+        until(lambda: self.changes.is_hidden() or self.button("Mark read").dispatch_event("click"))
 
     def highlighted(self):
         return self.body.evaluate(

@@ -32,7 +32,6 @@ class LiveReview:
         self.placements = Placements(self.revisions)
         self.agent_side = AgentSide(self.changed)
         self.assets = Assets()
-        self.assets_version = 0
         self._told_assets = (self.asset_hashes, self.on_disk(review))
         # Moving the baseline takes several steps, of which two must not interleave.
         self.reading_turn = asyncio.Lock()
@@ -91,7 +90,6 @@ class LiveReview:
 
     def check_assets(self) -> None:
         before, self._told_assets = self._told_assets, (self.asset_hashes, self.on_disk(self.review))
-        self.assets_version += any(dict(self.asset_hashes).get(path, was) != was for path, was in before[0])
         if before != self._told_assets:
             self.changed()
 

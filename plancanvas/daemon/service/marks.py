@@ -8,6 +8,7 @@ from plancanvas.assets import asset_file
 from plancanvas.daemon.service.live_review import LiveReview
 from plancanvas.review import events
 from plancanvas.review.model import Asset
+from plancanvas.review.source import Span
 from plancanvas.review.ticks import lines_set_back
 
 # Comparing and rendering are slow to import, and the daemon starts without them.
@@ -40,7 +41,7 @@ async def marks_between(live: LiveReview, base: int, revision: int) -> list[Mark
     if revision != live.review.revision:
         return marks
     lines = await note_assets(live, revision)
-    others = [_line_mark(f"task {line}", line) for line in _tasks_set_back(live)]
+    others = [_line_mark(f"task-{line}", line) for line in _tasks_set_back(live)]
     for asset, now in assets_with_hashes(live):
         if now != asset.read or now != asset.viewed:
             others.append(_line_mark(asset_id(asset.path, now), lines.get(asset.path, 1), asset.path))
@@ -90,7 +91,8 @@ def asset_id(path: str, sha256: str) -> str:
 
 
 def _line_mark(name: str, line: int, asset: str = "") -> Mark:
-    return Mark(name.replace(" ", "-"), {"kind": "changed", "lines": (line, line), "edits": []}, asset)
+    span = Span.of_lines(line, line)
+    return Mark(name, {"kind": "changed", "lines": (line, line), "span": span, "edits": [], "shown": []}, asset)
 
 
 def _first_line(mark: Mark) -> float:

@@ -45,7 +45,6 @@ def review_state(service: Service, live: LiveReview) -> wire.Review:
         folderUrl=f"/plan/{live.key}/{service.secrets.reader(live.key)}/",
         pageName=quote(name, safe=""),
         assets=dict(live.asset_hashes),
-        assetsVersion=live.assets_version,
         changedAssets=list(standing.changed_assets),
         mermaid=mermaid_sources(service.settings),
     )

@@ -74,7 +74,8 @@ class FramedFile(Framed, Files):
     head = get  # type: ignore[assignment]
 
     def set_extra_headers(self, path: str) -> None:
-        self.set_header("Cache-Control", "no-cache")
+        # Going back would otherwise show a stored copy without asking.
+        self.set_header("Cache-Control", "no-store")
 
     def compute_etag(self) -> str | None:  # type: ignore[override]
         return super().compute_etag() if hasattr(self, "absolute_path") else None

@@ -48,7 +48,6 @@ class Review(TypedDict):
     folderUrl: str
     pageName: str
     assets: dict[str, str]
-    assetsVersion: int
     changedAssets: list[str]
     mermaid: list[str]
 

@@ -55,6 +55,7 @@ export const ENGLISH = {
   "toolbar.annotate": "Annotate",
 
   "changes.count": { one: "{count} change", other: "{count} changes" },
+  "changes.position": "{number} of {count}",
   "changes.none": "No changes",
   "changes.noWords": "No words changed",
   "changes.next": "Next change",
@@ -123,6 +124,7 @@ export const ENGLISH = {
   "banner.scriptFailed": "The plan's script failed: {error}",
   "banner.approved": "You approved revision {revision} ({hash}).",
   "banner.departs": "The plan departs from what you approved, revision {revision} ({hash}).",
+  "banner.assets": "Changed beside the plan: {paths}.",
   "banner.lapsed": "Your approval lapsed before the agent got it.",
   "banner.thenApproveAgain": "{reason} Read the changes, then approve again.",
   "banner.verdictLost": "A later verdict was lost with part of plancanvas's store, so your approval does not count.",
@@ -166,6 +168,7 @@ export const ENGLISH = {
   "status.lost": "Disconnected",
   "status.lostAdvice": "What you send goes out once the agent runs plancanvas again.",
   "status.youEnded": "You ended this review",
+  "status.youEndedAdvice": "No agent has what you sent yet. It is kept until one asks for it.",
   "status.agentEnded": "The agent ended the review",
   "status.agentEndedAdvice": "It has not read what you sent since.",
   "status.listening": "Agent is listening",
@@ -192,6 +195,11 @@ export const ENGLISH = {
   "timeline.noOpen": "No open threads.",
   "timeline.noAnswered": "No answered threads.",
   "timeline.noResolved": "No resolved threads.",
+  "timeline.hidden": {
+    one: "The filter hides {count} new message from the agent.",
+    other: "The filter hides {count} new messages from the agent.",
+  },
+  "timeline.showAll": "Show all",
   "timeline.nothing": "Nothing to show.",
   "timeline.welcome": "Point at what you mean",
   "timeline.welcomeAdvice": "Click any part of the plan to comment on it. Select words to suggest a change.",
@@ -208,8 +216,6 @@ export const ENGLISH = {
   "message.answered": "Answered",
 
   "thread.name": "Thread {number}",
-  "thread.open": "Open",
-  "thread.answered": "Answered",
   "thread.resolved": "Resolved",
   "thread.reply": "Reply",
   "thread.replyBox": "Your reply",
@@ -245,12 +251,35 @@ export const ENGLISH = {
   "verdict.changesRequested": "You requested changes to revision {revision}",
   "verdict.lapsed": "It lapsed before the agent got it, so the agent was told not to start.",
   "verdict.withdrawal": "I withdraw my approval.",
-  "verdict.justChanged":
-    "The plan changed a moment ago, so it is not approved yet. Look at what changed, then approve again.",
+
+  "unseen.title": { one: "You have not seen {count} change", other: "You have not seen {count} changes" },
+  "unseen.justChanged": "The plan changed a moment ago",
+  "unseen.advice": "An approval covers the whole plan, as it is now.",
+  "unseen.goThrough": "Go through the changes",
+  "unseen.approveAnyway": "Approve anyway",
+  "unseen.cancel": "Cancel",
+
+  "outcome.replied": "Replied",
+  "outcome.changed": "Text changed",
+  "outcome.removed": "Text removed",
+  "outcome.applied": "Applied",
+  "outcome.nothing": "Nothing yet",
+
+  "round.summary": { one: "Your comment: {parts}.", other: "Your {count} comments: {parts}." },
+  "round.applied": "{count} applied",
+  "round.replied": "{count} replied to",
+  "round.edited": "{count} edited without a reply",
+  "round.nothing": "{count} with nothing yet",
+  "round.showNext": "Next with nothing yet",
+
+  "revision.commented": "commented",
+  "revision.approved": "approved",
+  "revision.changesRequested": "changes requested",
 
   "receipt.approves": "Approves revision {revision}",
   "receipt.approvesAgain": "Approves revision {revision} again",
   "receipt.unresolved": { one: "{count} thread unresolved", other: "{count} threads unresolved" },
+  "receipt.unseen": { one: "{count} change unseen", other: "{count} changes unseen" },
   "receipt.withoutDrafts": { one: "without {count} draft", other: "without {count} drafts" },
 
   "obstacle.ended": "The agent has ended the review. You can still write to it.",

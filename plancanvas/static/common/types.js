@@ -32,7 +32,8 @@
  *
  * @typedef {{type: "settings", theme: string, annotating: boolean, mermaid: string[], assetsVersion: number}
  *   | {type: "plan", plan: Plan, scroll?: Scroll}
- *   | {type: "changes", changes: wire.Change[], oldBlocks: wire.MarksPush["oldBlocks"], words: boolean}
+ *   | {type: "changes", changes: wire.Mark[], oldBlocks: wire.MarksPush["oldBlocks"], words: boolean}
+ *   | {type: "unseen", ids: string[]}
  *   | {type: "pins", pins: Pin[], active: string | null}
  *   | {type: "reveal-pin", id: string}
  *   | {type: "reveal-line", line: number}
@@ -45,6 +46,9 @@
  *   | {type: "not-shown", error: string}
  *   | {type: "picked", sha256: string, anchor: Anchor, box: Box, exact: boolean, touch: boolean}
  *   | {type: "broken-diagram", sha256: string, anchor: Anchor, error: string}
+ *   | {type: "viewed", sha256: string, ids: string[]}
+ *   | {type: "not-revealed", index: number}
+ *   | {type: "printing", isOver: boolean}
  *   | {type: "subject", box: Box | null}
  *   | {type: "pin", id: string, focus: boolean}
  *   | {type: "scrolled", scroll: Scroll, height: number}

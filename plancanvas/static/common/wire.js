@@ -38,7 +38,6 @@
  * @property {string} folderUrl
  * @property {string} pageName
  * @property {Record<string, string>} assets
- * @property {number} assetsVersion
  * @property {Array<string>} changedAssets
  * @property {Array<string>} mermaid
  */

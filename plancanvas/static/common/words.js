@@ -5,13 +5,21 @@ export function shortHash(sha256) {
   return sha256?.slice(0, 7) ?? "";
 }
 
+// Making one is slow, and a list may have thousands of times.
+const TIME = new Intl.DateTimeFormat(undefined, { hour: "numeric", minute: "2-digit" });
+const DAY_AND_TIME = new Intl.DateTimeFormat(undefined, {
+  month: "short",
+  day: "numeric",
+  hour: "numeric",
+  minute: "2-digit",
+});
+
 /** @param {string} stamp */
 export function shortTime(stamp) {
   const date = new Date(stamp);
   if (Number.isNaN(date.getTime())) return "";
   const isToday = date.toDateString() === new Date().toDateString();
-  const day = /** @type {const} */ ({ month: "short", day: "numeric" });
-  return date.toLocaleString(undefined, { hour: "numeric", minute: "2-digit", ...(isToday ? {} : day) });
+  return (isToday ? TIME : DAY_AND_TIME).format(date);
 }
 
 /**

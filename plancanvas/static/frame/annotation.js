@@ -4,6 +4,7 @@
 
 import { commandOf } from "../common/keys.js";
 import { startChangeBars } from "./change-bars.js";
+import { startChangeSight } from "./change-sight.js";
 import { on, tell } from "./channel.js";
 import { createCursor } from "./cursor.js";
 import { startLinks } from "./links.js";
@@ -22,7 +23,8 @@ export function startAnnotation(surface, isOwnPage) {
   startScrolling(surface);
   startLinks(isOwnPage);
   const cursor = createCursor(surface);
-  startChangeBars(surface, overlay, cursor.moveTo);
+  startChangeBars(surface, overlay);
+  startChangeSight(surface, cursor.moveTo);
   const pins = startPins(surface, overlay);
   const pointing = startPointing(surface, overlay, () => isAnnotating && Boolean(surface.sha256()), pins.idAt);
 
@@ -36,6 +38,8 @@ export function startAnnotation(surface, isOwnPage) {
     if (block) pointing.pickElement(block);
   });
 
+  addEventListener("beforeprint", () => tell({ type: "printing", isOver: false }));
+  addEventListener("afterprint", () => tell({ type: "printing", isOver: true }));
   addEventListener("keydown", (event) => {
     const name = commandOf(event);
     if (!name || (isOwnPage && !isAnnotating && name !== "annotate")) return;

@@ -1,35 +1,21 @@
 /** What each key does. The toolbar's buttons run the same commands. */
 
 /** @import { Frame } from "./frame.js" */
+/** @import { Stepping } from "./stepping.js" */
 /** @import { Timeline } from "./views/timeline.js" */
 
 import { byId } from "../common/dom.js";
 import { commandOf } from "../common/keys.js";
 import { t } from "../common/text.js";
 import { closeBox } from "./comments.js";
-import { currentMarks, modeForWords } from "./model/revisions.js";
+import { modeForWords } from "./model/revisions.js";
 import { allThreads } from "./model/threads.js";
+import { startPrinting } from "./printing.js";
+import { around } from "./stepping.js";
 import { flush, state, update } from "./store.js";
 import { announce } from "./views/attention.js";
 
 /** @typedef {(name: string) => void} RunCommand */
-
-const CHANGE_KINDS = {
-  added: t("changes.added"),
-  changed: t("changes.changed"),
-  moved: t("changes.moved"),
-  removed: t("changes.removed"),
-};
-
-/**
- * The index after `from`, going round. From -1 it is the first or the last.
- * @param {number} from
- * @param {number} by
- * @param {number} count
- */
-function around(from, by, count) {
-  return from < 0 && by < 0 ? count - 1 : (from + by + count) % count;
-}
 
 function toggleWords() {
   update({ words: !state.words, mode: state.words ? state.mode : modeForWords(state) });
@@ -43,26 +29,14 @@ function toggleAnnotating() {
 /**
  * @param {Frame} frame
  * @param {Timeline} timeline
+ * @param {Stepping} stepping
  * @returns {RunCommand}
  */
-export function startCommands(frame, timeline) {
+export function startCommands(frame, timeline, stepping) {
   /** @param {number} by */
   function stepBlock(by) {
     frame.focus();
     frame.tell({ type: "step", by });
-  }
-
-  /** @param {number} by */
-  function stepChange(by) {
-    const marks = currentMarks(state);
-    if (!marks?.changes.length) return announce(t("announce.noChanges"));
-    const count = marks.changes.length;
-    const comparison = `${marks.baseSha256} ${marks.sha256}`;
-    const index = around(state.lastChange.comparison === comparison ? state.lastChange.index : -1, by, count);
-    update({ lastChange: { comparison, index } });
-    frame.tell({ type: "reveal-change", index });
-    const kind = CHANGE_KINDS[marks.changes[index]?.kind ?? "changed"];
-    return announce(t("announce.change", { number: index + 1, count, kind }));
   }
 
   /** @param {number} by */
@@ -80,8 +54,8 @@ export function startCommands(frame, timeline) {
       "next-block": () => stepBlock(1),
       "previous-block": () => stepBlock(-1),
       comment: () => frame.tell({ type: "pick" }),
-      "next-change": () => stepChange(1),
-      "previous-change": () => stepChange(-1),
+      "next-change": () => stepping.step(1),
+      "previous-change": () => stepping.step(-1),
       words: toggleWords,
       "next-thread": () => stepThread(1),
       "previous-thread": () => stepThread(-1),
@@ -91,7 +65,7 @@ export function startCommands(frame, timeline) {
       verdicts: () => byId("verdicts").focus(),
       help: () => /** @type {HTMLDialogElement} */ (byId("keys")).showModal(),
       annotate: toggleAnnotating,
-      print: () => frame.tell({ type: "print" }),
+      print: startPrinting(frame),
       escape() {
         closeBox();
         update({ activeThread: null });

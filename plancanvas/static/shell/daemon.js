@@ -6,7 +6,7 @@ import { PAGE_BUILD } from "../common/build.js";
 import { whenChanged } from "../common/dom.js";
 import { keepConnected } from "../common/socket.js";
 import { patchFor, viewRequest } from "./model/pushes.js";
-import { shownHash, shownRevision } from "./model/revisions.js";
+import { settledHash, shownAssets, shownRevision } from "./model/revisions.js";
 import { api, token } from "./session.js";
 import { state, update, watch } from "./store.js";
 
@@ -36,12 +36,30 @@ export function startDaemon() {
   const sendView = whenChanged(send);
   watch(["mode", "revision", "base", "comments", "outbox", "revisions"], () => sendView(viewRequest(state)));
 
+  function reportViewed() {
+    if (state.viewed.size) send({ type: "viewed", sha256: state.round?.sha256, ids: [...state.viewed] });
+  }
+  // What was in view while the daemon was away.
+  watch(["connection"], reportViewed);
+
   return {
     markRead() {
-      const revision = shownRevision(state);
-      if (revision) send({ type: "read", revision, sha256: shownHash(state) });
-      update({ base: null });
+      const { shown } = state;
+      if (!shown?.isOnScreen) return;
+      const now = performance.now();
+      const sha256 = settledHash(shown, now);
+      // An asset may be what has just changed.
+      const isSettled = settledHash({ ...shown, settled: "" }, now) !== "";
+      send({
+        type: "read",
+        sha256,
+        revision: shownRevision(state),
+        assets: isSettled ? shownAssets(state) : undefined,
+      });
+      update({ base: null, stepped: null });
     },
+
+    reportViewed,
 
     /**
      * @param {string} thread

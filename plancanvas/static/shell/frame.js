@@ -62,8 +62,12 @@ export function startFrame() {
   let frame;
   /** @type {{port: MessagePort, sync: () => void} | undefined} */
   let channel;
-  /** @type {Receiver | undefined} */
-  let receive;
+  /** @type {Receiver[]} */
+  const receivers = [];
+  /** @type {Receiver} */
+  const receive = (message, isTrusted) => {
+    for (const receiver of receivers) receiver(message, isTrusted);
+  };
   let greetingTimer = 0;
   let hasGreeted = false;
 
@@ -123,8 +127,8 @@ export function startFrame() {
       fail(t("placeholder.drawingFailed", { error: shortText(message.error, MAX_ERROR_CHARS) }));
     } else if (message.type === "left") disconnect();
     else if (message.type === "scrolled") noteScroll(message);
-    else if (message.type === "picked" && !isTrusted) receive?.({ ...message, sha256: shownHash(state) ?? "" }, false);
-    else receive?.(message, isTrusted);
+    else if (message.type === "picked" && !isTrusted) receive({ ...message, sha256: shownHash(state) ?? "" }, false);
+    else receive(message, isTrusted);
   }
 
   addEventListener("message", ({ source, data, ports }) => {
@@ -136,11 +140,13 @@ export function startFrame() {
   });
 
   keepPlaceAcrossReloads();
-  watch(["review", "plan", "mode"], () => {
+  watch(["review", "plan", "mode", "assets"], () => {
     const wanted = wantedFramePage(state);
     if (wanted?.url !== state.framePage?.url) load(wanted);
   });
   watch(SYNCED_KEYS, () => channel?.sync());
+  // Our reader swaps its pictures in place.
+  watch(["assets"], () => state.shown?.isOnScreen && !state.framePage?.isOwnPage && confirmShown(state.shown.sha256));
 
   return {
     /** @param {ToFrame} message */
@@ -149,7 +155,7 @@ export function startFrame() {
     showAgain: () => load(wantedFramePage(state)),
     /** @param {Receiver} receiver For what the person did in the frame. */
     listen(receiver) {
-      receive = receiver;
+      receivers.push(receiver);
     },
   };
 }

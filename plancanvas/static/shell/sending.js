@@ -7,13 +7,13 @@ import { uploadsDone } from "./attachments.js";
 import { addComment } from "./comments.js";
 import { localComments, saysSomething } from "./model/comments.js";
 import { draftIn, hasContent } from "./model/drafts.js";
-import { canWithdraw, isReadOnly, mustPointOutChange } from "./model/permissions.js";
-import { shownHash, shownRevision } from "./model/revisions.js";
+import { canWithdraw, isReadOnly, isWaiting } from "./model/permissions.js";
+import { shownAssets, shownHash, shownRevision } from "./model/revisions.js";
 import { save, saved } from "./saved.js";
-import { state, update, warn } from "./store.js";
+import { state, update } from "./store.js";
 
 function textOnScreen() {
-  return { revision: shownRevision(state), sha256: shownHash(state) };
+  return { revision: shownRevision(state), sha256: shownHash(state), assets: shownAssets(state) };
 }
 
 /** @param {Partial<Batch>} content */
@@ -43,7 +43,10 @@ export function dispatch(comments, boxes, rest = {}) {
 export async function sendAll(rest = {}) {
   // The text at the click, though an image may still be uploading.
   const atClick = textOnScreen();
+  const outboxAtClick = state.outbox;
   await uploadsDone();
+  // Pressed again while an image was still on its way.
+  if (rest.verdict && isWaiting(state, rest.verdict) && outboxAtClick !== state.outbox) return;
   addComment();
   // Nothing can be sent after the end, so then the drafts go too.
   const comments = localComments(state).filter((each) => saysSomething(each) && (each.queued || rest.endSession));
@@ -57,17 +60,6 @@ export async function sendAll(rest = {}) {
 export async function sendOne(box) {
   await uploadsDone();
   dispatch([], [box]);
-}
-
-/** @returns {boolean} False where a change was pointed out instead. */
-export function approve() {
-  if (state.shown && mustPointOutChange(state, performance.now())) {
-    warn(t("verdict.justChanged"));
-    update({ shown: { ...state.shown, isPointedOut: true }, words: true });
-    return false;
-  }
-  sendAll({ verdict: "approve" });
-  return true;
 }
 
 export function withdrawApproval() {

@@ -2,18 +2,20 @@
 
 /** @import { Outcome } from "./model/outbox.js" */
 
-import { browserStorage, INBOX_SECRET } from "../common/storage.js";
+import { browserStorage, INBOX_SECRET, tabStorage } from "../common/storage.js";
 
 export const key = location.pathname.split("/").at(-1) ?? "";
 export const api = `/api/session/${key}`;
 export const token = await secret();
+if (token) tabStorage.write(`token:${key}`, token);
 
 // A corrected link that is pasted over a wrong one differs only in its hash, which reloads nothing.
 addEventListener("hashchange", () => location.reload());
 
 async function secret() {
   const given = new URLSearchParams(location.hash.slice(1));
-  if (!given.has("ticket")) return given.get("token") ?? "";
+  // The address is without it while the page is printed, and may be reloaded then.
+  if (!given.has("ticket")) return given.get("token") ?? tabStorage.read(`token:${key}`) ?? "";
   const body = JSON.stringify({ ticket: given.get("ticket") });
   const response = await fetch("/api/ticket", { method: "POST", body }).catch(() => null);
   if (!response?.ok) return "";

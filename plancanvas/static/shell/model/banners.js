@@ -6,7 +6,7 @@
 import { t } from "../../common/text.js";
 import { shortHash } from "../../common/words.js";
 import { canWithdraw } from "./permissions.js";
-import { showsOldRevision } from "./revisions.js";
+import { currentMarks, showsOldRevision } from "./revisions.js";
 
 /** @typedef {"showLatest" | "showAgain" | "showDifference" | "withdraw" | "dismiss"} Action */
 /** @typedef {{tone: "info" | "good" | "warn", text: string, actions: Action[]}} Banner */
@@ -51,6 +51,8 @@ export function banners(state) {
   if (connection === "wrong-link" && plan) return [banner("warn", t("banner.wrongLink"))];
   if (!review) return [];
   const numbers = { shown: state.revision ?? 0, latest: review.revision };
+  const marked = currentMarks(state)?.changes.map((change) => change.asset) ?? [];
+  const assets = new Set([...marked.filter(Boolean), ...review.changedAssets]);
   const possible = [
     state.isStuckBehind ? banner("info", t("banner.behind")) : null,
     review.canWrite ? null : banner("info", t("banner.ended")),
@@ -59,6 +61,7 @@ export function banners(state) {
     plan?.notice ? banner("info", plan.notice) : null,
     trouble?.left ? banner("warn", t("banner.frameLeft"), "showAgain") : null,
     trouble && !trouble.left ? banner("warn", t("banner.scriptFailed", { error: trouble.error }), "dismiss") : null,
+    assets.size ? banner("info", t("banner.assets", { paths: [...assets].join(", ") })) : null,
     approvalBanner(state, review),
   ];
   return possible.filter((each) => each !== null);

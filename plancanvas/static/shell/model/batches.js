@@ -85,7 +85,7 @@ export function mergedOutbox(state) {
   const stored = storedUids(state);
   const decided = batches.findLast((batch) => batch.verdict);
   const isApproval = decided?.verdict === "approve";
-  const { revision, sha256 } = (isApproval ? decided : batches.at(-1)) ?? {};
+  const { revision, sha256, assets } = (isApproval ? decided : batches.at(-1)) ?? {};
   const known = numberOf(state.revisions, sha256, revision);
   const standing = batches.map((batch) =>
     batch.verdict === "approve" && batch !== decided ? { ...batch, verdict: undefined } : batch,
@@ -95,6 +95,7 @@ export function mergedOutbox(state) {
     // An approval of a text that the daemon does not know still names it, and is refused for that.
     revision: isApproval ? (known ?? revision) : known,
     sha256,
+    assets: isApproval ? assets : undefined,
     endSession: batches.some((batch) => batch.endSession),
     items: standing.flatMap((batch) => itemsOf(state, batch)).filter((item) => !stored.has(item.uid)),
   };

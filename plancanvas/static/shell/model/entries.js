@@ -69,6 +69,7 @@ const isBatch = shape({
   at: isTime,
   revision: optional(Number.isSafeInteger),
   sha256: optional(isText),
+  assets: optional((value) => shape({})(value) && Object.values(value).every(isText)),
   comments: listOf(isComment),
   drafts: listOf(shape({ box: isText, draft: isDraft })),
   verdict: optional(oneOf("approve", "request-changes")),

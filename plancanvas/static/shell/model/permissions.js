@@ -3,9 +3,9 @@
 /** @import { Batch, State } from "./state.js" */
 
 import { t } from "../../common/text.js";
-import { shownRevision, showsOldRevision } from "./revisions.js";
-
-const JUST_CHANGED_MS = 2000;
+import { localComments, saysSomething } from "./comments.js";
+import { shownAssets, shownRevision, showsOldRevision } from "./revisions.js";
+import { allMessages } from "./threads.js";
 
 /** @param {State} state */
 export function isShutOut({ connection }) {
@@ -16,7 +16,7 @@ export function isShutOut({ connection }) {
  * @param {State} state
  * @param {Batch["verdict"]} verdict
  */
-function isWaiting({ outbox }, verdict) {
+export function isWaiting({ outbox }, verdict) {
   return [...outbox.values()].some((batch) => batch.verdict === verdict);
 }
 
@@ -40,19 +40,21 @@ export function obstacleToApproval(state) {
   const { review } = state;
   if (!review || isReadOnly(state)) return { reason: "" };
   if (!review.canApprove) return { reason: t("obstacle.ended") };
-  if (review.approval.status === "approved" && review.pending) return { reason: t("obstacle.approved") };
+  const isBeingTakenIn = review.pending || review.presence === "thinking" || review.presence === "typing";
+  if (review.approval.status === "approved" && isBeingTakenIn) return { reason: t("obstacle.approved") };
   if (isWaiting(state, "approve")) return { reason: t("obstacle.unsent") };
   if (showsOldRevision(state)) return { reason: t("obstacle.oldRevision") };
   if (review.problem) return { reason: t("obstacle.noFile") };
   if (state.frameFailure) return { reason: t("obstacle.notShown") };
-  return shownRevision(state) ? null : { reason: "" };
+  return shownRevision(state) && shownAssets(state) ? null : { reason: "" };
 }
 
 /**
- * Whether the text changed so shortly before that the person cannot have read it, and they have not been told.
+ * Whether Request changes would only say again what was said last.
  * @param {State} state
- * @param {number} now
  */
-export function mustPointOutChange({ shown }, now) {
-  return shown !== null && now - shown.changedAt < JUST_CHANGED_MS && !shown.isPointedOut;
+export function wouldRepeatRequest(state) {
+  const last = allMessages(state).at(-1);
+  const hasWords = state.drafts.size > 0 || localComments(state).some(saysSomething);
+  return last?.verdict === "request-changes" && last.revision === shownRevision(state) && !hasWords;
 }

@@ -14,7 +14,10 @@ export function presenceLine(state) {
   if (isShutOut(state)) return { tone: "idle", line: t("status.notConnected") };
   if (connection === "lost") return { tone: "bad", line: t("status.lost"), advice: t("status.lostAdvice") };
   if (!review) return { tone: "idle", line: t("status.connecting") };
-  if (review.endedBy === "user") return { tone: "idle", line: t("status.youEnded") };
+  if (review.endedBy === "user") {
+    const line = t("status.youEnded");
+    return review.pending ? { tone: "warn", line, advice: t("status.youEndedAdvice") } : { tone: "idle", line };
+  }
   if (review.endedBy === "agent") {
     const line = t("status.agentEnded");
     return review.pending ? { tone: "warn", line, advice: t("status.agentEndedAdvice") } : { tone: "idle", line };

@@ -13,9 +13,15 @@ import { numberOf } from "./revisions.js";
  */
 export function patchFor(state, push) {
   if (push.type === "state")
-    return { review: push.state, ...messagesAfter(state, push), ...revisionsAfter(state, push) };
+    return {
+      review: push.state,
+      ...messagesAfter(state, push),
+      ...revisionsAfter(state, push),
+      assets: assetsAfter(state, push),
+    };
   if (push.type === "plan") return { plan: planAfter(state, push) };
   if (push.type === "marks") return { marks: push };
+  if (push.type === "round") return { round: push, viewed: new Set(push.unseen.filter((id) => state.viewed.has(id))) };
   if (push.type === "gone") return { connection: "gone" };
   // A refused greeting closes the connection, which has its own words.
   if (push.type === "error" && state.connection === "open") return { notice: { text: push.error, tone: "warn" } };
@@ -45,6 +51,17 @@ function revisionsAfter(state, { fresh, revisions: pushed }) {
   const followed = (/** @type {number | null} */ chosen) =>
     chosen === null ? null : (numberOf(revisions, state.revisions.get(chosen)?.sha256, chosen) ?? null);
   return { revisions, revision: followed(state.revision), base: followed(state.base) };
+}
+
+/**
+ * @param {State} state
+ * @param {StatePush} push
+ */
+function assetsAfter({ assets }, { state: review }) {
+  const differing = Object.entries(review.assets).filter(([path, sha256]) => assets.hashes[path] !== sha256);
+  if (!differing.length) return assets;
+  const hasChanged = differing.some(([path]) => path in assets.hashes);
+  return { hashes: { ...assets.hashes, ...review.assets }, version: assets.version + Number(hasChanged) };
 }
 
 /**

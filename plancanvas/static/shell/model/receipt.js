@@ -6,6 +6,7 @@ import { t } from "../../common/text.js";
 import { shortHash } from "../../common/words.js";
 import { shownHash, shownRevision } from "./revisions.js";
 import { allThreads, numberedComments } from "./threads.js";
+import { unseenIds } from "./unseen.js";
 
 /** @param {State} state */
 export function receipt(state) {
@@ -13,9 +14,11 @@ export function receipt(state) {
   const isAgain = state.review?.approval.status === "approved";
   const unresolved = allThreads(state).filter((thread) => thread.status !== "resolved");
   const drafts = numberedComments(state).filter(({ comment, number }) => !number && comment.uid !== state.editing);
+  const unseen = unseenIds(state)?.length;
   const parts = [
     isAgain ? t("receipt.approvesAgain", { revision }) : t("receipt.approves", { revision }),
     shortHash(shownHash(state)),
+    unseen && t("receipt.unseen", { count: unseen }),
     unresolved.length && t("receipt.unresolved", { count: unresolved.length }),
     drafts.length && t("receipt.withoutDrafts", { count: drafts.length }),
   ];

@@ -3,6 +3,8 @@
 /** @import { Revision } from "../../common/wire.js" */
 /** @import { FramePage, Shown, State } from "./state.js" */
 
+const REACTION_MS = 700;
+
 /**
  * The number that a text has now, if the daemon knows it.
  * @param {Map<number, Revision>} revisions
@@ -30,11 +32,41 @@ export function shownRevision(state) {
  * @param {number} now
  * @returns {Shown}
  */
-export function confirmedShown({ shown, revision }, sha256, now) {
-  if (shown?.sha256 === sha256) return shown.isOnScreen ? shown : { ...shown, isOnScreen: true };
+export function confirmedShown({ shown, revision, assets, framePage }, sha256, now) {
+  const assetsVersion = framePage?.isOwnPage ? framePage.assetsVersion : assets.version;
+  if (shown?.sha256 === sha256 && shown.assetsVersion === assetsVersion) {
+    return shown.isOnScreen ? shown : { ...shown, isOnScreen: true };
+  }
   // Not if the person chose that revision themselves.
   const isNews = shown !== null && revision === null;
-  return { sha256, isOnScreen: true, changedAt: isNews ? now : Number.NEGATIVE_INFINITY, isPointedOut: false };
+  const [changedAt, settled] = isNews ? [now, settledHash(shown, now)] : [Number.NEGATIVE_INFINITY, sha256];
+  return { sha256, assetsVersion, settled, isOnScreen: true, changedAt, isPointedOut: false };
+}
+
+/**
+ * The text that the person had before their eyes when they decided to click, though another has just replaced it.
+ * @param {Shown} shown
+ * @param {number} now
+ */
+export function settledHash(shown, now) {
+  return now - shown.changedAt < REACTION_MS ? shown.settled : shown.sha256;
+}
+
+/**
+ * The hashes of the assets on screen. Undefined while an HTML plan is still to load those that have changed.
+ * @param {State} state
+ */
+export function shownAssets({ shown, assets, review }) {
+  if (shown?.assetsVersion !== assets.version) return undefined;
+  return Object.fromEntries(Object.keys(review?.assets ?? {}).map((path) => [path, assets.hashes[path] ?? ""]));
+}
+
+/**
+ * Where the change that was last stepped to is among the marks, or -1.
+ * @param {State} state
+ */
+export function steppedIndex(state) {
+  return currentMarks(state)?.changes.findIndex((change) => change.id === state.stepped?.id) ?? -1;
 }
 
 /** @param {State} state */
@@ -55,13 +87,13 @@ export function currentMarks({ marks, plan }) {
  * @param {State} state
  * @returns {FramePage | null}
  */
-export function wantedFramePage({ review, plan, mode }) {
+export function wantedFramePage({ review, plan, mode, assets }) {
   if (!review || (review.format === "html" && !plan)) return null;
   if (!plan || review.format !== "html" || mode !== "plan") {
-    return { url: review.folderUrl, isOwnPage: false, sha256: "" };
+    return { url: review.folderUrl, isOwnPage: false, sha256: "", assetsVersion: 0 };
   }
-  const url = `${review.folderUrl}${review.pageName}?sha256=${plan.sha256}&assets=${review.assetsVersion}`;
-  return { url, isOwnPage: true, sha256: plan.sha256 };
+  const url = `${review.folderUrl}${review.pageName}?sha256=${plan.sha256}&assets=${assets.version}`;
+  return { url, isOwnPage: true, sha256: plan.sha256, assetsVersion: assets.version };
 }
 
 /**

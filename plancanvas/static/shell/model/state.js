@@ -1,7 +1,7 @@
 /** All the shell's state. The rest of this folder is functions of it, and needs no DOM. */
 
 /** @import { Anchor, Box, Message, Plan, Scroll } from "../../common/types.js" */
-/** @import { MarksPush, Review, Revision } from "../../common/wire.js" */
+/** @import { MarksPush, Review, Revision, RoundPush } from "../../common/wire.js" */
 
 /**
  * What stands in a box.
@@ -37,6 +37,7 @@
  * @property {number} at
  * @property {number | undefined} revision The number that the text on screen had at the time.
  * @property {string | undefined} sha256 Of the text on screen.
+ * @property {Record<string, string>} [assets] Their hashes, as they were on screen.
  * @property {Comment[]} comments
  * @property {{box: string, draft: Draft}[]} drafts
  * @property {"approve" | "request-changes"} [verdict]
@@ -56,12 +57,14 @@
  * The text that the frame last confirmed.
  * @typedef {object} Shown
  * @property {string} sha256
+ * @property {number} assetsVersion
+ * @property {string} settled The last text that had been there long enough to be read, before this one.
  * @property {boolean} isOnScreen False once the frame has failed.
  * @property {number} changedAt When it replaced another text without being asked for.
  * @property {boolean} isPointedOut Whether Approve has warned of that.
  */
 
-/** @typedef {{url: string, isOwnPage: boolean, sha256: string}} FramePage */
+/** @typedef {{url: string, isOwnPage: boolean, sha256: string, assetsVersion: number}} FramePage */
 /** @typedef {ReturnType<typeof initialState>} State */
 
 export function initialState() {
@@ -76,6 +79,9 @@ export function initialState() {
     revisions: /** @type {Map<number, Revision>} */ (new Map()),
     plan: /** @type {Plan | null} */ (null),
     marks: /** @type {MarksPush | null} */ (null),
+    round: /** @type {RoundPush | null} */ (null),
+    /** The hash of each that the plan has loaded. The version rises when one changes, and not when one is added. */
+    assets: { hashes: /** @type {Record<string, string>} */ ({}), version: 0 },
 
     // Kept in the browser's storage.
     comments: /** @type {Map<string, Comment>} */ (new Map()),
@@ -102,8 +108,12 @@ export function initialState() {
     /** The comment in the comment box. */
     editing: /** @type {string | null} */ (null),
     activeThread: /** @type {string | null} */ (null),
-    /** The change that was last stepped to, and the comparison that it belongs to. */
-    lastChange: { comparison: "", index: -1 },
+    /** The change that was last stepped to. Each step is a new object, also to the same change. */
+    stepped: /** @type {{id: string} | null} */ (null),
+    /** The ids of the changes that have been in view, until the daemon no longer lists them as unseen. */
+    viewed: /** @type {Set<string>} */ (new Set()),
+    isAskingToApprove: false,
+    isSeekingUnseen: false,
     /** On a narrow screen the conversation is folded away under the plan. */
     isRailExpanded: false,
     /** How many of the agent's messages there were when it was last unfolded. */

@@ -1,14 +1,14 @@
 /** The conversation as threads, and where each stands in the plan on screen. */
 
 /** @import { Message, Pin } from "../../common/types.js" */
-/** @import { Placement } from "../../common/wire.js" */
+/** @import { Outcome, Placement } from "../../common/wire.js" */
 /** @import { State } from "./state.js" */
 
 import { unconfirmedMessages } from "./batches.js";
 import { localComments, saysSomething, unsentComments } from "./comments.js";
 import { currentMarks } from "./revisions.js";
 
-/** @typedef {{root: Message, replies: Message[], number: number, status: Pin["status"]}} Thread */
+/** @typedef {{root: Message, replies: Message[], number: number, status: Pin["status"]} & Outcome} Thread */
 
 /** @param {State} state */
 export function allMessages(state) {
@@ -21,34 +21,27 @@ function startsThread(message) {
 }
 
 /**
- * @param {Message} root
- * @param {Message[]} replies
- * @returns {Pin["status"]}
- */
-function statusOf(root, replies) {
-  if (root.resolved) return "resolved";
-  if (root.state === "unsent") return "unsent";
-  const last = replies.at(-1) ?? root;
-  return last.fromAgent || last.state === "answered" ? "answered" : "open";
-}
-
-/**
  * @param {Message[]} messages
+ * @param {Record<string, Outcome>} outcomes
  * @returns {Thread[]}
  */
-export function threadsOf(messages) {
+export function threadsOf(messages, outcomes) {
   const roots = messages.filter(startsThread);
   const repliesTo = new Map(roots.map((root) => [root.id, /** @type {Message[]} */ ([])]));
   for (const message of messages) repliesTo.get(message.thread ?? "")?.push(message);
   return roots.map((root, index) => {
     const replies = repliesTo.get(root.id) ?? [];
-    return { root, replies, number: index + 1, status: statusOf(root, replies) };
+    const last = replies.at(-1) ?? root;
+    const text = last.state === "unsent" ? "same" : (outcomes[root.id]?.text ?? "same");
+    const isAnswered = last.fromAgent || text !== "same";
+    const status = root.resolved ? "resolved" : root.state === "unsent" ? "unsent" : isAnswered ? "answered" : "open";
+    return { root, replies, number: index + 1, status, hasReply: last.fromAgent, text };
   });
 }
 
 /** @param {State} state */
 export function allThreads(state) {
-  return threadsOf(allMessages(state));
+  return threadsOf(allMessages(state), state.round?.outcomes ?? {});
 }
 
 /**

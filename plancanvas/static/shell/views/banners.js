@@ -9,6 +9,7 @@ import { banners, placeholder } from "../model/banners.js";
 import { modeForWords, shownHash } from "../model/revisions.js";
 import { withdrawApproval } from "../sending.js";
 import { state, update, watch } from "../store.js";
+import { onDeliberatePress } from "./deliberate.js";
 
 function showDifference() {
   const base = state.review?.approval.approvedRevision ?? null;
@@ -28,7 +29,15 @@ export function startBanners(frame) {
 
   /** @param {Banner} banner */
   function drawn({ tone, text, actions }) {
-    const controls = actions.map((action) => button(...buttons[action]));
+    const controls = actions.map((action) => {
+      const [label, act] = buttons[action];
+      return action === "withdraw"
+        ? onDeliberatePress(
+            button(label, () => {}),
+            act,
+          )
+        : button(label, act);
+    });
     return element("div", { class: `banner ${tone}` }, element("span", {}, text), ...controls);
   }
 
@@ -37,9 +46,12 @@ export function startBanners(frame) {
     const retry = canRetry && button(t("placeholder.retry"), frame.showAgain);
     fill(byId("placeholder"), title && element("h2", {}, title), element("p", {}, text), retry);
   });
-  watch(["review", "plan", "frameTrouble", "connection", "revision", "messages", "outbox", "isStuckBehind"], () => {
-    drawBanners(banners(state));
-  });
+  watch(
+    ["review", "plan", "marks", "frameTrouble", "connection", "revision", "messages", "outbox", "isStuckBehind"],
+    () => {
+      drawBanners(banners(state));
+    },
+  );
   watch(["review", "frameFailure", "connection", "shown"], () => {
     byId("placeholder").hidden = Boolean(shownHash(state));
     drawPlaceholder(placeholder(state));

@@ -1,27 +1,14 @@
 /** The message box, the verdicts, and notices about either. */
 
-/** @import { RunCommand } from "../commands.js" */
-
 import { button, byId, element, fill, setText } from "../../common/dom.js";
 import { t } from "../../common/text.js";
-import { isReadOnly, obstacleToApproval } from "../model/permissions.js";
+import { isReadOnly, obstacleToApproval, wouldRepeatRequest } from "../model/permissions.js";
 import { receipt } from "../model/receipt.js";
-import { approve, sendAll } from "../sending.js";
+import { sendAll } from "../sending.js";
 import { state, update, watch } from "../store.js";
 import { boundTo, createComposer } from "./composer.js";
+import { onDeliberatePress } from "./deliberate.js";
 import { icon } from "./icon.js";
-
-/**
- * The second click of a double click gives no second verdict, and does not pass a warning that the first raised.
- * @param {string} id
- * @param {() => void} act
- */
-function verdictButton(id, act) {
-  const control = /** @type {HTMLButtonElement} */ (byId(id));
-  control.addEventListener("click", (event) => event.detail <= 1 && act());
-  control.addEventListener("keydown", (event) => event.repeat && event.preventDefault());
-  return control;
-}
 
 function drawNotice() {
   const { notice } = state;
@@ -48,8 +35,8 @@ function sendAndShow() {
   sendAll();
 }
 
-/** @param {RunCommand} runCommand */
-export function startFooter(runCommand) {
+/** @param {() => void} approve */
+export function startFooter(approve) {
   const send = button(t("message.send"), sendAndShow, { class: "primary" });
   const composer = createComposer({
     label: t("message.name"),
@@ -59,8 +46,10 @@ export function startFooter(runCommand) {
     buttons: [send],
   });
   fill(byId("message"), composer.root);
-  const requestChanges = verdictButton("request-changes", () => sendAll({ verdict: "request-changes" }));
-  const approval = verdictButton("approve", () => approve() || queueMicrotask(() => runCommand("next-change")));
+  const requestChanges = /** @type {HTMLButtonElement} */ (byId("request-changes"));
+  const approval = /** @type {HTMLButtonElement} */ (byId("approve"));
+  onDeliberatePress(requestChanges, () => sendAll({ verdict: "request-changes" }));
+  onDeliberatePress(approval, approve);
 
   watch(["notice"], drawNotice);
   watch(["drafts", "review", "connection", "outbox"], composer.refresh);
@@ -77,10 +66,14 @@ export function startFooter(runCommand) {
       "revision",
       "comments",
       "editing",
+      "drafts",
+      "round",
+      "viewed",
+      "assets",
     ],
     () => {
       send.disabled = isReadOnly(state);
-      requestChanges.disabled = isReadOnly(state) || !state.review;
+      requestChanges.disabled = isReadOnly(state) || !state.review || wouldRepeatRequest(state);
       const obstacle = obstacleToApproval(state);
       approval.disabled = obstacle !== null;
       setText(byId("receipt"), obstacle ? obstacle.reason : receipt(state));

@@ -6,6 +6,7 @@ import { t } from "../../common/text.js";
 import { isReadOnly } from "../model/permissions.js";
 import { sendAll } from "../sending.js";
 import { state, watch } from "../store.js";
+import { onDeliberatePress } from "./deliberate.js";
 
 function drawProgress() {
   const progress = byId("progress");
@@ -20,11 +21,19 @@ function drawProgress() {
   fill(words, t("header.tasksDone", { done, count }), noun);
 }
 
+/** A review's own secret does not open the inbox. Only a browser that has been given that has a link to it. */
+function drawLogo() {
+  const inbox = browserStorage.read(INBOX_SECRET);
+  if (!inbox) return;
+  byId("home").setAttribute("href", `/#token=${inbox}`);
+  byId("home").ariaLabel = t("header.inbox");
+}
+
 export function startHeader() {
   const end = /** @type {HTMLButtonElement} */ (byId("end"));
-  end.addEventListener("click", () => sendAll({ endSession: true }));
-  const inbox = browserStorage.read(INBOX_SECRET);
-  byId("home").setAttribute("href", inbox ? `/#token=${inbox}` : "/");
+  onDeliberatePress(end, () => sendAll({ endSession: true }));
+  drawLogo();
+  addEventListener("storage", drawLogo);
 
   watch(["plan"], drawProgress);
   watch(["review", "plan", "connection", "outbox"], () => {

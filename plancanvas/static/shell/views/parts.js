@@ -34,7 +34,9 @@ function timeOf({ at }) {
 }
 
 /** @param {Message} message */
-export function stateOf({ state }) {
+export function stateOf({ state: stored, kind }) {
+  // That the agent has spoken since answers what was said in the chat, and nothing else.
+  const state = stored === "answered" && kind !== "chat" ? "delivered" : stored;
   return STATES[state] && element("span", { class: `state ${state}` }, STATES[state]);
 }
 

@@ -6,19 +6,13 @@
 
 import { button, element, fill, whenChanged } from "../../common/dom.js";
 import { t } from "../../common/text.js";
+import { outcomeName } from "../model/outcomes.js";
 import { isReadOnly } from "../model/permissions.js";
 import { placementOf } from "../model/threads.js";
 import { sendOne } from "../sending.js";
 import { state, update } from "../store.js";
 import { boundTo, createComposer } from "./composer.js";
 import { messageOf, quoteOf, thenAndNow, whereOf } from "./parts.js";
-
-const STATUS_NAMES = {
-  unsent: "",
-  open: t("thread.open"),
-  answered: t("thread.answered"),
-  resolved: t("thread.resolved"),
-};
 
 /**
  * @param {string} id
@@ -81,10 +75,14 @@ export function createThreadCard(id, frame, daemon) {
       head,
       element("span", { class: `number ${thread.status}` }, String(thread.number)),
       element("span", { class: "where" }, whereOf(placement)),
-      element("span", { class: "status" }, STATUS_NAMES[thread.status]),
+      element("span", { class: "status" }, outcomeName(thread)),
       !placement?.diff && element("q", { dir: "auto" }, quoteOf(thread.root.anchor)),
     );
-    fill(body, thenAndNow(placement), ...[thread.root, ...thread.replies].map(messageOf));
+    const messages = [thread.root, ...thread.replies];
+    const drawn = messages.map(messageOf);
+    const lastOfPerson = messages.findLastIndex((message) => !message.fromAgent);
+    for (const reply of drawn.slice(lastOfPerson + 1)) reply.classList.add("last-word");
+    fill(body, thenAndNow(placement), ...drawn);
     resolve.textContent = isResolved ? t("thread.reopen") : t("thread.resolve");
   });
 

@@ -5,10 +5,10 @@
 /** @import { Frame } from "../frame.js" */
 /** @import { Thread } from "../model/threads.js" */
 
-import { arrange, byId, element, fill, whenChanged } from "../../common/dom.js";
+import { arrange, button, byId, element, fill, setText, whenChanged } from "../../common/dom.js";
 import { t, tParts } from "../../common/text.js";
 import { isReadOnly } from "../model/permissions.js";
-import { allMessages, filterOf, threadsOf } from "../model/threads.js";
+import { allMessages, allThreads, filterOf } from "../model/threads.js";
 import { flush, state, update, watch } from "../store.js";
 import { createFilters } from "./filters.js";
 import { icon } from "./icon.js";
@@ -76,6 +76,11 @@ export function startTimeline(frame, daemon) {
   let cards = new Map();
   let isAtEnd = true;
   let unsentBefore = 0;
+  /** @type {Set<string>} The agent's messages that have had a card. */
+  const heard = new Set();
+  const hiddenWords = element("span");
+  const showAll = button(t("timeline.showAll"), () => update({ filter: "all" }));
+  const hiddenNote = element("div", { class: "banner info hidden-words" }, hiddenWords, showAll);
 
   /**
    * @param {Message} message
@@ -103,15 +108,27 @@ export function startTimeline(frame, daemon) {
     return thread && (filterOf(thread) === state.filter || isWrittenIn);
   }
 
+  /**
+   * A filter must not swallow what the agent says while it is on.
+   * @param {Message[]} messages
+   */
+  function noteOfHidden(messages) {
+    const said = messages.filter((message) => message.fromAgent);
+    for (const { id, thread } of said) if (cards.has(id) || cards.has(thread ?? "")) heard.add(id);
+    const count = said.filter((message) => !heard.has(message.id)).length;
+    setText(hiddenWords, t("timeline.hidden", { count }));
+    return count ? [hiddenNote] : [];
+  }
+
   timeline.addEventListener("scroll", () => {
     isAtEnd = timeline.scrollHeight - timeline.scrollTop - timeline.clientHeight < NEAR_END_PIXELS;
   });
   const stayAtEnd = () => isAtEnd && !state.activeThread && timeline.scrollTo(0, timeline.scrollHeight);
   new ResizeObserver(stayAtEnd).observe(timeline);
 
-  watch(["messages", "outbox", "drafts", "marks", "filter", "activeThread", "connection", "review"], () => {
+  watch(["messages", "outbox", "drafts", "marks", "round", "filter", "activeThread", "connection", "review"], () => {
     const messages = allMessages(state);
-    const threads = new Map(threadsOf(messages).map((thread) => [thread.root.id, thread]));
+    const threads = new Map(allThreads(state).map((thread) => [thread.root.id, thread]));
     const answers = new Map(messages.map((message) => [message.asked, message]));
     const shown = messages.filter((message) => hasCard(message, threads));
     cards = new Map(
@@ -122,7 +139,8 @@ export function startTimeline(frame, daemon) {
         return [message.id, card];
       }),
     );
-    arrange(timeline, cards.size ? [...cards.values()].map((card) => card.root) : [emptyNote()]);
+    const roots = cards.size ? [...cards.values()].map((card) => card.root) : [emptyNote()];
+    arrange(timeline, [...roots, ...noteOfHidden(messages)]);
     drawFilters([...threads.values()]);
 
     const unsent = shown.filter((message) => message.state === "unsent").length;

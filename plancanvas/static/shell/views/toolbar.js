@@ -1,14 +1,13 @@
 /** Chooses what the frame shows, and steps through what changed. */
 
-/** @import { Revision } from "../../common/wire.js" */
 /** @import { RunCommand } from "../commands.js" */
 /** @import { Daemon } from "../daemon.js" */
 
 import { button, byId, element, fill, setText, whenChanged } from "../../common/dom.js";
 import { t } from "../../common/text.js";
-import { shortTime } from "../../common/words.js";
 import { isReadOnly } from "../model/permissions.js";
-import { currentMarks } from "../model/revisions.js";
+import { revisionDescriber } from "../model/revision-names.js";
+import { currentMarks, steppedIndex } from "../model/revisions.js";
 import { state, update, watch } from "../store.js";
 import { icon } from "./icon.js";
 
@@ -28,18 +27,17 @@ function revisionPicker(label, key, nameOf) {
   const select = element("select", { class: "quiet", "aria-label": label });
   select.addEventListener("change", () => update({ [key]: Number(select.value) || null }));
   const usual = element("option", { value: "" });
-  const drawOptions = whenChanged((/** @type {Revision | undefined} */ _latest) => {
-    const options = [...state.revisions.values()].reverse().map(({ number, at }) => {
-      return element("option", { value: number, title: shortTime(at) }, nameOf(number));
-    });
-    fill(select, usual, ...options);
-  });
+  const drawOptions = whenChanged((/** @type {[number, string][]} */ options) =>
+    fill(select, usual, ...options.map(([value, name]) => element("option", { value }, name))),
+  );
   return {
     select,
     /** @param {string} usualName */
     draw(usualName) {
       setText(usual, usualName);
-      drawOptions(state.revisions.get(state.revisions.size));
+      const described = revisionDescriber(state);
+      const listed = [...state.revisions.values()].reverse();
+      drawOptions(listed.map((revision) => [revision.number, described(nameOf(revision.number), revision)]));
       select.value = String(state[key] ?? "");
       select.hidden = state.revisions.size < 2;
     },
@@ -100,7 +98,20 @@ export function startToolbar(runCommand, daemon) {
   );
 
   watch(
-    ["review", "plan", "marks", "revisions", "mode", "revision", "base", "words", "annotating", "connection"],
+    [
+      "review",
+      "plan",
+      "marks",
+      "revisions",
+      "mode",
+      "revision",
+      "base",
+      "words",
+      "annotating",
+      "connection",
+      "stepped",
+      "messages",
+    ],
     () => {
       const { review, plan } = state;
       byId("toolbar").hidden = !plan;
@@ -115,14 +126,16 @@ export function startToolbar(runCommand, daemon) {
       words.ariaPressed = String(state.words);
       const marks = currentMarks(state);
       if (!marks) return;
-      const isCompared = marks.base !== marks.revision;
+      const isCompared = marks.base !== marks.revision || marks.changes.length > 0;
       base.draw(isCompared ? t("toolbar.sinceRead") : t("toolbar.compare"));
-      changes.hidden = base.select.hidden;
+      changes.hidden = base.select.hidden && !marks.changes.length;
       count.hidden = !isCompared;
       // Such an edit still makes another file, which an approval would cover.
       const isSpacingOnly = marks.baseSha256 !== marks.sha256;
       const none = isSpacingOnly ? t("changes.noWords") : t("changes.none");
-      setText(count, marks.changes.length ? t("changes.count", { count: marks.changes.length }) : none);
+      const place = { number: steppedIndex(state) + 1, count: marks.changes.length };
+      const some = place.number ? t("changes.position", place) : t("changes.count", place);
+      setText(count, place.count ? some : none);
       changes.classList.toggle("some", marks.changes.length > 0);
       steps.hidden = !marks.changes.length;
       read.disabled = state.connection !== "open";

@@ -1,0 +1,34 @@
+/** The changes that have not been on screen, and what Approve makes of them. */
+
+/** @import { State } from "./state.js" */
+
+import { shownHash } from "./revisions.js";
+
+const JUST_CHANGED_MS = 2000;
+
+/**
+ * @param {State} state
+ * @returns {string[] | null} Null until the daemon has said it of the very text and assets on screen.
+ */
+export function unseenIds(state) {
+  const { round, viewed, assets } = state;
+  if (!round || round.sha256 !== shownHash(state)) return null;
+  if (Object.entries(round.assets).some(([path, sha256]) => (assets.hashes[path] ?? sha256) !== sha256)) return null;
+  return round.unseen.filter((id) => !viewed.has(id));
+}
+
+/**
+ * Why Approve asks first, if it does.
+ * @param {State} state
+ * @param {number} now
+ * @returns {{unseen: number} | null} With none unseen, the plan changed too lately to have been read.
+ */
+export function doubtAboutApproval(state, now) {
+  const { shown, revisions } = state;
+  const unseen = unseenIds(state);
+  if (unseen?.length) return { unseen: unseen.length };
+  if (!shown) return null;
+  const isUncounted = unseen === null && (revisions.size > 1 || Number.isFinite(shown.changedAt));
+  const isJustChanged = now - shown.changedAt < JUST_CHANGED_MS;
+  return (isUncounted || isJustChanged) && !shown.isPointedOut ? { unseen: 0 } : null;
+}
