@@ -32,6 +32,7 @@ lint: .venv/.development node_modules
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
 	npx biome ci --error-on-warnings
 	npx tsc
 	node --test --test-reporter=dot tests/page/lint/*.test.js

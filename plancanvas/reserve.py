@@ -1,4 +1,4 @@
-"""Room that is set aside for `forget`, since on a full disk even deleting from the database needs some."""
+"""Room that is set aside for a withdrawal, and for `forget`: on a full disk even deleting needs some."""
 
 import os
 from contextlib import suppress

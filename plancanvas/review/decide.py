@@ -52,8 +52,8 @@ def decide(situation: Situation, event: events.Event) -> Change:
             reading_rules.load(change, event)
         case events.Titled(title):
             change.review = review._replace(title=title)
-        case events.Moved(file):
-            change.review = review._replace(file=file)
+        case events.Moved(file, project):
+            change.review = review._replace(file=file, project=project)
         case events.Imported(entries, phase):
             change.review = review._replace(phase=phase or review.phase)
             for content, state, at in entries:

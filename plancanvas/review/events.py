@@ -162,6 +162,7 @@ class Titled:
 @dataclass(frozen=True)
 class Moved:
     file: str
+    project: str
 
 
 @dataclass(frozen=True)

@@ -80,9 +80,9 @@ def stale_approval(revision: int) -> Failure:
 
 def _add(change: Change, item: Item) -> None:
     content = _completed_answer(change, item.content, item.label) if isinstance(item.content, Answer) else item.content
-    root = change.thread_of(item.thread) if item.thread else None
+    root = change.thread_of(item.thread) if change.message(number_of(item.thread)) else None
     if item.thread and root is None:
-        raise refusal(item.label, "`thread` must be the id of a comment")
+        raise refusal(item.label, "`thread` must be the id of a comment of this review")
     if root:
         change.put(replace(root, resolved=False))
     if isinstance(content, Verdict) and not content.approves:

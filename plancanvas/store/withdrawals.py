@@ -7,9 +7,18 @@ bring an approval back.
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 
 from plancanvas.errors import Failure
 from plancanvas.files import write_atomically
+from plancanvas.store.database import Database
+
+_NEWEST_WITHDRAWN = """
+SELECT approval.key, max(approval.number) FROM messages AS approval
+JOIN messages AS later USING (key, generation, kind)
+WHERE kind = 'verdict' AND later.number > approval.number
+AND json_extract(approval.body, '$.verdict') = 'approve' AND json_extract(later.body, '$.verdict') != 'approve'
+GROUP BY approval.key"""
 
 
 def withdrawn_through(database_path: str, key: str) -> int:
@@ -40,3 +49,11 @@ def note_withdrawal(database_path: str, key: str, approval_number: int) -> None:
 
 def _path(database_path: str, key: str) -> str:
     return os.path.join(os.path.dirname(database_path), "files", key, "withdrawn")
+
+
+def note_all_withdrawals(database: Database) -> None:
+    """For those from before such notes were kept, and those whose notes went with a deleted folder."""
+    for key, number in database.rows(_NEWEST_WITHDRAWN):
+        with suppress(Failure):
+            if withdrawn_through(database.path, key) < number:
+                note_withdrawal(database.path, key, number)

@@ -3,6 +3,7 @@
 import json
 import random
 import re
+import sys
 
 import pytest
 from playwright.sync_api import expect
@@ -223,3 +224,20 @@ def test_the_logo_is_a_link_only_where_it_leads_to_the_inbox(agent, browser, rev
     canvas.page.get_by_role("link", name="All reviews").click()
     expect(canvas.page.get_by_text("project / plan.md")).to_be_visible()
     expect(canvas.page).to_have_title(re.compile("Reviews"))
+
+
+def test_an_approval_that_is_withdrawn_while_no_daemon_runs_never_reaches_the_agent(agent, browser, review):
+    browser.tolerate()
+    plan, canvas = review()
+    canvas.approve()
+    expect(canvas.banners).to_contain_text("You approved")
+    agent.run("stop")
+    expect(canvas.presence).to_have_text("Disconnected")
+    canvas.button("Withdraw approval").press("Enter")
+    expect(canvas.banners).to_contain_text("your approval still counts")
+    # However slow this machine is, the tab is back in time.
+    patient = (
+        "from plancanvas.daemon.service import delivery; delivery.RECONNECT_SECONDS = 20; import plancanvas.__main__"
+    )
+    agent.spawn([sys.executable, "-c", patient, "server"]).stderr.readline()
+    assert [item.get("verdict") for item in agent.items(plan)] == [None, "request-changes"]

@@ -257,7 +257,8 @@ class Review(RuleBasedStateMachine):
         assert entry["yourTurn"] == state["yourTurn"] == model.is_persons_turn
         assert (state["canWrite"], state["canApprove"]) == (model.ended_by != "user", not model.ended_by)
         assert state["canWithdraw"] == (model.approval != "unapproved")
-        assert [each["id"] for each in pushed["messages"]] == [each.id for each in model.current]
+        shown = [each.id for each in model.said if each.review == model.review or each in model.undelivered]
+        assert [each["id"] for each in pushed["messages"]] == shown
 
 
 TestReview = Review.TestCase

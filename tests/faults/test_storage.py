@@ -155,3 +155,36 @@ def test_on_a_full_disk_check_pending_and_forget_work(agent, small_disk, daemon)
     fill(agent)
     assert agent.run("forget", plan, "--force")["status"] == "forgotten"
     assert agent.run("pending")["status"] == "clear"
+
+
+def test_on_a_full_disk_an_approval_can_be_withdrawn(agent, small_disk):
+    plan, person = agent.open()
+    person.send(APPROVE, revision=1)
+    fill(agent)
+    assert person.post(*[chat("x" * 1000)] * 50).status == 507
+    person.send(REQUEST_CHANGES)
+    assert agent.run("check", plan, exits=1)["status"] == "unapproved"
+
+
+def test_a_withdrawal_whose_note_is_missing_is_noted_at_the_next_start(agent):
+    plan, person = agent.open()
+    person.send(APPROVE, revision=1)
+    agent.run("stop")
+    shutil.copy(agent.state_dir / "reviews.db", agent.folder / "backup")
+    agent.run("open", plan)
+    person.send(REQUEST_CHANGES)
+    agent.run("stop")
+    shutil.rmtree(agent.state_dir / "files")
+    agent.run("open", plan)
+    agent.run("stop")
+    shutil.copy(agent.folder / "backup", agent.state_dir / "reviews.db")
+    assert agent.run("check", plan, exits=1)["status"] == "unapproved"
+
+
+def test_a_request_for_changes_counts_in_whichever_review_of_a_file_it_is_made(agent):
+    (_, first), (plan, second) = agent.open(name="a/plan.md"), agent.open(name="b/plan.md")
+    second.send(APPROVE, revision=1)
+    shutil.rmtree(agent.folder / "a")
+    os.symlink("b", agent.folder / "a")
+    first.send(REQUEST_CHANGES)
+    assert agent.run("check", plan, exits=1)["status"] == "unapproved"

@@ -110,7 +110,8 @@ class Methods:
         # A waiter from the first release, which outlives its daemon, posts its one reply here.
         if params.text("reply").strip():
             _reply(live, (events.Response(params.text("reply")),), request_id)
-        return reports.delivery(await delivery.wait(self._to_deliver_from(params, live), event, timeout_ms))
+        live = self._to_deliver_from(params, live)
+        return reports.delivery(await delivery.wait(live, event, timeout_ms, self._service.started_at))
 
     async def on_confirm(self, params: Fields, peer: int) -> Json:
         """Whether an approval that `await` was given still holds. The command may have been paused since."""

@@ -28,6 +28,7 @@ from plancanvas.reserve import keep_reserve
 from plancanvas.settings import Settings
 from plancanvas.store.database import Database
 from plancanvas.store.ecc import import_sessions
+from plancanvas.store.withdrawals import note_all_withdrawals
 
 log = logging.getLogger(__name__)
 # Long enough to outlast a command that is only testing the lock.
@@ -91,6 +92,7 @@ async def _start(
     settings: Settings, database: Database, secrets: Secrets, listeners: Listeners, stop: Callable[[str], None]
 ) -> tuple[Service, ControlServer]:
     page_build()
+    note_all_withdrawals(database)
     service = Service(settings, database, secrets, listeners.origin)
     service.warning = f"{import_sessions(database, settings.ecc_files)} {rescue_warning(settings)}".strip()
     reaper = Reaper(settings.idle_ms, is_busy=lambda: service.is_busy or control.is_busy, stop=stop)

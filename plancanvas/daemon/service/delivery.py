@@ -1,6 +1,7 @@
 """Parks an `await` until there is something to tell it."""
 
 import asyncio
+import time
 from dataclasses import dataclass, replace
 
 from plancanvas.daemon.service.agent_side import Outcome, Waiter
@@ -10,6 +11,10 @@ from plancanvas.review.events import Acknowledged, Offered, Waited
 from plancanvas.review.messages import State, approves
 from plancanvas.review.model import Phase
 from plancanvas.review.standing import Standing
+
+# A tab that has lost its daemon tries again every second.
+RECONNECT_SECONDS = 2
+_LOOK_SECONDS = 0.05
 
 
 @dataclass(frozen=True)
@@ -22,7 +27,8 @@ class Delivery:
     repeated: frozenset[int] = frozenset()
 
 
-async def wait(live: LiveReview, event: Waited, timeout_ms: int | None) -> Delivery:
+async def wait(live: LiveReview, event: Waited, timeout_ms: int | None, started_at: float) -> Delivery:
+    """`started_at` is the daemon's."""
     live.record(event)
     if live.review.waiter_id != event.id:
         return Delivery(Outcome.SUPERSEDED)
@@ -30,6 +36,7 @@ async def wait(live: LiveReview, event: Waited, timeout_ms: int | None) -> Deliv
     waiter = Waiter(live.review.agent)
     live.agent_side.seat(waiter)
     try:
+        await _let_tabs_return(live, started_at, timeout_ms)
         await live.file.refresh()
         return await _park(live, waiter, timeout_ms)
     finally:
@@ -39,6 +46,18 @@ async def wait(live: LiveReview, event: Waited, timeout_ms: int | None) -> Deliv
 def acknowledge(live: LiveReview, numbers: frozenset[int]) -> None:
     live.record(Acknowledged(numbers))
     live.agent_side.signal(None if live.agent_side.waiter else "thinking")
+
+
+async def _let_tabs_return(live: LiveReview, started_at: float, timeout_ms: int | None) -> None:
+    """The person may have withdrawn a stored approval while no daemon ran. That is still in their tab."""
+    receipt = live.standing.receipt
+    if receipt is None or receipt.number > live.newest_at_start:
+        return
+    give_up = started_at + RECONNECT_SECONDS
+    if timeout_ms is not None:
+        give_up = min(give_up, time.monotonic() + timeout_ms / 1000)
+    while time.monotonic() < give_up and live.standing.is_approved and live.review.tally.undelivered:
+        await asyncio.sleep(_LOOK_SECONDS)
 
 
 async def _park(live: LiveReview, waiter: Waiter, timeout_ms: int | None) -> Delivery:

@@ -9,6 +9,7 @@ from plancanvas.daemon.service.live_review import LiveReview
 from plancanvas.daemon.service.marks import note_assets
 from plancanvas.daemon.service.service import Service
 from plancanvas.errors import Failure, Json
+from plancanvas.reserve import release_reserve
 from plancanvas.review.anchors import Anchor
 from plancanvas.review.batch import Batch, Posted
 from plancanvas.review.change import Change
@@ -18,6 +19,8 @@ from plancanvas.review.model import Review
 from plancanvas.review.person_rules import ends_round, stale_approval
 from plancanvas.review.pointing import Pointing, completed, located
 from plancanvas.review.snapshot import AssetHashes
+from plancanvas.store.reviews import find_key
+from plancanvas.system import real_path
 
 if TYPE_CHECKING:
     from plancanvas.render.describe import Describer
@@ -47,11 +50,29 @@ async def submit(service: Service, live: LiveReview, batch: Batch) -> Json:
     if batch.approves:
         live.file.refresh_now()
     event, before = Sent(tuple(items), revision, batch.ends_review), live.review
-    answer = live.record_once(event, request_id, receipt, assets)
+    requests_changes = any(isinstance(item.content, Verdict) and not item.content.approves for item in items)
+    try:
+        answer = live.record_once(event, request_id, receipt, assets)
+    except Failure as failure:
+        # Until it is stored, the approval goes on passing `check`.
+        is_withdrawal = requests_changes and before.has_approved
+        if failure.code != "storage-failed" or not is_withdrawal or not release_reserve(service.settings):
+            raise
+        answer = live.record_once(event, request_id, receipt, assets)
+    if requests_changes:
+        _withdraw_from_twin(service, live)
     # Afterwards, so that Send does not wait for a comparison. If it is cut off, the marks merely stay.
     if revision and ends_round(event, before):
         service.tasks.spawn(reading.end_round(live, revision))
     return answer
+
+
+def _withdraw_from_twin(service: Service, live: LiveReview) -> None:
+    """Where this review's path has come to lead to a file with a review of its own, `check` asks that one."""
+    twin = service.live(find_key(service.database, real_path(live.review.file)))
+    if twin and twin is not live and twin.review.has_approved:
+        verdict = Verdict(text="Requested in another review of this file.", approves=False, sha256=twin.review.sha256)
+        twin.record(Sent((Item("The verdict", verdict, twin.review.revision),), twin.review.revision, False))
 
 
 async def _assets_read(live: LiveReview, batch: Batch, revision: int) -> AssetHashes:

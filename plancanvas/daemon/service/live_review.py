@@ -37,6 +37,8 @@ class LiveReview:
         self.reading_turn = asyncio.Lock()
         # Each tab's way to be told of a change.
         self.tabs: set[Callable[[], None]] = set()
+        # The person's newest message from before this was taken up.
+        self.newest_at_start = review.tally.newest
         self.used_at = time.monotonic()
         self._on_change = on_change
 

@@ -40,6 +40,7 @@ class Service:
         self.inboxes: set[Callable[[], None]] = set()
         # Said with each `open`.
         self.warning = ""
+        self.started_at = time.monotonic()
         self.in_use: dict[str, LiveReview] = {}
         self._overview = Overview(database)
         self.tasks.each_tick(
@@ -68,7 +69,7 @@ class Service:
         """By its real path. A review whose stored path now leads there follows."""
         live = self.live(find_key(self.database, file))
         if live and live.review.file != file:
-            live.record(Moved(file))
+            live.record(Moved(file, real_path(live.review.project)))
             self._watcher.unwatch(live.file.path)
             live.file.path = file
             self._watcher.watch(file)

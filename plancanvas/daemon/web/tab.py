@@ -18,7 +18,7 @@ from plancanvas.errors import Failure
 from plancanvas.review import events
 from plancanvas.review.batch import read_assets
 from plancanvas.review.fields import Fields
-from plancanvas.review.messages import Message
+from plancanvas.review.messages import UNDELIVERED, Message
 from plancanvas.review.source import Span, common_ends
 
 log = logging.getLogger(__name__)
@@ -122,7 +122,14 @@ class Tab:
         live, before = self._live, self._state
         state = review_state(self._service, live)
         is_fresh = before is None or before["generation"] != state["generation"]
-        current = live.conversation.of_generation(state["generation"])
+        # A verdict stays in the review that it was given in, but is shown for as long as it is on its way.
+        current = [
+            each
+            for each in live.conversation
+            if each.generation == state["generation"]
+            or each.state in UNDELIVERED
+            or (not is_fresh and each.number in self._messages)
+        ]
         messages = [each for each in current if is_fresh or self._messages.get(each.number) is not each]
         if messages or state != before:
             known = 0 if is_fresh or before is None else before["revision"]

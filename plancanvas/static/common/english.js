@@ -125,6 +125,7 @@ export const ENGLISH = {
   "banner.approved": "You approved revision {revision} ({hash}).",
   "banner.departs": "The plan departs from what you approved, revision {revision} ({hash}).",
   "banner.assets": "Changed beside the plan: {paths}.",
+  "banner.withdrawalUnsent": "Your withdrawal is not sent yet, so your approval still counts. Tell the agent yourself.",
   "banner.lapsed": "Your approval lapsed before the agent got it.",
   "banner.thenApproveAgain": "{reason} Read the changes, then approve again.",
   "banner.verdictLost": "A later verdict was lost with part of plancanvas's store, so your approval does not count.",
@@ -151,6 +152,9 @@ export const ENGLISH = {
   "comment.line": "Line {line}",
   "comment.lines": "Lines {first}–{last}",
   "comment.detached": "Detached: this text is gone",
+
+  "draft.about": "On “{words}”:",
+  "draft.moved": "A reply that you had begun has lost its place, and is now in the message box.",
 
   "suggestion.replace": "Replace {old} with {new}",
   "suggestion.delete": "Delete {old}",
@@ -286,7 +290,7 @@ export const ENGLISH = {
   "obstacle.approved": "Approved. Requesting changes withdraws that.",
   "obstacle.unsent": "Your approval is not sent yet.",
   "obstacle.oldRevision": "Only the latest revision can be approved.",
-  "obstacle.noFile": "The plan can be approved once its file is back.",
+  "obstacle.noFile": "The plan can be approved once its file is back, and can be stored.",
   "obstacle.notShown": "The plan can be approved once it is shown.",
 
   "sending.refused": "{reason} Nothing was sent, and what you wrote is kept.",

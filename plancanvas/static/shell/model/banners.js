@@ -5,7 +5,7 @@
 
 import { t } from "../../common/text.js";
 import { shortHash } from "../../common/words.js";
-import { canWithdraw } from "./permissions.js";
+import { canWithdraw, isWaiting } from "./permissions.js";
 import { currentMarks, showsOldRevision } from "./revisions.js";
 
 /** @typedef {"showLatest" | "showAgain" | "showDifference" | "withdraw" | "dismiss"} Action */
@@ -25,15 +25,19 @@ function banner(tone, text, ...actions) {
  * @param {State} state
  * @param {Review} review
  */
-function approvalBanner(state, { approval, canApprove, verdictLost }) {
+function approvalBanner(state, { approval, canApprove, verdictLost, problem }) {
   if (verdictLost) return banner("warn", t("banner.verdictLost"));
+  const isHeldUp = state.connection !== "open" || state.notice?.lastsUntilSent;
+  if (approval.status === "approved" && isHeldUp && isWaiting(state, "request-changes")) {
+    return banner("warn", t("banner.withdrawalUnsent"));
+  }
   const approved = { revision: approval.approvedRevision ?? 0, hash: shortHash(approval.approvedSha256) };
   /** @type {Action[]} */
   const withdraw = canWithdraw(state) ? ["withdraw"] : [];
   if (approval.status === "approved") return banner("good", t("banner.approved", approved), ...withdraw);
   if (approval.status === "changed") {
     const reason = t("banner.departs", approved);
-    const text = canApprove ? t("banner.thenApproveAgain", { reason }) : reason;
+    const text = canApprove && !problem ? t("banner.thenApproveAgain", { reason }) : reason;
     return banner("warn", text, "showDifference", ...withdraw);
   }
   const lastVerdict = [...state.messages.values()].findLast((message) => message.kind === "verdict");

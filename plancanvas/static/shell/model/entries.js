@@ -40,6 +40,7 @@ const DRAFT_FIELDS = {
   text: isText,
   attachments: listOf(isText),
   choices: optional(listOf(isText)),
+  about: optional(isText),
   returned: optional(listOf(isText)),
 };
 const isDraft = shape(DRAFT_FIELDS);

@@ -10,6 +10,8 @@ import { storedUids, waitingBatches } from "./batches.js";
 import { draftIn, hasContent, joined, strandedDrafts } from "./drafts.js";
 import { isKind, readEntry } from "./entries.js";
 
+const ABOUT_CHARS = 120;
+
 /** @typedef {ReturnType<typeof createSaved>} Saved */
 /** @typedef {{kind: Kind, name: string, remains: Remains}} Damaged */
 
@@ -73,7 +75,8 @@ export function createSaved({ state, update, warn }, storage, prefix) {
    * @param {Partial<Draft>} patch
    */
   function editDraft(box, patch) {
-    const draft = { ...draftIn(state, box), ...patch, uid: crypto.randomUUID() };
+    const about = state.messages.get(box)?.text.slice(0, ABOUT_CHARS);
+    const draft = { ...draftIn(state, box), ...(about ? { about } : {}), ...patch, uid: crypto.randomUUID() };
     save("drafts", box, draft.text || hasContent(draft) ? draft : null);
   }
 
@@ -107,8 +110,10 @@ export function createSaved({ state, update, warn }, storage, prefix) {
 
   function rescueStrandedDrafts() {
     for (const [box, draft] of strandedDrafts(state)) {
-      putBack("message", { ...draft, text: [...(draft.choices ?? []), draft.text].join("\n"), choices: undefined });
+      const lines = [draft.about && t("draft.about", { words: draft.about }), ...(draft.choices ?? []), draft.text];
+      putBack("message", { ...draft, text: lines.filter(Boolean).join("\n"), choices: undefined });
       save("drafts", box, null);
+      warn(t("draft.moved"));
     }
   }
 

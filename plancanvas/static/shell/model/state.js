@@ -10,6 +10,7 @@
  * @property {string} text
  * @property {string[]} attachments
  * @property {string[]} [choices]
+ * @property {string} [about] The start of the comment or question that it answers, in case that goes away.
  * @property {string[]} [returned] The drafts that were put back into this one.
  */
 

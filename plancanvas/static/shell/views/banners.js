@@ -47,7 +47,18 @@ export function startBanners(frame) {
     fill(byId("placeholder"), title && element("h2", {}, title), element("p", {}, text), retry);
   });
   watch(
-    ["review", "plan", "marks", "frameTrouble", "connection", "revision", "messages", "outbox", "isStuckBehind"],
+    [
+      "review",
+      "plan",
+      "marks",
+      "notice",
+      "frameTrouble",
+      "connection",
+      "revision",
+      "messages",
+      "outbox",
+      "isStuckBehind",
+    ],
     () => {
       drawBanners(banners(state));
     },
