@@ -74,8 +74,10 @@ class Comparison:
         return 0
 
     def _only_occurrence(self, quote: str) -> tuple[int, int] | None:
-        """Finds text whose block was split, or merged into another."""
-        if len(quote) < DISTINCTIVE_CHARS or not self.old.text.count(quote) == self.new.text.count(quote) == 1:
+        """Finds text whose block was split, merged into another, or too short for the alignment to follow its move."""
+        if not self.old.text.count(quote) == self.new.text.count(quote) == 1:
+            return None
+        if len(quote) < DISTINCTIVE_CHARS and not (_is_segment(self.old, quote) and _is_segment(self.new, quote)):
             return None
         start = self.new.text.index(quote)
         return start, start + len(quote)
@@ -124,6 +126,14 @@ class Comparison:
 def _extent_of_words(source: Segmented, index: int) -> tuple[int, int] | None:
     words = [token for token in tokens_of(source, source.segments[index]) if not token.is_markup]
     return (min(word.start for word in words), max(word.end for word in words)) if words else None
+
+
+def _is_segment(source: Segmented, text: str) -> bool:
+    start = source.text.index(text)
+    extent = start, start + len(text)
+    return any(
+        source.trimmed(*source.extent(source.segments[each])) == extent for each in source.reaching_into(*extent)
+    )
 
 
 def _weight(run: list[Piece]) -> int:

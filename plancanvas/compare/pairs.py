@@ -62,7 +62,7 @@ class Pairs:
                 self.forward |= {olds[old]: news[new] for old, new in twins}
 
     def _pair_short_moves(self) -> None:
-        """Too short to carry a comment, but if each revision has it once, it was not written anew."""
+        """Too short for the alignment, but if each revision has it once, it was not written anew."""
         taken = set(self.forward.values())
         arrived = {_looks(segment): new for new, segment in enumerate(self.new) if new not in taken and segment.key}
         counts = Counter(segment.key for segment in self.old + self.new) if arrived else Counter()

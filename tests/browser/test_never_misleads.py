@@ -78,6 +78,62 @@ def test_a_change_with_no_place_on_the_page_is_shown_in_the_source(review):
     expect(canvas.page.locator("#receipt")).not_to_contain_text("unseen")
 
 
+@pytest.mark.parametrize(
+    "part",
+    [
+        "<p>Shown <span hidden>alpha</span></p>",
+        "<div style='display: none'>alpha</div>",
+        "<div>Shown<script>const name = 'alpha'</script></div>",
+        "<style>.alpha { color: red }</style>",
+    ],
+)
+def test_what_shares_a_line_with_visible_text_is_not_seen_along_with_it(review, part):
+    plan, canvas = review(f"<h1>The plan</h1>{part}<p>End</p>", name="plan.html")
+    plan.write_text(plan.read_text().replace("alpha", "omega").replace("The plan", "The new plan"))
+    expect(canvas.changes).to_have_text("2 changes")
+    # The heading has had its time.
+    expect(canvas.page.locator("#receipt")).to_contain_text("1 change unseen")
+    canvas.button("Previous change").click()
+    expect(canvas.button("Source")).to_have_attribute("aria-pressed", "true")
+    expect(canvas.page.locator("#receipt")).not_to_contain_text("unseen")
+
+
+def test_a_script_beside_the_plan_is_not_seen_along_with_its_line(agent, review):
+    script = agent.write("// Keep", "fill.js")
+    _, canvas = review("<h1>Plan</h1><script src=fill.js></script>", name="plan.html")
+    canvas.say("Hm")
+    script.write_text("// Drop")
+    expect(canvas.changes).to_have_text("1 change")
+    canvas.button("Next change").click()
+    expect(canvas.button("Source")).to_have_attribute("aria-pressed", "true")
+
+
+WORD_ON_TOP = """(body, word) => {
+  const walker = document.createTreeWalker(body, NodeFilter.SHOW_TEXT), range = new Range();
+  while (walker.nextNode() && !walker.currentNode.data.includes(word));
+  const node = walker.currentNode, at = node.data.indexOf(word);
+  range.setStart(node, at);
+  range.setEnd(node, at + 1);
+  const box = range.getBoundingClientRect();
+  return document.elementsFromPoint(box.x + 2, box.y + 5).includes(node.parentElement);
+}"""
+
+
+def test_steps_reach_each_edit_of_a_wide_and_tall_block_and_the_arrow_stays_put(review):
+    wide, tall = "--some-flag=value " * 20, "".join(f"step {number}\n" for number in range(150))
+    plan, canvas = review(f"Start here.\n\n```\nrun {wide}harmless\n{tall}keep the data\n```\n")
+    plan.write_text(plan.read_text().replace("here", "now").replace("harmless", "forced").replace("keep", "drop"))
+    expect(canvas.page.locator("#receipt")).to_contain_text(re.compile("(1 change|2 changes) unseen"))
+    arrow = canvas.button("Next change")
+    before = arrow.bounding_box()
+    for word in ("now", "forced", "drop"):
+        expect(canvas.page.locator("#receipt")).to_contain_text("unseen")
+        arrow.click()
+        until(lambda word=word: canvas.body.evaluate(WORD_ON_TOP, word))
+        assert arrow.bounding_box() == before
+    expect(canvas.page.locator("#receipt")).not_to_contain_text("unseen")
+
+
 def test_a_message_unmarks_only_what_was_in_view_and_approve_asks_about_the_rest(agent, browser, review):
     plan, canvas = second_round(review, ["added", "deep line", "fold", "first row"])
     canvas.text("entirely fresh").scroll_into_view_if_needed()
@@ -188,7 +244,7 @@ def test_each_comment_says_what_came_of_it_and_the_summary_leads_to_the_rest(age
     agent.run("reply", plan, "--batch", "-", stdin=json.dumps([{"to": "fb-2", "text": "Law"}, {"text": "All done"}]))
     expect(canvas.timeline.locator(".head .status")).to_have_text(["Applied", "Replied", "Text changed", "Nothing yet"])
     expect(canvas.page.locator("#round")).to_contain_text(
-        "Your 4 comments: 1 applied, 1 replied to, 1 edited without a reply, 1 with nothing yet."
+        "Your 4 open comments: 1 applied, 1 replied to, 1 edited without a reply, 1 with nothing yet."
     )
     expect(canvas.timeline.get_by_role("article").get_by_text("Answered")).to_have_count(0)
     canvas.button("Next with nothing yet").click()

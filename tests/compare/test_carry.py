@@ -55,6 +55,13 @@ def test_through_a_move_of_repeated_text():
     assert [follow(after, "Run the smoke tests", nth)[0] for nth in (0, 1)] == [12, 5]
 
 
+def test_through_the_move_of_a_short_paragraph_that_each_revision_has_once():
+    rest = "Alpha retries three times.\n\nBravo uses Redis for the cache.\n\nCharlie deploys on Friday.\n\n"
+    comparison = compare(f"{rest}Golf stays.\n", f"Golf stays.\n\n{rest}")
+    assert comparison.carry(Span(7, 0, 7, 11)) == Span(1, 0, 1, 11)
+    assert comparison.carry(Span(7, 0, 7, 4)) is None
+
+
 def test_the_third_occurrence_in_a_line_stays_the_third():
     after = PLAN.replace("We retry", "At first we retry")
     assert follow(after, "retry", 2) == (13, after.splitlines()[12].rindex("retry"), "retry")

@@ -47,7 +47,7 @@
  *   | {type: "picked", sha256: string, anchor: Anchor, box: Box, exact: boolean, touch: boolean}
  *   | {type: "broken-diagram", sha256: string, anchor: Anchor, error: string}
  *   | {type: "viewed", sha256: string, ids: string[]}
- *   | {type: "not-revealed", index: number}
+ *   | {type: "not-revealed" | "partly-revealed", index: number}
  *   | {type: "printing", isOver: boolean}
  *   | {type: "subject", box: Box | null}
  *   | {type: "pin", id: string, focus: boolean}

@@ -1,9 +1,7 @@
 /** Where on the page a change is. */
 
-/** @import { Mark } from "../common/wire.js" */
-/** @import { Surface } from "./surface.js" */
-
-import { elementAt } from "./surface.js";
+/** @import { Mark, Span } from "../common/wire.js" */
+/** @import { Surface, Target } from "./surface.js" */
 
 // How many lines may lie between removed text and the next that shows.
 const BLANK_LINES = 8;
@@ -22,6 +20,8 @@ const MAX_SPOTS = 20;
  * @returns {Place}
  */
 export function placeOf(surface, change) {
+  const showing = surface.showing?.(change);
+  if (showing) return { change, elements: showing };
   const shown = change.lines ? surface.onLines(...change.lines) : (surface.ghostsOf?.(change) ?? []);
   if (shown.length || change.lines) return { change, elements: shown };
   const after = change.after ?? 0;
@@ -46,18 +46,33 @@ function firstBelow(surface, line, except) {
 }
 
 /**
- * The smallest elements that hold its edited words, such as a cell or a line of code.
+ * Where words were only taken out, those on either side stand for them.
+ * @param {Span} span
+ * @returns {Span}
+ */
+function notEmpty([line, column, endLine, endColumn]) {
+  const margin = line === endLine && column === endColumn ? 1 : 0;
+  return [line, Math.max(column - margin, 0), endLine, endColumn + margin];
+}
+
+/**
+ * Its edited words, or else the smallest elements that hold them. Some may be hidden.
  * @param {Surface} surface
  * @param {Place} place
+ * @returns {Target[]}
  */
 export function spotsOf(surface, { change, elements }) {
+  // Of new text in an HTML plan, one part can show while another does not.
+  if (surface.showing && !change.edits.length) {
+    return elements.filter((each) => !each.checkVisibility() && each.textContent.trim()).slice(0, MAX_SPOTS);
+  }
   const stride = Math.ceil(change.edits.length / MAX_SPOTS);
-  const spots = change.edits
-    .filter((_, index) => index % stride === 0)
-    .map(({ span }) => surface.find({ span, selector: "", tag: "", snippet: "" }))
-    .map((found) => (found instanceof Range ? elementAt(found.startContainer) : found))
-    .filter((spot) => spot?.checkVisibility() && elements.some((element) => element.contains(spot)));
-  return [...new Set(/** @type {Element[]} */ (spots))];
+  return change.edits
+    .filter((_, index) => index % stride === 0 || index === change.edits.length - 1)
+    .flatMap(({ span }) => {
+      const words = { span: notEmpty(span), selector: "", tag: "", snippet: "", textRange: { text: "" } };
+      return surface.find(words) ?? [];
+    });
 }
 
 /**

@@ -5,20 +5,17 @@
 
 import { extentOf, placeOf, spotsOf } from "./change-places.js";
 import { on, tell } from "./channel.js";
+import { isOnScreen, showsBetween } from "./on-screen.js";
 import { reveal } from "./scrolling.js";
 
 const LOOK_MS = 250;
 // In view at so many looks in a row, so that scrolling past does not count.
 const LOOKS_NEEDED = 3;
-// Of a change that is taller than this share of the window, that much must show.
-const TALL_SHARE = 0.4;
-const SLACK_PIXELS = 4;
 
-/** @param {{top: number, bottom: number} | null} box */
-function isInWindow(box) {
-  if (!box) return false;
-  const shown = Math.min(box.bottom, innerHeight) - Math.max(box.top, 0);
-  return shown >= Math.min(box.bottom - box.top, TALL_SHARE * innerHeight) - SLACK_PIXELS;
+/** @param {Place} place */
+function isInWindow(place) {
+  const extent = extentOf(place);
+  return extent !== null && showsBetween(extent.top, extent.bottom, 0, innerHeight);
 }
 
 /**
@@ -30,8 +27,8 @@ export function startChangeSight(surface, moveCursor) {
   let places = [];
   /** @type {Set<string>} */
   let unseen = new Set();
-  /** @type {Map<Place, {spots: Element[], looks: Map<Element | null, number>}>} */
-  let watched = new Map();
+  /** @type {Map<Place, number[]>} For each edited spot, or else for the change as a whole. */
+  let looks = new Map();
   /** @type {Set<Element>} Those that no scrolling box, in the plan or around it, cuts off. */
   const unclipped = new Set();
   const clipping = new IntersectionObserver((entries) => {
@@ -45,28 +42,27 @@ export function startChangeSight(surface, moveCursor) {
   }
 
   /**
-   * Each edited spot must have had its turn. Null stands for the change as a whole.
    * @param {Place} place
+   * @param {number} worth How many looks this one counts for.
+   * @returns {boolean} Whether each spot has had its turn.
    */
+  function look(place, worth) {
+    const spots = spotsOf(surface, place);
+    const showing = spots.length ? spots.map(isOnScreen) : [isInWindow(place)];
+    const counts = showing.map((shows, index) => {
+      const count = looks.get(place)?.[index] ?? 0;
+      return shows || count >= LOOKS_NEEDED ? count + worth : 0;
+    });
+    looks.set(place, counts);
+    return counts.every((count) => count >= LOOKS_NEEDED);
+  }
+
+  /** @param {Place} place */
   function hasBeenSeen(place) {
-    if (!place.elements.some((element) => unclipped.has(element))) {
-      for (const [part, count] of watched.get(place)?.looks ?? []) {
-        if (count < LOOKS_NEEDED) watched.get(place)?.looks.delete(part);
-      }
-      return false;
-    }
-    const { spots, looks } = watched.get(place) ?? { spots: spotsOf(surface, place), looks: new Map() };
-    watched.set(place, { spots, looks });
-    for (const spot of spots) clipping.observe(spot);
-    const parts = spots.length ? spots : [null];
-    for (const part of parts) {
-      const shows = part
-        ? unclipped.has(part) && isInWindow(part.getBoundingClientRect())
-        : isInWindow(extentOf(place));
-      const count = looks.get(part) ?? 0;
-      looks.set(part, shows || count >= LOOKS_NEEDED ? count + 1 : 0);
-    }
-    return parts.every((part) => looks.get(part) >= LOOKS_NEEDED);
+    if (place.elements.some((element) => unclipped.has(element))) return look(place, 1);
+    const finished = (looks.get(place) ?? []).map((count) => (count < LOOKS_NEEDED ? 0 : count));
+    looks.set(place, finished);
+    return false;
   }
 
   setInterval(() => {
@@ -78,23 +74,27 @@ export function startChangeSight(surface, moveCursor) {
   /** @param {Place[]} next */
   function watch(next) {
     places = next;
-    watched = new Map();
+    looks = new Map();
     clipping.disconnect();
     unclipped.clear();
     for (const element of places.flatMap((place) => place.elements)) clipping.observe(element);
   }
 
-  /** @param {Place} place */
+  /**
+   * Its first spot that has not been seen.
+   * @param {Place} place
+   */
   function bringIntoView(place) {
     const [first] = place.elements;
     // First the whole, which opens the folds that hide its words.
     reveal(first);
-    const [spot] = spotsOf(surface, place);
-    reveal(spot);
-    const extent = extentOf(place);
-    if (!first || !extent) return false;
+    if (!first || !extentOf(place)) return false;
     moveCursor(first);
-    if (!spot && !isInWindow(extent)) scrollBy({ top: extent.top - innerHeight / 3, behavior: "instant" });
+    const spots = spotsOf(surface, place);
+    const spot = spots.find((_, index) => (looks.get(place)?.[index] ?? 0) < LOOKS_NEEDED) ?? spots[0];
+    reveal(spot);
+    if (spot) return isOnScreen(spot);
+    if (!isInWindow(place)) scrollBy({ top: (extentOf(place)?.top ?? 0) - innerHeight / 3, behavior: "instant" });
     return true;
   }
 
@@ -107,8 +107,8 @@ export function startChangeSight(surface, moveCursor) {
     const place = places[index];
     if (!place) return;
     if (!bringIntoView(place)) tell({ type: "not-revealed", index });
-    else if (spotsOf(surface, place).every((spot) => isInWindow(spot.getBoundingClientRect()))) {
-      report([place.change.id].filter((id) => unseen.has(id)));
-    }
+    else if (!unseen.has(place.change.id)) return;
+    else if (look(place, LOOKS_NEEDED) || !spotsOf(surface, place).length) report([place.change.id]);
+    else tell({ type: "partly-revealed", index });
   });
 }

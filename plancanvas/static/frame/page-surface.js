@@ -1,7 +1,7 @@
 /** An HTML plan as something to point at. The daemon has written each element's place in the source as `data-pc`. */
 
 /** @import { Plan } from "../common/types.js" */
-/** @import { Span } from "../common/wire.js" */
+/** @import { Mark, Span } from "../common/wire.js" */
 
 import { sourceText } from "../common/words.js";
 import { cellOf, elementAt, selectorOf, snippetOf, textNodesIn } from "./surface.js";
@@ -62,6 +62,22 @@ function placedElements() {
   }));
 }
 
+/**
+ * The whole page can be one line, most of which shows something else or nothing.
+ * @param {Mark} change
+ */
+function showing({ span, lines, shown = [], asset }) {
+  const isMarkup = shown.length > 0 && shown.every((edit) => edit.markup);
+  if (!span || !lines) return isMarkup ? [] : null;
+  const placed = placedElements();
+  const starting = placed
+    .filter(({ place: [line, column] }) => contains(span, [line, column, line, column + 1]))
+    .map(({ element }) => element);
+  if (asset) return starting.filter((each) => each instanceof HTMLImageElement && each.src.includes(encodeURI(asset)));
+  const around = placed.findLast(({ place }) => contains(place, [span[0], span[1], span[0], span[1] + 1]));
+  return [...new Set([...(around && !isMarkup ? [around.element] : []), ...starting])];
+}
+
 /** @param {string} selector */
 function selected(selector) {
   try {
@@ -81,6 +97,7 @@ export function pageSurface(plan) {
   return {
     sha256: () => plan()?.sha256 ?? "",
     column: () => null,
+    showing,
 
     pickable(under, force) {
       if (!document.body?.contains(under) || under === document.body) return null;

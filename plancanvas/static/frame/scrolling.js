@@ -4,7 +4,7 @@
 
 import { oncePerFrame } from "../common/dom.js";
 import { on, tell } from "./channel.js";
-import { elementAt } from "./surface.js";
+import { clippersOf, elementOf, isOnScreen } from "./on-screen.js";
 
 /**
  * Scrolls only if the target is not in plain view, and opens the folds around it.
@@ -12,7 +12,7 @@ import { elementAt } from "./surface.js";
  */
 export function reveal(target) {
   if (!target) return;
-  const inside = target instanceof Range ? elementAt(target.startContainer) : target;
+  const inside = elementOf(target);
   for (let fold = inside.closest("details"); fold; fold = fold.parentElement?.closest("details") ?? null) {
     fold.open = true;
   }
@@ -20,6 +20,24 @@ export function reveal(target) {
   const isInView = top >= 0 && bottom <= innerHeight - 24;
   const block = isInView ? "nearest" : height > innerHeight / 2 ? "start" : "center";
   inside.scrollIntoView({ block, inline: "nearest", behavior: "instant" });
+  if (!(target instanceof Range) || isOnScreen(target)) return;
+  // The words lie far along a line, or far down a paragraph.
+  for (const box of clippersOf(target)) box.scrollBy(wayInto(box.getBoundingClientRect(), target));
+  scrollBy(wayInto(new DOMRect(0, 0, innerWidth, innerHeight), target));
+}
+
+/**
+ * @param {DOMRect} box
+ * @param {Range} words
+ * @returns {ScrollToOptions}
+ */
+function wayInto(box, words) {
+  const { top, bottom, left, right } = words.getBoundingClientRect();
+  return {
+    top: top < box.top || bottom > box.bottom ? top - box.top - box.height / 3 : 0,
+    left: left < box.left || right > box.right ? left - box.left - box.width / 3 : 0,
+    behavior: "instant",
+  };
 }
 
 /**

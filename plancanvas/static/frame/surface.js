@@ -1,7 +1,7 @@
 /** What pointing, marks and keys need to know of a page, be it rendered blocks or an HTML plan. */
 
 /** @import { Anchor } from "../common/types.js" */
-/** @import { Change, Span } from "../common/wire.js" */
+/** @import { Change, Mark, Span } from "../common/wire.js" */
 
 /**
  * @typedef {Element | Range} Target
@@ -13,6 +13,7 @@
  * @property {(range: Range) => {span?: Span, exact: boolean}} spanOf `exact` if the span is those very words.
  * @property {(anchor: Anchor) => Target | null} find
  * @property {(first: number, last: number) => Element[]} onLines The elements that show those lines.
+ * @property {(change: Mark) => Element[] | null} [showing] Where lines do not tell what shows a change. Null if they do.
  * @property {(change: Change) => Element[]} [ghostsOf] What stands for removed text.
  * @property {() => Element[]} stops Where the keyboard stops, in reading order.
  * @property {() => number} topLine

@@ -33,8 +33,12 @@ export function around(from, by, count) {
  * @param {Daemon} daemon
  */
 export function startStepping(frame, daemon) {
+  // The change in view has edits that did not fit on the screen.
+  let hasMore = false;
+
   /** @param {number} index */
   function goTo(index) {
+    hasMore = false;
     const changes = currentMarks(state)?.changes ?? [];
     const change = changes[index];
     if (!change) return;
@@ -60,6 +64,7 @@ export function startStepping(frame, daemon) {
       update({ viewed: new Set([...state.viewed, ...ids]) });
       daemon.reportViewed();
     }
+    if (message.type === "partly-revealed") hasMore = message.index === steppedIndex(state);
     // A script, a style or a hidden part has no place on the page, but it has one in the source.
     if (message.type === "not-revealed" && message.index === steppedIndex(state)) update({ mode: "source" });
   });
@@ -68,7 +73,8 @@ export function startStepping(frame, daemon) {
     /** @param {number} by */
     step(by) {
       const count = currentMarks(state)?.changes.length;
-      if (count) goTo(around(steppedIndex(state), by, count));
+      if (hasMore && by > 0 && unseenIds(state)?.includes(state.stepped?.id ?? "")) goTo(steppedIndex(state));
+      else if (count) goTo(around(steppedIndex(state), by, count));
       else announce(t("announce.noChanges"));
     },
 

@@ -136,6 +136,7 @@ export function startToolbar(runCommand, daemon) {
       const place = { number: steppedIndex(state) + 1, count: marks.changes.length };
       const some = place.number ? t("changes.position", place) : t("changes.count", place);
       setText(count, place.count ? some : none);
+      count.dataset.widest = place.count ? t("changes.count", place) : "";
       changes.classList.toggle("some", marks.changes.length > 0);
       steps.hidden = !marks.changes.length;
       read.disabled = state.connection !== "open";
