@@ -10,10 +10,12 @@ from plancanvas.compare.pairs import Pairs
 from plancanvas.compare.segments import Segment, Segmented
 from plancanvas.compare.shown_edits import ShownEdit, markup_edit, shown_edits
 from plancanvas.compare.words import word_edits
+from plancanvas.render.units import FRONT_MATTER
 from plancanvas.review.source import Span
 
 # The parts of an HTML plan that its text does not show.
 _UNPRINTED = ("tag", "script")
+_CONTEXT_CHARS = 30
 _BEFORE_WORDS = re.compile(r"[\s>]*(?:[-*+]|\d+[.)])\s+(?:\[[ xX~]\]\s+)?")
 
 DiffPart = tuple[Literal["same", "del", "ins"], str]
@@ -117,6 +119,10 @@ class _Lister:
         if segments := pairs.old[old + 1 : stop]:
             was = _span(self._old, segments)
             offset = self._new.extent(neighbour)[1] if neighbour else 0
+            # A first row stood below its table's `|---|`, and a first key below the `---`.
+            old_line, new_line = (pairs.old[old].last + 1, neighbour.last + 1) if neighbour else (1, 1)
+            if old_line < was.start_line and self._old.is_syntax(old_line) and self._new.is_syntax(new_line):
+                offset = self._new.offsets(Span.of_lines(new_line, new_line))[1]
             place = self._new.span(offset, offset)
             is_unprinted = all(segment.kind in _UNPRINTED for segment in segments)
             yield {
@@ -157,13 +163,20 @@ class _Lister:
         place = _start_of(after.span)
         if after.kind == "tag":
             return [markup_edit(place, self._old.quote(before.span), self._new.quote(after.span))]
-        return [markup_edit(place, edit["deleted"], self._new.quote(edit["span"])) for edit in edits]
+        shown = []
+        for edit in edits:
+            first, start, last, end = edit["span"]
+            lead = self._new.lines[first - 1][max(start - _CONTEXT_CHARS, 0) : start].lstrip()
+            tail = self._new.lines[last - 1][end : end + _CONTEXT_CHARS]
+            shown.append(markup_edit(place, lead + edit["deleted"] + tail, lead + self._new.quote(edit["span"]) + tail))
+        return shown
 
     def _source_edits(self, before: Segment, after: Segment) -> list[WordChange]:
         """Without those of wrapping, numbers and ticks, unless that is all that there is to show."""
         was, now = self._old.quote(before.span), self._new.quote(after.span)
         is_same_item = after.kind == "item" and before.unit.shape == after.unit.shape
         marker = _BEFORE_WORDS.match(now) if is_same_item else None
+        is_nested_by_indent = before.unit.shape != after.unit.shape or after.unit.shape.startswith(FRONT_MATTER)
         edits = word_edits(was, now)
         telling = [
             edit
@@ -171,7 +184,7 @@ class _Lister:
             if edit.new_end >= (marker.end() if marker else 0)
             and (
                 after.unit.keeps_spacing
-                or edit.new_start == 0
+                or (is_nested_by_indent and now[edit.new_start - 1 : edit.new_start] in ("", "\n"))
                 or (was[edit.old_start : edit.old_end] + now[edit.new_start : edit.new_end]).strip()
             )
         ]

@@ -47,6 +47,11 @@ class Token(NamedTuple):
     end: int
     is_markup: bool = False
 
+    @property
+    def identity(self) -> str:
+        """A `*` that slants a word is not one that is printed."""
+        return "\0" + self.meaning if self.is_markup else self.meaning
+
 
 def same_meaning(old: Source, before: Segment, new: Source, after: Segment) -> bool:
     if before.unit is after.unit:
@@ -67,7 +72,7 @@ def ranges_mean_the_same(old: Segmented, then: Span, new: Segmented, now: Span) 
 
 
 def meanings(tokens: list[Token]) -> list[str]:
-    return [token.meaning for token in tokens]
+    return [token.identity for token in tokens]
 
 
 def tokens_of(source: Source, segment: Segment) -> list[Token]:
@@ -97,10 +102,10 @@ class _Excerpt(NamedTuple):
             shapes.append(segment.unit.shape)
             for token in tokens_of(source, segment):
                 if covers_all or (start <= token.start and token.end <= end):
-                    found.append(token.meaning)
+                    found.append(token.identity)
                 elif token.start < end and start < token.end:
                     part = source.text[max(start, token.start) : min(end, token.end)].strip()
-                    found.append(token.meaning if token.is_markup else part)
+                    found.append(token.identity if token.is_markup else part)
         return cls([meaning for meaning in found if meaning], shapes, is_whole)
 
 

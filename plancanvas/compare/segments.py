@@ -51,6 +51,10 @@ class Segmented(Source):
         low = bisect_right(self.segments, start, key=lambda segment: self.extent(segment)[1])
         return range(low, bisect_right(self.segments, end - 1, key=lambda segment: self.extent(segment)[0]))
 
+    def is_syntax(self, line: int) -> bool:
+        index = bisect_right(self.segments, line, key=lambda segment: segment.first) - 1
+        return index >= 0 and (self.segments[index].first, self.segments[index].kind) == (line, "syntax")
+
     def _of_blocks(self, blocks: list[Block]) -> Iterator[Segment]:
         for origin, block_last, content in blocks:
             line = origin

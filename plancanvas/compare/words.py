@@ -13,7 +13,7 @@ _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
 WORD = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")
 # Hiragana is mostly grammar, which any two Japanese sentences share.
 _HIRAGANA = re.compile("[\u3040-\u309f]+")
-_TOKEN = re.compile(rf"{WORD.pattern}|\s+|.")
+_TOKEN = re.compile(rf"{WORD.pattern}|\n|[^\S\n]+|.")
 # The comparison is quadratic and holds the interpreter's lock throughout.
 MAX_TOKENS = 12_000
 STEM_CHARS = 5

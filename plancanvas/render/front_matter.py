@@ -87,7 +87,9 @@ def _todos(lines: list[str], numbers: range, nesting: list[str | None], tasks: l
                 words.append(label + shown)
             elif lines[line].strip():
                 indent = found.start(1) if found[1] else found.end()
-                details.append(stand_in(" · " * bool(details), line, 0, indent, nesting[line] or " ") + label + shown)
+                depth = nesting[line]
+                gap = " · " * bool(details) if depth else " "
+                details.append(stand_in(gap, line, 0, indent, depth and depth + gap) + label + shown)
         tasks.append(task)
         items.append(
             f'<li class="task {task.state}" {lines_attribute(start, stop - 1)}>{task_box(task.state)}'

@@ -32,6 +32,17 @@ function visibleExtentOf(place) {
 }
 
 /**
+ * Where the children of an item start, if the change is only in its own text.
+ * @param {Place} place
+ */
+function topOfUnchangedChildren({ change: { lines }, elements: [item, ...others] }) {
+  if (!lines || item?.localName !== "li" || others.length) return Infinity;
+  const [from = 0, to = 0] = (item.getAttribute("data-l") ?? "").split("-").map(Number);
+  const children = to - from > lines[1] - lines[0] ? item.querySelector(":scope > [data-l]") : null;
+  return children?.checkVisibility() ? children.getBoundingClientRect().top : Infinity;
+}
+
+/**
  * @param {Surface} surface
  * @param {Overlay} overlay
  */
@@ -44,9 +55,9 @@ export function startChangeBars(surface, { addGroup, corner, place, repaint }) {
     const [from, column] = [corner(), surface.column()];
     const marks = places.flatMap((each, index) => {
       const { change, edge } = each;
-      const extent = visibleExtentOf(each);
+      const extent = visibleExtentOf(each) ?? extentOf({ change, elements: surface.ghostsOf?.(change) ?? [] });
       if (!extent) return [];
-      const { top, bottom } = extent;
+      const [top, bottom] = [extent.top, Math.min(extent.bottom, topOfUnchangedChildren(each))];
       const left = Math.max((column ?? extent).left - 21, 7);
       const bar = element("div", { class: `bar ${change.kind}${index === current ? " current" : ""}` });
       const size = edge ? { top: edge === "bottom" ? bottom - 4 : top - 11 } : barFor(top, bottom);

@@ -1,14 +1,14 @@
 /** Shows insertions and deletions in place, so that tables, lists and code stay what they are. */
 
-/** @import { Change, MarksPush, Span } from "../common/wire.js" */
+/** @import { Change, MarksPush, ShownEdit, Span } from "../common/wire.js" */
 /** @import { Blocks } from "./blocks.js" */
 /** @import { Run } from "./runs.js" */
 
 import { element } from "../common/dom.js";
 import { t } from "../common/text.js";
-import { sourceText } from "../common/words.js";
-import { linesOf, main, parseBlock, partsOn } from "./blocks.js";
-import { offsetIn, runsIn, runsOn } from "./runs.js";
+import { linesOf, main, originOf, parseBlock, partsOn } from "./blocks.js";
+import { ghostOf, putAfter, putBetween, showRemoved } from "./word-changes.removed.js";
+import { isolate, runsUnder, split } from "./word-changes.runs.js";
 
 /** The style sheet writes these on a diagram that changed. */
 function nameDiagramLabels() {
@@ -24,7 +24,7 @@ export function startWordChanges(blocks) {
 
   /** @param {Change} change */
   function ghostsOf(change) {
-    return ghosts.get(change) ?? [];
+    return (isShown && ghosts.get(change)) || [];
   }
 
   function hide() {
@@ -38,15 +38,19 @@ export function startWordChanges(blocks) {
   /**
    * @param {Change[]} changes
    * @param {MarksPush["oldBlocks"]} oldBlocks
-   * @param {string[]} lines
+   * @param {string[]} _lines
    */
-  function show(changes, oldBlocks, lines) {
+  function show(changes, oldBlocks, _lines) {
     isShown = true;
     const old = oldBlocks.map(([html, first]) => parseBlock(html, first));
+    const isSource = main.classList.contains("as-source");
     for (const change of changes) {
-      if (change.kind === "removed") ghosts.set(change, showRemoved(blocks, change, old));
-      if (change.kind === "added" && change.lines) showAdded(blocks, ...change.lines);
-      for (const { span, deleted } of change.edits) showEdit(blocks, span, deleted, lines);
+      const { kind, span, wasSpan } = change;
+      ghosts.delete(change);
+      if (kind === "removed" && span && wasSpan) ghosts.set(change, showRemoved(blocks, old, wasSpan, span));
+      if (kind === "added" && span) showAdded(blocks, span);
+      const notes = (isSource ? change.edits : (change.shown ?? [])).flatMap((edit) => showEdit(blocks, edit));
+      if (!ghostsOf(change).length) ghosts.set(change, notes);
       showOldDiagram(blocks, change, old);
     }
   }
@@ -57,139 +61,127 @@ export function startWordChanges(blocks) {
 
 /**
  * @param {Blocks} blocks
- * @param {number} first
- * @param {number} last
+ * @param {Span} span
  */
-function showAdded(blocks, first, last) {
-  for (const run of runsOn(blocks, first, last)) markInserted(run.element);
-  for (const part of blocks.on(first, last).flatMap((block) => partsOn(block.element, first, last))) {
-    if (part.matches(".diagram")) part.classList.add("new");
+function showAdded(blocks, span) {
+  const [first, , last] = span;
+  for (const block of blocks.on(first, last)) {
+    markInserted(block.element, span);
+    for (const part of partsOn(block.element, first, last)) {
+      if (part.matches(".diagram")) part.classList.add("new");
+      if (part.matches(".formula")) wrapInserted(...part.childNodes);
+    }
   }
 }
 
-/** @param {Element} run */
-function markInserted(run) {
-  const inserted = element("ins", { class: "new" });
-  run.replaceWith(inserted);
-  inserted.append(run);
-  return inserted;
+/**
+ * @param {Element} root
+ * @param {Span} span
+ * @returns {Run[]} The runs that were marked.
+ */
+function markInserted(root, span) {
+  const runs = isolate(root, span);
+  for (const run of runs) wrapInserted(run.element);
+  const [first, , last] = span;
+  // In code, the end of a line is text too.
+  for (const line of first < last ? root.querySelectorAll(".line[data-l]") : []) {
+    const [number] = linesOf(line);
+    if (number >= first && number < last && line.lastChild instanceof Text) wrapInserted(line.lastChild);
+  }
+  return runs;
 }
 
-/**
- * Cuts a run in two, each knowing its position.
- * @param {Run} run
- * @param {number} column
- * @returns {Run} The part from that column on.
- */
-function split(run, column) {
-  if (!run.literal || column <= run.start || column >= run.end) return run;
-  const rest = /** @type {Element} */ (run.element.cloneNode());
-  rest.append(/** @type {Text} */ (run.element.firstChild).splitText(offsetIn(run, column)));
-  rest.setAttribute("data-p", `${rest.getAttribute("data-p")?.split(":")[0]}:${column}`);
-  run.element.after(rest);
-  return { ...run, element: rest, start: column };
+/** @param {ChildNode[]} nodes */
+function wrapInserted(...nodes) {
+  const inserted = element("ins", { class: "new" });
+  nodes[0]?.before(inserted);
+  inserted.append(...nodes);
 }
 
 /**
  * @param {Blocks} blocks
- * @param {Span} span
- * @param {string} deleted
- * @param {string[]} lines
+ * @param {ShownEdit} edit
+ * @returns {Element[]} The ghosts.
  */
-function showEdit(blocks, span, deleted, lines) {
-  const isIndent = /^[ \t]+$/.test(deleted) && !lines[span[0] - 1]?.slice(0, span[1]).trim();
-  const words = isIndent ? "·".repeat(deleted.length) : deleted;
-  const gone = words.trim() ? [element("del", { class: "ghost" }, words)] : [];
-  const [first] = runsIn(blocks, span).map(({ run, from, to }) => {
-    const middle = split(run, from);
-    split(middle, to);
-    return markInserted(middle.element);
-  });
-  if (first) return first.before(...gone);
-  // What changed is markup, such as a link's target, so it is shown as typed.
-  const [[line, column], typed] = [span, sourceText(lines, span)];
-  const runs = runsOn(blocks, line, line);
-  const before = runs.findLast((run) => run.start < column);
-  const isInMarkup = before && /\]\([^)]*$/.test(sourceText(lines, [line, before.end, line, column]));
-  const parts = typed.trim() ? [...gone, element("ins", {}, typed)] : gone;
-  const shown = typed.trim() || isInMarkup ? [element("span", { class: "ghost source-text" }, ...parts)] : parts;
-  if (before) split(before, column);
-  if (before) return before.element.after(...shown);
-  if (runs[0]) return runs[0].element.before(...shown);
-  const [around] = blocks.on(line, line).flatMap((block) => partsOn(block.element, line, line));
-  return (around?.querySelector("td, th") ?? around)?.prepend(...shown);
+function showEdit(blocks, { span, deleted, markup, cell, isOwnCell }) {
+  const [line, , last] = span;
+  let roots = blocks.on(line, last).map((block) => block.element);
+  if (cell !== undefined && roots[0]) {
+    const cells = cellsOn(roots[0], line);
+    if (isOwnCell) return [showRemovedCell(cells, cell, deleted)];
+    roots = cells.slice(cell, cell + 1);
+  }
+  const [inserted] = roots.flatMap((root) => markInserted(root, span));
+  const ghosts = [...(markup ? [markupNote(...markup)] : []), ...(deleted ? [struck(deleted)] : [])];
+  if (ghosts.length) putGhosts(blocks, roots, span, ghosts, inserted);
+  return ghosts;
 }
 
 /**
- * A copy that no longer claims a place in the source.
- * @param {Element} old
+ * At the start of the span: before what was inserted there, or else beside the nearest text of that line.
+ * @param {Blocks} blocks
+ * @param {Element[]} roots
+ * @param {Span} span
+ * @param {Element[]} ghosts
+ * @param {Run | undefined} inserted
  */
-function ghostOf(old) {
-  const ghost = /** @type {Element} */ (old.cloneNode(true));
-  for (const part of [ghost, ...ghost.querySelectorAll("*")]) {
-    for (const name of ["data-l", "data-p", "name"]) part.removeAttribute(name);
+function putGhosts(blocks, roots, span, ghosts, inserted) {
+  const [line, column] = span;
+  const runs = roots.flatMap((root) => runsUnder(root, line, line));
+  const following = inserted?.line === line ? inserted : runs.find((run) => run.start === column);
+  const preceding = following ? undefined : runs.findLast((run) => run.start < column);
+  if (preceding) {
+    split(preceding, column);
+    return putAfter(preceding.element, ...ghosts);
   }
+  const next = (following ?? runs[0])?.element;
+  if (next) return (next.closest("ins.new") ?? next).before(...ghosts);
+  const [empty] = roots.flatMap((root) => partsOn(root, line, line));
+  if (empty && !empty.matches("hr")) return (empty.querySelector(":scope > pre > code") ?? empty).prepend(...ghosts);
+  putBetween(blocks, element("p", { class: "ghost" }, ...ghosts), span);
+}
+
+/**
+ * @param {Element} block
+ * @param {number} line
+ */
+function cellsOn(block, line) {
+  const row = line - originOf(block);
+  return [...block.querySelectorAll(`tr > [data-l="${row}-${row}"]`)];
+}
+
+/**
+ * @param {Element[]} cells
+ * @param {number} index Of the cell that it stood before.
+ * @param {string} deleted
+ */
+function showRemovedCell(cells, index, deleted) {
+  const attributes = { class: "ghost removed", "aria-description": t("changes.removed") };
+  const ghost = element(cells[0]?.localName === "th" ? "th" : "td", attributes, deleted);
+  if (cells[index]) cells[index].before(ghost);
+  else cells[0]?.parentElement?.append(ghost);
   return ghost;
 }
 
-/**
- * @param {Blocks} blocks
- * @param {Change} change
- * @param {Element[]} old
- */
-function showRemoved(blocks, { was = [0, 0], after = 0 }, old) {
-  const parts = old.flatMap((block) => partsOn(block, ...was));
-  /** @type {Map<Element | undefined, Element>} */
-  const lastAfter = new Map();
-  return parts.map((part) => {
-    const [neighbour, side] = neighbourOf(blocks, part, after);
-    const isSibling = neighbour?.localName === part.localName && neighbour.parentElement !== main;
-    const ghost = isSibling ? ghostOf(part) : element("del", {}, withContainers(part));
-    ghost.classList.add("ghost", "removed");
-    if (isSibling) ghost.setAttribute("aria-description", t("changes.removed"));
-    const previous = lastAfter.get(neighbour);
-    if (previous) previous.after(ghost);
-    else if (neighbour) neighbour[side](ghost);
-    else main.append(ghost);
-    lastAfter.set(neighbour, ghost);
-    return ghost;
-  });
+/** @param {string} deleted */
+function struck(deleted) {
+  return element("del", { class: deleted.trim() ? "ghost" : "ghost spacing" }, deleted);
 }
 
 /**
- * Where a removed row, item or line stood among those that are left; or else, among the blocks.
- * @param {Blocks} blocks
- * @param {Element} part
- * @param {number} after
- * @returns {[Element | undefined, "before" | "after"]}
+ * What changed is not words, such as a link's target, so it is shown as typed.
+ * @param {string} was
+ * @param {string} now
  */
-function neighbourOf(blocks, part, after) {
-  const [previous, next] = [blocks.on(after, after)[0], blocks.on(after + 1, Infinity).find((b) => b.first > after)];
-  if (part.parentElement && part.matches("li, tr, .line, .metadata > div")) {
-    const alike = `${part.parentElement.localName} > ${part.localName}[data-l]`;
-    const isFirst = !part.previousElementSibling;
-    const rows = [previous, next].flatMap((block) => [...(block?.element.querySelectorAll(alike) ?? [])]);
-    const above = rows.findLast((row) => linesOf(row)[1] === after);
-    const below = rows.find((row) => linesOf(row)[0] > after);
-    if (above && !(isFirst && below)) return [above, "after"];
-    if (below) return [below, "before"];
-  }
-  return previous ? [previous.element, "after"] : [next?.element, "before"];
-}
-
-/**
- * A row needs its table, and an item its list.
- * @param {Element} part
- */
-function withContainers(part) {
-  let whole = part.cloneNode(true);
-  for (let parent = part.parentElement; parent; parent = parent.parentElement) {
-    const container = /** @type {Element} */ (parent.cloneNode());
-    container.removeAttribute("data-diagram");
-    container.append(whole);
-    whole = container;
-  }
-  return ghostOf(/** @type {Element} */ (whole));
+function markupNote(was, now) {
+  /** @param {string} typed */
+  const withIndent = (typed) => typed.replace(/^ +/, (indent) => "·".repeat(indent.length));
+  return element(
+    "span",
+    { class: "ghost source-text" },
+    was && element("del", { class: "ghost" }, withIndent(was)),
+    now && element("ins", {}, withIndent(now)),
+  );
 }
 
 /**
