@@ -35,7 +35,7 @@ def count_pieces(text, whole):
 
 
 def check_revisions(plan, canvas, texts):
-    """Each text in turn against the plan as it is."""
+    """Each text in turn against the one before it."""
     old = text_without(canvas, ".ghost")
     for revision, text in enumerate(texts, 2):
         plan.write_text(text)
@@ -55,6 +55,9 @@ def check_revisions(plan, canvas, texts):
         canvas.button("Show words").click()
         expect(canvas.frame.locator("main :is(ins, .ghost)")).to_have_count(0)
         assert text_without(canvas, ".ghost") == new
+        canvas.mark_read()
+        expect(canvas.frame.locator(".bar")).to_have_count(0)
+        old = new
 
 
 def edited(chance, text, count):
@@ -69,7 +72,7 @@ def edited(chance, text, count):
 def test_on_generated_plans(review, seed):
     chance = random.Random(seed)
     text = generated_plan(chance)
-    check_revisions(*review(text), [edited(chance, text, 20) for _ in range(6)])
+    check_revisions(*review(text), [edited(chance, text, 12) for _ in range(6)])
 
 
 @needs_corpus

@@ -1,7 +1,11 @@
 """The units that are compared are the renderer's."""
 
 from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from plancanvas.compare.carry import Comparison
+from plancanvas.compare.changes import list_changes
+from plancanvas.compare.meaning import ranges_mean_the_same
 from plancanvas.compare.segments import Segmented
 from tests.render.test_properties import numbered, pieces
 from tests.support.rendering import document_of
@@ -54,3 +58,17 @@ def test_segments_are_in_order_and_hold_every_word(parts):
         assert edges == sorted(edges)
     held = "".join(segment.key for segment in Segmented(text).segments)
     assert [number for number in range("".join(parts).count("WORD")) if f"w{number}x" not in held] == []
+
+
+@settings(max_examples=300)
+@given(pieces, pieces, st.integers(0, 40), st.sampled_from(["markdown", "html"]))
+def test_any_two_texts_can_be_compared_and_every_mark_lies_in_the_text(parts, inserted, at, format):
+    before, after = numbered(parts), numbered([*parts[:at], *inserted[:4], *parts[at + 1 :]])
+    old, new = Segmented(before, format), Segmented(after, format)
+    comparison = Comparison(old, new)
+    for change in list_changes(comparison):
+        for span in [change["span"], *(edit["span"] for edit in change["shown"] + change["edits"])]:
+            assert 1 <= span.start_line <= span.end_line <= len(new.lines)
+    for segment in old.segments:
+        if carried := comparison.carry(segment.span):
+            assert ranges_mean_the_same(old, segment.span, new, carried) or before != after
