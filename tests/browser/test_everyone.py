@@ -141,6 +141,8 @@ def test_a_small_touch_screen(agent, browser, review, width, height):
     expect(canvas.text("Refunds stay")).to_be_in_viewport()
     canvas.add_comment("By finger")
     expect(canvas.button("Approve plan")).to_be_in_viewport()
+    # Or it would be the second half of a double tap on Add comment.
+    canvas.presence.tap()
     canvas.button("Approve plan").tap()
     assert [item["kind"] for item in agent.items(plan)] == ["annotation", "verdict"]
     expect(canvas.presence).to_have_text("Agent is thinking…")
