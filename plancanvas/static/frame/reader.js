@@ -155,7 +155,7 @@ function startReader() {
   on("changes", ({ changes, oldBlocks, words }) => {
     keepingPlace(() => {
       wordChanges.hide();
-      if (words) wordChanges.show(changes, oldBlocks, plan?.lines ?? []);
+      if (words) wordChanges.show(changes, oldBlocks);
     });
     diagrams.drawDue();
   });

@@ -22,7 +22,7 @@ const MARKUP = {
  */
 
 /** @param {Element} element */
-function runOf(element, origin = originOf(element)) {
+export function runOf(element, origin = originOf(element)) {
   const [line = 0, start = 0] = (element.getAttribute("data-p") ?? "").split(":").map(Number);
   const width = element.getAttribute("data-w");
   const end = start + (width ? Number(width) : [...element.textContent].length);

@@ -38,9 +38,8 @@ export function startWordChanges(blocks) {
   /**
    * @param {Change[]} changes
    * @param {MarksPush["oldBlocks"]} oldBlocks
-   * @param {string[]} _lines
    */
-  function show(changes, oldBlocks, _lines) {
+  function show(changes, oldBlocks) {
     isShown = true;
     const old = oldBlocks.map(([html, first]) => parseBlock(html, first));
     const isSource = main.classList.contains("as-source");

@@ -6,8 +6,9 @@
 import { element } from "../common/dom.js";
 import { t } from "../common/text.js";
 import { linesOf, main, originOf } from "./blocks.js";
+import { runOf } from "./runs.js";
 import { firstReached } from "./surface.js";
-import { isolate, runAt, runsUnder, split } from "./word-changes.runs.js";
+import { isolate, runsUnder, split } from "./word-changes.runs.js";
 
 // These stand among their own kind, so that a list, table or source stays one.
 const SIBLINGS = ["li", "tr", ".source > .line", ".metadata > div"];
@@ -102,7 +103,7 @@ function partsWithin(part, was) {
   if (to < first || from > last) return [];
   if (from >= first && to <= last) return [part];
   const children = placedChildren(part);
-  const ownLines = children.filter((child) => child.matches("[data-p]")).map((run) => runAt(run).line);
+  const ownLines = children.filter((child) => child.matches("[data-p]")).map((run) => runOf(run).line);
   const isEmptyItem = part.matches("li") && from >= first && children.every((child) => lineOf(child) > from);
   if (isEmptyItem || ownLines.some((line) => line >= first && line <= last)) return [part];
   return children.filter((child) => child.matches("[data-l]")).flatMap((child) => partsWithin(child, was));
@@ -127,7 +128,7 @@ function copyWithin(part, was) {
 
 /** @param {Element} placed */
 function lineOf(placed) {
-  return placed.matches("[data-p]") ? runAt(placed).line : linesOf(placed)[0];
+  return placed.matches("[data-p]") ? runOf(placed).line : linesOf(placed)[0];
 }
 
 /**
@@ -143,7 +144,7 @@ function slotsAt(blocks, [line, column]) {
   const startsAfter = (placed) => {
     if (lineOf(placed) !== line) return lineOf(placed) > line;
     const run = placed.matches("[data-p]") ? placed : placed.querySelector("[data-p]");
-    return column === 0 || (run !== null && runAt(run).line === line && runAt(run).start >= column);
+    return column === 0 || (run !== null && runOf(run).line === line && runOf(run).start >= column);
   };
   let children = blocks.on(1, Infinity).map((block) => block.element);
   while (true) {

@@ -4,18 +4,7 @@
 /** @import { Run } from "./runs.js" */
 
 import { originOf } from "./blocks.js";
-import { offsetIn } from "./runs.js";
-
-/**
- * @param {Element} element One with `data-p`.
- * @returns {Run}
- */
-export function runAt(element, origin = originOf(element)) {
-  const [line = 0, start = 0] = (element.getAttribute("data-p") ?? "").split(":").map(Number);
-  const width = element.getAttribute("data-w");
-  const end = start + (width ? Number(width) : [...element.textContent].length);
-  return { element, line: origin + line, start, end, literal: !width };
-}
+import { offsetIn, runOf } from "./runs.js";
 
 /**
  * Labels and captions too, which lie in no part of their own.
@@ -25,7 +14,7 @@ export function runAt(element, origin = originOf(element)) {
  */
 export function runsUnder(root, first, last, origin = originOf(root)) {
   const found = root.querySelectorAll(first === last ? `[data-p^="${first - origin}:"]` : "[data-p]");
-  return [...found].map((each) => runAt(each, origin)).filter((run) => run.line >= first && run.line <= last);
+  return [...found].map((each) => runOf(each, origin)).filter((run) => run.line >= first && run.line <= last);
 }
 
 /**
