@@ -34,7 +34,7 @@ def test_a_new_review_keeps_an_unread_comment_and_a_half_written_reply(agent, re
     canvas.person.send(comment("Late", 9))
     plan.write_text(plan.read_text() + "\nMore.\n")
     agent.run("open", plan)
-    expect(canvas.message).to_have_value("Half a reply")
+    expect(canvas.message).to_have_value("On “Old”:\nHalf a reply")
     agent.run("reply", plan, "Seen", "--to", agent.items(plan)[0]["id"])
     expect(canvas.timeline.get_by_role("article")).to_contain_text(["Late"])
     expect(canvas.thread(1)).to_contain_text("Seen")

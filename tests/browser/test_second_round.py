@@ -194,7 +194,9 @@ def test_a_plan_that_is_opened_again_unchanged_can_be_approved_again(agent, revi
     agent.items(plan)
     agent.run("end", plan)
     assert "approved this very plan" in agent.run("open", plan)["next_step"]
-    canvas.button("Approve plan").click()
+    expect(canvas.button("Approve plan")).to_be_enabled()
+    # By key, as a second click so soon would count as a double click.
+    canvas.button("Approve plan").press("Enter")
     assert agent.items(plan)[0]["verdict"] == "approve"
 
 

@@ -35,6 +35,12 @@ export const SYNCED_KEYS = [
   "isRailExpanded",
 ];
 
+/** A changed asset reloads the page, which can take a step to that change with it. */
+function wasStepCutShort() {
+  const change = currentMarks(state)?.changes[steppedIndex(state)];
+  return change?.asset && (unseenIds(state)?.includes(change.id) ?? true);
+}
+
 /** @param {(message: ToFrame) => void} tell To a page that has just greeted us, and so knows nothing yet. */
 export function createSync(tell) {
   const tellSettings = whenChanged(tell);
@@ -43,7 +49,7 @@ export function createSync(tell) {
   let toldPlan = null;
   let toldChanges = "";
   let tellUnseen = whenChanged(tell);
-  let toldStep = { stepped: state.stepped, inSource: false };
+  let toldStep = { stepped: wasStepCutShort() ? null : state.stepped, inSource: false };
 
   /** @param {Plan} plan */
   function tellPlan(plan) {
