@@ -1,6 +1,6 @@
 """`NamedTuple`, for the modules that `check`, `pending` and the hooks load.
 
-The interpreter starts in about 34 ms. `typing` would add 4 to that, and `dataclasses` 10 (docs/measurements.md).
+Importing `typing` or `dataclasses` would use up much of their time allowance (docs/measurements.md).
 """
 
 from collections import namedtuple
