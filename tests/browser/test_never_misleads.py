@@ -244,7 +244,7 @@ def test_each_comment_says_what_came_of_it_and_the_summary_leads_to_the_rest(age
     agent.run("reply", plan, "--batch", "-", stdin=json.dumps([{"to": "fb-2", "text": "Law"}, {"text": "All done"}]))
     expect(canvas.timeline.locator(".head .status")).to_have_text(["Applied", "Replied", "Text changed", "Nothing yet"])
     expect(canvas.page.locator("#round")).to_contain_text(
-        "Your 4 open comments: 1 applied, 1 replied to, 1 edited without a reply, 1 with nothing yet."
+        "Your 4 unresolved comments: 1 applied, 1 replied to, 1 edited without a reply, 1 with nothing yet."
     )
     expect(canvas.timeline.get_by_role("article").get_by_text("Answered")).to_have_count(0)
     canvas.button("Next with nothing yet").click()

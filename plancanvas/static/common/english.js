@@ -269,7 +269,7 @@ export const ENGLISH = {
   "outcome.applied": "Applied",
   "outcome.nothing": "Nothing yet",
 
-  "round.summary": { one: "Your open comment: {parts}.", other: "Your {count} open comments: {parts}." },
+  "round.summary": { one: "Your unresolved comment: {parts}.", other: "Your {count} unresolved comments: {parts}." },
   "round.applied": "{count} applied",
   "round.replied": "{count} replied to",
   "round.edited": "{count} edited without a reply",
