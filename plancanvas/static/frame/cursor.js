@@ -14,7 +14,10 @@ export function createCursor(surface) {
     current = stop;
     if (!(stop instanceof HTMLElement || stop instanceof SVGElement)) return;
     if (!stop.hasAttribute("tabindex") && stop.tabIndex < 0) stop.tabIndex = -1;
-    stop.focus({ preventScroll: true });
+    const focus = () => current === stop && stop.focus({ preventScroll: true });
+    focus();
+    // WebKit lets a sandboxed frame move the focus only once it has had input. The key's release is its first.
+    if (document.activeElement !== stop) addEventListener("keyup", focus, { once: true });
   }
 
   /** The cursor does not count once the reader has scrolled away from it. */
