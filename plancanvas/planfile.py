@@ -1,48 +1,33 @@
-"""Reads a plan from disk. Nothing in the package writes to one."""
+"""Reads a plan from disk, be it a file or a folder. Nothing in the package writes to one."""
 
 from __future__ import annotations
 
 import os
-import stat
+from contextlib import suppress
+from itertools import islice
 
 from plancanvas.errors import Failure
-from plancanvas.settings import MAX_PLAN_BYTES, MEGABYTE
+from plancanvas.joined import is_joined, join_documents, split_documents
+from plancanvas.textfile import FORMATS, format_of, read_text_file
 
-FORMATS = {".md": "markdown", ".markdown": "markdown", ".html": "html", ".htm": "html"}
-
-
-def format_of(path: str) -> str:
-    """'markdown', 'html', or '' for a file that is neither."""
-    return FORMATS.get(os.path.splitext(path)[1].lower(), "")
+# A look at a folder costs no more than this. A change that it misses is still found by each command.
+_STAMPED_FILES = 2_000
 
 
 def read_plan(path: str) -> bytes:
-    """The file's bytes, which are known to be UTF-8 text within the size limit."""
-    try:
-        info = os.stat(path)
-        if not stat.S_ISREG(info.st_mode):
-            what = "a folder" if stat.S_ISDIR(info.st_mode) else "not a regular file"
-            raise Failure("not-a-file", f"{path} is {what}.", "Give the path of one Markdown or HTML file.")
-        if not format_of(path):
-            raise Failure(
-                "unsupported-type",
-                f"{path} is not a Markdown or HTML file.",
-                f"Save the plan with one of these endings: {', '.join(FORMATS)}.",
-            )
-        with open(path, "rb") as file:
-            content = file.read(MAX_PLAN_BYTES + 1)
-    except (FileNotFoundError, NotADirectoryError):
+    """A file's bytes, or a folder's documents joined. They are known to be UTF-8 text within the limits."""
+    if os.path.isdir(path):
+        # Most plans are one file, and a command pays for each import.
+        from plancanvas.planfolder import read_documents
+
+        return join_documents(read_documents(path))
+    if not format_of(path) and os.path.isfile(path):
         raise Failure(
-            "file-missing", f"{path} does not exist.", "Write the plan there, then run `{cli} open {file}`."
-        ) from None
-    except OSError as error:
-        raise Failure(
-            "unreadable", f"{path} cannot be read: {error.strerror}.", "Check its permissions and try again."
-        ) from None
-    if len(content) > MAX_PLAN_BYTES:
-        raise Failure("too-large", f"{path} is over the limit of {MAX_PLAN_BYTES // MEGABYTE} MB.", "Split the plan.")
-    _require_text(path, content)
-    return content
+            "unsupported-type",
+            f"{path} is not a Markdown, HTML or text file.",
+            f"Save the plan with one of these endings: {', '.join(FORMATS)}.",
+        )
+    return read_text_file(path)
 
 
 def file_stamp(path: str) -> tuple[int, ...]:
@@ -54,22 +39,21 @@ def file_stamp(path: str) -> tuple[int, ...]:
     return info.st_ino, info.st_size, info.st_mtime_ns, info.st_ctime_ns
 
 
+def plan_stamp(path: str) -> tuple[int, ...]:
+    """A folder's changes with that of any file in it."""
+    if not os.path.isdir(path):
+        return file_stamp(path)
+    from plancanvas.planfolder import visible_files
+
+    with suppress(OSError):
+        files = {name: file_stamp(os.path.join(path, name)) for name in islice(visible_files(path), _STAMPED_FILES)}
+        return *file_stamp(path), hash(frozenset(files.items()))
+    return file_stamp(path)
+
+
 def plan_text(content: bytes) -> str:
     """The text that line and column numbers refer to: no BOM, and LF line ends."""
+    if is_joined(content):
+        documents = split_documents(content)
+        return join_documents({path: plan_text(document).encode() for path, document in documents.items()}).decode()
     return content.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _require_text(path: str, content: bytes) -> None:
-    try:
-        content.decode()
-        # UTF-16 without a BOM is valid UTF-8, but for its NUL bytes.
-        bad = content.find(0)
-    except UnicodeDecodeError as error:
-        bad = error.start
-    if bad >= 0:
-        line = content.count(b"\n", 0, bad) + 1
-        raise Failure(
-            "not-utf8",
-            f"{path} is not UTF-8 text: line {line} holds the byte 0x{content[bad]:02x}.",
-            "Save it as UTF-8, then run `{cli} open {file}`.",
-        )

@@ -15,9 +15,16 @@ DEFAULT_IDLE_MS = 30 * 60 * 1000
 MERMAID_VERSION = "13.0.0"
 # In the state folder: the plans that Claude Code's plan mode handed us.
 PLAN_MODE_FOLDER = "plan-mode"
+# And those that came on stdin.
+PIPED_FOLDER = "piped"
+PICTURE_ENDINGS = {".apng", ".avif", ".bmp", ".gif", ".ico", ".jpeg", ".jpg", ".png", ".svg", ".webp"}
 
 MEGABYTE = 1024 * 1024
 MAX_PLAN_BYTES = 5 * MEGABYTE
+MAX_FOLDER_BYTES = 20 * MEGABYTE
+MAX_DOCUMENTS = 200
+# Documents or not.
+MAX_FOLDER_FILES = 10_000
 MAX_ASSET_BYTES = 64 * MEGABYTE
 MAX_ASSETS = 1_000
 MAX_IMAGE_BYTES = 10 * MEGABYTE
@@ -95,6 +102,12 @@ class Settings:
                     f"{folder} is not private to you.",
                     "Remove it, or set PLANCANVAS_STATE_DIR to a shorter path.",
                 )
+
+
+def is_kept_copy(state_dir: str, plan: str) -> bool:
+    """Whether the plan is not the person's file, but a text that was handed to us. Each has a folder of its own."""
+    above = os.path.dirname(os.path.dirname(plan))
+    return above in (os.path.join(state_dir, PLAN_MODE_FOLDER), os.path.join(state_dir, PIPED_FOLDER))
 
 
 def is_loopback(host: str) -> bool:

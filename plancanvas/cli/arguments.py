@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 HARNESSES = ("claude", "codex", "cursor", "gemini", "opencode", "copilot")
 HOOK_EVENTS = ("stop", "session-start", "plan-mode")
 
-_FILE = ("file", {"metavar": "FILE", "help": "the plan, a Markdown or HTML file"})
-_ANY_FILE = ("file", {"metavar": "FILE", "nargs": "?", "help": "default: the newest .claude/plans/*.plan.md"})
+_FILE = ("file", {"metavar": "FILE", "help": "the plan: a file, or a folder of them"})
+_ANY_FILE = ("file", {"metavar": "FILE", "nargs": "?", "help": "file or folder; - reads stdin; default: the newest"})
 _TIMEOUT = ("--timeout-ms", {"metavar": "N", "help": "give up after N milliseconds, with the status `waiting`"})
 
 
@@ -86,7 +86,7 @@ COMMANDS: dict[str, tuple[str, str, list[tuple[str, Json]]]] = {
     "threads": ("commands.requests:threads", "List the comment threads, placed in the file as it is now.", [_FILE]),
     "history": ("commands.requests:history", "Print the whole conversation, delivered items included.", [_FILE]),
     "pending": ("commands.offline:pending", "List undelivered and unanswered feedback. Consumes nothing.", []),
-    "check": ("commands.offline:check", "Exit 0 only while the file is what the person approved.", [_FILE]),
+    "check": ("commands.offline:check", "Exit 0 only while the plan is what the person approved.", [_FILE]),
     "end": ("commands.requests:end", "End the review.", [_FILE]),
     "export": (
         "commands.requests:export",

@@ -12,10 +12,10 @@ MAX_QUOTE_CHARS = 60
 _LEFT_OUT = ("at", "revision", "sha256", "anchor")
 
 
-def compact_result(result: Json) -> Json:
+def compact_result(result: Json, plan: str) -> Json:
     compact = dict(result)
     if "items" in result:
-        compact["items"] = [_item(item) for item in result["items"]]
+        compact["items"] = [_item(item, plan) for item in result["items"]]
     return compact
 
 
@@ -32,10 +32,11 @@ def _tight(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
-def _item(item: Json) -> Json:
+def _item(item: Json, plan: str) -> Json:
     compact = {name: value for name, value in item.items() if name not in _LEFT_OUT}
     if "anchor" in item:
-        compact |= _place(item["anchor"])
+        file = item["anchor"].get("file", plan)
+        compact |= ({"file": file} if file != plan else {}) | _place(item["anchor"])
     if suggestion := item.get("suggestion"):
         compact["text"] = item["text"].removeprefix(in_words(suggestion["old"], suggestion["new"])).removeprefix("\n\n")
         del compact["on"]

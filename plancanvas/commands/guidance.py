@@ -14,6 +14,10 @@ _STOP = "Do not implement the plan or reopen the review"
 
 
 def after_await(result: Json, file_exists: bool) -> str:
+    return "The plan has moved to {file}. " * ("movedTo" in result) + _after_status(result, file_exists)
+
+
+def _after_status(result: Json, file_exists: bool) -> str:
     match result["status"]:
         case "feedback":
             repeated = any(item.get("redelivered") for item in result["items"])
@@ -26,6 +30,8 @@ def after_await(result: Json, file_exists: bool) -> str:
             return "You ended this review. To have it reviewed again, run `{cli} open {file}`."
         case "superseded":
             return "A newer await has taken over and will get the feedback. Do not run this one again."
+        case "missing" if "folder" in result:
+            return "That is one document of a folder that is under review. Run `{cli} await {file}`."
         case "missing" if file_exists:
             return "This plan has not been opened. Run `{cli} open {file}`."
         case "missing":

@@ -8,7 +8,7 @@ import shlex
 import sys
 
 from plancanvas.errors import Failure, Json
-from plancanvas.settings import MAX_INPUT_BYTES, Settings
+from plancanvas.settings import MAX_INPUT_BYTES, MAX_PLAN_BYTES, Settings
 from plancanvas.system import real_path
 
 TYPE_CHECKING = False
@@ -31,9 +31,9 @@ class Invocation:
 
     def use_file(self, given: str) -> None:
         if re.match(r"[A-Za-z][A-Za-z0-9+.-]+://", given):
-            raise Failure("not-a-file", f"{given} is a URL.", "Give the path of a local Markdown or HTML file.")
+            raise Failure("not-a-file", f"{given} is a URL.", "Give the path of a local file or folder.")
         if not given:
-            raise Failure("usage", "The plan's path is empty.", "Give the path of a Markdown or HTML file.")
+            raise Failure("usage", "The plan's path is empty.", "Give the path of a file or folder.")
         self.file = real_path(os.path.expanduser(given))
 
     def text(self, name: str) -> str:
@@ -42,6 +42,10 @@ class Invocation:
         if given != "-":
             return _decoded(os.fsencode(given))
         return read_limited(sys.stdin.buffer) if sys.stdin else ""
+
+    def piped_plan(self) -> bytes:
+        """A byte more than the limit, if there is that much."""
+        return sys.stdin.buffer.read(MAX_PLAN_BYTES + 1) if sys.stdin else b""
 
     def filled(self, template: str, file: str = "") -> str:
         file = file or self.file

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 _IN_DOUBT = "A later verdict was lost with part of the store, so the approval does not count. "
 _AFTER_CHECK = {
-    "approved": "The file is what the person approved.",
+    "approved": "The plan is what the person approved.",
     "changed": "The plan is no longer what was approved. Undo the edit, or have it reviewed: `{cli} open {file}`. "
     "If you ended that review, add `--reopen`, so that the person sees the difference.",
     "unapproved": "Do not implement this plan. Have it reviewed: `{cli} open {file}`.",
@@ -59,14 +59,19 @@ def check(call: Invocation) -> Json:
     # `pending` and the hooks load this module too, and need none of these.
     from plancanvas.review.model import Review
     from plancanvas.review.standing import standing
+    from plancanvas.store.moves import locate, project_after, review_holding
     from plancanvas.store.on_disk import read_snapshot
-    from plancanvas.store.reviews import find_key, load_review
+    from plancanvas.store.reviews import load_review
 
     database = Database.for_reading(call.settings.database)
-    key = find_key(database, call.file) if database else None
-    review = (load_review(database, key) if database and key else None) or Review("", call.file, "", "")
+    review = Review("", call.file, "", "")
+    if database and (found := locate(database, call.file) or review_holding(database, call.file)):
+        key, call.file = found
+        review = load_review(database, key) or review
+        if review.file != call.file:
+            review = review._replace(file=call.file, project=project_after(review, call.file))
     try:
-        on_disk, problem = read_snapshot(call.file, review), None
+        on_disk, problem = read_snapshot(review, call.settings.state_dir), None
     except Failure as failure:
         on_disk, problem = None, failure
     now = standing(review, on_disk)
@@ -74,7 +79,8 @@ def check(call: Invocation) -> Json:
         raise problem
     call.exit_code = int(not now.is_approved)
     next_step = _IN_DOUBT * now.is_in_doubt + _AFTER_CHECK[now.approval]
-    changed = {"changedAssets": now.changed_assets} if now.changed_assets else {}
+    lists = {"changedFiles": now.changed_files, "changedAssets": now.changed_assets}
+    changed = {name: paths for name, paths in lists.items() if paths}
     return (
         now.approval_json()
         | changed

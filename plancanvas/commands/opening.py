@@ -7,7 +7,9 @@ import os
 from plancanvas.client import calls
 from plancanvas.commands.invocation import Invocation
 from plancanvas.errors import Failure, Json
+from plancanvas.git import repository_of
 from plancanvas.planfile import read_plan
+from plancanvas.settings import is_kept_copy
 
 PLANS_FOLDER = ".claude/plans"
 _AWAIT = "Run `{cli} await {file} --compact` and leave it running until the person answers."
@@ -16,11 +18,23 @@ _APPROVED = "The person has approved this very plan before. To hear from them ag
 
 
 def open_plan(call: Invocation, overrides: Json | None = None) -> Json:
-    if not call.file:
-        call.use_file(_newest_plan())
+    choice = _choose(call)
+    result = _open(call, overrides)
+    if choice:
+        result |= {
+            "file": call.file,
+            "chosen": choice["chosen"],
+            "next_step": f"{choice['note']} {result['next_step']}",
+        }
+    if os.path.isdir(call.file) and (warning := _folder_warning(call.file)):
+        result["warning"] = f"{result.get('warning', '')} {warning}".strip()
+    return result
+
+
+def _open(call: Invocation, overrides: Json | None) -> Json:
     # The daemon reads it too, but none should be started for a bad file.
     read_plan(call.file)
-    params = {"file": call.file, "project": _project(call.file), "reopen": call.arguments.get("reopen", False)}
+    params = {"file": call.file, "project": _project(call), "reopen": call.arguments.get("reopen", False)}
     result = calls.ask(call.settings, "open", params | (overrides or {}) | calls.identity())
     if result["status"] == "user-ended":
         result["next_step"] = (
@@ -62,24 +76,35 @@ def _launch(url: str) -> None:
         raise Failure("no-launcher", f"{command[0]} failed with the exit status {status}")
 
 
-def _newest_plan() -> str:
-    names = os.listdir(PLANS_FOLDER) if os.path.isdir(PLANS_FOLDER) else []
-    plans = [os.path.join(PLANS_FOLDER, name) for name in names if name.endswith(".plan.md")]
-    if newest := max(filter(os.path.isfile, plans), key=os.path.getmtime, default=None):
-        return newest
-    raise Failure(
-        "no-plan",
-        f"There is no {PLANS_FOLDER}/*.plan.md in {os.getcwd()}.",
-        "Ask the person which plan to review, then run `{cli} open FILE`.",
+def _choose(call: Invocation) -> Json:
+    """Sets the plan where no path was given. Returns what `open` then adds to its result."""
+    if call.arguments.get("file") == "-":
+        from plancanvas.commands.piped import keep_piped
+
+        call.use_file(keep_piped(call.settings, call.piped_plan()))
+        return {"chosen": "stdin", "note": "The text is kept in {file}. To revise it, edit that file."}
+    if call.file:
+        return {}
+    from plancanvas.commands.finding import newest_plan
+
+    path, pattern = newest_plan()
+    call.use_file(path)
+    return {"chosen": pattern, "note": f"It chose {{file}}, the newest of {pattern}."}
+
+
+def _folder_warning(folder: str) -> str:
+    from plancanvas.planfolder import links_leading_out
+
+    links = links_leading_out(folder)
+    return f"These are links that lead out of the folder, so they are not under review: {', '.join(links)}." * bool(
+        links
     )
 
 
-def _project(file: str) -> str:
+def _project(call: Invocation) -> str:
     """The repository that holds the plan, or else the folder that the agent works in."""
-    folder = os.path.dirname(file)
-    while folder != "/" and not os.path.exists(os.path.join(folder, ".git")):
-        folder = os.path.dirname(folder)
-    if folder != "/":
-        return folder
-    outside_plans, found, _ = file.rpartition(f"/{PLANS_FOLDER}/")
-    return outside_plans if found and outside_plans != os.path.expanduser("~") else os.getcwd()
+    if is_kept_copy(call.settings.state_dir, call.file):
+        return os.getcwd()
+    outside_plans, found, _ = call.file.rpartition(f"/{PLANS_FOLDER}/")
+    is_in_project = found and outside_plans != os.path.expanduser("~")
+    return repository_of(call.file) or (outside_plans if is_in_project else os.getcwd())

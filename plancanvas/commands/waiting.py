@@ -67,6 +67,7 @@ class Wait:
                 if result["status"] == "restarting":
                     self._await_successor(self._connection)
                 elif self._still_holds(self._connection, result.pop("approvalNumber", None)):
+                    self._call.file = result.get("movedTo") or result.get("folder") or self._call.file
                     return result | {"next_step": after_await(result, os.path.exists(self._call.file))}
             except Disconnected:
                 crashes = [at for at in (*crashes, time.monotonic()) if time.monotonic() - at < CRASH_WINDOW_SECONDS]
@@ -137,7 +138,10 @@ def review(call: Invocation) -> Json | None:
         return opened
     progress(f"Review the plan at {opened['url']}")
     _keep_time(call, has_replies=False)
-    _wait_and_print(call, Wait(call, timeout_ms=_timeout_ms(call)))
+    chosen = {name: opened[name] for name in ("file", "chosen")} if "chosen" in opened else {}
+    if chosen:
+        progress(f"The plan is {call.file}")
+    _wait_and_print(call, Wait(call, timeout_ms=_timeout_ms(call)), chosen)
     return None
 
 
@@ -145,7 +149,7 @@ def presented(call: Invocation, result: Json) -> str:
     """The result as the agent reads it. Harnesses cut long output, so a long one is also saved."""
     formatted, result = as_json, result | {"next_step": with_flags(result["next_step"], _flags(call))}
     if call.arguments.get("compact"):
-        formatted, result = as_compact_json, compact_result(result)
+        formatted, result = as_compact_json, compact_result(result, call.file)
     text = formatted(call.finished(result))
     if len(text) <= MAX_INLINE_RESULT_CHARS:
         return text
@@ -164,7 +168,7 @@ def presented(call: Invocation, result: Json) -> str:
     return text
 
 
-def _wait_and_print(call: Invocation, wait: Wait) -> None:
+def _wait_and_print(call: Invocation, wait: Wait, added: Json | None = None) -> None:
     def interrupt(number: int, frame: object) -> None:
         raise Failure(
             "interrupted",
@@ -175,7 +179,7 @@ def _wait_and_print(call: Invocation, wait: Wait) -> None:
     for number in (SIGTERM, SIGINT):
         signal(number, interrupt)
     progress(f"Waiting for the person's feedback on {os.path.basename(call.file)}")
-    result = wait.result(lambda: _still_waiting(call))
+    result = wait.result(lambda: _still_waiting(call)) | (added or {})
     # A signal from here on simply ends the process: a second JSON object must not follow the first.
     for number in (SIGTERM, SIGINT):
         signal(number, lambda *_: os._exit(1))

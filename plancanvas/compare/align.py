@@ -6,10 +6,10 @@ and last whatever stands in the same gap between two pairs.
 """
 
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from plancanvas.compare.columns import column_pairs
 from plancanvas.compare.segments import Segment
@@ -26,6 +26,7 @@ DISTINCTIVE_CHARS = 24
 # These two keep a full rewrite of a huge plan from taking quadratic time.
 MAX_GAP_PAIRS = 2_500
 MAX_WORD_SPREAD = 40
+_TITLES = ("heading", "name")
 
 
 class Alignment:
@@ -35,6 +36,7 @@ class Alignment:
         self.forward: dict[int, int] = {}
         self.backward: dict[int, int] = {}
         self._pair_unique()
+        self._pair_renamed_documents()
         self._pair_equal_in_gaps()
         self._pair_rows_across_columns()
         self._pair_similar_anywhere()
@@ -70,9 +72,18 @@ class Alignment:
             if len(self.old[old].key) < DISTINCTIVE_CHARS and not self._has_company(old):
                 del self.backward[self.forward.pop(old)]
 
+    def _pair_renamed_documents(self) -> None:
+        """One that is gone is known by where most of its text went, if that is a new one and made mostly of it."""
+        old_names, new_names = names_above(self.old), names_above(self.new)
+        went = Counter((old_names[old], new_names[new]) for old, new in self.forward.items())
+        given, taken = Counter(old_names[old] for old in self.forward), Counter(new_names[new] for new in self.backward)
+        for (old, new), count in went.items():
+            if self._both_free(old, new) and 2 * count > max(given[old], taken[new]):
+                self._pair(old, new)
+
     def _has_company(self, old: int) -> bool:
         new = self.forward[old]
-        return self.old[old].kind == "heading" or any(
+        return self.old[old].kind in _TITLES or any(
             0 < (self.forward.get(old + step, new) - new) * step <= 4 for step in (-2, -1, 1, 2)
         )
 
@@ -130,7 +141,7 @@ class Alignment:
     def _belong_together(self, old: int, new: int) -> bool:
         """False where the headings above them show that they are in two different sections."""
         old_heading, new_heading = self._old_headings[old], self._new_headings[new]
-        if old_heading < 0 or new_heading < 0 or self.old[old].kind == "heading":
+        if old_heading < 0 or new_heading < 0 or self.old[old].kind in _TITLES:
             return True
         return (
             old_heading not in self.forward
@@ -218,6 +229,8 @@ class Alignment:
 
     def _likeness(self, old: int, new: int) -> float:
         before, after = self.old[old], self.new[new]
+        if (before.kind == "name") != (after.kind == "name"):
+            return 0
         return likeness(before.key, after.key) * (1 if before.kind == after.kind else OTHER_KIND_FACTOR)
 
     def _pair_replacements(self) -> None:
@@ -230,7 +243,7 @@ class Alignment:
             if not (closed and self._both_free(old, new) and self.old[old].kind == self.new[new].kind):
                 continue
             # A heading is known by its section, whatever it is renamed to.
-            if self.old[old].kind == "heading" or self._likeness(old, new) >= SIMILAR_IN_PLACE:
+            if self.old[old].kind in _TITLES or self._likeness(old, new) >= SIMILAR_IN_PLACE:
                 self._pair(old, new)
 
 
@@ -263,10 +276,15 @@ def _tables(segments: list[Segment], indexes: list[int]) -> list[list[int]]:
     return list(tables.values())
 
 
+def names_above(segments: list[Segment]) -> list[int]:
+    """For each segment the index of its document's name, or -1 in a one-file plan."""
+    return list(accumulate((index if each.kind == "name" else -1 for index, each in enumerate(segments)), max))
+
+
 def _headings_above(segments: list[Segment]) -> list[int]:
     above, latest = [], -1
     for index, segment in enumerate(segments):
         above.append(latest)
-        if segment.kind == "heading":
+        if segment.kind in _TITLES:
             latest = index
     return above

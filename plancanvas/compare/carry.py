@@ -116,11 +116,14 @@ class Comparison:
         for piece in pieces:
             last = runs[-1][-1].new_segment if runs else piece.new_segment
             between = range(last + 1, piece.new_segment)
-            if last < piece.new_segment and not any(new in self.alignment.backward for new in between):
+            if last < piece.new_segment and not any(map(self._sets_apart, between)):
                 runs[-1].append(piece)
             else:
                 runs.append([piece])
         return runs
+
+    def _sets_apart(self, new: int) -> bool:
+        return new in self.alignment.backward or self.new.segments[new].kind == "name"
 
 
 def _extent_of_words(source: Segmented, index: int) -> tuple[int, int] | None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Literal, NotRequired, TypedDict
 
 from plancanvas.compare.carry import Comparison
@@ -96,6 +97,9 @@ class _Lister:
         """Whether the segment is one change with the one before it."""
         pairs = self._pairs
         old, before = pairs.backward.get(new), pairs.backward.get(new - 1)
+        # The page shows one document at a time.
+        if pairs.new[new].kind == "name":
+            return False
         if old is None or before is None:
             return old is before
         if before != old - 1 or (old in pairs.moved) != (before in pairs.moved):
@@ -116,7 +120,8 @@ class _Lister:
         pairs, stop = self._pairs, old + 1
         while stop < len(pairs.old) and stop not in pairs.forward:
             stop += 1
-        if segments := pairs.old[old + 1 : stop]:
+        starts = [index for index in range(old + 1, stop) if index == old + 1 or pairs.old[index].kind == "name"]
+        for segments in (pairs.old[start:end] for start, end in pairwise([*starts, stop])):
             was = _span(self._old, segments)
             offset = self._new.extent(neighbour)[1] if neighbour else 0
             # A first row stood below its table's `|---|`, and a first key below the `---`.

@@ -4,10 +4,10 @@ A comment must not land on its text's twin, so the alignment leaves twins unpair
 text that is as it was, and for that any twin will do.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import pairwise
 
-from plancanvas.compare.align import DISTINCTIVE_CHARS, Alignment, in_order
+from plancanvas.compare.align import DISTINCTIVE_CHARS, Alignment, in_order, names_above
 from plancanvas.compare.segments import Segment
 from plancanvas.compare.words import common_pairs
 
@@ -28,7 +28,16 @@ class Pairs:
         self._pair_in_place()
         self._pair_short_moves()
         self.backward = {new: old for old, new in self.forward.items()}
-        self.moved = self.forward.keys() - {old for old, _ in in_order(self.forward)}
+        self.moved = self.forward.keys() - self._in_place()
+
+    def _in_place(self) -> set[int]:
+        """What kept its document, and its order there. A document is never out of order: its name decides that."""
+        old_names, new_names = names_above(self.old), names_above(self.new)
+        by_document: defaultdict[int, dict[int, int]] = defaultdict(dict)
+        for old, new in self.forward.items():
+            if self.forward.get(old_names[old], -1) == new_names[new]:
+                by_document[old_names[old]][old] = new
+        return {old for pairs in by_document.values() for old, _ in in_order(pairs)}
 
     def _pair_untouched_ends(self) -> None:
         """Before the first difference and after the last, each segment is itself, whatever it resembles."""

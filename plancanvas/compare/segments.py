@@ -6,10 +6,11 @@ from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
+from plancanvas.joined import NAME_SIGN
 from plancanvas.render.document import Block, Deadline, Document, TooSlow
 from plancanvas.render.elements import Tree
 from plancanvas.render.html_units import html_units
-from plancanvas.render.plan import render_plan, source_blocks
+from plancanvas.render.plan import name_block, render_plan, source_blocks
 from plancanvas.render.units import Kind, Unit
 from plancanvas.review.source import Source, Span
 
@@ -36,6 +37,8 @@ class Segmented(Source):
 
     @cached_property
     def segments(self) -> list[Segment]:
+        if self.format == "folder":
+            return list(self._of_folder(self._document or render_plan(self)))
         if self.format == "html":
             with suppress(TooSlow):
                 units = html_units(Tree(self.text, Deadline()))
@@ -54,6 +57,16 @@ class Segmented(Source):
     def is_syntax(self, line: int) -> bool:
         index = bisect_right(self.segments, line, key=lambda segment: segment.first) - 1
         return index >= 0 and (self.segments[index].first, self.segments[index].kind) == (line, "syntax")
+
+    def _of_folder(self, folder: Document) -> Iterator[Segment]:
+        for part, member in folder.members.items():
+            # With its sign, a name is never taken for a paragraph that says the same.
+            yield Segment(
+                part.offset, part.offset, "name", NAME_SIGN + part.path, name_block(part).content.units[0], part.offset
+            )
+            for each in Segmented(member.source.text, part.format, member).segments:
+                first, last, origin = (line + part.offset for line in (each.first, each.last, each.origin))
+                yield each._replace(first=first, last=last, origin=origin)
 
     def _of_blocks(self, blocks: list[Block]) -> Iterator[Segment]:
         for origin, block_last, content in blocks:

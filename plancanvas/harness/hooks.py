@@ -48,7 +48,11 @@ def _stop(call: Invocation, given: Json, dialect: str) -> Json:
     from plancanvas.harness.ownership import covered
 
     backlog, unattended = (
-        [review for review in covered(attention[kind], given, dialect) if not _is_awaited(review["file"], given)]
+        [
+            each
+            for each in covered(attention[kind], given, dialect, call.settings)
+            if not _is_awaited(each["file"], given)
+        ]
         for kind in ("backlog", "unattended")
     )
     # Plan mode has a loop of its own. Only what that loop could not hand over is for us to raise.
@@ -74,7 +78,8 @@ def _session_start(call: Invocation, given: Json, dialect: str) -> Json:
         from plancanvas.harness.ownership import covered
 
         own_loop = call.settings.path(PLAN_MODE_FOLDER, "")
-        reviews = [review for review in covered(reviews, given, dialect) if not review["file"].startswith(own_loop)]
+        reviews = covered(reviews, given, dialect, call.settings)
+        reviews = [review for review in reviews if not review["file"].startswith(own_loop)]
     if not reviews:
         return {}
     lines = [

@@ -27,9 +27,10 @@ WAIT_MS = 270_000
 CROSSING_SECONDS = 1
 
 INSTRUCTIONS = (
-    "Has a person review a plan file in their browser. Call open once, then await, and follow each next_step. "
-    "Edit the file itself, and answer every message in the canvas. Only a verdict of approve is a yes: "
-    "confirm it with check before you implement. Never visit the review's url: it is for the person."
+    "Has a person review a plan, a file or a folder, in their browser. Call open once, then await, and follow each "
+    "next_step. Edit the file itself, and answer every message in the canvas. "
+    "Only a verdict of approve is a yes: confirm it with check before you implement. "
+    "Never visit the review's url: it is for the person."
 )
 
 # A command that posts replies, and the rest of its sentence, which says how to get text past a shell.
@@ -90,6 +91,9 @@ class ToolCall(Invocation):
         """Here stdin is the protocol's, so `-` is only a dash."""
         return str(self.arguments.get(name) or "")
 
+    def piped_plan(self) -> bytes:
+        return encoded(self.text("text"))
+
     def filled(self, template: str, file: str = "") -> str:
         """Names tools where the CLI names commands."""
 
@@ -106,7 +110,7 @@ def _result(shown: Json) -> CallToolResult:
 
 
 async def _run(command: Callable[[Invocation], Json], file: str | None, **arguments: object) -> CallToolResult:
-    call = ToolCall(**arguments)
+    call = ToolCall(file=file, **arguments)
     try:
         if file is not None:
             call.use_file(file)
@@ -122,9 +126,9 @@ def build_server() -> MCPServer[Any]:
     )
 
     @server.tool("open")
-    async def open_tool(file: str | None = None, reopen: bool = False) -> CallToolResult:
-        """Shows a Markdown or HTML plan, by its absolute path, in the person's browser. Returns at once."""
-        return await _run(open_plan, file, reopen=reopen)
+    async def open_tool(file: str | None = None, reopen: bool = False, text: str = "") -> CallToolResult:
+        """Shows a plan in the person's browser: a file or a folder by its absolute path, or `text`. Returns at once."""
+        return await _run(open_plan, "-" if text and not file else file, reopen=reopen, text=text)
 
     @server.tool("await")
     async def await_tool(
@@ -184,7 +188,7 @@ def build_server() -> MCPServer[Any]:
 
     @server.tool()
     async def check(file: str) -> CallToolResult:
-        """Says whether the file, as it is now, is what the person approved. Implement only on `approved`."""
+        """Says whether the plan, as it is now, is what the person approved. Implement only on `approved`."""
         return await _run(offline.check, file)
 
     return server

@@ -85,7 +85,7 @@ class BlockWriter:
             case "fence":
                 return self._fence(token)
             case "code_block":
-                return self._code_figure(token, "", code_lines(self._located(token)))
+                return self._code_figure(token, "", code_lines(self._located(token), token.info))
             case "html_block":
                 return raw_html.block_html(self._located(token), token.meta["tags"])
             case "definition":

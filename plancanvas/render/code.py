@@ -2,7 +2,8 @@
 
 import time
 from collections.abc import Iterator
-from functools import lru_cache
+from fnmatch import fnmatchcase
+from functools import lru_cache, partial
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -45,21 +46,42 @@ def code_lines(located: Located, language: str = "") -> str:
     code = located.content
     if not code:
         return ""
-    colours = iter(_colours(code, language))
-    colour_end, css = 0, ""
     parts, start = [], 0
-    for text in code.removesuffix("\n").split("\n"):
-        line, end = located.position(start)[0], start + len(text)
+    for stretches in coloured_lines(code, language):
+        line = located.position(start)[0]
         parts.append(f'<span class="line" {lines_attribute(line, line)}>')
-        while start < end:
-            while colour_end <= start:
-                colour_end, css = next(colours, (len(code), ""))
-            stop = min(colour_end, end)
-            parts.append(located.html(start, stop, lambda text, line, column: run(text, line, column, css)))  # noqa: B023
-            start = stop
+        for _, text, css in stretches:
+            parts.append(located.html(start, start + len(text), partial(run, css=css)))
+            start += len(text)
         parts.append("\n</span>")
-        start = end + 1
+        start += 1
     return "".join(parts)
+
+
+def coloured_lines(code: str, language: str) -> Iterator[list[tuple[int, str, str]]]:
+    """For each line its stretches of one colour: the column, the text and the class."""
+    colours = iter(_colours(code, language))
+    colour_end, css, start = 0, "", 0
+    for text in code.removesuffix("\n").split("\n"):
+        stretches, column = [], 0
+        while column < len(text):
+            while colour_end <= start + column:
+                colour_end, css = next(colours, (len(code), ""))
+            stretches.append((column, text[column : colour_end - start], css))
+            column += len(stretches[-1][1])
+        yield stretches
+        start += len(text) + 1
+
+
+@lru_cache(maxsize=256)
+def language_of(path: str) -> str:
+    from pygments.lexers import get_all_lexers
+
+    name = path.rpartition("/")[2]
+    lexers = [(aliases[0], patterns) for _, aliases, patterns, _ in get_all_lexers(plugins=False) if aliases]
+    fitting = [language for language, patterns in lexers if any(fnmatchcase(name, each) for each in patterns)]
+    # Several languages claim `.sql`.
+    return min(fitting, key=lambda language: not name.endswith(f".{language}"), default="")
 
 
 @lru_cache(maxsize=64)

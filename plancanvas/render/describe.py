@@ -14,8 +14,19 @@ class Describer:
     def __init__(self, document: Document) -> None:
         self.document = document
 
+    def headings_above(self, line: int) -> tuple[str, ...]:
+        part = self.document.source.part_at(line)
+        return tuple(self.document.member(part).headings_above(line - part.offset))
+
     def describe(self, span: Span) -> Anchor:
         source = self.document.source
+        if (part := source.part_at(span.start_line)).path:
+            member = Describer(self.document.member(part))
+            return (
+                member.describe(span.shifted(-part.offset))
+                if span.start_line > part.offset
+                else Anchor(snippet=part.path)
+            )
         found = self._in_page(span) if source.format == "html" else self._in_blocks(span)
         words = " ".join(source.quote(span).split())
         if found is None:

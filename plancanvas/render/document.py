@@ -16,7 +16,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from plancanvas.render.units import Unit, units_of
-from plancanvas.review.source import Source
+from plancanvas.review.source import Part, Source
 
 RENDER_SECONDS = 30
 
@@ -60,6 +60,9 @@ class Block(NamedTuple):
     last: int
     content: Rendered
 
+    def shifted(self, lines: int) -> "Block":
+        return Block(self.first + lines, self.last + lines, self.content)
+
 
 @dataclass
 class Document:
@@ -70,6 +73,11 @@ class Document:
     declared_title: str = ""
     # The link and footnote definitions that the blocks were rendered with.
     definitions: dict[str, Any] = field(default_factory=dict)
+    # Of a folder: each of its documents by itself, whose blocks stand here too.
+    members: dict[Part, "Document"] = field(default_factory=dict)
+
+    def member(self, part: Part) -> "Document":
+        return self.members.get(part, self)
 
     @cached_property
     def headings(self) -> list[Heading]:
@@ -85,10 +93,15 @@ class Document:
 
     @property
     def title(self) -> str:
+        """A folder has none: its first heading is only that of its first document."""
+        if self.members:
+            return ""
         return self.declared_title or next((heading.text for heading in self.headings if heading.level == 1), "")
 
     def heading_ids(self) -> list[str]:
         """The ids that GitHub gives the headings, so that a plan's own table of contents works."""
+        if self.members:
+            return [name for member in self.members.values() for name in member.heading_ids()]
         seen: Counter[str] = Counter()
         ids: dict[str, None] = {}
         for heading in self.headings:

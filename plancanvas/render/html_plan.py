@@ -13,13 +13,16 @@ from plancanvas.review.source import Source
 _PROLOGUE = re.compile(r"(?:\s++|<!--.*?-->|<!doctype[^>]*>|<\?[^>]*>|<html\b[^>]*>|<head(?:\s[^>]*)?>)*+", re.I | re.S)
 
 
-def annotated_page(source: Source, layer: str) -> str:
-    """The plan with `layer` ahead of its own scripts, and each element's place in the source as `data-pc`."""
+def annotated_page(source: Source, layer: str, offset: int = 0) -> str:
+    """The plan with `layer` ahead of its own scripts, and each element's place in the source as `data-pc`.
+
+    In a folder, `offset` lines stand above it.
+    """
     prologue = _PROLOGUE.match(source.text)
     insertions = [(prologue.end() if prologue else 0, layer)]
     with suppress(TooSlow):
         for element in Tree(source.text, Deadline()).elements:
-            place = ",".join(map(str, source.span(*source.trimmed(element.start, element.end))))
+            place = ",".join(map(str, source.span(*source.trimmed(element.start, element.end)).shifted(offset)))
             added = f' data-pc="{place}"'
             # The first of two equal attributes wins. The plan's own policy would shut the layer out.
             if (element.attributes.get("http-equiv") or "").lower() == "content-security-policy":
@@ -27,9 +30,9 @@ def annotated_page(source: Source, layer: str) -> str:
             if element.tag != "script":
                 insertions.append((element.start + 1 + len(element.tag), added))
     parts, done = [], 0
-    for offset, added in sorted(insertions):
-        parts += [source.text[done:offset], added]
-        done = offset
+    for at, added in sorted(insertions):
+        parts += [source.text[done:at], added]
+        done = at
     return "".join(parts) + source.text[done:]
 
 

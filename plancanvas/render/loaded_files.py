@@ -1,9 +1,8 @@
 """The files that a plan's own markup loads. What its scripts and styles load is known only once they do."""
 
-import posixpath
 from html.parser import HTMLParser
-from urllib.parse import unquote, urlsplit
 
+from plancanvas.assets import local_path
 from plancanvas.render.document import Document
 
 _LOADING = {"link": ("href",), "object": ("data",), "video": ("src", "poster"), "image": ("href", "xlink:href")}
@@ -26,22 +25,18 @@ class _Finder(HTMLParser):
         self.found += [(address, self.getpos()[0], self._block_line) for address in addresses]
 
 
-def loaded_files(document: Document) -> dict[str, int]:
-    """Each path from the plan's folder, with the first line that names it."""
+def loaded_files(plan: Document) -> dict[str, int]:
+    """Each one's path, with the first line that names it."""
+    named = [
+        (local_path(part.path, address), part.offset + line)
+        for part in plan.source.parts
+        for address, line in _addresses(plan.member(part))
+    ]
+    return {path: line for path, line in reversed(named) if path}
+
+
+def _addresses(document: Document) -> list[tuple[str, int]]:
     if document.source.format == "html":
-        named = [(address, line) for address, line, _ in _Finder(document.source.text).found]
-    else:
-        blocks = (block for block in document.blocks if "<img" in block.content.html)
-        named = [
-            (address, block.first + line) for block in blocks for address, _, line in _Finder(block.content.html).found
-        ]
-    return {path: line for address, line in reversed(named) if (path := _local_path(address))}
-
-
-def _local_path(address: str) -> str:
-    try:
-        parts = urlsplit(address.strip())
-    except ValueError:
-        return ""
-    is_local = parts.path and not (parts.scheme or parts.netloc or parts.path.startswith("/"))
-    return posixpath.normpath(unquote(parts.path)) if is_local else ""
+        return [(address, line) for address, line, _ in _Finder(document.source.text).found]
+    blocks = (block for block in document.blocks if "<img" in block.content.html)
+    return [(address, block.first + line) for block in blocks for address, _, line in _Finder(block.content.html).found]

@@ -30,7 +30,7 @@ def render_markdown(source: Source, previous: Document | None, deadline: Deadlin
     lines = body_lines(source.lines)
     document = previous and _patch(source, lines, previous, deadline)
     if document is None:
-        env: dict[str, Any] = {"deadline": deadline}
+        env = _parsing_env(source, deadline)
         groups = _parse(lines, env)
         document = Document(source, [], definitions=_definitions(env))
         known = _by_text(previous) if previous and previous.definitions == document.definitions else {}
@@ -65,6 +65,10 @@ def _by_text(document: Document) -> dict[str, Rendered]:
 def _definitions(env: dict[str, Any]) -> dict[str, Any]:
     links = {label: link | {"map": None} for label, link in env.get("references", {}).items()}
     return {"links": links, "footnotes": set(env.get("footnotes", {}).get("refs", ()))}
+
+
+def _parsing_env(source: Source, deadline: Deadline) -> dict[str, Any]:
+    return {"deadline": deadline, "is_mdx": source.format == "mdx"}
 
 
 def _env(document: Document, deadline: Deadline) -> dict[str, Any]:
@@ -122,7 +126,7 @@ def _patch(source: Source, lines: list[str], previous: Document, deadline: Deadl
         return None
     start = blocks[low].first - 1 if low else 0
     window = lines[start : blocks[high].last + shift] if high < len(blocks) else lines[start:]
-    groups = _parse(window, {"deadline": deadline})
+    groups = _parse(window, _parsing_env(source, deadline))
     # Once a block starts where one started before, all that follows parses as it did.
     if high < len(blocks) and (not groups or start + groups.pop().start + 1 != blocks[high].first + shift):
         return None
@@ -130,5 +134,5 @@ def _patch(source: Source, lines: list[str], previous: Document, deadline: Deadl
     fresh = list(_write(groups, window, start, _env(previous, deadline), known))
     if any(block.content.reaches_out for block in fresh):
         return None
-    moved = [Block(first + shift, last + shift, content) for first, last, content in blocks[high:]]
+    moved = [block.shifted(shift) for block in blocks[high:]]
     return Document(source, [*blocks[:low], *fresh, *moved], definitions=previous.definitions)

@@ -23,6 +23,7 @@ _MATHS = re.compile(
     r"\$\$(?P<display>[^$`]{1,4000})\$\$|\$`(?P<quoted>[^`\n]{1,1000})`\$"
     r"|\$(?P<plain>[^\s$`](?:[^$`\n]{0,1000}[^\s$`\\])?)\$(?![A-Za-z0-9_{(\[])"
 )
+_MDX = re.compile(r"import |export |\{|</?(?:[A-Z]|>)")
 _INNER_UNDERSCORES = re.compile(r"(?<=[A-Za-z0-9])_+(?=[A-Za-z0-9])")
 _PROSE = re.compile(r"[^\W\d_]{2,}[,.;]? [^\W\d_]{2,}|[^\x00-\u22ff]|^\d[\d,.]*[kKmM]?(/[a-z]{2,}|[-–]\d+$)")
 
@@ -70,6 +71,7 @@ def plan_parser() -> MarkdownIt:
     md.use(footnote_plugin, inline=False, move_to_end=False)
     md.block.ruler.before("table", "guard", _guard)
     md.block.ruler.before("fence", "maths", _maths_block)
+    md.block.ruler.before("fence", "mdx", _mdx_block)
     md.inline.ruler.before("escape", "maths", _maths_inline)
     md.inline.ruler.before("emphasis", "underscores", _underscores_in_word)
     md.inline.ruler.at("link", _noting_end(rules_inline.link))
@@ -91,6 +93,19 @@ def _guard(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     token.content = state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]] + "\n"
     token.map = [line, line + 1]
     state.line = line + 1
+    return True
+
+
+def _mdx_block(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """A component, an expression or an import is code, up to the next blank line."""
+    if not state.env.get("is_mdx") or not _MDX.match(state.src, state.bMarks[line] + state.tShift[line]):
+        return False
+    stop = line + 1
+    while stop < end and not state.isEmpty(stop) and state.sCount[stop] >= state.blkIndent:
+        stop += 1
+    token = state.push("code_block", "code", 0)
+    token.info, token.map, token.content = "jsx", [line, stop], state.getLines(line, stop, state.blkIndent, True)
+    state.line = stop
     return True
 
 

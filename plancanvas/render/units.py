@@ -10,8 +10,9 @@ from typing import Literal, NamedTuple
 
 from plancanvas.review.source import END_OF_LINE
 
-# `tag` and `script` are parts of an HTML plan that print nothing. `syntax` is a line such as `|---|`.
-Kind = Literal["text", "item", "heading", "row", "rule", "code", "formula", "tag", "script", "syntax"]
+# `tag` and `script` are parts of an HTML plan that print nothing. `syntax` is a line such as `|---|`, and
+# `name` the line that a folder's document stands under.
+Kind = Literal["text", "item", "heading", "row", "rule", "code", "formula", "tag", "script", "syntax", "name"]
 
 # A span is a run of text or a line of code, and neither ends a unit.
 _TAG = re.compile(r"<(/?)(?!span\b)([a-z][a-z0-9]*)([^>]*)>")
@@ -27,7 +28,7 @@ FRONT_MATTER = "--- "
 
 # By a part's class, or else its tag.
 _KINDS: dict[str, Kind] = {"tr": "row", "hr": "rule", "code": "code", "diagram": "code", "source": "code"}
-_KINDS |= {"formula": "formula", **{f"h{level}": "heading" for level in range(1, 7)}}
+_KINDS |= {"formula": "formula", "document-name": "name", **{f"h{level}": "heading" for level in range(1, 7)}}
 _SHAPES = {"blockquote": "> ", "alert": "> ", "footnote": "[^] ", "metadata": FRONT_MATTER, "hr": "***"}
 _SHAPES |= {"code": "```", "diagram": "```", "formula": "$$", **{f"h{n}": "#" * n + " " for n in range(1, 7)}}
 _CONTAINERS = {"li", "task", "ul", "ol", "blockquote", "alert", "table", "footnote"}

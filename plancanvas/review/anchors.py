@@ -26,6 +26,7 @@ class AnchorJson(TypedDict):
     textRange: NotRequired[TextRange]
     cell: NotRequired[Cell]
     node: NotRequired[Node]
+    file: NotRequired[str]
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,8 @@ class Anchor:
     cell: tuple[str, str] | None = None
     # A diagram part's id and label.
     node: tuple[str, str] | None = None
+    # In a folder, the document's path from there.
+    file: str = ""
 
     def to_json(self) -> AnchorJson:
         fields = AnchorJson(selector=self.selector, tag=self.tag, snippet=self.snippet, headings=list(self.headings))
@@ -48,6 +51,8 @@ class Anchor:
             fields["cell"] = Cell(row=self.cell[0], column=self.cell[1])
         if self.node:
             fields["node"] = Node(id=self.node[0], label=self.node[1])
+        if self.file:
+            fields["file"] = self.file
         return fields
 
     @classmethod
@@ -61,4 +66,5 @@ class Anchor:
             selection=selection["text"] if selection else None,
             cell=(cell["row"], cell["column"]) if cell else None,
             node=(node["id"], node["label"]) if node else None,
+            file=fields.get("file", ""),
         )

@@ -116,6 +116,7 @@ def _read_anchor(fields: Fields) -> Anchor:
         selection=fields.inner("textRange").text("text") if "textRange" in fields else None,
         cell=pair("cell", "row", "column"),
         node=pair("node", "id", "label"),
+        file=fields.name("file"),
     )
 
 

@@ -15,6 +15,8 @@ def decide(situation: Situation, event: events.Event) -> Change:
             person_rules.resolve(change, event)
         case events.Shown(revision):
             change.review = review._replace(seen_revision=review.seen_revision or revision)
+        case events.DocumentShown(path):
+            change.review = review._replace(opened=review.opened | {path})
         case events.Viewed():
             reading_rules.view(change, event)
         case events.MarkedRead():
@@ -44,16 +46,20 @@ def decide(situation: Situation, event: events.Event) -> Change:
         case events.Acknowledged(numbers):
             delivery_rules.acknowledge(change, numbers)
 
-        case events.Saved(snapshot):
+        case events.Saved(snapshot, inode):
+            change.review = review._replace(inode=inode)
             if snapshot.sha256 != review.sha256:
                 change.snapshot = snapshot
-                change.review = review._replace(revision=review.revision + 1, updated_at=situation.now)
+                change.review = change.review._replace(revision=review.revision + 1, updated_at=situation.now)
         case events.Loaded():
             reading_rules.load(change, event)
         case events.Titled(title):
             change.review = review._replace(title=title)
-        case events.Moved(file, project):
-            change.review = review._replace(file=file, project=project)
+        case events.Moved(file, project, is_tentative):
+            former = tuple(path for path in (*review.former_files, review.file) if path != file)
+            change.review = review._replace(
+                file=file, project=project, former_files=former, is_move_tentative=is_tentative
+            )
         case events.Imported(entries, phase):
             change.review = review._replace(phase=phase or review.phase)
             for content, state, at in entries:

@@ -44,6 +44,11 @@ class Shown:
 
 
 @dataclass(frozen=True)
+class DocumentShown:
+    path: str
+
+
+@dataclass(frozen=True)
 class Viewed:
     revision: int
     change_ids: frozenset[str]
@@ -146,6 +151,7 @@ class Forgotten:
 @dataclass(frozen=True)
 class Saved:
     snapshot: Snapshot
+    inode: int = 0
 
 
 @dataclass(frozen=True)
@@ -163,6 +169,7 @@ class Titled:
 class Moved:
     file: str
     project: str
+    is_tentative: bool = False
 
 
 @dataclass(frozen=True)
@@ -175,7 +182,7 @@ class Imported:
 
 
 Event = (
-    (Sent | Resolved | Shown | Viewed | MarkedRead | Rebased)
+    (Sent | Resolved | Shown | DocumentShown | Viewed | MarkedRead | Rebased)
     | (Opened | Replied | Asked | Signalled | Waited | Offered | Acknowledged | Reminded | Ended | Forgotten)
     | (Saved | Loaded | Titled | Moved | Imported)
 )

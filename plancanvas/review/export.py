@@ -3,6 +3,7 @@
 import re
 
 from plancanvas.errors import Json
+from plancanvas.textfile import format_of
 
 _VERDICTS = {"approve": "Approved", "request-changes": "Changes requested"}
 _STANDING = {
@@ -26,11 +27,15 @@ def record_markdown(record: Json) -> str:
     if record["verdicts"]:
         parts += ["## Verdicts", *map(_verdict, record["verdicts"])]
     if record["threads"]:
-        parts += ["## Threads", *(_thread(number, thread) for number, thread in enumerate(record["threads"], 1))]
+        parts += [
+            "## Threads",
+            *(_thread(number, thread, record["file"]) for number, thread in enumerate(record["threads"], 1)),
+        ]
     if record["chat"]:
         parts += ["## Chat", *map(_message, record["chat"])]
-    language = "html" if record["format"] == "html" else "markdown"
-    parts += ["## Plan", _fenced(record["plan"], language)]
+    parts += ["## Plan", *map(_document, record.get("files") or ())]
+    if "files" not in record:
+        parts.append(_fenced(record["plan"], record["format"]))
     return "\n\n".join(parts) + "\n"
 
 
@@ -54,6 +59,11 @@ def _fenced(text: str, language: str) -> str:
     return f"{fence}{language}\n{_visible(text).rstrip()}\n{fence}"
 
 
+def _document(document: Json) -> str:
+    heading = f"### {_line(document['path'])}\n\nSHA-256 `{document['sha256']}`"
+    return f"{heading}\n\n{_fenced(document['text'], format_of(document['path']) or 'text')}"
+
+
 def _verdict(verdict: Json) -> str:
     lapsed = " (lapsed before delivery)" if verdict["lapsed"] else ""
     what = f"**{_VERDICTS[verdict['verdict']]}**{lapsed}"
@@ -61,11 +71,12 @@ def _verdict(verdict: Json) -> str:
     return f"{line}\n\n{_quoted([verdict['text']])}".rstrip()
 
 
-def _thread(number: int, thread: Json) -> str:
+def _thread(number: int, thread: Json, plan: str) -> str:
     anchor, lines = thread["anchor"], thread["anchor"]["lines"]
     place = f"lines {lines['start']}-{lines['end']}" if lines else "no longer in the plan"
     section = _line(anchor["headings"][-1]) + ", " if anchor["headings"] else ""
-    heading = f"### {number}. {section}{place} ({thread['state']})"
+    document = _line(anchor["file"].removeprefix(f"{plan}/")) + ", " if anchor["file"] != plan else ""
+    heading = f"### {number}. {document}{section}{place} ({thread['state']})"
     return "\n\n".join([heading, f"On: {_line(anchor['snippet'])}", *map(_message, thread["messages"])])
 
 

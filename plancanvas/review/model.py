@@ -81,6 +81,8 @@ class Review(NamedTuple):
     cleared: frozenset[str] = frozenset()
     viewed_revision: int | None = None
     assets: tuple[Asset, ...] = ()
+    # The paths of a folder's documents that have been on screen.
+    opened: frozenset[str] = frozenset()
     ended_revision: int | None = None
     # From when the agent takes feedback or says that it works, until it next waits, asks or opens.
     agent_has_turn: bool = False
@@ -91,6 +93,13 @@ class Review(NamedTuple):
     waiter_since: int = 0
     # The person's newest message when the stop hook last said that nobody listens.
     reminded_at: int | None = None
+
+    # The plan's, when it was last read. It outlasts a rename, and so tells a move from a copy.
+    inode: int = 0
+    # Where the plan was before, the latest last.
+    former_files: tuple[str, ...] = ()
+    # It was followed to `file` unasked, and no command has used that path yet.
+    is_move_tentative: bool = False
 
     # These follow from the revisions and messages. The store fills them in.
     sha256: str | None = None

@@ -1,11 +1,12 @@
 """Turns what a reviewer says of a comment's place into a range of the source, and a whole anchor."""
 
+import posixpath
 from dataclasses import dataclass, replace
 
 from plancanvas.review.anchors import Anchor
 from plancanvas.review.fields import refusal
 from plancanvas.review.messages import Comment, Suggestion
-from plancanvas.review.source import Source, Span
+from plancanvas.review.source import Part, Source, Span
 from plancanvas.settings import MAX_SNIPPET_CHARS
 
 
@@ -13,26 +14,50 @@ from plancanvas.settings import MAX_SNIPPET_CHARS
 class Pointing:
     label: str
     span: Span | None
+    # The page gives columns, and counts lines through all documents. Other reviewers give a document's own lines.
     has_columns: bool
     # Of a suggestion. Without `old`, it replaces all of the span.
     old: str = ""
     new: str | None = None
 
 
-def located(comment: Comment, pointing: Pointing, source: Source) -> Comment:
-    span = pointing.span
+def located(comment: Comment, pointing: Pointing, source: Source, plan: str) -> Comment:
+    """`plan` is its path. The anchor comes back with its document's path from there."""
+    span, part = pointing.span, _part_named(comment.anchor.file, source, plan)
     if span is None:
-        return comment
-    if not 1 <= span.start_line <= span.end_line <= len(source.lines) or span[:2] > span[2:]:
-        raise refusal(f"{pointing.label}, anchor", f"its lines must run forward within 1 to {len(source.lines)}")
+        # A draft can outlast its document, and must still go out.
+        is_former = source.format == "folder" and not any(name in ("", "..") for name in comment.anchor.file.split("/"))
+        return _in_document(comment, part.path if part else comment.anchor.file * is_former)
+    if pointing.has_columns:
+        part, first, last = source.part_at(span.start_line), 1, len(source.lines)
+    elif part:
+        span, first, last = span.shifted(part.offset), part.offset + 1, part.last
+    else:
+        raise refusal(f"{pointing.label}, anchor", "its `file` must name one of the plan's documents")
+    if not first <= span.start_line <= span.end_line <= last or span[:2] > span[2:]:
+        raise refusal(f"{pointing.label}, anchor", f"its lines must run forward within 1 to {last - first + 1}")
     start, end = source.offsets(span)
     words = pointing.old or (None if pointing.has_columns else comment.anchor.selection)
     if words and (found := source.text.find(words, start, end)) >= 0:
         start, end = found, found + len(words)
     elif pointing.old:
         raise refusal(pointing.label, "the suggestion's `old` text is not on those lines")
+    if pointing.new is not None and not part.offset < span.start_line <= span.end_line <= part.last:
+        raise refusal(pointing.label, "a suggestion must lie within one document's text")
     suggestion = None if pointing.new is None else Suggestion(source.text[start:end], pointing.new)
-    return replace(comment, span=source.span(start, end), suggestion=suggestion)
+    return replace(_in_document(comment, part.path), span=source.span(start, end), suggestion=suggestion)
+
+
+def _part_named(file: str, source: Source, plan: str) -> Part | None:
+    if not file:
+        return source.parts[0] if len(source.parts) == 1 else None
+    folder = plan if source.format == "folder" else posixpath.dirname(plan)
+    named = posixpath.normpath(posixpath.join(folder, file))
+    return next((part for part in source.parts if part.file_in(plan) == named), None)
+
+
+def _in_document(comment: Comment, path: str) -> Comment:
+    return replace(comment, anchor=replace(comment.anchor, file=path))
 
 
 def completed(given: Anchor, known: Anchor) -> Anchor:

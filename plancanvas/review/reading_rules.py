@@ -47,4 +47,4 @@ def rebase(change: Change, event: Rebased) -> None:
 def forget_reading(change: Change) -> None:
     """Another plan starts with nothing marked."""
     rebase(change, Rebased(0, None, frozenset(), ends_round=True))
-    change.review = change.review._replace(seen_revision=None, assets=())
+    change.review = change.review._replace(seen_revision=None, assets=(), opened=frozenset())

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from plancanvas.light import NamedTuple
 
-# Files that the plan loads from its own folder: each path with its hash, which is empty for one that is not there.
+# Files that the plan loads: each path with its hash, which is empty for one that is not there.
 AssetHashes = tuple[tuple[str, str], ...]
 
 
 class Snapshot(NamedTuple):
-    # Of the plan's own file.
+    # Of `content`: a file's bytes, or a folder's documents joined.
     sha256: str
     content: bytes
     # An approval's are those that it covers. On disk, they are the same paths as they are now.

@@ -2,8 +2,11 @@
 
 from bisect import bisect_right
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple, TypeVar
+
+from plancanvas.joined import NAME_SIGN
+from plancanvas.textfile import format_of
 
 END_OF_LINE = 10**9
 
@@ -22,12 +25,60 @@ class Span(NamedTuple):
     def of_lines(cls, start: int, end: int) -> "Span":
         return cls(start, 0, end, END_OF_LINE)
 
+    def shifted(self, lines: int) -> "Span":
+        return self._replace(start_line=self.start_line + lines, end_line=self.end_line + lines)
+
+
+class Part(NamedTuple):
+    """Where one document stands in a plan's text. Its own line 1 is the plan's line `offset + 1`."""
+
+    # From the plan's folder. Empty in a one-file plan.
+    path: str
+    format: str
+    # In a folder, also the line that holds its name.
+    offset: int
+    last: int
+
+    def file_in(self, plan: str) -> str:
+        return f"{plan}/{self.path}" if self.path else plan
+
+    def own_lines(self, span: Span) -> tuple[int, int]:
+        """A range on a document's name means all of it."""
+        last = self.last if span.end_line == self.offset else min(span.end_line, self.last)
+        return max(span.start_line - self.offset, 1), max(last - self.offset, 1)
+
 
 class Source:
     def __init__(self, text: str, format: str = "markdown") -> None:
         self.text = text
         self.format = format
         self.lines = text.removesuffix("\n").split("\n")
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        if self.format != "folder":
+            return [Part("", self.format, 0, len(self.lines))]
+        named = [number for number, line in enumerate(self.lines, 1) if line.startswith(NAME_SIGN)]
+        parts = []
+        for offset, following in pairwise([*named, len(self.lines) + 1]):
+            path = self.lines[offset - 1].removeprefix(NAME_SIGN)
+            ends_in_newline = following - offset > 2 and not self.lines[following - 2]
+            parts.append(Part(path, format_of(path) or "text", offset, following - 1 - ends_in_newline))
+        return parts
+
+    def part_at(self, line: int) -> Part:
+        return self.parts[max(bisect_right(self.parts, line, key=lambda part: part.offset) - 1, 0)]
+
+    def part_named(self, path: str) -> Part | None:
+        return next((part for part in self.parts if part.path == path), None)
+
+    def source_of(self, part: Part) -> "Source":
+        """The document by itself."""
+        if not part.path:
+            return self
+        start = self.line_starts[part.offset]
+        end = self.text.find(NAME_SIGN, start)
+        return Source(self.text[start : end if end >= 0 else None].removesuffix("\n"), part.format)
 
     @cached_property
     def line_starts(self) -> list[int]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from plancanvas.light import NamedTuple
 from plancanvas.review.model import Approval, Fate, Phase, Review
 from plancanvas.review.snapshot import Snapshot
-from plancanvas.review.ticks import is_progress
+from plancanvas.review.ticks import changed_documents, is_progress
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,6 +44,7 @@ class Standing(NamedTuple):
     has_lost_approval: bool
     is_in_doubt: bool
     changed_assets: tuple[str, ...]
+    changed_files: tuple[str, ...]
 
     @property
     def is_approved(self) -> bool:
@@ -77,6 +78,7 @@ def standing(review: Review, on_disk: Snapshot | None, attendance: Attendance = 
         has_lost_approval=approval is not None and status != "approved",
         is_in_doubt=approval is not None and approval.fate is Fate.IN_DOUBT,
         changed_assets=_changed_assets(approval, on_disk) if receipt else (),
+        changed_files=_changed_files(approval, on_disk) if status == "changed" else (),
     )
 
 
@@ -95,6 +97,12 @@ def _changed_assets(approval: Approval | None, on_disk: Snapshot | None) -> tupl
         return ()
     now = dict(on_disk.assets)
     return tuple(path for path, sha256 in approval.snapshot.assets if now.get(path) != sha256)
+
+
+def _changed_files(approval: Approval | None, on_disk: Snapshot | None) -> tuple[str, ...]:
+    if approval is None or on_disk is None:
+        return ()
+    return changed_documents(approval.snapshot.content, on_disk.content, approval.task_lines)
 
 
 def _presence(review: Review, attendance: Attendance) -> Presence:

@@ -2,6 +2,8 @@
 
 import re
 
+from plancanvas.joined import split_documents
+
 _LINE_END = re.compile(rb"(\r\n|\r|\n)")
 # The box at the start of a list item, and the status of a Cursor todo. Never one further along the line.
 _BOX = re.compile(rb"(?:\xef\xbb\xbf)?[\s>]*(?:(?:[-*+]|\d+[.)])\s[\s>]*)*(?P<mark>\[[ xX~]\])")
@@ -27,6 +29,25 @@ def lines_set_back(approved: bytes, current: bytes, task_lines: tuple[int, ...])
         if now < was:
             set_back.append(line)
     return set_back if before == after else None
+
+
+def differs_only_in_marks(old: bytes, new: bytes) -> bool:
+    """Forward or back, and wherever they stand. That is too loose for an approval, but tells that it is one plan."""
+    return old == new or lines_set_back(old, new, tuple(range(1, len(old.splitlines()) + 1))) is not None
+
+
+def changed_documents(approved: bytes, current: bytes, task_lines: tuple[int, ...]) -> tuple[str, ...]:
+    """The paths of those that were edited, added or removed, where the plan is a folder."""
+    before, after = split_documents(approved), split_documents(current)
+    changed, offset = [], 1
+    for path, content in before.items():
+        # With the line end that joining adds.
+        length = len(_LINE_END.findall(content + b"\n"))
+        own_tasks = tuple(line - offset for line in task_lines if offset < line <= offset + length)
+        if path not in after or not is_progress(content, after[path], own_tasks):
+            changed.append(path)
+        offset += length + 1
+    return *changed, *(path for path in after if path not in before)
 
 
 def _without_mark(line: bytes) -> tuple[bytes, int]:

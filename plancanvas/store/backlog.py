@@ -26,6 +26,7 @@ def backlog(database: Database) -> list[Json]:
         {
             "key": review.key,
             "file": real_path(review.file),
+            "project": review.project,
             "endedBy": review.phase.value,
             "agent": review.agent,
             "updatedAt": review.updated_at,
@@ -50,8 +51,11 @@ def backlog_in_words(database: Database) -> list[Json]:
 
 
 def open_reviews(database: Database) -> list[Json]:
-    sql = "SELECT file, agent_pid, agent_started FROM reviews WHERE ended_by IS NULL ORDER BY updated_at DESC"
-    return [{"file": real_path(file), "agent": pid and [pid, started]} for file, pid, started in database.rows(sql)]
+    sql = "SELECT file, project, agent_pid, agent_started FROM reviews WHERE ended_by IS NULL ORDER BY updated_at DESC"
+    return [
+        {"file": real_path(file), "project": project, "agent": pid and [pid, started]}
+        for file, project, pid, started in database.rows(sql)
+    ]
 
 
 def _entry(message: Message) -> Json:
@@ -59,5 +63,7 @@ def _entry(message: Message) -> Json:
 
     content = message.content
     choices = content.choices if isinstance(content, Answer) else ()
-    place = content.anchor.snippet if isinstance(content, Comment) else ""
+    place = (
+        ": ".join(filter(None, [content.anchor.file, content.anchor.snippet])) if isinstance(content, Comment) else ""
+    )
     return {"kind": content.kind, "text": "; ".join(filter(None, [*choices, content.words])), "on": place}

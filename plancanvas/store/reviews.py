@@ -5,12 +5,13 @@ from __future__ import annotations
 import json
 import os
 
-from plancanvas.planfile import file_stamp, format_of
+from plancanvas.planfile import file_stamp
 from plancanvas.review.model import Approval, Asset, Fate, Phase, Review, Tally
 from plancanvas.store.database import Database
 from plancanvas.store.revisions import load_snapshot
 from plancanvas.store.withdrawals import withdrawn_through
 from plancanvas.system import real_path
+from plancanvas.textfile import format_of
 
 _UNDELIVERED = "state IN ('queued', 'offered')"
 _OWN = "FROM messages WHERE messages.key = reviews.key"
@@ -43,6 +44,10 @@ def load_review(database: Database, key: str, earlier: Review | None = None) -> 
         cleared=frozenset(row["cleared"].split()),
         viewed_revision=row["viewed_revision"],
         assets=tuple(Asset(*asset) for asset in json.loads(row["assets"])),
+        opened=frozenset(json.loads(row["opened"])),
+        inode=int(row["inode"]),
+        former_files=tuple(json.loads(row["former_files"])),
+        is_move_tentative=bool(row["is_move_tentative"]),
         ended_revision=row["ended_revision"],
         agent_has_turn=bool(row["agent_has_turn"]),
         agent=(row["agent_pid"], row["agent_started"]) if row["agent_pid"] else None,

@@ -82,4 +82,11 @@ MIGRATIONS = [
     FROM (SELECT coalesce(thread, number) AS root, max(generation) AS generation FROM messages GROUP BY root) AS latest
     WHERE coalesce(thread, number) = latest.root AND messages.generation != latest.generation
     """,
+    """
+    ALTER TABLE reviews ADD COLUMN opened TEXT NOT NULL DEFAULT '[]';
+    -- As text, since some file systems use all 64 bits.
+    ALTER TABLE reviews ADD COLUMN inode TEXT NOT NULL DEFAULT '0';
+    ALTER TABLE reviews ADD COLUMN former_files TEXT NOT NULL DEFAULT '[]';
+    ALTER TABLE reviews ADD COLUMN is_move_tentative INTEGER NOT NULL DEFAULT 0
+    """,
 ]

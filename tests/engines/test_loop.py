@@ -5,6 +5,7 @@ from selenium.webdriver import Keys
 
 from tests.support import CORPUS, EXAMPLE, needs_corpus, until
 from tests.support.agent import result_of
+from tests.support.folders import PICTURE, SPEC, git, open_folder
 
 PAGE = """<!doctype html>
 <link rel="stylesheet" href="look.css">
@@ -121,3 +122,21 @@ def test_a_review_by_keys_alone(agent, tab, review):
     tab.type(Keys.ENTER)
     comment, verdict = agent.items(plan)
     assert (line_of(plan, comment), verdict["verdict"]) == ("First step.", "approve")
+
+
+def test_a_folder_by_its_links_with_a_picture_from_the_repository(agent, tab):
+    git(agent.folder, "init")
+    agent.write(PICTURE, "docs/flow.svg")
+    folder, person = open_folder(
+        agent, SPEC | {"design.md": f"{SPEC['design.md']}\n![](/docs/flow.svg) ![](gone.svg)\n"}
+    )
+    tab.visit(person.url)
+    tab.click_on("design", within="p a")
+    assert tab.until_in_frame(".picture-note") == ["Missing picture: gone.svg"]
+    until(lambda: tab.run_in_frame("return document.images[0].naturalWidth") == 40)
+    tab.click_on("One export")
+    tab.add_comment("Why?")
+    tab.driver.back()
+    until(lambda: tab.until_in_frame("h1") == ["Requirements"])
+    tab.approve()
+    assert agent.items(folder)[0]["anchor"]["file"] == str(folder / "design.md")

@@ -83,7 +83,7 @@ test("Mark read covers the text before a save that came with the click", () => {
 test("the receipt names the text on screen, though a later one has arrived, and what is left open", () => {
   const state = showing({
     revisions: keyed("number", revisionsOf("ab")),
-    plan: { revision: 2, sha256: hash("b") },
+    plan: { revision: 2, sha256: hash("b"), documents: [] },
     messages: keyed("id", [message("fb-1"), message("fb-2"), message("fb-3", { resolved: true })]),
     comments: keyed("uid", [comment("Hm", { queued: false })]),
   });

@@ -30,7 +30,7 @@ test("a chosen revision follows its text to a new number, or is dropped with it"
 });
 
 test("a plan is put together from what the tab has and what is new", () => {
-  const plan = { lines: ["one", "two", "three"], html: { kept: "<p>kept</p>", gone: "<p>gone</p>" } };
+  const plan = { documents: [], lines: ["one", "two", "three"], html: { kept: "<p>kept</p>", gone: "<p>gone</p>" } };
   const text = { head: 1, tail: 1, lines: ["2a", "2b"] };
   const push = {
     type: "plan",
@@ -39,6 +39,7 @@ test("a plan is put together from what the tab has and what is new", () => {
       ["made", 2],
     ],
     html: { made: "<p>made</p>" },
+    documents: [],
     text,
   };
   const { lines, html } = after(showing({ plan }), push).plan;

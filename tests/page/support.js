@@ -37,6 +37,8 @@ export function review(fields) {
     problem: null,
     assets: {},
     changedAssets: [],
+    changedFiles: [],
+    opened: [],
     ...fields,
   };
 }
@@ -53,6 +55,8 @@ export function shown(letter, fields) {
   };
 }
 
+export const ONE_FILE = { path: "", format: "markdown", offset: 0, last: 1, notice: "" };
+
 /** A connected tab that shows revision 1, the text "a". */
 export function showing(fields) {
   return {
@@ -60,7 +64,7 @@ export function showing(fields) {
     connection: "open",
     review: review(),
     revisions: keyed("number", revisionsOf("a")),
-    plan: { revision: 1, sha256: hash("a"), lines: ["First step."], html: {}, notice: "" },
+    plan: { revision: 1, sha256: hash("a"), lines: ["First step."], html: {}, documents: [ONE_FILE] },
     shown: shown("a"),
     ...fields,
   };

@@ -3,9 +3,7 @@
 from dataclasses import asdict
 
 from plancanvas.daemon.service.placed import Placed
-from plancanvas.daemon.service.placements import Placement
 from plancanvas.errors import Json
-from plancanvas.review.anchors import Anchor
 from plancanvas.review.messages import Answer, Comment, Content, Question, Reopening, Verdict
 
 _LAPSED = (
@@ -22,7 +20,7 @@ def item_json(placed: Placed) -> Json:
         return item | {"kind": "chat", "text": _LAPSED.format(revision=message.revision) + note, "lapsedApproval": True}
     item |= {"text": content.words, **_fields_of_kind(content)}
     if placed.anchor:
-        item["anchor"] = anchor_json(placed.anchor, placed.placement)
+        item["anchor"] = anchor_json(placed)
         if placed.placement and placed.placement.state == "changed":
             item["anchor"]["changed"] = True
     if message.thread_id:
@@ -39,11 +37,15 @@ def recorded_item_json(placed: Placed) -> Json:
     return item_json(placed) | origin
 
 
-def anchor_json(anchor: Anchor, placement: Placement | None) -> Json:
-    span = placement.span if placement else None
-    fields: Json = {**anchor.to_json(), "lines": {"start": span.start_line, "end": span.end_line} if span else None}
-    if span and anchor.selection is not None:
-        fields["columns"] = {"start": span.start_column + 1, "end": span.end_column}
+def anchor_json(placed: Placed) -> Json:
+    anchor, placement = placed.anchor, placed.placement
+    assert anchor
+    fields: Json = {**anchor.to_json(), "file": placed.file, "lines": None}
+    if placement and placement.span and placement.part:
+        span, (start, end) = placement.span, placement.part.own_lines(placement.span)
+        fields["lines"] = {"start": start, "end": end}
+        if anchor.selection is not None and span.start_line > placement.part.offset:
+            fields["columns"] = {"start": span.start_column + 1, "end": span.end_column}
     return fields
 
 

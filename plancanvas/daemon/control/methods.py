@@ -21,6 +21,7 @@ from plancanvas.review.fields import Fields
 from plancanvas.review.messages import Question, number_of
 from plancanvas.review.model import Phase
 from plancanvas.store.backlog import backlog_in_words
+from plancanvas.store.moves import review_holding
 from plancanvas.store.reviews import find_stranded_key
 from plancanvas.system import real_path
 
@@ -52,8 +53,15 @@ class Methods:
     def _live(self, params: Fields) -> LiveReview:
         live = self._service.find(_file(params))
         if live is None:
+            self._refuse_if_in_folder(params)
             raise Failure("not-opened", f"{_file(params)} has no review.", "Run `{cli} open {file}` first.")
         return live
+
+    def _refuse_if_in_folder(self, params: Fields) -> None:
+        """Told to open the document, an agent would start a second review beside the one that the person is in."""
+        if found := review_holding(self._service.database, _file(params)):
+            message = f"{_file(params)} has no review of its own: it is a document of {found[1]}."
+            raise Failure("not-opened", message, "Run the command on that folder.")
 
     def _to_deliver_from(self, params: Fields, own: LiveReview) -> LiveReview:
         """Where two reviews have come to be of one file, the other's feedback would never be asked for."""
@@ -95,6 +103,7 @@ class Methods:
             "file": file,
             "revision": live.review.revision,
             "sha256": live.review.sha256,
+            "files": reports.files(live, live.review.revision),
             "approval": live.standing.approval,
             "launchUrl": ticket and f"{service.origin}/canvas/{key}#ticket={ticket}",
             **_pending(live),
@@ -103,15 +112,17 @@ class Methods:
     async def on_await(self, params: Fields, peer: int) -> Json:
         live = self._service.find(_file(params))
         if live is None:
-            return {"status": "missing"}
+            holding = review_holding(self._service.database, _file(params))
+            return {"status": "missing"} | ({"folder": holding[1]} if holding else {})
         request_id = params.name("id") or os.urandom(8).hex()
         since, timeout_ms = params.optional("since", int) or 0, params.optional("timeoutMs", int)
         event = events.Waited(request_id, since, params.flag("resumed"), _agent(params, peer))
         # A waiter from the first release, which outlives its daemon, posts its one reply here.
         if params.text("reply").strip():
             _reply(live, (events.Response(params.text("reply")),), request_id)
-        live = self._to_deliver_from(params, live)
-        return reports.delivery(await delivery.wait(live, event, timeout_ms, self._service.started_at))
+        source = self._to_deliver_from(params, live)
+        result = reports.delivery(await delivery.wait(source, event, timeout_ms, self._service.started_at))
+        return result | ({"movedTo": live.file.path} if live.file.path != _file(params) else {})
 
     async def on_confirm(self, params: Fields, peer: int) -> Json:
         """Whether an approval that `await` was given still holds. The command may have been paused since."""
@@ -183,7 +194,7 @@ class Methods:
 
     async def on_attention(self, params: Fields, peer: int) -> Json:
         reviews = [live.review for live in self._service.in_use.values() if _is_unattended(live)]
-        unattended = [{"file": review.file, "agent": review.agent} for review in reviews]
+        unattended = [{"file": review.file, "project": review.project, "agent": review.agent} for review in reviews]
         return {"backlog": backlog_in_words(self._service.database), "unattended": unattended}
 
     async def on_reminded(self, params: Fields, peer: int) -> Json:

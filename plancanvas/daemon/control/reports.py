@@ -9,6 +9,7 @@ from plancanvas.daemon.service.live_review import LiveReview
 from plancanvas.daemon.service.outcomes import outcomes_of
 from plancanvas.daemon.service.placed import Placed, place_messages
 from plancanvas.errors import Json
+from plancanvas.joined import split_documents
 from plancanvas.review.delivery_rules import as_lapsed
 from plancanvas.review.messages import Message, Verdict, approves
 from plancanvas.review.model import Phase, Review
@@ -99,15 +100,32 @@ async def export(live: LiveReview) -> Json:
         "name": os.path.basename(review.file),
         "threads": await _threads(live, review),
         "title": (await live.revisions.document(review.revision)).title if review.revision else "",
-        "format": live.revisions.format,
         "revision": review.revision,
         "sha256": review.sha256,
         "approval": standing.approval_json(),
         "verdicts": [_verdict(each, each.content) for each in messages if isinstance(each.content, Verdict)],
         "chat": [recorded_item_json(Placed(message)) for message in chat],
         "revisions": [revision._asdict() for revision in live.revisions.listed()],
-        "plan": live.revisions.source(review.revision).text if review.revision else "",
+        **_texts(live, review.revision),
     }
+
+
+def files(live: LiveReview, revision: int) -> list[Json]:
+    """A one-file plan's path is from the folder that holds it."""
+    hashes = live.revisions.files(revision) or {os.path.basename(live.review.file): live.revisions.sha256(revision)}
+    return [{"path": path, "sha256": sha256} for path, sha256 in hashes.items()]
+
+
+def _texts(live: LiveReview, revision: int) -> Json:
+    if not revision:
+        return {"format": "markdown", "plan": ""}
+    source = live.revisions.source(revision)
+    if source.format != "folder":
+        return {"format": source.format, "plan": source.text}
+    texts = split_documents(source.text.encode())
+    documents = [file | {"text": texts[file["path"]].decode()} for file in files(live, revision)]
+    whole = "\n".join(f"==> {document['path']} <==\n{document['text']}" for document in documents)
+    return {"format": source.format, "plan": whole, "files": documents}
 
 
 async def _threads(live: LiveReview, review: Review) -> list[Json]:
@@ -121,13 +139,12 @@ async def _threads(live: LiveReview, review: Review) -> list[Json]:
 
 
 def _thread(root: Placed, messages: list[Message]) -> Json:
-    assert root.anchor
     placement = root.placement
     thread = {
         "id": root.message.id,
         "state": "resolved" if root.message.resolved else "open",
         "placement": placement.state if placement else "detached",
-        "anchor": anchor_json(root.anchor, placement),
+        "anchor": anchor_json(root),
         "messages": [recorded_item_json(Placed(message)) for message in messages],
     }
     if placement and placement.state != "same":

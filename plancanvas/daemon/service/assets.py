@@ -1,22 +1,28 @@
 """The hashes of a plan's assets as they are on disk. A file is read again only once it has been saved."""
 
-import os
 from collections.abc import Iterable
 
-from plancanvas.assets import asset_hash
+from plancanvas.assets import Surroundings, asset_file, asset_hash
 from plancanvas.planfile import file_stamp
 from plancanvas.review.snapshot import AssetHashes
 
 
 class Assets:
-    def __init__(self) -> None:
-        self._known: dict[tuple[str, str], tuple[tuple[int, ...], str]] = {}
+    def __init__(self, around: Surroundings) -> None:
+        self.around = around
+        self._known: dict[str, tuple[tuple[int, ...], str]] = {}
 
-    def hashes(self, plan: str, paths: Iterable[str]) -> AssetHashes:
-        return tuple((path, self._hash(plan, path)) for path in sorted(set(paths)))
+    def may_load(self, path: str) -> bool:
+        return asset_file(self.around, path) is not None
 
-    def _hash(self, plan: str, path: str) -> str:
-        stamp, known = file_stamp(os.path.join(os.path.dirname(plan), path)), self._known.get((plan, path))
+    def hashes(self, paths: Iterable[str]) -> AssetHashes:
+        return tuple((path, self._hash(path)) for path in sorted(set(paths)))
+
+    def _hash(self, path: str) -> str:
+        real = asset_file(self.around, path)
+        if real is None:
+            return ""
+        stamp, known = file_stamp(real), self._known.get(real)
         if known is None or known[0] != stamp:
-            known = self._known[plan, path] = (stamp, asset_hash(plan, path))
+            known = self._known[real] = (stamp, asset_hash(real))
         return known[1]

@@ -1,9 +1,9 @@
 """Takes in a reviewer's batch. It is on disk, whole, before anyone is told so."""
 
+import os
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from plancanvas.assets import asset_file
 from plancanvas.daemon.service import reading
 from plancanvas.daemon.service.live_review import LiveReview
 from plancanvas.daemon.service.marks import note_assets
@@ -30,6 +30,8 @@ async def submit(service: Service, live: LiveReview, batch: Batch) -> Json:
     request_id = batch.id and f"reviewer {batch.id}"
     if first := live.ledger.first_answer(request_id):
         return first
+    if batch.approves and not os.path.exists(live.file.path):
+        await live.file.refresh()  # it may have moved
     revision = await _revision_read(live, batch)
     assets = await _assets_read(live, batch, revision) if batch.approves else ()
     describers: dict[int, Describer] = {}
@@ -78,8 +80,8 @@ def _withdraw_from_twin(service: Service, live: LiveReview) -> None:
 async def _assets_read(live: LiveReview, batch: Batch, revision: int) -> AssetHashes:
     """All that the plan is known to load: as the page showed it, or else as it is now."""
     named = await note_assets(live, revision)
-    shown = {path: sha256 for path, sha256 in batch.assets if asset_file(live.file.path, path)}
-    return tuple(sorted((dict(live.asset_hashes) | dict(live.assets.hashes(live.file.path, named)) | shown).items()))
+    shown = {path: sha256 for path, sha256 in batch.assets if live.assets.may_load(path)}
+    return tuple(sorted((dict(live.asset_hashes) | dict(live.assets.hashes(named)) | shown).items()))
 
 
 async def _revision_read(live: LiveReview, batch: Batch) -> int:
@@ -107,19 +109,20 @@ async def _completed(live: LiveReview, posted: Posted, revision: int, describers
     if not isinstance(content, Comment) or pointing is None:
         return content
     if not revision:
-        return replace(content, anchor=completed(content.anchor, Anchor()))
+        return replace(content, anchor=completed(replace(content.anchor, file=""), Anchor()))
+    plan = live.review.file
     if revision not in describers:
         from plancanvas.render.describe import Describer
 
         describers[revision] = Describer(await revisions.document(revision))
-    return await revisions.in_thread(lambda: _anchored(content, pointing, describers[revision]))
+    return await revisions.in_thread(lambda: _anchored(content, pointing, describers[revision], plan))
 
 
-def _anchored(comment: Comment, pointing: Pointing, describer: "Describer") -> Comment:
-    comment, given = located(comment, pointing, describer.document.source), comment.anchor
-    known = Anchor()
+def _anchored(comment: Comment, pointing: Pointing, describer: "Describer", plan: str) -> Comment:
+    comment = located(comment, pointing, describer.document.source, plan)
+    given, known = comment.anchor, Anchor()
     if comment.span:
         is_named = given.selector and given.tag and given.snippet
-        headings = tuple(describer.document.headings_above(comment.span.start_line))
+        headings = describer.headings_above(comment.span.start_line)
         known = replace(Anchor() if is_named else describer.describe(comment.span), headings=headings)
     return replace(comment, anchor=completed(given, known))

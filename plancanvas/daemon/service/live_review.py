@@ -1,10 +1,12 @@
 """A review that is in use: its ledger, its plan on disk, and who attends."""
 
 import asyncio
+import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
 
+from plancanvas.assets import Surroundings
 from plancanvas.daemon.service.agent_side import AgentSide
 from plancanvas.daemon.service.assets import Assets
 from plancanvas.daemon.service.placements import Placements
@@ -13,7 +15,7 @@ from plancanvas.daemon.service.revisions import Revisions
 from plancanvas.errors import Failure, Json
 from plancanvas.review.change import Change
 from plancanvas.review.conversation import Conversation
-from plancanvas.review.events import Event, Saved
+from plancanvas.review.events import Event, Moved
 from plancanvas.review.model import Review
 from plancanvas.review.snapshot import AssetHashes, Snapshot
 from plancanvas.review.standing import Standing, standing
@@ -22,16 +24,16 @@ from plancanvas.store.revisions import load_snapshot
 
 
 class LiveReview:
-    def __init__(self, ledger: Ledger, on_change: Callable[[], None]) -> None:
+    def __init__(self, ledger: Ledger, on_change: Callable[[], None], follow: Callable[["LiveReview"], None]) -> None:
         review, database = ledger.review, ledger.database
         stored = load_snapshot(database, review.key, review.revision) if review.revision else None
         self.key = review.key
         self.ledger = ledger
-        self.file = PlanFile(review.file, stored, lambda snapshot: self.record(Saved(snapshot)), self.changed)
+        self.file = PlanFile(review.file, stored, self.record, self.changed, lambda: follow(self))
         self.revisions = Revisions(database, review.key, review.file)
         self.placements = Placements(self.revisions)
         self.agent_side = AgentSide(self.changed)
-        self.assets = Assets()
+        self.assets = Assets(self._surroundings(review.file, review.project))
         self._told_assets = (self.asset_hashes, self.on_disk(review))
         # Moving the baseline takes several steps, of which two must not interleave.
         self.reading_turn = asyncio.Lock()
@@ -63,12 +65,12 @@ class LiveReview:
     def asset_hashes(self) -> AssetHashes:
         """Of those that the newest revision is known to load."""
         paths = (asset.path for asset in self.review.assets if asset.revision == self.review.revision)
-        return self.assets.hashes(self.file.path, paths)
+        return self.assets.hashes(paths)
 
     def on_disk(self, review: Review, also: AssetHashes = ()) -> Snapshot | None:
         """With the assets that the approval covers, and those of `also`, as they are now."""
         covered = review.approval.snapshot.assets if review.approval else ()
-        assets = self.assets.hashes(self.file.path, (path for path, _ in (*covered, *also)))
+        assets = self.assets.hashes(path for path, _ in (*covered, *also))
         return self.file.snapshot and self.file.snapshot._replace(assets=assets)
 
     def standing_of(self, review: Review) -> Standing:
@@ -90,6 +92,11 @@ class LiveReview:
         self._announce()
         return answer
 
+    def move(self, event: Moved) -> None:
+        self.ledger.record(event)
+        self.file.path, self.assets.around = event.file, self._surroundings(event.file, event.project)
+        self._announce()
+
     def check_assets(self) -> None:
         before, self._told_assets = self._told_assets, (self.asset_hashes, self.on_disk(self.review))
         if before != self._told_assets:
@@ -99,6 +106,9 @@ class LiveReview:
         for tell in self.tabs:
             tell()
         self._on_change()
+
+    def _surroundings(self, file: str, project: str) -> Surroundings:
+        return Surroundings.of(file, project, os.path.dirname(self.ledger.database.path))
 
     def _announce(self) -> None:
         self.agent_side.wake()

@@ -4,7 +4,6 @@ import hashlib
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from plancanvas.assets import asset_file
 from plancanvas.daemon.service.live_review import LiveReview
 from plancanvas.review import events
 from plancanvas.review.model import Asset
@@ -20,7 +19,7 @@ if TYPE_CHECKING:
 class Mark:
     id: str
     change: "Change"
-    # Where it is a file beside the plan that changed. The change is then the line that names it.
+    # Where it is a file that the plan loads that changed. The change is then the line that names it.
     asset: str = ""
 
 
@@ -30,8 +29,8 @@ async def note_assets(live: LiveReview, revision: int) -> dict[str, int]:
 
     document = await live.revisions.document(revision)
     named = await live.revisions.derived("assets", [revision], lambda: loaded_files(document))
-    named = {path: line for path, line in named.items() if asset_file(live.file.path, path)}
-    live.note(events.Loaded(revision, live.assets.hashes(live.file.path, named)))
+    named = {path: line for path, line in named.items() if live.assets.may_load(path)}
+    live.note(events.Loaded(revision, live.assets.hashes(named)))
     return named
 
 

@@ -4,13 +4,11 @@ from plancanvas.daemon.service.live_review import LiveReview
 from plancanvas.daemon.service.service import Service
 from plancanvas.planfile import read_plan
 from plancanvas.review.events import Agent, Opened, Titled
+from plancanvas.review.kinship import is_reworking
 from plancanvas.review.model import Phase
 from plancanvas.review.snapshot import Snapshot
 from plancanvas.review.ticks import is_progress
 from plancanvas.store.revisions import load_snapshot
-
-# Under another first line, and with a smaller share of its lines left than this, a file holds another plan.
-MIN_KEPT_SHARE = 0.25
 
 
 async def open_review(
@@ -22,8 +20,8 @@ async def open_review(
     if live.file.problem:
         raise live.file.problem
     ended_as, on_disk = None if reopen else await _ended_otherwise(live), live.file.snapshot
-    is_reworking = bool(ended_as and on_disk and _is_reworking(ended_as, on_disk))
-    live.record(Opened(agent, reopen, anew, differs_from_ended=ended_as is not None, is_reworking=is_reworking))
+    is_same_plan = bool(ended_as and on_disk and is_reworking(ended_as.content, on_disk.content))
+    live.record(Opened(agent, reopen, anew, differs_from_ended=ended_as is not None, is_reworking=is_same_plan))
     service.tasks.spawn(_prepare(live))
     return live
 
@@ -37,11 +35,6 @@ async def _ended_otherwise(live: LiveReview) -> Snapshot | None:
     task_lines = tuple(task.line for task in (await live.revisions.document(ended_on)).tasks)
     ended_as = load_snapshot(live.ledger.database, live.key, ended_on)
     return None if is_progress(ended_as.content, on_disk.content, task_lines) else ended_as
-
-
-def _is_reworking(old: Snapshot, new: Snapshot) -> bool:
-    before, after = ([line for line in side.content.splitlines() if line.strip()] for side in (old, new))
-    return before[:1] == after[:1] or len(set(before) & set(after)) >= MIN_KEPT_SHARE * len(set(before))
 
 
 async def _prepare(live: LiveReview) -> None:

@@ -1,15 +1,18 @@
-"""How the reviews that are not in use stand. Only a save can change that, so it is kept until then."""
+"""How the reviews that are not in use stand. Only a save or a move can change that, so it is kept until then."""
 
-import os
 from contextlib import suppress
 from typing import NamedTuple
 
 from plancanvas.errors import Failure
-from plancanvas.planfile import file_stamp
+from plancanvas.planfile import plan_stamp
+from plancanvas.review.events import Moved
 from plancanvas.review.model import Review
 from plancanvas.review.standing import Standing, standing
 from plancanvas.store.database import Database
-from plancanvas.store.on_disk import read_snapshot
+from plancanvas.store.ledger import Ledger
+from plancanvas.store.move_search import Search
+from plancanvas.store.moves import project_after, whereabouts
+from plancanvas.store.on_disk import covered_assets, read_snapshot
 from plancanvas.store.reviews import load_review
 
 
@@ -22,33 +25,37 @@ class _Entry(NamedTuple):
 
     @property
     def is_stale(self) -> bool:
-        return any(stamp != file_stamp(path) for path, stamp in self.stamps.items())
+        return any(stamp != plan_stamp(path) for path, stamp in self.stamps.items())
 
 
 class Overview:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, state_dir: str) -> None:
         self._database = database
+        self._state_dir = state_dir
         self._entries: dict[str, _Entry] = {}
 
     @property
     def is_stale(self) -> bool:
         return any(entry.is_stale for entry in self._entries.values())
 
-    def of(self, key: str) -> tuple[Review, Standing]:
+    def of(self, key: str, search: Search) -> tuple[Review, Standing]:
         if key not in self._entries or self._entries[key].is_stale:
-            self._entries[key] = self._read(key)
+            self._entries[key] = self._read(key, search)
         return self._entries[key][:2]
 
     def drop(self, key: str) -> None:
         self._entries.pop(key, None)
 
-    def _read(self, key: str) -> _Entry:
+    def _read(self, key: str, search: Search) -> _Entry:
         review = load_review(self._database, key)
         assert review
-        stamps, on_disk = {}, None
+        with suppress(Failure):
+            if (now := whereabouts(self._database, review, search)) != review.file:
+                moved = Moved(now, project_after(review, now), is_tentative=now not in review.former_files)
+                review = Ledger(self._database, review).record(moved).review
+        paths = filter(None, [review.file, *covered_assets(review, self._state_dir).values()])
+        stamps, on_disk = {path: plan_stamp(path) for path in paths}, None
         if review.approval:
-            paths = [os.path.join(os.path.dirname(review.file), path) for path, _ in review.approval.snapshot.assets]
-            stamps = {path: file_stamp(path) for path in (review.file, *paths)}
             with suppress(Failure):
-                on_disk = read_snapshot(review.file, review)
+                on_disk = read_snapshot(review, self._state_dir)
         return _Entry(review._replace(approval=None), standing(review, on_disk), stamps)

@@ -15,14 +15,21 @@ class Placed:
     anchor: Anchor | None = None
     # None also where that is on nothing in the source, or the file cannot be read.
     placement: Placement | None = None
+    # The absolute path of the document that the comment is in, or last was.
+    file: str = ""
 
 
 async def place_messages(live: LiveReview, messages: list[Message], revision: int) -> list[Placed]:
     roots = [live.conversation.root_of(message) for message in messages]
     pins = [pin_of(root) if root and not live.file.problem else None for root in roots]
     placements = await live.placements.place(filter(None, pins), revision)
+
+    def placed(message: Message, anchor: Anchor, placement: Placement | None) -> Placed:
+        path = placement.part.path if placement and placement.part else anchor.file
+        return Placed(message, anchor, placement, f"{live.review.file}/{path}" if path else live.review.file)
+
     return [
-        Placed(message, root.content.anchor, placements[pin] if pin else None)
+        placed(message, root.content.anchor, placements[pin] if pin else None)
         if root and isinstance(root.content, Comment)
         else Placed(message)
         for message, root, pin in zip(messages, roots, pins, strict=True)

@@ -6,8 +6,9 @@ from typing import Literal, NamedTuple
 
 from plancanvas.compare.meaning import ranges_mean_the_same
 from plancanvas.daemon.service.revisions import Revisions
+from plancanvas.joined import NAME_SIGN
 from plancanvas.review.messages import Comment, Message
-from plancanvas.review.source import Span
+from plancanvas.review.source import Part, Source, Span
 
 # Text that is missing from this many revisions in a row is looked for only in the one that is asked about.
 MAX_MISSES = 8
@@ -28,6 +29,8 @@ class Placement(NamedTuple):
     then: str
     now: str
     state: Literal["same", "changed", "detached"]
+    # The document that holds `span`.
+    part: Part | None = None
 
 
 class _Trail(NamedTuple):
@@ -63,8 +66,8 @@ class Placements:
 
     async def _place_from(self, origin: int, pins: list[Pin], revision: int) -> dict[Pin, Placement]:
         if origin == revision:
-            quotes = {pin: self._revisions.source(origin).quote(pin.span) for pin in pins}
-            return {pin: Placement(pin.span, quote, quote, "same") for pin, quote in quotes.items()}
+            source = self._revisions.source(origin)
+            return {pin: _placed(source, pin.span, source, pin.span, is_same=True) for pin in pins}
         comparison = await self._revisions.comparison(origin, revision)
         old, new = comparison.old, comparison.new
         spans = await self._carry(pins, revision)
@@ -73,9 +76,8 @@ class Placements:
 
         def placement(then: Span, now: Span | None) -> Placement:
             if now is None:
-                return Placement(None, old.quote(then), "", "detached")
-            state: Literal["same", "changed"] = "same" if ranges_mean_the_same(old, then, new, now) else "changed"
-            return Placement(now, old.quote(then), new.quote(now), state)
+                return Placement(None, _quoted(old, then), "", "detached")
+            return _placed(old, then, new, now, is_same=ranges_mean_the_same(old, then, new, now))
 
         return await self._revisions.in_thread(lambda: {pin: placement(pin.span, spans[pin]) for pin in pins})
 
@@ -107,6 +109,15 @@ class Placements:
         self._trails |= trails
         spans = await self._carry({trail.pin for trail in trails.values()}, revision)
         return {pin: spans[trail.pin] for pin, trail in trails.items()}
+
+
+def _placed(old: Source, then: Span, new: Source, now: Span, is_same: bool) -> Placement:
+    state: Literal["same", "changed"] = "same" if is_same else "changed"
+    return Placement(now, _quoted(old, then), _quoted(new, now), state, new.part_at(now.start_line))
+
+
+def _quoted(source: Source, span: Span) -> str:
+    return source.quote(span).replace(NAME_SIGN, "")
 
 
 def _by_revision(pins: Iterable[Pin]) -> list[list[Pin]]:

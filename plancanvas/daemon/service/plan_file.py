@@ -5,28 +5,37 @@ import time
 from collections.abc import Callable
 
 from plancanvas.errors import Failure
-from plancanvas.planfile import file_stamp, read_plan
+from plancanvas.joined import split_documents
+from plancanvas.planfile import plan_stamp, read_plan
+from plancanvas.review.events import Saved
 from plancanvas.review.snapshot import Snapshot
 
 # How long a file that looks half saved is given to become whole.
 SETTLE_SECONDS = 0.5
 _SETTLE_POLL_SECONDS = 0.01
 # These follow from the file itself. Any other failure may pass without a save, and so is tried again.
-_LASTING = ("file-missing", "not-a-file", "not-utf8", "too-large")
+_LASTING = ("file-missing", "not-a-file", "not-utf8", "too-large", "no-documents", "bad-name")
 
 
 class PlanFile:
     def __init__(
-        self, path: str, stored: Snapshot | None, store: Callable[[Snapshot], object], on_change: Callable[[], None]
+        self,
+        path: str,
+        stored: Snapshot | None,
+        store: Callable[[Saved], object],
+        on_change: Callable[[], None],
+        follow: Callable[[], object],
     ) -> None:
+        """`follow` changes `path` if the plan has moved."""
         self.path = path
         # Why the file cannot be shown, if it cannot.
         self.problem: Failure | None = None
         self._last_good = stored
         self._is_readable = True
-        self._read_as: object = None
+        self._read_as: tuple[int, ...] | None = None
         self._store = store
         self._on_change = on_change
+        self._follow = follow
 
     @property
     def snapshot(self) -> Snapshot | None:
@@ -36,20 +45,24 @@ class PlanFile:
     @property
     def is_stale(self) -> bool:
         may_pass = self.problem is not None and self.problem.code not in _LASTING
-        return may_pass or file_stamp(self.path) != self._read_as
+        return may_pass or plan_stamp(self.path) != self._read_as
 
     async def refresh(self) -> None:
         """Rereads the file, waiting out the moment in a save when it is missing, empty or cut short."""
         give_up = time.monotonic() + SETTLE_SECONDS
-        while self._looks_half_saved(found := self._read()) and time.monotonic() < give_up:
+        path, found, read_as = self.path, self._read(), self._read_as
+        while self._looks_half_saved(found) and time.monotonic() < give_up:
             await asyncio.sleep(_SETTLE_POLL_SECONDS)
-        self._accept(found)
+            if plan_stamp(self.path) != read_as:
+                found, read_as = self._read(), self._read_as
+        self._follow()
+        self._accept(found if self.path == path else self._read())
 
     def refresh_now(self) -> None:
         self._accept(self._read())
 
     def _read(self) -> bytes | Failure:
-        self._read_as = file_stamp(self.path)
+        self._read_as = plan_stamp(self.path)
         try:
             return read_plan(self.path)
         except Failure as failure:
@@ -57,9 +70,14 @@ class PlanFile:
 
     def _looks_half_saved(self, found: bytes | Failure) -> bool:
         if isinstance(found, Failure):
-            return self.problem is None and found.code in ("file-missing", "not-utf8")
+            return self.problem is None and found.code in ("file-missing", "not-utf8", "no-documents")
         known = self._last_good.content if self._last_good else b""
-        return len(found) < len(known) and known.startswith(found)
+        before, now = split_documents(known), split_documents(found)
+        # An editor's temporary file is there for a moment, and the one that it replaces is not.
+        if before and before.keys() != now.keys():
+            return True
+        texts = zip(before.values(), now.values(), strict=True) if before else [(known, found)]
+        return any(len(new) < len(old) and old.startswith(new) for old, new in texts)
 
     def _accept(self, found: bytes | Failure) -> None:
         before = (self.snapshot, str(self.problem))
@@ -69,7 +87,7 @@ class PlanFile:
             if self._last_good is None or found != self._last_good.content:
                 self._last_good = Snapshot.of(found)
             try:
-                self._store(self._last_good)
+                self._store(Saved(self._last_good, inode=self._read_as[0] if self._read_as else 0))
             except Failure as failure:
                 self.problem = failure
         if before != (self.snapshot, str(self.problem)):

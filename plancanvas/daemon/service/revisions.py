@@ -7,11 +7,13 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from plancanvas.errors import Failure
-from plancanvas.planfile import format_of, plan_text
+from plancanvas.joined import NAME_SIGN, document_hashes
+from plancanvas.planfile import plan_text
 from plancanvas.review.snapshot import Snapshot
 from plancanvas.review.source import Source
 from plancanvas.store.database import Database
 from plancanvas.store.revisions import Revision, list_revisions, load_snapshot, newest_with, sha256_of
+from plancanvas.textfile import format_of
 
 if TYPE_CHECKING:
     from plancanvas.compare.carry import Comparison
@@ -27,7 +29,7 @@ class Revisions:
     def __init__(self, database: Database, key: str, file: str) -> None:
         self._database = database
         self._key = key
-        self.format = format_of(file)
+        self._format = format_of(file) or "markdown"
         self._on_trial: Snapshot | None = None
         self._turn = asyncio.Lock()
         # By what was worked out, and the hashes that it was worked out from.
@@ -63,10 +65,14 @@ class Revisions:
         key = ("source", self.sha256(revision))
         if key not in self._results:
             on_trial = self._on_trial if revision == _ON_TRIAL else None
-            content = (on_trial or load_snapshot(self._database, self._key, revision)).content
-            self._results[key] = Source(plan_text(content), self.format)
+            text = plan_text((on_trial or load_snapshot(self._database, self._key, revision)).content)
+            self._results[key] = Source(text, "folder" if text.startswith(NAME_SIGN) else self._format)
         source: Source = self._keep(key)
         return source
+
+    def files(self, revision: int) -> dict[str, str]:
+        """The hash of each of a folder's documents, by its path."""
+        return document_hashes(load_snapshot(self._database, self._key, revision).content)
 
     async def document(self, revision: int) -> "Document":
         source = self.source(revision)
@@ -89,9 +95,9 @@ class Revisions:
         from plancanvas.compare.segments import Segmented
 
         async def segmented(revision: int) -> Segmented:
-            text = self.source(revision).text
-            document = await self.document(revision) if self.format == "markdown" else None
-            return await self.derived("segments", [revision], lambda: Segmented(text, self.format, document))
+            source = self.source(revision)
+            document = await self.document(revision) if source.format != "html" else None
+            return await self.derived("segments", [revision], lambda: Segmented(source.text, source.format, document))
 
         after, before = await segmented(new), await segmented(old)
         return await self.derived("comparison", [old, new], lambda: Comparison(before, after))

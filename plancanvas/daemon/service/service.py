@@ -4,6 +4,7 @@ import os
 import shutil
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -13,14 +14,16 @@ from plancanvas.daemon.service.live_review import LiveReview
 from plancanvas.daemon.service.overview import Overview
 from plancanvas.daemon.service.secrets import Secrets
 from plancanvas.daemon.service.tasks import Tasks
+from plancanvas.errors import Failure
 from plancanvas.review.events import Forgotten, Moved
 from plancanvas.review.model import Review
 from plancanvas.review.standing import Standing
-from plancanvas.settings import PLAN_MODE_FOLDER, Settings
+from plancanvas.settings import Settings, is_kept_copy
 from plancanvas.store.database import Database
 from plancanvas.store.ledger import Ledger
-from plancanvas.store.reviews import all_keys, find_key, load_review
-from plancanvas.system import real_path
+from plancanvas.store.move_search import Search
+from plancanvas.store.moves import locate, project_after, whereabouts
+from plancanvas.store.reviews import all_keys, load_review
 
 if TYPE_CHECKING:
     from plancanvas.daemon.service.watcher import Watcher
@@ -42,7 +45,7 @@ class Service:
         self.warning = ""
         self.started_at = time.monotonic()
         self.in_use: dict[str, LiveReview] = {}
-        self._overview = Overview(database)
+        self._overview = Overview(database, settings.state_dir)
         self.tasks.each_tick(
             lambda: [self._check_inbox, *(partial(self._check, each) for each in self.in_use.values())]
         )
@@ -66,13 +69,11 @@ class Service:
         return self._take_up(Ledger(self.database, review)) if review else None
 
     def find(self, file: str) -> LiveReview | None:
-        """By its real path. A review whose stored path now leads there follows."""
-        live = self.live(find_key(self.database, file))
-        if live and live.review.file != file:
-            live.record(Moved(file, real_path(live.review.project)))
-            self._watcher.unwatch(live.file.path)
-            live.file.path = file
-            self._watcher.watch(file)
+        """By its real path, or by one that it had. A review whose plan has moved follows it."""
+        key, now = locate(self.database, file) or (None, file)
+        live = self.live(key)
+        if live and (live.review.file != now or (live.review.is_move_tentative and now == file)):
+            self._move(live, now, is_tentative=now != file)
         return live
 
     def start(self, file: str, project: str) -> LiveReview:
@@ -80,18 +81,17 @@ class Service:
 
     def standings(self) -> list[tuple[Review, Standing]]:
         """The most recently active first."""
+        search = Search()
         return [
-            (live.review, live.standing) if (live := self.in_use.get(key)) else self._overview.of(key)
+            (live.review, live.standing) if (live := self.in_use.get(key)) else self._overview.of(key, search)
             for key in all_keys(self.database)
         ]
 
     def forget(self, live: LiveReview, force: bool) -> None:
         live.record(Forgotten(force))
         self.attachments.delete_all(live.key)
-        # Not the person's file, but the copy that `hook plan-mode` made.
-        folder = os.path.dirname(live.file.path)
-        if os.path.dirname(folder) == real_path(self.settings.path(PLAN_MODE_FOLDER)):
-            shutil.rmtree(folder, ignore_errors=True)
+        if is_kept_copy(self.settings.state_dir, live.file.path):
+            shutil.rmtree(os.path.dirname(live.file.path), ignore_errors=True)
         live.agent_side.dismiss(Outcome.MISSING)
         self._let_go(live)
 
@@ -107,10 +107,22 @@ class Service:
         return Watcher(self._saved)
 
     def _take_up(self, ledger: Ledger) -> LiveReview:
-        live = self.in_use[ledger.review.key] = LiveReview(ledger, self._tell_inboxes)
+        live = self.in_use[ledger.review.key] = LiveReview(ledger, self._tell_inboxes, self._follow)
         self._overview.drop(live.key)
         self.tasks.spawn(self._watch(live))
         return live
+
+    def _follow(self, live: LiveReview) -> None:
+        # On a full disk the review stays where it is, and says that its plan is missing.
+        with suppress(Failure):
+            if (now := whereabouts(self.database, live.review)) != live.review.file:
+                self._move(live, now, is_tentative=now not in live.review.former_files)
+
+    def _move(self, live: LiveReview, file: str, is_tentative: bool) -> None:
+        former = live.file.path
+        live.move(Moved(file, project_after(live.review, file), is_tentative))
+        self._watcher.unwatch(former)
+        self.tasks.spawn(self._watch(live))
 
     def _let_go(self, live: LiveReview) -> None:
         del self.in_use[live.key]
@@ -144,6 +156,8 @@ class Service:
         if not (live.tabs or self.inboxes):
             return
         live.check_assets()
+        if live.review.is_move_tentative and not live.file.problem:
+            self._follow(live)
         # For what sends no events: lost ones, network mounts, a folder that was deleted and made again.
         if live.file.is_stale and not self._watcher.is_being_saved(live.file.path):
             self.tasks.spawn(live.file.refresh())

@@ -1,4 +1,4 @@
-"""Tells when a plan has been saved. It watches each plan's own folder, never the tree below."""
+"""Tells when a plan has been saved. It watches the folder that holds a plan, or the tree that is one."""
 
 import asyncio
 import logging
@@ -10,6 +10,7 @@ from watchdog import events
 from watchdog.observers import Observer
 from watchdog.observers.api import ObservedWatch
 
+from plancanvas.planfolder import is_hidden
 from plancanvas.system import REPORTS_CLOSED_FILES
 
 log = logging.getLogger(__name__)
@@ -25,40 +26,47 @@ _WAIT_SECONDS: dict[type[events.FileSystemEvent], float] = {
 }
 
 
+def _is_part_of(plan: str, path: str) -> bool:
+    return path == plan or (path.startswith(f"{plan}/") and not is_hidden(path.removeprefix(plan)))
+
+
 class Watcher(events.FileSystemEventHandler):
     def __init__(self, on_save: Callable[[str], None]) -> None:
         self._on_save = on_save
         self._loop = asyncio.get_running_loop()
-        self._files: set[str] = set()
-        self._watches: dict[str, ObservedWatch] = {}
+        # For each plan the folder that is watched, and whether with all below it.
+        self._plans: dict[str, tuple[str, bool]] = {}
+        self._watches: dict[tuple[str, bool], ObservedWatch] = {}
         self._timers: dict[str, asyncio.TimerHandle] = {}
         self._observer = Observer()
         self._observer.start()
 
-    def watch(self, file: str) -> None:
-        self._files.add(file)
-        folder = os.path.dirname(file)
-        if folder not in self._watches:
+    def watch(self, plan: str) -> None:
+        is_folder = os.path.isdir(plan)
+        watched = self._plans[plan] = (plan if is_folder else os.path.dirname(plan), is_folder)
+        if watched not in self._watches:
             try:
-                self._watches[folder] = self._observer.schedule(self, folder, event_filter=list(_WAIT_SECONDS))
+                self._watches[watched] = self._observer.schedule(
+                    self, watched[0], recursive=is_folder, event_filter=list(_WAIT_SECONDS)
+                )
             except OSError as error:
                 log.warning("cannot watch a folder, so it is polled: %s", error.strerror)
 
-    def unwatch(self, file: str) -> None:
-        self._files.discard(file)
-        folder = os.path.dirname(file)
-        if folder in self._watches and not any(os.path.dirname(other) == folder for other in self._files):
+    def unwatch(self, plan: str) -> None:
+        watched = self._plans.pop(plan, None)
+        if watched in self._watches and watched not in self._plans.values():
             with suppress(KeyError):  # the folder was deleted
-                self._observer.unschedule(self._watches.pop(folder))
+                self._observer.unschedule(self._watches.pop(watched))
 
     def is_being_saved(self, file: str) -> bool:
         return file in self._timers
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
         """Runs in watchdog's thread."""
-        for path in (event.src_path, event.dest_path):
-            if path in self._files and type(event) in _WAIT_SECONDS:
-                self._loop.call_soon_threadsafe(self._expect, str(path), _WAIT_SECONDS[type(event)])
+        paths = [str(event.src_path), str(event.dest_path)] if type(event) in _WAIT_SECONDS else []
+        for plan in list(self._plans):
+            if any(_is_part_of(plan, path) for path in paths):
+                self._loop.call_soon_threadsafe(self._expect, plan, _WAIT_SECONDS[type(event)])
 
     def _expect(self, file: str, seconds: float) -> None:
         if timer := self._timers.get(file):

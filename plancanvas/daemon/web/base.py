@@ -17,7 +17,8 @@ from plancanvas.settings import is_loopback
 log = logging.getLogger(__name__)
 
 _STATUSES = {"bad-request": 400, "unauthorized": 401, "forbidden": 403, "not-opened": 404, "not-found": 404}
-_STATUSES |= {"ended": 409, "stale": 409, "too-large": 413, "storage-lost": 503, "storage-failed": 507}
+_STATUSES |= {"not-served": 404, "ended": 409, "stale": 409, "too-large": 413}
+_STATUSES |= {"storage-lost": 503, "storage-failed": 507}
 NOTHING_RUNS = "default-src 'none'; frame-ancestors 'none'; sandbox"
 # A policy's grammar has no IPv6 addresses, and anything else in a Host header could end a directive.
 _NAMEABLE_HOST = re.compile(r"(localhost|[0-9.]+)(:[0-9]+)?", re.ASCII | re.IGNORECASE)
@@ -74,6 +75,11 @@ class Handler(web.RequestHandler):
             self.set_status(_STATUSES.get(error.code, 500))
         else:
             error = Failure("http", responses.get(status_code, "Error"))
+        # A person has followed a link.
+        if "text/html" in self.request.headers.get("Accept", ""):
+            self.set_header("Content-Type", "text/plain; charset=utf-8")
+            self.finish(f"plancanvas cannot show this. {error}")
+            return
         self.finish(
             error.to_json() | {"next_step": error.next_step.replace("{cli}", "plancanvas").replace("{file}", "FILE")}
         )

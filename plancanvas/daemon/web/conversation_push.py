@@ -14,6 +14,7 @@ from plancanvas.review.life_cycle import Step, allows
 from plancanvas.review.messages import Answer, Comment, Message, Question, Reopening, Verdict
 from plancanvas.review.model import Review
 from plancanvas.review.standing import Standing
+from plancanvas.textfile import format_of
 
 
 def review_state(service: Service, live: LiveReview) -> wire.Review:
@@ -28,7 +29,7 @@ def review_state(service: Service, live: LiveReview) -> wire.Review:
         file=review.file,
         quotedFile=shlex.quote(review.file),
         project=os.path.basename(review.project),
-        format="html" if live.revisions.format == "html" else "markdown",
+        format="html" if format_of(name) == "html" else "markdown",
         generation=review.generation,
         revision=review.revision,
         endedBy=standing.phase.value,
@@ -44,6 +45,8 @@ def review_state(service: Service, live: LiveReview) -> wire.Review:
         problem=wire.Problem(code=problem.code, error=str(problem)) if problem else None,
         folderUrl=f"/plan/{live.key}/{service.secrets.reader(live.key)}/",
         pageName=quote(name, safe=""),
+        opened=sorted(review.opened),
+        changedFiles=list(standing.changed_files),
         assets=dict(live.asset_hashes),
         changedAssets=list(standing.changed_assets),
         mermaid=mermaid_sources(service.settings),

@@ -3,7 +3,7 @@
 import os
 from urllib.parse import urljoin, urlsplit
 
-from plancanvas.assets import asset_file
+from plancanvas.assets import local_path, picture_file, web_file
 from plancanvas.daemon.service.live_review import LiveReview
 from plancanvas.daemon.service.secrets import matches
 from plancanvas.daemon.web.base import Handler
@@ -12,12 +12,13 @@ from plancanvas.errors import Failure
 from plancanvas.mermaid import CDN_URL, mermaid_sources
 from plancanvas.review.events import Loaded
 from plancanvas.settings import MAX_ASSET_BYTES, MEGABYTE
+from plancanvas.textfile import format_of
 
 # Without allow-same-origin, and as a header too, so that it holds when the URL is opened by itself.
 SANDBOX = "sandbox allow-scripts allow-forms allow-modals allow-downloads allow-popups allow-popups-to-escape-sandbox"
 _READER_POLICY = (
     "default-src 'none'; script-src {scripts}; style-src {static} 'unsafe-inline'; img-src * data:; "
-    "font-src data:; base-uri 'none'; form-action 'none'"
+    "connect-src {pictures}; font-src data:; base-uri 'none'; form-action 'none'"
 )
 
 
@@ -40,7 +41,9 @@ class Reader(Framed):
         # Not 'self': WebKit matches that to nothing in a sandbox, and elsewhere it covers the scripts beside the plan.
         static = self.own_source("http", "/static/")
         mermaid = [_mermaid_source(url) for url in mermaid_sources(self.service.settings) if urlsplit(url).netloc]
-        policy = _READER_POLICY.format(scripts=" ".join([static, *mermaid]), static=static)
+        policy = _READER_POLICY.format(
+            scripts=" ".join([static, *mermaid]), static=static, pictures=self.own_source("http", "/picture/")
+        )
         self.set_header("Content-Security-Policy", f"{SANDBOX}; {policy}")
         self.write(static_text("frame/reader.html"))
 
@@ -50,28 +53,15 @@ def _mermaid_source(url: str) -> str:
     return urljoin(url, "." if url == CDN_URL else "/")
 
 
-class FramedFile(Framed, Files):
-    """An HTML plan, as a stored revision, or an asset beside a plan."""
-
-    async def get(self, key: str, secret: str, path: str) -> None:  # type: ignore[override]
-        live = self.review_for_frame(key, secret)
-        folder, name = os.path.split(live.file.path)
-        if path == name and live.revisions.format == "html":
-            return await self._write_plan(live)
-        real = asset_file(live.file.path, path)
-        if real is None:
-            raise Failure("not-found", "Only images, styles, scripts, fonts and media in the plan's folder are served.")
-        # What a link opens in a tab of its own is no part of the plan.
-        if self.request.headers.get("Sec-Fetch-Dest") != "document":
-            live.note(Loaded(live.review.revision, live.assets.hashes(live.file.path, [os.path.normpath(path)])))
+class Asset(Framed, Files):
+    async def send(self, real: str) -> None:
         if not os.path.isfile(real):
-            raise Failure("not-found", "There is no such file beside the plan.")
+            raise Failure("not-found", "There is no such file.")
         if os.path.getsize(real) > MAX_ASSET_BYTES:
             raise Failure("too-large", f"This file is over the limit of {MAX_ASSET_BYTES // MEGABYTE} MB.")
+        folder, name = os.path.split(real)
         self.initialize(folder)
-        return await super().get(os.path.relpath(real, folder), include_body=self.request.method != "HEAD")
-
-    head = get  # type: ignore[assignment]
+        await super().get(name, include_body=self.request.method != "HEAD")
 
     def set_extra_headers(self, path: str) -> None:
         # Going back would otherwise show a stored copy without asking.
@@ -80,12 +70,55 @@ class FramedFile(Framed, Files):
     def compute_etag(self) -> str | None:  # type: ignore[override]
         return super().compute_etag() if hasattr(self, "absolute_path") else None
 
-    async def _write_plan(self, live: LiveReview) -> None:
+
+class Picture(Asset):
+    """By its address as a document has it. Only one that the plan names is served, so a script cannot look around."""
+
+    async def get(self, key: str, secret: str) -> None:  # type: ignore[override]
+        live = self.review_for_frame(key, secret)
+        path = local_path(self.get_query_argument("in", ""), self.get_query_argument("at", ""))
+        real = picture_file(live.assets.around, path)
+        is_named = any(asset.path == path for asset in live.review.assets)
+        if real is None or not (is_named or real == web_file(live.assets.around, path)):
+            raise Failure("not-served", "Only pictures that the plan names, in its repository or folder, are shown.")
+        await self.send(real)
+
+    head = get  # type: ignore[assignment]
+
+
+class FramedFile(Asset):
+    """An HTML document, as in a stored revision, or an asset in the plan's folder."""
+
+    async def get(self, key: str, secret: str, path: str) -> None:  # type: ignore[override]
+        live = self.review_for_frame(key, secret)
+        around = live.assets.around
+        is_folder = around.folder == around.plan
+        is_document = "sha256" in self.request.query_arguments if is_folder else path == os.path.basename(around.plan)
+        if is_document and format_of(path) == "html":
+            return await self._write_page(live, path if is_folder else "")
+        real = web_file(around, path)
+        if real is None:
+            raise Failure(
+                "not-served", "Only images, styles, scripts, fonts and media in the plan's folder are served."
+            )
+        # What a link opens in a tab of its own is no part of the plan.
+        if self.request.headers.get("Sec-Fetch-Dest") != "document":
+            live.note(Loaded(live.review.revision, live.assets.hashes([os.path.normpath(path)])))
+        return await self.send(real)
+
+    head = get  # type: ignore[assignment]
+
+    async def _write_page(self, live: LiveReview, path: str) -> None:
         from plancanvas.render.html_plan import annotated_page
 
         revision = self._revision_asked_for(live)
-        source, layer = live.revisions.source(revision), static_text("frame/layer.html").replace("\n", "")
-        self.write(await live.revisions.derived("page", [revision], lambda: annotated_page(source, layer)))
+        plan, layer = live.revisions.source(revision), static_text("frame/layer.html").replace("\n", "")
+        part = plan.part_named(path)
+        if part is None:
+            raise Failure("not-found", "This plan has no such document.")
+        source, offset = plan.source_of(part), part.offset
+        page = await live.revisions.derived(f"page {path}", [revision], lambda: annotated_page(source, layer, offset))
+        self.write(page)
 
     def _revision_asked_for(self, live: LiveReview) -> int:
         if sha256 := self.get_query_argument("sha256", ""):

@@ -1,5 +1,7 @@
 """Where the comments stand in a revision, and what changed since another, as the page is told."""
 
+from typing import Literal
+
 from plancanvas.compare.changes import Change, inline_diff
 from plancanvas.daemon.service.live_review import LiveReview
 from plancanvas.daemon.service.marks import Mark
@@ -7,8 +9,9 @@ from plancanvas.daemon.service.outcomes import outcomes_of
 from plancanvas.daemon.service.placements import Pin, Placement
 from plancanvas.daemon.service.reading import unseen
 from plancanvas.daemon.web import wire
-from plancanvas.render.document import Block
+from plancanvas.render.document import Block, Document
 from plancanvas.render.plan import source_blocks
+from plancanvas.review.source import Source
 
 MAX_QUOTE_CHARS = 2_000
 
@@ -20,7 +23,7 @@ async def marks(
     placed = await live.placements.place(pins.values(), revision)
     placements = await revisions.in_thread(lambda: {name: _placement(placed[pin]) for name, pin in pins.items()})
     old_blocks = await shown_blocks(live, base, as_source) if base != revision else []
-    changes = [_shown(mark) for mark in found]
+    changes = [_shown(mark, revisions.source(base)) for mark in found]
     return wire.MarksPush(
         type="marks",
         revision=revision,
@@ -42,8 +45,26 @@ async def round_state(live: LiveReview) -> wire.RoundPush:
     return wire.RoundPush(type="round", sha256=review.sha256 or "", assets=assets, unseen=ids, outcomes=shown)
 
 
-def _shown(mark: Mark) -> wire.Mark:
-    return {**mark.change, "id": mark.id, "asset": mark.asset}
+def _shown(mark: Mark, old: Source) -> wire.Mark:
+    was_in = None
+    if "was" in mark.change:
+        line = mark.change["was"][0]
+        was_in = (old.part_at(line).path, line - old.part_at(line).offset)
+    return {**mark.change, "id": mark.id, "asset": mark.asset, "wasIn": was_in}
+
+
+def documents_of(plan: Document) -> list[wire.PlanDocument]:
+    formats: dict[str, Literal["html", "text"]] = {"html": "html", "text": "text"}
+    return [
+        wire.PlanDocument(
+            path=part.path,
+            format=formats.get(part.format, "markdown"),
+            offset=part.offset,
+            last=part.last,
+            notice=plan.member(part).notice,
+        )
+        for part in plan.source.parts
+    ]
 
 
 async def shown_blocks(live: LiveReview, revision: int, as_source: bool) -> list[Block]:

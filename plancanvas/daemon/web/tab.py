@@ -13,7 +13,7 @@ from plancanvas.daemon.service.placements import Pin, pin_of
 from plancanvas.daemon.service.service import Service
 from plancanvas.daemon.web import wire
 from plancanvas.daemon.web.conversation_push import review_state, shown_message
-from plancanvas.daemon.web.marks_push import marks, round_state, shown_blocks
+from plancanvas.daemon.web.marks_push import documents_of, marks, round_state, shown_blocks
 from plancanvas.errors import Failure
 from plancanvas.review import events
 from plancanvas.review.batch import read_assets
@@ -97,6 +97,10 @@ class Tab:
             case "viewed":
                 if revision := self._find(request.name("sha256"), None):
                     await reading.note_viewed(live, revision, frozenset(request.each("ids", str)))
+            case "opened":
+                path, revision = request.name("path"), live.review.revision
+                if path and revision and live.revisions.source(revision).part_named(path):
+                    live.note(events.DocumentShown(path))
             case "resolve":
                 live.record(events.Resolved(request.name("thread"), request.flag("resolved")))
 
@@ -188,8 +192,8 @@ class Tab:
             type="plan",
             revision=revision,
             sha256=live.revisions.sha256(revision),
-            source=as_source or bool(document.notice),
-            notice=document.notice,
+            source=as_source,
+            documents=documents_of(document),
             blocks=[(block.content.id, block.first) for block in blocks],
             html={block.content.id: block.content.html for block in blocks if block.content.id not in self._block_ids},
             text=wire.TextEdit(head=head, tail=tail, lines=lines[head : len(lines) - tail]),

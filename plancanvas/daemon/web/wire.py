@@ -47,6 +47,8 @@ class Review(TypedDict):
     problem: Problem | None
     folderUrl: str
     pageName: str
+    opened: list[str]
+    changedFiles: list[str]
     assets: dict[str, str]
     changedAssets: list[str]
     mermaid: list[str]
@@ -106,6 +108,17 @@ class TextEdit(TypedDict):
     lines: list[str]
 
 
+class PlanDocument(TypedDict):
+    """Its own line 1 is the plan's line `offset + 1`. A one-file plan has one, with an empty path."""
+
+    path: str
+    format: Literal["markdown", "html", "text"]
+    offset: int
+    last: int
+    # Why it is shown as raw lines, if that is not what it is.
+    notice: str
+
+
 class PlanPush(TypedDict):
     """Blocks are an id and a first line, and `html` has those that are new to the page. `source` means raw lines.
 
@@ -116,7 +129,7 @@ class PlanPush(TypedDict):
     revision: int
     sha256: str
     source: bool
-    notice: str
+    documents: list[PlanDocument]
     blocks: list[tuple[str, int]]
     html: dict[str, str]
     text: TextEdit
@@ -136,6 +149,8 @@ class Mark(Change):
 
     id: str
     asset: str
+    # The document that `was` starts in, and its line there. Line 0 is its name.
+    wasIn: tuple[str, int] | None
 
 
 class MarksPush(TypedDict):
@@ -170,6 +185,15 @@ class RoundPush(TypedDict):
     assets: dict[str, str]
     unseen: list[str]
     outcomes: dict[str, Outcome]
+
+
+class LinkTarget(TypedDict):
+    """One of the plan's documents, a file that a tab can show, or neither."""
+
+    name: str
+    exists: bool
+    document: NotRequired[str]
+    url: NotRequired[str]
 
 
 class GonePush(TypedDict):

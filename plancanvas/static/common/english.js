@@ -67,6 +67,7 @@ export const ENGLISH = {
   "changes.moved": "moved",
   "changes.removed": "removed",
   "changes.movedFrom": "Moved from line {line}",
+  "changes.movedFromDocument": "Moved from {path}",
   "changes.before": "Before",
   "changes.new": "New",
   "changes.then": "Then",
@@ -75,6 +76,19 @@ export const ENGLISH = {
   "outline.name": "Outline",
   "outline.untitled": "Untitled",
   "outline.comments": { one: "{count} comment", other: "{count} comments" },
+
+  "documents.name": "Documents",
+  "documents.unopened": "Not opened yet",
+  "documents.removed": "{path} was removed",
+
+  "link.missing": "That link leads nowhere: there is no {name}.",
+  "link.outside": "{name} is not part of this plan, so it does not open here.",
+  "link.noSuchName": "That link leads nowhere: this document has no part called “{name}”.",
+  "link.disconnected": "{address} cannot be opened while the page is disconnected.",
+
+  "picture.missing": "Missing picture: {address}",
+  "picture.refused": "Not shown, since it is no picture in this plan's repository or folder: {address}",
+  "picture.failed": "This picture could not be loaded: {address}",
 
   "plan.name": "Plan",
   "plan.text": "The plan's text",
@@ -124,6 +138,7 @@ export const ENGLISH = {
   "banner.scriptFailed": "The plan's script failed: {error}",
   "banner.approved": "You approved revision {revision} ({hash}).",
   "banner.departs": "The plan departs from what you approved, revision {revision} ({hash}).",
+  "banner.departsIn": "The plan departs from what you approved, revision {revision} ({hash}), in {paths}.",
   "banner.assets": "Changed beside the plan: {paths}.",
   "banner.withdrawalUnsent": "Your withdrawal is not sent yet, so your approval still counts. Tell the agent yourself.",
   "banner.lapsed": "Your approval lapsed before the agent got it.",
@@ -258,6 +273,9 @@ export const ENGLISH = {
 
   "unseen.title": { one: "You have not seen {count} change", other: "You have not seen {count} changes" },
   "unseen.justChanged": "The plan changed a moment ago",
+  "unseen.unopened": { one: "You have not opened {count} document", other: "You have not opened {count} documents" },
+  "unseen.unopenedPaths": "Not opened: {paths}.",
+  "unseen.openNext": "Open the next one",
   "unseen.advice": "An approval covers the whole plan, as it is now.",
   "unseen.goThrough": "Go through the changes",
   "unseen.approveAnyway": "Approve anyway",
@@ -283,6 +301,7 @@ export const ENGLISH = {
   "receipt.approves": "Approves revision {revision}",
   "receipt.approvesAgain": "Approves revision {revision} again",
   "receipt.unresolved": { one: "{count} thread unresolved", other: "{count} threads unresolved" },
+  "receipt.unopened": { one: "{count} document unopened", other: "{count} documents unopened" },
   "receipt.unseen": { one: "{count} change unseen", other: "{count} changes unseen" },
   "receipt.withoutDrafts": { one: "without {count} draft", other: "without {count} drafts" },
 

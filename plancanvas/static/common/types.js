@@ -28,21 +28,24 @@
 
 /**
  * @typedef {{top: number, bottom: number, left: number}} Box
- * @typedef {{line: number, y: number, hash: string}} Scroll
+ * @typedef {{line: number, top?: number, y: number, hash: string}} Scroll `top` is where in the window that line is.
  *
  * @typedef {{type: "settings", theme: string, annotating: boolean, mermaid: string[], assetsVersion: number}
- *   | {type: "plan", plan: Plan, scroll?: Scroll}
+ *   | {type: "plan", plan: Plan, document: wire.PlanDocument, scroll?: Scroll}
  *   | {type: "changes", changes: wire.Mark[], oldBlocks: wire.MarksPush["oldBlocks"], words: boolean}
  *   | {type: "unseen", ids: string[]}
  *   | {type: "pins", pins: Pin[], active: string | null}
  *   | {type: "reveal-pin", id: string}
  *   | {type: "reveal-line", line: number}
+ *   | {type: "reveal-name", hash: string}
  *   | {type: "reveal-change", index: number}
  *   | {type: "step", by: number}
  *   | {type: "pick"}
  *   | {type: "print"}} ToFrame
  *
- * @typedef {{type: "shown", sha256: string}
+ * @typedef {{type: "shown", sha256: string, document: string}
+ *   | {type: "link", address: string}
+ *   | {type: "no-such-name", name: string}
  *   | {type: "not-shown", error: string}
  *   | {type: "picked", sha256: string, anchor: Anchor, box: Box, exact: boolean, touch: boolean}
  *   | {type: "broken-diagram", sha256: string, anchor: Anchor, error: string}

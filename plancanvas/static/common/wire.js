@@ -37,6 +37,8 @@
  * @property {Problem | null} problem
  * @property {string} folderUrl
  * @property {string} pageName
+ * @property {Array<string>} opened
+ * @property {Array<string>} changedFiles
  * @property {Record<string, string>} assets
  * @property {Array<string>} changedAssets
  * @property {Array<string>} mermaid
@@ -68,6 +70,7 @@
  * @property {TextRange} [textRange]
  * @property {Cell} [cell]
  * @property {Node} [node]
+ * @property {string} [file]
  */
 
 /**
@@ -120,6 +123,16 @@
  */
 
 /**
+ * Its own line 1 is the plan's line `offset + 1`. A one-file plan has one, with an empty path.
+ * @typedef {object} PlanDocument
+ * @property {string} path
+ * @property {"markdown" | "html" | "text"} format
+ * @property {number} offset
+ * @property {number} last
+ * @property {string} notice
+ */
+
+/**
  * The lines between the first `head` and the last `tail` of those that the page has.
  * @typedef {object} TextEdit
  * @property {number} head
@@ -136,7 +149,7 @@
  * @property {number} revision
  * @property {string} sha256
  * @property {boolean} source
- * @property {string} notice
+ * @property {Array<PlanDocument>} documents
  * @property {Array<[string, number]>} blocks
  * @property {Record<string, string>} html
  * @property {TextEdit} text
@@ -190,6 +203,7 @@
  * @property {Array<ShownEdit>} [shown]
  * @property {string} id
  * @property {string} asset
+ * @property {[string, number] | null} wasIn
  */
 
 /**
@@ -276,6 +290,15 @@
  * @property {Span} [wasSpan]
  * @property {Array<WordChange>} edits
  * @property {Array<ShownEdit>} [shown]
+ */
+
+/**
+ * One of the plan's documents, a file that a tab can show, or neither.
+ * @typedef {object} LinkTarget
+ * @property {string} name
+ * @property {boolean} exists
+ * @property {string} [document]
+ * @property {string} [url]
  */
 
 export {};

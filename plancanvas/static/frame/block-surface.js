@@ -10,7 +10,7 @@ import { partAt, partNamed, partsOf } from "./diagram-parts.js";
 import { rangeOf, spanOfRange } from "./runs.js";
 import { ADDED, cellOf, elementAt, selectorOf, snippetOf } from "./surface.js";
 
-const STOPS = "h1, h2, h3, h4, h5, h6, p, li, tr, .line, .metadata > div, .diagram, .formula, .as-typed, .html";
+const STOPS = "header, h1, h2, h3, h4, h5, h6, p, li, tr, .line, .metadata > div, .diagram, .formula, .as-typed, .html";
 
 /**
  * @param {() => Plan | null} plan The one on screen.

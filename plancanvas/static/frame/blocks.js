@@ -3,6 +3,7 @@
 /** @import { Plan } from "../common/types.js" */
 
 import { arrange, byId } from "../common/dom.js";
+import { holdPictures } from "./pictures.js";
 import { firstReached } from "./surface.js";
 
 /** @typedef {{id: string, first: number, last: number, element: Element}} Block */
@@ -74,6 +75,7 @@ export function parseBlock(html, first) {
   const [root, ...rest] = /** @type {[Element, ...Node[]]} */ ([...template.content.childNodes]);
   // Raw HTML may close the block early.
   root.append(...rest);
+  holdPictures(root);
   firstLines.set(root, first);
   return root;
 }

@@ -50,6 +50,13 @@ export function startChangeBars(surface, { addGroup, corner, place, repaint }) {
   /** @type {Place[]} */
   let places = [];
   let current = -1;
+  let shownPath = "";
+
+  /** @param {Place["change"]} change */
+  function origin({ wasIn }) {
+    const [path = "", line = 0] = wasIn ?? [];
+    return path === shownPath ? t("changes.movedFrom", { line }) : t("changes.movedFromDocument", { path });
+  }
 
   addGroup((group) => {
     const [from, column] = [corner(), surface.column()];
@@ -62,14 +69,15 @@ export function startChangeBars(surface, { addGroup, corner, place, repaint }) {
       const bar = element("div", { class: `bar ${change.kind}${index === current ? " current" : ""}` });
       const size = edge ? { top: edge === "bottom" ? bottom - 4 : top - 11 } : barFor(top, bottom);
       if (change.kind !== "moved" || !column) return [place(bar, { left, ...size }, from)];
-      const tag = element("div", { class: "tag" }, t("changes.movedFrom", { line: change.was?.[0] ?? 0 }));
+      const tag = element("div", { class: "tag" }, origin(change));
       return [place(bar, { left, ...size }, from), place(tag, { left: column.right, top: top + 4 }, from)];
     });
     group.replaceChildren(...marks);
   });
 
-  on("plan", () => {
-    current = -1;
+  on("plan", ({ document }) => {
+    if (document.path !== shownPath) places = [];
+    [current, shownPath] = [-1, document.path];
   });
   on("changes", ({ changes }) => {
     places = changes.map((change) => placeOf(surface, change));

@@ -27,7 +27,7 @@ export function on(type, act) {
 export function showPlansWith(show) {
   on("plan", (message) => {
     try {
-      tell({ type: "shown", sha256: show(message) });
+      tell({ type: "shown", sha256: show(message), document: message.document.path });
     } catch (error) {
       tell({ type: "not-shown", error: String(error) });
       throw error;

@@ -5,6 +5,7 @@
 import { startAnnotation } from "./annotation.js";
 import { greetShell, on, showPlansWith, tell } from "./channel.js";
 import { pageSurface } from "./page-surface.js";
+import { watchPictures } from "./pictures.js";
 import { scrollToLine } from "./scrolling.js";
 
 function startLayer() {
@@ -16,9 +17,10 @@ function startLayer() {
 
   showPlansWith((message) => {
     const { scroll } = message;
+    if (!plan) watchPictures(() => message.document.path);
     plan = message.plan;
     if (scroll?.y) scrollTo({ top: scroll.y, behavior: "instant" });
-    else if (scroll && scroll.line > 1) scrollToLine(surface, scroll.line);
+    else if (scroll && scroll.line > message.document.offset + 1) scrollToLine(surface, scroll.line);
     return servedHash;
   });
   on("print", () => print());

@@ -1,22 +1,27 @@
 /** Keeps a link from taking the frame away from the plan. */
 
-const WEB_FILE = /\.(html?|svg|png|jpe?g|gif|webp|avif|mp4|webm)$/i;
+import { decoded, isOnTheWeb } from "./addresses.js";
+import { on, tell } from "./channel.js";
+import { reveal } from "./scrolling.js";
 
 /** @param {boolean} isOwnPage Whether it is an HTML plan, whose scripts may route by the address. */
 export function startLinks(isOwnPage) {
   addEventListener("click", (event) => {
     const link = event.target instanceof Element && event.target.closest("a[href]");
     if (!(link instanceof HTMLAnchorElement) || event.defaultPrevented || link.hasAttribute("download")) return;
-    const isSameFile = link.host === location.host && link.pathname === location.pathname;
-    if ((isSameFile && link.hash) || link.getAttribute("href") === "#" || link.protocol === "javascript:") {
-      if (!isOwnPage) goTo(event, link.hash);
-    } else if (link.host === location.host && !WEB_FILE.test(link.pathname)) {
-      event.preventDefault(); // A path in the repository, which is not served.
-    } else {
+    const address = link.getAttribute("href") ?? "";
+    const isSamePage = link.host === location.host && link.pathname === location.pathname && link.hash;
+    if (isOwnPage && (isSamePage || address === "#" || link.protocol === "javascript:")) return;
+    if (isOnTheWeb(address)) {
       link.target = "_blank";
       link.rel = "noopener noreferrer";
+      return;
     }
+    event.preventDefault();
+    if (/^#|^$/.test(address)) goTo(address);
+    else tell({ type: "link", address });
   });
+  on("reveal-name", ({ hash }) => goTo(hash));
 
   if (isOwnPage) return;
   // The target is in the source, and so part of what is approved.
@@ -26,13 +31,12 @@ export function startLinks(isOwnPage) {
   });
 }
 
-/**
- * @param {Event} event
- * @param {string} hash
- */
-function goTo(event, hash) {
-  event.preventDefault();
-  const name = new URLSearchParams(`name=${hash.slice(1).replaceAll("+", "%2B")}`).get("name") ?? "";
-  const target = document.getElementsByName(name)[0] ?? document.getElementById(name.toLowerCase());
-  target?.scrollIntoView({ block: "start" });
+/** @param {string} hash */
+function goTo(hash) {
+  const name = decoded(hash.slice(1));
+  const byId = document.getElementById(name) ?? document.getElementById(name.toLowerCase());
+  const target = document.getElementsByName(name)[0] ?? byId ?? (/^(top)?$/i.test(name) ? document.body : null);
+  if (!target) return tell({ type: "no-such-name", name });
+  reveal(target);
+  target.scrollIntoView({ block: "start" });
 }

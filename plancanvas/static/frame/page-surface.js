@@ -73,9 +73,19 @@ function showing({ span, lines, shown = [], asset }) {
   const starting = placed
     .filter(({ place: [line, column] }) => contains(span, [line, column, line, column + 1]))
     .map(({ element }) => element);
-  if (asset) return starting.filter((each) => each instanceof HTMLImageElement && each.src.includes(encodeURI(asset)));
+  if (asset) return starting.filter((each) => each instanceof HTMLImageElement && namesAsset(each, asset));
   const around = placed.findLast(({ place }) => contains(place, [span[0], span[1], span[0], span[1] + 1]));
   return [...new Set([...(around && !isMarkup ? [around.element] : []), ...starting])];
+}
+
+/**
+ * @param {HTMLImageElement} image
+ * @param {string} asset Its path, which starts from another folder than the image's address may.
+ */
+function namesAsset(image, asset) {
+  return (URL.parse(image.dataset.address ?? image.src, location.href)?.pathname ?? "").endsWith(
+    encodeURI(asset.split("/").at(-1) ?? ""),
+  );
 }
 
 /** @param {string} selector */

@@ -10,7 +10,8 @@ import { blockSurface } from "./block-surface.js";
 import { createBlocks, linesOf, main } from "./blocks.js";
 import { greetShell, on, showPlansWith, tell } from "./channel.js";
 import { startDiagrams } from "./diagrams.js";
-import { scrollToLine } from "./scrolling.js";
+import { loadPictures, watchPictures } from "./pictures.js";
+import { returnTo, scrollToLine } from "./scrolling.js";
 import { textOf } from "./surface.js";
 import { startWordChanges } from "./word-changes.js";
 
@@ -47,10 +48,11 @@ function nameHeadings(plan, blocks) {
 /**
  * @param {Plan} plan
  * @param {Blocks} blocks
+ * @param {number} offset
  */
-function numberSourceLines(plan, blocks) {
+function numberSourceLines(plan, blocks, offset) {
   for (const { element, first } of plan.source ? blocks.on(1, plan.lines.length) : []) {
-    element.setAttribute("style", `counter-reset: line ${first - 1}`);
+    element.setAttribute("style", `counter-reset: line ${first - offset - 1}`);
   }
 }
 
@@ -63,23 +65,10 @@ function languageOf(/** @type {string} */ sample) {
   return isIn(/\p{sc=Han}/gu) ? "zh" : "en";
 }
 
-/**
- * @param {ParentNode} parent
- * @param {number} assetsVersion
- */
-function refreshImages(parent, assetsVersion) {
-  for (const image of assetsVersion > 0 ? parent.querySelectorAll("img") : []) {
-    const url = URL.parse(image.src);
-    if (url?.host !== location.host) continue;
-    url.searchParams.set("version", String(assetsVersion));
-    image.src = url.href;
-  }
-}
-
 function startReader() {
   /** @type {Plan | null} */
   let plan = null;
-  let assetsVersion = -1;
+  let [path, assetsVersion] = ["", 0];
   const blocks = createBlocks();
   const wordChanges = startWordChanges(blocks);
   const surface = blockSurface(() => plan, blocks, wordChanges.ghostsOf);
@@ -116,19 +105,27 @@ function startReader() {
   );
   main.after(emptyNote);
 
-  /** @param {Plan} plan */
-  function draw(plan) {
+  /**
+   * @param {Plan} plan
+   * @param {number} offset
+   */
+  function draw(plan, offset) {
     wordChanges.hide();
     main.classList.toggle("as-source", plan.source);
     for (const made of blocks.show(plan)) {
       for (const figure of [made, ...made.querySelectorAll(".code")])
         if (figure.matches(".code")) addCopyButton(figure);
-      refreshImages(made, assetsVersion);
+      loadPictures(made, path, assetsVersion);
     }
     nameHeadings(plan, blocks);
-    numberSourceLines(plan, blocks);
+    numberSourceLines(plan, blocks, offset);
     // Setting it, even to what it is, lays the whole page out again.
-    const language = languageOf(plan.lines.slice(0, 200).join("").slice(0, 10_000));
+    const language = languageOf(
+      plan.lines
+        .slice(offset, offset + 200)
+        .join("")
+        .slice(0, 10_000),
+    );
     if (root.lang !== language) root.lang = language;
   }
 
@@ -138,16 +135,22 @@ function startReader() {
     diagrams.drawDue();
     if (assetsVersion !== settings.assetsVersion) {
       assetsVersion = settings.assetsVersion;
-      refreshImages(main, assetsVersion);
+      loadPictures(main, path, assetsVersion);
     }
   });
 
   showPlansWith((message) => {
-    plan = message.plan;
-    keepingPlace(() => draw(message.plan));
+    const {
+      scroll,
+      document: { offset },
+    } = message;
+    // Another document shares no element with this one: its pictures' paths start elsewhere.
+    if (path !== message.document.path) blocks.show({ ...message.plan, blocks: [] });
+    [plan, path] = [message.plan, message.document.path];
+    keepingPlace(() => draw(message.plan, offset));
     document.title = plan.title;
-    emptyNote.hidden = plan.blocks.length > 0;
-    if (message.scroll && message.scroll.line > 1) scrollToLine(surface, message.scroll.line);
+    emptyNote.hidden = plan.blocks.length > (path ? 1 : 0);
+    if (scroll) returnTo(surface, scroll, Math.max(offset, 1));
     diagrams.drawDue();
     return plan.sha256;
   });
@@ -156,6 +159,7 @@ function startReader() {
     keepingPlace(() => {
       wordChanges.hide();
       if (words) wordChanges.show(changes, oldBlocks);
+      loadPictures(main, path, assetsVersion);
     });
     diagrams.drawDue();
   });
@@ -174,6 +178,7 @@ function startReader() {
   on("changes", pins.relocate);
   main.addEventListener("drawn", pins.relocate);
   main.addEventListener("toggle", pins.relocate, true);
+  watchPictures(() => path);
   greetShell();
 }
 

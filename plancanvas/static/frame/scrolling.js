@@ -1,5 +1,6 @@
 /** Brings things into view, and tells the shell where the reader is. */
 
+/** @import { Scroll } from "../common/types.js" */
 /** @import { Surface, Target } from "./surface.js" */
 
 import { oncePerFrame } from "../common/dom.js";
@@ -48,14 +49,33 @@ export function scrollToLine(surface, line) {
   surface.onLines(line, line)[0]?.scrollIntoView({ block: "start", behavior: "instant" });
 }
 
+/**
+ * @param {Surface} surface
+ * @param {Scroll} scroll
+ * @param {number} firstLine Of the document.
+ */
+export function returnTo(surface, { line, top }, firstLine) {
+  const [block] = surface.onLines(line, line);
+  if (block && top !== undefined) scrollBy({ top: block.getBoundingClientRect().top - top, behavior: "instant" });
+  else if (line > firstLine) scrollToLine(surface, line);
+  else scrollTo({ top: 0, behavior: "instant" });
+}
+
 /** @param {Surface} surface */
 export function startScrolling(surface) {
-  const report = oncePerFrame(() => {
+  function reportNow() {
     if (!surface.sha256()) return;
-    const scroll = { line: surface.topLine(), y: scrollY, hash: location.hash };
+    const line = surface.topLine();
+    // An HTML plan's own page goes back by `y`.
+    const top = surface.column() ? surface.onLines(line, line)[0]?.getBoundingClientRect().top : undefined;
+    const scroll = { line, top, y: scrollY, hash: location.hash };
     tell({ type: "scrolled", scroll, height: document.documentElement.scrollHeight });
-  });
+  }
+
+  const report = oncePerFrame(reportNow);
   for (const name of ["scroll", "hashchange"]) addEventListener(name, report, true);
+  // It may be on a link that leaves the document.
+  addEventListener("click", reportNow, true);
   new ResizeObserver(report).observe(document.documentElement);
   on("plan", report);
   on("reveal-line", ({ line }) => scrollToLine(surface, line));

@@ -10,6 +10,7 @@ import { t } from "../common/text.js";
 import { closeBox } from "./comments.js";
 import { modeForWords } from "./model/revisions.js";
 import { allThreads } from "./model/threads.js";
+import { showPin } from "./navigation.js";
 import { startPrinting } from "./printing.js";
 import { around } from "./stepping.js";
 import { flush, state, update } from "./store.js";
@@ -45,7 +46,7 @@ export function startCommands(frame, timeline, stepping) {
     const id = ids[around(ids.indexOf(state.activeThread ?? ""), by, ids.length)];
     if (!id) return announce(t("announce.noThreads"));
     timeline.showThread(id, true);
-    return frame.tell({ type: "reveal-pin", id });
+    return showPin(id);
   }
 
   /** @type {Map<string, () => void>} */

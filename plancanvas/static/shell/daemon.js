@@ -41,6 +41,9 @@ export function startDaemon() {
   }
   // What was in view while the daemon was away.
   watch(["connection"], reportViewed);
+  watch(["opened", "connection"], () => {
+    for (const path of state.opened) if (!state.review?.opened.includes(path)) send({ type: "opened", path });
+  });
 
   return {
     markRead() {

@@ -10,6 +10,7 @@ import { t } from "../common/text.js";
 import { startComment } from "./comments.js";
 import { checkedAnchor, checkedBox, shortText } from "./model/anchors.js";
 import { editedComment, newComment, saysSomething } from "./model/comments.js";
+import { ownLines } from "./model/documents.js";
 import { isReadOnly } from "./model/permissions.js";
 import { dispatch } from "./sending.js";
 import { flush, state, update } from "./store.js";
@@ -31,7 +32,10 @@ function afterClick(takeFocus) {
 
 /** @param {{sha256: string, anchor: Anchor, exact?: boolean}} pointedAt */
 function commentOn({ sha256, anchor, exact }) {
-  return newComment(state, sha256, checkedAnchor(anchor, state.plan?.lines.length ?? 0), exact);
+  const checked = checkedAnchor(anchor, state.plan?.lines.length ?? 0);
+  // A document's name is no part of its text, so no replacement can be suggested for it.
+  const isText = checked.span && ownLines(state.plan, checked.span).first > 0;
+  return newComment(state, sha256, { ...checked, file: state.shownDocument || undefined }, exact && isText);
 }
 
 /** @param {{frame: Frame, commentBox: CommentBox, timeline: Timeline, runCommand: RunCommand}} parts */

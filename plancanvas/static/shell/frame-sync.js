@@ -1,14 +1,16 @@
 /** Keeps the page in the frame in step with the store, and tells it nothing twice. */
 
 /** @import { Plan, ToFrame } from "../common/types.js" */
+/** @import { PlanDocument } from "../common/wire.js" */
 /** @import { State } from "./model/state.js" */
 
 import { whenChanged } from "../common/dom.js";
+import { currentDocument, pathOfAnchor } from "./model/documents.js";
 import { isReadOnly } from "./model/permissions.js";
-import { currentMarks, steppedIndex } from "./model/revisions.js";
+import { changesInDocument, currentMarks, steppedIndex } from "./model/revisions.js";
 import { pins } from "./model/threads.js";
 import { unseenIds } from "./model/unseen.js";
-import { state } from "./store.js";
+import { state, update } from "./store.js";
 
 // There the unfolded conversation takes most of the window.
 const NARROW = matchMedia("(width < 37.5rem)");
@@ -17,6 +19,8 @@ const NARROW = matchMedia("(width < 37.5rem)");
 export const SYNCED_KEYS = [
   "review",
   "plan",
+  "document",
+  "sought",
   "marks",
   "messages",
   "comments",
@@ -35,6 +39,9 @@ export const SYNCED_KEYS = [
   "isRailExpanded",
 ];
 
+/** @type {WeakSet<object>} */
+const toldSteps = new WeakSet();
+
 /** A changed asset reloads the page, which can take a step to that change with it. */
 function wasStepCutShort() {
   const change = currentMarks(state)?.changes[steppedIndex(state)];
@@ -47,17 +54,35 @@ export function createSync(tell) {
   let tellPins = whenChanged(tell);
   /** @type {Plan | null} */
   let toldPlan = null;
+  /** @type {string | undefined} */
+  let toldPath;
+  let toldIds = new Set();
   let toldChanges = "";
   let tellUnseen = whenChanged(tell);
-  let toldStep = { stepped: wasStepCutShort() ? null : state.stepped, inSource: false };
+  let toldStep = {
+    stepped: state.stepped && toldSteps.has(state.stepped) && !wasStepCutShort() ? state.stepped : null,
+    inSource: false,
+  };
 
-  /** @param {Plan} plan */
-  function tellPlan(plan) {
-    const blocks = state.framePage?.isOwnPage ? [] : plan.blocks;
-    const unknown = blocks.filter(([id]) => !toldPlan?.html[id]);
+  /**
+   * @param {Plan} plan
+   * @param {PlanDocument} document
+   */
+  function tellPlan(plan, document) {
+    const isNew = document.path !== toldPath;
+    const isIn = (/** @type {number} */ line) => line >= document.offset && line <= document.last;
+    const blocks = state.framePage?.isOwnPage ? [] : plan.blocks.filter(([, first]) => isIn(first));
+    const unknown = blocks.filter(([id]) => isNew || !toldIds.has(id));
     const html = Object.fromEntries(unknown.map(([id]) => [id, plan.html[id] ?? ""]));
-    tell({ type: "plan", plan: { ...plan, blocks, html }, scroll: toldPlan ? undefined : state.scroll });
-    toldPlan = plan;
+    const outline = plan.outline.filter(([line]) => isIn(line));
+    const source = plan.source || document.format === "text" || document.notice !== "";
+    tell({
+      type: "plan",
+      plan: { ...plan, blocks, html, outline, source },
+      document,
+      scroll: isNew ? state.scroll : undefined,
+    });
+    [toldPlan, toldPath, toldIds] = [plan, document.path, new Set(blocks.map(([id]) => id))];
     toldChanges = "";
     tellPins = whenChanged(tell);
     tellUnseen = whenChanged(tell);
@@ -73,7 +98,7 @@ export function createSync(tell) {
     ]);
     if (!marks || comparison === toldChanges || marks.source !== (state.mode === "source")) return;
     toldChanges = comparison;
-    tell({ type: "changes", changes: marks.changes, oldBlocks: marks.oldBlocks, words: state.words });
+    tell({ type: "changes", changes: changesInDocument(state), oldBlocks: marks.oldBlocks, words: state.words });
   }
 
   function tellSight() {
@@ -81,9 +106,15 @@ export function createSync(tell) {
     const isCovered = state.isAskingToApprove || (state.isRailExpanded && NARROW.matches);
     tellUnseen({ type: "unseen", ids: isCovered ? [] : (unseenIds(state) ?? []) });
     // Again in the source, where a change that the page could not show has its place.
-    const index = steppedIndex(state);
-    if (index < 0 || (state.stepped === toldStep.stepped && (state.mode !== "source" || toldStep.inSource))) return;
+    const index = changesInDocument(state).findIndex(({ id }) => id === state.stepped?.id);
+    if (
+      !state.stepped ||
+      index < 0 ||
+      (state.stepped === toldStep.stepped && (state.mode !== "source" || toldStep.inSource))
+    )
+      return;
     toldStep = { stepped: state.stepped, inSource: state.mode === "source" };
+    toldSteps.add(state.stepped);
     tell({ type: "reveal-change", index });
   }
 
@@ -92,11 +123,14 @@ export function createSync(tell) {
     if (!review) return;
     const annotating = state.annotating && !isReadOnly(state);
     tellSettings({ type: "settings", theme, annotating, mermaid: review.mermaid, assetsVersion: state.assets.version });
-    if (!plan) return;
-    if (plan !== toldPlan) tellPlan(plan);
+    const document = currentDocument(state);
+    if (!plan || !document) return;
+    if (plan !== toldPlan || document.path !== toldPath) tellPlan(plan, document);
     tellChanges();
     tellSight();
-    const placed = pins(state);
+    const placed = pins(state)?.filter(({ anchor }) => pathOfAnchor(plan, anchor) === document.path);
     if (placed) tellPins({ type: "pins", pins: placed, active: state.editing ?? state.activeThread });
+    if (state.sought) tell(state.sought);
+    update({ sought: null });
   };
 }

@@ -8,6 +8,7 @@ import { tabStorage } from "../common/storage.js";
 import { t } from "../common/text.js";
 import { createSync, SYNCED_KEYS } from "./frame-sync.js";
 import { shortText } from "./model/anchors.js";
+import { currentDocument } from "./model/documents.js";
 import { confirmedShown, shownHash, wantedFramePage } from "./model/revisions.js";
 import { state, update, watch } from "./store.js";
 
@@ -45,9 +46,20 @@ function confirmShown(claimed) {
   if (page?.isOwnPage && sha256 !== page.sha256) update({ frameTrouble: { left: true, error: "" } });
 }
 
+/** @param {string} path */
+function confirmDocument(path) {
+  update({
+    shownDocument: path,
+    opened: !path || state.opened.has(path) ? state.opened : new Set([...state.opened, path]),
+  });
+}
+
 /** @param {Extract<FromFrame, {type: "scrolled"}>} message */
-function noteScroll({ scroll: { line, y, hash }, height }) {
-  update({ scroll: { line: Number(line), y: Number(y), hash: /^#/.test(hash) ? String(hash) : "" } });
+function noteScroll({ scroll: { line, top, y, hash }, height }) {
+  // It may still be of the document that the person has just left.
+  if (state.shownDocument !== currentDocument(state)?.path) return;
+  const fragment = /^#/.test(hash) ? String(hash) : "";
+  update({ scroll: { line: Number(line), top: top === undefined ? top : Number(top), y: Number(y), hash: fragment } });
   // For printing from the browser's menu, which prints only as much of a frame as is visible.
   byId("stage").style.setProperty("--plan-height", `${Number(height)}px`);
 }
@@ -90,7 +102,9 @@ export function startFrame() {
     frame.classList.toggle("own-page", isOwnPage);
     frame.addEventListener("load", () => expectGreeting(GREETING_MS));
     byId("stage").append(frame);
-    update({ scroll: { ...state.scroll, y: 0, hash: "" } });
+    // The same document, laid out in another way.
+    if (state.shownDocument === currentDocument(state)?.path)
+      update({ scroll: { line: state.scroll.line, y: 0, hash: "" } });
   }
 
   /** @param {number} withinMs */
@@ -122,8 +136,10 @@ export function startFrame() {
   /** @param {FromFrame} message An HTML plan's script can forge any of these. */
   function handle(message) {
     const isTrusted = !state.framePage?.isOwnPage;
-    if (message.type === "shown") confirmShown(shortText(message.sha256));
-    else if (message.type === "not-shown") {
+    if (message.type === "shown") {
+      confirmShown(shortText(message.sha256));
+      confirmDocument(isTrusted ? message.document : (state.framePage?.document ?? ""));
+    } else if (message.type === "not-shown") {
       fail(t("placeholder.drawingFailed", { error: shortText(message.error, MAX_ERROR_CHARS) }));
     } else if (message.type === "left") disconnect();
     else if (message.type === "scrolled") noteScroll(message);
@@ -140,7 +156,7 @@ export function startFrame() {
   });
 
   keepPlaceAcrossReloads();
-  watch(["review", "plan", "mode", "assets"], () => {
+  watch(["review", "plan", "document", "mode", "assets"], () => {
     const wanted = wantedFramePage(state);
     if (wanted?.url !== state.framePage?.url) load(wanted);
   });

@@ -5,7 +5,7 @@
 import { token } from "./session.js";
 
 function hideSecret() {
-  history.replaceState(null, "", location.pathname);
+  history.replaceState(null, "", location.pathname + location.search);
 }
 
 function showSecret() {

@@ -5,10 +5,11 @@
 
 import { t } from "../../common/text.js";
 import { shortHash } from "../../common/words.js";
+import { currentDocument } from "./documents.js";
 import { canWithdraw, isWaiting } from "./permissions.js";
 import { currentMarks, showsOldRevision } from "./revisions.js";
 
-/** @typedef {"showLatest" | "showAgain" | "showDifference" | "withdraw" | "dismiss"} Action */
+/** @typedef {"showLatest" | "showAgain" | "showDifference" | "withdraw" | "dismiss" | "dismissLink"} Action */
 /** @typedef {{tone: "info" | "good" | "warn", text: string, actions: Action[]}} Banner */
 
 /**
@@ -25,7 +26,7 @@ function banner(tone, text, ...actions) {
  * @param {State} state
  * @param {Review} review
  */
-function approvalBanner(state, { approval, canApprove, verdictLost, problem }) {
+function approvalBanner(state, { approval, canApprove, verdictLost, problem, changedFiles }) {
   if (verdictLost) return banner("warn", t("banner.verdictLost"));
   const isHeldUp = state.connection !== "open" || state.notice?.lastsUntilSent;
   if (approval.status === "approved" && isHeldUp && isWaiting(state, "request-changes")) {
@@ -36,7 +37,8 @@ function approvalBanner(state, { approval, canApprove, verdictLost, problem }) {
   const withdraw = canWithdraw(state) ? ["withdraw"] : [];
   if (approval.status === "approved") return banner("good", t("banner.approved", approved), ...withdraw);
   if (approval.status === "changed") {
-    const reason = t("banner.departs", approved);
+    const paths = changedFiles.join(", ");
+    const reason = paths ? t("banner.departsIn", { ...approved, paths }) : t("banner.departs", approved);
     const text = canApprove && !problem ? t("banner.thenApproveAgain", { reason }) : reason;
     return banner("warn", text, "showDifference", ...withdraw);
   }
@@ -57,12 +59,14 @@ export function banners(state) {
   const numbers = { shown: state.revision ?? 0, latest: review.revision };
   const marked = currentMarks(state)?.changes.map((change) => change.asset) ?? [];
   const assets = new Set([...marked.filter(Boolean), ...review.changedAssets]);
+  const notice = currentDocument(state)?.notice;
   const possible = [
     state.isStuckBehind ? banner("info", t("banner.behind")) : null,
     review.canWrite ? null : banner("info", t("banner.ended")),
     review.problem && banner("warn", t("banner.problem", { error: review.problem.error })),
     showsOldRevision(state) ? banner("info", t("banner.oldRevision", numbers), "showLatest") : null,
-    plan?.notice ? banner("info", plan.notice) : null,
+    notice ? banner("info", notice) : null,
+    state.linkTrouble ? banner("info", state.linkTrouble, "dismissLink") : null,
     trouble?.left ? banner("warn", t("banner.frameLeft"), "showAgain") : null,
     trouble && !trouble.left ? banner("warn", t("banner.scriptFailed", { error: trouble.error }), "dismiss") : null,
     assets.size ? banner("info", t("banner.assets", { paths: [...assets].join(", ") })) : null,

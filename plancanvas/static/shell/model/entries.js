@@ -55,6 +55,7 @@ const isComment = shape({
     selector: isText,
     tag: isText,
     snippet: isText,
+    file: optional(isText),
     textRange: optional(shape({ text: isText })),
     cell: optional(shape({ row: isText, column: isText })),
     node: optional(shape({ id: isText, label: isText })),
@@ -91,7 +92,7 @@ const IS_WHOLE = {
 };
 
 // Fields that hold the page's own names for things, and nothing that the person wrote.
-const BOOKKEEPING = new Set(["uid", "id", "sha256", "selector", "tag", "mode", "box", "verdict", "returned"]);
+const BOOKKEEPING = new Set(["uid", "id", "sha256", "selector", "tag", "file", "mode", "box", "verdict", "returned"]);
 const IMAGE_NAME = /^[\w-]+\.(png|jpe?g|webp)$/;
 
 /**

@@ -4,6 +4,7 @@
 /** @import { State } from "./state.js" */
 
 import { placeableRevision, unsentComments } from "./comments.js";
+import { documentAfter } from "./documents.js";
 import { numberOf } from "./revisions.js";
 
 /**
@@ -18,14 +19,21 @@ export function patchFor(state, push) {
       ...messagesAfter(state, push),
       ...revisionsAfter(state, push),
       assets: assetsAfter(state, push),
+      // Another plan in the same folder starts with none opened.
+      ...(state.review && state.review.generation !== push.state.generation ? { opened: openedAnew(state) } : {}),
     };
-  if (push.type === "plan") return { plan: planAfter(state, push) };
+  if (push.type === "plan") return { plan: planAfter(state, push), document: documentAfter(state, push.documents) };
   if (push.type === "marks") return { marks: push };
   if (push.type === "round") return { round: push, viewed: new Set(push.unseen.filter((id) => state.viewed.has(id))) };
   if (push.type === "gone") return { connection: "gone" };
   // A refused greeting closes the connection, which has its own words.
   if (push.type === "error" && state.connection === "open") return { notice: { text: push.error, tone: "warn" } };
   return {};
+}
+
+/** @param {State} state */
+function openedAnew({ shownDocument }) {
+  return new Set(shownDocument ? [shownDocument] : []);
 }
 
 /**

@@ -4,6 +4,7 @@
 
 import { t } from "../../common/text.js";
 import { shortHash } from "../../common/words.js";
+import { unopenedDocuments } from "./documents.js";
 import { shownHash, shownRevision } from "./revisions.js";
 import { allThreads, numberedComments } from "./threads.js";
 import { unseenIds } from "./unseen.js";
@@ -15,9 +16,11 @@ export function receipt(state) {
   const unresolved = allThreads(state).filter((thread) => thread.status !== "resolved");
   const drafts = numberedComments(state).filter(({ comment, number }) => !number && comment.uid !== state.editing);
   const unseen = unseenIds(state)?.length;
+  const unopened = unopenedDocuments(state).length;
   const parts = [
     isAgain ? t("receipt.approvesAgain", { revision }) : t("receipt.approves", { revision }),
     shortHash(shownHash(state)),
+    unopened && t("receipt.unopened", { count: unopened }),
     unseen && t("receipt.unseen", { count: unseen }),
     unresolved.length && t("receipt.unresolved", { count: unresolved.length }),
     drafts.length && t("receipt.withoutDrafts", { count: drafts.length }),

@@ -3,6 +3,8 @@
 /** @import { Revision } from "../../common/wire.js" */
 /** @import { FramePage, Shown, State } from "./state.js" */
 
+import { currentDocument, pathOfChange, showsHtml } from "./documents.js";
+
 const REACTION_MS = 700;
 
 /**
@@ -87,19 +89,31 @@ export function currentMarks({ marks, plan }) {
  * @param {State} state
  * @returns {FramePage | null}
  */
-export function wantedFramePage({ review, plan, mode, assets }) {
-  if (!review || (review.format === "html" && !plan)) return null;
-  if (!plan || review.format !== "html" || mode !== "plan") {
-    return { url: review.folderUrl, isOwnPage: false, sha256: "", assetsVersion: 0 };
+export function wantedFramePage(state) {
+  const { review, plan, mode, assets } = state;
+  if (!review || (showsHtml(state) && !plan)) return null;
+  if (!plan || !showsHtml(state) || mode !== "plan") {
+    return { url: review.folderUrl, isOwnPage: false, document: "", sha256: "", assetsVersion: 0 };
   }
-  const url = `${review.folderUrl}${review.pageName}?sha256=${plan.sha256}&assets=${assets.version}`;
-  return { url, isOwnPage: true, sha256: plan.sha256, assetsVersion: assets.version };
+  const document = currentDocument(state)?.path ?? "";
+  const name = document ? document.split("/").map(encodeURIComponent).join("/") : review.pageName;
+  const url = `${review.folderUrl}${name}?sha256=${plan.sha256}&assets=${assets.version}`;
+  return { url, isOwnPage: true, document, sha256: plan.sha256, assetsVersion: assets.version };
+}
+
+/**
+ * The changes that the frame is told of: those in the document that it shows.
+ * @param {State} state
+ */
+export function changesInDocument(state) {
+  const path = currentDocument(state)?.path ?? "";
+  return currentMarks(state)?.changes.filter((change) => pathOfChange(state.plan, change) === path) ?? [];
 }
 
 /**
  * An HTML plan's own page cannot take insertions, but its text can.
  * @param {State} state
  */
-export function modeForWords({ review, mode }) {
-  return review?.format === "html" && mode === "plan" ? "text" : mode;
+export function modeForWords(state) {
+  return showsHtml(state) && state.mode === "plan" ? "text" : state.mode;
 }

@@ -1,6 +1,6 @@
 /** All the shell's state. The rest of this folder is functions of it, and needs no DOM. */
 
-/** @import { Anchor, Box, Message, Plan, Scroll } from "../../common/types.js" */
+/** @import { Anchor, Box, Message, Plan, Scroll, ToFrame } from "../../common/types.js" */
 /** @import { MarksPush, Review, Revision, RoundPush } from "../../common/wire.js" */
 
 /**
@@ -65,7 +65,7 @@
  * @property {boolean} isPointedOut Whether Approve has warned of that.
  */
 
-/** @typedef {{url: string, isOwnPage: boolean, sha256: string, assetsVersion: number}} FramePage */
+/** @typedef {{url: string, isOwnPage: boolean, document: string, sha256: string, assetsVersion: number}} FramePage */
 /** @typedef {ReturnType<typeof initialState>} State */
 
 export function initialState() {
@@ -103,6 +103,16 @@ export function initialState() {
     mode: /** @type {"plan" | "text" | "source"} */ ("plan"),
     revision: /** @type {number | null} */ (null),
     base: /** @type {number | null} */ (null),
+    /** The path of a folder's document. Null is the first. */
+    document: /** @type {string | null} */ (null),
+    /** Where the person left each of the others, by its own lines. */
+    places: /** @type {Map<string, Scroll>} */ (new Map()),
+    /** Those that this tab has shown. */
+    opened: /** @type {Set<string>} */ (new Set()),
+    /** What the frame is to bring into view, once it shows that document. */
+    sought: /** @type {ToFrame | null} */ (null),
+    /** Why the last link did not open. */
+    linkTrouble: /** @type {string | null} */ (null),
     words: false,
     annotating: true,
     filter: /** @type {"all" | "open" | "answered" | "resolved"} */ ("all"),
@@ -125,6 +135,8 @@ export function initialState() {
     /** What was last loaded into it. */
     framePage: /** @type {FramePage | null} */ (null),
     shown: /** @type {Shown | null} */ (null),
+    /** The path of the document that it has confirmed. */
+    shownDocument: /** @type {string | null} */ (null),
     subject: /** @type {Box | null} */ (null),
     scroll: /** @type {Scroll} */ ({ line: 1, y: 0, hash: "" }),
     frameTrouble: /** @type {{left: boolean, error: string} | null} */ (null),

@@ -97,3 +97,11 @@ export function pins(state) {
     return [{ ...pin, anchor: { ...comment.anchor, span: placement?.span ?? undefined } }];
   });
 }
+
+/**
+ * Those that count as a section's or a document's comments.
+ * @param {State} state
+ */
+export function openPins(state) {
+  return (pins(state) ?? []).filter((pin) => pin.number && pin.status !== "resolved");
+}

@@ -2,6 +2,7 @@
 
 /** @import { State } from "./state.js" */
 
+import { unopenedDocuments } from "./documents.js";
 import { shownHash } from "./revisions.js";
 
 const JUST_CHANGED_MS = 2000;
@@ -21,12 +22,13 @@ export function unseenIds(state) {
  * Why Approve asks first, if it does.
  * @param {State} state
  * @param {number} now
- * @returns {{unseen: number} | null} With none unseen, the plan changed too lately to have been read.
+ * @returns {{unseen: number} | null} With none unseen, a document is unopened, or the plan has only just changed.
  */
 export function doubtAboutApproval(state, now) {
   const { shown, revisions } = state;
   const unseen = unseenIds(state);
   if (unseen?.length) return { unseen: unseen.length };
+  if (unopenedDocuments(state).length) return { unseen: 0 };
   if (!shown) return null;
   const isUncounted = unseen === null && (revisions.size > 1 || Number.isFinite(shown.changedAt));
   const isJustChanged = now - shown.changedAt < JUST_CHANGED_MS;

@@ -1,17 +1,25 @@
-/** Asks before an approval of changes that the person has not seen. */
+/** Asks before an approval of changes or documents that the person has not seen. */
 
 /** @import { Stepping } from "../stepping.js" */
 
 import { byId, setText } from "../../common/dom.js";
 import { t } from "../../common/text.js";
+import { unopenedDocuments } from "../model/documents.js";
 import { obstacleToApproval } from "../model/permissions.js";
 import { doubtAboutApproval, unseenIds } from "../model/unseen.js";
+import { showDocument } from "../navigation.js";
 import { sendAll } from "../sending.js";
 import { state, update, watch } from "../store.js";
 import { onDeliberatePress } from "./deliberate.js";
 
 // After it opens, and after the plan changes behind it.
 const READING_MS = 700;
+const NAMED_DOCUMENTS = 8;
+
+/** Unseen changes come first, and lead through their documents anyway. */
+function nextToOpen() {
+  return unseenIds(state)?.length ? undefined : unopenedDocuments(state)[0];
+}
 
 /**
  * @param {Stepping} stepping
@@ -30,7 +38,13 @@ export function startApprovalDialog(stepping) {
 
   function draw() {
     const count = unseenIds(state)?.length ?? 0;
-    setText(byId("unseen-title"), count ? t("unseen.title", { count }) : t("unseen.justChanged"));
+    const unopened = unopenedDocuments(state);
+    const otherwise = unopened.length ? t("unseen.unopened", { count: unopened.length }) : t("unseen.justChanged");
+    setText(byId("unseen-title"), count ? t("unseen.title", { count }) : otherwise);
+    const paths = [...unopened.slice(0, NAMED_DOCUMENTS), ...(unopened.length > NAMED_DOCUMENTS ? ["…"] : [])];
+    byId("unopened").hidden = !unopened.length;
+    setText(byId("unopened"), unopened.length ? t("unseen.unopenedPaths", { paths: paths.join(", ") }) : "");
+    setText(byId("go-through"), nextToOpen() ? t("unseen.openNext") : t("unseen.goThrough"));
     if (dialog.open && obstacleToApproval(state)) dialog.close();
   }
 
@@ -38,14 +52,16 @@ export function startApprovalDialog(stepping) {
   onDeliberatePress(byId("go-through"), () => {
     dialog.close();
     update({ isAskingToApprove: false, shown: state.shown && { ...state.shown, isPointedOut: true } });
-    stepping.goThroughUnseen();
+    const path = nextToOpen();
+    if (path) showDocument(path);
+    else stepping.goThroughUnseen();
   });
   onDeliberatePress(anyway, () => {
     dialog.close();
     sendAll({ verdict: "approve" });
   });
   watch(["shown"], holdBack);
-  watch(["round", "shown", "viewed", "review"], draw);
+  watch(["round", "shown", "viewed", "review", "plan", "opened"], draw);
 
   return () => {
     if (!doubtAboutApproval(state, performance.now())) {

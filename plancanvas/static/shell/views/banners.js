@@ -25,6 +25,7 @@ export function startBanners(frame) {
     showDifference: [t("banner.showDifference"), showDifference],
     withdraw: [t("banner.withdraw"), withdrawApproval],
     dismiss: [t("banner.dismiss"), () => update({ frameTrouble: null })],
+    dismissLink: [t("banner.dismiss"), () => update({ linkTrouble: null })],
   };
 
   /** @param {Banner} banner */
@@ -50,6 +51,8 @@ export function startBanners(frame) {
     [
       "review",
       "plan",
+      "document",
+      "linkTrouble",
       "marks",
       "notice",
       "frameTrouble",

@@ -10,6 +10,7 @@ import { addComment, closeBox, editComment, removeComment } from "../comments.js
 import { editedComment, saysSomething } from "../model/comments.js";
 import { isReadOnly } from "../model/permissions.js";
 import { placementOf } from "../model/threads.js";
+import { showPin } from "../navigation.js";
 import { sendAll } from "../sending.js";
 import { flush, state, update, watch } from "../store.js";
 import { announce } from "./attention.js";
@@ -126,7 +127,8 @@ export function startCommentBox(frame) {
     if (uid !== state.editing) closeBox();
     update({ editing: uid });
     flush();
-    frame.tell({ type: "reveal-pin", id: uid });
+    showPin(uid);
+    flush();
     focus(false);
   }
 
@@ -169,7 +171,7 @@ export function startCommentBox(frame) {
     }
     if (!comment) return;
     setText(quote, quoteOf(comment.anchor));
-    setText(where, whereOf(placementOf(state, comment)));
+    setText(where, whereOf(placementOf(state, comment), comment.anchor));
     modeRow.hidden = comment.old === null;
     for (const { mode, control } of modes) control.ariaPressed = String(mode === comment.mode);
     quote.classList.toggle("struck", comment.mode !== "comment");

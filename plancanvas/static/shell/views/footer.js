@@ -69,6 +69,7 @@ export function startFooter(approve) {
       "drafts",
       "round",
       "viewed",
+      "opened",
       "assets",
     ],
     () => {

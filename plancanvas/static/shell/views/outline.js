@@ -1,39 +1,40 @@
 /** The plan's headings. It follows the scroll, and counts the comments and changes in each section. */
 
-/** @import { Frame } from "../frame.js" */
+/** @import { PlanDocument } from "../../common/wire.js" */
 
 import { arrange, button, byId, element, fill, whenChanged } from "../../common/dom.js";
 import { t } from "../../common/text.js";
+import { isFolder, lineOfChange } from "../model/documents.js";
 import { currentMarks } from "../model/revisions.js";
-import { pins } from "../model/threads.js";
+import { openPins } from "../model/threads.js";
+import { showLine } from "../navigation.js";
 import { state, watch } from "../store.js";
+import { badge } from "./badge.js";
 
 const LEVELS_SHOWN = 3;
 // In a narrower window the outline lies over the plan.
 const WIDE = matchMedia("(width >= 75rem)");
 
-/** @typedef {{text: string, depth: number, comments: number, changes: number}} Row */
+/** @typedef {{text: string, depth: number | "document", comments: number, changes: number}} Row */
 
-function headings() {
-  const all = state.plan?.outline ?? [];
+/** @param {PlanDocument} document */
+function headingsOf({ path, offset, last }) {
+  const all = state.plan?.outline.filter(([line]) => line > offset && line <= last) ?? [];
   const levels = [...new Set(all.map(([, level]) => level))].sort().slice(0, LEVELS_SHOWN);
   // A lone title does not push everything else to the right.
   const hasTitle = all.filter(([, level]) => level === levels[0]).length === 1;
-  return all
+  const listed = all
     .filter(([, level]) => levels.includes(level))
     .map(([line, level, text]) => ({ line, text, depth: Math.max(levels.indexOf(level) - Number(hasTitle), 0) }));
+  return path ? [{ line: offset, text: path, depth: /** @type {const} */ ("document") }, ...listed] : listed;
 }
 
-/**
- * @param {"change" | "comment"} kind
- * @param {number} count
- */
-function badge(kind, count) {
-  const name = kind === "change" ? t("changes.count", { count }) : t("outline.comments", { count });
-  const sign = kind === "change" ? "±" : "";
-  return (
-    count > 0 && element("span", { class: `badge ${kind}`, role: "img", "aria-label": name, title: name }, sign + count)
-  );
+function headings() {
+  return state.plan?.documents.flatMap(headingsOf) ?? [];
+}
+
+export function hasOutline() {
+  return isFolder(state.plan) || (state.plan?.outline.length ?? 0) > 1;
 }
 
 /** @param {() => void} go */
@@ -51,8 +52,7 @@ function createRow(go) {
   return { root, draw };
 }
 
-/** @param {Frame} frame */
-export function startOutline(frame) {
+export function startOutline() {
   const outline = byId("outline");
   /** @type {ReturnType<typeof createRow>[]} */
   let rows = [];
@@ -67,7 +67,7 @@ export function startOutline(frame) {
 
   /** @param {number} index */
   function goTo(index) {
-    frame.tell({ type: "reveal-line", line: listed[index]?.line ?? 1 });
+    showLine(listed[index]?.line ?? 1);
     if (!WIDE.matches) byId("toggle-outline").ariaExpanded = "false";
   }
 
@@ -86,9 +86,9 @@ export function startOutline(frame) {
     const marks = currentMarks(state);
     if (!marks) return;
     listed = headings();
-    const open = (pins(state) ?? []).filter((pin) => pin.number && pin.status !== "resolved" && pin.anchor.span);
+    const open = openPins(state).filter((pin) => pin.anchor.span);
     const comments = Map.groupBy(open, (pin) => sectionOf(pin.anchor.span?.[0] ?? 1));
-    const changes = Map.groupBy(marks.changes, (change) => sectionOf(change.lines?.[0] ?? change.after ?? 1));
+    const changes = Map.groupBy(marks.changes, (change) => sectionOf(lineOfChange(change)));
     rows = listed.map(({ text, depth }, index) => {
       const row = rows[index] ?? createRow(() => goTo(index));
       row.draw({ text, depth, comments: comments.get(index)?.length ?? 0, changes: changes.get(index)?.length ?? 0 });
@@ -101,7 +101,7 @@ export function startOutline(frame) {
     markCurrent();
   });
   watch(["plan"], () => {
-    outline.hidden = (state.plan?.outline.length ?? 0) < 2;
+    outline.hidden = !hasOutline();
   });
   // An HTML plan is laid out for a whole window, so it keeps the room.
   const unfold = whenChanged((/** @type {boolean} */ isOpen) => {

@@ -7,6 +7,8 @@ import { element } from "../../common/dom.js";
 import { t, tParts } from "../../common/text.js";
 import { shortTime } from "../../common/words.js";
 import { thumbnails } from "../attachments.js";
+import { ownLines } from "../model/documents.js";
+import { state } from "../store.js";
 
 const CONTEXT_CHARS = 28;
 const STATES = {
@@ -36,8 +38,8 @@ function timeOf({ at }) {
 /** @param {Message} message */
 export function stateOf({ state: stored, kind }) {
   // That the agent has spoken since answers what was said in the chat, and nothing else.
-  const state = stored === "answered" && kind !== "chat" ? "delivered" : stored;
-  return STATES[state] && element("span", { class: `state ${state}` }, STATES[state]);
+  const shown = stored === "answered" && kind !== "chat" ? "delivered" : stored;
+  return STATES[shown] && element("span", { class: `state ${shown}` }, STATES[shown]);
 }
 
 /**
@@ -76,11 +78,15 @@ export function quoteOf(anchor) {
   return anchor?.snippet || `‹${anchor?.tag}›`;
 }
 
-/** @param {Placement | undefined} placement */
-export function whereOf(placement) {
-  if (!placement?.span) return placement ? t("comment.detached") : "";
-  const [first, , last] = placement.span;
-  return first === last ? t("comment.line", { line: first }) : t("comment.lines", { first, last });
+/**
+ * @param {Placement | undefined} placement
+ * @param {Anchor | undefined} anchor
+ */
+export function whereOf(placement, anchor) {
+  if (!placement?.span) return [anchor?.file, placement && t("comment.detached")].filter(Boolean).join(" · ");
+  const { path, first, last } = ownLines(state.plan, placement.span);
+  const lines = first === last ? t("comment.line", { line: first }) : t("comment.lines", { first, last });
+  return [path, first && lines].filter(Boolean).join(" · ");
 }
 
 /**

@@ -31,7 +31,12 @@ function summaryOf(entries) {
 function rowOf({ comment, number, isDetached, isLocked }, commentBox) {
   const editLabel = number ? t("queue.editComment", { number }) : t("queue.editDraft");
   const removeLabel = number ? t("queue.removeComment", { number }) : t("queue.removeDraft");
-  const caption = [!number && t("queue.draft"), isDetached && t("queue.detached"), quoteOf(comment.anchor)];
+  const caption = [
+    !number && t("queue.draft"),
+    isDetached && t("queue.detached"),
+    comment.anchor.file,
+    quoteOf(comment.anchor),
+  ];
   const remove = () => {
     removeComment(comment);
     byId("timeline").focus();

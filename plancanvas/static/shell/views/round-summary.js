@@ -1,25 +1,22 @@
 /** At the top of a new round: how the comments have fared, and the way to those with nothing yet. */
 
-/** @import { Frame } from "../frame.js" */
 /** @import { Timeline } from "./timeline.js" */
 
 import { button, byId, element, fill, setText } from "../../common/dom.js";
 import { t } from "../../common/text.js";
 import { roundSummary } from "../model/outcomes.js";
+import { showPin } from "../navigation.js";
 import { around } from "../stepping.js";
 import { state, watch } from "../store.js";
 
-/**
- * @param {Frame} frame
- * @param {Timeline} timeline
- */
-export function startRoundSummary(frame, timeline) {
+/** @param {Timeline} timeline */
+export function startRoundSummary(timeline) {
   function showNext() {
     const ids = roundSummary(state)?.waiting ?? [];
     const id = ids[around(ids.indexOf(state.activeThread ?? ""), 1, ids.length)];
     if (!id) return;
     timeline.showThread(id, true);
-    frame.tell({ type: "reveal-pin", id });
+    showPin(id);
   }
 
   const words = element("span");

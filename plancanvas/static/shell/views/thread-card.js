@@ -1,7 +1,6 @@
 /** A comment with its answers. */
 
 /** @import { Daemon } from "../daemon.js" */
-/** @import { Frame } from "../frame.js" */
 /** @import { Thread } from "../model/threads.js" */
 
 import { button, element, fill, whenChanged } from "../../common/dom.js";
@@ -9,6 +8,7 @@ import { t } from "../../common/text.js";
 import { outcomeName } from "../model/outcomes.js";
 import { isReadOnly } from "../model/permissions.js";
 import { placementOf } from "../model/threads.js";
+import { showPin } from "../navigation.js";
 import { sendOne } from "../sending.js";
 import { state, update } from "../store.js";
 import { boundTo, createComposer } from "./composer.js";
@@ -16,17 +16,16 @@ import { messageOf, quoteOf, thenAndNow, whereOf } from "./parts.js";
 
 /**
  * @param {string} id
- * @param {Frame} frame
  * @param {Daemon} daemon
  */
-export function createThreadCard(id, frame, daemon) {
+export function createThreadCard(id, daemon) {
   /** @type {ReturnType<typeof createComposer> | undefined} */
   let composer;
   let isResolved = false;
 
   function showInPlan() {
     update({ activeThread: id });
-    frame.tell({ type: "reveal-pin", id });
+    showPin(id);
   }
 
   function toggleResolved() {
@@ -67,31 +66,34 @@ export function createThreadCard(id, frame, daemon) {
   const actions = element("div", { class: "actions" }, reply, resolve);
   const root = element("article", { class: "card thread", tabindex: -1 }, head, body, actions);
 
-  const drawContent = whenChanged((/** @type {[Thread, ReturnType<typeof placementOf>]} */ [thread, placement]) => {
-    root.ariaLabel = t("thread.name", { number: thread.number });
-    root.dataset.status = thread.status;
-    root.dataset.placement = placement?.state ?? "";
-    fill(
-      head,
-      element("span", { class: `number ${thread.status}` }, String(thread.number)),
-      element("span", { class: "where" }, whereOf(placement)),
-      element("span", { class: "status" }, outcomeName(thread)),
-      !placement?.diff && element("q", { dir: "auto" }, quoteOf(thread.root.anchor)),
-    );
-    const messages = [thread.root, ...thread.replies];
-    const drawn = messages.map(messageOf);
-    const lastOfPerson = messages.findLastIndex((message) => !message.fromAgent);
-    for (const reply of drawn.slice(lastOfPerson + 1)) reply.classList.add("last-word");
-    fill(body, thenAndNow(placement), ...drawn);
-    resolve.textContent = isResolved ? t("thread.reopen") : t("thread.resolve");
-  });
+  const drawContent = whenChanged(
+    (/** @type {[Thread, ReturnType<typeof placementOf>, string]} */ [thread, placement, where]) => {
+      root.ariaLabel = t("thread.name", { number: thread.number });
+      root.dataset.status = thread.status;
+      root.dataset.placement = placement?.state ?? "";
+      fill(
+        head,
+        element("span", { class: `number ${thread.status}` }, String(thread.number)),
+        element("span", { class: "where" }, where),
+        element("span", { class: "status" }, outcomeName(thread)),
+        !placement?.diff && element("q", { dir: "auto" }, quoteOf(thread.root.anchor)),
+      );
+      const messages = [thread.root, ...thread.replies];
+      const drawn = messages.map(messageOf);
+      const lastOfPerson = messages.findLastIndex((message) => !message.fromAgent);
+      for (const reply of drawn.slice(lastOfPerson + 1)) reply.classList.add("last-word");
+      fill(body, thenAndNow(placement), ...drawn);
+      resolve.textContent = isResolved ? t("thread.reopen") : t("thread.resolve");
+    },
+  );
 
   return {
     root,
     /** @param {Thread} thread */
     draw(thread) {
       isResolved = thread.status === "resolved";
-      drawContent([thread, placementOf(state, thread.root)]);
+      const placement = placementOf(state, thread.root);
+      drawContent([thread, placement, whereOf(placement, thread.root.anchor)]);
       root.classList.toggle("active", state.activeThread === id);
       actions.hidden = isReadOnly(state) || thread.status === "unsent";
       resolve.disabled = state.connection !== "open";

@@ -2,7 +2,6 @@
 
 /** @import { Message } from "../../common/types.js" */
 /** @import { Daemon } from "../daemon.js" */
-/** @import { Frame } from "../frame.js" */
 /** @import { Thread } from "../model/threads.js" */
 
 import { arrange, button, byId, element, fill, setText, whenChanged } from "../../common/dom.js";
@@ -65,11 +64,8 @@ function emptyNote() {
   );
 }
 
-/**
- * @param {Frame} frame
- * @param {Daemon} daemon
- */
-export function startTimeline(frame, daemon) {
+/** @param {Daemon} daemon */
+export function startTimeline(daemon) {
   const timeline = byId("timeline");
   const drawFilters = createFilters();
   /** @type {Map<string, Card & {at: string}>} */
@@ -92,7 +88,7 @@ export function startTimeline(frame, daemon) {
     const kept = cards.get(id);
     // Ids start again with a new database.
     if (kept?.at === at) return kept;
-    if (startsThread) return { at, ...createThreadCard(id, frame, daemon) };
+    if (startsThread) return { at, ...createThreadCard(id, daemon) };
     return { at, ...(kind === "question" ? createQuestionCard(message) : createPlainCard()) };
   }
 

@@ -5,11 +5,13 @@
 
 import { button, byId, element, fill, setText, whenChanged } from "../../common/dom.js";
 import { t } from "../../common/text.js";
+import { showsHtml } from "../model/documents.js";
 import { isReadOnly } from "../model/permissions.js";
 import { revisionDescriber } from "../model/revision-names.js";
 import { currentMarks, steppedIndex } from "../model/revisions.js";
 import { state, update, watch } from "../store.js";
 import { icon } from "./icon.js";
+import { hasOutline } from "./outline.js";
 
 /** @type {[typeof state.mode, string][]} */
 const MODES = [
@@ -101,6 +103,7 @@ export function startToolbar(runCommand, daemon) {
     [
       "review",
       "plan",
+      "document",
       "marks",
       "revisions",
       "mode",
@@ -113,12 +116,12 @@ export function startToolbar(runCommand, daemon) {
       "messages",
     ],
     () => {
-      const { review, plan } = state;
+      const { plan } = state;
       byId("toolbar").hidden = !plan;
-      outline.hidden = (plan?.outline.length ?? 0) < 2;
+      outline.hidden = !hasOutline();
       for (const { mode, control } of modes) {
-        control.ariaPressed = String(mode === state.mode);
-        control.hidden = mode === "text" && review?.format !== "html";
+        control.ariaPressed = String(mode === (state.mode === "text" && !showsHtml(state) ? "plan" : state.mode));
+        control.hidden = mode === "text" && !showsHtml(state);
       }
       revision.draw(t("toolbar.latest"));
       annotate.ariaPressed = String(state.annotating && !isReadOnly(state));

@@ -1,0 +1,37 @@
+"""Where a link in the plan leads, if not to the web."""
+
+import os
+from urllib.parse import quote
+
+from plancanvas.assets import local_path, web_file
+from plancanvas.daemon.service.live_review import LiveReview
+from plancanvas.daemon.web import wire
+from plancanvas.daemon.web.base import Handler
+from plancanvas.review.fields import Fields, parse_json
+from plancanvas.settings import PICTURE_ENDINGS
+from plancanvas.textfile import ending_of
+
+_OPENS_IN_A_TAB = PICTURE_ENDINGS | {".htm", ".html", ".mp4", ".webm"}
+
+
+class Link(Handler):
+    def post(self, key: str) -> None:
+        live, request = self.review_for_reviewer(key), Fields(parse_json(self.request.body), "The request")
+        around = live.assets.around
+        file = around.file_at(local_path(request.name("document"), request.text("address")))
+        name = file.removeprefix(f"{around.root or around.folder}/")
+        target, path = wire.LinkTarget(name=name, exists=os.path.exists(file)), os.path.relpath(file, around.folder)
+        if (document := _document_at(live, file)) is not None:
+            target["document"] = document
+        elif os.path.isfile(file) and ending_of(file) in _OPENS_IN_A_TAB and web_file(around, path):
+            target["url"] = f"/plan/{key}/{self.service.secrets.reader(key)}/{quote(os.fsencode(path))}"
+        self.write(dict(target))
+
+
+def _document_at(live: LiveReview, file: str) -> str | None:
+    """A link to a folder of the plan leads to its first document."""
+    plan = live.review.file
+    if not f"{file}/".startswith(f"{plan}/"):
+        return None
+    parts = live.revisions.source(live.review.revision).parts
+    return next((part.path for part in parts if f"{part.file_in(plan)}/".startswith(f"{file}/")), None)

@@ -1,0 +1,14 @@
+/** Addresses as a plan's author writes them. */
+
+/** @param {string} address */
+export function isOnTheWeb(address) {
+  return /^\s*(?:[a-z][a-z0-9+.-]*:|\/\/)/i.test(address);
+}
+
+/**
+ * Without percent escapes. A stray `%` stays as it is.
+ * @param {string} address
+ */
+export function decoded(address) {
+  return new URLSearchParams(`text=${address.replace(/[+&]/g, encodeURIComponent)}`).get("text") ?? "";
+}

@@ -1,0 +1,52 @@
+/** Follows a link that does not lead to the web: it opens, or the page says why not. */
+
+/** @import { LinkTarget } from "../common/wire.js" */
+/** @import { Frame } from "./frame.js" */
+
+import { t } from "../common/text.js";
+import { shortText } from "./model/anchors.js";
+import { currentDocument, linkedDocument } from "./model/documents.js";
+import { showDocument, showLine } from "./navigation.js";
+import { request } from "./session.js";
+import { state, update } from "./store.js";
+
+/** @param {string} text */
+function explain(text) {
+  update({ linkTrouble: text });
+}
+
+/**
+ * @param {string} path
+ * @param {string} address
+ */
+function showLinked(path, address) {
+  const hash = /#.+/s.exec(address)?.[0];
+  const { offset = 0, last = 0 } = state.plan?.documents.find((each) => each.path === path) ?? {};
+  const line = /^#L(\d+)/.exec(hash ?? "")?.[1];
+  if (line) showLine(Math.min(offset + Number(line), last));
+  else if (hash) showDocument(path, { type: "reveal-name", hash });
+  else if (path === currentDocument(state)?.path) showLine(Math.max(offset, 1));
+  else showDocument(path);
+}
+
+/** @param {string} address */
+async function follow(address) {
+  update({ linkTrouble: null });
+  const linked = linkedDocument(state, address);
+  if (linked) return showLinked(linked.path, address);
+  const response = await request("/link", JSON.stringify({ document: currentDocument(state)?.path, address }));
+  if (!response?.ok) return explain(t("link.disconnected", { address }));
+  /** @type {LinkTarget} */
+  const { name, exists, document, url } = await response.json();
+  if (document !== undefined) return showLinked(document, address);
+  if (url) return void open(url + (/#.*/s.exec(address)?.[0] ?? ""), "_blank", "noopener,noreferrer");
+  return explain(exists ? t("link.outside", { name }) : t("link.missing", { name }));
+}
+
+/** @param {Frame} frame */
+export function startLinks(frame) {
+  frame.listen((message) => {
+    if (message.type === "link") follow(shortText(message.address));
+    if (message.type === "no-such-name") explain(t("link.noSuchName", { name: shortText(message.name) }));
+  });
+}

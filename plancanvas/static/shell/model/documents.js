@@ -1,0 +1,97 @@
+/** The documents of a plan. Its lines count through all of them, and the frame shows one at a time. */
+
+/** @import { Anchor, Plan } from "../../common/types.js" */
+/** @import { Mark, PlanDocument, Span } from "../../common/wire.js" */
+/** @import { State } from "./state.js" */
+
+/** @param {Plan | null} plan */
+export function isFolder(plan) {
+  return Boolean(plan?.documents[0]?.path);
+}
+
+/**
+ * @param {State} state
+ * @returns {PlanDocument | undefined}
+ */
+export function currentDocument({ plan, document }) {
+  return plan?.documents.find(({ path }) => path === document) ?? plan?.documents[0];
+}
+
+/** @param {State} state */
+export function showsHtml(state) {
+  return (currentDocument(state) ?? state.review)?.format === "html";
+}
+
+/**
+ * @param {Plan | null} plan
+ * @param {number} line
+ */
+export function documentAt(plan, line) {
+  return plan?.documents.findLast(({ offset }) => offset <= line) ?? plan?.documents[0];
+}
+
+/** @param {Mark} change */
+export function lineOfChange({ lines, after }) {
+  return Math.max(lines?.[0] ?? after ?? 1, 1);
+}
+
+/**
+ * @param {Plan | null} plan
+ * @param {Mark} change
+ */
+export function pathOfChange(plan, change) {
+  return documentAt(plan, lineOfChange(change))?.path ?? "";
+}
+
+/**
+ * @param {Plan | null} plan
+ * @param {Anchor} anchor Its span, if it has one, is in that plan.
+ */
+export function pathOfAnchor(plan, { span, file = "" }) {
+  return span ? (documentAt(plan, span[0])?.path ?? "") : file;
+}
+
+/**
+ * As the document's file counts them. Line 0 is its name.
+ * @param {Plan | null} plan
+ * @param {Span} span
+ */
+export function ownLines(plan, [first, , last]) {
+  const { path = "", offset = 0, last: end = last } = documentAt(plan, first) ?? {};
+  return { path, first: first - offset, last: Math.min(last, end) - offset };
+}
+
+/**
+ * The paths of those that have never been on screen, in any tab.
+ * @param {State} state
+ */
+export function unopenedDocuments({ plan, review, opened }) {
+  const paths = plan?.documents.map(({ path }) => path) ?? [];
+  return paths.filter((path) => path && !opened.has(path) && !review?.opened.includes(path));
+}
+
+/**
+ * The one to go on showing when a new plan comes. If it is gone and another is new, it was most likely renamed.
+ * @param {State} state
+ * @param {PlanDocument[]} documents
+ */
+export function documentAfter(state, documents) {
+  const path = currentDocument(state)?.path;
+  if (path === undefined) return state.document;
+  if (documents.some((each) => each.path === path)) return path;
+  const known = state.plan?.documents.map((each) => each.path) ?? [];
+  return documents.find((each) => !known.includes(each.path))?.path ?? null;
+}
+
+/**
+ * The document that a relative link names, if it is one of the plan's.
+ * @param {State} state
+ * @param {string} address
+ */
+export function linkedDocument(state, address) {
+  if (!isFolder(state.plan) || address.startsWith("/")) return undefined;
+  const urlOf = (/** @type {string} */ path) => `file://${path.split("/").map(encodeURIComponent).join("/")}`;
+  const folder = state.review?.file;
+  const target = URL.parse(address, urlOf(`${folder}/${currentDocument(state)?.path}`))?.pathname;
+  return state.plan?.documents.find(({ path }) => new URL(urlOf(`${folder}/${path}`)).pathname === target);
+}

@@ -1,0 +1,16 @@
+/** The counts beside a heading or a document. */
+
+import { element } from "../../common/dom.js";
+import { t } from "../../common/text.js";
+
+/**
+ * @param {"change" | "comment"} kind
+ * @param {number} count
+ */
+export function badge(kind, count) {
+  const name = kind === "change" ? t("changes.count", { count }) : t("outline.comments", { count });
+  const sign = kind === "change" ? "±" : "";
+  return (
+    count > 0 && element("span", { class: `badge ${kind}`, role: "img", "aria-label": name, title: name }, sign + count)
+  );
+}

@@ -1,0 +1,89 @@
+/** A folder's documents in reading order, each with its changes, its comments and whether it has been opened. */
+
+/** @import { Stepping } from "../stepping.js" */
+
+import { arrange, button, byId, element, fill, whenChanged } from "../../common/dom.js";
+import { t } from "../../common/text.js";
+import { currentDocument, isFolder, pathOfAnchor, pathOfChange, unopenedDocuments } from "../model/documents.js";
+import { currentMarks } from "../model/revisions.js";
+import { openPins } from "../model/threads.js";
+import { showDocument } from "../navigation.js";
+import { state, watch } from "../store.js";
+import { badge } from "./badge.js";
+
+/** @typedef {{path: string, changes: number, comments: number, isUnopened: boolean, removal?: string}} Entry */
+
+/** @returns {Entry[]} Those that were removed come last, each with the id of that change. */
+function entries() {
+  const { plan } = state;
+  const marked = currentMarks(state)?.changes ?? [];
+  const removals = marked.filter(({ kind, wasIn }) => kind === "removed" && wasIn?.[1] === 0);
+  const edits = marked.filter((change) => !removals.includes(change));
+  const changes = Map.groupBy(edits, (change) => pathOfChange(plan, change));
+  const comments = Map.groupBy(openPins(state), (pin) => pathOfAnchor(plan, pin.anchor));
+  const unopened = unopenedDocuments(state);
+  return [
+    ...(plan?.documents ?? []).map(({ path }) => ({
+      path,
+      changes: changes.get(path)?.length ?? 0,
+      comments: comments.get(path)?.length ?? 0,
+      isUnopened: unopened.includes(path),
+    })),
+    ...removals.map(({ id, wasIn }) => ({
+      path: wasIn?.[0] ?? "",
+      changes: 1,
+      comments: 0,
+      isUnopened: false,
+      removal: id,
+    })),
+  ];
+}
+
+/** @param {() => void} go */
+function createTab(go) {
+  const root = button("", go, { class: "quiet" });
+  const draw = whenChanged((/** @type {Entry} */ { path, changes, comments, isUnopened, removal }) => {
+    const unopened = { class: "unopened", role: "img", "aria-label": t("documents.unopened") };
+    root.title = removal ? t("documents.removed", { path }) : isUnopened ? t("documents.unopened") : "";
+    fill(
+      root,
+      element(removal ? "del" : "span", { dir: "auto" }, path),
+      isUnopened && element("span", unopened),
+      badge("change", changes),
+      badge("comment", comments),
+    );
+  });
+  return { root, draw };
+}
+
+/** @param {Stepping} stepping */
+export function startDocuments(stepping) {
+  const list = byId("documents");
+  /** @type {Map<string, ReturnType<typeof createTab>>} */
+  let tabs = new Map();
+  const keepInView = whenChanged((/** @type {string} */ path) =>
+    tabs.get(path)?.root.scrollIntoView({ block: "nearest", inline: "nearest" }),
+  );
+
+  watch(["plan", "document", "marks", "messages", "comments", "outbox", "review", "opened"], () => {
+    list.hidden = !isFolder(state.plan);
+    // The counts stay as they are until those of a new revision have come.
+    if (list.hidden || (tabs.size && !currentMarks(state))) return;
+    const current = currentDocument(state)?.path ?? "";
+    tabs = new Map(
+      entries().map((entry) => {
+        const { path, removal } = entry;
+        const tab =
+          tabs.get(removal ?? path) ?? createTab(() => (removal ? stepping.show(removal) : showDocument(path)));
+        tab.draw(entry);
+        tab.root.ariaCurrent = !removal && path === current ? "page" : null;
+        return [removal ?? path, tab];
+      }),
+    );
+    arrange(
+      list,
+      [...tabs.values()].map((tab) => tab.root),
+    );
+    keepInView(current);
+  });
+}

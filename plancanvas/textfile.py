@@ -1,0 +1,57 @@
+"""Reads one file of a plan, as UTF-8 text within the size limit."""
+
+from __future__ import annotations
+
+import os
+import stat
+
+from plancanvas.errors import Failure
+from plancanvas.settings import MAX_PLAN_BYTES, MEGABYTE
+
+FORMATS = {".md": "markdown", ".markdown": "markdown", ".mdc": "markdown", ".mdx": "mdx"}
+FORMATS |= {".html": "html", ".htm": "html", ".txt": "text"}
+
+
+def ending_of(path: str) -> str:
+    return os.path.splitext(path)[1].lower()
+
+
+def format_of(path: str) -> str:
+    """A value of FORMATS, or ''."""
+    return FORMATS.get(ending_of(path), "")
+
+
+def read_text_file(path: str) -> bytes:
+    try:
+        if not stat.S_ISREG(os.stat(path).st_mode):
+            raise Failure("not-a-file", f"{path} is not a regular file.", "Give the path of a file or a folder.")
+        with open(path, "rb") as file:
+            content = file.read(MAX_PLAN_BYTES + 1)
+    except OSError as error:
+        raise unreadable(path, error) from None
+    require_text(path, content)
+    return content
+
+
+def unreadable(path: str, error: OSError) -> Failure:
+    if isinstance(error, FileNotFoundError | NotADirectoryError):
+        return Failure("file-missing", f"{path} does not exist.", "Write the plan there, then run `{cli} open {file}`.")
+    return Failure("unreadable", f"{path} cannot be read: {error.strerror}.", "Check its permissions and try again.")
+
+
+def require_text(name: str, content: bytes) -> None:
+    if len(content) > MAX_PLAN_BYTES:
+        raise Failure("too-large", f"{name} is over the limit of {MAX_PLAN_BYTES // MEGABYTE} MB.", "Split the plan.")
+    try:
+        content.decode()
+        # UTF-16 without a BOM is valid UTF-8, but for its NUL bytes.
+        bad = content.find(0)
+    except UnicodeDecodeError as error:
+        bad = error.start
+    if bad >= 0:
+        line = content.count(b"\n", 0, bad) + 1
+        raise Failure(
+            "not-utf8",
+            f"{name} is not UTF-8 text: line {line} holds the byte 0x{content[bad]:02x}.",
+            "Save it as UTF-8, then run `{cli} open {file}`.",
+        )
