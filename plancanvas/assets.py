@@ -24,17 +24,20 @@ class Surroundings(NamedTuple):
     root: str
     # Where the agent worked, for a plan that is kept away from there. Its author writes paths from either.
     workplace: str
+    # Those that it had before it moved, the latest first. Filing a plan away does not rewrite its paths.
+    former_folders: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, plan: str, project: str, state_dir: str) -> Surroundings:
-        folder = plan if os.path.isdir(plan) else os.path.dirname(plan)
+    def of(cls, plan: str, project: str, state_dir: str, former_files: tuple[str, ...] = ()) -> Surroundings:
+        is_folder = os.path.isdir(plan)
+        folder, *former = (path if is_folder else os.path.dirname(path) for path in (plan, *reversed(former_files)))
         if is_kept_copy(state_dir, plan):
             workplace = os.path.realpath(project)
             return cls(plan, folder, repository_of(workplace) or workplace, workplace)
         if root := repository_of(folder):
-            return cls(plan, folder, root, "")
+            return cls(plan, folder, root, "", tuple(former))
         root = repository_of(os.path.realpath(project))
-        return cls(plan, folder, root, root)
+        return cls(plan, folder, root, root, tuple(former))
 
     def file_at(self, path: str) -> str:
         """The real file that is meant, whether it exists or not. `/` is the repository's top, or else the disk's."""
@@ -42,7 +45,8 @@ class Surroundings(NamedTuple):
         if path.startswith("/"):
             meanings = [(self.root or self.folder) + path, path]
         else:
-            meanings = [os.path.join(start, path) for start in (self.folder, self.workplace) if start]
+            starts = filter(None, (self.folder, self.workplace, *self.former_folders))
+            meanings = [os.path.normpath(os.path.join(start, path)) for start in starts]
         return os.path.realpath(next(filter(os.path.exists, meanings), meanings[0]))
 
 
@@ -54,7 +58,7 @@ def local_path(document: str, address: str) -> str:
         parts = urlsplit(address.strip())
     except ValueError:
         return ""
-    if not parts.path or parts.scheme or parts.netloc:
+    if not parts.path or (parts.scheme, parts.netloc) not in (("", ""), ("file", ""), ("file", "localhost")):
         return ""
     return os.path.normpath(os.path.join(os.path.dirname(document), unquote(parts.path)))
 
@@ -71,7 +75,8 @@ def web_file(around: Surroundings, path: str) -> str | None:
 def picture_file(around: Surroundings, path: str) -> str | None:
     """The real file, if it may be shown once the plan names it."""
     real = around.file_at(path)
-    is_near = any(real.startswith(os.path.join(top, "")) for top in (around.folder, around.root) if top)
+    tops = (around.folder, around.root, *around.former_folders)
+    is_near = any(real.startswith(os.path.join(top, "")) for top in tops if top)
     return real if is_near and ending_of(real) in PICTURE_ENDINGS and "/.git/" not in real.lower() else None
 
 

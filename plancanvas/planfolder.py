@@ -28,6 +28,8 @@ _READING_ORDER = [
     r"tasks?|todos?|任务",
 ]
 _UNFIT_NAME = re.compile("[\r\n\ud800-\udfff]")
+# Of an editor or a merge.
+_LEFTOVER = re.compile(r"(?:~|/#[^/]*#|\.(?:bak|orig|rej|swp|tmp))$")
 _SMALLER = "Open the one folder or file that holds the plan."
 
 
@@ -87,7 +89,9 @@ def is_hidden(path: str) -> bool:
 
 def _rank(name: str, is_folder: bool) -> int:
     ranks = (rank for rank, start in enumerate(_READING_ORDER) if re.match(f"(?:{start})(?![a-z])", name))
-    return next(ranks, len(_READING_ORDER) + is_folder)
+    # Kiro's `spec.json` is bookkeeping.
+    is_prose = is_folder or ending_of(name) in FORMATS
+    return next(ranks, len(_READING_ORDER) + is_folder) if is_prose else len(_READING_ORDER)
 
 
 def _padded(name: str) -> str:
@@ -124,7 +128,7 @@ def _leads_out(folder: str, path: str) -> bool:
 def _text_of(file: str) -> bytes | None:
     """None for what is no document."""
     ending = ending_of(file)
-    if ending in PICTURE_ENDINGS or ending == ".pdf" or not os.path.isfile(file):
+    if ending in PICTURE_ENDINGS or ending == ".pdf" or _LEFTOVER.search(file) or not os.path.isfile(file):
         return None
     try:
         if ending not in _TEXT_ENDINGS and _is_binary(file):

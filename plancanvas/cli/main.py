@@ -7,7 +7,7 @@ import sys
 
 from plancanvas import __version__
 from plancanvas.cli.arguments import COMMANDS, overview, read_arguments
-from plancanvas.commands.invocation import Invocation
+from plancanvas.commands.invocation import STDIN, Invocation
 from plancanvas.errors import Failure, Json
 from plancanvas.output import as_json, write_out
 from plancanvas.system import require_unix_sockets
@@ -35,7 +35,8 @@ def run_command(call: Invocation, words: list[str]) -> Json | str | None:
     try:
         name, call.arguments = read_arguments(call.program, words)
         require_unix_sockets()
-        if call.arguments.get("file") is not None:
+        is_piped = name in ("open", "review") and call.arguments["file"] in STDIN
+        if call.arguments.get("file") is not None and not is_piped:
             call.use_file(call.arguments["file"])
         module, _, function = COMMANDS[name][0].partition(":")
         output: Json | str | None = getattr(__import__(f"plancanvas.{module}", fromlist=[function]), function)(call)

@@ -33,7 +33,7 @@ def newest_plan() -> tuple[str, str]:
     """Its path, and the pattern that found it."""
     here, home = os.getcwd(), os.path.expanduser("~")
     tops = list(dict.fromkeys(filter(None, [here, repository_of(here)])))
-    ranks = [*([(top, FIRST_CHOICE)] for top in tops), *([(top, each) for each in IN_PROJECT] for top in tops)]
+    ranks = [*([(top, FIRST_CHOICE)] for top in tops), [(top, each) for top in tops for each in IN_PROJECT]]
     for places in [*ranks, [(home, each) for each in IN_HOME]]:
         found = [
             (saved_at, path, pattern if top in tops else f"~/{pattern}")
@@ -42,7 +42,8 @@ def newest_plan() -> tuple[str, str]:
             if (saved_at := _saved_at(path, is_folder=pattern.endswith("/")))
         ]
         if found:
-            return max(found)[1:]
+            # A folder is as new as the newest in it, and comes before a part of itself.
+            return max(found, key=lambda each: (each[0], -len(each[1])))[1:]
     raise Failure(
         "no-plan",
         f"There is no {FIRST_CHOICE} in {here}, nor a plan where other tools write them.",

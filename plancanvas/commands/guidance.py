@@ -14,7 +14,9 @@ _STOP = "Do not implement the plan or reopen the review"
 
 
 def after_await(result: Json, file_exists: bool) -> str:
-    return "The plan has moved to {file}. " * ("movedTo" in result) + _after_status(result, file_exists)
+    news = "The plan has moved to {file}. " * ("movedTo" in result)
+    news += "The plan is no longer at {file}. " * ("items" in result and not file_exists)
+    return news + _after_status(result, file_exists)
 
 
 def _after_status(result: Json, file_exists: bool) -> str:

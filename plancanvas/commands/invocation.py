@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from typing import BinaryIO
 
 
+STDIN = ("-", "/dev/stdin")
+
+
 class Invocation:
     def __init__(self, program: str, arguments: Json | None = None) -> None:
         self.program = program
@@ -32,6 +35,8 @@ class Invocation:
     def use_file(self, given: str) -> None:
         if re.match(r"[A-Za-z][A-Za-z0-9+.-]+://", given):
             raise Failure("not-a-file", f"{given} is a URL.", "Give the path of a local file or folder.")
+        if given in STDIN:
+            raise Failure("usage", "Only `open` and `review` read stdin.", "Give the `file` that they returned.")
         if not given:
             raise Failure("usage", "The plan's path is empty.", "Give the path of a file or folder.")
         self.file = real_path(os.path.expanduser(given))

@@ -69,7 +69,7 @@ def check(call: Invocation) -> Json:
         key, call.file = found
         review = load_review(database, key) or review
         if review.file != call.file:
-            review = review._replace(file=call.file, project=project_after(review, call.file))
+            review = review.moved_to(call.file, project_after(review, call.file))
     try:
         on_disk, problem = read_snapshot(review, call.settings.state_dir), None
     except Failure as failure:
@@ -78,7 +78,7 @@ def check(call: Invocation) -> Json:
     if problem and now.approval == "unapproved":
         raise problem
     call.exit_code = int(not now.is_approved)
-    next_step = _IN_DOUBT * now.is_in_doubt + _AFTER_CHECK[now.approval]
+    next_step = _IN_DOUBT * now.is_in_doubt + (f"{problem} " if problem else "") + _AFTER_CHECK[now.approval]
     lists = {"changedFiles": now.changed_files, "changedAssets": now.changed_assets}
     changed = {name: paths for name, paths in lists.items() if paths}
     return (

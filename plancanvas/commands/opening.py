@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from plancanvas.client import calls
-from plancanvas.commands.invocation import Invocation
+from plancanvas.commands.invocation import STDIN, Invocation
 from plancanvas.errors import Failure, Json
 from plancanvas.git import repository_of
 from plancanvas.planfile import read_plan
@@ -78,7 +78,7 @@ def _launch(url: str) -> None:
 
 def _choose(call: Invocation) -> Json:
     """Sets the plan where no path was given. Returns what `open` then adds to its result."""
-    if call.arguments.get("file") == "-":
+    if call.arguments.get("file") in STDIN:
         from plancanvas.commands.piped import keep_piped
 
         call.use_file(keep_piped(call.settings, call.piped_plan()))

@@ -85,7 +85,7 @@ class Wait:
         try:
             if self._connection and "items" in result:
                 ids = [item["id"] for item in result["items"]]
-                self._connection.call("acknowledge", {"file": self._call.file, "ids": ids}, patience)
+                self._connection.call("acknowledge", {"file": self._params["file"], "ids": ids}, patience)
         except (Disconnected, Failure):
             progress("The daemon did not record this delivery, so the next await repeats it.")
 

@@ -13,7 +13,7 @@ from mcp.types import CallToolResult, TextContent
 
 from plancanvas import __version__
 from plancanvas.commands import offline, requests
-from plancanvas.commands.invocation import Invocation
+from plancanvas.commands.invocation import STDIN, Invocation
 from plancanvas.commands.opening import open_plan
 from plancanvas.commands.waiting import Wait, presented
 from plancanvas.errors import Failure, Json
@@ -112,7 +112,7 @@ def _result(shown: Json) -> CallToolResult:
 async def _run(command: Callable[[Invocation], Json], file: str | None, **arguments: object) -> CallToolResult:
     call = ToolCall(file=file, **arguments)
     try:
-        if file is not None:
+        if file is not None and not (file in STDIN and command is open_plan):
             call.use_file(file)
         return _result(call.finished(await asyncio.to_thread(command, call)))
     except Failure as failure:

@@ -49,6 +49,10 @@ class _InlineParser(ParserInline):
 
 
 class _Dialect(MarkdownIt):
+    def validateLink(self, url: str) -> bool:
+        """A `file:` address is never followed as one: the page asks the daemon what it names."""
+        return url.lower().startswith("file:") or super().validateLink(url)
+
     def normalizeLinkText(self, link: str) -> str:
         """An address is shown as typed: decoding it could disguise it."""
         return link

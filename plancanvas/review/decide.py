@@ -56,10 +56,7 @@ def decide(situation: Situation, event: events.Event) -> Change:
         case events.Titled(title):
             change.review = review._replace(title=title)
         case events.Moved(file, project, is_tentative):
-            former = tuple(path for path in (*review.former_files, review.file) if path != file)
-            change.review = review._replace(
-                file=file, project=project, former_files=former, is_move_tentative=is_tentative
-            )
+            change.review = review.moved_to(file, project)._replace(is_move_tentative=is_tentative)
         case events.Imported(entries, phase):
             change.review = review._replace(phase=phase or review.phase)
             for content, state, at in entries:

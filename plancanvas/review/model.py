@@ -112,5 +112,9 @@ class Review(NamedTuple):
         """Whether the person's last verdict is an approval, whatever the file holds now."""
         return self.approval is not None and self.approval.is_last_verdict
 
+    def moved_to(self, file: str, project: str) -> Review:
+        former = tuple(path for path in (*self.former_files, self.file) if path != file)
+        return self._replace(file=file, project=project, former_files=former)
+
     def baseline(self, shown: int) -> int:
         return min(self.seen_revision or shown, shown)

@@ -10,6 +10,7 @@ from contextlib import suppress
 from enum import IntEnum
 
 from plancanvas.errors import Failure
+from plancanvas.git import repository_of
 from plancanvas.joined import is_joined, split_documents
 from plancanvas.light import NamedTuple
 from plancanvas.planfile import read_plan
@@ -21,7 +22,7 @@ from plancanvas.textfile import format_of
 MAX_ENTRIES = 20_000
 MIN_SHARE_IF_EDITED = 0.5
 _UNSEARCHED = {".git", ".venv", "__pycache__", "node_modules", "target", "venv"}
-_BACKUP_WORD = re.compile(r"bak|backups?|bkp|old|orig(inal)?|prev(ious)?|copy|save|trash|v\d+|备份|副本|旧")
+_BACKUP_WORD = re.compile(r"bak|backups?|bkp|old|orig(inal)?|prev(ious)?|copy|save|trash|v[01]|备份|副本|旧")
 _WORD = re.compile(r"[a-z0-9]+|[^\W_a-z0-9]+")
 
 
@@ -75,7 +76,9 @@ def evidence_for(trace: Trace, path: str) -> Evidence:
         if is_same_text or (keeps_name and kept_share(trace.content, content) >= MIN_SHARE_IF_EDITED):
             return Evidence.RENAMED
     was_there_before = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(info.st_ctime)) < trace.seen_at
-    is_telling = is_same_text and worded_lines(content) and is_within(path, trace.project)
+    # Another worktree may lie inside the project, and has a copy of everything.
+    is_near = is_within(path, trace.project) and repository_of(path) == repository_of(trace.file)
+    is_telling = is_same_text and worded_lines(content) and is_near
     return Evidence.SAME_TEXT if is_telling and not was_there_before else Evidence.NONE
 
 

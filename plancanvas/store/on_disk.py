@@ -17,5 +17,5 @@ def covered_assets(review: Review, state_dir: str) -> dict[str, str | None]:
     """The real file of each that the approval covers, by its path."""
     if not (review.approval and review.approval.snapshot.assets):
         return {}
-    around = Surroundings.of(review.file, review.project, state_dir)
+    around = Surroundings.of(review.file, review.project, state_dir, review.former_files)
     return {path: asset_file(around, path) for path, _ in review.approval.snapshot.assets}

@@ -83,6 +83,24 @@ def test_links_and_back_keep_the_place_and_what_is_being_written(agent, folder):
     expect(canvas.frame.get_by_role("heading", name="Limits")).to_be_in_viewport()
 
 
+def test_back_undoes_a_jump_within_a_document_too(folder):
+    _, canvas = folder(LONG | {"design.md": "[Down](#limits) or [a task](tasks.md:4)\n\n" + LONG["design.md"]})
+    go_to(canvas, "design.md")
+    canvas.text("Down").click()
+    expect(canvas.frame.get_by_role("heading", name="Limits")).to_be_in_viewport()
+    canvas.page.go_back()
+    expect(canvas.text("a task")).to_be_in_viewport()
+    canvas.text("a task").click()
+    expect(canvas.text("Call it from")).to_be_in_viewport()
+
+
+def test_documents_that_do_not_fit_in_the_row_are_in_a_list(folder):
+    _, canvas = folder({f"specs/capability-{number}/spec.md": f"# Spec {number}\n" for number in range(12)})
+    canvas.page.get_by_label("Go to a document").select_option(label="specs/capability-11/spec.md · Not opened yet")
+    expect(canvas.text("Spec 11")).to_be_visible()
+    expect(tab(canvas, "capability-11")).to_be_in_viewport()
+
+
 def test_the_outline_and_next_change_cross_documents_and_a_change_counts_as_seen_only_in_its_own(folder):
     path, canvas = folder(SPEC | {"ui/page.html": PAGE})
     canvas.page.get_by_role("navigation", name="Outline").get_by_role("button", name="Limits").click()
@@ -113,7 +131,7 @@ def test_approving_with_documents_never_opened_says_so_first_in_any_tab(agent, b
     go_to(canvas, "tasks.md")
     canvas.button("Approve plan").click()
     expect(canvas.question).to_contain_text("You have not opened 2 documents")
-    expect(canvas.question).to_contain_text("design.md, contracts/api.yaml")
+    expect(canvas.question.get_by_role("listitem")).to_have_text(["design.md", "contracts/api.yaml"])
     canvas.button("Open the next one").click()
     expect(canvas.text("Rows are streamed")).to_be_visible()
     other = browser.visit(canvas.page.url).ready()

@@ -10,7 +10,7 @@ from tests.support.agent import result_of
 @pytest.mark.parametrize(
     ("content", "name", "code", "cause"),
     [
-        (b"text", "plan.pdf", "unsupported-type", "Markdown or HTML"),
+        (b"text", "plan.pdf", "unsupported-type", "Markdown, HTML or text"),
         ("# ok\ncafé".encode("latin-1"), "plan.md", "not-utf8", "line 2"),
         ("# plan".encode("utf-16"), "plan.md", "not-utf8", "UTF-8"),
         ("# plan".encode("utf-16-le"), "plan.md", "not-utf8", "UTF-8"),
@@ -29,7 +29,7 @@ def test_a_bad_file_is_named_and_starts_no_daemon(agent, content, name, code, ca
     ("words", "code"),
     [
         (["open", "nowhere.md"], "file-missing"),
-        (["open", "."], "not-a-file"),
+        (["open", "/dev/null"], "not-a-file"),
         (["open", "https://example.com/plan.md"], "not-a-file"),
         (["open", "loop.md"], "unreadable"),
         (["open", "plan.md", "--frobnicate"], "usage"),

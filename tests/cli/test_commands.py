@@ -25,6 +25,7 @@ def test_the_loop_under_both_names(agent, name):
     assert "Backfill first 先" in out
     assert f"`{name} await {shlex.quote(str(plan))} --batch REPLIES`" in result["next_step"]
     assert result["items"][0]["anchor"] == {
+        "file": str(plan),
         "selector": "main > p:nth-of-type(1)",
         "tag": "p",
         "snippet": "Cut over.",

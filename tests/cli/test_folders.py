@@ -10,7 +10,7 @@ import pytest
 from tests.support import until
 from tests.support.folders import PICTURE, SPEC, comment_in, git, open_folder, write_folder
 from tests.support.pushes import inbox, page
-from tests.support.reviewer import APPROVE, chat, comment
+from tests.support.reviewer import APPROVE, REQUEST_CHANGES, Reviewer, chat, comment
 
 
 def paths(agent, folder):
@@ -18,8 +18,10 @@ def paths(agent, folder):
 
 
 def test_open_lists_each_document_with_its_own_hash_in_reading_order(agent):
-    folder = write_folder(agent, SPEC | {"proposal.md": b"\xef\xbb\xbf# Why\r\n", "notes-10.md": "", "notes-2.md": "x"})
-    order = ["proposal.md", "requirements.md", "design.md", "tasks.md", "notes-2.md", "notes-10.md"]
+    folder = write_folder(
+        agent, SPEC | {"proposal.md": b"\xef\xbb\xbf# Why\r\n", "notes-10.md": "", "notes-2.md": "x", "spec.json": "{}"}
+    )
+    order = ["proposal.md", "requirements.md", "design.md", "tasks.md", "notes-2.md", "notes-10.md", "spec.json"]
     assert agent.run("open", f"{folder}/", "--no-open")["files"] == [
         {"path": path, "sha256": hashlib.sha256((folder / path).read_bytes()).hexdigest()}
         for path in [*order, "contracts/api.yaml"]
@@ -41,6 +43,7 @@ def test_the_documents_are_the_text_files_that_are_neither_hidden_nor_ignored(ag
     texts = ["a.md", "keep.log", "run.log", "build/out.md", "sub/local.md", "sub/設計 1.md", "Makefile", "-rf.md"]
     others = {".env": "x", ".cache/a.md": "x", "sub/.gitignore": "local.md", "flow.svg": PICTURE, "a.bin": b"\0\1"}
     folder = write_folder(agent, dict.fromkeys(texts, "text\n") | others)
+    write_folder(agent, dict.fromkeys(["a.md~", "#a.md#", "a.md.orig"], "left over"))
     os.mkfifo(folder / "pipe.md")
     ignored = [
         path for path in texts if not subprocess.run(["git", "check-ignore", "-q", "--", path], cwd=folder).returncode
@@ -161,6 +164,36 @@ def test_check_answers_for_the_folder_only_of_a_document_that_has_no_review_of_i
     agent.run("open", folder / "tasks.md", "--no-open")
     for own in (folder / "tasks.md", hidden):
         assert agent.run("check", own, exits=1)["status"] == "unapproved"
+
+
+@pytest.mark.parametrize("first", ["document", "folder"])
+def test_a_request_for_changes_voids_the_approval_of_a_review_that_shares_its_documents(agent, first):
+    folder = write_folder(agent)
+    approved, rejected = (folder / "tasks.md", folder)[:: 1 if first == "document" else -1]
+    Reviewer(agent.run("open", approved, "--no-open")["url"]).send(APPROVE, revision=1)
+    opened = agent.run("open", rejected, "--no-open")
+    assert f"shares documents with this one: {approved}." in opened["warning"]
+    assert f"feedback on {approved}" in opened["warning"]
+    Reviewer(opened["url"]).send(REQUEST_CHANGES)
+    assert agent.run("check", approved, exits=1)["status"] == "unapproved"
+
+
+def test_open_names_feedback_whose_plan_was_split_into_the_folder(agent):
+    plan, person = agent.open()
+    person.send(chat("Split it"))
+    plan.unlink()
+    assert f"feedback on {plan}" in agent.run("open", write_folder(agent), "--no-open")["warning"]
+
+
+def test_a_comment_on_a_documents_name_is_answered_by_an_edit_and_not_by_a_rename(agent):
+    folder, person = open_folder(agent)
+    person.send({"kind": "annotation", "text": "Rewrite this", "anchor": {"span": [1, 0, 1, 99]}})
+    renamed = (folder / "requirements.md").rename(folder / "spec.md")
+    assert [(each["anchor"]["file"], each["outcome"]) for each in agent.run("threads", folder)["threads"]] == [
+        (str(renamed), "nothing")
+    ]
+    renamed.write_text(SPEC["requirements.md"].replace("minute", "second"))
+    assert agent.run("threads", folder)["threads"][0]["outcome"] == "changed"
 
 
 def test_other_commands_on_a_document_point_to_its_folder(agent):

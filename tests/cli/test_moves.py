@@ -91,15 +91,30 @@ def test_one_that_was_edited_and_then_filed_away_brings_its_threads_but_is_not_a
     assert len(agent.run("threads", new)["threads"]) == 1
 
 
-def test_the_inbox_follows_by_itself_and_a_picture_from_the_root_stays_covered(agent):
+def test_the_inbox_follows_by_itself_and_pictures_that_were_left_behind_stay_covered(agent):
     git(agent.folder, "init")
     agent.write(PICTURE, "docs/flow.svg")
-    plan, person = agent.open(f"{PLAN}\n![](/docs/flow.svg)\n")
+    plan, person = agent.open(f"{PLAN}\n![](/docs/flow.svg) ![](docs/flow.svg)\n")
     person.send(APPROVE, revision=1)
     agent.kill_daemon()
     new = renamed(plan, agent.folder / "completed/plan.md")
+    assert agent.run("check", new)["status"] == "approved"
     agent.open(name="other.md")
     assert {entry["file"]: entry["approval"] for entry in inbox(agent)}[str(new)] == "approved"
+    agent.write("<svg/>", "docs/flow.svg")
+    assert agent.run("check", new, exits=1)["changedAssets"] == ["/docs/flow.svg", "docs/flow.svg"]
+
+
+def test_a_branch_without_the_plan_does_not_hand_its_review_to_another_worktree(agent):
+    git(agent.folder, "init")
+    git(agent.folder, "commit", "--allow-empty", "-m", "Start")
+    plan, person = agent.open(PLAN)
+    person.send(APPROVE, revision=1)
+    for words in (["add", "."], ["commit", "-m", "Plan"], ["worktree", "add", ".trees/other"], ["checkout", "HEAD~"]):
+        git(agent.folder, *words)
+    assert agent.run("history", plan)["file"] == str(plan)
+    git(agent.folder, "checkout", "main")
+    assert agent.run("check", plan)["status"] == "approved"
 
 
 def another_plan_with_its_name(old, new):

@@ -95,3 +95,14 @@ def test_an_mdx_component_shows_as_source(agent, source):
     html = shown(agent, f"# Plan\n\n{source}\n\n*Prose*\n", "plan.mdx")
     assert " ".join(source.split()) in key_of(html)
     assert (html.count('class="code"'), html.count("<em>")) == (1, 1)
+
+
+def test_only_open_and_review_read_stdin(agent):
+    assert agent.refused("check", "-")["code"] == "usage"
+
+
+def test_from_inside_a_plans_folder_all_of_it_is_chosen(agent):
+    git(agent.folder, "init")
+    change = agent.write("# Why\n", "openspec/changes/csv/proposal.md").parent
+    agent.write("# What\n", "openspec/changes/csv/specs/orders/spec.md")
+    assert agent.run("open", "--no-open", cwd=change)["file"] == str(change)

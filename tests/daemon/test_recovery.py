@@ -3,7 +3,7 @@
 import asyncio
 import errno
 
-from plancanvas import planfile
+from plancanvas import textfile
 from plancanvas.daemon.service import tasks
 from tests.support.reviewer import chat
 
@@ -17,7 +17,7 @@ async def test_a_read_that_fails_once_is_tried_again_without_a_save(daemon, monk
         raise OSError(errno.EMFILE, "Too many open files")
 
     with monkeypatch.context() as patch:
-        patch.setattr(planfile, "open", out_of_descriptors, raising=False)
+        patch.setattr(textfile, "open", out_of_descriptors, raising=False)
         await daemon.call("threads")
     await tab.next("state", lambda pushed: pushed["state"]["problem"])
     await tab.next("state", lambda pushed: not pushed["state"]["problem"])

@@ -52,12 +52,12 @@ PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
 def exported(words):
     message = {"from": "person", "at": words, "text": words, "choices": [words]}
-    anchor = {"lines": None, "headings": [words], "snippet": words}
+    anchor = {"file": f"/plan/{words}.md", "lines": None, "headings": [words], "snippet": words}
     verdict = {"at": "now", "verdict": "request-changes", "lapsed": False, "revision": 1, "sha256": "ab", "text": words}
     return record_markdown(
         {"title": words, "name": words, "approval": {"status": "unapproved"}, "revision": 1, "sha256": "ab"}
         | {"verdicts": [verdict], "threads": [{"anchor": anchor, "state": "open", "messages": [message]}]}
-        | {"chat": [message], "format": "markdown", "plan": words}
+        | {"chat": [message], "format": "markdown", "plan": words, "file": "/plan"}
     )
 
 

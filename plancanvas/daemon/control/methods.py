@@ -22,6 +22,7 @@ from plancanvas.review.messages import Question, number_of
 from plancanvas.review.model import Phase
 from plancanvas.store.backlog import backlog_in_words
 from plancanvas.store.moves import review_holding
+from plancanvas.store.neighbours import neighbours_warning
 from plancanvas.store.reviews import find_stranded_key
 from plancanvas.system import real_path
 
@@ -96,6 +97,7 @@ class Methods:
             live = self._live(params)
             return {"status": "user-ended", "key": live.key} | _pending(live)
         key, ticket = live.key, None if live.tabs else service.secrets.issue_ticket(live.key)
+        warning = f"{service.warning} {neighbours_warning(service.database, live.review)}".strip()
         return {
             "status": "open",
             "url": service.origin + service.canvas_path(key),
@@ -107,7 +109,7 @@ class Methods:
             "approval": live.standing.approval,
             "launchUrl": ticket and f"{service.origin}/canvas/{key}#ticket={ticket}",
             **_pending(live),
-        } | ({"warning": service.warning} if service.warning else {})
+        } | ({"warning": warning} if warning else {})
 
     async def on_await(self, params: Fields, peer: int) -> Json:
         live = self._service.find(_file(params))

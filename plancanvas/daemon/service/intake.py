@@ -19,6 +19,7 @@ from plancanvas.review.model import Review
 from plancanvas.review.person_rules import ends_round, stale_approval
 from plancanvas.review.pointing import Pointing, completed, located
 from plancanvas.review.snapshot import AssetHashes
+from plancanvas.store.neighbours import overlapping
 from plancanvas.store.reviews import find_key
 from plancanvas.system import real_path
 
@@ -62,19 +63,21 @@ async def submit(service: Service, live: LiveReview, batch: Batch) -> Json:
             raise
         answer = live.record_once(event, request_id, receipt, assets)
     if requests_changes:
-        _withdraw_from_twin(service, live)
+        _withdraw_elsewhere(service, live)
     # Afterwards, so that Send does not wait for a comparison. If it is cut off, the marks merely stay.
     if revision and ends_round(event, before):
         service.tasks.spawn(reading.end_round(live, revision))
     return answer
 
 
-def _withdraw_from_twin(service: Service, live: LiveReview) -> None:
-    """Where this review's path has come to lead to a file with a review of its own, `check` asks that one."""
-    twin = service.live(find_key(service.database, real_path(live.review.file)))
-    if twin and twin is not live and twin.review.has_approved:
-        verdict = Verdict(text="Requested in another review of this file.", approves=False, sha256=twin.review.sha256)
-        twin.record(Sent((Item("The verdict", verdict, twin.review.revision),), twin.review.revision, False))
+def _withdraw_elsewhere(service: Service, live: LiveReview) -> None:
+    """`check` may ask another review of the same text: of its folder, of a document, or one that a link leads to."""
+    twin = find_key(service.database, real_path(live.review.file))
+    for other in map(service.live, [twin, *(key for key, _ in overlapping(service.database, live.review))]):
+        if other and other is not live and other.review.has_approved:
+            text, review = f"Requested in the review of {live.review.file}.", other.review
+            verdict = Verdict(text=text, approves=False, sha256=review.sha256)
+            other.record(Sent((Item("The verdict", verdict, review.revision),), review.revision, False))
 
 
 async def _assets_read(live: LiveReview, batch: Batch, revision: int) -> AssetHashes:

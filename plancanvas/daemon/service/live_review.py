@@ -33,7 +33,7 @@ class LiveReview:
         self.revisions = Revisions(database, review.key, review.file)
         self.placements = Placements(self.revisions)
         self.agent_side = AgentSide(self.changed)
-        self.assets = Assets(self._surroundings(review.file, review.project))
+        self.assets = Assets(self._surroundings())
         self._told_assets = (self.asset_hashes, self.on_disk(review))
         # Moving the baseline takes several steps, of which two must not interleave.
         self.reading_turn = asyncio.Lock()
@@ -94,7 +94,7 @@ class LiveReview:
 
     def move(self, event: Moved) -> None:
         self.ledger.record(event)
-        self.file.path, self.assets.around = event.file, self._surroundings(event.file, event.project)
+        self.file.path, self.assets.around = event.file, self._surroundings()
         self._announce()
 
     def check_assets(self) -> None:
@@ -107,8 +107,9 @@ class LiveReview:
             tell()
         self._on_change()
 
-    def _surroundings(self, file: str, project: str) -> Surroundings:
-        return Surroundings.of(file, project, os.path.dirname(self.ledger.database.path))
+    def _surroundings(self) -> Surroundings:
+        review, state_dir = self.review, os.path.dirname(self.ledger.database.path)
+        return Surroundings.of(review.file, review.project, state_dir, review.former_files)
 
     def _announce(self) -> None:
         self.agent_side.wake()

@@ -112,8 +112,12 @@ class Placements:
 
 
 def _placed(old: Source, then: Span, new: Source, now: Span, is_same: bool) -> Placement:
+    was_in, is_in = old.part_at(then.start_line), new.part_at(now.start_line)
+    # A comment on a document's name is on all its text.
+    if then.end_line == was_in.offset:
+        is_same = old.source_of(was_in).text == new.source_of(is_in).text
     state: Literal["same", "changed"] = "same" if is_same else "changed"
-    return Placement(now, _quoted(old, then), _quoted(new, now), state, new.part_at(now.start_line))
+    return Placement(now, _quoted(old, then), _quoted(new, now), state, is_in)
 
 
 def _quoted(source: Source, span: Span) -> str:

@@ -29,6 +29,7 @@ def review_state(service: Service, live: LiveReview) -> wire.Review:
         file=review.file,
         quotedFile=shlex.quote(review.file),
         project=os.path.basename(review.project),
+        label=_label(review),
         format="html" if format_of(name) == "html" else "markdown",
         generation=review.generation,
         revision=review.revision,
@@ -51,6 +52,12 @@ def review_state(service: Service, live: LiveReview) -> wire.Review:
         changedAssets=list(standing.changed_assets),
         mermaid=mermaid_sources(service.settings),
     )
+
+
+def _label(review: Review) -> str:
+    """A folder's name is its title already, so it is told by where it stands."""
+    is_inside = review.file.startswith(f"{review.project}/") and os.path.isdir(review.file)
+    return os.path.relpath(review.file, review.project) if is_inside else os.path.basename(review.file)
 
 
 def shown_message(message: Message) -> wire.Message:

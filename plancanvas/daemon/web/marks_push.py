@@ -76,7 +76,7 @@ async def shown_blocks(live: LiveReview, revision: int, as_source: bool) -> list
 
 def _placement(placement: Placement) -> wire.Placement:
     shown = wire.Placement(state=placement.state, span=placement.span)
-    if shown["state"] == "changed":
+    if shown["state"] == "changed" and placement.then != placement.now:
         shown["diff"] = inline_diff(placement.then[:MAX_QUOTE_CHARS], placement.now[:MAX_QUOTE_CHARS])
     return shown
 

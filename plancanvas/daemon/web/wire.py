@@ -31,6 +31,7 @@ class Review(TypedDict):
     file: str
     quotedFile: str
     project: str
+    label: str
     format: Literal["markdown", "html"]
     generation: int
     revision: int

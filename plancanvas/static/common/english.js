@@ -78,6 +78,8 @@ export const ENGLISH = {
   "outline.comments": { one: "{count} comment", other: "{count} comments" },
 
   "documents.name": "Documents",
+  "documents.choose": "Go to a document",
+  "documents.all": "All {count}",
   "documents.unopened": "Not opened yet",
   "documents.removed": "{path} was removed",
 
@@ -274,7 +276,6 @@ export const ENGLISH = {
   "unseen.title": { one: "You have not seen {count} change", other: "You have not seen {count} changes" },
   "unseen.justChanged": "The plan changed a moment ago",
   "unseen.unopened": { one: "You have not opened {count} document", other: "You have not opened {count} documents" },
-  "unseen.unopenedPaths": "Not opened: {paths}.",
   "unseen.openNext": "Open the next one",
   "unseen.advice": "An approval covers the whole plan, as it is now.",
   "unseen.goThrough": "Go through the changes",

@@ -37,6 +37,7 @@
  *   | {type: "pins", pins: Pin[], active: string | null}
  *   | {type: "reveal-pin", id: string}
  *   | {type: "reveal-line", line: number}
+ *   | {type: "return-to", scroll: Scroll}
  *   | {type: "reveal-name", hash: string}
  *   | {type: "reveal-change", index: number}
  *   | {type: "step", by: number}

@@ -21,6 +21,7 @@
  * @property {string} file
  * @property {string} quotedFile
  * @property {string} project
+ * @property {string} label
  * @property {"markdown" | "html"} format
  * @property {number} generation
  * @property {number} revision

@@ -1,8 +1,8 @@
 /** Addresses as a plan's author writes them. */
 
-/** @param {string} address */
+/** @param {string} address `a.py:9` is a path, though it looks as if it had a scheme. */
 export function isOnTheWeb(address) {
-  return /^\s*(?:[a-z][a-z0-9+.-]*:|\/\/)/i.test(address);
+  return /^\s*(?:(?!file:|[^:/]*\.\w+:L?\d)[a-z][a-z0-9+.-]*:|\/\/)/i.test(address);
 }
 
 /**

@@ -18,8 +18,7 @@ export function startLinks(isOwnPage) {
       return;
     }
     event.preventDefault();
-    if (/^#|^$/.test(address)) goTo(address);
-    else tell({ type: "link", address });
+    tell({ type: "link", address });
   });
   on("reveal-name", ({ hash }) => goTo(hash));
 

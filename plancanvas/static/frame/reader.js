@@ -164,6 +164,8 @@ function startReader() {
     diagrams.drawDue();
   });
 
+  on("return-to", ({ scroll }) => returnTo(surface, scroll, 1));
+
   on("print", async () => {
     const { theme } = root.dataset;
     root.dataset.theme = "light";

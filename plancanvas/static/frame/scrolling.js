@@ -7,6 +7,8 @@ import { oncePerFrame } from "../common/dom.js";
 import { on, tell } from "./channel.js";
 import { clippersOf, elementOf, isOnScreen } from "./on-screen.js";
 
+const NEAR_LINES = 8;
+
 /**
  * Scrolls only if the target is not in plain view, and opens the folds around it.
  * @param {Target | null | undefined} target
@@ -46,7 +48,9 @@ function wayInto(box, words) {
  * @param {number} line
  */
 export function scrollToLine(surface, line) {
-  surface.onLines(line, line)[0]?.scrollIntoView({ block: "start", behavior: "instant" });
+  // The line may be blank.
+  const [target] = [...surface.onLines(line, line), ...surface.onLines(line, line + NEAR_LINES)];
+  target?.scrollIntoView({ block: "start", behavior: "instant" });
 }
 
 /**

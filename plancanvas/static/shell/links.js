@@ -6,7 +6,7 @@
 import { t } from "../common/text.js";
 import { shortText } from "./model/anchors.js";
 import { currentDocument, linkedDocument } from "./model/documents.js";
-import { showDocument, showLine } from "./navigation.js";
+import { jumpTo } from "./navigation.js";
 import { request } from "./session.js";
 import { state, update } from "./store.js";
 
@@ -22,11 +22,10 @@ function explain(text) {
 function showLinked(path, address) {
   const hash = /#.+/s.exec(address)?.[0];
   const { offset = 0, last = 0 } = state.plan?.documents.find((each) => each.path === path) ?? {};
-  const line = /^#L(\d+)/.exec(hash ?? "")?.[1];
-  if (line) showLine(Math.min(offset + Number(line), last));
-  else if (hash) showDocument(path, { type: "reveal-name", hash });
-  else if (path === currentDocument(state)?.path) showLine(Math.max(offset, 1));
-  else showDocument(path);
+  const line = /(?:#L|:L?)(\d+)[-\dL]*$/.exec(address)?.[1];
+  if (line) jumpTo(path, { type: "reveal-line", line: Math.min(offset + Number(line), last) });
+  else if (hash || path === currentDocument(state)?.path) jumpTo(path, { type: "reveal-name", hash: hash ?? "" });
+  else jumpTo(path, null);
 }
 
 /** @param {string} address */

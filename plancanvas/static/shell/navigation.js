@@ -17,33 +17,52 @@ function pathInAddress() {
 
 /** @param {string} path */
 function addressOf(path) {
-  return `?${new URLSearchParams({ document: path })}${location.hash}`;
+  return `${location.pathname}${path && `?${new URLSearchParams({ document: path })}`}${location.hash}`;
 }
 
-/** @param {string | null} path */
-function switchTo(path) {
+/** Under the document's path, and under the history's entry. By its own lines, since an edit above moves the plan's. */
+function keepPlace() {
+  const { path = "", offset = 0 } = currentDocument(state) ?? {};
+  const place = { ...state.scroll, line: state.scroll.line - offset };
+  update({ places: new Map(state.places).set(path, place).set(state.historyEntry, place) });
+}
+
+/**
+ * @param {string | null} path
+ * @param {number} historyEntry
+ */
+function switchTo(path, historyEntry) {
   const [from, to] = [currentDocument(state), currentDocument({ ...state, document: path })];
-  if (!from || !to) return update({ document: path });
-  if (from === to) return;
+  if (!to) return update({ document: path, historyEntry });
+  keepPlace();
   const comment = editedComment(state);
-  if (comment && !saysSomething(comment)) closeBox();
-  // By the document's own lines, since an edit to another one moves the plan's.
-  const places = new Map(state.places).set(from.path, { ...state.scroll, line: state.scroll.line - from.offset });
-  const place = places.get(to.path) ?? TOP;
-  update({ document: to.path, places, scroll: { ...place, line: place.line + to.offset }, subject: null });
-  update({ linkTrouble: null });
+  if (from !== to && comment && !saysSomething(comment)) closeBox();
+  const place = state.places.get(historyEntry) ?? state.places.get(to.path) ?? TOP;
+  const scroll = { ...place, line: place.line + to.offset };
+  const sought = from === to ? { type: /** @type {const} */ ("return-to"), scroll } : null;
+  update({ document: to.path, historyEntry, scroll, sought, subject: null, linkTrouble: null });
+}
+
+/**
+ * As a link does it: Back returns to here, also within one document.
+ * @param {string} path
+ * @param {ToFrame | null} sought What the frame is to show there, rather than where the person left off.
+ */
+export function jumpTo(path, sought) {
+  const entry = Date.now();
+  history.pushState(entry, "", addressOf(path));
+  switchTo(path, entry);
+  update({ sought });
 }
 
 /**
  * @param {string} path
- * @param {ToFrame | null} [sought] What the frame is to show there, rather than where the person left off.
+ * @param {ToFrame | null} [sought]
  */
 export function showDocument(path, sought = null) {
-  if (path !== currentDocument(state)?.path && state.plan?.documents.some((each) => each.path === path)) {
-    history.pushState(null, "", addressOf(path));
-    switchTo(path);
-  }
-  update({ sought });
+  const isAnother = path !== currentDocument(state)?.path && state.plan?.documents.some((each) => each.path === path);
+  if (isAnother) jumpTo(path, sought);
+  else update({ sought });
 }
 
 /** @param {number} line */
@@ -58,13 +77,13 @@ export function showPin(id) {
 }
 
 export function startNavigation() {
-  update({ document: pathInAddress() });
-  addEventListener("popstate", () => switchTo(pathInAddress()));
+  update({ document: pathInAddress(), historyEntry: Number(history.state) });
+  addEventListener("popstate", () => switchTo(pathInAddress(), Number(history.state)));
   // A reload shows the same document, also one that was renamed.
   watch(["plan"], () => {
     const path = currentDocument(state)?.path;
     if (isFolder(state.plan) && path && pathInAddress() && path !== pathInAddress()) {
-      history.replaceState(null, "", addressOf(path));
+      history.replaceState(history.state, "", addressOf(path));
     }
   });
 }

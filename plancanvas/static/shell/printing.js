@@ -5,11 +5,11 @@
 import { token } from "./session.js";
 
 function hideSecret() {
-  history.replaceState(null, "", location.pathname + location.search);
+  history.replaceState(history.state, "", location.pathname + location.search);
 }
 
 function showSecret() {
-  if (token && !location.hash) history.replaceState(null, "", `#token=${token}`);
+  if (token && !location.hash) history.replaceState(history.state, "", `#token=${token}`);
 }
 
 /**

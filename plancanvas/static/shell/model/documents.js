@@ -35,6 +35,11 @@ export function lineOfChange({ lines, after }) {
   return Math.max(lines?.[0] ?? after ?? 1, 1);
 }
 
+/** @param {Mark} change */
+export function removesDocument({ kind, wasIn }) {
+  return kind === "removed" && wasIn?.[1] === 0;
+}
+
 /**
  * @param {Plan | null} plan
  * @param {Mark} change
@@ -89,9 +94,13 @@ export function documentAfter(state, documents) {
  * @param {string} address
  */
 export function linkedDocument(state, address) {
+  if (/^#|^$/.test(address)) return currentDocument(state);
   if (!isFolder(state.plan) || address.startsWith("/")) return undefined;
   const urlOf = (/** @type {string} */ path) => `file://${path.split("/").map(encodeURIComponent).join("/")}`;
   const folder = state.review?.file;
-  const target = URL.parse(address, urlOf(`${folder}/${currentDocument(state)?.path}`))?.pathname;
+  const target = URL.parse(
+    address.replace(/:L?\d[-\dL]*$/, ""),
+    urlOf(`${folder}/${currentDocument(state)?.path}`),
+  )?.pathname;
   return state.plan?.documents.find(({ path }) => new URL(urlOf(`${folder}/${path}`)).pathname === target);
 }

@@ -105,8 +105,9 @@ export function initialState() {
     base: /** @type {number | null} */ (null),
     /** The path of a folder's document. Null is the first. */
     document: /** @type {string | null} */ (null),
-    /** Where the person left each of the others, by its own lines. */
-    places: /** @type {Map<string, Scroll>} */ (new Map()),
+    /** Where the person left each document, and each entry of the browser's history. */
+    places: /** @type {Map<string | number, Scroll>} */ (new Map()),
+    historyEntry: 0,
     /** Those that this tab has shown. */
     opened: /** @type {Set<string>} */ (new Set()),
     /** What the frame is to bring into view, once it shows that document. */

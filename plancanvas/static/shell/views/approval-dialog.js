@@ -2,7 +2,7 @@
 
 /** @import { Stepping } from "../stepping.js" */
 
-import { byId, setText } from "../../common/dom.js";
+import { byId, element, fill, setText, whenChanged } from "../../common/dom.js";
 import { t } from "../../common/text.js";
 import { unopenedDocuments } from "../model/documents.js";
 import { obstacleToApproval } from "../model/permissions.js";
@@ -14,7 +14,6 @@ import { onDeliberatePress } from "./deliberate.js";
 
 // After it opens, and after the plan changes behind it.
 const READING_MS = 700;
-const NAMED_DOCUMENTS = 8;
 
 /** Unseen changes come first, and lead through their documents anyway. */
 function nextToOpen() {
@@ -36,14 +35,17 @@ export function startApprovalDialog(stepping) {
     timer = setTimeout(() => (anyway.disabled = false), READING_MS);
   }
 
+  const drawUnopened = whenChanged((/** @type {string[]} */ paths) =>
+    fill(byId("unopened"), t("documents.unopened"), element("ul", {}, ...paths.map((path) => element("li", {}, path)))),
+  );
+
   function draw() {
     const count = unseenIds(state)?.length ?? 0;
     const unopened = unopenedDocuments(state);
     const otherwise = unopened.length ? t("unseen.unopened", { count: unopened.length }) : t("unseen.justChanged");
     setText(byId("unseen-title"), count ? t("unseen.title", { count }) : otherwise);
-    const paths = [...unopened.slice(0, NAMED_DOCUMENTS), ...(unopened.length > NAMED_DOCUMENTS ? ["…"] : [])];
     byId("unopened").hidden = !unopened.length;
-    setText(byId("unopened"), unopened.length ? t("unseen.unopenedPaths", { paths: paths.join(", ") }) : "");
+    drawUnopened(unopened);
     setText(byId("go-through"), nextToOpen() ? t("unseen.openNext") : t("unseen.goThrough"));
     if (dialog.open && obstacleToApproval(state)) dialog.close();
   }

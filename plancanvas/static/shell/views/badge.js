@@ -1,4 +1,4 @@
-/** The counts beside a heading or a document. */
+/** The marks beside a heading or a document. */
 
 import { element } from "../../common/dom.js";
 import { t } from "../../common/text.js";
@@ -13,4 +13,8 @@ export function badge(kind, count) {
   return (
     count > 0 && element("span", { class: `badge ${kind}`, role: "img", "aria-label": name, title: name }, sign + count)
   );
+}
+
+export function unopenedDot() {
+  return element("span", { class: "unopened", role: "img", "aria-label": t("documents.unopened") });
 }

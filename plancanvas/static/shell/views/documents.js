@@ -4,12 +4,21 @@
 
 import { arrange, button, byId, element, fill, whenChanged } from "../../common/dom.js";
 import { t } from "../../common/text.js";
-import { currentDocument, isFolder, pathOfAnchor, pathOfChange, unopenedDocuments } from "../model/documents.js";
+import {
+  currentDocument,
+  isFolder,
+  pathOfAnchor,
+  pathOfChange,
+  removesDocument,
+  unopenedDocuments,
+} from "../model/documents.js";
 import { currentMarks } from "../model/revisions.js";
 import { openPins } from "../model/threads.js";
 import { showDocument } from "../navigation.js";
 import { state, watch } from "../store.js";
-import { badge } from "./badge.js";
+import { badge, unopenedDot } from "./badge.js";
+
+const ROW_PADDING_PIXELS = 10;
 
 /** @typedef {{path: string, changes: number, comments: number, isUnopened: boolean, removal?: string}} Entry */
 
@@ -17,7 +26,7 @@ import { badge } from "./badge.js";
 function entries() {
   const { plan } = state;
   const marked = currentMarks(state)?.changes ?? [];
-  const removals = marked.filter(({ kind, wasIn }) => kind === "removed" && wasIn?.[1] === 0);
+  const removals = marked.filter(removesDocument);
   const edits = marked.filter((change) => !removals.includes(change));
   const changes = Map.groupBy(edits, (change) => pathOfChange(plan, change));
   const comments = Map.groupBy(openPins(state), (pin) => pathOfAnchor(plan, pin.anchor));
@@ -39,16 +48,24 @@ function entries() {
   ];
 }
 
+/** @param {Entry} entry */
+function inWords({ path, changes, comments, isUnopened }) {
+  const counts = [
+    changes && t("changes.count", { count: changes }),
+    comments && t("outline.comments", { count: comments }),
+  ];
+  return [path, isUnopened && t("documents.unopened"), ...counts].filter(Boolean).join(" · ");
+}
+
 /** @param {() => void} go */
 function createTab(go) {
   const root = button("", go, { class: "quiet" });
   const draw = whenChanged((/** @type {Entry} */ { path, changes, comments, isUnopened, removal }) => {
-    const unopened = { class: "unopened", role: "img", "aria-label": t("documents.unopened") };
     root.title = removal ? t("documents.removed", { path }) : isUnopened ? t("documents.unopened") : "";
     fill(
       root,
       element(removal ? "del" : "span", { dir: "auto" }, path),
-      isUnopened && element("span", unopened),
+      isUnopened && unopenedDot(),
       badge("change", changes),
       badge("comment", comments),
     );
@@ -61,6 +78,21 @@ export function startDocuments(stepping) {
   const list = byId("documents");
   /** @type {Map<string, ReturnType<typeof createTab>>} */
   let tabs = new Map();
+  // It stays at the row's end, while there are more than fit.
+  const picker = element("select", { class: "quiet", "aria-label": t("documents.choose") });
+  picker.addEventListener("change", () => {
+    showDocument(picker.value);
+    picker.value = "";
+  });
+  const fitPicker = () => {
+    const width = [...tabs.values()].reduce((sum, tab) => sum + tab.root.offsetWidth, 0);
+    picker.hidden = width < list.clientWidth - ROW_PADDING_PIXELS;
+  };
+  new ResizeObserver(fitPicker).observe(list);
+  const drawPicker = whenChanged((/** @type {Entry[]} */ listed) => {
+    const options = listed.map((entry) => element("option", { value: entry.path }, inWords(entry)));
+    fill(picker, element("option", { value: "" }, t("documents.all", { count: listed.length })), ...options);
+  });
   const keepInView = whenChanged((/** @type {string} */ path) =>
     tabs.get(path)?.root.scrollIntoView({ block: "nearest", inline: "nearest" }),
   );
@@ -70,8 +102,10 @@ export function startDocuments(stepping) {
     // The counts stay as they are until those of a new revision have come.
     if (list.hidden || (tabs.size && !currentMarks(state))) return;
     const current = currentDocument(state)?.path ?? "";
+    const listed = entries();
+    drawPicker(listed.filter((entry) => !entry.removal));
     tabs = new Map(
-      entries().map((entry) => {
+      listed.map((entry) => {
         const { path, removal } = entry;
         const tab =
           tabs.get(removal ?? path) ?? createTab(() => (removal ? stepping.show(removal) : showDocument(path)));
@@ -80,10 +114,8 @@ export function startDocuments(stepping) {
         return [removal ?? path, tab];
       }),
     );
-    arrange(
-      list,
-      [...tabs.values()].map((tab) => tab.root),
-    );
+    arrange(list, [...[...tabs.values()].map((tab) => tab.root), picker]);
+    fitPicker();
     keepInView(current);
   });
 }

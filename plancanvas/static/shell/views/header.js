@@ -41,7 +41,7 @@ export function startHeader() {
     end.disabled = !review || isReadOnly(state);
     if (!review) return;
     setText(byId("title"), plan?.title ?? review.name);
-    setText(byId("file"), `${review.project} / ${review.name}`);
+    setText(byId("file"), `${review.project} / ${review.label}`);
     byId("file").title = review.file;
   });
 }

@@ -4,18 +4,18 @@
 
 import { arrange, button, byId, element, fill, whenChanged } from "../../common/dom.js";
 import { t } from "../../common/text.js";
-import { isFolder, lineOfChange } from "../model/documents.js";
+import { isFolder, lineOfChange, removesDocument, unopenedDocuments } from "../model/documents.js";
 import { currentMarks } from "../model/revisions.js";
 import { openPins } from "../model/threads.js";
 import { showLine } from "../navigation.js";
 import { state, watch } from "../store.js";
-import { badge } from "./badge.js";
+import { badge, unopenedDot } from "./badge.js";
 
 const LEVELS_SHOWN = 3;
 // In a narrower window the outline lies over the plan.
 const WIDE = matchMedia("(width >= 75rem)");
 
-/** @typedef {{text: string, depth: number | "document", comments: number, changes: number}} Row */
+/** @typedef {{text: string, depth: number | "document", comments: number, changes: number, isUnopened: boolean}} Row */
 
 /** @param {PlanDocument} document */
 function headingsOf({ path, offset, last }) {
@@ -40,11 +40,12 @@ export function hasOutline() {
 /** @param {() => void} go */
 function createRow(go) {
   const root = button("", go);
-  const draw = whenChanged((/** @type {Row} */ { text, depth, comments, changes }) => {
+  const draw = whenChanged((/** @type {Row} */ { text, depth, comments, changes, isUnopened }) => {
     root.dataset.depth = String(depth);
     fill(
       root,
       element("span", { dir: "auto" }, text || t("outline.untitled")),
+      isUnopened && unopenedDot(),
       badge("change", changes),
       badge("comment", comments),
     );
@@ -82,16 +83,26 @@ export function startOutline() {
     if (!isInView) outline.scrollTop = offsetTop - outline.clientHeight / 2;
   }
 
-  watch(["marks", "messages", "comments", "outbox"], () => {
+  watch(["marks", "messages", "comments", "outbox", "review", "opened"], () => {
     const marks = currentMarks(state);
     if (!marks) return;
     listed = headings();
     const open = openPins(state).filter((pin) => pin.anchor.span);
     const comments = Map.groupBy(open, (pin) => sectionOf(pin.anchor.span?.[0] ?? 1));
-    const changes = Map.groupBy(marks.changes, (change) => sectionOf(lineOfChange(change)));
+    const changes = Map.groupBy(
+      marks.changes.filter((change) => !removesDocument(change)),
+      (change) => sectionOf(lineOfChange(change)),
+    );
+    const unopened = unopenedDocuments(state);
     rows = listed.map(({ text, depth }, index) => {
       const row = rows[index] ?? createRow(() => goTo(index));
-      row.draw({ text, depth, comments: comments.get(index)?.length ?? 0, changes: changes.get(index)?.length ?? 0 });
+      row.draw({
+        text,
+        depth,
+        isUnopened: depth === "document" && unopened.includes(text),
+        comments: comments.get(index)?.length ?? 0,
+        changes: changes.get(index)?.length ?? 0,
+      });
       return row;
     });
     arrange(
