@@ -18,22 +18,47 @@ def repository_of(path: str) -> str:
     return path
 
 
-def ask_git(folder: str, *words: str) -> bytes | None:
-    """What it prints. None where it is not installed, or says no."""
+def ask_git(
+    folder: str, *words: str, given: bytes = b"", passing: tuple[int, ...] = (0,), config: dict[str, str] | None = None
+) -> bytes | None:
+    """What it prints, with `given` as its input. None where it is not installed, or says no."""
+    try:
+        return require_git(folder, *words, given=given, passing=passing, config=config)
+    except Failure as failure:
+        if failure.code == "git-too-slow":
+            raise
+        return None
+
+
+def require_git(
+    folder: str, *words: str, given: bytes = b"", passing: tuple[int, ...] = (0,), config: dict[str, str] | None = None
+) -> bytes:
     import subprocess
 
-    # The daemon may have been started from a git hook, whose variables name another repository.
-    own = {name: value for name, value in os.environ.items() if not name.startswith("GIT_") or "CONFIG" in name}
-    command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", *words]
+    command, env = ["git", "--no-optional-locks", *words], _environment(config or {})
     try:
-        done = subprocess.run(
-            command, cwd=folder, env=own, stdin=subprocess.DEVNULL, capture_output=True, timeout=GIT_SECONDS
-        )
-    except OSError:
-        return None
+        done = subprocess.run(command, cwd=folder, env=env, input=given, capture_output=True, timeout=GIT_SECONDS)
+    except OSError as error:
+        raise Failure("no-git", f"git cannot be run in {folder}: {error.strerror}.", "Install git.") from None
     except subprocess.TimeoutExpired:
-        raise Failure("git-failed", f"git took over {GIT_SECONDS} seconds in {folder}.", "Try again.") from None
-    return None if done.returncode else done.stdout
+        raise Failure("git-too-slow", f"git took over {GIT_SECONDS} seconds in {folder}.", "Try again.") from None
+    if done.returncode not in passing:
+        reason = done.stderr.decode(errors="replace").strip().partition("\n")[0]
+        raise Failure("git-failed", f"git failed in {folder}: {reason}", "See to that, and try again.")
+    return done.stdout
+
+
+def _environment(config: dict[str, str]) -> dict[str, str]:
+    # The daemon may have been started from a git hook, whose variables name another repository.
+    env = {name: value for name, value in os.environ.items() if not name.startswith("GIT_") or "CONFIG" in name}
+    # A partial clone would fetch what it lacks, through whatever program it names for that.
+    env |= {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "LC_ALL": "C"}
+    # Unlike `-c`, these take any name, also one with `=` in it.
+    settings = {"core.fsmonitor": "false", "log.showSignature": "false", **config}
+    first = int(given) if (given := env.get("GIT_CONFIG_COUNT", "")).isdecimal() else 0
+    for index, (name, value) in enumerate(settings.items(), first):
+        env |= {f"GIT_CONFIG_KEY_{index}": name, f"GIT_CONFIG_VALUE_{index}": value}
+    return env | {"GIT_CONFIG_COUNT": str(first + len(settings))}
 
 
 def paths_in(listing: bytes) -> list[str]:

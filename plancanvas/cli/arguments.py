@@ -87,6 +87,17 @@ COMMANDS: dict[str, tuple[str, str, list[tuple[str, Json]]]] = {
     "history": ("commands.requests:history", "Print the whole conversation, delivered items included.", [_FILE]),
     "pending": ("commands.offline:pending", "List undelivered and unanswered feedback. Consumes nothing.", []),
     "check": ("commands.offline:check", "Exit 0 only while the plan is what the person approved.", [_FILE]),
+    "refs": ("commands.repository:refs", "List the code that the plan names: found, new or missing.", [_FILE]),
+    "audit": (
+        "commands.repository:audit_plan",
+        "Compare the files touched since the approval with those that the plan names.",
+        [
+            _FILE,
+            ("--base", {"metavar": "REF", "help": "since the branch left this commit; needs no approval"}),
+            _flag("--strict", "exit 1 if it differs"),
+            ("--format", {"choices": ["json", "md"], "default": "json", "help": "default: json"}),
+        ],
+    ),
     "end": ("commands.requests:end", "End the review.", [_FILE]),
     "export": (
         "commands.requests:export",

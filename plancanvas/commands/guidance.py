@@ -47,6 +47,10 @@ def left_in_words(ids: list[str]) -> str:
     return f"The person sees no reply under these comments, and no edit to their text: {', '.join(ids)}."
 
 
+def missing_in_words(count: int) -> str:
+    return f"The person sees {count} reference(s) marked as not found: correct each, or say that the plan creates it."
+
+
 def before_waiting(ids: list[str]) -> Json:
     return {
         "status": "waiting",

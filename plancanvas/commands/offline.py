@@ -14,6 +14,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from plancanvas.review.model import Review
+
 _IN_DOUBT = "A later verdict was lost with part of the store, so the approval does not count. "
 _AFTER_CHECK = {
     "approved": "The plan is what the person approved.",
@@ -55,21 +57,26 @@ def pending(call: Invocation) -> Json:
     return {"status": status, "sessions": sessions, "unanswered": unanswered, "next_step": next_step}
 
 
-def check(call: Invocation) -> Json:
+def stored_review(call: Invocation) -> Review | None:
+    """The one that answers for the path: its own, its folder's, or one whose plan has moved. `call.file` follows it."""
     # `pending` and the hooks load this module too, and need none of these.
-    from plancanvas.review.model import Review
-    from plancanvas.review.standing import standing
     from plancanvas.store.moves import locate, project_after, review_holding
-    from plancanvas.store.on_disk import read_snapshot
     from plancanvas.store.reviews import load_review
 
     database = Database.for_reading(call.settings.database)
-    review = Review("", call.file, "", "")
-    if database and (found := locate(database, call.file) or review_holding(database, call.file)):
-        key, call.file = found
-        review = load_review(database, key) or review
-        if review.file != call.file:
-            review = review.moved_to(call.file, project_after(review, call.file))
+    found = database and (locate(database, call.file) or review_holding(database, call.file))
+    if not database or not found or not (review := load_review(database, found[0])):
+        return None
+    call.file = found[1]
+    return review if review.file == call.file else review.moved_to(call.file, project_after(review, call.file))
+
+
+def check(call: Invocation) -> Json:
+    from plancanvas.review.model import Review
+    from plancanvas.review.standing import standing
+    from plancanvas.store.on_disk import read_snapshot
+
+    review = stored_review(call) or Review("", call.file, "", "")
     try:
         on_disk, problem = read_snapshot(review, call.settings.state_dir), None
     except Failure as failure:

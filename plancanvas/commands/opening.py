@@ -5,12 +5,14 @@ from __future__ import annotations
 import os
 
 from plancanvas.client import calls
+from plancanvas.commands.guidance import missing_in_words
 from plancanvas.commands.invocation import STDIN, Invocation
 from plancanvas.errors import Failure, Json
 from plancanvas.git import repository_of
 from plancanvas.planfile import read_plan
 from plancanvas.settings import is_kept_copy
 
+MAX_MISSING = 20
 PLANS_FOLDER = ".claude/plans"
 _AWAIT = "Run `{cli} await {file} --compact` and leave it running until the person answers."
 _FEEDBACK_WAITS = "The person has sent feedback that no agent has received: run `{cli} await {file}` to read it."
@@ -26,6 +28,12 @@ def open_plan(call: Invocation, overrides: Json | None = None) -> Json:
             "chosen": choice["chosen"],
             "next_step": f"{choice['note']} {result['next_step']}",
         }
+    # Only now, so that the browser does not wait for it. Plan mode has no turn in which to mend the plan.
+    if result["status"] == "open" and not overrides and (missing := _missing(call)):
+        result |= {
+            "missing": missing[:MAX_MISSING],
+            "next_step": f"{missing_in_words(len(missing))} {result['next_step']}",
+        }
     if os.path.isdir(call.file) and (warning := _folder_warning(call.file)):
         result["warning"] = f"{result.get('warning', '')} {warning}".strip()
     return result
@@ -34,7 +42,7 @@ def open_plan(call: Invocation, overrides: Json | None = None) -> Json:
 def _open(call: Invocation, overrides: Json | None) -> Json:
     # The daemon reads it too, but none should be started for a bad file.
     read_plan(call.file)
-    params = {"file": call.file, "project": _project(call), "reopen": call.arguments.get("reopen", False)}
+    params = {"file": call.file, "project": project_of(call), "reopen": call.arguments.get("reopen", False)}
     result = calls.ask(call.settings, "open", params | (overrides or {}) | calls.identity())
     if result["status"] == "user-ended":
         result["next_step"] = (
@@ -54,6 +62,13 @@ def _open(call: Invocation, overrides: Json | None) -> Json:
     except Failure as reason:
         return result | _not_opened(str(reason), f"Give the person the url, and never visit it yourself. {then}")
     return result | {"browser": "opened", "next_step": then}
+
+
+def _missing(call: Invocation) -> list[Json]:
+    if not repository_of(project_of(call)):
+        return []
+    missing: list[Json] = calls.ask(call.settings, "missing", {"file": call.file})["references"]
+    return missing
 
 
 def _not_opened(reason: str, next_step: str) -> Json:
@@ -101,7 +116,7 @@ def _folder_warning(folder: str) -> str:
     )
 
 
-def _project(call: Invocation) -> str:
+def project_of(call: Invocation) -> str:
     """The repository that holds the plan, or else the folder that the agent works in."""
     if is_kept_copy(call.settings.state_dir, call.file):
         return os.getcwd()

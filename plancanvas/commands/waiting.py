@@ -139,6 +139,8 @@ def review(call: Invocation) -> Json | None:
     progress(f"Review the plan at {opened['url']}")
     _keep_time(call, has_replies=False)
     chosen = {name: opened[name] for name in ("file", "chosen")} if "chosen" in opened else {}
+    if "missing" in opened:
+        progress(f"Not found in the repository: {', '.join(each['text'] for each in opened['missing'])}")
     if chosen:
         progress(f"The plan is {call.file}")
     _wait_and_print(call, Wait(call, timeout_ms=_timeout_ms(call)), chosen)

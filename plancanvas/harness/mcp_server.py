@@ -12,7 +12,7 @@ from mcp.server.mcpserver import Context, MCPServer
 from mcp.types import CallToolResult, TextContent
 
 from plancanvas import __version__
-from plancanvas.commands import offline, requests
+from plancanvas.commands import offline, repository, requests
 from plancanvas.commands.invocation import STDIN, Invocation
 from plancanvas.commands.opening import open_plan
 from plancanvas.commands.waiting import Wait, presented
@@ -35,7 +35,7 @@ INSTRUCTIONS = (
 
 # A command that posts replies, and the rest of its sentence, which says how to get text past a shell.
 _AWAIT_WITH_REPLIES = re.compile(r"`\{cli\} await [^`]*--(?:batch|reply)\b[^`]*`.*?(?=\.(?: |$))")
-_COMMAND = re.compile(r"`\{cli\} (open|await|reply|threads|history|end|check)\b([^`]*)`")
+_COMMAND = re.compile(r"`\{cli\} (open|await|reply|threads|history|end|check|audit)\b([^`]*)`")
 
 
 @dataclass(frozen=True)
@@ -190,6 +190,16 @@ def build_server() -> MCPServer[Any]:
     async def check(file: str) -> CallToolResult:
         """Says whether the plan, as it is now, is what the person approved. Implement only on `approved`."""
         return await _run(offline.check, file)
+
+    @server.tool()
+    async def refs(file: str) -> CallToolResult:
+        """Lists the paths, lines and symbols that the plan names, each as found, new or missing."""
+        return await _run(repository.refs, file)
+
+    @server.tool()
+    async def audit(file: str, base: str | None = None) -> CallToolResult:
+        """Compares the files touched since the approval, or since `base`, with the plan. Call it before you report."""
+        return await _run(repository.audit_json, file, base=base)
 
     return server
 

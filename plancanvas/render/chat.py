@@ -1,19 +1,34 @@
-"""The agent's messages. They stand in the shell, beside the secret, so they get no raw HTML and no images."""
+"""Markdown that stands in the shell, beside the secret, and so gets no raw HTML and no images."""
 
 from functools import cache, lru_cache
 
 from markdown_it import MarkdownIt
 from mdit_py_plugins.gfm_autolink import gfm_autolink_plugin
 
+from plancanvas.render.front_matter import front_matter_length
+
 
 @cache
-def _parser() -> MarkdownIt:
-    return MarkdownIt("js-default", {"breaks": True}).disable(["image", "reference"]).use(gfm_autolink_plugin)
+def _parser(breaks: bool) -> MarkdownIt:
+    parser = MarkdownIt("js-default", {"breaks": breaks}).disable(["image", "reference"] if breaks else ["image"])
+    return parser.use(gfm_autolink_plugin)
 
 
 @lru_cache(maxsize=256)
 def render_message(text: str) -> str:
-    html: str = _parser().render(text)
+    return _for_the_shell(_parser(breaks=True).render(text))
+
+
+def render_outside_document(text: str) -> str:
+    """A Markdown file of the repository, for the pane."""
+    lines = text.split("\n")
+    head = front_matter_length(lines)
+    return _for_the_shell(
+        _parser(breaks=False).render("\n".join([*(f"    {line}" for line in lines[:head]), *lines[head:]]))
+    )
+
+
+def _for_the_shell(html: str) -> str:
     # Text is escaped, so these can only be the renderer's own tags.
     return (
         html.replace('<a href="', '<a target="_blank" rel="noopener noreferrer" href="')

@@ -73,6 +73,27 @@ def coloured_lines(code: str, language: str) -> Iterator[list[tuple[int, str, st
         start += len(text) + 1
 
 
+def coloured_around(code: str, language: str, line: int) -> list[list[tuple[str, str]]]:
+    """Each line as texts and classes. Of a long file, only as much around that line as can be coloured is."""
+    lines = code.removesuffix("\n").split("\n")
+    line = min(line, len(lines))
+    first = last = line - 1
+    room = MAX_COLOURED_CHARS - len(lines[first]) - 1
+    while room > 2 * MAX_COLOURED_LINE_CHARS + 2 and (first > 0 or last < len(lines) - 1):
+        added = lines[max(first - 1, 0) : first] + lines[last + 1 : last + 2]
+        first, last, room = (
+            max(first - 1, 0),
+            min(last + 1, len(lines) - 1),
+            room - sum(len(each) + 1 for each in added),
+        )
+    # A lexer that starts in the middle of a string would be wrong from there on.
+    first = next((at for at in range(first, line - 1) if lines[at][:1].isalpha()), first) if first else 0
+    window = coloured_lines("\n".join(lines[first : last + 1]) + "\n", language)
+    shown = [[(text, "")] for text in lines]
+    shown[first : last + 1] = [[(text, css) for _, text, css in stretches] for stretches in window]
+    return shown
+
+
 @lru_cache(maxsize=256)
 def language_of(path: str) -> str:
     from pygments.lexers import get_all_lexers

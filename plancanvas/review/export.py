@@ -20,8 +20,8 @@ _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 def record_markdown(record: Json) -> str:
     parts = [
-        f"# Review of {_line(record['title'] or record['name'])}",
-        f"**{_STANDING[record['approval']['status']]}** {_line(record['name'])} is at revision "
+        f"# Review of {as_words(record['title'] or record['name'])}",
+        f"**{_STANDING[record['approval']['status']]}** {as_words(record['name'])} is at revision "
         f"{record['revision']}, SHA-256 `{record['sha256']}`.",
     ]
     if record["verdicts"]:
@@ -43,14 +43,14 @@ def _visible(text: str) -> str:
     return _CONTROL.sub(lambda found: f"⟨U+{ord(found[0]):04X}⟩", text)
 
 
-def _line(text: str) -> str:
+def as_words(text: str) -> str:
     escaped = _MARKUP.sub(r"\\\g<0>", " ".join(_visible(text.replace("\r", "\n")).split()))
     return _BLOCK_START.sub(r"\1\\\2", escaped)
 
 
 def _quoted(texts: list[str]) -> str:
     """Every line is in the quotation, so that none can pass for one of the record's own."""
-    lines = [_line(line) for text in texts for line in re.split(r"\r\n?|\n", text) if text]
+    lines = [as_words(line) for text in texts for line in re.split(r"\r\n?|\n", text) if text]
     return "\n".join(f"> {line}  " if line else ">" for line in lines).rstrip()
 
 
@@ -60,27 +60,27 @@ def _fenced(text: str, language: str) -> str:
 
 
 def _document(document: Json) -> str:
-    heading = f"### {_line(document['path'])}\n\nSHA-256 `{document['sha256']}`"
+    heading = f"### {as_words(document['path'])}\n\nSHA-256 `{document['sha256']}`"
     return f"{heading}\n\n{_fenced(document['text'], format_of(document['path']) or 'text')}"
 
 
 def _verdict(verdict: Json) -> str:
     lapsed = " (lapsed before delivery)" if verdict["lapsed"] else ""
     what = f"**{_VERDICTS[verdict['verdict']]}**{lapsed}"
-    line = f"{_line(verdict['at'])}: {what}, revision {verdict['revision']}, SHA-256 `{verdict['sha256']}`"
+    line = f"{as_words(verdict['at'])}: {what}, revision {verdict['revision']}, SHA-256 `{verdict['sha256']}`"
     return f"{line}\n\n{_quoted([verdict['text']])}".rstrip()
 
 
 def _thread(number: int, thread: Json, plan: str) -> str:
     anchor, lines = thread["anchor"], thread["anchor"]["lines"]
     place = f"lines {lines['start']}-{lines['end']}" if lines else "no longer in the plan"
-    section = _line(anchor["headings"][-1]) + ", " if anchor["headings"] else ""
-    document = _line(anchor["file"].removeprefix(f"{plan}/")) + ", " if anchor["file"] != plan else ""
+    section = as_words(anchor["headings"][-1]) + ", " if anchor["headings"] else ""
+    document = as_words(anchor["file"].removeprefix(f"{plan}/")) + ", " if anchor["file"] != plan else ""
     heading = f"### {number}. {document}{section}{place} ({thread['state']})"
-    return "\n\n".join([heading, f"On: {_line(anchor['snippet'])}", *map(_message, thread["messages"])])
+    return "\n\n".join([heading, f"On: {as_words(anchor['snippet'])}", *map(_message, thread["messages"])])
 
 
 def _message(message: Json) -> str:
     images = [f"(image: {file['path'].rpartition('/')[2]})" for file in message.get("attachments", ())]
-    byline = f"**{'Agent' if message['from'] == 'agent' else 'Reviewer'}**, {_line(message['at'])}"
+    byline = f"**{'Agent' if message['from'] == 'agent' else 'Reviewer'}**, {as_words(message['at'])}"
     return f"{byline}\n\n{_quoted([*message.get('choices', ()), message['text'], *images])}"

@@ -8,6 +8,7 @@ from typing import ClassVar, Literal
 from plancanvas.review.anchors import Anchor
 from plancanvas.review.snapshot import AssetHashes
 from plancanvas.review.source import Span
+from plancanvas.review.start import Start
 from plancanvas.review.suggestions import in_words
 
 Kind = Literal["chat", "annotation", "verdict", "answer", "question"]
@@ -106,6 +107,8 @@ class Verdict(Content):
     sha256: str | None = None
     task_lines: tuple[int, ...] = ()
     assets: AssetHashes = ()
+    # Of an approval, if the plan has a repository.
+    start: Start | None = None
     lapsed: bool = False
 
     @property

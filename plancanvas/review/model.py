@@ -6,6 +6,7 @@ from enum import Enum
 
 from plancanvas.light import NamedTuple
 from plancanvas.review.snapshot import Snapshot
+from plancanvas.review.start import Start
 
 # Stands where a revision's number would, for the one stored text that was never saved: see `Review.seen_revision`.
 PARTLY_READ = -1
@@ -39,6 +40,7 @@ class Approval(NamedTuple):
     # The lines that were shown as tasks.
     task_lines: tuple[int, ...]
     fate: Fate
+    start: Start | None = None
 
     @property
     def is_last_verdict(self) -> bool:

@@ -10,6 +10,7 @@ from plancanvas.review.anchors import Anchor
 from plancanvas.review.conversation import Conversation
 from plancanvas.review.messages import Content, Message, State
 from plancanvas.review.source import Span
+from plancanvas.review.start import Start
 from plancanvas.store.database import Database
 
 
@@ -73,6 +74,7 @@ def _body(content: Content) -> Json:
         case model.Verdict():
             body |= {"verdict": content.name, "sha256": content.sha256}
             body |= {"taskLines": content.task_lines, "assets": content.assets, "lapsed": content.lapsed}
+            body |= {"start": content.start} if content.start else {}
         case model.Answer():
             body |= {"asked": content.asked, "question": content.question, "choices": content.choices}
         case model.Question():
@@ -97,6 +99,7 @@ def _content(kind: str, body: Json, state: State) -> Content:
                 sha256=body.get("sha256"),
                 task_lines=tuple(body.get("taskLines", ())),
                 assets=tuple((path, sha256) for path, sha256 in body.get("assets", ())),
+                start=Start.stored(body.get("start")),
                 lapsed=body.get("lapsed", False),
             )
         case "answer":

@@ -7,6 +7,7 @@ import os
 
 from plancanvas.planfile import file_stamp
 from plancanvas.review.model import Approval, Asset, Fate, Phase, Review, Tally
+from plancanvas.review.start import Start
 from plancanvas.store.database import Database
 from plancanvas.store.revisions import load_snapshot
 from plancanvas.store.withdrawals import withdrawn_through
@@ -79,7 +80,8 @@ def _load_approval(database: Database, key: str, generation: int, known: Approva
         fate = Fate.LAPSED if body.get("lapsed") else Fate.GIVEN
     snapshot = known.snapshot if known and known.number == number else load_snapshot(database, key, revision)
     assets = tuple((path, sha256) for path, sha256 in body.get("assets", ()))
-    return Approval(number, revision, row["at"], snapshot._replace(assets=assets), tuple(body["taskLines"]), fate)
+    task_lines, start = tuple(body["taskLines"]), Start.stored(body.get("start"))
+    return Approval(number, revision, row["at"], snapshot._replace(assets=assets), task_lines, fate, start)
 
 
 def find_key(database: Database, file: str) -> str | None:

@@ -24,6 +24,8 @@ TIMES_OF_THE_RUN = {"updatedAt", "at"}
 OF_OTHER_COMMANDS = {"hint", "stateDir", "warning", "note", "resultFile", "changes", "todo", "ifSandboxed", "checks"}
 OF_OTHER_COMMANDS |= {"for", "action", "reason", "ok", "detail", "remedy"}
 ADDED_SINCE = {"reopened", "outcome", "unaddressed", "changedAssets", "changedFiles", "chosen", "files"}
+ADDED_SINCE |= {"missing", "references", "range", "symbol", "candidates", "lacks", "nearest", "base", "planned"}
+ADDED_SINCE |= {"unplanned", "untouched", "change", "added", "removed", "intent"}
 
 
 def said_by(name):

@@ -2,6 +2,7 @@ import re
 import shlex
 
 from plancanvas.harness.catalogue import shipped
+from tests.support.folders import git
 from tests.support.reviewer import APPROVE, comment
 
 SKILL = shipped("SKILL.md")
@@ -9,6 +10,7 @@ COMMANDS = re.findall(r"^ *plancanvas (.+)$", SKILL, re.M)
 
 
 def test_its_commands_take_a_plan_from_open_to_a_confirmed_approval(agent):
+    git(agent.folder, "init")
     plan, person = agent.open()
     replies = agent.write(re.search(r"```json\n(.*?)```", SKILL, re.S)[1], "replies.json")
     rounds = iter([comment("A remark", 3), APPROVE])
@@ -19,7 +21,7 @@ def test_its_commands_take_a_plan_from_open_to_a_confirmed_approval(agent):
             assert "--compact" in words
             person.send(next(rounds), revision=1)
         statuses[words[0]] = agent.run(*words).get("status")
-    assert statuses["check"] == "approved"
+    assert (statuses["check"], statuses["audit"]) == ("approved", "as-planned")
     assert "`backfill`" in agent.run("threads", plan)["threads"][0]["messages"][1]["text"]
 
 

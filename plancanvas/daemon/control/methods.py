@@ -111,6 +111,10 @@ class Methods:
             **_pending(live),
         } | ({"warning": warning} if warning else {})
 
+    async def on_missing(self, params: Fields, peer: int) -> Json:
+        """For `open`, which does not wait long for it."""
+        return await reports.missing(self._live(params))
+
     async def on_await(self, params: Fields, peer: int) -> Json:
         live = self._service.find(_file(params))
         if live is None:

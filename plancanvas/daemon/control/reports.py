@@ -1,6 +1,8 @@
 """A review as the agent is told of it: a delivery, the status, threads, history and the exported record."""
 
+import asyncio
 import os
+from contextlib import suppress
 
 from plancanvas.daemon.control.items import anchor_json, item_json, recorded_item_json
 from plancanvas.daemon.service.agent_side import Outcome
@@ -8,6 +10,7 @@ from plancanvas.daemon.service.delivery import Delivery
 from plancanvas.daemon.service.live_review import LiveReview
 from plancanvas.daemon.service.outcomes import outcomes_of
 from plancanvas.daemon.service.placed import Placed, place_messages
+from plancanvas.daemon.service.repository import references
 from plancanvas.errors import Json
 from plancanvas.joined import split_documents
 from plancanvas.review.delivery_rules import as_lapsed
@@ -15,6 +18,7 @@ from plancanvas.review.messages import Message, Verdict, approves
 from plancanvas.review.model import Phase, Review
 from plancanvas.review.standing import Standing
 
+MISSING_SECONDS = 3
 _OUTCOMES: dict[Outcome, Json] = {
     Outcome.FEEDBACK: {"status": "feedback"},
     Outcome.ENDED: {"status": "ended"},
@@ -62,6 +66,14 @@ def ending(standing: Standing) -> Json:
     if standing.has_lost_approval:
         result["warning"] = "The approval no longer holds: the plan has changed, or the person withdrew it."
     return result
+
+
+async def missing(live: LiveReview) -> Json:
+    revision, found = live.review.revision, []
+    with suppress(TimeoutError):
+        found = await asyncio.wait_for(references(live, revision), MISSING_SECONDS)
+    source = live.revisions.source(revision)
+    return {"references": [each.to_json(live.review.file, source) for each in found if each.status == "missing"]}
 
 
 async def threads(live: LiveReview) -> Json:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from plancanvas.daemon.service import reading
 from plancanvas.daemon.service.live_review import LiveReview
 from plancanvas.daemon.service.marks import note_assets
+from plancanvas.daemon.service.repository import start_now
 from plancanvas.daemon.service.service import Service
 from plancanvas.errors import Failure, Json
 from plancanvas.reserve import release_reserve
@@ -35,13 +36,14 @@ async def submit(service: Service, live: LiveReview, batch: Batch) -> Json:
         await live.file.refresh()  # it may have moved
     revision = await _revision_read(live, batch)
     assets = await _assets_read(live, batch, revision) if batch.approves else ()
+    start = await start_now(live) if batch.approves else None
     describers: dict[int, Describer] = {}
     items = []
     for posted in batch.items:
         origin = revision if posted.revision is None else _existing(live, posted.revision)
         content = await _completed(live, posted, origin, describers)
         if isinstance(content, Verdict) and content.approves:
-            content = replace(content, assets=assets)
+            content = replace(content, assets=assets, start=start)
         images = tuple(service.attachments.describe(live.key, name) for name in posted.images)
         items.append(Item(posted.label, replace(content, attachments=images), origin, posted.uid, posted.thread))
 

@@ -17,6 +17,7 @@ from plancanvas.textfile import format_of
 
 if TYPE_CHECKING:
     from plancanvas.compare.carry import Comparison
+    from plancanvas.compare.segments import Segmented
     from plancanvas.render.document import Document
 
 T = TypeVar("T")
@@ -90,16 +91,17 @@ class Revisions:
 
         return await self.derived("document", [revision], render)
 
-    async def comparison(self, old: int, new: int) -> "Comparison":
-        from plancanvas.compare.carry import Comparison
+    async def segmented(self, revision: int) -> "Segmented":
         from plancanvas.compare.segments import Segmented
 
-        async def segmented(revision: int) -> Segmented:
-            source = self.source(revision)
-            document = await self.document(revision) if source.format != "html" else None
-            return await self.derived("segments", [revision], lambda: Segmented(source.text, source.format, document))
+        source = self.source(revision)
+        document = await self.document(revision) if source.format != "html" else None
+        return await self.derived("segments", [revision], lambda: Segmented(source.text, source.format, document))
 
-        after, before = await segmented(new), await segmented(old)
+    async def comparison(self, old: int, new: int) -> "Comparison":
+        from plancanvas.compare.carry import Comparison
+
+        after, before = await self.segmented(new), await self.segmented(old)
         return await self.derived("comparison", [old, new], lambda: Comparison(before, after))
 
     def in_thread(self, work: Callable[[], T]) -> Awaitable[T]:

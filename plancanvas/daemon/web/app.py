@@ -6,7 +6,7 @@ from collections.abc import Callable
 from tornado import httpserver, web
 
 from plancanvas.daemon.service.service import Service
-from plancanvas.daemon.web import api, frame, links, pages, sockets
+from plancanvas.daemon.web import api, frame, links, pages, repository, sockets
 from plancanvas.mermaid import STATIC_DIR
 from plancanvas.settings import MEGABYTE, PING_SECONDS
 
@@ -28,6 +28,9 @@ def make_app(service: Service, touch: Callable[[], None]) -> web.Application:
             (rf"/api/session/{_KEY}/attachments", api.NewAttachment),
             (rf"/api/session/{_KEY}/attachments/([^/]+)", api.Attachment),
             (rf"/api/session/{_KEY}/link", links.Link),
+            (rf"/api/session/{_KEY}/references", repository.References),
+            (rf"/api/session/{_KEY}/code", repository.Code),
+            (rf"/api/session/{_KEY}/audit", repository.Audit),
             (rf"/picture/{_KEY}/([^/]+)/", frame.Picture, {"path": STATIC_DIR}),
             (rf"/plan/{_KEY}/([^/]+)/", frame.Reader),
             (rf"/plan/{_KEY}/([^/]+)/(.+)", frame.FramedFile, {"path": STATIC_DIR}),

@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from plancanvas.builds import page_build
 from plancanvas.daemon.service.live_review import LiveReview
+from plancanvas.daemon.service.repository import has_repository
 from plancanvas.daemon.service.service import Service
 from plancanvas.daemon.web import wire
 from plancanvas.mermaid import mermaid_sources
@@ -30,6 +31,7 @@ def review_state(service: Service, live: LiveReview) -> wire.Review:
         quotedFile=shlex.quote(review.file),
         project=os.path.basename(review.project),
         label=_label(review),
+        hasRepository=has_repository(live),
         format="html" if format_of(name) == "html" else "markdown",
         generation=review.generation,
         revision=review.revision,

@@ -1,9 +1,10 @@
 """Where a link in the plan leads, if not to the web."""
 
 import os
-from urllib.parse import quote
+import re
+from urllib.parse import quote, urlencode
 
-from plancanvas.assets import local_path, web_file
+from plancanvas.assets import local_path, picture_file, web_file
 from plancanvas.daemon.service.live_review import LiveReview
 from plancanvas.daemon.web import wire
 from plancanvas.daemon.web.base import Handler
@@ -17,14 +18,18 @@ _OPENS_IN_A_TAB = PICTURE_ENDINGS | {".htm", ".html", ".mp4", ".webm"}
 class Link(Handler):
     def post(self, key: str) -> None:
         live, request = self.review_for_reviewer(key), Fields(parse_json(self.request.body), "The request")
-        around = live.assets.around
-        file = around.file_at(local_path(request.name("document"), request.text("address")))
+        around, secret = live.assets.around, self.service.secrets.reader(key)
+        source, address = request.name("document"), re.sub(r":L?\d[-\dL]*$", "", request.text("address"))
+        named = local_path(source, address)
+        file = around.file_at(named)
         name = file.removeprefix(f"{around.root or around.folder}/")
         target, path = wire.LinkTarget(name=name, exists=os.path.exists(file)), os.path.relpath(file, around.folder)
         if (document := _document_at(live, file)) is not None:
             target["document"] = document
         elif os.path.isfile(file) and ending_of(file) in _OPENS_IN_A_TAB and web_file(around, path):
-            target["url"] = f"/plan/{key}/{self.service.secrets.reader(key)}/{quote(os.fsencode(path))}"
+            target["url"] = f"/plan/{key}/{secret}/{quote(os.fsencode(path))}"
+        elif os.path.isfile(file) and picture_file(around, named) and named in dict(live.asset_hashes):
+            target["url"] = f"/picture/{key}/{secret}/?{urlencode({'in': source, 'at': address}, errors='replace')}"
         self.write(dict(target))
 
 

@@ -32,6 +32,7 @@ class Review(TypedDict):
     quotedFile: str
     project: str
     label: str
+    hasRepository: bool
     format: Literal["markdown", "html"]
     generation: int
     revision: int
@@ -195,6 +196,55 @@ class LinkTarget(TypedDict):
     exists: bool
     document: NotRequired[str]
     url: NotRequired[str]
+
+
+class Reference(TypedDict):
+    """Something of the repository that the plan names at `span`. See `repo/references.py`."""
+
+    span: Span
+    text: str
+    status: Literal["found", "new", "missing"]
+    path: str
+    lines: tuple[int, int] | None
+    symbol: str
+    candidates: list[tuple[str, int]]
+    lacks: Literal["file", "lines", "symbol", ""]
+    nearest: str
+    # Where it is one of the plan's own.
+    document: str | None
+
+
+class References(TypedDict):
+    sha256: str
+    references: list[Reference]
+
+
+class Code(TypedDict):
+    """A file as lines of text and class, and rendered if it is Markdown. Or a folder's entries, or an error."""
+
+    path: str
+    lines: NotRequired[list[list[tuple[str, str]]]]
+    html: NotRequired[str]
+    entries: NotRequired[list[str]]
+    error: NotRequired[str]
+
+
+class Touched(TypedDict):
+    path: str
+    change: NotRequired[Literal["added", "modified", "deleted", "renamed"]]
+    added: NotRequired[int]
+    removed: NotRequired[int]
+    kind: NotRequired[Literal["lock", "test"]]
+
+
+class Audit(TypedDict):
+    """As the command prints it. With `error`, the lists are empty."""
+
+    planned: list[Touched]
+    unplanned: list[Touched]
+    untouched: list[Touched]
+    note: NotRequired[str]
+    error: NotRequired[str]
 
 
 class GonePush(TypedDict):

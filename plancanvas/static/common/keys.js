@@ -7,6 +7,7 @@ export const KEYS = [
   ["next-block", "j", t("keys.nextBlock")],
   ["previous-block", "k", t("keys.previousBlock")],
   ["comment", "c", t("keys.comment")],
+  ["reference", "o", t("keys.reference")],
   ["next-change", "n", t("changes.next")],
   ["previous-change", "p", t("changes.previous")],
   ["words", "w", t("keys.words")],

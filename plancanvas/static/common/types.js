@@ -27,6 +27,7 @@
  */
 
 /**
+ * @typedef {Pick<wire.Reference, "span" | "status"> & {index: number}} ShownReference
  * @typedef {{top: number, bottom: number, left: number}} Box
  * @typedef {{line: number, top?: number, y: number, hash: string}} Scroll `top` is where in the window that line is.
  *
@@ -37,6 +38,9 @@
  *   | {type: "pins", pins: Pin[], active: string | null}
  *   | {type: "reveal-pin", id: string}
  *   | {type: "reveal-line", line: number}
+ *   | {type: "references", references: ShownReference[]}
+ *   | {type: "reveal-reference", index: number}
+ *   | {type: "pick-reference"}
  *   | {type: "return-to", scroll: Scroll}
  *   | {type: "reveal-name", hash: string}
  *   | {type: "reveal-change", index: number}
@@ -45,7 +49,9 @@
  *   | {type: "print"}} ToFrame
  *
  * @typedef {{type: "shown", sha256: string, document: string}
- *   | {type: "link", address: string}
+ *   | {type: "link", address: string, reference?: number}
+ *   | {type: "reference", index: number}
+ *   | {type: "no-reference"}
  *   | {type: "no-such-name", name: string}
  *   | {type: "not-shown", error: string}
  *   | {type: "picked", sha256: string, anchor: Anchor, box: Box, exact: boolean, touch: boolean}

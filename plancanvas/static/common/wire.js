@@ -22,6 +22,7 @@
  * @property {string} quotedFile
  * @property {string} project
  * @property {string} label
+ * @property {boolean} hasRepository
  * @property {"markdown" | "html"} format
  * @property {number} generation
  * @property {number} revision
@@ -300,6 +301,56 @@
  * @property {boolean} exists
  * @property {string} [document]
  * @property {string} [url]
+ */
+
+/**
+ * Something of the repository that the plan names at `span`. See `repo/references.py`.
+ * @typedef {object} Reference
+ * @property {Span} span
+ * @property {string} text
+ * @property {"found" | "new" | "missing"} status
+ * @property {string} path
+ * @property {[number, number] | null} lines
+ * @property {string} symbol
+ * @property {Array<[string, number]>} candidates
+ * @property {"file" | "lines" | "symbol" | ""} lacks
+ * @property {string} nearest
+ * @property {string | null} document
+ */
+
+/**
+ * @typedef {object} References
+ * @property {string} sha256
+ * @property {Array<Reference>} references
+ */
+
+/**
+ * A file as lines of text and class, and rendered if it is Markdown. Or a folder's entries, or an error.
+ * @typedef {object} Code
+ * @property {string} path
+ * @property {Array<Array<[string, string]>>} [lines]
+ * @property {string} [html]
+ * @property {Array<string>} [entries]
+ * @property {string} [error]
+ */
+
+/**
+ * @typedef {object} Touched
+ * @property {string} path
+ * @property {"added" | "modified" | "deleted" | "renamed"} [change]
+ * @property {number} [added]
+ * @property {number} [removed]
+ * @property {"lock" | "test"} [kind]
+ */
+
+/**
+ * As the command prints it. With `error`, the lists are empty.
+ * @typedef {object} Audit
+ * @property {Array<Touched>} planned
+ * @property {Array<Touched>} unplanned
+ * @property {Array<Touched>} untouched
+ * @property {string} [note]
+ * @property {string} [error]
  */
 
 export {};

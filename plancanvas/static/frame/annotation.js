@@ -11,6 +11,7 @@ import { startLinks } from "./links.js";
 import { startOverlay } from "./overlay.js";
 import { startPins } from "./pins.js";
 import { startPointing } from "./pointing.js";
+import { startReferences } from "./references.js";
 import { startScrolling } from "./scrolling.js";
 
 /**
@@ -21,12 +22,19 @@ export function startAnnotation(surface, isOwnPage) {
   let isAnnotating = false;
   const overlay = startOverlay();
   startScrolling(surface);
-  startLinks(isOwnPage);
   const cursor = createCursor(surface);
+  const references = startReferences(surface, cursor.block);
+  startLinks(isOwnPage, references.indexOf);
   startChangeBars(surface, overlay);
   startChangeSight(surface, cursor.moveTo);
   const pins = startPins(surface, overlay);
-  const pointing = startPointing(surface, overlay, () => isAnnotating && Boolean(surface.sha256()), pins.idAt);
+  const pointing = startPointing(
+    surface,
+    overlay,
+    () => isAnnotating && Boolean(surface.sha256()),
+    pins.idAt,
+    references.opensAt,
+  );
 
   on("settings", ({ annotating }) => {
     isAnnotating = annotating;

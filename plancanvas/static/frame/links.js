@@ -4,8 +4,11 @@ import { decoded, isOnTheWeb } from "./addresses.js";
 import { on, tell } from "./channel.js";
 import { reveal } from "./scrolling.js";
 
-/** @param {boolean} isOwnPage Whether it is an HTML plan, whose scripts may route by the address. */
-export function startLinks(isOwnPage) {
+/**
+ * @param {boolean} isOwnPage Whether it is an HTML plan, whose scripts may route by the address.
+ * @param {(link: Element) => number | undefined} referenceOf
+ */
+export function startLinks(isOwnPage, referenceOf) {
   addEventListener("click", (event) => {
     const link = event.target instanceof Element && event.target.closest("a[href]");
     if (!(link instanceof HTMLAnchorElement) || event.defaultPrevented || link.hasAttribute("download")) return;
@@ -18,7 +21,7 @@ export function startLinks(isOwnPage) {
       return;
     }
     event.preventDefault();
-    tell({ type: "link", address });
+    tell({ type: "link", address, reference: referenceOf(link) });
   });
   on("reveal-name", ({ hash }) => goTo(hash));
 

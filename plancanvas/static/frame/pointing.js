@@ -22,8 +22,9 @@ function selectedRange() {
  * @param {Overlay} overlay
  * @param {() => boolean} isAnnotating
  * @param {(event: MouseEvent) => string | undefined} pinAt
+ * @param {(event: MouseEvent) => unknown} opensReference
  */
-export function startPointing(surface, overlay, isAnnotating, pinAt) {
+export function startPointing(surface, overlay, isAnnotating, pinAt, opensReference) {
   /** @type {Element | null} */
   let hovered = null;
   let isTouch = false;
@@ -61,7 +62,9 @@ export function startPointing(surface, overlay, isAnnotating, pinAt) {
   /** @param {MouseEvent} event */
   function pickableAt(event) {
     const isOurs = isAnnotating() && event.target instanceof Element && !overlay.isTargetOf(event);
-    return isOurs ? surface.pickable(/** @type {Element} */ (event.target), event.altKey) : null;
+    return isOurs && !opensReference(event)
+      ? surface.pickable(/** @type {Element} */ (event.target), event.altKey)
+      : null;
   }
 
   /** @param {Element | null} over */

@@ -55,6 +55,7 @@ export function startCommands(frame, timeline, stepping) {
       "next-block": () => stepBlock(1),
       "previous-block": () => stepBlock(-1),
       comment: () => frame.tell({ type: "pick" }),
+      reference: () => frame.tell({ type: "pick-reference" }),
       "next-change": () => stepping.step(1),
       "previous-change": () => stepping.step(-1),
       words: toggleWords,
@@ -68,8 +69,8 @@ export function startCommands(frame, timeline, stepping) {
       annotate: toggleAnnotating,
       print: startPrinting(frame),
       escape() {
+        update({ activeThread: null, pane: state.editing ? state.pane : null });
         closeBox();
-        update({ activeThread: null });
         flush();
         frame.focus();
       },

@@ -7,6 +7,7 @@
 import { whenChanged } from "../common/dom.js";
 import { currentDocument, pathOfAnchor } from "./model/documents.js";
 import { isReadOnly } from "./model/permissions.js";
+import { currentReferences } from "./model/references.js";
 import { changesInDocument, currentMarks, steppedIndex } from "./model/revisions.js";
 import { pins } from "./model/threads.js";
 import { unseenIds } from "./model/unseen.js";
@@ -21,6 +22,7 @@ export const SYNCED_KEYS = [
   "plan",
   "document",
   "sought",
+  "references",
   "marks",
   "messages",
   "comments",
@@ -59,6 +61,8 @@ export function createSync(tell) {
   let toldIds = new Set();
   let toldChanges = "";
   let tellUnseen = whenChanged(tell);
+  /** @type {State["references"]} */
+  let toldReferences = null;
   let toldStep = {
     stepped: state.stepped && toldSteps.has(state.stepped) && !wasStepCutShort() ? state.stepped : null,
     inSource: false,
@@ -86,6 +90,15 @@ export function createSync(tell) {
     toldChanges = "";
     tellPins = whenChanged(tell);
     tellUnseen = whenChanged(tell);
+    toldReferences = null;
+  }
+
+  /** @param {PlanDocument} document The frame learns where they stand and how, and nothing of the repository. */
+  function tellReferences({ offset, last }) {
+    if (toldReferences === state.references) return;
+    toldReferences = state.references;
+    const all = currentReferences(state).map(({ span, status }, index) => ({ span, status, index }));
+    tell({ type: "references", references: all.filter(({ span }) => span[0] > offset && span[0] <= last) });
   }
 
   function tellChanges() {
@@ -130,6 +143,7 @@ export function createSync(tell) {
     tellSight();
     const placed = pins(state)?.filter(({ anchor }) => pathOfAnchor(plan, anchor) === document.path);
     if (placed) tellPins({ type: "pins", pins: placed, active: state.editing ?? state.activeThread });
+    tellReferences(document);
     if (state.sought) tell(state.sought);
     update({ sought: null });
   };

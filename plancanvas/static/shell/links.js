@@ -7,7 +7,8 @@ import { t } from "../common/text.js";
 import { shortText } from "./model/anchors.js";
 import { currentDocument, linkedDocument } from "./model/documents.js";
 import { jumpTo } from "./navigation.js";
-import { request } from "./session.js";
+import { openReferenceAt, showCode } from "./references.js";
+import { ask } from "./repository.js";
 import { state, update } from "./store.js";
 
 /** @param {string} text */
@@ -28,24 +29,29 @@ function showLinked(path, address) {
   else jumpTo(path, null);
 }
 
-/** @param {string} address */
-async function follow(address) {
+/**
+ * @param {string} address
+ * @param {number} reference Its index, if the link is one.
+ */
+async function follow(address, reference) {
   update({ linkTrouble: null });
   const linked = linkedDocument(state, address);
   if (linked) return showLinked(linked.path, address);
-  const response = await request("/link", JSON.stringify({ document: currentDocument(state)?.path, address }));
-  if (!response?.ok) return explain(t("link.disconnected", { address }));
-  /** @type {LinkTarget} */
-  const { name, exists, document, url } = await response.json();
+  /** @type {LinkTarget | null} */
+  const target = await ask("/link", { document: currentDocument(state)?.path, address });
+  if (!target) return explain(t("link.disconnected", { address }));
+  const { name, exists, document, url } = target;
   if (document !== undefined) return showLinked(document, address);
   if (url) return void open(url + (/#.*/s.exec(address)?.[0] ?? ""), "_blank", "noopener,noreferrer");
+  if (openReferenceAt(reference)) return;
+  if (exists && state.review?.hasRepository) return showCode({ path: name, lines: null });
   return explain(exists ? t("link.outside", { name }) : t("link.missing", { name }));
 }
 
 /** @param {Frame} frame */
 export function startLinks(frame) {
   frame.listen((message) => {
-    if (message.type === "link") follow(shortText(message.address));
+    if (message.type === "link") follow(shortText(message.address), Number(message.reference));
     if (message.type === "no-such-name") explain(t("link.noSuchName", { name: shortText(message.name) }));
   });
 }

@@ -23,7 +23,7 @@ function enqueue(content) {
   // Saved as a batch before it leaves its boxes, so there is no moment at which it is nowhere.
   save("outbox", batch.id, batch);
   for (const comment of batch.comments) save("comments", comment.uid, null);
-  for (const { box } of batch.drafts) save("drafts", box, null);
+  for (const { box, draft } of batch.drafts) if (draftIn(state, box).uid === draft.uid) save("drafts", box, null);
   // A full storage has just got that much room back.
   saved.saveAgain();
 }
@@ -60,6 +60,12 @@ export async function sendAll(rest = {}) {
 export async function sendOne(box) {
   await uploadsDone();
   dispatch([], [box]);
+}
+
+/** @param {string} text For the chat, apart from whatever is being written. */
+export function sendWords(text) {
+  const draft = { uid: crypto.randomUUID(), text, attachments: [] };
+  if (!isReadOnly(state)) enqueue({ drafts: [{ box: "message", draft }] });
 }
 
 export function withdrawApproval() {

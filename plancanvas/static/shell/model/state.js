@@ -1,7 +1,7 @@
 /** All the shell's state. The rest of this folder is functions of it, and needs no DOM. */
 
 /** @import { Anchor, Box, Message, Plan, Scroll, ToFrame } from "../../common/types.js" */
-/** @import { MarksPush, Review, Revision, RoundPush } from "../../common/wire.js" */
+/** @import { Audit, Code, MarksPush, Reference, References, Review, Revision, RoundPush } from "../../common/wire.js" */
 
 /**
  * What stands in a box.
@@ -65,6 +65,15 @@
  * @property {boolean} isPointedOut Whether Approve has warned of that.
  */
 
+/**
+ * What the pane beside the plan shows of the repository.
+ * @typedef {object} CodeView
+ * @property {string} path Empty where there is no file to show.
+ * @property {[number, number] | null} lines
+ * @property {Reference} [reference] What in the plan led here.
+ * @property {string} [sha256] Of the text that the reference is in.
+ */
+
 /** @typedef {{url: string, isOwnPage: boolean, document: string, sha256: string, assetsVersion: number}} FramePage */
 /** @typedef {ReturnType<typeof initialState>} State */
 
@@ -83,6 +92,15 @@ export function initialState() {
     round: /** @type {RoundPush | null} */ (null),
     /** The hash of each that the plan has loaded. The version rises when one changes, and not when one is added. */
     assets: { hashes: /** @type {Record<string, string>} */ ({}), version: 0 },
+
+    // From the repository, when asked.
+    references: /** @type {References | null} */ (null),
+    audit: /** @type {Audit | null} */ (null),
+    pane: /** @type {CodeView | "audit" | null} */ (null),
+    /** The file in the pane, once it has come. */
+    code: /** @type {Code | null} */ (null),
+    /** Its lines that a quote would take. */
+    pickedLines: /** @type {[number, number] | null} */ (null),
 
     // Kept in the browser's storage.
     comments: /** @type {Map<string, Comment>} */ (new Map()),

@@ -2,11 +2,13 @@
 
 /** @import { RunCommand } from "../commands.js" */
 /** @import { Daemon } from "../daemon.js" */
+/** @import { ReferenceActions } from "../references.js" */
 
 import { button, byId, element, fill, setText, whenChanged } from "../../common/dom.js";
 import { t } from "../../common/text.js";
 import { showsHtml } from "../model/documents.js";
 import { isReadOnly } from "../model/permissions.js";
+import { notFound } from "../model/references.js";
 import { revisionDescriber } from "../model/revision-names.js";
 import { currentMarks, steppedIndex } from "../model/revisions.js";
 import { state, update, watch } from "../store.js";
@@ -49,8 +51,9 @@ function revisionPicker(label, key, nameOf) {
 /**
  * @param {RunCommand} runCommand
  * @param {Daemon} daemon
+ * @param {ReferenceActions} references
  */
-export function startToolbar(runCommand, daemon) {
+export function startToolbar(runCommand, daemon, references) {
   /**
    * @param {Parameters<typeof button>[0]} content
    * @param {string} command
@@ -90,14 +93,22 @@ export function startToolbar(runCommand, daemon) {
   const annotate = commandButton(element("span", {}, t("toolbar.annotate")), "annotate", t("toolbar.annotate"));
   annotate.prepend(icon("pen"));
   annotate.id = "annotate";
+  const missing = button("", references.showNextNotFound, { id: "not-found", class: "quiet" });
   fill(
     byId("toolbar"),
     outline,
     element("span", { class: "group" }, ...modes.map(({ control }) => control)),
     revision.select,
     changes,
+    missing,
     annotate,
   );
+
+  watch(["references", "plan", "review"], () => {
+    const count = notFound(state).length;
+    missing.hidden = !count;
+    setText(missing, t("reference.notFound", { count }));
+  });
 
   watch(
     [

@@ -1,0 +1,100 @@
+"""`refs` and `audit`. They need no daemon, and with `--base` no stored review.
+
+Importing the renderer takes about as long as git does in a huge repository, so git runs meanwhile.
+"""
+
+from __future__ import annotations
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+
+from plancanvas.assets import Surroundings
+from plancanvas.commands.guidance import missing_in_words
+from plancanvas.commands.invocation import Invocation
+from plancanvas.commands.offline import stored_review
+from plancanvas.commands.opening import project_of
+from plancanvas.errors import Failure, Json
+from plancanvas.git import repository_of
+from plancanvas.joined import is_joined
+from plancanvas.planfile import plan_text, read_plan
+from plancanvas.repo.files import Files, require_repository
+from plancanvas.repo.line_of_work import approved_start, other_worktrees, require_same_worktree
+from plancanvas.repo.report import audit_markdown
+from plancanvas.repo.working_tree import WorkingTree
+from plancanvas.review.start import Start
+from plancanvas.textfile import format_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from plancanvas.compare.segments import Segmented
+
+_AFTER_AUDIT = {
+    "as-planned": "The files that changed are those that the plan names. That is no proof that the work is done.",
+    "differs": "In your report, say why each unplanned file without a `kind` changed, and each untouched one did not.",
+}
+
+
+def refs(call: Invocation) -> Json:
+    content = read_plan(call.file)
+    around = Surroundings.of(call.file, project_of(call), call.settings.state_dir)
+    try:
+        require_repository(around)
+        with ThreadPoolExecutor() as background:
+            files = background.submit(lambda: Files(around.root).with_untracked())
+            from plancanvas.repo.mentions import mentions_in
+            from plancanvas.repo.references import references_of
+
+            source = _source(call.file, content)
+            judged = references_of(mentions_in(source), around, files.result())
+        found = [each.to_json(call.file, source) for each in judged]
+    except Failure as failure:
+        return {"references": [], "note": f"Nothing was looked up. {failure}"}
+    missing = sum(each["status"] == "missing" for each in found)
+    return {"references": found} | ({"next_step": missing_in_words(missing)} if missing else {})
+
+
+def audit_plan(call: Invocation) -> Json | str:
+    result = audit_json(call)
+    call.exit_code = int(call.arguments["strict"] and result["status"] == "differs")
+    return audit_markdown(result, os.path.basename(call.file)) if call.arguments["format"] == "md" else result
+
+
+def audit_json(call: Invocation) -> Json:
+    result = _since_approval(call) if call.arguments["base"] is None else _since_ref(call, call.arguments["base"])
+    return result | {"next_step": _AFTER_AUDIT[result["status"]]}
+
+
+def _since_approval(call: Invocation) -> Json:
+    review, state_dir = stored_review(call), call.settings.state_dir
+    around = Surroundings.of(call.file, review.project if review else project_of(call), state_dir)
+    require_repository(around)
+    start = approved_start(review)
+    assert review and review.approval
+    require_same_worktree(around.root, repository_of(os.getcwd()))
+    # The text that was approved: an agent could write what it has done into the plan.
+    return _audit(review.approval.snapshot.content, around, start, (call.file, *review.former_files, state_dir))
+
+
+def _since_ref(call: Invocation, ref: str) -> Json:
+    content = read_plan(call.file)
+    around, here = Surroundings.of(call.file, project_of(call), call.settings.state_dir), repository_of(os.getcwd())
+    require_repository(around)
+    if here != around.root and here in other_worktrees(around.root):
+        plan, folder = (path.replace(around.root, here, 1) for path in (around.plan, around.folder))
+        around = Surroundings(plan, folder, here, "")
+    return _audit(content, around, ref, (around.plan, call.settings.state_dir))
+
+
+def _audit(content: bytes, around: Surroundings, since: Start | str, own: tuple[str, ...]) -> Json:
+    with ThreadPoolExecutor() as background:
+        tree = background.submit(WorkingTree, around.root)
+        from plancanvas.repo.audit import audit
+        from plancanvas.repo.mentions import mentions_in
+
+        return audit(mentions_in(_source(around.plan, content)), around, tree.result(), since, own)
+
+
+def _source(plan: str, content: bytes) -> Segmented:
+    from plancanvas.compare.segments import Segmented
+
+    return Segmented(plan_text(content), "folder" if is_joined(content) else format_of(plan))

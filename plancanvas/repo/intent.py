@@ -1,0 +1,119 @@
+"""What a plan says that it will do to a file or symbol, read from the words around the name."""
+
+import re
+from bisect import bisect_right
+from typing import Literal
+
+from plancanvas.repo.passages import Passage
+
+# `read` is a file that is only pointed to, in a place where the others are changed.
+Intent = Literal["create", "change", "delete", "read", ""]
+
+_WORDS: dict[Intent, str] = {
+    "read": r"read(?:-only)?|see|refer(?:ences?)?|follow|mirror|patterns?|unchanged|untouched|no changes?|keep|reuse"
+    r"|existing|参考|参照|不变|変更なし",
+    "create": r"creat(?:es?|ed|ing)|new|add(?:s|ed|ing)?|writes?|introduces?|scaffold|generates?|extract"
+    r"|新建|新增|创建|添加|新規|作成|追加|新設",
+    "delete": r"delet(?:es?|ed|ing)|remov(?:es?|ed|ing)|drop|删除|移除|削除",
+    "change": r"modif(?:y|ies|ied|ications?)|updat(?:es?|ed|ing)|edit(?:s|ed)?|chang(?:es?|ed)|extend|refactor"
+    r"|rewrite|patch|touch(?:ed)?|fix|adjust|renam(?:e|ed)|moved?|修改|更新|変更|修正",
+}
+_VERB = re.compile(
+    "|".join(rf"(?P<{name}>(?<![A-Za-z])(?:{words})(?![A-Za-z]))" for name, words in _WORDS.items()), re.I
+)
+# What may stand between a verb and the name that it acts on.
+_FILLER = re.compile(
+    r"(?:[\s:：*\"'(（|,、\0]|(?:the|an?|and|both|its|own|new|tests?|files?|modules?|scripts?|director(?:y|ies)|folder"
+    r"|helpers?|functions?|methods?|class|shared|at|called|named|文件|了)\b)*",
+    re.I,
+)
+_NEGATION = re.compile(r"(?:\bnot?|n't|\bnever|\bno longer|\bwithout|不要?|无需)\s*(?:need to\s+)?$", re.I)
+_INTO = re.compile(r"\b(?:to|in|into|from|inside|at|under)\s+(?:the\s+|an?\s+)?(?:new\s+)?$|[在到]\s*$", re.I)
+_SENTENCE_END = re.compile(r"[.;!?。；](?:\s|$)|[。；]|\n")
+# As in `a.py (new)`, `a.py # NEW` and `a.py — delete`.
+_REMARK = re.compile(r"[\s*:]*(?:[(\[（#←—–-]|//|<-+)+\s*")
+_FILE_WORD = re.compile(r"\bfiles?\b|\bmodules?\b|文件|ファイル", re.I)
+_LABEL_CHARS = 50
+_VERB_CELL_CHARS = 12
+
+
+def intent_at(passage: Passage, masked: str, start: int, end: int) -> Intent:
+    """`masked` is the passage's text with NULs for all names, so that `add.py` is no verb."""
+    sentence_start = max(
+        (found.end() for found in _SENTENCE_END.finditer(masked, max(start - 300, 0), start)),
+        default=max(start - 300, 0),
+    )
+    before, after = masked[sentence_start:start], masked[end : end + 60].partition("\n")[0]
+    if (remark := _REMARK.match(after)) and (intent := _remarked(after[remark.end() :])):
+        return intent
+    if passage.is_listing:
+        return ""
+    if intent := _governed(before) or _said_after(after):
+        return intent
+    if passage.cell_starts:
+        return _of_row(passage, masked, start)
+    starts_passage = _FILLER.fullmatch(masked[:start]) is not None
+    return _of_list(passage) if starts_passage else ""
+
+
+def _intent_of(found: re.Match[str] | None) -> Intent:
+    return next((name for name in _WORDS if found and found[name]), "")
+
+
+def _remarked(words: str) -> Intent:
+    """ "(new)" is said of the file, and "(add a flag)" of what is in it."""
+    verb = _VERB.match(words)
+    if verb is None:
+        return ""
+    rest = _FILE_WORD.sub("", words[verb.end() :]).strip()
+    is_all = not rest[:1].isalnum() and rest[:1] != "\0"
+    return _intent_of(verb) if is_all or verb["read"] else "change"
+
+
+def _governed(before: str) -> Intent:
+    """By the last verb before it in its sentence."""
+    verb = next(reversed(list(_VERB.finditer(before))), None)
+    if verb is None:
+        return ""
+    if _NEGATION.search(before[: verb.start()]):
+        return "read"
+    between = before[verb.end() :]
+    if _FILLER.fullmatch(between):
+        return _intent_of(verb)
+    if verb["create"] and between.endswith(" at ") and not verb[0].lower().startswith("add"):
+        return "create"
+    is_order = not verb["read"] and not before[: verb.start()].strip("\0 |*[]0123456789.TPUS")
+    return "change" if is_order and _INTO.search(between) else ""
+
+
+def _said_after(after: str) -> Intent:
+    """Japanese puts the verb last."""
+    particle = re.match(r"\s*([をにへ])\s*", after)
+    intent = _intent_of(particle and _VERB.match(after, particle.end()))
+    return "change" if particle and intent == "create" and particle[1] != "を" else intent
+
+
+def _of_row(passage: Passage, masked: str, start: int) -> Intent:
+    """Only the first name of a row is its subject. Another cell may be just a verb."""
+    cells = [cell.strip() for cell in masked.split(" | ")[1:]]
+    own = bisect_right(passage.cell_starts, start) - 1
+    if any("\0" in cell for cell in cells[:own]):
+        return ""
+    others = [cell for index, cell in enumerate(cells) if index != own]
+    said = [(cell, intent) for cell in others if (intent := _remarked(cell))]
+    for cell, intent in said:
+        if len(cell) < _VERB_CELL_CHARS or cell.isupper():
+            return intent
+    if any(_intent_of(_VERB.match(column)) == "change" for column in passage.segment.unit.columns):
+        return said[0][1] if said else "change"
+    return _of_list(passage)
+
+
+def _of_list(passage: Passage) -> Intent:
+    """By a label above it, such as "Files to create"."""
+    for label in (*passage.lead_ins, passage.heading):
+        verbs = {_intent_of(verb) for verb in _VERB.finditer(label)} if len(label) <= _LABEL_CHARS else set()
+        is_bare = not _VERB.sub("", label).strip(" :：")
+        if verbs and (is_bare or _FILE_WORD.search(label)):
+            return "read" if "read" in verbs and "change" not in verbs else verbs.pop() if len(verbs) == 1 else "change"
+    return ""

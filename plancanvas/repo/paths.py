@@ -1,0 +1,33 @@
+"""What a path in a plan may mean in the repository."""
+
+import os
+import posixpath
+
+from plancanvas.assets import Surroundings
+from plancanvas.repo.mentions import Mention
+
+
+def meanings_of(mention: Mention, around: Surroundings) -> list[str]:
+    """From the repository's top, the likeliest first. None leads out of it."""
+    path, top = mention.path, around.root
+    beside = posixpath.join(around.folder, posixpath.dirname(mention.document))
+    if path.startswith("/"):
+        is_from_top = mention.form == "link" or os.path.lexists(top + path)
+        real = os.path.join(os.path.realpath(posixpath.dirname(path)), posixpath.basename(path))
+        files = [real] if real.startswith(f"{top}/") else [top + path] * is_from_top
+    else:
+        is_beside = mention.form == "link" or path.startswith("../")
+        starts = [beside, around.workplace, top] if is_beside else [top, around.workplace, beside]
+        files = [posixpath.join(start, path) for start in starts if start]
+    inside = (file for file in map(posixpath.normpath, files) if file.startswith(f"{top}/"))
+    return list(dict.fromkeys(file.removeprefix(f"{top}/") for file in inside))
+
+
+def is_partial(mention: Mention) -> bool:
+    """Whether it may be only the end of a path."""
+    return mention.form != "link" and not mention.path.startswith(("/", "./", "../"))
+
+
+def is_same_file(one: str, other: str) -> bool:
+    """Where either may be written in part."""
+    return f"/{one}".endswith(f"/{other}") or f"/{other}".endswith(f"/{one}")

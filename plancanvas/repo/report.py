@@ -1,0 +1,34 @@
+"""An audit as Markdown, for a pull request."""
+
+from plancanvas.errors import Json
+from plancanvas.review.export import as_words
+
+_KINDS = {"lock": "lock file", "test": "test of a planned file"}
+_LIMIT = "This compares files only. That the planned files have changed is no proof that the planned work was done."
+
+
+def audit_markdown(audit: Json, name: str) -> str:
+    verdict = "as planned" if audit["status"] == "as-planned" else "differs from the plan"
+    base = f"`{audit['base'][:12]}`" if audit["base"] else "the empty repository"
+    sections = {
+        "Changed, but not in the plan": [each for each in audit["unplanned"] if "kind" not in each],
+        "In the plan, but not changed": audit["untouched"],
+        "Changed along with planned files": [each for each in audit["unplanned"] if "kind" in each],
+        "Changed as planned": audit["planned"],
+    }
+    parts = [
+        f"## Files touched: {verdict}",
+        f"{as_words(name)}, compared with {base}.",
+        as_words(audit.get("note", "")),
+    ]
+    for heading, entries in sections.items():
+        parts += [f"### {heading} ({len(entries)})", "\n".join(map(_item, entries))] if entries else []
+    return "\n\n".join(filter(None, [*parts, _LIMIT])) + "\n"
+
+
+def _item(entry: Json) -> str:
+    what = (
+        f"renamed from {as_words(entry['from'])}" if "from" in entry else entry.get("change") or f"to {entry['intent']}"
+    )
+    lines = f"+{entry['added']} −{entry['removed']}" if "added" in entry else ""
+    return f"- {as_words(entry['path'])}: " + ", ".join(filter(None, [what, lines, _KINDS.get(entry.get("kind", ""))]))

@@ -1,0 +1,70 @@
+"""How paths, line ranges and symbols are written."""
+
+import re
+from typing import NamedTuple
+from urllib.parse import unquote
+
+# A name with another ending is linked where it exists, and never said to be missing.
+_ENDINGS = """astro bash bat c cc cfg cjs clj cmake conf cpp cs css csv cts dart erb ex exs gradle go graphql h hh hpp
+hs html inc ini ipynb java jl js json jsonc jsonl jsx kt kts less lock lua m md mdc mdx mjs mk mlir mm mod mts nix php
+plist prisma proto ps1 py pyi r rb rs rst sass scala scss sh sql svelte svg swift td tf toml ts tsx txt vue xml yaml yml
+zig zsh"""
+KNOWN_ENDINGS = frozenset(_ENDINGS.split())
+
+_LINES = r"(?::L?|#L)(?P<first>\d{1,7})(?:\s?[-–~]\s?L?(?P<last>\d{1,7})|:\d+)?(?:,\s?\d+(?:-\d+)?)*"
+_SYMBOL = r"(?:::|[#:])(?P<symbol>[A-Za-z_][\w.:]*)(?:\(.*\))?"
+_WRITTEN = re.compile(rf"(?P<path>[^:#]+?)(?:{_LINES}|{_SYMBOL}|#[\w-]*)?")
+_PATH = re.compile(r"(?:[\w.@+-]|[(\[][\w.\[\]-]+[)\]]|/|(?<=\w) (?=\w))+")
+_BARE = re.compile(r"[\w.@+\[\]-]*[\w\]]\.[A-Za-z]\w{0,11}|\.[a-z][\w.-]+|[A-Z]\w*file|LICENSE|CODEOWNERS")
+_CALL = re.compile(r"(?:await |new )?(?P<name>[A-Za-z_$][\w$]*(?:(?:\.|::|->|#)[A-Za-z_$][\w$]*)*)(?P<call>\(.*\))?;?")
+_LINES_IN_WORDS = re.compile(r"[\s,(]*(?:at |around |~)?(?:lines? ~?|L)(\d{1,7})(?:\s?[-–]\s?L?(\d{1,7}))?\b")
+# Wider than a path, so that a glob, a placeholder or an address is taken whole, and then passed over.
+WORD = re.compile(r"[A-Za-z0-9_./@+~$%*?=&#:<>{}\[\]\\–-]+(?:\(\))?")
+
+
+class WrittenPath(NamedTuple):
+    path: str
+    lines: tuple[int, int] | None = None
+    symbol: str = ""
+
+    @property
+    def has_known_ending(self) -> bool:
+        stem, _, ending = self.path.rpartition("/")[2].rpartition(".")
+        return bool(stem) and ending in KNOWN_ENDINGS
+
+
+def read_path(written: str) -> WrittenPath | None:
+    if written.startswith("file:"):
+        written = "/" + unquote(written.removeprefix("file:")).removeprefix("//localhost").lstrip("/")
+    found = _WRITTEN.fullmatch(written) if len(written) < 300 else None
+    if found is None or not _PATH.fullmatch(path := found["path"]) or "..." in path.replace("[...", "") or "//" in path:
+        return None
+    if not (
+        "/" in path.strip("./")
+        or path.endswith("/")
+        or _BARE.fullmatch(path.lstrip("/").removeprefix("./").replace("../", ""))
+    ):
+        return None
+    lines = _ordered(found["first"], found["last"]) if found["first"] else None
+    return WrittenPath(path, lines, found["symbol"] or "") if path.strip("./") else None
+
+
+def lines_after(text: str, end: int) -> tuple[int, int] | None:
+    """As in "a.py (lines 12-30)"."""
+    found = _LINES_IN_WORDS.match(text, end)
+    return _ordered(found[1], found[2]) if found else None
+
+
+def read_symbol(written: str) -> tuple[str, bool] | None:
+    """Its name, and whether it is written as a call."""
+    found = _CALL.fullmatch(written) if len(written) < 300 else None
+    return (found["name"], bool(found["call"])) if found else None
+
+
+def names_in(symbol: str) -> list[str]:
+    """Of `Order.total`, what it belongs to and itself."""
+    return re.split(r"\.|::?|->|#", symbol)
+
+
+def _ordered(first: str, last: str | None) -> tuple[int, int]:
+    return int(first), max(int(first), int(last or 0))

@@ -1,0 +1,75 @@
+/** What the plan names in its repository, and what the person can say of it. */
+
+/** @import { Code, Reference } from "../../common/wire.js" */
+/** @import { State } from "./state.js" */
+
+import { t } from "../../common/text.js";
+
+const MAX_QUOTED_LINES = 200;
+
+/**
+ * Once they are those of the plan on screen.
+ * @param {State} state
+ */
+export function currentReferences({ references, plan }) {
+  return references && references.sha256 === plan?.sha256 ? references.references : [];
+}
+
+/**
+ * Each thing once, however often the plan names it. None once the work has begun, which deletes and renames files.
+ * @param {State} state
+ */
+export function notFound(state) {
+  if (state.review?.approval.status === "approved") return [];
+  const missing = currentReferences(state).filter(({ status }) => status === "missing");
+  const alike = Map.groupBy(
+    missing,
+    ({ path, lacks, symbol, lines }) => `${path} ${symbol} ${lacks === "lines" && lines}`,
+  );
+  return [...alike.values()].flatMap((group) => group.slice(0, 1));
+}
+
+/**
+ * What is wrong, as a sentence that can also go to the agent.
+ * @param {Reference} reference
+ */
+export function lackInWords({ lacks, path, symbol, lines, nearest }) {
+  const [first = 0, last = 0] = lines ?? [];
+  const sentences = {
+    file: t("reference.noFile", { path }),
+    lines:
+      first === last ? t("reference.noLine", { path, line: first }) : t("reference.noLines", { path, first, last }),
+    symbol: path ? t("reference.noSymbolIn", { path, symbol }) : t("reference.noSymbol", { symbol }),
+    "": "",
+  };
+  return [sentences[lacks], nearest && t("reference.nearest", { nearest })].filter(Boolean).join(" ");
+}
+
+/**
+ * @param {Code} code
+ * @param {[number, number]} lines
+ */
+export function quoteOfCode({ path, lines: all = [] }, [first, asked]) {
+  const last = Math.min(asked, all.length, first + MAX_QUOTED_LINES - 1);
+  const text = all
+    .slice(first - 1, last)
+    .map((line) => line.map(([words]) => words).join(""))
+    .join("\n");
+  const fence = "`".repeat(Math.max(2, ...[...text.matchAll(/`+/g)].map(([run]) => run.length)) + 1);
+  return `${path}:${first === last ? first : `${first}-${last}`}\n${fence}\n${text}\n${fence}\n`;
+}
+
+/**
+ * @param {State} state
+ * @returns {{changed: number, surprises: number, added: number, removed: number} | null} Null where it does not apply.
+ */
+export function auditSummary({ audit, review }) {
+  if (!audit || !review || review.approval.status === "unapproved") return null;
+  const touched = [...audit.planned, ...audit.unplanned];
+  return {
+    changed: touched.length,
+    surprises: audit.unplanned.filter(({ kind }) => !kind).length,
+    added: touched.reduce((sum, { added = 0 }) => sum + added, 0),
+    removed: touched.reduce((sum, { removed = 0 }) => sum + removed, 0),
+  };
+}

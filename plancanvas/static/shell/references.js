@@ -1,0 +1,114 @@
+/** What the person does with a reference: opens it beside the plan, quotes from it, or tells the agent of it. */
+
+/** @import { Reference } from "../common/wire.js" */
+/** @import { Frame } from "./frame.js" */
+/** @import { CodeView } from "./model/state.js" */
+/** @import { CommentBox } from "./views/comment-box.js" */
+
+import { byId } from "../common/dom.js";
+import { t } from "../common/text.js";
+import { editComment, startComment } from "./comments.js";
+import { editedComment, newComment } from "./model/comments.js";
+import { documentAt } from "./model/documents.js";
+import { draftIn } from "./model/drafts.js";
+import { currentReferences, lackInWords, notFound, quoteOfCode } from "./model/references.js";
+import { jumpTo, showDocument } from "./navigation.js";
+import { ask } from "./repository.js";
+import { editDraft, save } from "./saved.js";
+import { around } from "./stepping.js";
+import { flush, state, update } from "./store.js";
+import { announce } from "./views/attention.js";
+
+/** @typedef {ReturnType<typeof startReferences>} ReferenceActions */
+
+/** @param {CodeView} pane */
+export async function showCode(pane) {
+  update({ pane, code: null, pickedLines: pane.lines, linkTrouble: null });
+  const { path, lines } = pane;
+  const code = path && ((await ask("/code", { path, line: lines?.[0] })) ?? { path, error: t("pane.disconnected") });
+  if (code && state.pane === pane) update({ code });
+}
+
+/** @param {Reference} reference */
+export function openReference(reference) {
+  const { status, lacks, path, lines, document } = reference;
+  if (status === "found" && document) {
+    const offset = state.plan?.documents.find((each) => each.path === document)?.offset ?? 0;
+    return jumpTo(document, lines && { type: "reveal-line", line: offset + lines[0] });
+  }
+  const hasFile = status !== "new" && lacks !== "file";
+  return showCode({ path: hasFile ? path : "", lines, reference, sha256: state.references?.sha256 });
+}
+
+/** @param {number} index */
+export function openReferenceAt(index) {
+  const reference = currentReferences(state)[index];
+  if (reference) openReference(reference);
+  return Boolean(reference);
+}
+
+function codeView() {
+  return state.pane === "audit" ? null : state.pane;
+}
+
+function commentOnReference() {
+  const { reference, sha256 = "" } = codeView() ?? {};
+  if (!reference) return null;
+  const { span, text } = reference;
+  const file = documentAt(state.plan, span[0])?.path || undefined;
+  return newComment(state, sha256, { span, selector: "", tag: "text", snippet: text, textRange: { text }, file });
+}
+
+/**
+ * @param {Frame} frame
+ * @param {CommentBox} commentBox
+ */
+export function startReferences(frame, commentBox) {
+  frame.listen((message) => {
+    if (message.type === "reference") openReferenceAt(Number(message.index));
+    if (message.type === "no-reference") announce(t("announce.noReferences"));
+  });
+
+  function comment() {
+    const fresh = editedComment(state) ? null : commentOnReference();
+    if (fresh) startComment(fresh);
+    flush();
+    commentBox.focus(false);
+  }
+
+  /** @param {string} text */
+  const below = (text) => (text.trim() ? `${text.trimEnd()}\n\n` : "");
+
+  return {
+    comment,
+
+    /** Into the comment that is being written, a new one on the reference, or else the message box. */
+    quote() {
+      if (!state.code || !state.pickedLines) return;
+      const quote = quoteOfCode(state.code, state.pickedLines);
+      comment();
+      const edited = editedComment(state);
+      if (edited) editComment(edited.uid, { text: below(edited.text) + quote });
+      else editDraft("message", { text: below(draftIn(state, "message").text) + quote });
+      flush();
+      if (!edited) byId("message").querySelector("textarea")?.focus();
+    },
+
+    tellAgent() {
+      const [fresh, reference] = [commentOnReference(), codeView()?.reference];
+      if (!fresh || !reference) return;
+      save("comments", fresh.uid, { ...fresh, text: lackInWords(reference), queued: true });
+      announce(t("announce.commentAdded"));
+    },
+
+    showNextNotFound() {
+      const all = notFound(state);
+      const shown = all.findIndex(({ span }) => String(span) === String(codeView()?.reference?.span));
+      const next = all[around(shown, 1, all.length)];
+      if (!next) return;
+      openReference(next);
+      const index = currentReferences(state).indexOf(next);
+      showDocument(documentAt(state.plan, next.span[0])?.path ?? "", { type: "reveal-reference", index });
+    },
+  };
+}

@@ -1,0 +1,63 @@
+/** Asks the daemon about the repository, while the page is in view. Nothing watches its tree. */
+
+import { whenChanged } from "../common/dom.js";
+import { shownHash } from "./model/revisions.js";
+import { request } from "./session.js";
+import { state, update, watch } from "./store.js";
+
+const AUDIT_MS = 2000;
+// git is left alone for so many times as long as it took.
+const REST = 10;
+
+/**
+ * @param {string} route
+ * @param {object} question
+ * @returns {Promise<any>} Null where the daemon does not answer.
+ */
+export async function ask(route, question) {
+  const response = await request(route, JSON.stringify(question));
+  return response?.ok ? response.json().catch(() => null) : null;
+}
+
+function canAsk() {
+  return state.review?.hasRepository && state.connection === "open" && document.visibilityState === "visible";
+}
+
+/** Only once the plan is on screen, so that it is never waited for. */
+export async function lookUpReferences() {
+  const sha256 = shownHash(state);
+  const references = canAsk() && sha256 && (await ask("/references", { sha256 }));
+  const isNews = JSON.stringify(references) !== JSON.stringify(state.references);
+  if (references && isNews && sha256 === shownHash(state)) update({ references });
+}
+
+export function startRepository() {
+  let timer = 0;
+  let isAuditing = false;
+
+  async function audit() {
+    if (isAuditing) return;
+    clearTimeout(timer);
+    if (state.review?.approval.status === "unapproved") return update({ audit: null });
+    if (!canAsk()) return;
+    const started = performance.now();
+    isAuditing = true;
+    const answer = await ask("/audit", {});
+    isAuditing = false;
+    if (answer) update({ audit: answer });
+    timer = setTimeout(audit, Math.max(AUDIT_MS, REST * (performance.now() - started)));
+  }
+
+  const lookUpOnce = whenChanged(lookUpReferences);
+  const auditOnce = whenChanged(audit);
+  // The agent may have touched files by the time that it speaks.
+  watch(["shown", "connection", "messages", "review"], () => {
+    const spoken = [...state.messages.values()].filter((message) => message.fromAgent).length;
+    lookUpOnce([shownHash(state), state.connection, spoken, state.review?.file]);
+    auditOnce([state.review?.approval, state.connection]);
+  });
+  document.addEventListener("visibilitychange", () => {
+    lookUpReferences();
+    audit();
+  });
+}

@@ -1,0 +1,86 @@
+/** What has been touched since the approval: its sum in the header, and its files in the pane. */
+
+/** @import { Audit, Touched } from "../../common/wire.js" */
+
+import { button, byId, element, fill, whenChanged } from "../../common/dom.js";
+import { t } from "../../common/text.js";
+import { auditSummary } from "../model/references.js";
+import { showCode } from "../references.js";
+import { sendWords } from "../sending.js";
+import { state, update, watch } from "../store.js";
+
+const MAX_ROWS = 500;
+const NAMES = {
+  added: t("audit.added"),
+  modified: "",
+  deleted: t("audit.deleted"),
+  renamed: t("audit.renamed"),
+  lock: t("audit.lock"),
+  test: t("audit.test"),
+};
+
+/** @param {{added?: number, removed?: number}} counts */
+function lineCounts({ added, removed }) {
+  const parts = [element("span", { class: "more" }, `+${added}`), element("span", { class: "less" }, `−${removed}`)];
+  return added !== undefined && element("span", { class: "counts" }, ...parts);
+}
+
+/**
+ * @param {Touched} file
+ * @param {string} question
+ * @param {{canAsk: boolean, asked: string[]}} talk
+ */
+function rowOf(file, question, { canAsk, asked }) {
+  const { path, change, kind } = file;
+  const remarks = [change && NAMES[change], kind && NAMES[kind]].filter(Boolean).join(", ");
+  const isAsked = asked.includes(question);
+  const label = { class: "quiet", disabled: isAsked || !canAsk, "aria-label": t("audit.askAbout", { path }) };
+  return element(
+    "li",
+    {},
+    button(path, () => showCode({ path, lines: null }), { class: "quiet path" }),
+    remarks && element("span", { class: "muted" }, remarks),
+    lineCounts(file),
+    button(isAsked ? t("audit.asked") : t("audit.ask"), () => sendWords(question), label),
+  );
+}
+
+/**
+ * @param {Audit} audit
+ * @param {Parameters<typeof rowOf>[2]} talk
+ */
+export function auditView({ planned, unplanned, untouched, note, error }, talk) {
+  if (error) return [element("p", { class: "note" }, error)];
+  const whyChanged = (/** @type {string} */ path) => t("audit.whyChanged", { path });
+  /** @type {[string, Touched[], (path: string) => string][]} */
+  const sections = [
+    [t("audit.unplanned"), unplanned.filter(({ kind }) => !kind), whyChanged],
+    [t("audit.untouched"), untouched, (path) => t("audit.whyUntouched", { path })],
+    [t("audit.planned"), planned, (path) => t("audit.whatChanged", { path })],
+    [t("audit.alongside"), unplanned.filter(({ kind }) => kind), whyChanged],
+  ];
+  const lists = sections.flatMap(([heading, files, questionOn]) => {
+    const rows = files.slice(0, MAX_ROWS).map((file) => rowOf(file, questionOn(file.path), talk));
+    const rest = files.length > MAX_ROWS && element("li", {}, t("audit.more", { count: files.length - MAX_ROWS }));
+    const list = element("ul", { class: "files", "aria-label": heading }, ...rows, rest);
+    return files.length ? [element("h3", {}, heading), list] : [];
+  });
+  return [...lists, note && element("p", { class: "note" }, note), element("p", { class: "note" }, t("audit.limit"))];
+}
+
+export function startAuditSummary() {
+  const control = byId("touched");
+  control.addEventListener("click", () => update({ pane: state.pane === "audit" ? null : "audit" }));
+  const draw = whenChanged((/** @type {[ReturnType<typeof auditSummary>, boolean]} */ [summary, isUnknown]) => {
+    control.hidden = !summary;
+    if (!summary || isUnknown) return fill(control, t("audit.unknown"));
+    const { changed, surprises } = summary;
+    return fill(
+      control,
+      t("audit.changed", { count: changed }),
+      changed > 0 && lineCounts(summary),
+      surprises > 0 && element("span", { class: "badge warn" }, t("audit.surprises", { count: surprises })),
+    );
+  });
+  watch(["audit", "review"], () => draw([auditSummary(state), Boolean(state.audit?.error)]));
+}
