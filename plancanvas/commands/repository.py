@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 _AFTER_AUDIT = {
     "as-planned": "The files that changed are those that the plan names. That is no proof that the work is done.",
-    "differs": "In your report, say why each unplanned file without a `kind` changed, and each untouched one did not.",
+    "differs": "In your report, explain each file that is untouched, has `despite`, or is unplanned with no `kind`.",
 }
 
 

@@ -3,12 +3,14 @@
 import os
 import posixpath
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 
 from plancanvas.assets import Surroundings
 from plancanvas.errors import Json
 from plancanvas.repo.files import Files, ignored_among
+from plancanvas.repo.intent import Intent
 from plancanvas.repo.line_of_work import other_worktrees, require_own_work
 from plancanvas.repo.mentions import Mention
 from plancanvas.repo.paths import is_partial, meanings_of
@@ -17,7 +19,7 @@ from plancanvas.repo.touched import Touch, start_at, touched_since
 from plancanvas.repo.working_tree import WorkingTree
 from plancanvas.review.start import Start
 
-_CHANGING = ("create", "change", "delete")
+_CHANGING = ("create", "change", "write", "delete")
 _LOCK_FILE = re.compile(
     r".*[.-]lock(?:\.(?:json|yaml|hcl))?|bun\.lockb|go\.sum|npm-shrinkwrap\.json|.*\.resolved|.*lockfile"
 )
@@ -40,18 +42,23 @@ def audit(
     touches = [touch for touch in touched_since(tree, start) if not is_own(touch.path)]
     paths = [mention for mention in mentions if mention.path and not mention.is_symbol]
     matcher = _Matcher(paths, around, touches)
-    named = {path for mention in paths for path in matcher.touched_by(mention)}
+    named: defaultdict[str, set[Intent]] = defaultdict(set)
+    for mention in paths:
+        for path in matcher.touched_by(mention):
+            named[path].add("" if mention.is_hedged and mention.intent != "keep" else mention.intent)
+
+    def intents_on(touch: Touch) -> set[Intent]:
+        return named.get(touch.path, set()) | named.get(touch.former_path, set())
+
     stems = {_stem(path) for path in named}
-    planned = [touch for touch in touches if named & {touch.path, touch.former_path}]
-    unplanned = [
-        _entry(touch) | _kind(touch.path, stems) for touch in touches if not named & {touch.path, touch.former_path}
-    ]
+    planned = [_entry(each) | _despite(each, said) for each in touches if (said := intents_on(each))]
+    unplanned = [_entry(each) | _kind(each, stems) for each in touches if not intents_on(each)]
     untouched = {path: {"path": path, "intent": intent} for path, intent in matcher.untouched() if not is_own(path)}
-    differs = untouched or any("kind" not in entry for entry in unplanned)
+    differs = untouched or any("kind" not in each for each in unplanned) or any("despite" in each for each in planned)
     result = {
         "status": "differs" if differs else "as-planned",
         "base": start.commit or None,
-        "planned": list(map(_entry, planned)),
+        "planned": planned,
         "unplanned": unplanned,
         "untouched": [untouched[path] for path in sorted(untouched)],
     }
@@ -87,7 +94,10 @@ class _Matcher:
         found = [(self._file_meant(each), each.intent) for each in due if not self.touched_by(each)]
         found = [(path, intent) for path, intent in found if path and path not in self._touched]
         ignored = ignored_among(self._around.root, (path for path, _ in found))
-        return ((path, intent) for path, intent in reversed(found) if path not in ignored)
+        return ((path, self._due(path, intent)) for path, intent in reversed(found) if path not in ignored)
+
+    def _due(self, path: str, intent: Intent) -> str:
+        return intent if intent == "delete" else "change" if self._existing([path]) else "create"
 
     def _file_meant(self, mention: Mention) -> str:
         meanings = meanings_of(mention, self._around)
@@ -113,8 +123,19 @@ def _entry(touch: Touch) -> Json:
     return entry | ({"added": touch.lines[0], "removed": touch.lines[1]} if touch.lines else {})
 
 
-def _kind(path: str, planned_stems: set[str]) -> Json:
-    """Of a file that goes with planned work, though no plan names it."""
+def _despite(touch: Touch, intents: set[Intent]) -> Json:
+    """What the plan says of a file, where the opposite has happened to it."""
+    changing = intents.intersection(_CHANGING)
+    if "keep" in intents and not changing:
+        return {"despite": "keep"}
+    return {"despite": "delete"} if changing == {"delete"} and touch.change == "modified" else {}
+
+
+def _kind(touch: Touch, planned_stems: set[str]) -> Json:
+    """Of a file that goes with planned work, though no plan names it. Deleting one is never routine."""
+    path = touch.path
+    if touch.change == "deleted":
+        return {}
     if _LOCK_FILE.fullmatch(posixpath.basename(path)):
         return {"kind": "lock"}
     subject = _TEST_NAME.sub("", _stem(path))

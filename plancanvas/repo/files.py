@@ -11,6 +11,8 @@ from plancanvas.errors import Failure
 from plancanvas.git import ask_git, paths_in, repository_of, require_git
 
 MAX_CANDIDATES = 20
+# Of 100. Below it, two names share no more than chance gives.
+LIKE_NAME = 70
 _KEYS = re.compile(r"\.env(?:rc)?(?:\.(?!example$|sample$|template$).*)?|.+\.env", re.I)
 
 
@@ -60,8 +62,9 @@ class Files:
         folder, name = posixpath.split(path)
         rivals, least = self._ending_in(self._tracked, name), 0
         if not rivals and folder and self.is_folder(folder):
-            rivals, least = [f"{folder}/{each}" for each in sorted(os.listdir(f"{self.root}/{folder}"))], 60
-        words = (lambda each: each) if not least else posixpath.basename
+            rivals, least = [f"{folder}/{each}" for each in sorted(os.listdir(f"{self.root}/{folder}"))], LIKE_NAME
+        # A shared ending alone would make any two short names alike.
+        words = (lambda each: each) if not least else lambda each: posixpath.splitext(posixpath.basename(each))[0]
         ranked = process.extract(path, rivals, scorer=fuzz.ratio, processor=words, score_cutoff=least)
         return next((rival for rival, _, _ in ranked if self.has(rival)), "")
 

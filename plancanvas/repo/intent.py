@@ -6,17 +6,18 @@ from typing import Literal
 
 from plancanvas.repo.passages import Passage
 
-# `read` is a file that is only pointed to, in a place where the others are changed.
-Intent = Literal["create", "change", "delete", "read", ""]
+# `write` leaves open whether the file exists yet. `read` is only pointed to, and `keep` must stay as it is.
+Intent = Literal["create", "change", "write", "delete", "read", "keep", ""]
 
 _WORDS: dict[Intent, str] = {
-    "read": r"read(?:-only)?|see|refer(?:ences?)?|follow|mirror|patterns?|unchanged|untouched|no changes?|keep|reuse"
-    r"|existing|参考|参照|不变|変更なし",
+    "keep": r"unchanged|untouched|no changes?|不变|変更なし",
+    "read": r"read(?:-only)?|see|refer(?:ences?)?|follow|mirror|patterns?|keep|reuse|existing|参考|参照",
+    "write": r"implement|document(?= (?:it|this|the|them)\b)|put|实现|実装",
     "create": r"creat(?:es?|ed|ing)|new|add(?:s|ed|ing)?|writes?|introduces?|scaffold|generates?|extract"
     r"|新建|新增|创建|添加|新規|作成|追加|新設",
     "delete": r"delet(?:es?|ed|ing)|remov(?:es?|ed|ing)|drop|删除|移除|削除",
     "change": r"modif(?:y|ies|ied|ications?)|updat(?:es?|ed|ing)|edit(?:s|ed)?|chang(?:es?|ed)|extend|refactor"
-    r"|rewrite|patch|touch(?:ed)?|fix|adjust|renam(?:e|ed)|moved?|修改|更新|変更|修正",
+    r"|rewrite|patch|touch(?:ed)?|fix|adjust|renam(?:e|ed)|moved?|split|修改|更新|重命名|拆分|移动|変更|修正",
 }
 _VERB = re.compile(
     "|".join(rf"(?P<{name}>(?<![A-Za-z])(?:{words})(?![A-Za-z]))" for name, words in _WORDS.items()), re.I
@@ -29,6 +30,13 @@ _FILLER = re.compile(
 )
 _NEGATION = re.compile(r"(?:\bnot?|n't|\bnever|\bno longer|\bwithout|不要?|无需)\s*(?:need to\s+)?$", re.I)
 _INTO = re.compile(r"\b(?:to|in|into|from|inside|at|under)\s+(?:the\s+|an?\s+)?(?:new\s+)?$|[在到]\s*$", re.I)
+_MOVING = re.compile(r"renam|move|split|extract|重命名|拆分|移动", re.I)
+_DESTINATION = re.compile(r"(?:\b(?:to|into|as)\b|→|->|[为到成])(?:[\s,、和\0]|\b(?:the|an?|and|new|file|module)\b)*$")
+# As in "Add a migration `a.py`".
+_NOUN = re.compile(r" an? (?:(?!(?:to|in|into|from|for|of|on|with|that|like)\b)[\w-]+ ){1,3}")
+_STAYS = re.compile(r"\s*(?:(?:stays?|remains?|is|are)(?: left)? (?:unchanged|untouched|as is)\b|保持不变)")
+# As in "Remove `a.py` from the list".
+_ONLY_ITS_NAME = re.compile(r"['’]s\b| (?:from|imports?|usages?|references?|entry)\b")
 _SENTENCE_END = re.compile(r"[.;!?。；](?:\s|$)|[。；]|\n")
 # As in `a.py (new)`, `a.py # NEW` and `a.py — delete`.
 _REMARK = re.compile(r"[\s*:]*(?:[(\[（#←—–-]|//|<-+)+\s*")
@@ -48,8 +56,10 @@ def intent_at(passage: Passage, masked: str, start: int, end: int) -> Intent:
         return intent
     if passage.is_listing:
         return ""
+    if _STAYS.match(after):
+        return "keep"
     if intent := _governed(before) or _said_after(after):
-        return intent
+        return "" if intent == "delete" and _ONLY_ITS_NAME.match(after) else intent
     if passage.cell_starts:
         return _of_row(passage, masked, start)
     starts_passage = _FILLER.fullmatch(masked[:start]) is not None
@@ -67,7 +77,7 @@ def _remarked(words: str) -> Intent:
         return ""
     rest = _FILE_WORD.sub("", words[verb.end() :]).strip()
     is_all = not rest[:1].isalnum() and rest[:1] != "\0"
-    return _intent_of(verb) if is_all or verb["read"] else "change"
+    return _intent_of(verb) if is_all or verb["read"] or verb["keep"] else "change"
 
 
 def _governed(before: str) -> Intent:
@@ -75,15 +85,23 @@ def _governed(before: str) -> Intent:
     verb = next(reversed(list(_VERB.finditer(before))), None)
     if verb is None:
         return ""
-    if _NEGATION.search(before[: verb.start()]):
-        return "read"
     between = before[verb.end() :]
-    if _FILLER.fullmatch(between):
-        return _intent_of(verb)
-    if verb["create"] and between.endswith(" at ") and not verb[0].lower().startswith("add"):
+    is_object = _FILLER.fullmatch(between) is not None
+    if _NEGATION.search(before[: verb.start()]):
+        return "keep" if is_object and verb["change"] else "read"
+    if _MOVING.match(verb[0]) and _DESTINATION.search(between):
         return "create"
-    is_order = not verb["read"] and not before[: verb.start()].strip("\0 |*[]0123456789.TPUS")
-    return "change" if is_order and _INTO.search(between) else ""
+    if is_object:
+        return _intent_of(verb)
+    is_placed = between.endswith(" at ") and not verb[0].lower().startswith("add")
+    if verb["create"] and (is_placed or _NOUN.fullmatch(between)):
+        return "create"
+    is_order = not (verb["read"] or verb["keep"] or before[: verb.start()].strip("\0 |*[]0123456789.TPUS"))
+    into = _INTO.search(between) if is_order else None
+    if into is None:
+        return ""
+    # One adds to what exists, and may write in what does not.
+    return "write" if (verb["create"] or verb["write"]) and not into[0].startswith(("to", "from")) else "change"
 
 
 def _said_after(after: str) -> Intent:
@@ -114,6 +132,10 @@ def _of_list(passage: Passage) -> Intent:
     for label in (*passage.lead_ins, passage.heading):
         verbs = {_intent_of(verb) for verb in _VERB.finditer(label)} if len(label) <= _LABEL_CHARS else set()
         is_bare = not _VERB.sub("", label).strip(" :：")
+        if len(verbs) > 1 and (is_bare or _FILE_WORD.search(label)):
+            return "read" if verbs & {"read", "keep"} and "change" not in verbs else "write"
         if verbs and (is_bare or _FILE_WORD.search(label)):
-            return "read" if "read" in verbs and "change" not in verbs else verbs.pop() if len(verbs) == 1 else "change"
+            return verbs.pop()
+        if _FILE_WORD.fullmatch(label.strip(" :：")):
+            return "write"
     return ""

@@ -75,6 +75,7 @@ class _Judge:
         paths = [mention for mention in mentions if not mention.is_symbol]
         self._named_in_full = {path for each in paths for path in meanings_of(each, around) if self._has(path)}
         self._created = {each.path.removeprefix("./") for each in paths if each.intent == "create"}
+        self._written = {each.path.removeprefix("./") for each in paths if each.intent == "write"}
         self._introduced = {
             names_in(each.symbol)[-1] for each in mentions if each.is_symbol and each.intent == "create"
         }
@@ -146,7 +147,8 @@ class _Judge:
         is_claim = (
             mention.form == "link" or (is_relied_on and mention.form == "code") or (is_in_known_folder and not is_bare)
         )
-        if not is_file or not is_claim or mention.is_hedged or mention.form == "listing":
+        may_be_new = not mention.lines and any(is_same_file(mention.path, each) for each in self._written)
+        if not is_file or not is_claim or may_be_new or mention.is_hedged or mention.form == "listing":
             return None
         return Reference(mention, "missing", path, mention.lines, lacks="file", nearest=self._files.nearest(path))
 

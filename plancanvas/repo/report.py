@@ -3,7 +3,12 @@
 from plancanvas.errors import Json
 from plancanvas.review.export import as_words
 
-_KINDS = {"lock": "lock file", "test": "test of a planned file"}
+_REMARKS = {
+    "lock": "lock file",
+    "test": "test of a planned file",
+    "keep": "was to stay as it is",
+    "delete": "was to be deleted",
+}
 _LIMIT = "This compares files only. That the planned files have changed is no proof that the planned work was done."
 
 
@@ -12,9 +17,10 @@ def audit_markdown(audit: Json, name: str) -> str:
     base = f"`{audit['base'][:12]}`" if audit["base"] else "the empty repository"
     sections = {
         "Changed, but not in the plan": [each for each in audit["unplanned"] if "kind" not in each],
+        "Changed against the plan": [each for each in audit["planned"] if "despite" in each],
         "In the plan, but not changed": audit["untouched"],
         "Changed along with planned files": [each for each in audit["unplanned"] if "kind" in each],
-        "Changed as planned": audit["planned"],
+        "Changed as planned": [each for each in audit["planned"] if "despite" not in each],
     }
     parts = [
         f"## Files touched: {verdict}",
@@ -31,4 +37,5 @@ def _item(entry: Json) -> str:
         f"renamed from {as_words(entry['from'])}" if "from" in entry else entry.get("change") or f"to {entry['intent']}"
     )
     lines = f"+{entry['added']} −{entry['removed']}" if "added" in entry else ""
-    return f"- {as_words(entry['path'])}: " + ", ".join(filter(None, [what, lines, _KINDS.get(entry.get("kind", ""))]))
+    remark = _REMARKS.get(entry.get("kind") or entry.get("despite", ""))
+    return f"- {as_words(entry['path'])}: " + ", ".join(filter(None, [what, lines, remark]))

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from plancanvas.git import ask_git
+from plancanvas.repo.files import LIKE_NAME
 
 _KEYWORDS = "def|function|fn|func|fun|class|struct|enum|interface|trait|type|module|sub|macro_rules!|const|let|var|val"
 # Prose may name what no code has.
@@ -60,5 +61,5 @@ def nearest_name(lines: list[str], name: str) -> str:
     from rapidfuzz import fuzz, process
 
     defined = re.findall(rf"\b(?:{_KEYWORDS}) +([A-Za-z_$][\w$]*)", "\n".join(lines))
-    best = process.extractOne(name, defined, scorer=fuzz.ratio, score_cutoff=60)
+    best = process.extractOne(name, defined, scorer=fuzz.ratio, score_cutoff=LIKE_NAME)
     return best[0] if best else ""

@@ -90,6 +90,21 @@ def test_surprises_differ_and_writing_them_into_the_plan_afterwards_does_not_hel
     assert "no proof" in report
 
 
+def test_a_named_file_differs_where_the_opposite_was_said_of_it(agent):
+    make_shop(agent)
+    text = "Do not touch `src/orders.py`. Delete `src/api/routes.py`. Write tests in `tests/test_a.py`.\n"
+    plan = agent.write(text + "\nRemove `src/admin/routes.py` from the list.\n", "plans/export.md")
+    for path in ("src/orders.py", "src/api/routes.py", "src/admin/routes.py"):
+        agent.write("changed\n", path)
+    audit = agent.run("audit", plan, "--base", "main", "--strict", exits=1)
+    assert [(each["path"], each.get("despite")) for each in audit["planned"]] == [
+        ("src/admin/routes.py", None),
+        ("src/api/routes.py", "delete"),
+        ("src/orders.py", "keep"),
+    ]
+    assert audit["untouched"] == [{"path": "tests/test_a.py", "intent": "create"}]
+
+
 def test_with_a_base_it_runs_with_no_review_and_leaves_out_what_landed_there_since(agent):
     make_shop(agent, CODE | {"src/legacy_export.py": ""})
     git(agent.folder, "checkout", "-b", "export")

@@ -107,6 +107,12 @@ def test_a_file_that_exists_is_linked_in_any_spelling_and_any_place(root, path, 
         ("Create a helper for that at `src/a.py`.", [("new", "src/a.py")]),
         ("Add a flag to `src/order.py`.", [("missing", "src/order.py")]),
         ("- Modify: `lib/a.py`", [("missing", "lib/a.py")]),
+        ("Rename `web/cart.ts` to `web/basket.ts`.", [("found", "web/cart.ts"), ("new", "web/basket.ts")]),
+        ("Move `web/cart.ts` → `core/cart.ts`", [("found", "web/cart.ts"), ("new", "core/cart.ts")]),
+        ("Split it into `src/a.py` and `src/b.py`.", [("new", "src/a.py"), ("new", "src/b.py")]),
+        ("Extract the parser into `src/a.py`.", [("new", "src/a.py")]),
+        ("Add a migration `src/0002.py`.", [("new", "src/0002.py")]),
+        ("Rename `page()` to `paginate()`.", [("found", "src/orders.py", 8, 8), ("new", "")]),
     ],
 )
 def test_examples(root, text, expected):
@@ -135,6 +141,13 @@ def test_what_is_no_claim_about_a_file_gets_no_mark(root, words):
 )
 def test_an_example_a_condition_or_a_denial_claims_nothing(root, text):
     assert summary(root, text) == []
+
+
+@pytest.mark.parametrize(
+    "text", ["Write tests in {}.", "Implement paging in {}.", "Document it in {}.", "**Files:**\n\n- {}"]
+)
+def test_a_file_that_may_be_yet_to_write_is_missing_nowhere_in_the_plan(root, text):
+    assert summary(root, text.format("`src/a.py`") + "\n\nThen `src/a.py` is run.") == []
 
 
 def test_several_files_give_a_choice_unless_the_plan_names_one_in_full(root):

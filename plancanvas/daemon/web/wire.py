@@ -235,6 +235,7 @@ class Touched(TypedDict):
     added: NotRequired[int]
     removed: NotRequired[int]
     kind: NotRequired[Literal["lock", "test"]]
+    despite: NotRequired[Literal["keep", "delete"]]
 
 
 class Audit(TypedDict):

@@ -341,6 +341,7 @@
  * @property {number} [added]
  * @property {number} [removed]
  * @property {"lock" | "test"} [kind]
+ * @property {"keep" | "delete"} [despite]
  */
 
 /**

@@ -7,7 +7,7 @@
 import { whenChanged } from "../common/dom.js";
 import { currentDocument, pathOfAnchor } from "./model/documents.js";
 import { isReadOnly } from "./model/permissions.js";
-import { currentReferences } from "./model/references.js";
+import { currentReferences, hasWorkBegun } from "./model/references.js";
 import { changesInDocument, currentMarks, steppedIndex } from "./model/revisions.js";
 import { pins } from "./model/threads.js";
 import { unseenIds } from "./model/unseen.js";
@@ -61,6 +61,7 @@ export function createSync(tell) {
   let toldIds = new Set();
   let toldChanges = "";
   let tellUnseen = whenChanged(tell);
+  let toldHasBegun = false;
   /** @type {State["references"]} */
   let toldReferences = null;
   let toldStep = {
@@ -95,10 +96,13 @@ export function createSync(tell) {
 
   /** @param {PlanDocument} document The frame learns where they stand and how, and nothing of the repository. */
   function tellReferences({ offset, last }) {
-    if (toldReferences === state.references) return;
-    toldReferences = state.references;
-    const all = currentReferences(state).map(({ span, status }, index) => ({ span, status, index }));
-    tell({ type: "references", references: all.filter(({ span }) => span[0] > offset && span[0] <= last) });
+    const hasBegun = hasWorkBegun(state);
+    if (toldReferences === state.references && toldHasBegun === hasBegun) return;
+    [toldReferences, toldHasBegun] = [state.references, hasBegun];
+    const references = currentReferences(state)
+      .map(({ span, status }, index) => ({ span, status, index }))
+      .filter(({ span, status }) => span[0] > offset && span[0] <= last && !(hasBegun && status === "missing"));
+    tell({ type: "references", references });
   }
 
   function tellChanges() {

@@ -16,11 +16,19 @@ export function currentReferences({ references, plan }) {
 }
 
 /**
- * Each thing once, however often the plan names it. None once the work has begun, which deletes and renames files.
+ * The work deletes and renames files, so from then on nothing is said to be missing.
+ * @param {State} state
+ */
+export function hasWorkBegun({ review }) {
+  return review?.approval.status === "approved";
+}
+
+/**
+ * Each thing once, however often the plan names it.
  * @param {State} state
  */
 export function notFound(state) {
-  if (state.review?.approval.status === "approved") return [];
+  if (hasWorkBegun(state)) return [];
   const missing = currentReferences(state).filter(({ status }) => status === "missing");
   const alike = Map.groupBy(
     missing,
@@ -68,7 +76,8 @@ export function auditSummary({ audit, review }) {
   const touched = [...audit.planned, ...audit.unplanned];
   return {
     changed: touched.length,
-    surprises: audit.unplanned.filter(({ kind }) => !kind).length,
+    surprises: [...audit.unplanned.filter(({ kind }) => !kind), ...audit.planned.filter(({ despite }) => despite)]
+      .length,
     added: touched.reduce((sum, { added = 0 }) => sum + added, 0),
     removed: touched.reduce((sum, { removed = 0 }) => sum + removed, 0),
   };

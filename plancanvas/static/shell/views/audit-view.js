@@ -17,6 +17,8 @@ const NAMES = {
   renamed: t("audit.renamed"),
   lock: t("audit.lock"),
   test: t("audit.test"),
+  keep: t("audit.wasToStay"),
+  delete: t("audit.wasToGo"),
 };
 
 /** @param {{added?: number, removed?: number}} counts */
@@ -31,8 +33,8 @@ function lineCounts({ added, removed }) {
  * @param {{canAsk: boolean, asked: string[]}} talk
  */
 function rowOf(file, question, { canAsk, asked }) {
-  const { path, change, kind } = file;
-  const remarks = [change && NAMES[change], kind && NAMES[kind]].filter(Boolean).join(", ");
+  const { path, change, kind, despite } = file;
+  const remarks = [change, kind, despite].flatMap((name) => (name && NAMES[name]) || []).join(", ");
   const isAsked = asked.includes(question);
   const label = { class: "quiet", disabled: isAsked || !canAsk, "aria-label": t("audit.askAbout", { path }) };
   return element(
@@ -50,13 +52,14 @@ function rowOf(file, question, { canAsk, asked }) {
  * @param {Parameters<typeof rowOf>[2]} talk
  */
 export function auditView({ planned, unplanned, untouched, note, error }, talk) {
-  if (error) return [element("p", { class: "note" }, error)];
+  if (error) return [error, t("audit.askForBase")].map((words) => element("p", { class: "note" }, words));
   const whyChanged = (/** @type {string} */ path) => t("audit.whyChanged", { path });
   /** @type {[string, Touched[], (path: string) => string][]} */
   const sections = [
     [t("audit.unplanned"), unplanned.filter(({ kind }) => !kind), whyChanged],
+    [t("audit.against"), planned.filter(({ despite }) => despite), (path) => t("audit.whyAgainst", { path })],
     [t("audit.untouched"), untouched, (path) => t("audit.whyUntouched", { path })],
-    [t("audit.planned"), planned, (path) => t("audit.whatChanged", { path })],
+    [t("audit.planned"), planned.filter(({ despite }) => !despite), (path) => t("audit.whatChanged", { path })],
     [t("audit.alongside"), unplanned.filter(({ kind }) => kind), whyChanged],
   ];
   const lists = sections.flatMap(([heading, files, questionOn]) => {
@@ -65,7 +68,7 @@ export function auditView({ planned, unplanned, untouched, note, error }, talk) 
     const list = element("ul", { class: "files", "aria-label": heading }, ...rows, rest);
     return files.length ? [element("h3", {}, heading), list] : [];
   });
-  return [...lists, note && element("p", { class: "note" }, note), element("p", { class: "note" }, t("audit.limit"))];
+  return [element("p", { class: "note" }, t("audit.limit")), ...lists, note && element("p", { class: "note" }, note)];
 }
 
 export function startAuditSummary() {
