@@ -67,12 +67,30 @@ COMMANDS: dict[str, tuple[str, str, list[tuple[str, Json]]]] = {
     ),
     "ask": (
         "commands.requests:ask",
-        "Show the person a question. The answer arrives through `await`.",
+        "Show the person a question, or several. The answers arrive through `await`.",
         [
             _FILE,
-            ("question", {"metavar": "QUESTION", "help": "Markdown"}),
+            ("question", {"metavar": "QUESTION", "nargs": "?", "help": "Markdown"}),
             ("--option", {"metavar": "TEXT", "action": "append", "help": "a choice; repeat for each"}),
             _flag("--multiple", "allow more than one choice"),
+            ("--recommend", {"metavar": "TEXT", "help": "the option that you would choose"}),
+            ("--lines", {"metavar": "A-B", "help": "pin it to these lines of the plan"}),
+            ("--in", {"metavar": "FILE", "help": "in a folder, the document that those lines are of"}),
+            (
+                "--batch",
+                {
+                    "metavar": "JSON_FILE",
+                    "help": "ask [{question, options?, multiple?, recommended?, lines?, in?}]; - reads stdin",
+                },
+            ),
+        ],
+    ),
+    "apply": (
+        "commands.applying:apply_edits",
+        "Make the person's edits in the plan, exactly and once.",
+        [
+            _FILE,
+            ("ids", {"metavar": "ID", "nargs": "*", "help": "comments with a suggestion; default: all that are due"}),
         ],
     ),
     "typing": (

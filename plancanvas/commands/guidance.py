@@ -24,6 +24,8 @@ def _after_status(result: Json, file_exists: bool) -> str:
         case "feedback":
             repeated = any(item.get("redelivered") for item in result["items"])
             return _after_feedback(result) + " You may have seen the redelivered items before." * repeated
+        case "ended" if "awaitsEdits" in result:
+            return "The person's approval stands once their edits are in the plan. Run `{cli} apply {file}`."
         case "ended" if result["endedBy"] == "user" and "approval" in result:
             return "The person ended the review, and their approval of the plan stands. Do not reopen the review."
         case "ended" if result["endedBy"] == "user":
@@ -83,14 +85,21 @@ def _after_feedback(result: Json) -> str:
     items, ended_by = result["items"], result.get("endedBy")
     verdicts = [item["verdict"] for item in items if item["kind"] == "verdict"]
     if verdicts[-1:] == ["approve"]:
-        has_notes = any(item["kind"] != "verdict" or item["text"] for item in items)
+        approval = next(item for item in reversed(items) if item["kind"] == "verdict")
+        others = [item for item in items if item["id"] not in approval.get("edits", ())]
+        has_notes = any(item["kind"] != "verdict" or item["text"] for item in others)
         wrote_since = items[-1]["kind"] != "verdict"
         return (
             "The person approved the plan"
+            + " with edits of their own" * ("edits" in approval)
             + (", and wrote more afterwards: read that first. Unless it says to wait, run" if wrote_since else ". Run")
+            + " `{cli} apply {file}`, which makes them, then" * ("awaitsEdits" in result)
             + " `{cli} end {file}` and `{cli} check {file}`, and if that passes, implement it without asking again"
             + (", carrying out their comments as you do." if has_notes else ".")
+            + " They left the questions in `unanswered` open: say what you assume." * ("unanswered" in approval)
         )
+    if "awaitsEdits" in result:
+        return "Read this. Unless it says to wait, run `{cli} apply {file}`: the plan is approved once that has run."
     if "approval" in result and ended_by != "agent":
         return (
             "The plan is approved already, and an edit would void that. Unless this says to wait or to change it, "
@@ -112,5 +121,7 @@ def _after_feedback(result: Json) -> str:
         opening = "The plan is not approved as it is now, and the page asks the person again. Say what changed."
     else:
         opening = "Edit the file if they ask for a change (the page follows)."
+    if any("suggestion" in item for item in items):
+        opening = f"First run `{{cli}} apply {{file}}`, which makes each `suggestion` exactly. {opening}"
     has_comments = any(item["kind"] == "annotation" for item in items)
     return f"{opening} Then answer{' each comment' * has_comments} and wait: run {ANSWER_AND_WAIT}."

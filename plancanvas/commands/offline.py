@@ -86,6 +86,8 @@ def check(call: Invocation) -> Json:
         raise problem
     call.exit_code = int(not now.is_approved)
     next_step = _IN_DOUBT * now.is_in_doubt + (f"{problem} " if problem else "") + _AFTER_CHECK[now.approval]
+    if now.awaits_edits:
+        next_step = "The person approved the plan with edits of their own. Run `{cli} apply {file}`, then check again."
     lists = {"changedFiles": now.changed_files, "changedAssets": now.changed_assets}
     changed = {name: paths for name, paths in lists.items() if paths}
     return (

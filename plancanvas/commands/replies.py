@@ -1,4 +1,4 @@
-"""The agent's replies, as `reply` and `await` take them."""
+"""The agent's replies or questions, as `--batch` takes them."""
 
 from __future__ import annotations
 
@@ -8,20 +8,19 @@ import os
 from plancanvas.commands.invocation import Invocation, read_limited
 from plancanvas.errors import Failure, Json
 
-_SHAPE = 'Give a list such as [{"to": "fb-1", "text": "Done."}]. Nothing was sent.'
 
-
-def read_batch(call: Invocation) -> tuple[list[Json], str]:
-    """The replies of `--batch`, and the id under which the daemon posts them only once, if they have one."""
+def read_batch(call: Invocation, example: str = '[{"to": "fb-1", "text": "Done."}]') -> tuple[list[Json], str]:
+    """The entries of `--batch`, and the id under which the daemon posts them only once, if they have one."""
+    advice = f"Give a list such as {example}. Nothing was sent."
     given = call.arguments["batch"]
     text, batch_id = (call.text("batch"), "") if given == "-" else _read_file(given)
     try:
         # Not strict: an agent writes a line break inside a string as often as it writes `\n`.
         replies = json.loads(text, strict=False)
     except (ValueError, RecursionError) as error:
-        raise Failure("bad-request", f"The batch is not JSON: {error}.", _SHAPE) from None
+        raise Failure("bad-request", f"The batch is not JSON: {error}.", advice) from None
     if not isinstance(replies, list):
-        raise Failure("bad-request", "The batch is not a list.", _SHAPE)
+        raise Failure("bad-request", "The batch is not a list.", advice)
     return replies, batch_id
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from plancanvas.client import calls
 from plancanvas.commands.guidance import left_in_words
 from plancanvas.commands.invocation import Invocation
@@ -45,9 +47,30 @@ def send_replies(call: Invocation, replies: list[Json], batch_id: str = "") -> J
 
 
 def ask(call: Invocation) -> Json:
-    options, multiple = call.arguments["option"], call.arguments["multiple"]
-    asked = _ask(call, "ask", id=calls.request_id(), question=call.text("question"), options=options, multiple=multiple)
+    arguments = call.arguments
+    names = {"options": "option", "multiple": "multiple", "recommended": "recommend", "lines": "lines", "in": "in"}
+    about = {field: arguments[name] for field, name in names.items() if arguments[name] not in (None, False)}
+    if bool(arguments["batch"]) == (arguments["question"] is not None) or (arguments["batch"] and about):
+        raise Failure("usage", "ask takes either QUESTION or `--batch`.", "`{cli} ask --help` shows its arguments.")
+    if not arguments["batch"]:
+        return send_questions(call, _in_plan(call, about | {"question": call.text("question")}))
+    questions, batch_id = read_batch(call, '[{"question": "Which queue?", "options": ["A", "B"], "lines": "12-14"}]')
+    return send_questions(call, {"questions": [_in_plan(call, each) for each in questions]}, batch_id)
+
+
+def send_questions(call: Invocation, params: Json, batch_id: str = "") -> Json:
+    asked = _ask(call, "ask", id=batch_id or calls.request_id(), **params)
     return asked | {"next_step": "Run `{cli} await {file} --compact` for the answer."}
+
+
+def _in_plan(call: Invocation, question: Json) -> Json:
+    """A document is named from the plan's folder, or else from here. A line may be given as a number."""
+    if not isinstance(question, dict):
+        return question
+    file, lines = question.get("in"), question.get("lines")
+    is_from_here = isinstance(file, str) and os.path.isfile(file) and not os.path.exists(os.path.join(call.file, file))
+    found = {"in": os.path.abspath(question["in"])} if is_from_here else {}
+    return question | found | ({"lines": str(lines)} if isinstance(lines, int) else {})
 
 
 def threads(call: Invocation) -> Json:
@@ -64,6 +87,8 @@ def end(call: Invocation) -> Json:
     if "warning" in ended:
         again = "Ask the person." if ended["endedBy"] == "user" else "Have it reviewed: `{cli} open {file} --reopen`."
         steps.append(f"Do not implement the plan as it is. {again}")
+    if "awaitsEdits" in ended:
+        steps.append("The person's edits are not in the plan yet. Run `{cli} apply {file}`.")
     if "pending" in ended:
         steps.append("The person has sent more. Run `{cli} await {file}` and read it before you go on.")
     return ended | ({"next_step": " ".join(steps)} if steps else {})

@@ -46,9 +46,9 @@ class Change(TypedDict):
     shown: NotRequired[list[ShownEdit]]
 
 
-def list_changes(comparison: Comparison) -> list[Change]:
-    """In reading order."""
-    return list(_Lister(comparison).changes())
+def list_changes(comparison: Comparison, shows_moves: bool = True) -> list[Change]:
+    """In reading order. Without `shows_moves`, what moved is removed in one place and added in another."""
+    return list(_Lister(comparison, shows_moves).changes())
 
 
 def inline_diff(old: str, new: str) -> list[DiffPart]:
@@ -64,9 +64,11 @@ def inline_diff(old: str, new: str) -> list[DiffPart]:
 
 
 class _Lister:
-    def __init__(self, comparison: Comparison) -> None:
+    def __init__(self, comparison: Comparison, shows_moves: bool) -> None:
         self._old, self._new = comparison.old, comparison.new
         self._pairs = pairs = Pairs(comparison.alignment)
+        for old in () if shows_moves else pairs.moved & pairs.forward.keys():
+            del pairs.backward[pairs.forward.pop(old)]
         self._differing = {
             old
             for old, new in pairs.forward.items()

@@ -19,7 +19,7 @@ from plancanvas.review.source import Source, Span
 CELL = "|"
 SPACE = " "
 
-_PIECE = re.compile(
+PIECE = re.compile(
     r'<span data-p="(?P<line>\d+):(?P<column>\d+)"(?: data-w="(?P<width>\d+)")?(?: data-m="(?P<means>[^"]*)")?'
     r'(?: class="[^"]*")?>(?P<run>(?:[^<]++|<span class="invisible">[^<]*</span>|<math.*?</math>)*+)</span>'
     r'|<span class="line" data-l="(?P<code_line>\d+)-\d+">'
@@ -125,7 +125,7 @@ class _Reader:
         self._in_code = False
 
     def read(self) -> list[Token]:
-        for piece in _PIECE.finditer(self._segment.unit.html):
+        for piece in PIECE.finditer(self._segment.unit.html):
             if piece["line"]:
                 self._run(piece)
             elif piece["code_line"]:

@@ -13,7 +13,7 @@ from plancanvas.errors import Json
 # Exactly as `setup` writes it. A command line of the person's that also runs our hook is theirs.
 OUR_HOOK = re.compile(r"""(?:[\w@%+:,./-]*plancanvas|'(?:[^']|'"'"')*/plancanvas') hook [a-z-]+(?: --harness \w+)?""")
 # What an agent runs in a review. `setup`, `server` and `forget` stay inside a sandbox.
-LOOP_COMMANDS = ("open", "await", "review", "reply", "ask", "typing", "threads", "history", "end", "status")
+LOOP_COMMANDS = ("open", "await", "review", "reply", "ask", "apply", "typing", "threads", "history", "end", "status")
 HOOK_SECONDS = 30
 PLAN_MODE_SECONDS = 4 * 24 * 3600
 

@@ -13,6 +13,7 @@ from mcp.types import CallToolResult, TextContent
 
 from plancanvas import __version__
 from plancanvas.commands import offline, repository, requests
+from plancanvas.commands.applying import apply_edits
 from plancanvas.commands.invocation import STDIN, Invocation
 from plancanvas.commands.opening import open_plan
 from plancanvas.commands.waiting import Wait, presented
@@ -35,7 +36,7 @@ INSTRUCTIONS = (
 
 # A command that posts replies, and the rest of its sentence, which says how to get text past a shell.
 _AWAIT_WITH_REPLIES = re.compile(r"`\{cli\} await [^`]*--(?:batch|reply)\b[^`]*`.*?(?=\.(?: |$))")
-_COMMAND = re.compile(r"`\{cli\} (open|await|reply|threads|history|end|check|audit)\b([^`]*)`")
+_COMMAND = re.compile(r"`\{cli\} (open|await|reply|apply|threads|history|end|check|audit)\b([^`]*)`")
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,18 @@ class Reply:
     text: str = ""
     to: str = ""
     resolve: bool = False
+
+
+@dataclass(frozen=True)
+class Question:
+    """`lines`, such as "12-14", pin it to a passage: in a folder, of that `document`."""
+
+    question: str
+    options: list[str] | None = None
+    multiple: bool = False
+    recommended: str | None = None
+    lines: str | None = None
+    document: str | None = None
 
 
 class Receipts:
@@ -162,9 +175,26 @@ def build_server() -> MCPServer[Any]:
         )
 
     @server.tool()
-    async def ask(file: str, question: str, options: list[str] | None = None, multiple: bool = False) -> CallToolResult:
-        """Shows the person a question. The answer arrives through await."""
-        return await _run(requests.ask, file, question=question, option=options, multiple=multiple)
+    async def ask(
+        file: str,
+        question: str | None = None,
+        options: list[str] | None = None,
+        multiple: bool = False,
+        recommended: str | None = None,
+        lines: str | None = None,
+        document: str | None = None,
+        questions: list[Question] | None = None,
+    ) -> CallToolResult:
+        """Shows the person a question, or several `questions`. The answers arrive through await."""
+        first = [Question(question or "", options, multiple, recommended, lines, document)] * (question is not None)
+        entries = [asdict(each) | {"in": each.document} for each in (*first, *(questions or []))]
+        params = entries[0] if first and not questions else {"questions": entries}
+        return await _run(lambda call: requests.send_questions(call, params), file)
+
+    @server.tool()
+    async def apply(file: str, ids: list[str] | None = None) -> CallToolResult:
+        """Makes the person's edits in the plan, exactly and once: those with these ids, or all that are due."""
+        return await _run(apply_edits, file, ids=ids)
 
     @server.tool()
     async def typing(file: str, state: Literal["thinking", "typing", "idle"] = "thinking") -> CallToolResult:

@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 from plancanvas.client import calls
+from plancanvas.commands.applying import apply_edits
 from plancanvas.commands.invocation import Invocation
 from plancanvas.commands.opening import open_plan
 from plancanvas.commands.waiting import Wait
@@ -14,6 +15,7 @@ from plancanvas.lock import prepare_state_dir
 from plancanvas.output import as_json, encoded, progress, write_out
 from plancanvas.settings import PLAN_MODE_FOLDER, path_key
 
+_ACCEPT_EDITS = {"type": "setMode", "mode": "acceptEdits", "destination": "session"}
 _ON_AN_EARLIER_PLAN = "The person wrote this on an earlier plan, and you have not seen it. Heed what still applies:"
 
 
@@ -52,7 +54,11 @@ def _review(call: Invocation, given: Json, event: str) -> Json | None:
     if items and items[-1].get("verdict") == "approve":
         if items[-1]["sha256"] != hashlib.sha256(content).hexdigest():
             return {}
-        write_out(as_json(_decision(event, "allow", given["tool_input"])))
+        if "edits" in items[-1] and apply_edits(call)["status"] == "conflicts":
+            return {}
+        # The copy is ours, and now has the person's edits. Claude Code takes the plan that it is given back.
+        approved = given["tool_input"] | {"plan": Path(call.file).read_bytes().decode()}
+        write_out(as_json(_decision(event, "allow", approved, accepts_edits="acceptsEdits" in items[-1])))
         # An allow carries no message, so the comments stay queued for the PostToolUse hook.
         wait.acknowledge({"items": [verdict for verdict in verdicts if not verdict["text"]]})
         calls.ask_if_running(call.settings, "end", {"file": call.file})
@@ -99,6 +105,8 @@ def _hand_over_comments(call: Invocation) -> Json | None:
     items = [item for item in result.get("items", []) if item["text"] or item.get("verdict") != "approve"]
     if any(item.get("verdict") == "request-changes" or item.get("lapsedApproval") for item in items):
         opening = "The person has not approved this plan in the canvas, or withdrew that. Ask before you implement it:"
+    elif "approval" in result and any("suggestion" in item for item in items) and _was_approved_with_edits(call):
+        opening = "The person approved the plan with these edits and comments. The edits are in the approved plan:"
     else:
         opening = "The person wrote this on the plan. Act on it as you implement:"
     on_this_plan = [opening, *_in_words(items)] if items else []
@@ -111,13 +119,19 @@ def _hand_over_comments(call: Invocation) -> Json | None:
     return None
 
 
-def _decision(event: str, behaviour: str, content: object) -> Json:
+def _was_approved_with_edits(call: Invocation) -> bool:
+    verdicts = [item for item in calls.ask(call.settings, "history", {"file": call.file})["items"] if "verdict" in item]
+    return "edits" in verdicts[-1]
+
+
+def _decision(event: str, behaviour: str, content: object, accepts_edits: bool = False) -> Json:
     """An allow must echo the tool's input, or Claude Code drops it."""
     if event == "PreToolUse":
         name = "updatedInput" if behaviour == "allow" else "permissionDecisionReason"
         fields = {"permissionDecision": behaviour, name: content}
     else:
-        fields = {"decision": {"behavior": behaviour, "updatedInput" if behaviour == "allow" else "message": content}}
+        decision = {"behavior": behaviour, "updatedInput" if behaviour == "allow" else "message": content}
+        fields = {"decision": decision | ({"updatedPermissions": [_ACCEPT_EDITS]} if accepts_edits else {})}
     return {"hookSpecificOutput": {"hookEventName": event, **fields}}
 
 

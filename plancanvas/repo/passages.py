@@ -62,7 +62,7 @@ class Passage:
                 self._places.append((token.start, token.end))
                 words.append(shown)
                 length += len(shown)
-        self.text = "".join(words)
+        self.text = "".join(words).replace("\xa0", " ")
         return self
 
 

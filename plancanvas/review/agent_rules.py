@@ -4,26 +4,29 @@ from dataclasses import replace
 
 from plancanvas.errors import Failure
 from plancanvas.review.change import Change
-from plancanvas.review.events import Opened, Response
+from plancanvas.review.events import Applying, Asked, Opened, Response
 from plancanvas.review.life_cycle import Step
-from plancanvas.review.messages import UNDELIVERED, Question, Reply, State
+from plancanvas.review.messages import UNDELIVERED, Comment, Question, Reply, State
 from plancanvas.review.model import Phase
 from plancanvas.review.reading_rules import forget_reading
 from plancanvas.review.standing import standing
 
 MAX_OPTIONS = 50
+MAX_QUESTIONS = 20
 
 
 def open_review(change: Change, event: Opened) -> None:
     before = change.review
     change.take(Step.AGENT_REOPENS if event.reopen else Step.AGENT_OPENS)
     has_ended = before.phase is not Phase.OPEN
-    if event.anew and (has_ended or standing(before, change.before.on_disk).is_approved):
+    if event.anew and (has_ended or standing(before, change.before.on_disk).holds):
         _start_next_review(change, keeps_marks=False)
     elif has_ended and event.differs_from_ended and not event.reopen:
         _start_next_review(change, keeps_marks=event.is_reworking)
     reminded_at = None if has_ended else before.reminded_at
-    change.review = change.review._replace(agent=event.agent, agent_has_turn=False, reminded_at=reminded_at)
+    change.review = change.review._replace(
+        agent=event.agent, agent_has_turn=False, reminded_at=reminded_at, known_revision=before.revision
+    )
 
 
 def reply(change: Change, responses: tuple[Response, ...]) -> None:
@@ -42,15 +45,30 @@ def reply(change: Change, responses: tuple[Response, ...]) -> None:
         _mark_answered(change, thread)
 
 
-def ask(change: Change, question: Question) -> None:
+def ask(change: Change, event: Asked) -> None:
+    if not 1 <= len(event.questions) <= MAX_QUESTIONS:
+        raise Failure("bad-request", f"One command asks from 1 to {MAX_QUESTIONS} questions.", "Ask again.")
+    change.take(Step.AGENT_ASKS)
+    for question in event.questions:
+        _require_answerable(question)
+        change.add(question, State.FROM_AGENT, revision=event.revision)
+    _mark_answered(change, None)
+    change.review = change.review._replace(agent_has_turn=False, known_revision=change.review.revision)
+
+
+def _require_answerable(question: Question) -> None:
     if not all(text.strip() for text in (question.text, *question.options)) or len(question.options) > MAX_OPTIONS:
         raise Failure(
             "bad-request", f"A question needs text, and at most {MAX_OPTIONS} options, none empty.", "Ask again."
         )
-    change.take(Step.AGENT_ASKS)
-    change.add(question, State.FROM_AGENT)
-    _mark_answered(change, None)
-    change.review = change.review._replace(agent_has_turn=False)
+    if question.recommended not in ("", *question.options):
+        raise Failure("bad-request", "What is recommended must be one of the question's options.", "Ask again.")
+
+
+def note_applying(change: Change, event: Applying) -> None:
+    for message in filter(None, map(change.message, event.numbers)):
+        if isinstance(message.content, Comment):
+            change.put(replace(message, content=replace(message.content, applying=(event.revision, event.sha256))))
 
 
 def end(change: Change) -> None:

@@ -6,10 +6,12 @@ from plancanvas.errors import Failure
 from plancanvas.review.anchors import Anchor
 from plancanvas.review.fields import Fields
 from plancanvas.review.messages import Answer, Chat, Comment, Content, FollowUp, Verdict, approves
-from plancanvas.review.pointing import Pointing
+from plancanvas.review.pointing import Meant, Pointing
 from plancanvas.review.snapshot import AssetHashes
 from plancanvas.review.source import Span
 from plancanvas.settings import MAX_ASSETS, MAX_BATCH_ITEMS
+
+_MEANINGS: dict[str, Meant] = {"block": "block", "words": "words"}
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,8 @@ class Posted:
     pointing: Pointing | None = None
     # A comment may have been written on an earlier revision than the one it is sent from.
     revision: int | None = None
+    # A chat message may ask for the diff of the plan since this revision to be added.
+    diff_since: int | None = None
 
 
 @dataclass(frozen=True)
@@ -79,7 +83,7 @@ def _read_item(fields: Fields) -> Posted:
         item = Posted(label, content, uid, images)
         says_something = says_something or bool(content.choices)
     else:
-        item = Posted(label, content, uid, images, fields.name("thread"))
+        item = Posted(label, content, uid, images, fields.name("thread"), diff_since=fields.optional("diffSince", int))
     if not says_something:
         raise fields.refusal("it has no text")
     return item
@@ -96,8 +100,14 @@ def _read_content(fields: Fields) -> Content:
             return Comment(text=text, anchor=_read_anchor(fields.inner("anchor")))
         case "answer":
             return Answer(text=text, asked=fields.required("question", str), choices=tuple(fields.each("choices", str)))
-        case "verdict" if fields.text("verdict") in ("approve", "request-changes"):
-            return Verdict(text=text, approves=fields.text("verdict") == "approve")
+        case "verdict" if fields.text("verdict") == "approve":
+            edits, sha256 = tuple(fields.each("edits", str)), fields.name("editedSha256")
+            accepts = fields.flag("acceptsEdits")
+            return Verdict(
+                text=text, approves=True, edits=edits, edited_sha256=sha256 * bool(edits), accepts_edits=accepts
+            )
+        case "verdict" if fields.text("verdict") == "request-changes":
+            return Verdict(text=text, approves=False)
         case "verdict":
             raise fields.refusal("`verdict` must be approve or request-changes")
     raise fields.refusal("`kind` must be chat, annotation, verdict or answer")
@@ -134,4 +144,7 @@ def _read_pointing(fields: Fields) -> Pointing:
     if span is None:
         raise fields.refusal("a suggestion needs `lines`")
     suggestion = fields.inner("suggestion")
-    return Pointing(fields.where, span, has_columns, suggestion.text("old"), suggestion.required("new", str))
+    meant = _MEANINGS.get(suggestion.text("meant"), "source")
+    if "\0" in (new := suggestion.required("new", str)) or new.encode(errors="replace").decode() != new:
+        raise suggestion.refusal("`new` is not valid Unicode text")
+    return Pointing(fields.where, span, has_columns, suggestion.text("old") * (meant != "words"), new, meant)

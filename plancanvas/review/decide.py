@@ -28,8 +28,12 @@ def decide(situation: Situation, event: events.Event) -> Change:
             agent_rules.open_review(change, event)
         case events.Replied(responses):
             agent_rules.reply(change, responses)
-        case events.Asked(question):
-            agent_rules.ask(change, question)
+        case events.Asked():
+            agent_rules.ask(change, event)
+        case events.Applying():
+            agent_rules.note_applying(change, event)
+        case events.Informed(revision):
+            change.review = review._replace(known_revision=max(review.known_revision, revision))
         case events.Signalled(agent, is_working):
             change.review = review._replace(agent=agent, agent_has_turn=is_working)
         case events.Reminded():

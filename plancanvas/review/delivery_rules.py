@@ -42,8 +42,8 @@ def _holds(change: Change, approval: Message) -> bool:
     """It is the one that stands, or was only repeated since."""
     assert isinstance(approval.content, Verdict)
     review, now = change.review, standing(change.review, change.before.on_disk)
-    if not (now.is_approved and now.receipt) or approval.generation != review.generation:
+    if not (now.holds and now.receipt) or approval.generation != review.generation:
         return False
     since = (each.content for each in change.before.conversation if each.number > approval.number)
     is_withdrawn = any(isinstance(content, Verdict) and not content.approves for content in since)
-    return not is_withdrawn and now.receipt.sha256 == approval.content.sha256
+    return not is_withdrawn and now.receipt.sha256 == (approval.content.edited_sha256 or approval.content.sha256)

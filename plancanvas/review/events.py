@@ -101,7 +101,25 @@ class Replied:
 
 @dataclass(frozen=True)
 class Asked:
-    question: Question
+    questions: tuple[Question, ...]
+    # The one that their lines are in.
+    revision: int
+
+
+@dataclass(frozen=True)
+class Applying:
+    """`apply` is about to make those edits in that revision, which then has that hash."""
+
+    numbers: frozenset[int]
+    revision: int
+    sha256: str
+
+
+@dataclass(frozen=True)
+class Informed:
+    """The agent knows the plan as it is in that revision."""
+
+    revision: int
 
 
 @dataclass(frozen=True)
@@ -184,5 +202,6 @@ class Imported:
 Event = (
     (Sent | Resolved | Shown | DocumentShown | Viewed | MarkedRead | Rebased)
     | (Opened | Replied | Asked | Signalled | Waited | Offered | Acknowledged | Reminded | Ended | Forgotten)
+    | (Applying | Informed)
     | (Saved | Loaded | Titled | Moved | Imported)
 )

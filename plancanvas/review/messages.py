@@ -8,6 +8,7 @@ from typing import ClassVar, Literal
 from plancanvas.review.anchors import Anchor
 from plancanvas.review.snapshot import AssetHashes
 from plancanvas.review.source import Span
+from plancanvas.review.splices import Splice
 from plancanvas.review.start import Start
 from plancanvas.review.suggestions import in_words
 
@@ -78,6 +79,8 @@ class Comment(Content):
     # None on something that is not in the source.
     span: Span | None = None
     suggestion: Suggestion | None = None
+    # The revision that `apply` last fitted it to, and the hash that the plan was to have then.
+    applying: tuple[int, str] | None = None
 
     @property
     def words(self) -> str:
@@ -110,6 +113,14 @@ class Verdict(Content):
     # Of an approval, if the plan has a repository.
     start: Start | None = None
     lapsed: bool = False
+    # An approval with edits is of the text on screen with these made, whose hash is `edited_sha256`.
+    edits: tuple[str, ...] = ()
+    splices: tuple[Splice, ...] = ()
+    edited_sha256: str = ""
+    # In Claude Code's plan mode: the agent's own edits are not asked about afterwards.
+    accepts_edits: bool = False
+    # The ids of the questions that it left open.
+    unanswered: tuple[str, ...] = ()
 
     @property
     def name(self) -> Literal["approve", "request-changes"]:
@@ -137,6 +148,10 @@ class Question(Content):
     kind = "question"
     options: tuple[str, ...] = ()
     multiple: bool = False
+    recommended: str = ""
+    # Of the passage that it is about.
+    anchor: Anchor | None = None
+    span: Span | None = None
 
 
 @dataclass(frozen=True)

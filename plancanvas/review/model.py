@@ -41,6 +41,9 @@ class Approval(NamedTuple):
     task_lines: tuple[int, ...]
     fate: Fate
     start: Start | None = None
+    # If it was given with edits, `snapshot` has them made, and this is the hash of the text without.
+    unedited_sha256: str = ""
+    edit_count: int = 0
 
     @property
     def is_last_verdict(self) -> bool:
@@ -88,6 +91,8 @@ class Review(NamedTuple):
     ended_revision: int | None = None
     # From when the agent takes feedback or says that it works, until it next waits, asks or opens.
     agent_has_turn: bool = False
+    # The plan as it was when the agent last said anything, or was sent what the person had changed.
+    known_revision: int = 0
     # Its pid and start time.
     agent: tuple[int, float] | None = None
     # The newest await, so that an older one knows its place after a restart.

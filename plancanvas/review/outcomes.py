@@ -50,6 +50,16 @@ def is_applied(suggestion: Suggestion, span: Span, then: Source, now: Source) ->
     return is_telling and all(map(moved_as_expected, looked_for))
 
 
+def is_closed_up(span: Span, then: Source, now: Source) -> bool:
+    """Whether the text on its two sides now stands together. Lines that were only rewritten would be between."""
+    start, end = then.offsets(span)
+    lead, trail = (
+        _unspaced(f"\0{then.text[:start]}")[-CONTEXT_CHARS:],
+        _unspaced(f"{then.text[end:]}\0")[:CONTEXT_CHARS],
+    )
+    return lead + trail in _unspaced(f"\0{now.text}\0")
+
+
 def _unspaced(text: str) -> str:
     """An agent may wrap the line again, and close the gap that a deletion leaves."""
     return "".join(text.split())

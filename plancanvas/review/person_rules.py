@@ -87,9 +87,20 @@ def _add(change: Change, item: Item) -> None:
         change.put(replace(root, resolved=False))
     if isinstance(content, Verdict) and not content.approves:
         _withdraw(change)
+    elif isinstance(content, Verdict):
+        content = _completed_approval(change, content)
     change.add(
         content, State.QUEUED, revision=item.revision, thread=root.number if root else None, uid=item.uid or None
     )
+
+
+def _completed_approval(change: Change, approval: Verdict) -> Verdict:
+    """Its edits come in under the page's names for them."""
+    messages = change.conversation.of_generation(change.review.generation)
+    ids = {message.uid: message.id for message in change.conversation}
+    answered = {each.content.asked for each in messages if isinstance(each.content, Answer)}
+    unanswered = tuple(each.id for each in messages if isinstance(each.content, Question) and each.id not in answered)
+    return replace(approval, edits=tuple(ids[uid] for uid in approval.edits), unanswered=unanswered)
 
 
 def _withdraw(change: Change) -> None:

@@ -2,12 +2,16 @@
 
 import posixpath
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from plancanvas.review.anchors import Anchor
 from plancanvas.review.fields import refusal
 from plancanvas.review.messages import Comment, Suggestion
 from plancanvas.review.source import Part, Source, Span
 from plancanvas.settings import MAX_SNIPPET_CHARS
+
+# What a suggestion's new text is: exact source, a block's source, which goes with its lines, or words of the page.
+Meant = Literal["source", "block", "words"]
 
 
 @dataclass(frozen=True)
@@ -19,6 +23,7 @@ class Pointing:
     # Of a suggestion. Without `old`, it replaces all of the span.
     old: str = ""
     new: str | None = None
+    meant: Meant = "source"
 
 
 def located(comment: Comment, pointing: Pointing, source: Source, plan: str) -> Comment:

@@ -30,6 +30,7 @@ class Receipt(NamedTuple):
     revision: int
     sha256: str
     at: str
+    edit_count: int
 
 
 class Standing(NamedTuple):
@@ -40,6 +41,8 @@ class Standing(NamedTuple):
     approval: ApprovalStatus
     # Of the approval, unless that is "unapproved".
     receipt: Receipt | None
+    # It was given with edits, and will hold once `apply` has made them. Until then it is "changed".
+    awaits_edits: bool
     # The person approved in this review, and that no longer holds.
     has_lost_approval: bool
     is_in_doubt: bool
@@ -50,12 +53,18 @@ class Standing(NamedTuple):
     def is_approved(self) -> bool:
         return self.approval == "approved"
 
+    @property
+    def holds(self) -> bool:
+        """Whether the agent may be told of the approval."""
+        return self.is_approved or self.awaits_edits
+
     def approval_json(self) -> Json:
         """As `check` and `export` give it."""
         if self.receipt is None:
             return {"status": self.approval}
-        _, revision, sha256, at = self.receipt
-        return {"status": self.approval, "approvedRevision": revision, "approvedSha256": sha256, "approvedAt": at}
+        _, revision, sha256, at, _ = self.receipt
+        about = {"status": self.approval, "approvedRevision": revision, "approvedSha256": sha256, "approvedAt": at}
+        return about | ({"awaitsEdits": True} if self.awaits_edits else {})
 
 
 NOBODY = Attendance()
@@ -66,8 +75,12 @@ def standing(review: Review, on_disk: Snapshot | None, attendance: Attendance = 
     approval, presence = review.approval, _presence(review, attendance)
     status, receipt = _status(approval, on_disk), None
     if approval and status != "unapproved":
-        receipt = Receipt(approval.number, approval.revision, approval.snapshot.sha256, approval.at)
-    is_with_agent = review.agent_has_turn or review.tally.unanswered > 0 or status == "approved"
+        receipt = Receipt(
+            approval.number, approval.revision, approval.snapshot.sha256, approval.at, approval.edit_count
+        )
+    awaits_edits = status == "changed" and _awaits_edits(approval, on_disk)
+    holds = status == "approved" or awaits_edits
+    is_with_agent = review.agent_has_turn or review.tally.unanswered > 0 or holds
     return Standing(
         phase=review.phase,
         presence=presence,
@@ -75,7 +88,8 @@ def standing(review: Review, on_disk: Snapshot | None, attendance: Attendance = 
         is_persons_turn=presence == "listening" or (presence == "waiting" and not is_with_agent),
         approval=status,
         receipt=receipt,
-        has_lost_approval=approval is not None and status != "approved",
+        awaits_edits=awaits_edits,
+        has_lost_approval=approval is not None and not holds,
         is_in_doubt=approval is not None and approval.fate is Fate.IN_DOUBT,
         changed_assets=_changed_assets(approval, on_disk) if receipt else (),
         changed_files=_changed_files(approval, on_disk) if status == "changed" else (),
@@ -90,6 +104,12 @@ def _status(approval: Approval | None, on_disk: Snapshot | None) -> ApprovalStat
     if _changed_assets(approval, on_disk):
         return "changed"
     return "approved" if approval.fate is Fate.GIVEN else "unapproved"
+
+
+def _awaits_edits(approval: Approval | None, on_disk: Snapshot | None) -> bool:
+    if approval is None or on_disk is None or approval.fate is not Fate.GIVEN:
+        return False
+    return on_disk.sha256 == approval.unedited_sha256 and not _changed_assets(approval, on_disk)
 
 
 def _changed_assets(approval: Approval | None, on_disk: Snapshot | None) -> tuple[str, ...]:

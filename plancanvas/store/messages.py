@@ -10,6 +10,7 @@ from plancanvas.review.anchors import Anchor
 from plancanvas.review.conversation import Conversation
 from plancanvas.review.messages import Content, Message, State
 from plancanvas.review.source import Span
+from plancanvas.review.splices import Splice
 from plancanvas.review.start import Start
 from plancanvas.store.database import Database
 
@@ -69,27 +70,37 @@ def _body(content: Content) -> Json:
                 body["span"] = list(span)
             if suggestion:
                 body |= {"suggestion": asdict(suggestion), "note": content.text}
+                body |= {"applying": content.applying} if content.applying else {}
         case model.Reopening():
             body["reopens"] = True
         case model.Verdict():
             body |= {"verdict": content.name, "sha256": content.sha256}
             body |= {"taskLines": content.task_lines, "assets": content.assets, "lapsed": content.lapsed}
-            body |= {"start": content.start} if content.start else {}
+            rare: Json = {
+                "start": content.start,
+                "acceptsEdits": content.accepts_edits,
+                "unanswered": content.unanswered,
+            }
+            rare |= {"edits": content.edits, "splices": content.splices, "editedSha256": content.edited_sha256}
+            body |= {name: value for name, value in rare.items() if value}
         case model.Answer():
             body |= {"asked": content.asked, "question": content.question, "choices": content.choices}
         case model.Question():
-            body |= {"options": content.options, "multiple": content.multiple}
+            body |= {"options": content.options, "multiple": content.multiple, "recommended": content.recommended}
+            body |= {"anchor": content.anchor.to_json(), "span": content.span} if content.anchor else {}
     return body
 
 
 def _content(kind: str, body: Json, state: State) -> Content:
     attachments = tuple(model.Attachment(**image) for image in body.get("attachments", ()))
     said: dict[str, Any] = {"text": body.get("note", body["text"]), "attachments": attachments}
+    span = Span(*body["span"]) if "span" in body else None
+    anchor = Anchor.from_json(body["anchor"]) if "anchor" in body else None
     match kind:
-        case "annotation" if "anchor" in body:
-            span = Span(*body["span"]) if "span" in body else None
+        case "annotation" if anchor:
             suggestion = model.Suggestion(**body["suggestion"]) if "suggestion" in body else None
-            return model.Comment(**said, anchor=Anchor.from_json(body["anchor"]), span=span, suggestion=suggestion)
+            applying = tuple(body["applying"]) if "applying" in body else None
+            return model.Comment(**said, anchor=anchor, span=span, suggestion=suggestion, applying=applying)
         case "annotation":
             return model.Reopening(**said) if body.get("reopens") else model.FollowUp(**said)
         case "verdict":
@@ -101,9 +112,15 @@ def _content(kind: str, body: Json, state: State) -> Content:
                 assets=tuple((path, sha256) for path, sha256 in body.get("assets", ())),
                 start=Start.stored(body.get("start")),
                 lapsed=body.get("lapsed", False),
+                edits=tuple(body.get("edits", ())),
+                splices=tuple(Splice(*each) for each in body.get("splices", ())),
+                edited_sha256=body.get("editedSha256", ""),
+                accepts_edits=body.get("acceptsEdits", False),
+                unanswered=tuple(body.get("unanswered", ())),
             )
         case "answer":
             return model.Answer(**said, asked=body["asked"], question=body["question"], choices=tuple(body["choices"]))
         case "question":
-            return model.Question(**said, options=tuple(body["options"]), multiple=body["multiple"])
+            said |= {"options": tuple(body["options"]), "multiple": body["multiple"]}
+            return model.Question(**said, recommended=body.get("recommended", ""), anchor=anchor, span=span)
     return model.Reply(**said) if state is State.FROM_AGENT else model.Chat(**said)

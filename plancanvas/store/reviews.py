@@ -5,8 +5,10 @@ from __future__ import annotations
 import json
 import os
 
+from plancanvas.errors import Json
 from plancanvas.planfile import file_stamp
 from plancanvas.review.model import Approval, Asset, Fate, Phase, Review, Tally
+from plancanvas.review.snapshot import Snapshot
 from plancanvas.review.start import Start
 from plancanvas.store.database import Database
 from plancanvas.store.revisions import load_snapshot
@@ -51,6 +53,7 @@ def load_review(database: Database, key: str, earlier: Review | None = None) -> 
         is_move_tentative=bool(row["is_move_tentative"]),
         ended_revision=row["ended_revision"],
         agent_has_turn=bool(row["agent_has_turn"]),
+        known_revision=row["known_revision"],
         agent=(row["agent_pid"], row["agent_started"]) if row["agent_pid"] else None,
         waiter_id=row["waiter_id"],
         waiter_since=row["waiter_since"],
@@ -78,10 +81,24 @@ def _load_approval(database: Database, key: str, generation: int, known: Approva
         fate = Fate.IN_DOUBT
     else:
         fate = Fate.LAPSED if body.get("lapsed") else Fate.GIVEN
-    snapshot = known.snapshot if known and known.number == number else load_snapshot(database, key, revision)
+    snapshot = known.snapshot if known and known.number == number else _approved_text(database, key, revision, body)
     assets = tuple((path, sha256) for path, sha256 in body.get("assets", ()))
     task_lines, start = tuple(body["taskLines"]), Start.stored(body.get("start"))
-    return Approval(number, revision, row["at"], snapshot._replace(assets=assets), task_lines, fate, start)
+    approval = Approval(number, revision, row["at"], snapshot._replace(assets=assets), task_lines, fate, start)
+    return (
+        approval._replace(unedited_sha256=body["sha256"], edit_count=len(body["edits"]))
+        if "edits" in body
+        else approval
+    )
+
+
+def _approved_text(database: Database, key: str, revision: int, verdict: Json) -> Snapshot:
+    shown = load_snapshot(database, key, revision)
+    if "splices" not in verdict:
+        return shown
+    from plancanvas.review.splices import spliced
+
+    return Snapshot.of(spliced(shown.content, verdict["splices"]))
 
 
 def find_key(database: Database, file: str) -> str | None:

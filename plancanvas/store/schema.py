@@ -87,6 +87,7 @@ MIGRATIONS = [
     -- As text, since some file systems use all 64 bits.
     ALTER TABLE reviews ADD COLUMN inode TEXT NOT NULL DEFAULT '0';
     ALTER TABLE reviews ADD COLUMN former_files TEXT NOT NULL DEFAULT '[]';
+    ALTER TABLE reviews ADD COLUMN known_revision INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE reviews ADD COLUMN is_move_tentative INTEGER NOT NULL DEFAULT 0
     """,
 ]

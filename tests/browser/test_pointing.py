@@ -39,7 +39,7 @@ def sent(agent, plan, canvas):
         ({"start": "first", "end": "bold"}, "first bold", "first **bold**", (5, 5)),
         ({"start": "bold"}, "bold", "bold", (5, 5)),
         ({"start": "& stop"}, "& stop", "&amp; stop", (3, 3)),
-        ({"start": "first", "end": "second"}, "first bold item\nsecond", "first **bold** item\n- second", (5, 6)),
+        ({"start": "first", "end": "second"}, "first bold item\nsecond", "- first **bold** item\n- second", (5, 6)),
         ({"start": "build", "end": "deploy"}, "build\nmake deploy", "build\nmake deploy", (9, 10)),
     ],
 )

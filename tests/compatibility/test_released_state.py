@@ -25,7 +25,8 @@ OF_OTHER_COMMANDS = {"hint", "stateDir", "warning", "note", "resultFile", "chang
 OF_OTHER_COMMANDS |= {"for", "action", "reason", "ok", "detail", "remedy"}
 ADDED_SINCE = {"reopened", "outcome", "unaddressed", "changedAssets", "changedFiles", "chosen", "files"}
 ADDED_SINCE |= {"missing", "references", "range", "symbol", "candidates", "lacks", "nearest", "base", "planned"}
-ADDED_SINCE |= {"unplanned", "untouched", "change", "added", "removed", "intent"}
+ADDED_SINCE |= {"unplanned", "untouched", "change", "added", "removed", "intent", "despite"}
+ADDED_SINCE |= {"ids", "applied", "conflicts", "already", "left", "awaitsEdits", "edits", "acceptsEdits"}
 
 
 def said_by(name):

@@ -1,3 +1,4 @@
+import hashlib
 import json
 
 import pytest
@@ -154,3 +155,17 @@ def test_forget_deletes_the_copy_of_the_plan_but_never_a_persons_file(agent):
     plan, _ = agent.open(PLAN, name="plan-mode/plan.md")
     agent.run("forget", plan)
     assert plan.read_text() == PLAN
+
+
+def test_an_approval_with_edits_hands_back_the_edited_plan_and_may_accept_edits(agent):
+    hook, person = attempt(agent)
+    edited = PLAN.replace("Drop", "Keep")
+    terms = {"edits": ["a"], "editedSha256": hashlib.sha256(edited.encode()).hexdigest(), "acceptsEdits": True}
+    person.send(comment("", 3, uid="a", suggestion={"old": "Drop", "new": "Keep"}), APPROVE | terms, revision=1)
+    assert decision(hook) == {
+        "behavior": "allow",
+        "updatedInput": event("", edited)["tool_input"],
+        "updatedPermissions": [{"type": "setMode", "mode": "acceptEdits", "destination": "session"}],
+    }
+    after = agent.run("hook", "plan-mode", stdin=json.dumps(event("PostToolUse")))
+    assert "are in the approved plan" in after["hookSpecificOutput"]["additionalContext"]

@@ -56,9 +56,13 @@ def _fields_of_kind(content: Content) -> Json:
         case Reopening():
             return {"reopened": True}
         case Verdict():
-            return {"verdict": content.name} | ({"sha256": content.sha256} if content.sha256 else {})
+            more: Json = {"sha256": content.sha256, "edits": content.edits, "unanswered": content.unanswered}
+            more |= {"acceptsEdits": content.accepts_edits}
+            return {"verdict": content.name} | {name: value for name, value in more.items() if value}
         case Answer():
             return {"question": content.question, "choices": content.choices}
         case Question():
-            return {"options": content.options, "multiple": content.multiple}
+            return {"options": content.options, "multiple": content.multiple} | (
+                {"recommended": content.recommended} if content.recommended else {}
+            )
     return {}

@@ -8,18 +8,20 @@ from typing import Any
 from plancanvas import __version__
 from plancanvas.builds import this_build
 from plancanvas.daemon.control import reports
-from plancanvas.daemon.service import delivery
+from plancanvas.daemon.service import applying, delivery
 from plancanvas.daemon.service.agent_side import Activity
 from plancanvas.daemon.service.live_review import LiveReview
 from plancanvas.daemon.service.opening import open_review
 from plancanvas.daemon.service.outcomes import unaddressed
+from plancanvas.daemon.service.questions import asked
 from plancanvas.daemon.service.service import Service
 from plancanvas.errors import Failure, Json
 from plancanvas.processes import agent_behind
 from plancanvas.review import events
+from plancanvas.review.change import Change
 from plancanvas.review.fields import Fields
 from plancanvas.review.messages import Question, number_of
-from plancanvas.review.model import Phase
+from plancanvas.review.model import Phase, Review
 from plancanvas.store.backlog import backlog_in_words
 from plancanvas.store.moves import review_holding
 from plancanvas.store.neighbours import neighbours_warning
@@ -135,7 +137,7 @@ class Methods:
         live = self._to_deliver_from(params, self._live(params))
         await live.file.refresh()
         now, number = live.standing, params.required("approvalNumber", int)
-        return {"holds": now.is_approved and now.receipt is not None and now.receipt.number == number}
+        return {"holds": now.holds and now.receipt is not None and now.receipt.number == number}
 
     async def on_acknowledge(self, params: Fields, peer: int) -> Json:
         live = self._to_deliver_from(params, self._live(params))
@@ -173,16 +175,30 @@ class Methods:
         return {"hasPosted": is_news} | await _left(live)
 
     async def on_ask(self, params: Fields, peer: int) -> Json:
-        options = tuple(dict.fromkeys(params.each("options", str)))
-        question = Question(text=params.required("question", str), options=options, multiple=params.flag("multiple"))
         live = self._live(params)
-        answer = live.record_once(
-            events.Asked(question),
-            _agents_request(params.name("id")),
-            lambda change, _: {"status": "asked", "id": change.messages[max(change.messages)].id},
-        )
+        event = await asked(live, params.entries("questions", "Question") if "questions" in params else [params])
+
+        def receipt(change: Change, _: Review) -> Json:
+            ids = [each.id for each in change.messages.values() if isinstance(each.content, Question)]
+            return {"status": "asked", "id": ids[0]} | ({"ids": ids} if "questions" in params else {})
+
+        answer = live.record_once(event, _agents_request(params.name("id")), receipt)
         live.agent_side.signal(None)
         return answer
+
+    async def on_edits(self, params: Fields, peer: int) -> Json:
+        live = self._live(params)
+        planned = await applying.prepare(live, params.each("ids", str))
+        result = planned.result
+        to_write = {"file": live.file.path, "sha256": planned.sha256, "splices": result.splices, "made": result.made}
+        return to_write | {"troubles": result.troubles, "already": planned.already, "left": planned.left}
+
+    async def on_saved(self, params: Fields, peer: int) -> Json:
+        """After `apply`, whose write is whole, and must be a revision even if nothing watches the plan."""
+        live = self._live(params)
+        live.file.refresh_now()
+        live.note(events.Informed(live.review.revision))
+        return {"isApproved": live.standing.is_approved}
 
     async def on_threads(self, params: Fields, peer: int) -> Json:
         return await reports.threads(self._live(params))
@@ -249,4 +265,4 @@ def _is_unattended(live: LiveReview) -> bool:
     if not live.tabs or live.agent_side.waiter:
         return False
     review, now = live.review, live.standing
-    return now.phase is Phase.OPEN and not now.is_approved and review.reminded_at != review.tally.newest
+    return now.phase is Phase.OPEN and not now.holds and review.reminded_at != review.tally.newest

@@ -40,9 +40,10 @@ def delivery(delivered: Delivery) -> Json:
         ]
     if standing and standing.phase is not Phase.OPEN:
         result |= ({"sessionEnded": True} if delivered.messages else {}) | {"endedBy": standing.phase.value}
-    if standing and standing.is_approved and standing.receipt:
-        # The command has `approvalNumber` confirmed before it prints, and leaves it out.
-        result |= {"approval": "approved", "approvalNumber": standing.receipt.number}
+    if standing and standing.holds and standing.receipt:
+        result |= {"awaitsEdits": True} if standing.awaits_edits else {"approval": "approved"}
+        # The command has it confirmed before it prints, and leaves it out.
+        result["approvalNumber"] = standing.receipt.number
     return result
 
 
@@ -63,6 +64,8 @@ def ending(standing: Standing) -> Json:
     result: Json = {"status": "ended", "endedBy": standing.phase.value}
     if standing.undelivered:
         result["pending"] = standing.undelivered
+    if standing.awaits_edits:
+        result["awaitsEdits"] = True
     if standing.has_lost_approval:
         result["warning"] = "The approval no longer holds: the plan has changed, or the person withdrew it."
     return result
@@ -86,7 +89,7 @@ async def history(live: LiveReview) -> Json:
     await live.file.refresh()
     review, standing = live.review, live.standing
     # Agents act on the word `approve` alone, so it stands only for the approval that holds now.
-    holding = standing.receipt.number if standing.is_approved and standing.receipt else None
+    holding = standing.receipt.number if standing.holds and standing.receipt else None
     messages = [
         as_lapsed(message) if approves(message.content) and message.number != holding else message
         for message in live.conversation
@@ -166,4 +169,8 @@ def _thread(root: Placed, messages: list[Message]) -> Json:
 
 def _verdict(message: Message, verdict: Verdict) -> Json:
     about = {"id": message.id, "at": message.at, "revision": message.revision, "lapsed": verdict.lapsed}
-    return about | {"verdict": verdict.name, "sha256": verdict.sha256, "text": verdict.text}
+    return (
+        about
+        | {"verdict": verdict.name, "sha256": verdict.sha256, "text": verdict.text}
+        | ({"edits": verdict.edits} if verdict.edits else {})
+    )

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from plancanvas.daemon.service.agent_side import Outcome, Waiter
 from plancanvas.daemon.service.live_review import LiveReview
 from plancanvas.daemon.service.placed import Placed, place_messages
-from plancanvas.review.events import Acknowledged, Offered, Waited
+from plancanvas.review.events import Acknowledged, Informed, Offered, Waited
 from plancanvas.review.messages import State, approves
 from plancanvas.review.model import Phase
 from plancanvas.review.standing import Standing
@@ -38,6 +38,8 @@ async def wait(live: LiveReview, event: Waited, timeout_ms: int | None, started_
     try:
         await _let_tabs_return(live, started_at, timeout_ms)
         await live.file.refresh()
+        if not event.resumed:
+            live.note(Informed(live.review.revision))
         return await _park(live, waiter, timeout_ms)
     finally:
         live.agent_side.unseat(waiter)
@@ -56,7 +58,7 @@ async def _let_tabs_return(live: LiveReview, started_at: float, timeout_ms: int 
     give_up = started_at + RECONNECT_SECONDS
     if timeout_ms is not None:
         give_up = min(give_up, time.monotonic() + timeout_ms / 1000)
-    while time.monotonic() < give_up and live.standing.is_approved and live.review.tally.undelivered:
+    while time.monotonic() < give_up and live.standing.holds and live.review.tally.undelivered:
         await asyncio.sleep(_LOOK_SECONDS)
 
 

@@ -2,11 +2,11 @@
 
 import os
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
-from plancanvas.daemon.service import reading
+from plancanvas.daemon.service import editing, reading
 from plancanvas.daemon.service.live_review import LiveReview
 from plancanvas.daemon.service.marks import note_assets
+from plancanvas.daemon.service.own_changes import diff_between
 from plancanvas.daemon.service.repository import start_now
 from plancanvas.daemon.service.service import Service
 from plancanvas.errors import Failure, Json
@@ -14,18 +14,15 @@ from plancanvas.reserve import release_reserve
 from plancanvas.review.anchors import Anchor
 from plancanvas.review.batch import Batch, Posted
 from plancanvas.review.change import Change
-from plancanvas.review.events import Item, Sent
+from plancanvas.review.events import Informed, Item, Sent
 from plancanvas.review.messages import Comment, Content, Verdict
 from plancanvas.review.model import Review
 from plancanvas.review.person_rules import ends_round, stale_approval
-from plancanvas.review.pointing import Pointing, completed, located
+from plancanvas.review.pointing import completed
 from plancanvas.review.snapshot import AssetHashes
 from plancanvas.store.neighbours import overlapping
 from plancanvas.store.reviews import find_key
 from plancanvas.system import real_path
-
-if TYPE_CHECKING:
-    from plancanvas.render.describe import Describer
 
 
 async def submit(service: Service, live: LiveReview, batch: Batch) -> Json:
@@ -37,13 +34,12 @@ async def submit(service: Service, live: LiveReview, batch: Batch) -> Json:
     revision = await _revision_read(live, batch)
     assets = await _assets_read(live, batch, revision) if batch.approves else ()
     start = await start_now(live) if batch.approves else None
-    describers: dict[int, Describer] = {}
-    items = []
+    items: list[Item] = []
     for posted in batch.items:
         origin = revision if posted.revision is None else _existing(live, posted.revision)
-        content = await _completed(live, posted, origin, describers)
+        content = await completed_content(live, posted, origin)
         if isinstance(content, Verdict) and content.approves:
-            content = replace(content, assets=assets, start=start)
+            content = await _with_edits(live, replace(content, assets=assets, start=start), items, revision)
         images = tuple(service.attachments.describe(live.key, name) for name in posted.images)
         items.append(Item(posted.label, replace(content, attachments=images), origin, posted.uid, posted.thread))
 
@@ -64,6 +60,8 @@ async def submit(service: Service, live: LiveReview, batch: Batch) -> Json:
         if failure.code != "storage-failed" or not is_withdrawal or not release_reserve(service.settings):
             raise
         answer = live.record_once(event, request_id, receipt, assets)
+    if any(posted.diff_since for posted in batch.items):
+        live.note(Informed(revision))
     if requests_changes:
         _withdraw_elsewhere(service, live)
     # Afterwards, so that Send does not wait for a comparison. If it is cut off, the marks merely stay.
@@ -106,8 +104,34 @@ def _existing(live: LiveReview, revision: int) -> int:
     return revision
 
 
-async def _completed(live: LiveReview, posted: Posted, revision: int, describers: dict[int, "Describer"]) -> Content:
+async def _with_edits(live: LiveReview, approval: Verdict, earlier: list[Item], revision: int) -> Verdict:
+    """Its edits are in the same batch, unless another tab has sent them."""
+    if not approval.edits:
+        return approval
+    known = {each.uid: each for each in earlier} | {each.uid or "": each for each in live.conversation}
+    comments = {
+        uid: (known[uid].revision, content)
+        for uid in approval.edits
+        if uid and uid in known and isinstance(content := known[uid].content, Comment)
+    }
+    result = await editing.edited(live, comments, revision)
+    editing.require_as_previewed(result, approval.edited_sha256)
+    tasks = (await editing.rendered(live, result, revision)).tasks
+    return replace(
+        approval, edits=tuple(comments), splices=result.splices, task_lines=tuple(task.line for task in tasks)
+    )
+
+
+async def completed_content(live: LiveReview, posted: Posted, revision: int) -> Content:
     content, pointing, revisions = posted.content, posted.pointing, live.revisions
+    if posted.diff_since and revision:
+        old, new, name = (
+            revisions.source(posted.diff_since),
+            revisions.source(revision),
+            os.path.basename(live.review.file),
+        )
+        diff = await revisions.in_thread(lambda: diff_between(old, new, name))
+        return replace(content, text=f"{content.text}\n\n{diff}")
     if isinstance(content, Verdict) and revision:
         tasks = (await revisions.document(revision)).tasks if content.approves else []
         return replace(content, sha256=revisions.sha256(revision), task_lines=tuple(task.line for task in tasks))
@@ -115,19 +139,5 @@ async def _completed(live: LiveReview, posted: Posted, revision: int, describers
         return content
     if not revision:
         return replace(content, anchor=completed(replace(content.anchor, file=""), Anchor()))
-    plan = live.review.file
-    if revision not in describers:
-        from plancanvas.render.describe import Describer
-
-        describers[revision] = Describer(await revisions.document(revision))
-    return await revisions.in_thread(lambda: _anchored(content, pointing, describers[revision], plan))
-
-
-def _anchored(comment: Comment, pointing: Pointing, describer: "Describer", plan: str) -> Comment:
-    comment = located(comment, pointing, describer.document.source, plan)
-    given, known = comment.anchor, Anchor()
-    if comment.span:
-        is_named = given.selector and given.tag and given.snippet
-        headings = describer.headings_above(comment.span.start_line)
-        known = replace(Anchor() if is_named else describer.describe(comment.span), headings=headings)
-    return replace(comment, anchor=completed(given, known))
+    annotator, plan = await revisions.annotator(revision), live.review.file
+    return await revisions.in_thread(lambda: annotator.completed(content, pointing, plan))

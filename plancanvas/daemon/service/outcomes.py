@@ -28,7 +28,7 @@ async def unaddressed(live: LiveReview) -> list[str]:
         return []
     await live.file.refresh()
     # What comes with an approval is carried out in the work, and not in the plan.
-    if live.standing.is_approved:
+    if live.standing.holds:
         return []
     outcomes = await outcomes_of(live, threads, live.review.revision)
     return [name for name, outcome in outcomes.items() if outcome.name == "nothing"]

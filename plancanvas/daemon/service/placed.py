@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from plancanvas.daemon.service.live_review import LiveReview
 from plancanvas.daemon.service.placements import Placement, pin_of
 from plancanvas.review.anchors import Anchor
-from plancanvas.review.messages import Comment, Message
+from plancanvas.review.conversation import Conversation
+from plancanvas.review.messages import Answer, Comment, Message, Question, number_of
 
 
 @dataclass(frozen=True)
 class Placed:
     message: Message
-    # Of its thread's comment, if it has one.
+    # Of its thread's comment or its question, if it has one.
     anchor: Anchor | None = None
     # None also where that is on nothing in the source, or the file cannot be read.
     placement: Placement | None = None
@@ -19,8 +20,15 @@ class Placed:
     file: str = ""
 
 
+def _pinned(conversation: Conversation, message: Message) -> Message | None:
+    """The comment or question whose place it has."""
+    if isinstance(message.content, Answer):
+        return conversation.get(number_of(message.content.asked))
+    return message if isinstance(message.content, Question) else conversation.root_of(message)
+
+
 async def place_messages(live: LiveReview, messages: list[Message], revision: int) -> list[Placed]:
-    roots = [live.conversation.root_of(message) for message in messages]
+    roots = [_pinned(live.conversation, message) for message in messages]
     pins = [pin_of(root) if root and not live.file.problem else None for root in roots]
     placements = await live.placements.place(filter(None, pins), revision)
 
@@ -30,7 +38,7 @@ async def place_messages(live: LiveReview, messages: list[Message], revision: in
 
     return [
         placed(message, root.content.anchor, placements[pin] if pin else None)
-        if root and isinstance(root.content, Comment)
+        if root and isinstance(root.content, Comment | Question) and root.content.anchor
         else Placed(message)
         for message, root, pin in zip(messages, roots, pins, strict=True)
     ]

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from plancanvas.compare.meaning import ranges_mean_the_same
 from plancanvas.daemon.service.revisions import Revisions
 from plancanvas.joined import NAME_SIGN
-from plancanvas.review.messages import Comment, Message
+from plancanvas.review.messages import Comment, Message, Question
 from plancanvas.review.source import Part, Source, Span
 
 # Text that is missing from this many revisions in a row is looked for only in the one that is asked about.
@@ -21,7 +21,7 @@ class Pin(NamedTuple):
 
 def pin_of(message: Message) -> Pin | None:
     content = message.content
-    return Pin(message.revision, content.span) if isinstance(content, Comment) and content.span else None
+    return Pin(message.revision, content.span) if isinstance(content, Comment | Question) and content.span else None
 
 
 class Placement(NamedTuple):

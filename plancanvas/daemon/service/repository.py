@@ -64,7 +64,7 @@ async def audit(live: LiveReview) -> Json:
     start = approved_start(review)
     assert review.approval
     own = (review.file, *review.former_files, os.path.dirname(live.ledger.database.path))
-    mentions = await _mentions(live, review.approval.revision)
+    mentions = await _mentions(live, live.revisions.find(review.approval.snapshot.sha256) or review.approval.revision)
     return await asyncio.to_thread(lambda: auditing.audit(mentions, around, WorkingTree(root), start, own))
 
 

@@ -18,6 +18,7 @@ from plancanvas.textfile import format_of
 if TYPE_CHECKING:
     from plancanvas.compare.carry import Comparison
     from plancanvas.compare.segments import Segmented
+    from plancanvas.daemon.service.comments import Annotator
     from plancanvas.render.document import Document
 
 T = TypeVar("T")
@@ -66,14 +67,26 @@ class Revisions:
         key = ("source", self.sha256(revision))
         if key not in self._results:
             on_trial = self._on_trial if revision == _ON_TRIAL else None
-            text = plan_text((on_trial or load_snapshot(self._database, self._key, revision)).content)
+            text = plan_text((on_trial or self.snapshot(revision)).content)
             self._results[key] = Source(text, "folder" if text.startswith(NAME_SIGN) else self._format)
         source: Source = self._keep(key)
         return source
 
+    def snapshot(self, revision: int) -> Snapshot:
+        return load_snapshot(self._database, self._key, revision)
+
     def files(self, revision: int) -> dict[str, str]:
         """The hash of each of a folder's documents, by its path."""
-        return document_hashes(load_snapshot(self._database, self._key, revision).content)
+        return document_hashes(self.snapshot(revision).content)
+
+    async def annotator(self, revision: int) -> "Annotator":
+        from plancanvas.daemon.service.comments import Annotator
+
+        key = ("annotator", self.sha256(revision))
+        if key not in self._results:
+            self._results[key] = Annotator(await self.document(revision), self.snapshot(revision))
+        annotator: Annotator = self._keep(key)
+        return annotator
 
     async def document(self, revision: int) -> "Document":
         source = self.source(revision)

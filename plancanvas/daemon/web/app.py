@@ -6,7 +6,7 @@ from collections.abc import Callable
 from tornado import httpserver, web
 
 from plancanvas.daemon.service.service import Service
-from plancanvas.daemon.web import api, frame, links, pages, repository, sockets
+from plancanvas.daemon.web import api, frame, links, pages, preview, repository, sockets
 from plancanvas.mermaid import STATIC_DIR
 from plancanvas.settings import MEGABYTE, PING_SECONDS
 
@@ -24,6 +24,7 @@ def make_app(service: Service, touch: Callable[[], None]) -> web.Application:
             (r"/api/ticket", api.Ticket),
             (r"/api/inbox", sockets.InboxSocket),
             (rf"/api/session/{_KEY}/feedback", api.Feedback),
+            (rf"/api/session/{_KEY}/preview", preview.Preview),
             (rf"/api/session/{_KEY}/socket", sockets.ReviewSocket),
             (rf"/api/session/{_KEY}/attachments", api.NewAttachment),
             (rf"/api/session/{_KEY}/attachments/([^/]+)", api.Attachment),

@@ -15,6 +15,8 @@ from plancanvas.review.life_cycle import Step, allows
 from plancanvas.review.messages import Answer, Comment, Message, Question, Reopening, Verdict
 from plancanvas.review.model import Review
 from plancanvas.review.standing import Standing
+from plancanvas.settings import PLAN_MODE_FOLDER
+from plancanvas.system import real_path
 from plancanvas.textfile import format_of
 
 
@@ -24,6 +26,8 @@ def review_state(service: Service, live: LiveReview) -> wire.Review:
     approval = wire.Approval(status=standing.approval)
     if standing.receipt:
         approval |= {"approvedRevision": standing.receipt.revision, "approvedSha256": standing.receipt.sha256}
+        approval |= {"editCount": standing.receipt.edit_count, "awaitsEdits": standing.awaits_edits}
+    is_edited = 0 < review.known_revision < review.revision and not review.agent_has_turn
     return wire.Review(
         build=page_build(),
         name=name,
@@ -32,6 +36,8 @@ def review_state(service: Service, live: LiveReview) -> wire.Review:
         project=os.path.basename(review.project),
         label=_label(review),
         hasRepository=has_repository(live),
+        isPlanMode=review.file.startswith(real_path(service.settings.path(PLAN_MODE_FOLDER)) + "/"),
+        editedSince=review.known_revision if is_edited else None,
         format="html" if format_of(name) == "html" else "markdown",
         generation=review.generation,
         revision=review.revision,
@@ -86,8 +92,12 @@ def shown_message(message: Message) -> wire.Message:
             shown["reopens"] = True
         case Verdict():
             shown |= {"verdict": content.name, "sha256": content.sha256 or "", "lapsed": content.lapsed}
+            shown["edits"] = list(content.edits)
         case Question():
             shown |= {"options": list(content.options), "multiple": content.multiple}
+            shown["recommended"] = content.recommended
+            if content.anchor:
+                shown["anchor"] = content.anchor.to_json()
         case Answer():
             shown |= {"asked": content.asked, "choices": list(content.choices)}
     if message.from_agent:
@@ -127,7 +137,7 @@ def _inbox_entry(service: Service, review: Review, standing: Standing, project: 
         updatedAt=review.updated_at,
         presence=standing.presence,
         pending=standing.undelivered,
-        approval=standing.approval,
-        approved=standing.is_approved,
+        approval="approved" if standing.awaits_edits else standing.approval,
+        approved=standing.holds,
         yourTurn=standing.is_persons_turn,
     )

@@ -33,7 +33,7 @@ async def marks(
         source=as_source,
         placements=placements,
         changes=changes,
-        oldBlocks=_needed_for([mark.change for mark in found], old_blocks),
+        oldBlocks=blocks_needed_for([mark.change for mark in found], old_blocks),
     )
 
 
@@ -81,7 +81,7 @@ def _placement(placement: Placement) -> wire.Placement:
     return shown
 
 
-def _needed_for(changes: list[Change], old_blocks: list[Block]) -> list[tuple[str, int]]:
+def blocks_needed_for(changes: list[Change], old_blocks: list[Block]) -> list[tuple[str, int]]:
     """The old blocks that hold removed text, or a diagram as it was."""
     removed, edited = set[int](), set[int]()
     for change in changes:

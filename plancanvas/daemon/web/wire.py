@@ -16,6 +16,9 @@ class Approval(TypedDict):
     status: ApprovalStatus
     approvedRevision: NotRequired[int]
     approvedSha256: NotRequired[str]
+    # It was given with so many edits, and they are yet to be made.
+    editCount: NotRequired[int]
+    awaitsEdits: NotRequired[bool]
 
 
 class Problem(TypedDict):
@@ -33,6 +36,9 @@ class Review(TypedDict):
     project: str
     label: str
     hasRepository: bool
+    isPlanMode: bool
+    # The revision that the agent knows, where the plan has been saved since while it was not the agent's turn.
+    editedSince: int | None
     format: Literal["markdown", "html"]
     generation: int
     revision: int
@@ -80,7 +86,9 @@ class Message(TypedDict):
     verdict: NotRequired[Literal["approve", "request-changes"]]
     sha256: NotRequired[str]
     lapsed: NotRequired[bool]
+    edits: NotRequired[list[str]]
     options: NotRequired[list[str]]
+    recommended: NotRequired[str]
     multiple: NotRequired[bool]
     asked: NotRequired[str]
     choices: NotRequired[list[str]]
@@ -170,6 +178,22 @@ class MarksPush(TypedDict):
     placements: dict[str, Placement]
     changes: list[Mark]
     oldBlocks: list[tuple[str, int]]
+
+
+class Tracked(TypedDict):
+    """From the text with the person's edits back to the one on screen. A tick is a line and its state to be."""
+
+    changes: list[Change]
+    oldBlocks: list[tuple[str, int]]
+    ticks: list[tuple[int, str]]
+
+
+class Preview(TypedDict):
+    """`troubles` has the edits that cannot be made, by their uid."""
+
+    editedSha256: str
+    troubles: dict[str, Literal["changed", "overlaps", "unfit"]]
+    tracked: Tracked
 
 
 class Outcome(TypedDict):

@@ -27,16 +27,25 @@ export function isComposing(event) {
   return event.isComposing || event.keyCode === 229;
 }
 
+/**
+ * A layout without Latin letters goes by where the key is. One with them, such as Dvorak, goes by what it types.
+ * @param {KeyboardEvent} event
+ */
+function latinKey({ key, code, shiftKey }) {
+  if (shiftKey || !/^[\p{L}\p{M}]+$/u.test(key) || /\p{sc=Latin}/u.test(key)) return key;
+  return { BracketLeft: "[", BracketRight: "]" }[code] ?? /^Key(.)$/.exec(code)?.[1]?.toLowerCase() ?? key;
+}
+
 /** @param {KeyboardEvent} event */
 export function commandOf(event) {
   if (isComposing(event) || event.defaultPrevented) return undefined;
   // Some layouts type brackets with AltGr, which Windows reports as Ctrl and Alt.
   const isChord = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
-  if (isChord) return event.shiftKey || event.altKey ? undefined : { i: "annotate", p: "print" }[event.key];
+  if (isChord) return event.shiftKey || event.altKey ? undefined : { i: "annotate", p: "print" }[latinKey(event)];
   if (event.key === "Escape") return "escape";
   const target = event.composedPath()[0];
   const isTyping =
     target instanceof HTMLElement &&
     (target.isContentEditable || target.matches("textarea, select, input:not([type=checkbox], [type=radio])"));
-  return isTyping ? undefined : KEYS.find(([, key]) => key === event.key)?.[0];
+  return isTyping ? undefined : KEYS.find(([, key]) => key === latinKey(event))?.[0];
 }

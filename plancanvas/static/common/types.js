@@ -22,8 +22,17 @@
  * @typedef {object} Pin
  * @property {string} id
  * @property {number} number 0 while it is being written.
- * @property {"unsent" | "open" | "answered" | "resolved"} status
+ * @property {"unsent" | "open" | "answered" | "resolved" | "question"} status
  * @property {Anchor} anchor Its span is in the text on screen.
+ */
+
+/**
+ * The block that was pointed at, among its like.
+ * @typedef {object} Structure
+ * @property {wire.Span} span What Edit opens.
+ * @property {"item" | "row" | "section" | "block" | "lines"} kind
+ * @property {[first: number, last: number][]} peers The lines of each, with all that belongs to it.
+ * @property {number} index Its own place among them, or -1.
  */
 
 /**
@@ -34,6 +43,7 @@
  * @typedef {{type: "settings", theme: string, annotating: boolean, mermaid: string[], assetsVersion: number}
  *   | {type: "plan", plan: Plan, document: wire.PlanDocument, scroll?: Scroll}
  *   | {type: "changes", changes: wire.Mark[], oldBlocks: wire.MarksPush["oldBlocks"], words: boolean}
+ *   | {type: "edits", tracked?: wire.Tracked}
  *   | {type: "unseen", ids: string[]}
  *   | {type: "pins", pins: Pin[], active: string | null}
  *   | {type: "reveal-pin", id: string}
@@ -46,6 +56,7 @@
  *   | {type: "reveal-change", index: number}
  *   | {type: "step", by: number}
  *   | {type: "pick"}
+ *   | {type: "box-closed"}
  *   | {type: "print"}} ToFrame
  *
  * @typedef {{type: "shown", sha256: string, document: string}
@@ -54,7 +65,7 @@
  *   | {type: "no-reference"}
  *   | {type: "no-such-name", name: string}
  *   | {type: "not-shown", error: string}
- *   | {type: "picked", sha256: string, anchor: Anchor, box: Box, exact: boolean, touch: boolean}
+ *   | {type: "picked", sha256: string, anchor: Anchor, box: Box, exact: boolean, touch: boolean, structure?: Structure}
  *   | {type: "broken-diagram", sha256: string, anchor: Anchor, error: string}
  *   | {type: "viewed", sha256: string, ids: string[]}
  *   | {type: "not-revealed" | "partly-revealed", index: number}

@@ -5,6 +5,8 @@
  * @property {"approved" | "changed" | "unapproved"} status
  * @property {number} [approvedRevision]
  * @property {string} [approvedSha256]
+ * @property {number} [editCount]
+ * @property {boolean} [awaitsEdits]
  */
 
 /**
@@ -23,6 +25,8 @@
  * @property {string} project
  * @property {string} label
  * @property {boolean} hasRepository
+ * @property {boolean} isPlanMode
+ * @property {number | null} editedSince
  * @property {"markdown" | "html"} format
  * @property {number} generation
  * @property {number} revision
@@ -101,7 +105,9 @@
  * @property {"approve" | "request-changes"} [verdict]
  * @property {string} [sha256]
  * @property {boolean} [lapsed]
+ * @property {Array<string>} [edits]
  * @property {Array<string>} [options]
+ * @property {string} [recommended]
  * @property {boolean} [multiple]
  * @property {string} [asked]
  * @property {Array<string>} [choices]
@@ -352,6 +358,22 @@
  * @property {Array<Touched>} untouched
  * @property {string} [note]
  * @property {string} [error]
+ */
+
+/**
+ * From the text with the person's edits back to the one on screen. A tick is a line and its state to be.
+ * @typedef {object} Tracked
+ * @property {Array<Change>} changes
+ * @property {Array<[string, number]>} oldBlocks
+ * @property {Array<[number, string]>} ticks
+ */
+
+/**
+ * `troubles` has the edits that cannot be made, by their uid.
+ * @typedef {object} Preview
+ * @property {string} editedSha256
+ * @property {Record<string, "changed" | "overlaps" | "unfit">} troubles
+ * @property {Tracked} tracked
  */
 
 export {};

@@ -13,6 +13,7 @@ import { startPins } from "./pins.js";
 import { startPointing } from "./pointing.js";
 import { startReferences } from "./references.js";
 import { startScrolling } from "./scrolling.js";
+import { startWordCursor } from "./word-cursor.js";
 
 /**
  * @param {Surface} surface
@@ -32,7 +33,7 @@ export function startAnnotation(surface, isOwnPage) {
     surface,
     overlay,
     () => isAnnotating && Boolean(surface.sha256()),
-    pins.idAt,
+    pins.at,
     references.opensAt,
   );
 
@@ -40,9 +41,11 @@ export function startAnnotation(surface, isOwnPage) {
     isAnnotating = annotating;
     overlay.repaint();
   });
+  on("box-closed", pointing.dropPicked);
+  startWordCursor(() => (isOwnPage && !isAnnotating ? null : cursor.focused()));
   on("step", ({ by }) => cursor.step(by));
   on("pick", () => {
-    const block = !pointing.pickSelection() && cursor.block();
+    const block = !pointing.pickSelectionInView() && cursor.block();
     if (block) pointing.pickElement(block);
   });
 

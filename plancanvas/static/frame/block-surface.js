@@ -8,9 +8,19 @@
 import { linesOf, main, partsOn } from "./blocks.js";
 import { partAt, partNamed, partsOf } from "./diagram-parts.js";
 import { rangeOf, spanOfRange } from "./runs.js";
+import { structureAround } from "./structure.js";
 import { ADDED, cellOf, elementAt, selectorOf, snippetOf } from "./surface.js";
 
 const STOPS = "header, h1, h2, h3, h4, h5, h6, p, li, tr, .line, .metadata > div, .diagram, .formula, .as-typed, .html";
+
+/**
+ * @param {Span} first
+ * @param {Span} last It may lie within the first.
+ * @returns {Span}
+ */
+function joined([line, column, ...end], [, , ...otherEnd]) {
+  return [line, column, ...((otherEnd[0] - end[0] || otherEnd[1] - end[1]) > 0 ? otherEnd : end)];
+}
 
 /**
  * @param {() => Plan | null} plan The one on screen.
@@ -67,8 +77,14 @@ export function blockSurface(plan, blocks, ghostsOf) {
 
     spanOf(range) {
       const span = spanOfRange(range, lines());
-      const around = elementAt(range.commonAncestorContainer).closest("[data-l]");
-      return span ? { span, exact: true } : { span: around ? spanOf(around) : undefined, exact: false };
+      if (span) return { span, exact: true };
+      const [first, last] = [range.startContainer, range.endContainer].map((end) => elementAt(end).closest("[data-l]"));
+      return { span: first ? joined(spanOf(first), spanOf(last ?? first)) : undefined, exact: false };
+    },
+
+    structureOf(first, last = first) {
+      const [from, to] = [structureAround(first, plan(), spanOf), structureAround(last, plan(), spanOf)];
+      return from && { ...from, span: joined(from.span, (to ?? from).span) };
     },
 
     find({ span, node }) {

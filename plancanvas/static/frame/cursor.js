@@ -12,6 +12,7 @@ export function createCursor(surface) {
   /** @param {Element} stop */
   function moveTo(stop) {
     current = stop;
+    getSelection()?.removeAllRanges();
     if (!(stop instanceof HTMLElement || stop instanceof SVGElement)) return;
     if (!stop.hasAttribute("tabindex") && stop.tabIndex < 0) stop.tabIndex = -1;
     const focus = () => current === stop && stop.focus({ preventScroll: true });
@@ -44,6 +45,7 @@ export function createCursor(surface) {
   return {
     moveTo,
     step,
+    focused: () => (current === document.activeElement ? current : null),
     /** The block that it is on, or else the first in view. */
     block() {
       if (!inView()) step(1);

@@ -17,7 +17,13 @@ const NAMES = {
   open: (number) => t("pin.open", { number }),
   answered: (number) => t("pin.answered", { number }),
   resolved: (number) => t("pin.resolved", { number }),
+  question: () => t("pin.question"),
 };
+
+/** @param {Pin} pin */
+function hasButton({ number, status }) {
+  return number > 0 || status === "question";
+}
 
 /**
  * @param {Surface} surface
@@ -57,7 +63,7 @@ export function startPins(surface, { addGroup, corner, place, repaint }) {
   /** @param {Pin} pin */
   function buttonFor({ id, number, status }) {
     const made = buttons.get(id) ?? button("", () => tell({ type: "pin", id, focus: true }));
-    made.textContent = String(number);
+    made.textContent = status === "question" ? "?" : String(number);
     made.className = `pin ${status}`;
     made.ariaLabel = NAMES[status](number);
     made.ariaCurrent = String(id === active);
@@ -76,7 +82,7 @@ export function startPins(surface, { addGroup, corner, place, repaint }) {
         place(element("div", { class: `outline ${pin.id === active ? "active" : "commented"}` }), box, from),
       );
     let last = { left: 0, top: Number.NEGATIVE_INFINITY };
-    const numbered = boxes.filter(({ pin }) => pin.number).sort((a, b) => a.box.top - b.box.top);
+    const numbered = boxes.filter(({ pin }) => hasButton(pin)).sort((a, b) => a.box.top - b.box.top);
     buttons = new Map(
       numbered.map(({ pin, box }) => {
         const left = Math.min(column ? column.right + 12 : box.right - 4, width - PIN_SIZE - 4);
@@ -104,11 +110,11 @@ export function startPins(surface, { addGroup, corner, place, repaint }) {
     },
 
     /** @param {MouseEvent} event */
-    idAt({ clientX: x, clientY: y }) {
+    at({ clientX: x, clientY: y }) {
       /** @param {DOMRect} box */
       const isHit = (box) => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
-      const shown = placed.filter(({ pin }) => pin.number && pin.status !== "resolved");
-      return shown.findLast(({ target }) => target && [...target.getClientRects()].some(isHit))?.pin.id;
+      const shown = placed.filter(({ pin }) => hasButton(pin) && pin.status !== "resolved");
+      return shown.findLast(({ target }) => target && [...target.getClientRects()].some(isHit))?.pin;
     },
   };
 }

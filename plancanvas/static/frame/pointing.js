@@ -1,5 +1,6 @@
 /** Hover, click and selection. The frame only reports what was pointed at; the shell does the rest. */
 
+/** @import { Pin } from "../common/types.js" */
 /** @import { Overlay } from "./overlay.js" */
 /** @import { Surface } from "./surface.js" */
 
@@ -7,7 +8,7 @@ import { element } from "../common/dom.js";
 import { oneLine } from "../common/words.js";
 import { tell } from "./channel.js";
 import { visibleBox } from "./overlay.js";
-import { cellOf, elementAt, textOf } from "./surface.js";
+import { cellOf, elementAt, textNodesIn, textOf } from "./surface.js";
 
 // A selection by touch has no end of its own: its handles just stop moving.
 const TOUCH_SETTLE_MS = 600;
@@ -18,15 +19,30 @@ function selectedRange() {
 }
 
 /**
+ * A range may end at the very start of the next block.
+ * @param {Range} range
+ * @param {Text} node
+ */
+function isSelected(range, node) {
+  const [from, to] = [
+    node === range.startContainer ? range.startOffset : 0,
+    node === range.endContainer ? range.endOffset : undefined,
+  ];
+  return range.intersectsNode(node) && node.data.slice(from, to).trim() !== "";
+}
+
+/**
  * @param {Surface} surface
  * @param {Overlay} overlay
  * @param {() => boolean} isAnnotating
- * @param {(event: MouseEvent) => string | undefined} pinAt
+ * @param {(event: MouseEvent) => Pin | undefined} pinAt
  * @param {(event: MouseEvent) => unknown} opensReference
  */
 export function startPointing(surface, overlay, isAnnotating, pinAt, opensReference) {
   /** @type {Element | null} */
   let hovered = null;
+  /** @type {Range | null} */
+  let commented = null;
   let isTouch = false;
   let settling = 0;
 
@@ -34,7 +50,15 @@ export function startPointing(surface, overlay, isAnnotating, pinAt, opensRefere
   function pickElement(picked) {
     if (document.fullscreenElement) document.exitFullscreen();
     const [anchor, box] = [surface.anchorOf(picked), picked.getBoundingClientRect().toJSON()];
-    tell({ type: "picked", sha256: surface.sha256(), anchor, box, exact: false, touch: false });
+    tell({
+      type: "picked",
+      sha256: surface.sha256(),
+      anchor,
+      box,
+      exact: false,
+      touch: false,
+      structure: surface.structureOf?.(picked),
+    });
   }
 
   function pickSelection() {
@@ -55,8 +79,19 @@ export function startPointing(surface, overlay, isAnnotating, pinAt, opensRefere
       ...cellOf(around),
     };
     const box = range.getBoundingClientRect().toJSON();
-    tell({ type: "picked", sha256: surface.sha256(), anchor, box, exact, touch: isTouch });
+    const texts = textNodesIn(range.commonAncestorContainer).filter((each) => isSelected(range, each));
+    const structure = surface.structureOf?.(elementAt(texts[0] ?? around), elementAt(texts.at(-1) ?? around));
+    commented = range.cloneRange();
+    tell({ type: "picked", sha256: surface.sha256(), anchor, box, exact, touch: isTouch, structure });
     return true;
+  }
+
+  /** Once its comment is closed, a selection is not shown any more, and must not be commented on again. */
+  function dropPicked() {
+    const range = selectedRange();
+    const isSame = (/** @type {number} */ how) => commented && range?.compareBoundaryPoints(how, commented) === 0;
+    if (isSame(Range.START_TO_START) && isSame(Range.END_TO_END)) getSelection()?.removeAllRanges();
+    commented = null;
   }
 
   /** @param {MouseEvent} event */
@@ -108,13 +143,22 @@ export function startPointing(surface, overlay, isAnnotating, pinAt, opensRefere
         event.preventDefault();
         event.stopPropagation();
       }
-      const id = pinAt(event);
-      pickElement(picked);
-      if (id) tell({ type: "pin", id, focus: false });
+      const pin = pinAt(event);
+      const reopens = pin?.status === "unsent" && !event.altKey;
+      if (!reopens) pickElement(picked);
+      if (pin) tell({ type: "pin", id: pin.id, focus: reopens });
       overlay.repaint();
     },
     true,
   );
 
-  return { pickElement, pickSelection };
+  return {
+    pickElement,
+    dropPicked,
+    /** Not one that has been scrolled away from. */
+    pickSelectionInView() {
+      const box = selectedRange()?.getBoundingClientRect();
+      return Boolean(box && box.bottom > 0 && box.top < innerHeight) && pickSelection();
+    },
+  };
 }

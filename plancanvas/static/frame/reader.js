@@ -1,6 +1,7 @@
 /** The entry point of the page that shows rendered blocks: a Markdown plan, an HTML plan's text, or a source. */
 
-/** @import { Plan } from "../common/types.js" */
+/** @import { Plan, ToFrame } from "../common/types.js" */
+/** @import { Tracked } from "../common/wire.js" */
 /** @import { Blocks } from "./blocks.js" */
 
 import { button, element } from "../common/dom.js";
@@ -10,6 +11,7 @@ import { blockSurface } from "./block-surface.js";
 import { createBlocks, linesOf, main } from "./blocks.js";
 import { greetShell, on, showPlansWith, tell } from "./channel.js";
 import { startDiagrams } from "./diagrams.js";
+import { showOwnEdits } from "./own-edits.js";
 import { loadPictures, watchPictures } from "./pictures.js";
 import { returnTo, scrollToLine } from "./scrolling.js";
 import { textOf } from "./surface.js";
@@ -69,6 +71,10 @@ function startReader() {
   /** @type {Plan | null} */
   let plan = null;
   let [path, assetsVersion] = ["", 0];
+  /** @type {Extract<ToFrame, {type: "changes"}> | undefined} */
+  let agents;
+  /** @type {Tracked | undefined} */
+  let own;
   const blocks = createBlocks();
   const wordChanges = startWordChanges(blocks);
   const surface = blockSurface(() => plan, blocks, wordChanges.ghostsOf);
@@ -146,7 +152,7 @@ function startReader() {
     } = message;
     // Another document shares no element with this one: its pictures' paths start elsewhere.
     if (path !== message.document.path) blocks.show({ ...message.plan, blocks: [] });
-    [plan, path] = [message.plan, message.document.path];
+    [plan, path, agents, own] = [message.plan, message.document.path, undefined, undefined];
     keepingPlace(() => draw(message.plan, offset));
     document.title = plan.title;
     emptyNote.hidden = plan.blocks.length > (path ? 1 : 0);
@@ -155,13 +161,23 @@ function startReader() {
     return plan.sha256;
   });
 
-  on("changes", ({ changes, oldBlocks, words }) => {
+  function showMarks() {
     keepingPlace(() => {
       wordChanges.hide();
-      if (words) wordChanges.show(changes, oldBlocks);
+      if (agents?.words) wordChanges.show(agents.changes, agents.oldBlocks);
+      if (own && !plan?.source) showOwnEdits(blocks, own, wordChanges.show);
       loadPictures(main, path, assetsVersion);
     });
     diagrams.drawDue();
+  }
+
+  on("changes", (message) => {
+    agents = message;
+    showMarks();
+  });
+  on("edits", ({ tracked }) => {
+    own = tracked;
+    showMarks();
   });
 
   on("return-to", ({ scroll }) => returnTo(surface, scroll, 1));
@@ -178,6 +194,7 @@ function startReader() {
 
   const pins = startAnnotation(surface, false);
   on("changes", pins.relocate);
+  on("edits", pins.relocate);
   main.addEventListener("drawn", pins.relocate);
   main.addEventListener("toggle", pins.relocate, true);
   watchPictures(() => path);

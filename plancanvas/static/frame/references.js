@@ -93,6 +93,7 @@ export function startReferences(surface, cursorBlock) {
     locate();
   });
   on("changes", locate);
+  on("edits", locate);
   on("reveal-reference", ({ index }) => {
     reveal(placed.find((each) => each.index === index)?.range);
     opened(index);

@@ -7,15 +7,6 @@ import { sourceText } from "../common/words.js";
 import { originOf, partsOn } from "./blocks.js";
 import { textNodesIn } from "./surface.js";
 
-/** @type {Record<string, [opening: RegExp, closing: RegExp]>} */
-const MARKUP = {
-  strong: [/(\*\*|__)$/, /^(\*\*|__)/],
-  em: [/[*_]$/, /^[*_]/],
-  s: [/~~?$/, /^~~?/],
-  code: [/`+ ?$/, /^ ?`+/],
-  a: [/[[<]$/, /^(>|\](\([^)]*\)|\[[^\]]*\])?)/],
-};
-
 /**
  * `literal` where the text is what the source says, character for character.
  * @typedef {{element: Element, line: number, start: number, end: number, literal: boolean}} Run
@@ -26,7 +17,7 @@ export function runOf(element, origin = originOf(element)) {
   const [line = 0, start = 0] = (element.getAttribute("data-p") ?? "").split(":").map(Number);
   const width = element.getAttribute("data-w");
   const end = start + (width ? Number(width) : [...element.textContent].length);
-  return { element, line: origin + line, start, end, literal: !width };
+  return { element, line: origin + line, start, end, literal: !width && !element.firstElementChild };
 }
 
 /**
@@ -88,19 +79,14 @@ export function rangeOf(blocks, span) {
 }
 
 /**
- * How much markup stands right beside a selection's end, of the elements that its other end lies outside.
- * With it, a suggestion that starts on a bold word and runs past it has both halves of the `**`.
- * @param {Element} run
- * @param {Element} otherEnd
- * @param {string} beside The rest of the source line, on the outer side.
- * @param {0 | 1} side 0 at the start, 1 at the end.
+ * A browser that translates the page changes its words, which then say nothing of columns.
+ * @param {Element} element A run.
+ * @param {string[]} lines
  */
-function unpairedMarkup(run, otherEnd, beside, side) {
-  let rest = beside;
-  for (let step = run.parentElement; step && !step.contains(otherEnd); step = step.parentElement) {
-    rest = rest.replace(MARKUP[step.localName]?.[side] ?? "", "");
-  }
-  return [...beside].length - [...rest].length;
+function isAsWritten(element, lines) {
+  const { line, start, end, literal } = runOf(element);
+  const isSame = sourceText(lines, [line, start, line, end]).trim() === element.textContent.trim();
+  return element.hasAttribute("data-w") || (literal && isSame);
 }
 
 /**
@@ -119,16 +105,9 @@ export function spanOfRange(range, lines) {
     return text.trim() ? [{ element, node, start, end }] : [];
   });
   const [first, last] = [pieces[0], pieces.at(-1)];
-  if (!first || !last) return undefined;
+  if (!first || !last || !pieces.every(({ element }) => isAsWritten(element, lines))) return undefined;
   const [opening, closing] = [runOf(first.element), runOf(last.element)];
   const start = opening.start + (opening.literal ? [...first.node.data.slice(0, first.start)].length : 0);
   const end = closing.literal ? closing.start + [...last.node.data.slice(0, last.end)].length : closing.end;
-  const before = sourceText(lines, [opening.line, 0, opening.line, start]);
-  const after = sourceText(lines, [closing.line, end, closing.line, Infinity]);
-  return [
-    opening.line,
-    start - unpairedMarkup(first.element, last.element, before, 0),
-    closing.line,
-    end + unpairedMarkup(last.element, first.element, after, 1),
-  ];
+  return [opening.line, start, closing.line, end];
 }

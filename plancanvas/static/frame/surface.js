@@ -1,6 +1,6 @@
 /** What pointing, marks and keys need to know of a page, be it rendered blocks or an HTML plan. */
 
-/** @import { Anchor } from "../common/types.js" */
+/** @import { Anchor, Structure } from "../common/types.js" */
 /** @import { Change, Mark, Span } from "../common/wire.js" */
 
 /**
@@ -11,6 +11,7 @@
  * @property {(under: Element, force: boolean) => Element | null} pickable What a click there means.
  * @property {(element: Element) => Anchor} anchorOf
  * @property {(range: Range) => {span?: Span, exact: boolean}} spanOf `exact` if the span is those very words.
+ * @property {(first: Element, last?: Element) => Structure | undefined} [structureOf] Of the blocks from one to the other.
  * @property {(anchor: Anchor) => Target | null} find
  * @property {(first: number, last: number) => Element[]} onLines The elements that show those lines.
  * @property {(change: Mark) => Element[] | null} [showing] Where lines do not tell what shows a change. Null if they do.

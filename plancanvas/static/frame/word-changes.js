@@ -12,7 +12,12 @@ import { isolate, runsUnder, split } from "./word-changes.runs.js";
 
 /** The style sheet writes these on a diagram that changed. */
 function nameDiagramLabels() {
-  const labels = { before: t("changes.before"), new: t("changes.new"), now: t("changes.now") };
+  const labels = {
+    before: t("changes.before"),
+    new: t("changes.new"),
+    now: t("changes.now"),
+    edited: t("edit.edited"),
+  };
   for (const [name, text] of Object.entries(labels)) main.style.setProperty(`--label-${name}`, JSON.stringify(text));
 }
 
@@ -31,8 +36,8 @@ export function startWordChanges(blocks) {
     if (!isShown) return;
     isShown = false;
     for (const ghost of main.querySelectorAll(".ghost")) ghost.remove();
-    for (const inserted of main.querySelectorAll("ins.new")) inserted.replaceWith(...inserted.childNodes);
-    for (const added of main.querySelectorAll(".new")) added.classList.remove("new");
+    for (const inserted of main.querySelectorAll(":is(ins, del).new")) inserted.replaceWith(...inserted.childNodes);
+    for (const added of main.querySelectorAll(".new")) added.classList.remove("new", "own");
   }
 
   /**

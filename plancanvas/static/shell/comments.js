@@ -1,21 +1,55 @@
 /** What the person does to a comment, from the click on the plan until it is sent. */
 
+/** @import { Structure } from "../common/types.js" */
 /** @import { Comment } from "./model/state.js" */
 
 import { t } from "../common/text.js";
-import { draftAtSamePlace, editedComment, localComments, saysSomething } from "./model/comments.js";
+import { draftAtSamePlace, editedComment, isSent, localComments, saysSomething } from "./model/comments.js";
 import { save } from "./saved.js";
 import { state, update } from "./store.js";
 
 /**
  * Opens the box on a new comment, or on the draft that was left at that very place.
  * @param {Comment} fresh
+ * @param {Structure} [structure]
  */
-export function startComment(fresh) {
+export function startComment(fresh, structure) {
   closeBox();
   const left = draftAtSamePlace(state, fresh);
   if (!left) save("comments", fresh.uid, fresh);
-  update({ editing: (left ?? fresh).uid, activeThread: null });
+  const { uid } = left ?? fresh;
+  update({ editing: uid, activeThread: null, structure: structure && !left ? { ...structure, uid } : null });
+}
+
+/** @param {string} uid */
+export function reopenComment(uid) {
+  if (uid === state.editing) return;
+  closeBox();
+  const comment = state.comments.get(uid);
+  update({ editing: uid, beforeEditing: comment?.queued ? comment : null });
+}
+
+/** The queued comment in the box goes back to what it was. */
+export function cancelEditing() {
+  const [before, now] = [state.beforeEditing, editedComment(state)];
+  update({ editing: null, beforeEditing: null });
+  if (!before || !now || JSON.stringify(before) === JSON.stringify(now)) return;
+  save("comments", before.uid, before);
+  offerUndo(t("comment.cancelled"), now);
+}
+
+/**
+ * One Undo brings back all that has gone while its notice stood.
+ * @param {string} text
+ * @param {Comment} comment
+ */
+function offerUndo(text, comment) {
+  const comments = [...(state.notice?.restores ?? []), comment];
+  const undo = () => {
+    for (const each of comments) if (!isSent(state, each)) save("comments", each.uid, each);
+  };
+  const words = comments.length > 1 ? t("comment.severalGone", { count: comments.length }) : text;
+  update({ notice: { text: words, tone: "info", action: [t("comment.undo"), undo], restores: comments } });
 }
 
 /**
@@ -29,12 +63,12 @@ export function editComment(uid, patch) {
 
 /** What was written stays, as a draft. */
 export function closeBox() {
-  const comment = editedComment(state);
+  const [comment, before] = [editedComment(state), state.beforeEditing];
   if (comment && !saysSomething(comment)) {
-    const asReplacement = { ...comment, mode: /** @type {const} */ ("replace"), queued: false };
-    save("comments", comment.uid, comment.old !== null && saysSomething(asReplacement) ? asReplacement : null);
+    save("comments", comment.uid, null);
+    if (before?.uid === comment.uid) offerUndo(t("comment.removed"), before);
   }
-  update({ editing: null });
+  update({ editing: null, beforeEditing: null });
 }
 
 /** Puts the comment in the box into the queue. */
@@ -48,9 +82,7 @@ export function addComment() {
 export function removeComment(comment) {
   save("comments", comment.uid, null);
   if (state.editing === comment.uid) update({ editing: null });
-  if (!saysSomething(comment)) return;
-  const undo = () => save("comments", comment.uid, comment);
-  update({ notice: { text: t("comment.removed"), tone: "info", action: [t("comment.undo"), undo] } });
+  if (saysSomething(comment)) offerUndo(t("comment.removed"), comment);
 }
 
 /** A tab that was closed with an empty box open leaves that comment behind. */

@@ -1,6 +1,7 @@
 /** What the person did in the frame. Nothing that an untrusted frame says can send, or reach a verdict. */
 
 /** @import { Anchor, FromFrame } from "../common/types.js" */
+/** @import { Span } from "../common/wire.js" */
 /** @import { RunCommand } from "./commands.js" */
 /** @import { Frame } from "./frame.js" */
 /** @import { CommentBox } from "./views/comment-box.js" */
@@ -30,12 +31,16 @@ function afterClick(takeFocus) {
   takeFocus();
 }
 
-/** @param {{sha256: string, anchor: Anchor, exact?: boolean}} pointedAt */
-function commentOn({ sha256, anchor, exact }) {
+/**
+ * @param {{sha256: string, anchor: Anchor, exact?: boolean}} pointedAt
+ * @param {Span} [block]
+ */
+function commentOn({ sha256, anchor, exact }, block) {
   const checked = checkedAnchor(anchor, state.plan?.lines.length ?? 0);
   // A document's name is no part of its text, so no replacement can be suggested for it.
   const isText = checked.span && ownLines(state.plan, checked.span).first > 0;
-  return newComment(state, sha256, { ...checked, file: state.shownDocument || undefined }, exact && isText);
+  const editable = isText ? { exact, block: block ?? checked.span } : {};
+  return newComment(state, sha256, { ...checked, file: state.shownDocument || undefined }, editable);
 }
 
 /** @param {{frame: Frame, commentBox: CommentBox, timeline: Timeline, runCommand: RunCommand}} parts */
@@ -50,7 +55,8 @@ export function startFrameEvents({ frame, commentBox, timeline, runCommand }) {
     // A stray click leaves a comment that is being written where it is.
     const isKept = open && !open.queued && saysSomething(open);
     if (!isKept) {
-      startComment(commentOn(picked));
+      const structure = isTrusted ? picked.structure : undefined;
+      startComment(commentOn(picked, structure?.span), structure);
       update({ subject: checkedBox(picked.box) });
       flush();
     }

@@ -1,11 +1,11 @@
 /** Keeps the page in the frame in step with the store, and tells it nothing twice. */
 
 /** @import { Plan, ToFrame } from "../common/types.js" */
-/** @import { PlanDocument } from "../common/wire.js" */
+/** @import { PlanDocument, Tracked } from "../common/wire.js" */
 /** @import { State } from "./model/state.js" */
 
 import { whenChanged } from "../common/dom.js";
-import { currentDocument, pathOfAnchor } from "./model/documents.js";
+import { currentDocument, pathOfAnchor, pathOfChange } from "./model/documents.js";
 import { isReadOnly } from "./model/permissions.js";
 import { currentReferences, hasWorkBegun } from "./model/references.js";
 import { changesInDocument, currentMarks, steppedIndex } from "./model/revisions.js";
@@ -23,6 +23,7 @@ export const SYNCED_KEYS = [
   "document",
   "sought",
   "references",
+  "preview",
   "marks",
   "messages",
   "comments",
@@ -61,6 +62,9 @@ export function createSync(tell) {
   let toldIds = new Set();
   let toldChanges = "";
   let tellUnseen = whenChanged(tell);
+  /** @type {Tracked | undefined} */
+  let toldEdits;
+  let wasEditing = false;
   let toldHasBegun = false;
   /** @type {State["references"]} */
   let toldReferences = null;
@@ -91,7 +95,7 @@ export function createSync(tell) {
     toldChanges = "";
     tellPins = whenChanged(tell);
     tellUnseen = whenChanged(tell);
-    toldReferences = null;
+    [toldReferences, toldEdits] = [null, undefined];
   }
 
   /** @param {PlanDocument} document The frame learns where they stand and how, and nothing of the repository. */
@@ -116,6 +120,16 @@ export function createSync(tell) {
     if (!marks || comparison === toldChanges || marks.source !== (state.mode === "source")) return;
     toldChanges = comparison;
     tell({ type: "changes", changes: changesInDocument(state), oldBlocks: marks.oldBlocks, words: state.words });
+  }
+
+  /** @param {PlanDocument} document */
+  function tellEdits({ path }) {
+    const { preview, plan } = state;
+    const tracked = preview?.sha256 === plan?.sha256 ? preview?.tracked : undefined;
+    if (tracked === toldEdits) return;
+    toldEdits = tracked;
+    const changes = tracked?.changes.filter((change) => pathOfChange(plan, change) === path) ?? [];
+    tell({ type: "edits", tracked: tracked && { ...tracked, changes } });
   }
 
   function tellSight() {
@@ -144,9 +158,12 @@ export function createSync(tell) {
     if (!plan || !document) return;
     if (plan !== toldPlan || document.path !== toldPath) tellPlan(plan, document);
     tellChanges();
+    tellEdits(document);
     tellSight();
     const placed = pins(state)?.filter(({ anchor }) => pathOfAnchor(plan, anchor) === document.path);
     if (placed) tellPins({ type: "pins", pins: placed, active: state.editing ?? state.activeThread });
+    if (wasEditing && !state.editing) tell({ type: "box-closed" });
+    wasEditing = state.editing !== null;
     tellReferences(document);
     if (state.sought) tell(state.sought);
     update({ sought: null });

@@ -7,8 +7,10 @@ import { uploadsDone } from "./attachments.js";
 import { addComment } from "./comments.js";
 import { localComments, saysSomething } from "./model/comments.js";
 import { draftIn, hasContent } from "./model/drafts.js";
+import { editsToApprove } from "./model/edits.js";
 import { canWithdraw, isReadOnly, isWaiting } from "./model/permissions.js";
 import { shownAssets, shownHash, shownRevision } from "./model/revisions.js";
+import { openQuestions } from "./model/threads.js";
 import { save, saved } from "./saved.js";
 import { state, update } from "./store.js";
 
@@ -42,7 +44,8 @@ export function dispatch(comments, boxes, rest = {}) {
 /** @param {Partial<Batch>} [rest] */
 export async function sendAll(rest = {}) {
   // The text at the click, though an image may still be uploading.
-  const atClick = textOnScreen();
+  const terms = rest.verdict === "approve" ? { ...editsToApprove(state), acceptsEdits: state.acceptsEdits } : {};
+  const atClick = { ...textOnScreen(), ...terms };
   const outboxAtClick = state.outbox;
   await uploadsDone();
   // Pressed again while an image was still on its way.
@@ -50,21 +53,33 @@ export async function sendAll(rest = {}) {
   addComment();
   // Nothing can be sent after the end, so then the drafts go too.
   const comments = localComments(state).filter((each) => saysSomething(each) && (each.queued || rest.endSession));
-  const others = rest.verdict || rest.endSession ? [...state.drafts.keys()].filter((box) => box !== "message") : [];
+  const others = [...state.drafts.keys()].filter((box) => box !== "message");
   // The next round is compared with this one, whatever was chosen for reading it.
   update({ base: null });
   dispatch(comments, [...others, "message"], { ...rest, ...atClick });
 }
 
-/** @param {string} box The id of a thread or question. */
+/** All that have been begun, so that the agent gets them together. */
+export async function sendAnswers() {
+  await uploadsDone();
+  dispatch(
+    [],
+    openQuestions(state).map(({ id }) => id),
+  );
+}
+
+/** @param {string} box The id of a thread. */
 export async function sendOne(box) {
   await uploadsDone();
   dispatch([], [box]);
 }
 
-/** @param {string} text For the chat, apart from whatever is being written. */
-export function sendWords(text) {
-  const draft = { uid: crypto.randomUUID(), text, attachments: [] };
+/**
+ * @param {string} text For the chat, apart from whatever is being written.
+ * @param {number} [diffSince]
+ */
+export function sendWords(text, diffSince) {
+  const draft = { uid: crypto.randomUUID(), text, attachments: [], diffSince };
   if (!isReadOnly(state)) enqueue({ drafts: [{ box: "message", draft }] });
 }
 

@@ -29,13 +29,16 @@ function banner(tone, text, ...actions) {
 function approvalBanner(state, { approval, canApprove, verdictLost, problem, changedFiles }) {
   if (verdictLost) return banner("warn", t("banner.verdictLost"));
   const isHeldUp = state.connection !== "open" || state.notice?.lastsUntilSent;
-  if (approval.status === "approved" && isHeldUp && isWaiting(state, "request-changes")) {
+  if ((approval.status === "approved" || approval.awaitsEdits) && isHeldUp && isWaiting(state, "request-changes")) {
     return banner("warn", t("banner.withdrawalUnsent"));
   }
   const approved = { revision: approval.approvedRevision ?? 0, hash: shortHash(approval.approvedSha256) };
   /** @type {Action[]} */
   const withdraw = canWithdraw(state) ? ["withdraw"] : [];
-  if (approval.status === "approved") return banner("good", t("banner.approved", approved), ...withdraw);
+  const withEdits = { ...approved, count: approval.editCount ?? 0 };
+  const given = withEdits.count ? t("banner.approvedWithEdits", withEdits) : t("banner.approved", approved);
+  if (approval.awaitsEdits) return banner("good", t("banner.awaitsEdits", { given }), ...withdraw);
+  if (approval.status === "approved") return banner("good", given, ...withdraw);
   if (approval.status === "changed") {
     const paths = changedFiles.join(", ");
     const reason = paths ? t("banner.departsIn", { ...approved, paths }) : t("banner.departs", approved);

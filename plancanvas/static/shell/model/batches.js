@@ -4,7 +4,7 @@
 /** @import { Batch, Comment, State } from "./state.js" */
 
 import { t } from "../../common/text.js";
-import { placeableRevision, suggestionOf } from "./comments.js";
+import { anchorOf, noteOf, placeableRevision, suggestionOf } from "./comments.js";
 import { numberOf } from "./revisions.js";
 
 /** @param {State} state */
@@ -24,9 +24,9 @@ export function storedUids(state) {
  * @param {State} state
  * @param {Comment} comment
  */
-function commentItem(state, comment) {
-  const { uid, text, attachments, anchor } = comment;
-  const suggestion = suggestionOf(comment);
+export function commentItem(state, comment) {
+  const { uid, attachments } = comment;
+  const [text, anchor, suggestion] = [noteOf(comment), anchorOf(comment), suggestionOf(comment)];
   const revision = placeableRevision(state, comment);
   const item = { kind: /** @type {const} */ ("annotation"), uid, text, attachments };
   if (revision) return { ...item, anchor, revision, suggestion };
@@ -45,12 +45,13 @@ function draftItem({ box, draft }) {
  * @param {State} state
  * @param {Batch} batch
  */
-function itemsOf(state, { id, comments, drafts, verdict, note = "" }) {
+function itemsOf(state, { id, comments, drafts, verdict, note = "", ...terms }) {
+  const { edits, editedSha256, acceptsEdits } = terms;
   const decided = { kind: /** @type {const} */ ("verdict"), uid: id, verdict, text: note, attachments: [] };
   return [
     ...comments.map((comment) => commentItem(state, comment)),
     ...drafts.map(draftItem),
-    ...(verdict ? [decided] : []),
+    ...(verdict ? [{ ...decided, ...(edits && { edits, editedSha256 }), ...(acceptsEdits && { acceptsEdits }) }] : []),
   ];
 }
 

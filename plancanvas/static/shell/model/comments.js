@@ -1,22 +1,95 @@
 /** Comments that are not sent yet. */
 
 /** @import { Anchor } from "../../common/types.js" */
+/** @import { Span } from "../../common/wire.js" */
 /** @import { Comment, State } from "./state.js" */
 
+import { t } from "../../common/text.js";
 import { sourceText } from "../../common/words.js";
+import { blockEdit } from "./block-edits.js";
 import { hasContent } from "./drafts.js";
 import { numberOf } from "./revisions.js";
 
 /** @param {Comment} comment */
 export function saysSomething(comment) {
-  const isSuggestion = comment.mode === "delete" || (comment.mode === "replace" && comment.replacement !== comment.old);
-  return isSuggestion || hasContent(comment);
+  return Boolean(suggestionOf(comment)) || hasContent(comment);
 }
 
 /** @param {Comment} comment */
-export function suggestionOf({ mode, old, replacement }) {
-  if (old === null || mode === "comment" || (mode === "replace" && replacement === old)) return undefined;
-  return { old, new: mode === "delete" ? "" : replacement };
+export function hasTypedReplacement({ old, replacement }) {
+  return old !== null && replacement !== old;
+}
+
+/** @param {Comment} comment */
+export function hasTypedSource({ block }) {
+  return block !== undefined && block.text !== block.made;
+}
+
+/**
+ * The tab whose edit counts: the chosen one if that has any, and else one that has been typed in.
+ * @param {Comment} comment
+ * @returns {Comment["mode"]}
+ */
+export function suggestingMode(comment) {
+  const { mode, block, old } = comment;
+  if (mode === "delete" && old !== null) return mode;
+  if (mode === "edit" && block && (hasTypedSource(comment) || (!block.isStub && block.text !== block.old))) return mode;
+  return hasTypedReplacement(comment)
+    ? "replace"
+    : hasTypedSource(comment)
+      ? "edit"
+      : mode === "delete"
+        ? "comment"
+        : mode;
+}
+
+/**
+ * @param {Comment} comment
+ * @returns {{old: string, new: string, meant: "source" | "block" | "words"} | undefined}
+ */
+export function suggestionOf(comment) {
+  const [mode, { old, block, replacement, asWords }] = [suggestingMode(comment), comment];
+  if (mode === "edit" && block) {
+    const isEdit = block.text !== block.old && !(block.isStub && block.text === block.made);
+    return isEdit ? { old: block.old, new: block.text, meant: "block" } : undefined;
+  }
+  if (old === null || (mode !== "delete" && !hasTypedReplacement(comment))) return undefined;
+  return { old, new: mode === "delete" ? "" : replacement, meant: asWords ? "words" : "source" };
+}
+
+/**
+ * Its own text, and whatever was typed under a tab that does not count.
+ * @param {Comment} comment
+ */
+export function noteOf(comment) {
+  const mode = suggestingMode(comment);
+  const idle = [
+    mode !== "replace" && hasTypedReplacement(comment) && comment.replacement,
+    mode !== "edit" && hasTypedSource(comment) && comment.block?.text,
+  ];
+  const added = idle.flatMap((words) => (words ? t("suggestion.alsoTyped", { words }) : []));
+  return [comment.text, ...added].filter(Boolean).join("\n\n");
+}
+
+/**
+ * An edit of a block is on all of that block, whatever was pointed at.
+ * @param {Comment} comment
+ * @returns {Anchor}
+ */
+export function anchorOf(comment) {
+  const { anchor, block } = comment;
+  if (!block || suggestingMode(comment) !== "edit") return anchor;
+  return { ...anchor, span: block.span, textRange: undefined, node: undefined };
+}
+
+/**
+ * @param {State} state
+ * @param {Comment} comment
+ */
+export function isSent({ messages, outbox }, { uid }) {
+  return [...messages.values(), ...[...outbox.values()].flatMap((batch) => batch.comments)].some(
+    (each) => each.uid === uid,
+  );
 }
 
 /**
@@ -47,11 +120,14 @@ export function editedComment(state) {
  * @param {State} state
  * @param {string} sha256 Of the text that was pointed at.
  * @param {Anchor} anchor
- * @param {boolean} [exact] Whether its span is the very words that were selected.
+ * @param {{exact?: boolean, block?: Span}} [editable] Whether its span is the very words selected, and their block.
  * @returns {Comment}
  */
-export function newComment({ plan, revisions }, sha256, anchor, exact = false) {
-  const old = exact && anchor.span && plan?.sha256 === sha256 ? sourceText(plan.lines, anchor.span) : null;
+export function newComment({ plan, revisions }, sha256, anchor, { exact, block } = {}) {
+  const lines = plan?.sha256 === sha256 ? plan.lines : null;
+  const asWords = !plan?.source;
+  const selected = exact && anchor.span && lines ? sourceText(lines, anchor.span) : null;
+  const old = selected !== null && asWords ? (anchor.textRange?.text ?? null) : selected;
   return {
     uid: crypto.randomUUID(),
     at: Date.now(),
@@ -59,6 +135,8 @@ export function newComment({ plan, revisions }, sha256, anchor, exact = false) {
     sha256,
     anchor,
     old,
+    asWords,
+    block: block && lines ? blockEdit(lines, block) : undefined,
     mode: "comment",
     replacement: old ?? "",
     text: "",

@@ -1,7 +1,7 @@
 /** The documents of a plan. Its lines count through all of them, and the frame shows one at a time. */
 
 /** @import { Anchor, Plan } from "../../common/types.js" */
-/** @import { Mark, PlanDocument, Span } from "../../common/wire.js" */
+/** @import { Change, Mark, PlanDocument, Span } from "../../common/wire.js" */
 /** @import { State } from "./state.js" */
 
 /** @param {Plan | null} plan */
@@ -30,7 +30,7 @@ export function documentAt(plan, line) {
   return plan?.documents.findLast(({ offset }) => offset <= line) ?? plan?.documents[0];
 }
 
-/** @param {Mark} change */
+/** @param {Change} change */
 export function lineOfChange({ lines, after }) {
   return Math.max(lines?.[0] ?? after ?? 1, 1);
 }
@@ -42,7 +42,7 @@ export function removesDocument({ kind, wasIn }) {
 
 /**
  * @param {Plan | null} plan
- * @param {Mark} change
+ * @param {Change} change
  */
 export function pathOfChange(plan, change) {
   return documentAt(plan, lineOfChange(change))?.path ?? "";

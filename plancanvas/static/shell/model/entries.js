@@ -41,6 +41,7 @@ const DRAFT_FIELDS = {
   attachments: listOf(isText),
   choices: optional(listOf(isText)),
   about: optional(isText),
+  diffSince: optional(Number.isSafeInteger),
   returned: optional(listOf(isText)),
 };
 const isDraft = shape(DRAFT_FIELDS);
@@ -61,7 +62,9 @@ const isComment = shape({
     node: optional(shape({ id: isText, label: isText })),
   }),
   old: (value) => value === null || isText(value),
-  mode: oneOf("comment", "replace", "delete"),
+  asWords: optional(isFlag),
+  block: optional(shape({ span: isSpan, old: isText, text: isText, made: isText })),
+  mode: oneOf("comment", "replace", "delete", "edit"),
   replacement: isText,
   queued: isFlag,
 });
@@ -76,6 +79,9 @@ const isBatch = shape({
   drafts: listOf(shape({ box: isText, draft: isDraft })),
   verdict: optional(oneOf("approve", "request-changes")),
   note: optional(isText),
+  edits: optional(listOf(isText)),
+  editedSha256: optional(isText),
+  acceptsEdits: optional(isFlag),
   endSession: optional(isFlag),
 });
 
@@ -92,7 +98,21 @@ const IS_WHOLE = {
 };
 
 // Fields that hold the page's own names for things, and nothing that the person wrote.
-const BOOKKEEPING = new Set(["uid", "id", "sha256", "selector", "tag", "file", "mode", "box", "verdict", "returned"]);
+const BOOKKEEPING = new Set([
+  "uid",
+  "id",
+  "sha256",
+  "selector",
+  "tag",
+  "file",
+  "mode",
+  "box",
+  "verdict",
+  "returned",
+  "edits",
+  "editedSha256",
+  "made",
+]);
 const IMAGE_NAME = /^[\w-]+\.(png|jpe?g|webp)$/;
 
 /**

@@ -4,6 +4,7 @@
 
 import { t } from "../../common/text.js";
 import { localComments, saysSomething } from "./comments.js";
+import { obstacleInEdits } from "./edits.js";
 import { shownAssets, shownRevision, showsOldRevision } from "./revisions.js";
 import { allMessages } from "./threads.js";
 
@@ -42,11 +43,13 @@ export function obstacleToApproval(state) {
   if (!review.canApprove) return { reason: t("obstacle.ended") };
   const isBeingTakenIn = review.pending || review.presence === "thinking" || review.presence === "typing";
   if (review.approval.status === "approved" && isBeingTakenIn) return { reason: t("obstacle.approved") };
+  // Another approval would be of the text without them.
+  if (review.approval.awaitsEdits) return { reason: t("obstacle.approved") };
   if (isWaiting(state, "approve")) return { reason: t("obstacle.unsent") };
   if (showsOldRevision(state)) return { reason: t("obstacle.oldRevision") };
   if (review.problem) return { reason: t("obstacle.noFile") };
   if (state.frameFailure) return { reason: t("obstacle.notShown") };
-  return shownRevision(state) && shownAssets(state) ? null : { reason: "" };
+  return shownRevision(state) && shownAssets(state) ? obstacleInEdits(state) : { reason: "" };
 }
 
 /**

@@ -12,7 +12,10 @@ import { isShutOut } from "./permissions.js";
 export function presenceLine(state) {
   const { connection, review } = state;
   if (isShutOut(state)) return { tone: "idle", line: t("status.notConnected") };
-  if (connection === "lost") return { tone: "bad", line: t("status.lost"), advice: t("status.lostAdvice") };
+  if (connection === "lost") {
+    const advice = state.outbox.size ? t("status.keepOpen") : t("status.lostAdvice");
+    return { tone: "bad", line: t("status.lost"), advice };
+  }
   if (!review) return { tone: "idle", line: t("status.connecting") };
   if (review.endedBy === "user") {
     const line = t("status.youEnded");

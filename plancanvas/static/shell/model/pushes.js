@@ -3,7 +3,7 @@
 /** @import { PlanPush, Push, Revision, StatePush } from "../../common/wire.js" */
 /** @import { State } from "./state.js" */
 
-import { placeableRevision, unsentComments } from "./comments.js";
+import { anchorOf, placeableRevision, unsentComments } from "./comments.js";
 import { documentAfter } from "./documents.js";
 import { numberOf } from "./revisions.js";
 
@@ -87,7 +87,7 @@ function planAfter({ plan: before }, { type: _type, text, ...plan }) {
 export function viewRequest(state) {
   const drafts = unsentComments(state).flatMap((comment) => {
     const revision = placeableRevision(state, comment);
-    return revision ? [{ uid: comment.uid, revision, sha256: comment.sha256, span: comment.anchor.span }] : [];
+    return revision ? [{ uid: comment.uid, revision, sha256: comment.sha256, span: anchorOf(comment).span }] : [];
   });
   return { type: "view", source: state.mode === "source", revision: state.revision, base: state.base, drafts };
 }

@@ -5,8 +5,9 @@
 import { t } from "../../common/text.js";
 import { shortHash } from "../../common/words.js";
 import { unopenedDocuments } from "./documents.js";
+import { queuedEdits } from "./edits.js";
 import { shownHash, shownRevision } from "./revisions.js";
-import { allThreads, numberedComments } from "./threads.js";
+import { allThreads, numberedComments, unansweredQuestions } from "./threads.js";
 import { unseenIds } from "./unseen.js";
 
 /** @param {State} state */
@@ -17,9 +18,11 @@ export function receipt(state) {
   const drafts = numberedComments(state).filter(({ comment, number }) => !number && comment.uid !== state.editing);
   const unseen = unseenIds(state)?.length;
   const unopened = unopenedDocuments(state).length;
+  const [edits, questions] = [queuedEdits(state).length, unansweredQuestions(state).length];
   const parts = [
     isAgain ? t("receipt.approvesAgain", { revision }) : t("receipt.approves", { revision }),
-    shortHash(shownHash(state)),
+    edits ? t("receipt.edits", { count: edits }) : shortHash(shownHash(state)),
+    questions && t("receipt.questions", { count: questions }),
     unopened && t("receipt.unopened", { count: unopened }),
     unseen && t("receipt.unseen", { count: unseen }),
     unresolved.length && t("receipt.unresolved", { count: unresolved.length }),

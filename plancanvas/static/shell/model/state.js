@@ -1,7 +1,8 @@
 /** All the shell's state. The rest of this folder is functions of it, and needs no DOM. */
 
-/** @import { Anchor, Box, Message, Plan, Scroll, ToFrame } from "../../common/types.js" */
+/** @import { Anchor, Box, Message, Plan, Scroll, Structure, ToFrame } from "../../common/types.js" */
 /** @import { Audit, Code, MarksPush, Reference, References, Review, Revision, RoundPush } from "../../common/wire.js" */
+/** @import { Preview, Span } from "../../common/wire.js" */
 
 /**
  * What stands in a box.
@@ -11,7 +12,19 @@
  * @property {string[]} attachments
  * @property {string[]} [choices]
  * @property {string} [about] The start of the comment or question that it answers, in case that goes away.
+ * @property {number} [diffSince] The daemon adds how the plan has changed since that revision.
  * @property {string[]} [returned] The drafts that were put back into this one.
+ */
+
+/**
+ * The source of the block that a comment is on, and what the person makes of it.
+ * @typedef {object} BlockEdit
+ * @property {Span} span
+ * @property {string} old
+ * @property {string} text
+ * @property {string} made The text before any typing: `old`, or what a button made of that.
+ * @property {boolean} [isStub] Whether `made` is only the start of something to add.
+ * @property {number} [movedBy]
  */
 
 /**
@@ -20,8 +33,10 @@
  * @property {number} revision The number that its text had at the time.
  * @property {string} sha256 Of the text that it was written on.
  * @property {Anchor} anchor
- * @property {string | null} old The source text that was selected, if a suggestion can be made of it.
- * @property {"comment" | "replace" | "delete"} mode
+ * @property {string | null} old The text that was selected, if a suggestion can be made of it.
+ * @property {boolean} [asWords] Whether that and the replacement are words of the page, and not source.
+ * @property {BlockEdit} [block]
+ * @property {"comment" | "replace" | "delete" | "edit"} mode
  * @property {string} replacement
  * @property {boolean} queued False while it is a draft.
  */
@@ -43,6 +58,9 @@
  * @property {{box: string, draft: Draft}[]} drafts
  * @property {"approve" | "request-changes"} [verdict]
  * @property {string} [note] The verdict's own text.
+ * @property {string[]} [edits] Of an approval: the comments whose edits it includes.
+ * @property {string} [editedSha256] Of the text with those, as it was previewed.
+ * @property {boolean} [acceptsEdits]
  * @property {boolean} [endSession]
  */
 
@@ -52,6 +70,7 @@
  * @property {"info" | "warn"} tone
  * @property {[label: string, act: () => void]} [action]
  * @property {boolean} [lastsUntilSent]
+ * @property {Comment[]} [restores] What its Undo brings back.
  */
 
 /**
@@ -92,6 +111,9 @@ export function initialState() {
     round: /** @type {RoundPush | null} */ (null),
     /** The hash of each that the plan has loaded. The version rises when one changes, and not when one is added. */
     assets: { hashes: /** @type {Record<string, string>} */ ({}), version: 0 },
+
+    /** With the request that it answers, and the hash of the text that it is on. */
+    preview: /** @type {(Preview & {request: string, sha256: string}) | null} */ (null),
 
     // From the repository, when asked.
     references: /** @type {References | null} */ (null),
@@ -137,6 +159,12 @@ export function initialState() {
     filter: /** @type {"all" | "open" | "answered" | "resolved"} */ ("all"),
     /** The comment in the comment box. */
     editing: /** @type {string | null} */ (null),
+    /** A queued comment, as it was when it came back into the box. */
+    beforeEditing: /** @type {Comment | null} */ (null),
+    /** What stands around the block of the comment with that uid. */
+    structure: /** @type {(Structure & {uid: string}) | null} */ (null),
+    /** In plan mode: whether the agent's edits are to be accepted automatically after the approval. */
+    acceptsEdits: false,
     activeThread: /** @type {string | null} */ (null),
     /** The change that was last stepped to. Each step is a new object, also to the same change. */
     stepped: /** @type {{id: string} | null} */ (null),

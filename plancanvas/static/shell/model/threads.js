@@ -5,10 +5,11 @@
 /** @import { State } from "./state.js" */
 
 import { unconfirmedMessages } from "./batches.js";
-import { localComments, saysSomething, unsentComments } from "./comments.js";
+import { anchorOf, localComments, saysSomething, unsentComments } from "./comments.js";
+import { draftIn, hasContent } from "./drafts.js";
 import { currentMarks } from "./revisions.js";
 
-/** @typedef {{root: Message, replies: Message[], number: number, status: Pin["status"]} & Outcome} Thread */
+/** @typedef {{root: Message, replies: Message[], number: number, status: Exclude<Pin["status"], "question">} & Outcome} Thread */
 
 /** @param {State} state */
 export function allMessages(state) {
@@ -69,12 +70,24 @@ export function numberedComments(state, threadCount = allThreads(state).length) 
  * @returns {Placement | undefined} Undefined where it is not known yet, or is not in the source.
  */
 export function placementOf(state, { id = "", uid }) {
-  const known = state.marks?.placements[id] ?? state.marks?.placements[uid ?? ""];
-  if (known) return known;
-  const unsent = unsentComments(state).find((each) => each.uid === uid);
-  if (!unsent?.anchor.span || !state.plan) return undefined;
-  if (unsent.sha256 === state.plan.sha256) return { state: "same", span: unsent.anchor.span };
-  return undefined;
+  const unsent = state.messages.has(id) ? undefined : unsentComments(state).find((each) => each.uid === uid);
+  const span = unsent && unsent.sha256 === state.plan?.sha256 && anchorOf(unsent).span;
+  return span ? { state: "same", span } : (state.marks?.placements[id] ?? state.marks?.placements[uid ?? ""]);
+}
+
+/** @param {State} state */
+export function openQuestions(state) {
+  const messages = allMessages(state);
+  const answered = new Set(messages.map((message) => message.asked));
+  return messages.filter(({ kind, id }) => kind === "question" && !answered.has(id));
+}
+
+/**
+ * Those that a verdict would leave open. It takes along any answer that has been begun.
+ * @param {State} state
+ */
+export function unansweredQuestions(state) {
+  return openQuestions(state).filter(({ id }) => !hasContent(draftIn(state, id)));
 }
 
 /**
@@ -89,9 +102,15 @@ export function pins(state) {
     id: comment.uid,
     number,
     status: /** @type {const} */ ("unsent"),
+    comment: { uid: comment.uid, anchor: anchorOf(comment) },
+  }));
+  const asked = openQuestions(state).map((comment) => ({
+    id: comment.id,
+    number: 0,
+    status: /** @type {const} */ ("question"),
     comment,
   }));
-  return [...sent, ...unsent].flatMap(({ comment, ...pin }) => {
+  return [...asked, ...sent, ...unsent].flatMap(({ comment, ...pin }) => {
     const placement = placementOf(state, comment);
     if (!comment.anchor || placement?.state === "detached") return [];
     return [{ ...pin, anchor: { ...comment.anchor, span: placement?.span ?? undefined } }];

@@ -4,6 +4,7 @@
 
 import { unopenedDocuments } from "./documents.js";
 import { shownHash } from "./revisions.js";
+import { unansweredQuestions } from "./threads.js";
 
 const JUST_CHANGED_MS = 2000;
 
@@ -22,13 +23,14 @@ export function unseenIds(state) {
  * Why Approve asks first, if it does.
  * @param {State} state
  * @param {number} now
- * @returns {{unseen: number} | null} With none unseen, a document is unopened, or the plan has only just changed.
+ * @returns {{unseen: number} | null} With none unseen, a document is unopened, a question is open, or the plan
+ *   has only just changed.
  */
 export function doubtAboutApproval(state, now) {
   const { shown, revisions } = state;
   const unseen = unseenIds(state);
   if (unseen?.length) return { unseen: unseen.length };
-  if (unopenedDocuments(state).length) return { unseen: 0 };
+  if (unopenedDocuments(state).length || unansweredQuestions(state).length) return { unseen: 0 };
   if (!shown) return null;
   const isUncounted = unseen === null && (revisions.size > 1 || Number.isFinite(shown.changedAt));
   const isJustChanged = now - shown.changedAt < JUST_CHANGED_MS;

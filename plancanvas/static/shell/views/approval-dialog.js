@@ -1,11 +1,13 @@
-/** Asks before an approval of changes or documents that the person has not seen. */
+/** Asks before an approval of changes or documents that the person has not seen, or with questions open. */
 
 /** @import { Stepping } from "../stepping.js" */
+/** @import { Timeline } from "./timeline.js" */
 
 import { byId, element, fill, setText, whenChanged } from "../../common/dom.js";
 import { t } from "../../common/text.js";
 import { unopenedDocuments } from "../model/documents.js";
 import { obstacleToApproval } from "../model/permissions.js";
+import { unansweredQuestions } from "../model/threads.js";
 import { doubtAboutApproval, unseenIds } from "../model/unseen.js";
 import { showDocument } from "../navigation.js";
 import { sendAll } from "../sending.js";
@@ -20,11 +22,16 @@ function nextToOpen() {
   return unseenIds(state)?.length ? undefined : unopenedDocuments(state)[0];
 }
 
+function nextToAnswer() {
+  return unseenIds(state)?.length ? undefined : unansweredQuestions(state)[0];
+}
+
 /**
  * @param {Stepping} stepping
+ * @param {Timeline} timeline
  * @returns {() => void} What Approve does.
  */
-export function startApprovalDialog(stepping) {
+export function startApprovalDialog(stepping, timeline) {
   const dialog = /** @type {HTMLDialogElement} */ (byId("unseen"));
   const anyway = /** @type {HTMLButtonElement} */ (byId("approve-anyway"));
   let timer = 0;
@@ -42,11 +49,17 @@ export function startApprovalDialog(stepping) {
   function draw() {
     const count = unseenIds(state)?.length ?? 0;
     const unopened = unopenedDocuments(state);
-    const otherwise = unopened.length ? t("unseen.unopened", { count: unopened.length }) : t("unseen.justChanged");
+    const questions = unansweredQuestions(state).length;
+    const asked = questions ? t("unseen.questions", { count: questions }) : "";
+    const otherwise = unopened.length
+      ? t("unseen.unopened", { count: unopened.length })
+      : asked || t("unseen.justChanged");
+    setText(byId("also-asked"), count || unopened.length ? asked : "");
     setText(byId("unseen-title"), count ? t("unseen.title", { count }) : otherwise);
     byId("unopened").hidden = !unopened.length;
     drawUnopened(unopened);
-    setText(byId("go-through"), nextToOpen() ? t("unseen.openNext") : t("unseen.goThrough"));
+    const onward = nextToAnswer() ? t("unseen.showQuestion") : t("unseen.goThrough");
+    setText(byId("go-through"), nextToOpen() ? t("unseen.openNext") : onward);
     if (dialog.open && obstacleToApproval(state)) dialog.close();
   }
 
@@ -54,8 +67,9 @@ export function startApprovalDialog(stepping) {
   onDeliberatePress(byId("go-through"), () => {
     dialog.close();
     update({ isAskingToApprove: false, shown: state.shown && { ...state.shown, isPointedOut: true } });
-    const path = nextToOpen();
+    const [path, question] = [nextToOpen(), nextToAnswer()];
     if (path) showDocument(path);
+    else if (question) timeline.showThread(question.id, true);
     else stepping.goThroughUnseen();
   });
   onDeliberatePress(anyway, () => {
@@ -63,7 +77,7 @@ export function startApprovalDialog(stepping) {
     sendAll({ verdict: "approve" });
   });
   watch(["shown"], holdBack);
-  watch(["round", "shown", "viewed", "review", "plan", "opened"], draw);
+  watch(["round", "shown", "viewed", "review", "plan", "opened", "messages", "drafts", "outbox", "preview"], draw);
 
   return () => {
     if (!doubtAboutApproval(state, performance.now())) {

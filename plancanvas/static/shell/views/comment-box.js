@@ -6,27 +6,22 @@
 import { button, byId, element, fill, setText } from "../../common/dom.js";
 import { t } from "../../common/text.js";
 import { uploadsDone } from "../attachments.js";
-import { addComment, closeBox, editComment, removeComment } from "../comments.js";
+import { addComment, cancelEditing, closeBox, editComment, removeComment, reopenComment } from "../comments.js";
 import { editedComment, saysSomething } from "../model/comments.js";
+import { troubleWith } from "../model/edits.js";
 import { isReadOnly } from "../model/permissions.js";
 import { placementOf } from "../model/threads.js";
 import { showPin } from "../navigation.js";
 import { sendAll } from "../sending.js";
 import { flush, state, update, watch } from "../store.js";
 import { announce } from "./attention.js";
-import { createComposer, submitOnEnter } from "./composer.js";
-import { growWithText } from "./growing.js";
+import { createComposer } from "./composer.js";
 import { icon } from "./icon.js";
 import { quoteOf, whereOf } from "./parts.js";
+import { createSuggesting } from "./suggesting.js";
 
 /** @typedef {ReturnType<typeof startCommentBox>} CommentBox */
 
-/** @type {[Comment["mode"], string][]} */
-const MODES = [
-  ["comment", t("comment.name")],
-  ["replace", t("comment.suggest")],
-  ["delete", t("comment.delete")],
-];
 const GAP = 10;
 const NARROWEST_FLOATING = 480;
 
@@ -48,12 +43,12 @@ function position(box, frame) {
   const needed = box.offsetHeight + 2 * GAP;
   const fitsBelow = subject && subject.bottom + needed <= height;
   const fits = fitsBelow || (subject && subject.top >= needed);
-  if (!box.matches(".docked") && (width < NARROWEST_FLOATING || !fits)) {
+  // The preview grows in the plan, where a floating box would cover it.
+  const needsRoom = width < NARROWEST_FLOATING || editedComment(state)?.mode === "edit";
+  if (!box.matches(".docked") && (needsRoom || !fits)) {
     // It stays so until it is closed, rather than jump about as the person scrolls.
     box.classList.add("docked");
-    requestAnimationFrame(
-      () => state.editing && width < NARROWEST_FLOATING && frame.tell({ type: "reveal-pin", id: state.editing }),
-    );
+    requestAnimationFrame(() => state.editing && needsRoom && frame.tell({ type: "reveal-pin", id: state.editing }));
   }
   if (!subject || box.matches(".docked")) return;
   const top = fitsBelow ? Math.max(subject.bottom + GAP, GAP) : Math.min(subject.top, height) - needed + GAP;
@@ -67,13 +62,8 @@ export function startCommentBox(frame) {
   const quote = element("q", { dir: "auto" });
   const where = element("span", { class: "where" });
   const hint = element("p", { class: "hint", role: "status" });
-  const replacement = element("textarea", {
-    "aria-label": t("comment.replacement"),
-    class: "replacement",
-    rows: 1,
-    dir: "auto",
-  });
-  const showReplacement = growWithText(replacement);
+  const trouble = element("p", { class: "hint trouble", role: "status" });
+  const cancel = button(t("comment.cancel"), () => leave(cancelEditing), { class: "quiet" });
   const add = button(t("comment.add"), () => submit(false), { class: "primary" });
   const discard = button(t("comment.discard"), () => leave(() => withComment(removeComment)), { class: "quiet" });
   const composer = createComposer({
@@ -85,10 +75,9 @@ export function startCommentBox(frame) {
       return { read, write: (patch) => editComment(uid, patch) };
     },
     submit: (event) => submit(event.ctrlKey || event.metaKey),
-    buttons: [discard, add],
+    buttons: [discard, cancel, add],
   });
-  const modes = MODES.map(([mode, name]) => ({ mode, control: button(name, () => choose(mode), { class: "quiet" }) }));
-  const modeRow = element("div", { class: "modes" }, ...modes.map(({ control }) => control));
+  const suggesting = createSuggesting({ submit, note: composer.textarea, takeImagesFrom: composer.takeImagesFrom });
 
   /** @param {() => void} close */
   function leave(close) {
@@ -107,25 +96,16 @@ export function startCommentBox(frame) {
     if (andSend) sendAll();
   }
 
-  /** @param {Comment["mode"]} mode */
-  function choose(mode) {
-    withComment(({ uid }) => editComment(uid, { mode }));
-    flush();
-    focus(false);
-    if (mode === "replace") replacement.select();
-  }
-
   /** @param {boolean} isReminder Whether the person has clicked elsewhere with a comment half written. */
   function focus(isReminder) {
     setText(hint, isReminder ? t("comment.finishFirst") : "");
-    (editedComment(state)?.mode === "replace" ? replacement : composer.textarea).focus({ preventScroll: true });
+    suggesting.focus();
   }
 
   /** @param {string} uid */
   function edit(uid) {
     if (isReadOnly(state)) return;
-    if (uid !== state.editing) closeBox();
-    update({ editing: uid });
+    reopenComment(uid);
     flush();
     showPin(uid);
     flush();
@@ -142,11 +122,14 @@ export function startCommentBox(frame) {
     class: "quiet",
     "aria-label": t("comment.close"),
   });
-  fill(box, element("div", { class: "subject" }, quote, where, close), modeRow, replacement, composer.root, hint);
-  replacement.addEventListener("input", () =>
-    withComment(({ uid }) => editComment(uid, { replacement: replacement.value })),
+  fill(
+    box,
+    element("div", { class: "subject" }, quote, where, close),
+    ...suggesting.elements,
+    trouble,
+    composer.root,
+    hint,
   );
-  submitOnEnter(replacement, (event) => submit(event.ctrlKey || event.metaKey));
   new ResizeObserver(() => position(box, frame)).observe(box);
 
   // Safari's Copy is off while nothing is selected, unless this event is cancelled.
@@ -160,28 +143,30 @@ export function startCommentBox(frame) {
 
   /** @type {string | undefined} */
   let drawnFor;
-  watch(["editing", "comments", "marks", "subject", "review", "connection", "outbox"], () => {
-    const comment = isReadOnly(state) ? undefined : editedComment(state);
-    if (!comment) update({ editing: null });
-    box.hidden = !comment;
-    if (comment?.uid !== drawnFor) {
-      box.classList.remove("docked");
-      setText(hint, "");
-      drawnFor = comment?.uid;
-    }
-    if (!comment) return;
-    setText(quote, quoteOf(comment.anchor));
-    setText(where, whereOf(placementOf(state, comment), comment.anchor));
-    modeRow.hidden = comment.old === null;
-    for (const { mode, control } of modes) control.ariaPressed = String(mode === comment.mode);
-    quote.classList.toggle("struck", comment.mode !== "comment");
-    replacement.hidden = comment.mode !== "replace";
-    showReplacement(comment.replacement);
-    composer.textarea.placeholder = comment.mode === "comment" ? t("comment.prompt") : t("comment.promptWhy");
-    composer.refresh();
-    setText(add, comment.queued ? t("comment.save") : t("comment.add"));
-    position(box, frame);
-  });
+  watch(
+    ["editing", "comments", "marks", "subject", "review", "connection", "outbox", "preview", "plan", "structure"],
+    () => {
+      const comment = isReadOnly(state) ? undefined : editedComment(state);
+      if (!comment) update({ editing: null });
+      box.hidden = !comment;
+      if (comment?.uid !== drawnFor) {
+        box.classList.remove("docked");
+        setText(hint, "");
+        drawnFor = comment?.uid;
+      }
+      if (!comment) return;
+      setText(quote, quoteOf(comment.anchor));
+      setText(where, whereOf(placementOf(state, comment), comment.anchor));
+      suggesting.draw(comment);
+      setText(trouble, troubleWith(state, comment));
+      quote.classList.toggle("struck", comment.mode !== "edit" ? comment.mode !== "comment" : !comment.block?.text);
+      cancel.hidden = state.beforeEditing?.uid !== comment.uid;
+      composer.textarea.placeholder = comment.mode === "comment" ? t("comment.prompt") : t("comment.promptWhy");
+      composer.refresh();
+      setText(add, comment.queued ? t("comment.save") : comment.mode === "edit" ? t("edit.queue") : t("comment.add"));
+      position(box, frame);
+    },
+  );
 
   return { focus, edit };
 }

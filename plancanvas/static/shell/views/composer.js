@@ -64,6 +64,23 @@ export function createComposer({ label, placeholder, binding, submit, buttons })
       upload([...(files ?? [])], (name) => write({ attachments: [...new Set([...read().attachments, name])] }));
   }
 
+  /** @param {HTMLElement} area */
+  function takeImagesFrom(area) {
+    area.addEventListener("paste", (event) => {
+      const { files, types = [] } = event.clipboardData ?? {};
+      // Office programs put a picture of the text beside the text.
+      if (!files?.length || types.includes("text/rtf")) return;
+      // With no text to put there, the browser would still delete what is selected.
+      if (!types.includes("text/plain")) event.preventDefault();
+      attach(files);
+    });
+    area.addEventListener("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
+    area.addEventListener("drop", (event) => {
+      if (event.dataTransfer?.files.length) event.preventDefault();
+      attach(event.dataTransfer?.files);
+    });
+  }
+
   /** @param {string} name */
   function detach(name) {
     const { read, write } = binding();
@@ -73,24 +90,17 @@ export function createComposer({ label, placeholder, binding, submit, buttons })
 
   textarea.addEventListener("input", () => binding().write({ text: textarea.value }));
   submitOnEnter(textarea, submit);
-  textarea.addEventListener("paste", ({ clipboardData }) => {
-    // Office programs put a picture of the text beside the text.
-    if (!clipboardData?.types.includes("text/rtf")) attach(clipboardData?.files);
-  });
+  takeImagesFrom(root);
   picker.addEventListener("change", () => {
     attach(picker.files);
     picker.value = "";
-  });
-  root.addEventListener("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
-  root.addEventListener("drop", (event) => {
-    if (event.dataTransfer?.files.length) event.preventDefault();
-    attach(event.dataTransfer?.files);
   });
 
   const drawImages = whenChanged((/** @type {string[]} */ names) => fill(images, thumbnails(names, detach)));
   return {
     root,
     textarea,
+    takeImagesFrom,
     refresh() {
       const { text, attachments } = binding().read();
       showText(text);

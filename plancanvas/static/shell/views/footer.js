@@ -2,6 +2,7 @@
 
 import { button, byId, element, fill, setText } from "../../common/dom.js";
 import { t } from "../../common/text.js";
+import { queuedEdits } from "../model/edits.js";
 import { isReadOnly, obstacleToApproval, wouldRepeatRequest } from "../model/permissions.js";
 import { receipt } from "../model/receipt.js";
 import { sendAll } from "../sending.js";
@@ -51,6 +52,11 @@ export function startFooter(approve) {
   onDeliberatePress(requestChanges, () => sendAll({ verdict: "request-changes" }));
   onDeliberatePress(approval, approve);
 
+  const acceptEdits = /** @type {HTMLInputElement} */ (byId("accept-edits").firstElementChild);
+  // A browser may have put back what it was before a reload.
+  acceptEdits.checked = false;
+  acceptEdits.addEventListener("change", () => update({ acceptsEdits: acceptEdits.checked }));
+
   watch(["notice"], drawNotice);
   watch(["drafts", "review", "connection", "outbox"], composer.refresh);
   watch(
@@ -71,12 +77,15 @@ export function startFooter(approve) {
       "viewed",
       "opened",
       "assets",
+      "preview",
     ],
     () => {
       send.disabled = isReadOnly(state);
       requestChanges.disabled = isReadOnly(state) || !state.review || wouldRepeatRequest(state);
       const obstacle = obstacleToApproval(state);
       approval.disabled = obstacle !== null;
+      setText(approval, queuedEdits(state).length ? t("verdict.approveWithEdits") : t("verdict.approve"));
+      byId("accept-edits").hidden = !state.review?.isPlanMode || !state.review.canApprove;
       setText(byId("receipt"), obstacle ? obstacle.reason : receipt(state));
     },
   );

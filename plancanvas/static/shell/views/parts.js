@@ -11,6 +11,7 @@ import { ownLines } from "../model/documents.js";
 import { state } from "../store.js";
 
 const CONTEXT_CHARS = 28;
+const WORDS = /\[.\]|[\w.]+|./gsu;
 const STATES = {
   unsent: t("message.unsent"),
   queued: t("message.queued"),
@@ -52,10 +53,28 @@ export function bodyOf({ text, html, attachments, suggestion }) {
   return [suggestion && suggested(suggestion), text && words, thumbnails(attachments)];
 }
 
+/**
+ * Of a block's source, only the stretch that is edited.
+ * @param {string} old
+ * @param {string} fresh
+ * @returns {[string, string]}
+ */
+function differingWords(old, fresh) {
+  if (old.length + fresh.length < 2 * CONTEXT_CHARS) return [old, fresh];
+  const [before, after] = [old.match(WORDS) ?? [], fresh.match(WORDS) ?? []];
+  const [most, rest] = [Math.min(before.length, after.length), { head: 0, tail: 0 }];
+  while (rest.head < most && before[rest.head] === after[rest.head]) rest.head++;
+  while (rest.head + rest.tail < most && before.at(-1 - rest.tail) === after.at(-1 - rest.tail)) rest.tail++;
+  const cut = (/** @type {string[]} */ words) => words.slice(rest.head, words.length - rest.tail).join("");
+  return cut(before).trim() || cut(after).trim() ? [cut(before).trim(), cut(after).trim()] : [old, fresh];
+}
+
 /** @param {Suggestion} suggestion */
 function suggested(suggestion) {
-  const marked = { old: element("del", {}, suggestion.old), new: element("ins", {}, suggestion.new) };
-  const parts = suggestion.new ? tParts("suggestion.replace", marked) : tParts("suggestion.delete", marked);
+  const [old, fresh] = differingWords(suggestion.old, suggestion.new);
+  const marked = { old: element("del", {}, old), new: element("ins", {}, fresh) };
+  const replaced = old.trim() ? tParts("suggestion.replace", marked) : tParts("suggestion.add", marked);
+  const parts = fresh.trim() ? replaced : tParts("suggestion.delete", marked);
   const shown = parts.map((part) =>
     typeof part === "string" ? part && element("span", { class: "muted" }, part) : part,
   );

@@ -6,14 +6,15 @@
 import { button, byId, element, fill, whenChanged } from "../../common/dom.js";
 import { t } from "../../common/text.js";
 import { removeComment } from "../comments.js";
-import { saysSomething, suggestionOf } from "../model/comments.js";
+import { hasTypedSource, noteOf, saysSomething, suggestionOf } from "../model/comments.js";
+import { troubleWith } from "../model/edits.js";
 import { isReadOnly } from "../model/permissions.js";
 import { numberedComments, placementOf } from "../model/threads.js";
 import { state, watch } from "../store.js";
 import { icon } from "./icon.js";
 import { bodyOf, quoteOf } from "./parts.js";
 
-/** @typedef {{comment: Comment, number: number, isDetached: boolean, isLocked: boolean}} Entry */
+/** @typedef {{comment: Comment, number: number, isDetached: boolean, isLocked: boolean, trouble: string}} Entry */
 
 /** @param {Entry[]} entries */
 function summaryOf(entries) {
@@ -24,11 +25,17 @@ function summaryOf(entries) {
   return queued ? t("queue.both", { comments, drafts }) : drafts;
 }
 
+/** @param {Comment} comment */
+function moveInWords(comment) {
+  const by = (comment.mode === "edit" && !hasTypedSource(comment) && comment.block?.movedBy) || 0;
+  return by > 0 ? t("edit.movedDown", { count: by }) : by < 0 && t("edit.movedUp", { count: -by });
+}
+
 /**
  * @param {Entry} entry
  * @param {CommentBox} commentBox
  */
-function rowOf({ comment, number, isDetached, isLocked }, commentBox) {
+function rowOf({ comment, number, isDetached, isLocked, trouble }, commentBox) {
   const editLabel = number ? t("queue.editComment", { number }) : t("queue.editDraft");
   const removeLabel = number ? t("queue.removeComment", { number }) : t("queue.removeDraft");
   const caption = [
@@ -37,6 +44,7 @@ function rowOf({ comment, number, isDetached, isLocked }, commentBox) {
     comment.anchor.file,
     quoteOf(comment.anchor),
   ];
+  const move = moveInWords(comment);
   const remove = () => {
     removeComment(comment);
     byId("timeline").focus();
@@ -49,7 +57,9 @@ function rowOf({ comment, number, isDetached, isLocked }, commentBox) {
       "div",
       { class: "words" },
       element("q", { dir: "auto" }, caption.filter(Boolean).join(" · ")),
-      ...bodyOf({ ...comment, suggestion: suggestionOf(comment) }),
+      move && element("div", { class: "muted" }, move),
+      ...bodyOf({ ...comment, text: noteOf(comment), suggestion: move ? undefined : suggestionOf(comment) }),
+      trouble && element("div", { class: "trouble" }, trouble),
     ),
     !isLocked && button(icon("pen"), () => commentBox.edit(comment.uid), { class: "quiet", "aria-label": editLabel }),
     button(icon("close"), remove, { class: "quiet", "aria-label": removeLabel }),
@@ -69,7 +79,7 @@ export function startQueue(commentBox) {
     countBefore = entries.length;
   });
 
-  watch(["comments", "editing", "messages", "outbox", "marks", "review", "connection"], () => {
+  watch(["comments", "editing", "messages", "outbox", "marks", "review", "connection", "preview"], () => {
     const listed = numberedComments(state).filter(
       ({ comment }) => saysSomething(comment) && (comment.queued || comment.uid !== state.editing),
     );
@@ -78,6 +88,7 @@ export function startQueue(commentBox) {
         ...each,
         isDetached: placementOf(state, each.comment)?.state === "detached",
         isLocked: isReadOnly(state),
+        trouble: troubleWith(state, each.comment),
       })),
     );
   });

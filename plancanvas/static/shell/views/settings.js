@@ -11,6 +11,8 @@ import { state, update, watch } from "../store.js";
 const THEME = "plancanvas:theme";
 const CHORD = navigator.userAgent.includes("Mac") ? "⌘" : t("keycap.control");
 const OTHER_KEYS = [
+  { caps: ["←", "→"], meaning: t("keys.word") },
+  { caps: [t("keycap.shift"), "→"], meaning: t("keys.moreWords") },
   { caps: [t("keycap.enter")], meaning: t("keys.submit") },
   { caps: [t("keycap.shift"), t("keycap.enter")], meaning: t("keys.newLine") },
   { caps: [CHORD, t("keycap.enter")], meaning: t("keys.sendAll") },

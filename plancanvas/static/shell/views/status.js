@@ -27,7 +27,7 @@ export function startStatus() {
   });
   byId("toggle-rail").addEventListener("click", () => update({ isRailExpanded: !state.isRailExpanded }));
 
-  watch(["connection", "review"], () => {
+  watch(["connection", "review", "outbox"], () => {
     const { tone, line, advice = "" } = presenceLine(state);
     byId("status").dataset.tone = tone;
     setText(byId("presence"), line);

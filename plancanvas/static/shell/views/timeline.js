@@ -29,7 +29,9 @@ const NONE_PASS = {
 function verdictOf(verdict) {
   const { revision } = verdict;
   const isApproval = verdict.verdict === "approve";
-  const what = isApproval ? t("verdict.approved", { revision }) : t("verdict.changesRequested", { revision });
+  const count = verdict.edits?.length;
+  const approved = count ? t("verdict.approvedWithEdits", { revision, count }) : t("verdict.approved", { revision });
+  const what = isApproval ? approved : t("verdict.changesRequested", { revision });
   return element(
     "div",
     { class: `verdict${isApproval && !verdict.lapsed ? " approved" : ""}` },

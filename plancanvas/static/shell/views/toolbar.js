@@ -10,7 +10,8 @@ import { showsHtml } from "../model/documents.js";
 import { isReadOnly } from "../model/permissions.js";
 import { notFound } from "../model/references.js";
 import { revisionDescriber } from "../model/revision-names.js";
-import { currentMarks, steppedIndex } from "../model/revisions.js";
+import { currentMarks, showsOldRevision, steppedIndex } from "../model/revisions.js";
+import { sendWords } from "../sending.js";
 import { state, update, watch } from "../store.js";
 import { icon } from "./icon.js";
 import { hasOutline } from "./outline.js";
@@ -80,6 +81,8 @@ export function startToolbar(runCommand, daemon, references) {
   const count = element("strong", { id: "change-count" });
   const words = commandButton(t("changes.showWords"), "words");
   const read = button(t("changes.markRead"), daemon.markRead, { class: "quiet" });
+  const sendOwn = () => sendWords(t("changes.ownLead"), state.review?.editedSince ?? undefined);
+  const own = button(t("changes.own"), sendOwn, { class: "quiet", title: t("changes.ownAdvice") });
   const steps = element(
     "span",
     { class: "group" },
@@ -87,6 +90,7 @@ export function startToolbar(runCommand, daemon, references) {
     commandButton(icon("next"), "next-change", t("changes.next")),
     words,
     read,
+    own,
   );
   const changes = element("span", { class: "group changes" }, count, base.select, steps);
   changes.hidden = true;
@@ -125,6 +129,7 @@ export function startToolbar(runCommand, daemon, references) {
       "connection",
       "stepped",
       "messages",
+      "outbox",
     ],
     () => {
       const { plan } = state;
@@ -153,7 +158,8 @@ export function startToolbar(runCommand, daemon, references) {
       count.dataset.widest = place.count ? t("changes.count", place) : "";
       changes.classList.toggle("some", marks.changes.length > 0);
       steps.hidden = !marks.changes.length;
-      read.disabled = state.connection !== "open";
+      read.disabled = own.disabled = state.connection !== "open";
+      own.hidden = !state.review?.editedSince || state.outbox.size > 0 || showsOldRevision(state) || isReadOnly(state);
     },
   );
 }

@@ -1,0 +1,79 @@
+"""The person's edits in a given revision: which can be made there, and what the plan then is."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from plancanvas.daemon.service.live_review import LiveReview
+from plancanvas.daemon.service.placements import Pin
+from plancanvas.edits.carrying import carried, overlapping
+from plancanvas.edits.edit import Edit
+from plancanvas.edits.on_disk import Files, with_line_feeds
+from plancanvas.errors import Failure
+from plancanvas.planfile import plan_text
+from plancanvas.review.messages import Comment
+from plancanvas.review.snapshot import Snapshot
+from plancanvas.review.source import Source
+from plancanvas.review.splices import Splice, spliced
+
+if TYPE_CHECKING:
+    from plancanvas.render.document import Document
+
+Trouble = Literal["changed", "overlaps", "unfit"]
+
+
+@dataclass(frozen=True)
+class Edited:
+    """A revision with those of some edits that can be made in it."""
+
+    made: list[str]
+    troubles: dict[str, Trouble]
+    splices: tuple[Splice, ...]
+    snapshot: Snapshot
+
+
+async def edited(live: LiveReview, comments: dict[str, tuple[int, Comment]], revision: int) -> Edited:
+    """Each comment is under any name, with the revision that it was written on."""
+    revisions, now = live.revisions, live.revisions.source(revision)
+    troubles: dict[str, Trouble] = {}
+    edits = {}
+    for name, (origin, comment) in comments.items():
+        if comment.suggestion and (edit := await found_in(live, comment, origin, revision)):
+            edits[name] = edit
+        else:
+            troubles[name] = "changed" if comment.suggestion else "unfit"
+    for name in overlapping(now.text, edits):
+        troubles[name] = "overlaps"
+        del edits[name]
+    content = revisions.snapshot(revision).content
+    splices = Files(now, content).splices(list(edits.values()))
+    return Edited(list(edits), troubles, splices, Snapshot.of(spliced(content, splices)))
+
+
+async def found_in(live: LiveReview, comment: Comment, origin: int, revision: int) -> Edit | None:
+    """Its edit, if the very text is still there."""
+    assert comment.span
+    pin, then = Pin(origin, comment.span), live.revisions.source(origin)
+    placement = (await live.placements.place([pin], revision))[pin]
+    return carried(_edit_of(comment, then), then, live.revisions.source(revision), placement.span)
+
+
+async def rendered(live: LiveReview, result: Edited, revision: int) -> "Document":
+    from plancanvas.render.plan import render_plan
+
+    before = await live.revisions.document(revision)
+    source = Source(plan_text(result.snapshot.content), before.source.format)
+    return await live.revisions.in_thread(lambda: render_plan(source, before))
+
+
+def require_as_previewed(result: Edited, sha256: str) -> None:
+    if result.troubles or result.snapshot.sha256 != sha256:
+        message = "With your edits, the plan would not be what the page showed, so it was not approved."
+        raise Failure("stale", message, "Look at your edits, then approve again.")
+
+
+def _edit_of(comment: Comment, source: Source) -> Edit:
+    """By its text's length, since no span reaches past the last line's end."""
+    assert comment.span
+    assert comment.suggestion
+    start = source.offsets(comment.span)[0]
+    return Edit(start, start + len(with_line_feeds(comment.suggestion.old)), with_line_feeds(comment.suggestion.new))

@@ -1,0 +1,45 @@
+"""Reads the agent's questions, and pins each to its passage."""
+
+import re
+from dataclasses import replace
+
+from plancanvas.daemon.service.live_review import LiveReview
+from plancanvas.review.anchors import Anchor
+from plancanvas.review.events import Asked
+from plancanvas.review.fields import Fields
+from plancanvas.review.messages import Comment, Question
+from plancanvas.review.pointing import Pointing
+from plancanvas.review.source import Span
+from plancanvas.system import real_path
+
+_LINES = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")
+
+
+async def asked(live: LiveReview, entries: list[Fields]) -> Asked:
+    if any("lines" in entry for entry in entries):
+        await live.file.refresh()
+    revision = live.review.revision
+    return Asked(tuple([await _question(live, entry, revision) for entry in entries]), revision)
+
+
+async def _question(live: LiveReview, entry: Fields, revision: int) -> Question:
+    question = Question(
+        text=entry.required("question", str),
+        options=tuple(dict.fromkeys(entry.each("options", str))),
+        multiple=entry.flag("multiple"),
+        recommended=entry.text("recommended"),
+    )
+    file = entry.name("in")
+    if "lines" not in entry:
+        if file:
+            raise entry.refusal("`in` needs `lines`")
+        return question
+    if not (lines := _LINES.fullmatch(entry.text("lines"))):
+        raise entry.refusal("`lines` must be such as 12 or 12-14")
+    if live.file.problem:
+        raise live.file.problem
+    pointing = Pointing(entry.where, Span.of_lines(int(lines[1]), int(lines[2] or lines[1])), has_columns=False)
+    place = Comment(anchor=Anchor(file=real_path(file) if file.startswith("/") else file))
+    annotator, plan = await live.revisions.annotator(revision), live.review.file
+    place = await live.revisions.in_thread(lambda: annotator.completed(place, pointing, plan))
+    return replace(question, anchor=place.anchor, span=place.span)

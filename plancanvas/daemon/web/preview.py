@@ -1,0 +1,53 @@
+"""The plan as it would be with the edits that the person has yet to send."""
+
+from typing import TYPE_CHECKING
+
+from plancanvas.daemon.service import editing
+from plancanvas.daemon.service.intake import completed_content
+from plancanvas.daemon.web import wire
+from plancanvas.daemon.web.api import Upload
+from plancanvas.errors import Failure
+from plancanvas.review.batch import read_batch
+from plancanvas.review.fields import parse_json
+from plancanvas.review.messages import Comment
+
+if TYPE_CHECKING:
+    from plancanvas.compare.segments import Segmented
+    from plancanvas.render.document import Document
+
+
+class Preview(Upload):
+    async def post(self, key: str) -> None:
+        """It takes a batch of comments, and stores nothing."""
+        batch, live = read_batch(parse_json(self.body())), self.existing_review(key)
+        if not (revision := live.revisions.find(batch.sha256, likely=batch.revision)):
+            raise Failure("bad-request", "This plan has no such text.", "Reload the page.")
+        comments = {}
+        for posted in batch.items:
+            origin = posted.revision or revision
+            if isinstance(content := await completed_content(live, posted, origin), Comment):
+                comments[posted.uid] = (origin, content)
+        result = await editing.edited(live, comments, revision)
+        after, before = await editing.rendered(live, result, revision), await live.revisions.document(revision)
+        shown = await live.revisions.segmented(revision)
+        tracked = await live.revisions.in_thread(lambda: _tracked(shown, before, after))
+        self.write(dict(wire.Preview(editedSha256=result.snapshot.sha256, troubles=result.troubles, tracked=tracked)))
+
+
+def _tracked(shown: "Segmented", before: "Document", after: "Document") -> wire.Tracked:
+    """Compared backwards, since the page holds the text without the edits and marks what differs in that."""
+    from plancanvas.compare.carry import Comparison
+    from plancanvas.compare.changes import list_changes
+    from plancanvas.compare.segments import Segmented
+    from plancanvas.daemon.web.marks_push import blocks_needed_for
+
+    edited = Segmented(after.source.text, after.source.format, after if after.source.format != "html" else None)
+    comparison = Comparison(edited, shown)
+    changes = list_changes(comparison, shows_moves=False)
+    states = {task.line: task.state for task in before.tasks}
+    wanted = {task.line: task.state for task in after.tasks}
+    pairs = [
+        (edited.segments[old].first, shown.segments[new].first) for old, new in comparison.alignment.forward.items()
+    ]
+    ticks = [(line, wanted[then]) for then, line in pairs if states.get(line, "") != wanted.get(then, "") != ""]
+    return wire.Tracked(changes=changes, oldBlocks=blocks_needed_for(changes, after.blocks), ticks=ticks)

@@ -1,0 +1,68 @@
+/** The block that an edit would be of, and its like around it. */
+
+/** @import { Plan, Structure } from "../common/types.js" */
+/** @import { Span } from "../common/wire.js" */
+
+import { linesOf, main } from "./blocks.js";
+import { ADDED } from "./surface.js";
+
+const HEADING = "h1, h2, h3, h4, h5, h6";
+const WHOLE = ".code, .diagram, .formula";
+
+/** @param {Element | null} parent */
+function placedChildren(parent) {
+  return [...(parent?.children ?? [])].filter((each) => each.matches("[data-l]") && !each.matches(ADDED));
+}
+
+/** @param {Element | undefined} block 7 for what is no heading. */
+function levelOf(block) {
+  return block?.matches(HEADING) ? Number(block.localName[1]) : 7;
+}
+
+/**
+ * Each reaches to the next of its level. The heading above them all is their border.
+ * @param {Element} own One of the page's own blocks.
+ * @returns {[number, number][]}
+ */
+function underSameHeading(own) {
+  const blocks = placedChildren(main).filter((each) => !each.matches("header, .metadata"));
+  const [level, at] = [levelOf(own), blocks.indexOf(own)];
+  const start = blocks.findLastIndex((each, index) => index < at && levelOf(each) < level) + 1;
+  const stop = blocks.findIndex((each, index) => index > at && levelOf(each) < level);
+  /** @type {[number, number][]} */
+  const peers = [];
+  for (const block of blocks.slice(start, stop < 0 ? undefined : stop)) {
+    const previous = peers.at(-1);
+    if (levelOf(block) === level) peers.push(linesOf(block));
+    else if (previous) previous[1] = linesOf(block)[1];
+  }
+  return peers;
+}
+
+/**
+ * @param {Element} block
+ * @returns {Pick<Structure, "kind" | "peers">}
+ */
+function peersOf(block) {
+  const siblings = () => placedChildren(block.parentElement).map((each) => linesOf(each));
+  if (block.matches("li")) return { kind: "item", peers: siblings() };
+  if (block.matches("tbody > tr")) return { kind: "row", peers: siblings() };
+  if (block.matches("tr, .metadata, .metadata *")) return { kind: "lines", peers: [] };
+  if (block.parentElement !== main || block.matches(".source")) return { kind: "lines", peers: [linesOf(block)] };
+  return { kind: block.matches(HEADING) ? "section" : "block", peers: underSameHeading(block) };
+}
+
+/**
+ * @param {Element} pointed
+ * @param {Plan | null} plan
+ * @param {(element: Element) => Span} spanOf
+ * @returns {Structure | undefined}
+ */
+export function structureAround(pointed, plan, spanOf) {
+  const inner = pointed.closest(WHOLE) ?? pointed.closest("[data-l]");
+  if (!plan || !inner || inner.matches("header")) return undefined;
+  const edited = inner.matches("li > p:first-of-type") ? (inner.closest("li") ?? inner) : inner;
+  const block = edited.matches("td, th") ? (edited.closest("tr") ?? edited) : edited;
+  const { kind, peers } = peersOf(block);
+  return { span: spanOf(edited), kind, peers, index: peers.findIndex(([first]) => first === linesOf(block)[0]) };
+}

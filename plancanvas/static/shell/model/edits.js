@@ -1,0 +1,68 @@
+/** The comments that change the plan, and what the daemon says that the plan would then be. */
+
+/** @import { Comment, State } from "./state.js" */
+
+import { t } from "../../common/text.js";
+import { commentItem } from "./batches.js";
+import { localComments, placeableRevision, suggestionOf } from "./comments.js";
+
+const TROUBLES = { changed: t("edit.changed"), overlaps: t("edit.overlaps"), unfit: t("edit.unfit") };
+
+/**
+ * Those that a verdict would take along. The one in the box counts.
+ * @param {State} state
+ */
+export function queuedEdits(state) {
+  return localComments(state).filter(
+    (each) => (each.queued || each.uid === state.editing) && suggestionOf(each) && placeableRevision(state, each),
+  );
+}
+
+/**
+ * What to ask the daemon. Empty where there is nothing to preview.
+ * @param {State} state
+ */
+export function previewRequest(state) {
+  const items = queuedEdits(state).map((each) => ({ ...commentItem(state, each), text: "", attachments: [] }));
+  const { sha256, revision } = state.plan ?? {};
+  return items.length && sha256 ? JSON.stringify({ sha256, revision, items }) : "";
+}
+
+/**
+ * Once it is of the edits as they are now, on the text on screen.
+ * @param {State} state
+ */
+export function currentPreview(state) {
+  return state.preview?.request === previewRequest(state) ? state.preview : null;
+}
+
+/**
+ * Why it cannot be made, if it cannot.
+ * @param {State} state
+ * @param {Comment} comment
+ */
+export function troubleWith({ preview }, { uid }) {
+  const trouble = preview?.troubles[uid];
+  return trouble ? TROUBLES[trouble] : "";
+}
+
+/**
+ * Why the plan cannot be approved with its edits, if it cannot.
+ * @param {State} state
+ */
+export function obstacleInEdits(state) {
+  if (!queuedEdits(state).length) return null;
+  const preview = currentPreview(state);
+  if (!preview) return { reason: state.connection === "open" ? "" : t("obstacle.noPreview") };
+  const count = Object.keys(preview.troubles).length;
+  return count ? { reason: t("obstacle.edits", { count }) } : null;
+}
+
+/**
+ * What an approval says of them.
+ * @param {State} state
+ */
+export function editsToApprove(state) {
+  const edits = queuedEdits(state).map(({ uid }) => uid);
+  return edits.length ? { edits, editedSha256: currentPreview(state)?.editedSha256 ?? "" } : {};
+}

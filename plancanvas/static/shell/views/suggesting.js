@@ -1,0 +1,137 @@
+/** The part of the comment box that changes the plan: other words, a deletion, or a block's source. */
+
+/** @import { BlockAction } from "../model/block-edits.js" */
+/** @import { Comment } from "../model/state.js" */
+
+import { button, element } from "../../common/dom.js";
+import { isComposing } from "../../common/keys.js";
+import { t } from "../../common/text.js";
+import { editComment } from "../comments.js";
+import { actionsFor, afterAction } from "../model/block-edits.js";
+import { editedComment, hasTypedReplacement, hasTypedSource, suggestingMode } from "../model/comments.js";
+import { flush, state } from "../store.js";
+import { submitOnEnter } from "./composer.js";
+import { growWithText } from "./growing.js";
+import { icon } from "./icon.js";
+
+/** @type {[Comment["mode"], string][]} */
+const MODES = [
+  ["comment", t("comment.name")],
+  ["replace", t("comment.suggest")],
+  ["delete", t("comment.delete")],
+  ["edit", t("edit.name")],
+];
+/** @type {[BlockAction, string, string?][]} */
+const ACTIONS = [
+  ["strike", t("edit.strike")],
+  ["add", t("edit.add")],
+  ["tick", t("edit.tick")],
+  ["untick", t("edit.untick")],
+  ["up", t("edit.up"), "previous"],
+  ["down", t("edit.down"), "next"],
+];
+
+/** @param {(comment: Comment) => Partial<Comment>} patchFor */
+function change(patchFor) {
+  const comment = editedComment(state);
+  if (comment) editComment(comment.uid, patchFor(comment));
+}
+
+/**
+ * Known only of the text that was pointed at. An action starts from that, so it is not offered over typed source.
+ * @param {Comment} comment
+ */
+function structureFor(comment) {
+  const { structure, plan } = state;
+  const applies = structure?.uid === comment.uid && plan?.sha256 === comment.sha256 && !comment.anchor.textRange;
+  return applies && !hasTypedSource(comment) ? { structure, lines: plan.lines } : null;
+}
+
+/**
+ * @param {object} box
+ * @param {(andSend: boolean) => void} box.submit
+ * @param {HTMLTextAreaElement} box.note
+ * @param {(area: HTMLElement) => void} box.takeImagesFrom
+ */
+export function createSuggesting({ submit, note, takeImagesFrom }) {
+  const field = { class: "replacement", rows: 1, dir: "auto" };
+  const replacement = element("textarea", { ...field, "aria-label": t("comment.replacement") });
+  const source = element("textarea", { ...field, class: "replacement source", "aria-label": t("edit.source") });
+  const [showReplacement, showSource] = [growWithText(replacement), growWithText(source)];
+  source.spellcheck = false;
+  const modes = MODES.map(([mode, name]) => ({ mode, control: button(name, () => choose(mode), { class: "quiet" }) }));
+  const actions = ACTIONS.map(([action, name, picture]) => {
+    const attributes = { class: "quiet", "aria-label": picture && name, title: picture && name };
+    return { action, control: button(picture ? icon(picture) : name, () => act(action), attributes) };
+  });
+  const row = element("div", { class: "modes" }, ...[...modes, ...actions].map(({ control }) => control));
+
+  function focus() {
+    const fields = { replace: replacement, edit: source, comment: note, delete: note };
+    const wanted = fields[editedComment(state)?.mode ?? "comment"];
+    (wanted.hidden ? note : wanted).focus({ preventScroll: true });
+  }
+
+  /** @param {Comment["mode"]} mode */
+  function choose(mode) {
+    // A struck block has no source left to edit.
+    const isUndone = (/** @type {Comment} */ { block }) => block && block.text === block.made && !block.made;
+    change((comment) => ({ mode, block: isUndone(comment) ? restored(comment) : comment.block }));
+    flush();
+    focus();
+    if (mode === "replace") replacement.select();
+  }
+
+  /** @param {BlockAction} action */
+  function act(action) {
+    change((comment) => {
+      const known = structureFor(comment);
+      const movedBy = comment.mode === "edit" ? comment.block?.movedBy : 0;
+      return known ? { mode: "edit", block: afterAction(known.lines, known.structure, action, movedBy) } : {};
+    });
+    flush();
+    const control = actions.find((each) => each.action === action)?.control;
+    if (document.activeElement !== control || control.hidden || !["up", "down"].includes(action)) focus();
+    if (action === "add") source.setSelectionRange(source.value.length, source.value.length);
+    if (action === "add") source.scrollTop = source.scrollHeight;
+  }
+
+  replacement.addEventListener("input", () => change(() => ({ replacement: replacement.value })));
+  source.addEventListener("input", () => change(({ block }) => ({ block: block && { ...block, text: source.value } })));
+  submitOnEnter(replacement, (event) => submit(event.ctrlKey || event.metaKey));
+  // Source has lines, so Enter makes one.
+  source.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && !isComposing(event)) submit(false);
+  });
+  for (const area of [replacement, source]) takeImagesFrom(area);
+
+  return {
+    elements: [row, replacement, source],
+    focus,
+    /** @param {Comment} comment What has been typed stays in sight, whichever tab is chosen. */
+    draw(comment) {
+      const { mode, old, block } = comment;
+      const known = structureFor(comment);
+      const movedBy = mode === "edit" ? block?.movedBy : 0;
+      const possible = known ? actionsFor(known.lines, known.structure, movedBy) : [];
+      for (const { action, control } of actions) control.hidden = !possible.includes(action);
+      for (const { mode: its, control } of modes) {
+        control.ariaPressed = String(its === mode);
+        control.hidden = its === "edit" ? !block : its !== "comment" && old === null;
+      }
+      row.hidden = old === null && !block;
+      const isMadeByButton = block && !block.isStub && block.text === block.made && (!block.made || block.movedBy);
+      replacement.hidden = mode !== "replace" && !hasTypedReplacement(comment);
+      source.hidden = !hasTypedSource(comment) && (mode !== "edit" || Boolean(isMadeByButton));
+      replacement.classList.toggle("idle", suggestingMode(comment) !== "replace");
+      source.classList.toggle("idle", suggestingMode(comment) !== "edit");
+      showReplacement(comment.replacement);
+      showSource(block?.text ?? "");
+    },
+  };
+}
+
+/** @param {Comment} comment */
+function restored({ block }) {
+  return block && { ...block, text: block.old, made: block.old };
+}

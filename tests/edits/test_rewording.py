@@ -1,0 +1,146 @@
+"""With `new` in place of `old`, the plan reads as it did with just those words changed. cmark-gfm is the judge."""
+
+import random
+import re
+from html.parser import HTMLParser
+
+import pytest
+
+from plancanvas.edits.pieces import Row
+from plancanvas.edits.proposals import edit_for
+from tests.compare import oracle
+from tests.support import CORPUS, needs_corpus
+from tests.support.generated import generated_markdown
+from tests.support.rendering import document_of
+
+PLAN = """Keep backups for **thirty days** in cold storage.
+
+Follow [the runbook](#r) before you call `purge --all` on staging.
+
+1. Copy the table.
+2. Drop the old table.
+3. Tell support.
+
+| Step | Owner | Days |
+|---|---|---|
+| Copy | data | 2 |
+| Drop | ops | 3 |
+
+> Say _one two_ three
+> four five.
+"""
+
+
+def made(text, first, last, words, format="markdown"):
+    start = text.index(first)
+    edit = edit_for(document_of(text, format), start, text.index(last, start) + len(last), words, "words")
+    return edit and (text[edit.start : edit.end], edit.new)
+
+
+@pytest.mark.parametrize(
+    ("first", "last", "words", "expected"),
+    [
+        ("for", "thirty", "", ("for **thirty ", " **")),
+        ("for", "thirty", "some", ("for **thirty ", "some **")),
+        ("for", "thirty", "for ninety", ("for **thirty", "for **ninety")),
+        ("thirty", "days", "", ("**thirty days**", "")),
+        ("thirty", "days", "a year", ("thirty days", "a year")),
+        ("the run", "book", "", ("[the runbook](#r)", "")),
+        ("the run", "book", "it", ("the runbook", "it")),
+        ("call", "purge", "", ("call `purge ", " `")),
+        ("call", "purge", "run wipe", ("call `purge ", "run wipe `")),
+        ("Drop the", "table.", "", ("2. Drop the old table.\n", "")),
+        ("data", "2", "", ("data | 2", " | ")),
+        ("data", "2", "ops 5", ("data | 2", "ops | 5")),
+        ("data", "data", "a|b", ("data", "a\\|b")),
+        ("Copy |", "2", "", ("| Copy | data | 2 |\n", "")),
+        ("cold", "cold", "*any*", ("cold", "\\*any\\*")),
+        ("four", "five.", "", ("four five.", "")),
+        (
+            "Keep",
+            "cold",
+            "Hold backups for thirty days in warm",
+            ("Keep backups for **thirty days** in cold", "Hold backups for **thirty days** in warm"),
+        ),
+        ("purge", "purge", "a`b", None),
+    ],
+)
+def test_examples(first, last, words, expected):
+    assert made(PLAN, first, last, words) == expected
+
+
+@pytest.mark.parametrize(
+    ("first", "last", "words", "expected"),
+    [
+        ("for", "ten", "<6", ("for <b>ten", "&lt;6<b>")),
+        ("ten", "days", "", ("<b>ten days</b>", "")),
+        ("Go", "Go", "", ("<ul><li>Go</li></ul>", "")),
+    ],
+)
+def test_in_html_the_tags_stay_in_pairs(first, last, words, expected):
+    assert made("<p>Keep it for <b>ten days</b>.</p><ul><li>Go</li></ul>", first, last, words, "html") == expected
+
+
+class Page(HTMLParser):
+    """Each printed character with the formatting around it, and what a broken edit would leave empty or lose."""
+
+    def __init__(self, text):
+        super().__init__()
+        self.letters, self.around = [], []
+        html = oracle.meaning(text)[1]
+        self.empty = len(re.findall(r"<(li|a|em|strong|code|h\d)\b[^>]*>\s*</\1>", html))
+        self.feed(html)
+
+    def handle_starttag(self, tag, attrs):
+        self.around += [tag] * (tag in ("strong", "em", "code", "a", "del", "td", "th", "pre", "blockquote"))
+
+    def handle_endtag(self, tag):
+        self.around = self.around[:-1] if self.around[-1:] == [tag] else self.around
+
+    def handle_data(self, data):
+        self.letters += [(char, frozenset(self.around)) for char in data if not char.isspace()]
+
+
+def words_of(document):
+    """Those of letters alone, so that a sign beside one cannot make a marker of it."""
+    printed = {each.start for each in Row(document.source, document.blocks).pieces if each.kind == "letter"}
+    words = re.finditer(r"(?<![\w/.&#:@-])[^\W\d_]{2,}(?![\w/:@;-])", document.source.text)
+    return [word.span() for word in words if printed.issuperset(range(*word.span()))]
+
+
+def try_selections(text, chance, count):
+    """The oracle learns which of its letters are selected from two signs that are put around them."""
+    document = document_of(text)
+    text, words, outcomes = document.source.text, words_of(document), []
+    before = Page(text)
+    for first in (chance.randrange(len(words)) for _ in range(count)):
+        start, end = words[first][0], words[min(first + chance.choice([0, 1, 2, 5, 15]), len(words) - 1)][1]
+        signed = [char for char, _ in Page(f"{text[:start]}ᚠ{text[start:end]}ᚡ{text[end:]}").letters]
+        if not {"ᚠ", "ᚡ"} <= set(signed) or len(signed) != len(before.letters) + 2 or "```" in text[start:end]:
+            continue
+        typed = chance.choice(["", "", "Qz", "Qz zq", "q|z *zq*"])
+        edit = edit_for(document, start, end, typed, "words")
+        outcomes.append(edit is not None)
+        if edit:
+            after, (low, high) = Page(edit.made_in(text)), (signed.index("ᚠ"), signed.index("ᚡ") - 1)
+            middle, about = len(typed.replace(" ", "")), (text[edit.start : edit.end], edit.new)
+            assert after.letters[:low] == before.letters[:low], about
+            assert "".join(char for char, _ in after.letters[low : low + middle]) == typed.replace(" ", ""), about
+            assert after.letters[low + middle :] == before.letters[high:], about
+            assert after.empty <= before.empty, about
+    return outcomes
+
+
+def test_on_generated_plans():
+    outcomes = [
+        each for seed in range(15) for each in try_selections(generated_markdown(seed, 8), random.Random(seed), 20)
+    ]
+    assert sum(outcomes) > 0.85 * len(outcomes) > 150
+
+
+@needs_corpus
+def test_on_real_plans():
+    chance, plans = random.Random(1), sorted(CORPUS.glob("plans/*.md"))
+    outcomes = [each for plan in plans for each in try_selections(plan.read_text(), chance, 20)]
+    print(f"{sum(outcomes)} of {len(outcomes)} selections have an edit")
+    assert sum(outcomes) > 0.95 * len(outcomes) > 400
