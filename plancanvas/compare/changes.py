@@ -17,7 +17,7 @@ from plancanvas.review.source import Span
 # The parts of an HTML plan that its text does not show.
 _UNPRINTED = ("tag", "script")
 _CONTEXT_CHARS = 30
-_BEFORE_WORDS = re.compile(r"[\s>]*(?:[-*+]|\d+[.)])\s+(?:\[[ xX~]\]\s+)?")
+_BEFORE_WORDS = re.compile(r"[\s>]*(?:[-*+]|\d+[.)])\s+(?:\[[ xX~/-]\]\s+)?")
 
 DiffPart = tuple[Literal["same", "del", "ins"], str]
 

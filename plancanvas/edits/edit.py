@@ -1,8 +1,11 @@
 """One replacement in a text, and how several stand to each other."""
 
+import re
 from typing import NamedTuple
 
 from plancanvas.review.source import Source, common_ends
+
+_NUMBERED = re.compile(r"([\s>]*)(\d+)[.)] ")
 
 
 class Edit(NamedTuple):
@@ -63,5 +66,9 @@ def without_lines(source: Source, ranges: list[tuple[int, int]]) -> list[Edit]:
     edits = []
     for first, last in merged:
         last += blank(last + 1) is not None and blank(last + 1) == blank(first - 1)
-        edits.append(Edit(source.line_starts[first - 1], min(source.line_starts[last], len(source.text)), ""))
+        # Right under a line of text, only a 1 starts a list. After a blank line any number does.
+        own, following = (_NUMBERED.match(line) for line in (source.lines[first - 1], "".join(source.lines[last:][:1])))
+        needs_gap = own and following and own[2] == "1" != following[2] and blank(first - 1) is None
+        gap = f"{own[1].rstrip()}\n" if own and needs_gap else ""
+        edits.append(Edit(source.line_starts[first - 1], min(source.line_starts[last], len(source.text)), gap))
     return edits

@@ -15,10 +15,12 @@ from plancanvas.render.located import Located
 from plancanvas.render.maths import mathml
 from plancanvas.render.text import has_hidden, lines_attribute, run, stand_in, visible
 
-_TASK = re.compile(r"\[([ xX~])\](?:[ \t]+|$)", re.M)
-_TASK_STATES = {" ": "todo", "x": "done", "X": "done", "~": "doing"}
+# Kiro marks an optional task with a star, which a formatter may have escaped.
+_TASK = re.compile(r"\[([ xX~/-])\](\\?\*)?(?:[ \t]+|$)", re.M)
+_TASK_STATES = {" ": "todo", "x": "done", "X": "done"} | dict.fromkeys("~/-", "doing")
+_HEADING_ID = re.compile(r"(?<=\S)[ \t]+\{#([\w.:-]{1,100})\}$")
 _TASK_NAMES = {"todo": "To do", "done": "Done", "doing": "Under way", "dropped": "Cancelled"}
-_REACHING_OUT = {"html_block", "definition", "footnote_reference_open"}
+_REACHING_OUT = {"html_block", "card_open", "definition", "footnote_reference_open"}
 # What Mermaid reads but does not draw.
 _UNDRAWN = re.compile(r"%%|^\s*(?:click|accTitle|accDescr)\b|opacity|display\s*:|visibility\s*:", re.M)
 
@@ -32,12 +34,13 @@ class BlockWriter:
     def __init__(self, tokens: list[Token], lines: list[str], origin: int, env: EnvType) -> None:
         """`lines` are the block's own, and `origin` is what the tokens call the first of them."""
         self._tokens = tokens
-        self._lines = lines
+        self._lines = list(lines)
         self._origin = origin
         self._env = env
         self._headings: list[Heading] = []
         self._tasks: list[Task] = []
         self._first_numbers: list[str] = []
+        self._quotation_tags: list[str] = []
         self._row = 0
         self._row_column = 0
         self._cells_in_row = 0
@@ -99,6 +102,14 @@ class BlockWriter:
                 return f'<div class="footnote" {self._at(token)}>{name}'
             case "footnote_reference_close":
                 return "</div>"
+            case "card_open":
+                return self._card(token)
+            case "blockquote_open":
+                return self._quotation(token)
+            case "blockquote_close":
+                return f"</{self._quotation_tags.pop()}>"
+            case "callout_title":
+                return self._callout_title(token)
             case "alert_open":
                 return f'<div class="alert alert-{token.info.lower()}" {self._at(token)}>'
             case "alert_title_open":
@@ -121,10 +132,39 @@ class BlockWriter:
         if parent.tag in ("th", "td"):
             return ""
         self._env["deadline"].check()
-        writer = InlineWriter(self._located(token), self._env)
+        located, anchor = self._located(token), ""
+        if parent.type == "heading_open" and (named := _HEADING_ID.search(token.content)):
+            place = (*located.position(named.start()), len(named[0]))
+            anchor = f'<a name="{escape(named[1])}"></a>{stand_in("", *place, means=named[0].strip())}'
+            located.content = token.content[: named.start()]
+        writer = InlineWriter(located, self._env)
         if parent.type == "heading_open":
             self._headings.append(Heading(self._range(parent)[0], int(parent.tag[1]), writer.plain()))
-        return writer.html()
+        return writer.html() + anchor
+
+    def _card(self, token: Token) -> str:
+        first, last = self._range(token)
+        column, name = self._lines[first].find(f"<{token.info}") + 1, token.info.split()[0]
+        label = run(name, first, column) + run(token.info[len(name) :], first, column + len(name), "attributes")
+        # Text is looked for from a line's end.
+        self._lines[last] = self._lines[last][: token.meta["closes_at"]] or "."
+        shape = " one-line" * (first == last)
+        return f'<section class="labelled{shape}" {lines_attribute(first, last)}><div class="label">{label} </div>'
+
+    def _quotation(self, token: Token) -> str:
+        if "tone" not in token.meta:
+            self._quotation_tags.append("blockquote")
+            return f"<blockquote {self._at(token)}>"
+        # A fold starts open: what is folded away would be approved unseen.
+        self._quotation_tags.append("details" if token.meta["folds"] else "div")
+        opening = "details open" if token.meta["folds"] else "div"
+        return f'<{opening} class="alert alert-{token.meta["tone"]}" {self._at(token)}>'
+
+    def _callout_title(self, token: Token) -> str:
+        line, tag = self._range(token)[0], "summary" if token.meta["folds"] else "p"
+        kind = stand_in(token.info.capitalize(), line, self._lines[line].find("[!"), len(token.info) + len("[!]"))
+        title = InlineWriter(self._located(token), self._env).html()
+        return f'<{tag} class="alert-title">{kind}{": " * bool(title)}{title}</{tag}>'
 
     def _list_item(self, index: int, token: Token) -> str:
         # The agent says "step 7" of what it typed as 7, whatever came before it.
@@ -136,7 +176,10 @@ class BlockWriter:
         text.content = text.content[task.end() :]
         state = _TASK_STATES[task[1]]
         self._tasks.append(Task(self._range(text)[0], state))
-        return f'{opening} class="task {state}">{task_box(state)}'
+        line = self._range(text)[0]
+        star = stand_in("optional", line, self._lines[line].find(task[0].strip()) + 3, len(task[2] or ""))
+        optional = f'<small class="optional">{star}</small> ' if task[2] else ""
+        return f'{opening} class="task {state}">{task_box(state)}{optional}'
 
     def _cell(self, index: int, token: Token) -> str:
         self._env["deadline"].check()

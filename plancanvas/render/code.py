@@ -1,6 +1,8 @@
 """Code, one element a line, coloured by Pygments."""
 
+import re
 import time
+import unicodedata
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from functools import lru_cache, partial
@@ -39,6 +41,9 @@ _CLASSES = {
     "Token.Generic.Subheading": "t-constant",
 }
 
+_BOX = re.compile(r"[\u2500-\u257f]|\+--|--\+")
+_OF_ANOTHER_FONT = re.compile("([^\0-\u036f\u2500-\u257f]\ufe0f?)")
+
 Colours = tuple[tuple[int, str], ...]
 
 
@@ -47,14 +52,29 @@ def code_lines(located: Located, language: str = "") -> str:
     if not code:
         return ""
     parts, start = [], 0
+    write = _in_columns if _BOX.search(code) and any(map(_is_wide, set(code))) else run
     for stretches in coloured_lines(code, language):
         line = located.position(start)[0]
         parts.append(f'<span class="line" {lines_attribute(line, line)}>')
         for _, text, css in stretches:
-            parts.append(located.html(start, start + len(text), partial(run, css=css)))
+            parts.append(located.html(start, start + len(text), partial(write, css=css)))
             start += len(text)
         parts.append("\n</span>")
         start += 1
+    return "".join(parts)
+
+
+def _is_wide(char: str) -> bool:
+    return unicodedata.east_asian_width(char) in "WF"
+
+
+def _in_columns(text: str, line: int, column: int, css: str) -> str:
+    """No font makes a Han character exactly two letters wide, so in a drawing each is given its room."""
+    parts = []
+    for index, piece in enumerate(_OF_ANOTHER_FONT.split(text)):
+        width = ("two-columns" if _is_wide(piece[0]) or "\ufe0f" in piece else "one-column") if index % 2 else ""
+        parts.append(run(piece, line, column, f"{css} {width}".strip()))
+        column += len(piece)
     return "".join(parts)
 
 

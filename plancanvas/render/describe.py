@@ -32,7 +32,7 @@ class Describer:
         if found is None:
             return Anchor("body", "body", words)
         selector, element, tree, is_exact = found
-        return Anchor(selector, element.tag, (is_exact and tree.text_of(element)) or words)
+        return Anchor(selector, element.tag, (is_exact and element.tag != "tr" and tree.text_of(element)) or words)
 
     @cached_property
     def _page(self) -> Tree:

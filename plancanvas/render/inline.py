@@ -18,6 +18,7 @@ MAX_INLINE_CHARS = 100_000
 _LABEL = r"(?:\*\*|__)[^*\n]{1,60}(?:[:：](?:\*\*|__)|(?:\*\*|__)[:：])|[A-Z][\w -]{0,24}: "
 _LABELLED_LINE = re.compile(rf"[^\w\s*]{{0,2}} *(?:{_LABEL})")
 _BOLD_LINE = re.compile(r"\*\*[^*]+\*\*[:：]?\s*")
+_SECTION_LINE = re.compile(r"\s*\[([^\W\d_a-z][\w &/-]{1,40})\]\s*")
 
 
 class InlineWriter:
@@ -26,6 +27,7 @@ class InlineWriter:
     def __init__(self, located: Located, env: EnvType) -> None:
         self._located = located
         self._content = located.content
+        self._references = env.get("references", ())
         self._at = 0
         self._links: list[Token] = []
         self._tokens: list[Token] = []
@@ -81,6 +83,8 @@ class InlineWriter:
                 return self._close_link(token)
             case "image":
                 return self._image(token)
+            case "wiki_link" | "wiki_picture":
+                return self._wiki(token)
             case "maths":
                 return self._maths(token)
             case "footnote_ref":
@@ -97,7 +101,13 @@ class InlineWriter:
         label = _LABELLED_LINE.match(self._content, newline + 1)
         if label and ("**" in label[0] or _LABELLED_LINE.match(above.lstrip())):
             return True
-        return bool(_BOLD_LINE.fullmatch(above))
+        below = self._content[newline + 1 : newline + 60].partition("\n")[0]
+        return bool(_BOLD_LINE.fullmatch(above)) or any(map(self._is_section, (above, below)))
+
+    def _is_section(self, line: str) -> bool:
+        """As Cline heads them. With a definition, it is a link."""
+        found = _SECTION_LINE.fullmatch(line)
+        return found is not None and found[1].upper() not in self._references
 
     def _code(self, token: Token) -> str:
         start = self._take(token.markup)[1]
@@ -129,6 +139,15 @@ class InlineWriter:
         words = raw_html.caption(self._located.html(start, start + len(token.content)) + self._title(token))
         image = f'<img src="{escape(str(token.attrs["src"]))}" alt="{escape(token.content)}">'
         return f'<span class="picture">{image}{words}</span>'
+
+    def _wiki(self, token: Token) -> str:
+        self._at, address = token.meta["end"], escape(str(token.attrs["href"]))
+        words = self._located.html(*token.meta["words"])
+        if token.type == "wiki_link":
+            return f'<a href="{address}">{words}</a>'
+        return (
+            f'<span class="picture"><img src="{address}" alt="{escape(token.content)}">{raw_html.caption(words)}</span>'
+        )
 
     def _maths(self, token: Token) -> str:
         start, end = self._take(token.markup)

@@ -1,5 +1,6 @@
 """Renders a Markdown plan. Given the previous revision, it redoes only what an edit can have touched."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -15,6 +16,7 @@ from plancanvas.review.source import Source, common_ends
 
 # An edit can change where the block before it ends, and that block's first line can end another.
 CONTEXT_BLOCKS = 2
+_PAIRING = re.compile(r"```|~~~|^\s*<[a-z]|</[a-z]")
 
 
 class _Group(NamedTuple):
@@ -119,6 +121,9 @@ def _patch(source: Source, lines: list[str], previous: Document, deadline: Deadl
     """Parses a window around the edit. None where the edit may reach beyond it."""
     old_lines, blocks = body_lines(previous.source.lines), _body_blocks(previous)
     head, tail = common_ends(old_lines, lines)
+    # A fence or a closing tag can pair with one far above.
+    if any(map(_PAIRING.search, old_lines[head : len(old_lines) - tail] + lines[head : len(lines) - tail])):
+        return None
     shift = len(lines) - len(old_lines)
     low = max(bisect_left(blocks, head + 1, key=lambda block: block.last) - CONTEXT_BLOCKS, 0)
     high = bisect_right(blocks, len(old_lines) - tail, key=lambda block: block.first) + 1

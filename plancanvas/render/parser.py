@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from functools import cache
+from functools import cache, cached_property
 
 from markdown_it import MarkdownIt, rules_inline
 from markdown_it.parser_inline import ParserInline
@@ -13,6 +13,9 @@ from markdown_it.token import Token
 from markdown_it.utils import EnvType
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.gfm_autolink import gfm_autolink_plugin
+
+from plancanvas.render import cards, fences, obsidian
+from plancanvas.render.literal import literal_markers
 
 MAX_NESTING = 100
 
@@ -29,9 +32,17 @@ _PROSE = re.compile(r"[^\W\d_]{2,}[,.;]? [^\W\d_]{2,}|[^\x00-\u22ff]|^\d[\d,.]*[
 
 
 class _Inline(StateInline):
+    @cached_property
+    def literal(self) -> frozenset[int]:
+        return literal_markers(self.src)
+
     def scanDelims(self, start: int, canSplitWord: bool) -> Scanned:
         """CommonMark needs a space outside `**` that has punctuation inside it. Chinese and Japanese have none."""
         scanned = super().scanDelims(start, canSplitWord)
+        # As in `***.py**`, where the run ends in a marker that is text.
+        own = next((at for at in range(1, scanned.length) if start + at in self.literal), 0)
+        if own:
+            return Scanned(not start or self.src[start - 1].isspace(), False, own)
         before = self.src[start - 1] if start else " "
         after = self.src[start + scanned.length : min(start + scanned.length + 1, self.posMax)] or " "
         if self.src[start] == "*" and (_is_wide(before) or _is_wide(after)):
@@ -74,9 +85,15 @@ def plan_parser() -> MarkdownIt:
     md.enable(["table", "strikethrough"]).use(gfm_autolink_plugin)
     md.use(footnote_plugin, inline=False, move_to_end=False)
     md.block.ruler.before("table", "guard", _guard)
+    interrupted = ["paragraph", "reference", "blockquote", "list"]
+    md.block.ruler.after("guard", "callout", obsidian.callout_title)
+    md.block.ruler.after("guard", "card", cards.card, {"alt": interrupted})
+    md.block.ruler.at("fence", fences.fence, {"alt": interrupted})
     md.block.ruler.before("fence", "maths", _maths_block)
     md.block.ruler.before("fence", "mdx", _mdx_block)
     md.inline.ruler.before("escape", "maths", _maths_inline)
+    md.inline.ruler.after("maths", "literal", _literal_marker)
+    md.inline.ruler.before("link", "wiki", obsidian.wiki_link)
     md.inline.ruler.before("emphasis", "underscores", _underscores_in_word)
     md.inline.ruler.at("link", _noting_end(rules_inline.link))
     md.inline.ruler.at("image", _noting_end(rules_inline.image))
@@ -145,6 +162,14 @@ def _maths_inline(state: StateInline, silent: bool) -> bool:
         token = state.push("maths", "math", 0)
         token.content, token.markup, token.info = formula, found[0], found.lastgroup
     state.pos = found.end()
+    return True
+
+
+def _literal_marker(state: StateInline, silent: bool) -> bool:
+    if state.src[state.pos] not in "*_~\\" or not isinstance(state, _Inline) or state.pos not in state.literal:
+        return False
+    state.pending += "" if silent else state.src[state.pos]
+    state.pos += 1
     return True
 
 

@@ -30,9 +30,10 @@ _ATTRIBUTES = {
     "rowspan": _NUMBER,
     "src": _ADDRESS,
     "start": _NUMBER,
+    "title": re.compile(r".*", re.S),
     "width": _SIZE,
 }
-_ONLY_ON = {"alt": "img", "src": "img", "href": "a", "open": "details", "start": "ol"}
+_ONLY_ON = {"alt": "img", "title": "img", "src": "img", "href": "a", "open": "details", "start": "ol"}
 
 _ATTRIBUTE = re.compile(r"""\s+([^\s"'<>/=]++)(?:\s*=\s*(?:"([^"]*+)"|'([^']*+)'|([^\s"'=<>`]++)))?""")
 _TAG = re.compile(rf"<(/?)([A-Za-z][A-Za-z0-9-]*+)((?:{_ATTRIBUTE.pattern})*+)\s*/?>")
@@ -108,7 +109,8 @@ def tag_html(tag: Tag, located: Located) -> str:
     attributes = tag.attributes | ({"open": ""} if tag.name == "details" else {})
     written = "".join(f' {name}="{escape(value)}"' for name, value in attributes.items())
     if tag.name == "img":
-        alt = located.stand_in(attributes["alt"], tag.start, tag.start + len("<img")) if attributes.get("alt") else ""
+        words = " · ".join(filter(None, map(attributes.get, ("alt", "title"))))
+        alt = located.stand_in(words, tag.start, tag.start + len("<img")) if words else ""
         return f'<span class="picture"><img{written}>{caption(alt)}</span>'
     return f"<{tag.name}{written}>"
 

@@ -29,9 +29,16 @@ FRONT_MATTER = "--- "
 # By a part's class, or else its tag.
 _KINDS: dict[str, Kind] = {"tr": "row", "hr": "rule", "code": "code", "diagram": "code", "source": "code"}
 _KINDS |= {"formula": "formula", "document-name": "name", **{f"h{level}": "heading" for level in range(1, 7)}}
-_SHAPES = {"blockquote": "> ", "alert": "> ", "footnote": "[^] ", "metadata": FRONT_MATTER, "hr": "***"}
+_SHAPES = {
+    "blockquote": "> ",
+    "alert": "> ",
+    "footnote": "[^] ",
+    "labelled": "<> ",
+    "metadata": FRONT_MATTER,
+    "hr": "***",
+}
 _SHAPES |= {"code": "```", "diagram": "```", "formula": "$$", **{f"h{n}": "#" * n + " " for n in range(1, 7)}}
-_CONTAINERS = {"li", "task", "ul", "ol", "blockquote", "alert", "table", "footnote"}
+_CONTAINERS = {"li", "task", "ul", "ol", "blockquote", "alert", "table", "footnote", "labelled"}
 
 
 class Container(NamedTuple):

@@ -24,7 +24,7 @@ _VERB = re.compile(
 )
 # What may stand between a verb and the name that it acts on.
 _FILLER = re.compile(
-    r"(?:[\s:：*\"'(（|,、\0]|(?:the|an?|and|both|its|own|new|tests?|files?|modules?|scripts?|director(?:y|ies)|folder"
+    r"(?:[\s:：*\"'(（|,、\]\0]|(?:the|an?|and|both|its|own|new|tests?|files?|modules?|scripts?|director(?:y|ies)|folder"
     r"|helpers?|functions?|methods?|class|shared|at|called|named|文件|了)\b)*",
     re.I,
 )

@@ -14,13 +14,26 @@ def meanings_of(mention: Mention, around: Surroundings) -> list[str]:
     if path.startswith("/"):
         is_from_top = mention.form == "link" or os.path.lexists(top + path)
         real = os.path.join(os.path.realpath(posixpath.dirname(path)), posixpath.basename(path))
-        files = [real] if real.startswith(f"{top}/") else [top + path] * is_from_top
+        files = [real] if real.startswith(f"{top}/") else _here(path, top) or [top + path] * is_from_top
     else:
         is_beside = mention.form == "link" or path.startswith("../")
         starts = [beside, around.workplace, top] if is_beside else [top, around.workplace, beside]
         files = [posixpath.join(start, path) for start in starts if start]
     inside = (file for file in map(posixpath.normpath, files) if file.startswith(f"{top}/"))
     return list(dict.fromkeys(file.removeprefix(f"{top}/") for file in inside))
+
+
+def _here(path: str, top: str) -> list[str]:
+    """A path in someone's home folder was written on another machine, or in another checkout."""
+    names = path.split("/")
+    if names[1] not in ("home", "Users", "root", "workspace", "workspaces"):
+        return []
+    endings = [f"{top}/{'/'.join(names[start:])}" for start in range(2, len(names))]
+    # A bare name is that file only if the folder above it has this repository's name.
+    fitting = endings if names[-2] == posixpath.basename(top) else endings[:-1]
+    return [each for each in fitting if os.path.lexists(each)][:1] or [
+        each for each in fitting if each.count("/") > top.count("/") + 1 and os.path.isdir(posixpath.dirname(each))
+    ][:1]
 
 
 def is_partial(mention: Mention) -> bool:

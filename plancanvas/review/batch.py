@@ -51,7 +51,7 @@ def read_batch(value: object) -> Batch:
     fields = Fields(value, "The batch")
     if len(fields.required("items", list)) > MAX_BATCH_ITEMS:
         raise Failure("too-large", f"A batch holds at most {MAX_BATCH_ITEMS:,} items.", "Send it in parts.")
-    items = tuple(_read_item(entry) for entry in fields.entries("items", "Item"))
+    items = tuple(read_item(entry) for entry in fields.entries("items", "Item"))
     revision, sha256 = fields.optional("revision", int), fields.name("sha256")
     batch = Batch(fields.name("id"), revision, sha256, items, fields.flag("endSession"), read_assets(fields))
     if not items and not batch.ends_review:
@@ -70,7 +70,7 @@ def read_assets(fields: Fields) -> AssetHashes:
     )
 
 
-def _read_item(fields: Fields) -> Posted:
+def read_item(fields: Fields) -> Posted:
     content, images = _read_content(fields), tuple(fields.each("attachments", str))
     label, uid = fields.where, fields.name("uid")
     if isinstance(content, Verdict):

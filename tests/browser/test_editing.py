@@ -92,6 +92,29 @@ def test_an_edit_is_carried_across_saves_and_holds_up_approval_once_its_text_has
     expect(canvas.queue).to_contain_text("has changed since you edited it")
     expect(canvas.button("Approve with edits")).to_be_disabled()
     expect(tracked(canvas, "ins")).to_have_count(0)
+    canvas.button("Edit comment 1").click()
+    canvas.button("Edit the new text").click()
+    expect(canvas.comment_box).to_have_value("I had also typed this in its place: for ninety")
+    source_box(canvas).fill("Keep nothing.")
+    expect(canvas.button("Approve with edits")).to_be_enabled()
+
+
+def test_edits_that_no_agent_has_yet_are_approved_too_and_count_as_applied(agent, review):
+    plan, canvas = review(PLAN)
+    for old, new in (("Keep", "Hold"), ("cold", "warm")):
+        canvas.select(old)
+        canvas.button("Suggest a replacement").click()
+        canvas.page.keyboard.type(f"{new}\n")
+        expect(canvas.text(new)).to_be_visible()
+    canvas.button("Send").click()
+    expect(canvas.thread(2)).to_contain_text("Queued")
+    canvas.button("Approve with edits").click()
+    expect(canvas.banners).to_contain_text("with 2 edits")
+    agent.items(plan)
+    agent.run("apply", plan)
+    assert [thread["outcome"] for thread in agent.run("threads", plan)["threads"]] == ["applied"] * 2
+    assert "Hold backups for **thirty days** in warm" in plan.read_text()
+    agent.run("check", plan)
 
 
 def test_on_a_translated_page_the_source_is_edited(agent, review):

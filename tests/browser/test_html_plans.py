@@ -163,14 +163,14 @@ def test_real_pages_look_as_they_do_when_opened_directly(browser, review):
         expect(canvas.banners).to_be_empty()
 
 
-def test_after_back_to_an_earlier_revisions_page_approve_names_that_revision(review):
-    plan, canvas = review('<a href="#end">Down</a><p id="end">Keep the data.</p>', name="plan.html")
+def test_back_in_a_plans_own_history_comes_to_the_current_text(review):
+    router = "<button onclick=\"location.hash = 'end'\">Down</button>"
+    plan, canvas = review(f'{router}<p id="end">Keep the data.</p>', name="plan.html")
     canvas.text("Down").click()
-    plan.write_text('<a href="#end">Down</a><p id="end">Drop the data.</p>')
+    plan.write_text(f'{router}<p id="end">Drop the data.</p>')
     canvas.showing(2)
+    canvas.body.evaluate("(body) => { body.dataset.old = 'yes' }")
     canvas.page.evaluate("history.back()")
-    expect(canvas.text("Keep the data.")).to_be_visible()
-    canvas.showing(1)
-    canvas.button("Show the plan again").click()
+    expect(canvas.body).not_to_have_attribute("data-old", "yes")
     canvas.showing(2)
     expect(canvas.text("Drop the data.")).to_be_visible()

@@ -32,23 +32,29 @@ def sent(agent, plan, canvas):
 
 
 @pytest.mark.parametrize(
-    ("selection", "words", "old", "lines"),
+    ("selection", "words", "old", "new", "lines"),
     [
-        ({"start": "retry", "nth": 2}, "retry", "retry", (3, 3)),
-        ({"start": "bold", "end": "item"}, "bold item", "**bold** item", (5, 5)),
-        ({"start": "first", "end": "bold"}, "first bold", "first **bold**", (5, 5)),
-        ({"start": "bold"}, "bold", "bold", (5, 5)),
-        ({"start": "& stop"}, "& stop", "&amp; stop", (3, 3)),
-        ({"start": "first", "end": "second"}, "first bold item\nsecond", "- first **bold** item\n- second", (5, 6)),
-        ({"start": "build", "end": "deploy"}, "build\nmake deploy", "build\nmake deploy", (9, 10)),
+        ({"start": "retry", "nth": 2}, "retry", "retry", "", (3, 3)),
+        ({"start": "bold", "end": "item"}, "bold item", "**bold** item", "", (5, 5)),
+        ({"start": "first", "end": "bold"}, "first bold", "first **bold**", "", (5, 5)),
+        ({"start": "bold"}, "bold", "**bold**", "", (5, 5)),
+        ({"start": "& stop"}, "& stop", "&amp; stop", "", (3, 3)),
+        (
+            {"start": "first", "end": "second"},
+            "first bold item\nsecond",
+            "- first **bold** item\n- second",
+            "- ",
+            (5, 6),
+        ),
+        ({"start": "build", "end": "deploy"}, "build\nmake deploy", "build\nmake deploy", "", (9, 10)),
     ],
 )
-def test_a_selection_gives_the_exact_words_lines_and_source(agent, review, selection, words, old, lines):
+def test_a_selection_gives_the_exact_words_lines_and_source(agent, review, selection, words, old, new, lines):
     plan, canvas = review(PLAN)
     canvas.select(**selection)
     canvas.button("Delete").click()
     item = sent(agent, plan, canvas)
-    assert (item["anchor"]["textRange"]["text"], item["suggestion"]) == (words, {"old": old, "new": ""})
+    assert (item["anchor"]["textRange"]["text"], item["suggestion"]) == (words, {"old": old, "new": new})
     assert tuple(item["anchor"]["lines"].values()) == lines
     if "nth" in selection:
         assert item["anchor"]["columns"]["start"] == PLAN.split("\n")[2].rindex("retry") + 1

@@ -52,9 +52,9 @@ def test_every_real_plan_shows_all_its_words_and_diagrams_offline(browser, revie
     ("words", "node", "line"),
     [
         ("Job queue", {"id": "queue", "label": "Job queue"}, 6),
-        ("claims", {"id": "L_queue_worker_0", "label": "queue → worker: claims"}, 6),
+        ("claims", {"id": "edge:queue>worker:claims", "label": "queue → worker: claims"}, 6),
         ("Billing worker", {"id": "W", "label": "Billing worker"}, 11),
-        ("receipt", {"id": "message-2", "label": "receipt"}, 13),
+        ("receipt", {"id": "message:Bank>W:receipt", "label": "receipt"}, 13),
     ],
 )
 def test_a_click_on_a_part_of_a_diagram_names_it_and_its_line(agent, review, words, node, line):
@@ -142,3 +142,13 @@ def test_links_scroll_or_open_a_new_tab_and_never_take_the_frame(browser, review
     canvas.frame.get_by_role("link", name="down").click()
     expect(canvas.frame.get_by_role("heading")).to_be_in_viewport()
     expect(canvas.comment_box).to_be_hidden()
+
+
+def test_a_box_with_chinese_lines_up_and_a_long_formula_scrolls_by_itself(review):
+    box = "┌──────────┐  ┌─┐\n│ 订单服务 │─▶│a│\n└──────────┘  └─┘"
+    _, canvas = review(f"```\n{box}\n```\n\nSo ${'x_1 + ' * 80}y$ holds.\n")
+    ends = canvas.frame.locator(".line").evaluate_all(
+        "lines => lines.map((line) => line.lastElementChild.getBoundingClientRect().right)"
+    )
+    assert max(ends) - min(ends) < 1
+    assert canvas.body.evaluate("() => document.documentElement.scrollWidth <= innerWidth")

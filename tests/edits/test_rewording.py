@@ -81,6 +81,10 @@ def test_in_html_the_tags_stay_in_pairs(first, last, words, expected):
     assert made("<p>Keep it for <b>ten days</b>.</p><ul><li>Go</li></ul>", first, last, words, "html") == expected
 
 
+def test_a_list_stays_one_without_its_first_item():
+    assert made("Steps:\n1. Copy\n2. Drop\n", "Copy", "Copy", "") == ("1. Copy\n", "\n")
+
+
 class Page(HTMLParser):
     """Each printed character with the formatting around it, and what a broken edit would leave empty or lose."""
 
@@ -140,7 +144,9 @@ def test_on_generated_plans():
 
 @needs_corpus
 def test_on_real_plans():
-    chance, plans = random.Random(1), sorted(CORPUS.glob("plans/*.md"))
-    outcomes = [each for plan in plans for each in try_selections(plan.read_text(), chance, 20)]
+    chance, texts = random.Random(1), [plan.read_text() for plan in sorted(CORPUS.glob("plans/*.md"))]
+    # For the oracle, a fence inside one of the same length swallows the rest of the plan.
+    texts = [text for text in texts if "pre" not in Page(f"{text}\n\nEnd").letters[-1][1]]
+    outcomes = [each for text in texts for each in try_selections(text, chance, 20)]
     print(f"{sum(outcomes)} of {len(outcomes)} selections have an edit")
     assert sum(outcomes) > 0.95 * len(outcomes) > 400

@@ -26,6 +26,7 @@ PIECES = [
     *("*", "**", "_", "~~", "`", "|", "\n|WORD|WORD|\n|-|-|\n", "[", "]", "![", "[WORD](/to)", '[WORD](/to "WORD")'),
     *("\n[ref]: /to 'WORD'\n", "[ref]", "[^n]", "\n[^n]: ", "> [!NOTE]\n", "key: ", "https://example.com/"),
     *("<", ">", "<b>", "</b>", "<div>", "</div>", "<details>", "</details>", "<table>", "</table>", "<!--", "-->"),
+    *("\n<task>", "</task>\n", '\n  <a-b c="WORD">', "</a-b>\n", "> [!WORD]- ", "[[WORD]]", "- [-]* ", "/", ".", "~"),
     *("<script>", "</script>", "<WORD>", "<span hidden>", "</span>", '<img src=x onerror="WORD">', "<svg onload=WORD>"),
     *("<a href='javascript:WORD'>", "</a>", "[WORD](javascript:alert)", "<style>", "<textarea>", "<template>"),
 ]
@@ -45,7 +46,7 @@ def test_no_word_is_lost_nothing_runs_and_lines_are_in_range(parts):
     text = numbered(parts)
     document = document_of(text)
     page = Parsed("".join(block.content.html for block in document.blocks))
-    assert [word for word in re.findall(r"w\d+x", text) if word not in page.text] == []
+    assert [word for word in re.findall(r"w\d+x", text) if word not in page.text.lower()] == []
     assert misplaced_runs(document) == []
     for tag, attributes in page.tags:
         assert tag not in RUNS

@@ -194,10 +194,8 @@ class Methods:
         return to_write | {"troubles": result.troubles, "already": planned.already, "left": planned.left}
 
     async def on_saved(self, params: Fields, peer: int) -> Json:
-        """After `apply`, whose write is whole, and must be a revision even if nothing watches the plan."""
         live = self._live(params)
-        live.file.refresh_now()
-        live.note(events.Informed(live.review.revision))
+        await applying.note_written(live)
         return {"isApproved": live.standing.is_approved}
 
     async def on_threads(self, params: Fields, peer: int) -> Json:

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from plancanvas.daemon.service.editing import Edited, edited, found_in
+from plancanvas.daemon.service import reading
+from plancanvas.daemon.service.editing import Edited, edited, found_in, is_written
 from plancanvas.daemon.service.live_review import LiveReview
 from plancanvas.errors import Failure
-from plancanvas.review.events import Applying
+from plancanvas.review.events import Applying, Informed
 from plancanvas.review.messages import Comment, Message, Verdict, number_of
 from plancanvas.review.outcomes import is_applied, is_closed_up
 
@@ -28,16 +29,26 @@ async def prepare(live: LiveReview, ids: list[str]) -> Application:
     threads = [each for each in live.conversation.threads(live.review.generation) if _suggests(each[0])]
     wanted = [_named(live, name) for name in dict.fromkeys(ids)] if ids else _due(live, threads)
     looked_at = {each.id: each for each in (*wanted, *(thread[0] for thread in threads if not thread[0].resolved))}
-    done = {name for name, each in looked_at.items() if _is_written(live, each)}
+    done = {name for name, each in looked_at.items() if is_written(live, _comment(each))}
     done |= {name for name, each in looked_at.items() if name not in done and await _is_made_by_hand(live, each)}
     comments = {each.id: (each.revision, _comment(each)) for each in wanted if each.id not in done}
     result = await edited(live, comments, revision)
     if result.made:
         # Before the file is written, so that no crash can leave an edit made and not known to be.
         live.record(Applying(frozenset(map(number_of, result.made)), revision, result.snapshot.sha256))
+        live.previewed = "" if await reading.unseen(live) else result.snapshot.sha256
     names = [each.id for each in wanted]
     left = [] if ids else [name for name in looked_at if name not in done and name not in names]
     return Application(live.revisions.sha256(revision), result, [name for name in names if name in done], left)
+
+
+async def note_written(live: LiveReview) -> None:
+    """That write is whole, and must be a revision even if nothing watches the plan."""
+    live.file.refresh_now()
+    revision, is_previewed = live.review.revision, live.review.sha256 == live.previewed
+    live.note(Informed(revision))
+    if is_previewed and live.review.seen_revision:
+        await reading.note_viewed(live, revision, frozenset(await reading.unseen(live)))
 
 
 def _due(live: LiveReview, threads: list[list[Message]]) -> list[Message]:
@@ -67,12 +78,6 @@ def _comment(message: Message) -> Comment:
     return message.content
 
 
-def _is_written(live: LiveReview, message: Message) -> bool:
-    """The text that an earlier `apply` was to write has been on disk since."""
-    revision, sha256 = _comment(message).applying or (0, "")
-    return bool(sha256) and (live.revisions.find(sha256) or 0) > revision
-
-
 async def _is_made_by_hand(live: LiveReview, message: Message) -> bool:
     comment, revision = _comment(message), live.review.revision
     suggestion, span = comment.suggestion, comment.span
@@ -81,6 +86,6 @@ async def _is_made_by_hand(live: LiveReview, message: Message) -> bool:
         return False
     if await found_in(live, comment, message.revision, revision) and suggestion.old not in suggestion.new:
         return False
-    if not suggestion.new and suggestion.old.endswith(("\n", "\r")):
+    if not suggestion.new.strip("> \r\n") and suggestion.old.endswith(("\n", "\r")):
         return is_closed_up(span, then, now)
     return await live.revisions.in_thread(lambda: is_applied(suggestion, span, then, now))

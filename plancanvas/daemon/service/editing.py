@@ -1,5 +1,6 @@
 """The person's edits in a given revision: which can be made there, and what the plan then is."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
@@ -55,6 +56,17 @@ async def found_in(live: LiveReview, comment: Comment, origin: int, revision: in
     pin, then = Pin(origin, comment.span), live.revisions.source(origin)
     placement = (await live.placements.place([pin], revision))[pin]
     return carried(_edit_of(comment, then), then, live.revisions.source(revision), placement.span)
+
+
+def is_written(live: LiveReview, comment: Comment) -> bool:
+    """The text that an `apply` of its edit was to write has been on disk since."""
+    revision, sha256 = comment.applying or (0, "")
+    return bool(sha256) and (live.revisions.find(sha256) or 0) > revision
+
+
+def sent_edits(live: LiveReview, uids: Collection[str]) -> dict[str, tuple[int, Comment]]:
+    sent = (each for each in live.conversation if each.uid in uids)
+    return {each.uid: (each.revision, each.content) for each in sent if each.uid and isinstance(each.content, Comment)}
 
 
 async def rendered(live: LiveReview, result: Edited, revision: int) -> "Document":

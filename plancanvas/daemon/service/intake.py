@@ -105,15 +105,12 @@ def _existing(live: LiveReview, revision: int) -> int:
 
 
 async def _with_edits(live: LiveReview, approval: Verdict, earlier: list[Item], revision: int) -> Verdict:
-    """Its edits are in the same batch, unless another tab has sent them."""
+    """Its edits are in the same batch, or have been sent before."""
     if not approval.edits:
         return approval
-    known = {each.uid: each for each in earlier} | {each.uid or "": each for each in live.conversation}
-    comments = {
-        uid: (known[uid].revision, content)
-        for uid in approval.edits
-        if uid and uid in known and isinstance(content := known[uid].content, Comment)
-    }
+    own = (each for each in earlier if each.uid and each.uid in approval.edits)
+    comments = editing.sent_edits(live, approval.edits)
+    comments |= {each.uid: (each.revision, each.content) for each in own if isinstance(each.content, Comment)}
     result = await editing.edited(live, comments, revision)
     editing.require_as_previewed(result, approval.edited_sha256)
     tasks = (await editing.rendered(live, result, revision)).tasks

@@ -41,6 +41,8 @@ class LiveReview:
         self.tabs: set[Callable[[], None]] = set()
         # The person's newest message from before this was taken up.
         self.newest_at_start = review.tally.newest
+        # The hash of a text in which all that the person has not seen is their own edits.
+        self.previewed = ""
         self.used_at = time.monotonic()
         self._on_change = on_change
 

@@ -1,5 +1,6 @@
 """Finds what has come of each comment, in the plan as it is now."""
 
+from plancanvas.daemon.service.editing import is_written
 from plancanvas.daemon.service.live_review import LiveReview
 from plancanvas.daemon.service.placements import Pin, Placement, pin_of
 from plancanvas.review.messages import UNDELIVERED, Comment, Message
@@ -46,6 +47,9 @@ async def _fate(live: LiveReview, thread: list[Message], pin: Pin, now: Placemen
         since_then = Pin(since, then.span)
         now = (await live.placements.place([since_then], revision))[since_then]
     elif isinstance(comment, Comment) and (suggestion := comment.suggestion):
+        # Two edits on one line hide each other from a search for either.
+        if now.state != "same" and is_written(live, comment):
+            return "applied"
         sources = live.revisions.source(pin.revision), live.revisions.source(revision)
         if await live.revisions.in_thread(lambda: is_applied(suggestion, pin.span, *sources)):
             return "applied"

@@ -7,8 +7,8 @@ from plancanvas.daemon.service.intake import completed_content
 from plancanvas.daemon.web import wire
 from plancanvas.daemon.web.api import Upload
 from plancanvas.errors import Failure
-from plancanvas.review.batch import read_batch
-from plancanvas.review.fields import parse_json
+from plancanvas.review.batch import read_item
+from plancanvas.review.fields import Fields, parse_json
 from plancanvas.review.messages import Comment
 
 if TYPE_CHECKING:
@@ -18,12 +18,12 @@ if TYPE_CHECKING:
 
 class Preview(Upload):
     async def post(self, key: str) -> None:
-        """It takes a batch of comments, and stores nothing."""
-        batch, live = read_batch(parse_json(self.body())), self.existing_review(key)
-        if not (revision := live.revisions.find(batch.sha256, likely=batch.revision)):
+        """It takes `items` as in a batch, and the uids of some that have been `sent`. It stores nothing."""
+        request, live = Fields(parse_json(self.body()), "The request"), self.existing_review(key)
+        if not (revision := live.revisions.find(request.name("sha256"), likely=request.optional("revision", int))):
             raise Failure("bad-request", "This plan has no such text.", "Reload the page.")
-        comments = {}
-        for posted in batch.items:
+        comments = editing.sent_edits(live, request.each("sent", str))
+        for posted in map(read_item, request.entries("items", "Item")):
             origin = posted.revision or revision
             if isinstance(content := await completed_content(live, posted, origin), Comment):
                 comments[posted.uid] = (origin, content)

@@ -16,6 +16,15 @@ export const ENGLISH = {
   "settings.notify": "Notify me when it is my turn",
   "settings.notifyBlocked": "The browser blocks notifications from this address. Allow them in its site settings.",
   "settings.print": "Print",
+  "settings.printComments": "Print the comments too",
+
+  "print.shown": "{file}, revision {revision}, SHA-256 {hash}",
+  "print.unapproved": "Not approved.",
+  "print.approved": "Approved on {at}: revision {revision}, SHA-256 {hash}",
+  "print.departs": "What is printed here is not what was approved.",
+  "print.thread": "{number}. On “{words}”",
+  "print.fromYou": "Reviewer: {words}",
+  "print.fromAgent": "Agent: {words}",
 
   "keys.title": "Keyboard shortcuts",
   "keys.close": "Close",
@@ -55,6 +64,7 @@ export const ENGLISH = {
   "toolbar.sinceRevision": "since revision {number}",
   "toolbar.sinceRead": "since last read",
   "toolbar.compare": "Compare with…",
+  "toolbar.pickAnything": "Comment on a control",
   "toolbar.annotate": "Annotate",
 
   "changes.count": { one: "{count} change", other: "{count} changes" },
@@ -92,6 +102,7 @@ export const ENGLISH = {
   "link.missing": "That link leads nowhere: there is no {name}.",
   "link.outside": "{name} is not part of this plan, so it does not open here.",
   "link.noSuchName": "That link leads nowhere: this document has no part called “{name}”.",
+  "link.hidden": "That comment is on something that the plan has hidden or replaced for now: “{words}”",
   "link.disconnected": "{address} cannot be opened while the page is disconnected.",
 
   "reference.opens": "Click to see the code. Alt-click to comment.",
@@ -204,6 +215,7 @@ export const ENGLISH = {
   "banner.awaitsEdits": "{given} The agent has yet to put that into the plan.",
   "banner.departs": "The plan departs from what you approved, revision {revision} ({hash}).",
   "banner.departsIn": "The plan departs from what you approved, revision {revision} ({hash}), in {paths}.",
+  "banner.notLoaded": "The plan may not look or work as meant, since this did not load: {paths}",
   "banner.assets": "Changed beside the plan: {paths}.",
   "banner.withdrawalUnsent": "Your withdrawal is not sent yet, so your approval still counts. Tell the agent yourself.",
   "banner.lapsed": "Your approval lapsed before the agent got it.",
@@ -251,6 +263,7 @@ export const ENGLISH = {
   "edit.ticked": "Ticked by you",
   "edit.unticked": "Unticked by you",
   "edit.changed": "The text has changed since you edited it, so this edit cannot be made.",
+  "edit.redo": "Edit the new text",
   "edit.overlaps": "This overlaps another edit of yours, so neither can be made.",
   "edit.unfit": "These words cannot be changed by themselves. Choose Edit to change the block's source.",
 

@@ -40,7 +40,7 @@
  * @typedef {{top: number, bottom: number, left: number}} Box
  * @typedef {{line: number, top?: number, y: number, hash: string}} Scroll `top` is where in the window that line is.
  *
- * @typedef {{type: "settings", theme: string, annotating: boolean, mermaid: string[], assetsVersion: number}
+ * @typedef {{type: "settings", theme: string, annotating: boolean, picksAnything: boolean, mermaid: string[], assetsVersion: number}
  *   | {type: "plan", plan: Plan, document: wire.PlanDocument, scroll?: Scroll}
  *   | {type: "changes", changes: wire.Mark[], oldBlocks: wire.MarksPush["oldBlocks"], words: boolean}
  *   | {type: "edits", tracked?: wire.Tracked}
@@ -57,11 +57,14 @@
  *   | {type: "step", by: number}
  *   | {type: "pick"}
  *   | {type: "box-closed"}
- *   | {type: "print"}} ToFrame
+ *   | {type: "print", appendix: string[]}} ToFrame
  *
  * @typedef {{type: "shown", sha256: string, document: string}
  *   | {type: "link", address: string, reference?: number}
  *   | {type: "reference", index: number}
+ *   | {type: "link-within"}
+ *   | {type: "pin-sought", hiddenWords: string | null}
+ *   | {type: "print-height", height: number, width?: number}
  *   | {type: "no-reference"}
  *   | {type: "no-such-name", name: string}
  *   | {type: "not-shown", error: string}

@@ -2,18 +2,25 @@
 
 /** @import { Surface } from "./surface.js" */
 
-import { commandOf } from "../common/keys.js";
+import { commandOf, KEYS } from "../common/keys.js";
 import { startChangeBars } from "./change-bars.js";
 import { startChangeSight } from "./change-sight.js";
 import { on, tell } from "./channel.js";
 import { createCursor } from "./cursor.js";
 import { startLinks } from "./links.js";
 import { startOverlay } from "./overlay.js";
+import { startPickingCover } from "./picking-cover.js";
 import { startPins } from "./pins.js";
 import { startPointing } from "./pointing.js";
 import { startReferences } from "./references.js";
 import { startScrolling } from "./scrolling.js";
 import { startWordCursor } from "./word-cursor.js";
+
+/** `stand-ins.js` has noted whether a script listens. */
+function hasOwnKeys() {
+  const handlers = [window, document, document.body].flatMap((each) => [each.onkeydown, each.onkeyup]);
+  return "plancanvasPlanHasKeys" in window || handlers.some(Boolean);
+}
 
 /**
  * @param {Surface} surface
@@ -49,11 +56,13 @@ export function startAnnotation(surface, isOwnPage) {
     if (block) pointing.pickElement(block);
   });
 
-  addEventListener("beforeprint", () => tell({ type: "printing", isOver: false }));
-  addEventListener("afterprint", () => tell({ type: "printing", isOver: true }));
+  if (isOwnPage) startPickingCover(pointing.pointAtAnything);
   addEventListener("keydown", (event) => {
     const name = commandOf(event);
     if (!name || (isOwnPage && !isAnnotating && name !== "annotate")) return;
+    // A plan that listens for keys keeps them, unless our own have led here.
+    const isPlain = KEYS.some(([command]) => command === name);
+    if (isPlain && isOwnPage && hasOwnKeys() && !cursor.focused()) return;
     if (name !== "escape") event.preventDefault();
     tell({ type: "command", name });
   });

@@ -3,10 +3,12 @@
 /** @import { Anchor, Plan } from "../common/types.js" */
 /** @import { Span } from "../common/wire.js" */
 /** @import { Blocks } from "./blocks.js" */
+/** @import { Part } from "./diagram-parts.js" */
 /** @import { Surface } from "./surface.js" */
 
 import { linesOf, main, partsOn } from "./blocks.js";
-import { partAt, partNamed, partsOf } from "./diagram-parts.js";
+import { partMeant } from "./diagram-identity.js";
+import { partAt, partsOf } from "./diagram-parts.js";
 import { rangeOf, spanOfRange } from "./runs.js";
 import { structureAround } from "./structure.js";
 import { ADDED, cellOf, elementAt, selectorOf, snippetOf } from "./surface.js";
@@ -20,6 +22,21 @@ const STOPS = "header, h1, h2, h3, h4, h5, h6, p, li, tr, .line, .metadata > div
  */
 function joined([line, column, ...end], [, , ...otherEnd]) {
   return [line, column, ...((otherEnd[0] - end[0] || otherEnd[1] - end[1]) > 0 ? otherEnd : end)];
+}
+
+/**
+ * The lines of a diagram's source that declare the part.
+ * @param {Part} part
+ */
+function declaringLines({ element, declaration }) {
+  const figure = element.closest(".diagram[data-l]");
+  if (!figure || !declaration) return [];
+  const [fence] = linesOf(figure);
+  const [first, last] = declaration.lines;
+  return [...figure.querySelectorAll("details .line[data-l]")].filter((line) => {
+    const index = linesOf(line)[0] - fence - 1;
+    return index >= first && index <= last;
+  });
 }
 
 /**
@@ -47,8 +64,9 @@ export function blockSurface(plan, blocks, ghostsOf) {
    */
   function anchorOf(element) {
     const part = partAt(element);
-    const placed = part?.line ?? element.closest("[data-l]") ?? element;
-    const named = { selector: selectorOf(element, main), tag: element.localName, span: spanOf(placed) };
+    const [first = element.closest("[data-l]") ?? element, ...more] = part ? declaringLines(part) : [];
+    const span = joined(spanOf(first), spanOf(more.at(-1) ?? first));
+    const named = { selector: selectorOf(element, main), tag: element.localName, span };
     if (part) return { ...named, snippet: part.label, node: { id: part.id, label: part.label } };
     const words = element.matches(".diagram") ? (element.querySelector("details code") ?? element) : element;
     return { ...named, snippet: snippetOf(words), ...cellOf(element) };
@@ -91,8 +109,9 @@ export function blockSurface(plan, blocks, ghostsOf) {
       if (!span) return null;
       const [element] = onLines(span[0], span[2]);
       if (element?.matches(".diagram")) {
-        const part = node && partNamed(element, node.id);
-        if (part || !element.querySelector("details[open]")) return part?.element ?? element;
+        const isInSpan = (/** @type {Element} */ line) => linesOf(line)[0] >= span[0] && linesOf(line)[0] <= span[2];
+        const part = node && partMeant(partsOf(element), node, (each) => declaringLines(each).some(isInSpan));
+        if (node || !element.querySelector("details[open]")) return part?.element ?? element;
       }
       return rangeOf(blocks, span) ?? element ?? null;
     },
@@ -100,7 +119,7 @@ export function blockSurface(plan, blocks, ghostsOf) {
     stops: () =>
       [...main.querySelectorAll(STOPS)]
         .filter((stop) => stop.hasAttribute("data-l") && !stop.matches("li > p:first-of-type"))
-        .flatMap((stop) => [stop, ...partsOf(stop).map((part) => part.element)]),
+        .flatMap((stop) => [stop, ...partsOf(stop).flatMap((part) => (part.declaration ? [part.element] : []))]),
 
     topLine() {
       const inView = blocks.inView();

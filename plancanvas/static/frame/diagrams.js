@@ -1,12 +1,21 @@
 /** Draws Mermaid diagrams, one at a time and after the text. Mermaid is loaded only if there is one. */
 
+/** @import { Syntax } from "./diagram-syntax.js" */
+
 import { button, element } from "../common/dom.js";
 import { t } from "../common/text.js";
 import { main } from "./blocks.js";
-import { indexParts } from "./diagram-parts.js";
+import { markParts, unmarkParts } from "./diagram-changes.js";
+import { makeLegible } from "./diagram-contrast.js";
+import { indexParts, partsIn, partsOf } from "./diagram-parts.js";
 import { createViewer } from "./diagram-viewer.js";
 
-/** @typedef {{initialize(config: object): void, render(id: string, text: string): Promise<{svg: string}>}} Mermaid */
+/**
+ * @typedef {object} Mermaid
+ * @property {(config: object) => void} initialize
+ * @property {(id: string, text: string) => Promise<{svg: string}>} render
+ * @property {(text: string) => Promise<{parse?: {ast?: Syntax}}>} [prepare] Since version 13.
+ */
 
 /**
  * @param {(figure: Element, error: string) => void} reportBroken
@@ -21,10 +30,17 @@ export function startDiagrams(reportBroken, keepingPlace) {
   let count = 0;
   /** @type {WeakMap<Element, string>} */
   const drawnIn = new WeakMap();
+  /** @type {WeakMap<Element, string | null>} */
+  const markedAgainst = new WeakMap();
   const darkScheme = matchMedia("(prefers-color-scheme: dark)");
 
-  /** Draws those that are new, or were drawn for the other colour scheme. */
   function drawDue() {
+    drawNew();
+    queue = queue.then(markChanged);
+  }
+
+  /** Draws those that are new, or were drawn for the other colour scheme. */
+  function drawNew() {
     const { theme } = document.documentElement.dataset;
     const scheme = theme === "system" ? (darkScheme.matches ? "dark" : "light") : (theme ?? "light");
     const due = [...main.querySelectorAll("[data-diagram]")].filter((figure) => drawnIn.get(figure) !== scheme);
@@ -48,11 +64,14 @@ export function startDiagrams(reportBroken, keepingPlace) {
     const mermaid = await loading;
     if (!figure.isConnected || drawnIn.get(figure) !== scheme) return;
     let shown = problem(figure, t("diagram.noMermaid"));
+    /** @type {Syntax | undefined} */
+    let tree;
     try {
       if (mermaid) {
         mermaid.initialize(configuration(scheme));
-        const { svg } = await mermaid.render(`diagram-${++count}`, figure.getAttribute("data-diagram") ?? "");
-        shown = createViewer(figure, svg);
+        const drawing = await render(mermaid, figure.getAttribute("data-diagram") ?? "");
+        shown = createViewer(figure, drawing.svg);
+        tree = drawing.tree;
       }
     } catch (error) {
       shown = problem(figure, t("diagram.broken"), error instanceof Error ? error.message : String(error));
@@ -63,8 +82,38 @@ export function startDiagrams(reportBroken, keepingPlace) {
       if (shown.matches(".problem")) figure.querySelector("details")?.setAttribute("open", "");
       figure.ariaBusy = null;
     });
-    indexParts(figure);
+    indexParts(figure, tree);
+    makeLegible(figure);
+    markedAgainst.delete(figure);
     main.dispatchEvent(new Event("drawn"));
+  }
+
+  /**
+   * @param {Mermaid} mermaid
+   * @param {string} source
+   */
+  async function render(mermaid, source) {
+    const { svg } = await mermaid.render(`diagram-${++count}`, source);
+    const prepared = await mermaid.prepare?.(source);
+    return { svg, tree: prepared?.parse?.ast };
+  }
+
+  /** A figure's `data-other` is the source of the version that it is compared with. */
+  async function markChanged() {
+    const mermaid = await loading;
+    if (!mermaid) return;
+    for (const figure of main.querySelectorAll("[data-diagram]")) {
+      const source = figure.getAttribute("data-other");
+      if (source === (markedAgainst.get(figure) ?? null)) continue;
+      markedAgainst.set(figure, source);
+      // Against a version that cannot be drawn, no part is marked.
+      const other = source === null ? null : await render(mermaid, source).catch(() => null);
+      const template = document.createElement("template");
+      template.innerHTML = other?.svg ?? "";
+      const svg = template.content.querySelector("svg");
+      unmarkParts(figure);
+      if (svg) markParts(partsOf(figure), partsIn(svg, source ?? "", other?.tree));
+    }
   }
 
   /**

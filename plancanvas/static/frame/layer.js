@@ -6,7 +6,10 @@ import { startAnnotation } from "./annotation.js";
 import { greetShell, on, showPlansWith, tell } from "./channel.js";
 import { pageSurface } from "./page-surface.js";
 import { watchPictures } from "./pictures.js";
+import { startPrinting } from "./printing.js";
 import { scrollToLine } from "./scrolling.js";
+
+const REDRAW_MS = 100;
 
 function startLayer() {
   /** @type {Plan | null} */
@@ -23,11 +26,30 @@ function startLayer() {
     else if (scroll && scroll.line > message.document.offset + 1) scrollToLine(surface, scroll.line);
     return servedHash;
   });
-  on("print", () => print());
+  startPrinting(true);
+  on("return-to", ({ scroll }) => {
+    if (scroll.hash !== location.hash) location.replace(scroll.hash || "#");
+    scrollTo({ top: scroll.y, behavior: "instant" });
+  });
   addEventListener("pagehide", () => tell({ type: "left" }));
 
   const pins = startAnnotation(surface, true);
-  // The plan's scripts may still be building the page.
+  // The plan's scripts may build, redraw, show and hide at any time.
+  let timer = 0;
+  const relocateSoon = () => {
+    if (timer) return;
+    timer = setTimeout(() => {
+      timer = 0;
+      pins.relocate();
+    }, REDRAW_MS);
+  };
+  const watched = {
+    subtree: true,
+    childList: true,
+    characterData: true,
+    attributeFilter: ["hidden", "class", "style"],
+  };
+  new MutationObserver(relocateSoon).observe(document.body ?? document.documentElement, watched);
   addEventListener("load", pins.relocate);
   greetShell();
 }

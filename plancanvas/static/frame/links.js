@@ -14,7 +14,14 @@ export function startLinks(isOwnPage, referenceOf) {
     if (!(link instanceof HTMLAnchorElement) || event.defaultPrevented || link.hasAttribute("download")) return;
     const address = link.getAttribute("href") ?? "";
     const isSamePage = link.host === location.host && link.pathname === location.pathname && link.hash;
-    if (isOwnPage && (isSamePage || address === "#" || link.protocol === "javascript:")) return;
+    if (isOwnPage && link.protocol === "javascript:") return;
+    if (isOwnPage && (isSamePage || address === "#")) {
+      // The shell keeps the history, so that Back finds the place whatever the plan is by then.
+      event.preventDefault();
+      tell({ type: "link-within" });
+      location.replace(link.href);
+      return;
+    }
     if (isOnTheWeb(address)) {
       link.target = "_blank";
       link.rel = "noopener noreferrer";

@@ -1,15 +1,16 @@
 /** An HTML plan as something to point at. The daemon has written each element's place in the source as `data-pc`. */
 
-/** @import { Plan } from "../common/types.js" */
+/** @import { Anchor, Plan } from "../common/types.js" */
 /** @import { Mark, Span } from "../common/wire.js" */
 
-import { sourceText } from "../common/words.js";
-import { cellOf, elementAt, selectorOf, snippetOf, textNodesIn } from "./surface.js";
+import { oneLine, sourceText } from "../common/words.js";
+import { ADDED, cellOf, elementAt, selectorOf, snippetOf, textNodesIn, textOf } from "./surface.js";
 
 const CONTROLS = `a[href], button, input, select, textarea, label, summary, audio, video, [onclick], [draggable=true],
   [contenteditable]:not([contenteditable=false]), [role=button], [role=tab], [role=link], [role=switch],
   [role=checkbox], [role=radio], [role=menuitem], [role=option], [role=slider]`;
-const STOPS = "h1, h2, h3, h4, h5, h6, p, li, tr, dt, dd, pre, img, svg, figcaption, summary, button";
+const STOPS =
+  "h1, h2, h3, h4, h5, h6, p, li, tr, dt, dd, pre, img, svg, figcaption, summary, button, input, select, textarea, iframe";
 const INLINE = "b, i, em, strong, code, small, mark, u, sub, sup, tspan";
 const PIECE = /<!--.*?-->|<(script|style)\b.*?<\/\1>|<\/?[a-z](?:"[^"]*"|'[^']*'|[^>"'])*>|&#?\w+;|./gisu;
 
@@ -32,13 +33,13 @@ function decoded(entity) {
 }
 
 /**
- * Pairs each visible character of an element with its place in the source. Empty if a script changed the text.
+ * Pairs each visible character of an element with its place in the source. Null if a script changed the text.
  * @param {Element} element
  * @param {string[]} lines
  */
 function lettersOf(element, lines) {
   const place = placeOf(element);
-  if (!place) return [];
+  if (!place) return null;
   /** @type {{letter: string, span: Span}[]} */
   const written = [];
   let [line, column] = place;
@@ -49,10 +50,41 @@ function lettersOf(element, lines) {
     for (const [letter] of text.matchAll(/\S/gu)) written.push({ letter, span: [line, start, line, column] });
   }
   const shown = textNodesIn(element)
-    .filter((node) => !node.parentElement?.closest("script, style"))
+    .filter((node) => !node.parentElement?.closest(`script, style, ${ADDED}`))
     .flatMap((node) => [...node.data.matchAll(/\S/gu)].map((found) => ({ node, letter: found[0], at: found.index })));
   const isIntact = shown.length === written.length && shown.every((each, i) => each.letter === written[i]?.letter);
-  return isIntact ? shown.map((each, index) => ({ ...each, span: written[index]?.span ?? place })) : [];
+  return isIntact ? shown.map((each, index) => ({ ...each, span: written[index]?.span ?? place })) : null;
+}
+
+/**
+ * A script may have put other words where these were written. No line is better than theirs.
+ * @param {Element} element
+ * @param {string[]} lines
+ */
+function placeIfIntact(element, lines) {
+  return lettersOf(element, lines) ? placeOf(element) : undefined;
+}
+
+/** @param {Element} element A control has its name elsewhere. */
+function wordsFor(element) {
+  const label =
+    element instanceof HTMLElement && "labels" in element
+      ? /** @type {NodeListOf<Element>} */ (element.labels)?.[0]
+      : null;
+  const named = ["title", "placeholder", "name"].map((name) => element.getAttribute(name)).find(Boolean);
+  return (label && snippetOf(label)) || snippetOf(element) || named || "";
+}
+
+/**
+ * A script that redraws makes new elements, and may put them in another order.
+ * @param {Anchor} anchor
+ */
+function byWords({ selector, tag, snippet, textRange }) {
+  const named = selected(selector);
+  if (named && (textRange ? oneLine(textOf(named)).includes(snippet) : wordsFor(named) === snippet)) return named;
+  const alike = textRange || !snippet ? [] : [...document.body.getElementsByTagName(tag)];
+  const same = alike.filter((each) => wordsFor(each) === snippet);
+  return (same.length === 1 && same[0]) || null;
 }
 
 function placedElements() {
@@ -119,31 +151,32 @@ export function pageSurface(plan) {
     },
 
     anchorOf: (element) => ({
-      span: placeOf(element),
+      span: placeIfIntact(element, lines()),
       selector: selectorOf(element, document.body),
       tag: element.localName,
-      snippet: snippetOf(element),
+      snippet: wordsFor(element),
       ...cellOf(element),
     }),
 
     spanOf(range) {
       const around = elementAt(range.commonAncestorContainer);
-      const letters = lettersOf(around, lines()).filter(
+      const letters = (lettersOf(around, lines()) ?? []).filter(
         ({ node, at }) => range.isPointInRange(node, at) && range.isPointInRange(node, at + 1),
       );
       const [first, last] = [letters[0]?.span, letters.at(-1)?.span];
-      if (!first || !last) return { span: placeOf(around), exact: false };
+      if (!first || !last) return { span: placeIfIntact(around, lines()), exact: false };
       return { span: [first[0], first[1], last[2], last[3]], exact: true };
     },
 
-    find({ span, selector, snippet, textRange }) {
-      if (!span) {
-        const named = selected(selector);
-        return named && (textRange || snippetOf(named) === snippet) ? named : null;
-      }
+    find(anchor) {
+      const { span, textRange } = anchor;
+      if (!span) return byWords(anchor);
       const around = placedElements().findLast(({ place }) => contains(place, span))?.element;
-      if (!around || !textRange) return around ?? null;
-      const letters = lettersOf(around, lines()).filter((letter) => contains(span, letter.span));
+      const written = around && lettersOf(around, lines());
+      // Where the words are swapped out, the element is no longer what was commented on. A panel around them is.
+      if (!written) return byWords(anchor) ?? (around?.children.length ? around : null);
+      if (!textRange) return around;
+      const letters = written.filter((letter) => contains(span, letter.span));
       const [first, last] = [letters[0], letters.at(-1)];
       if (!first || !last) return around;
       const range = new Range();

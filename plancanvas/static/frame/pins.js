@@ -7,6 +7,7 @@
 import { arrange, button, element, whenChanged } from "../common/dom.js";
 import { t } from "../common/text.js";
 import { on, tell } from "./channel.js";
+import { elementOf } from "./on-screen.js";
 import { visibleBox } from "./overlay.js";
 import { reveal } from "./scrolling.js";
 
@@ -19,6 +20,13 @@ const NAMES = {
   resolved: (number) => t("pin.resolved", { number }),
   question: () => t("pin.question"),
 };
+
+/** @param {Element} inside Where the plan says which control shows its panel, that is pressed. */
+function showTabOf(inside) {
+  const tabs = [...document.querySelectorAll("[role=tab][aria-controls]")];
+  const tab = tabs.find((each) => document.getElementById(each.getAttribute("aria-controls") ?? "")?.contains(inside));
+  if (tab instanceof HTMLElement && !inside.checkVisibility()) tab.click();
+}
 
 /** @param {Pin} pin */
 function hasButton({ number, status }) {
@@ -100,7 +108,13 @@ export function startPins(surface, { addGroup, corner, place, repaint }) {
     [active, placedIn] = [message.active, surface.sha256()];
     locate(message.pins);
   });
-  on("reveal-pin", ({ id }) => reveal(placed.find(({ pin }) => pin.id === id)?.target));
+  on("reveal-pin", ({ id }) => {
+    const found = placed.find(({ pin }) => pin.id === id);
+    if (found?.target) showTabOf(elementOf(found.target));
+    reveal(found?.target);
+    const isShown = found?.target && elementOf(found.target).checkVisibility({ visibilityProperty: true });
+    tell({ type: "pin-sought", hiddenWords: found && !isShown ? found.pin.anchor.snippet : null });
+  });
   addEventListener("scroll", reportSubject, true);
 
   return {

@@ -155,6 +155,12 @@ export function startPointing(surface, overlay, isAnnotating, pinAt, opensRefere
   return {
     pickElement,
     dropPicked,
+    /** @type {(under: Element, isPress: boolean) => void} */
+    pointAtAnything(under, isPress) {
+      const picked = isAnnotating() ? surface.pickable(under, true) : null;
+      hover(picked);
+      if (picked && isPress) pickElement(picked);
+    },
     /** Not one that has been scrolled away from. */
     pickSelectionInView() {
       const box = selectedRange()?.getBoundingClientRect();

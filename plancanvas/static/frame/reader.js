@@ -13,6 +13,7 @@ import { greetShell, on, showPlansWith, tell } from "./channel.js";
 import { startDiagrams } from "./diagrams.js";
 import { showOwnEdits } from "./own-edits.js";
 import { loadPictures, watchPictures } from "./pictures.js";
+import { startPrinting } from "./printing.js";
 import { returnTo, scrollToLine } from "./scrolling.js";
 import { textOf } from "./surface.js";
 import { startWordChanges } from "./word-changes.js";
@@ -165,6 +166,7 @@ function startReader() {
     keepingPlace(() => {
       wordChanges.hide();
       if (agents?.words) wordChanges.show(agents.changes, agents.oldBlocks);
+      else if (agents) wordChanges.compareDiagrams(agents.changes, agents.oldBlocks);
       if (own && !plan?.source) showOwnEdits(blocks, own, wordChanges.show);
       loadPictures(main, path, assetsVersion);
     });
@@ -182,14 +184,15 @@ function startReader() {
 
   on("return-to", ({ scroll }) => returnTo(surface, scroll, 1));
 
-  on("print", async () => {
+  startPrinting(false, async () => {
     const { theme } = root.dataset;
     root.dataset.theme = "light";
     diagrams.drawDue();
     await diagrams.whenDrawn();
-    print();
-    root.dataset.theme = theme;
-    diagrams.drawDue();
+    return () => {
+      root.dataset.theme = theme;
+      diagrams.drawDue();
+    };
   });
 
   const pins = startAnnotation(surface, false);

@@ -75,5 +75,25 @@
   /** @param {string} error */
   const report = (error) => parent.postMessage({ type: "failed", error }, "*");
   addEventListener("error", (event) => report(event.message));
+  addEventListener(
+    "error",
+    ({ target }) => {
+      const isAsset =
+        target instanceof Element && target.matches("link[rel~=stylesheet], script, audio, video, source");
+      const address = isAsset && (target.getAttribute("href") ?? target.getAttribute("src"));
+      if (address) parent.postMessage({ type: "not-loaded", address }, "*");
+    },
+    true,
+  );
+
+  // No browser tells who listens. Our own listeners come from our own files.
+  const listen = EventTarget.prototype.addEventListener;
+  EventTarget.prototype.addEventListener = function (...given) {
+    const isForKeys =
+      /^key/.test(given[0]) && !(this instanceof HTMLInputElement || this instanceof HTMLTextAreaElement);
+    const callers = isForKeys ? (new Error().stack ?? "").split("\n").filter((line) => /:\d+:\d+/.test(line)) : [];
+    if (callers.some((line) => !line.includes("/static/frame/"))) Reflect.set(window, "plancanvasPlanHasKeys", true);
+    listen.apply(this ?? window, given);
+  };
   addEventListener("unhandledrejection", (event) => report(String(event.reason)));
 }

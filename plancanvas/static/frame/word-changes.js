@@ -33,6 +33,7 @@ export function startWordChanges(blocks) {
   }
 
   function hide() {
+    for (const figure of main.querySelectorAll("[data-other]")) figure.removeAttribute("data-other");
     if (!isShown) return;
     isShown = false;
     for (const ghost of main.querySelectorAll(".ghost")) ghost.remove();
@@ -59,8 +60,22 @@ export function startWordChanges(blocks) {
     }
   }
 
+  /**
+   * Has the changed parts of diagrams marked, which needs no words.
+   * @param {Change[]} changes
+   * @param {MarksPush["oldBlocks"]} oldBlocks
+   */
+  function compareDiagrams(changes, oldBlocks) {
+    const withDiagrams = oldBlocks.filter(([html]) => html.includes("data-diagram="));
+    const old = withDiagrams.map(([html, first]) => parseBlock(html, first));
+    for (const change of old.length ? changes : []) {
+      const versions = diagramVersions(blocks, change, old);
+      if (versions) compare(versions.now, versions.before);
+    }
+  }
+
   nameDiagramLabels();
-  return { show, hide, ghostsOf };
+  return { show, hide, compareDiagrams, ghostsOf };
 }
 
 /**
@@ -193,15 +208,39 @@ function markupNote(was, now) {
  * @param {Change} change
  * @param {Element[]} old
  */
-function showOldDiagram(blocks, { was, lines, after, edits, kind }, old) {
-  if (kind === "moved" && !edits.length) return;
+function showOldDiagram(blocks, change, old) {
+  const versions = diagramVersions(blocks, change, old);
+  if (!versions || versions.now.classList.contains("new")) return;
+  const { now, before } = versions;
+  const ghost = ghostOf(before);
+  now.classList.add("new");
+  now.before(element("del", { class: "ghost before" }, ghost));
+  compare(now, ghost);
+  compare(ghost, now);
+}
+
+/**
+ * `diagrams.js` marks the parts that differ, once the figure is drawn.
+ * @param {Element} figure
+ * @param {Element} other
+ */
+function compare(figure, other) {
+  figure.setAttribute("data-other", other.getAttribute("data-diagram") ?? "");
+}
+
+/**
+ * The diagram that a change is in, if any, as it is and as it was.
+ * @param {Blocks} blocks
+ * @param {Change} change
+ * @param {Element[]} old
+ */
+function diagramVersions(blocks, { was, lines, after, edits, kind }, old) {
+  if (kind === "moved" && !edits.length) return null;
   const line = lines?.[0] ?? after ?? 0;
   const [part] = blocks.on(line, line).flatMap((block) => partsOn(block.element, line, line));
   const now = part?.closest(".diagram");
-  const then = was && old.flatMap((block) => partsOn(block, ...was))[0]?.closest(".diagram");
-  if (!now || !then || now.classList.contains("new")) return;
+  const before = was && old.flatMap((block) => partsOn(block, ...was))[0]?.closest(".diagram");
+  if (!now || !before) return null;
   // A diagram that was removed whole has a ghost already.
-  if (kind === "removed" && linesOf(then)[0] >= was[0]) return;
-  now.classList.add("new");
-  now.before(element("del", { class: "ghost before" }, ghostOf(then)));
+  return kind === "removed" && linesOf(before)[0] >= was[0] ? null : { now, before };
 }

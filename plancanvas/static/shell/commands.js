@@ -69,7 +69,7 @@ export function startCommands(frame, timeline, stepping) {
       annotate: toggleAnnotating,
       print: startPrinting(frame),
       escape() {
-        update({ activeThread: null, pane: state.editing ? state.pane : null });
+        update({ activeThread: null, picksAnything: false, pane: state.editing ? state.pane : null });
         closeBox();
         flush();
         frame.focus();

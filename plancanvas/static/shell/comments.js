@@ -4,7 +4,17 @@
 /** @import { Comment } from "./model/state.js" */
 
 import { t } from "../common/text.js";
-import { draftAtSamePlace, editedComment, isSent, localComments, saysSomething } from "./model/comments.js";
+import { blockEdit, spanOfLines } from "./model/block-edits.js";
+import {
+  draftAtSamePlace,
+  editedComment,
+  hasTypedSource,
+  isSent,
+  localComments,
+  noteOf,
+  saysSomething,
+} from "./model/comments.js";
+import { placementOf } from "./model/threads.js";
 import { save } from "./saved.js";
 import { state, update } from "./store.js";
 
@@ -27,6 +37,22 @@ export function reopenComment(uid) {
   closeBox();
   const comment = state.comments.get(uid);
   update({ editing: uid, beforeEditing: comment?.queued ? comment : null });
+}
+
+/** Puts the edit in the box on the text as it is now. What was typed stays, and the preview shows what that does. */
+export function redoOnNewText() {
+  const [comment, { plan }] = [editedComment(state), state];
+  const [first, , last] = (comment && placementOf(state, comment)?.span) ?? [];
+  if (!comment || !plan || !first || !last) return;
+  const fresh = blockEdit(plan.lines, spanOfLines(plan.lines, [first, last]));
+  const wasWholeLines = comment.block?.span[1] === 0 && hasTypedSource(comment);
+  const block = { ...fresh, text: wasWholeLines ? (comment.block?.text ?? "") : fresh.text };
+  // Words that have no place in the new source go into the note.
+  const idle = { ...comment, mode: /** @type {const} */ ("delete"), old: comment.old ?? comment.replacement };
+  const text = noteOf({ ...idle, block: wasWholeLines ? undefined : comment.block });
+  const anchor = { ...comment.anchor, span: fresh.span, textRange: undefined };
+  const onText = { sha256: plan.sha256, revision: plan.revision, anchor, old: null, replacement: "" };
+  editComment(comment.uid, { ...onText, mode: "edit", block, text });
 }
 
 /** The queued comment in the box goes back to what it was. */

@@ -51,6 +51,7 @@ export function startFrameEvents({ frame, commentBox, timeline, runCommand }) {
    */
   function pick(picked, isTrusted) {
     if (isReadOnly(state) || !(isTrusted || state.annotating)) return;
+    update({ picksAnything: false });
     const open = editedComment(state);
     // A stray click leaves a comment that is being written where it is.
     const isKept = open && !open.queued && saysSomething(open);

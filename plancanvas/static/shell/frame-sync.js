@@ -32,6 +32,7 @@ export const SYNCED_KEYS = [
   "activeThread",
   "words",
   "annotating",
+  "picksAnything",
   "theme",
   "connection",
   "assets",
@@ -153,7 +154,14 @@ export function createSync(tell) {
     const { review, plan, theme } = state;
     if (!review) return;
     const annotating = state.annotating && !isReadOnly(state);
-    tellSettings({ type: "settings", theme, annotating, mermaid: review.mermaid, assetsVersion: state.assets.version });
+    tellSettings({
+      type: "settings",
+      theme,
+      annotating,
+      picksAnything: state.picksAnything,
+      mermaid: review.mermaid,
+      assetsVersion: state.assets.version,
+    });
     const document = currentDocument(state);
     if (!plan || !document) return;
     if (plan !== toldPlan || document.path !== toldPath) tellPlan(plan, document);

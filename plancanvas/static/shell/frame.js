@@ -9,7 +9,7 @@ import { t } from "../common/text.js";
 import { createSync, SYNCED_KEYS } from "./frame-sync.js";
 import { shortText } from "./model/anchors.js";
 import { currentDocument } from "./model/documents.js";
-import { confirmedShown, shownHash, wantedFramePage } from "./model/revisions.js";
+import { confirmedShown, numberOf, shownHash, wantedFramePage } from "./model/revisions.js";
 import { state, update, watch } from "./store.js";
 
 /** @typedef {ReturnType<typeof startFrame>} Frame */
@@ -21,6 +21,7 @@ const FEATURES = "fullscreen *; clipboard-write *";
 const GREETING_MS = 1000;
 const LOADING_MS = 20_000;
 const MAX_ERROR_CHARS = 300;
+const MAX_NOT_LOADED = 5;
 
 function reasonForSilence() {
   if (state.framePage?.isOwnPage) return t("placeholder.pageSilent");
@@ -42,7 +43,6 @@ function confirmShown(claimed) {
   const page = state.framePage;
   const sha256 = claimed || page?.sha256 || "";
   update({ frameFailure: null, shown: confirmedShown(state, sha256, performance.now()) });
-  // Back can bring an earlier revision's page.
   if (page?.isOwnPage && sha256 !== page.sha256) update({ frameTrouble: { left: true, error: "" } });
 }
 
@@ -55,13 +55,11 @@ function confirmDocument(path) {
 }
 
 /** @param {Extract<FromFrame, {type: "scrolled"}>} message */
-function noteScroll({ scroll: { line, top, y, hash }, height }) {
+function noteScroll({ scroll: { line, top, y, hash } }) {
   // It may still be of the document that the person has just left.
   if (state.shownDocument !== currentDocument(state)?.path) return;
   const fragment = /^#/.test(hash) ? String(hash) : "";
   update({ scroll: { line: Number(line), top: top === undefined ? top : Number(top), y: Number(y), hash: fragment } });
-  // For printing from the browser's menu, which prints only as much of a frame as is visible.
-  byId("stage").style.setProperty("--plan-height", `${Number(height)}px`);
 }
 
 function keepPlaceAcrossReloads() {
@@ -92,7 +90,7 @@ export function startFrame() {
     disconnect();
     hasGreeted = false;
     expectGreeting(LOADING_MS);
-    update({ framePage: page, frameTrouble: null, frameFailure: null });
+    update({ framePage: page, frameTrouble: null, frameFailure: null, notLoaded: [] });
   }
 
   /** @param {FramePage} page */
@@ -138,18 +136,27 @@ export function startFrame() {
     const isTrusted = !state.framePage?.isOwnPage;
     if (message.type === "shown") {
       confirmShown(shortText(message.sha256));
+      // Back has brought an earlier revision's page.
+      const isEarlier =
+        !isTrusted && message.sha256 !== state.framePage?.sha256 && numberOf(state.revisions, message.sha256);
+      if (isEarlier) return load(wantedFramePage(state));
       confirmDocument(isTrusted ? message.document : (state.framePage?.document ?? ""));
     } else if (message.type === "not-shown") {
       fail(t("placeholder.drawingFailed", { error: shortText(message.error, MAX_ERROR_CHARS) }));
     } else if (message.type === "left") disconnect();
-    else if (message.type === "scrolled") noteScroll(message);
-    else if (message.type === "picked" && !isTrusted) receive({ ...message, sha256: shownHash(state) ?? "" }, false);
+    else if (message.type === "scrolled") {
+      noteScroll(message);
+      if (isTrusted) receive({ type: "print-height", height: message.height }, true);
+    } else if (message.type === "picked" && !isTrusted) receive({ ...message, sha256: shownHash(state) ?? "" }, false);
     else receive(message, isTrusted);
   }
 
   addEventListener("message", ({ source, data, ports }) => {
     if (!frame || source !== frame.contentWindow) return;
     if (data?.type === "hello" && ports[0]) connect(ports[0]);
+    if (data?.type === "not-loaded" && state.notLoaded.length < MAX_NOT_LOADED) {
+      update({ notLoaded: [...new Set([...state.notLoaded, shortText(data.address, MAX_ERROR_CHARS)])] });
+    }
     if (data?.type === "failed") {
       update({ frameTrouble: { left: false, error: shortText(data.error, MAX_ERROR_CHARS) } });
     }

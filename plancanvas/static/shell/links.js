@@ -45,6 +45,10 @@ async function follow(address, reference) {
   if (url) return void open(url + (/#.*/s.exec(address)?.[0] ?? ""), "_blank", "noopener,noreferrer");
   if (openReferenceAt(reference)) return;
   if (exists && state.review?.hasRepository) return showCode({ path: name, lines: null });
+  // A wiki link may mean a heading.
+  if (!exists && /^[^./#]+$/.test(address)) {
+    return showLinked(currentDocument(state)?.path ?? "", `#${address.replaceAll("%20", "-")}`);
+  }
   return explain(exists ? t("link.outside", { name }) : t("link.missing", { name }));
 }
 
@@ -52,6 +56,11 @@ async function follow(address, reference) {
 export function startLinks(frame) {
   frame.listen((message) => {
     if (message.type === "link") follow(shortText(message.address), Number(message.reference));
+    if (message.type === "link-within") jumpTo(currentDocument(state)?.path ?? "", null);
+    if (message.type === "pin-sought") {
+      const { hiddenWords: words } = message;
+      update({ linkTrouble: words === null ? null : t("link.hidden", { words: shortText(words) }) });
+    }
     if (message.type === "no-such-name") explain(t("link.noSuchName", { name: shortText(message.name) }));
   });
 }

@@ -24,5 +24,5 @@ export function startPreviewing() {
     else retry = setTimeout(refresh, RETRY_MS);
   }
 
-  watch(["comments", "editing", "plan", "revisions", "connection"], refresh);
+  watch(["comments", "editing", "plan", "revisions", "connection", "outbox", "messages", "round"], refresh);
 }

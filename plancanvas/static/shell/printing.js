@@ -1,8 +1,14 @@
-/** A browser prints the page's address in the footer, and ours holds the secret. So it is taken out meanwhile. */
+/** Prints the plan, with its receipt. A browser prints the address too, so the secret is taken out meanwhile. */
 
 /** @import { Frame } from "./frame.js" */
 
+import { byId, element, fill } from "../common/dom.js";
+import { appendix } from "./model/appendix.js";
 import { token } from "./session.js";
+import { state } from "./store.js";
+
+// A browser shrinks a page this wide to fit A4, and crops a wider one.
+const PAPER_PIXELS = 1000;
 
 function hideSecret() {
   history.replaceState(history.state, "", location.pathname + location.search);
@@ -10,6 +16,18 @@ function hideSecret() {
 
 function showSecret() {
   if (token && !location.hash) history.replaceState(history.state, "", `#token=${token}`);
+}
+
+/**
+ * The browser's own Print menu prints only as much of a frame as is laid out. Text that has to narrow grows longer.
+ * @param {number} height
+ * @param {number} textWidth
+ */
+function makeRoom(height, textWidth) {
+  const { style, clientWidth } = byId("stage");
+  if (matchMedia("print").matches) return;
+  style.setProperty("--plan-height", `${height * Math.max(textWidth / PAPER_PIXELS, 1)}px`);
+  style.setProperty("--plan-width", `${Math.min(clientWidth, PAPER_PIXELS)}px`);
 }
 
 /**
@@ -22,8 +40,14 @@ export function startPrinting(frame) {
   // Printing the frame tells only the frame.
   frame.listen((message) => message.type === "printing" && (message.isOver ? showSecret() : hideSecret()));
   addEventListener("pointerdown", showSecret);
+  frame.listen((message) => {
+    if (message.type === "print-height") makeRoom(Number(message.height), Number(message.width ?? 0));
+  });
+  addEventListener("beforeprint", () =>
+    fill(byId("appendix"), ...appendix(state).map((text) => element("p", {}, text))),
+  );
   return () => {
     hideSecret();
-    frame.tell({ type: "print" });
+    frame.tell({ type: "print", appendix: appendix(state) });
   };
 }

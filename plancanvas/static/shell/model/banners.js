@@ -72,6 +72,7 @@ export function banners(state) {
     state.linkTrouble ? banner("info", state.linkTrouble, "dismissLink") : null,
     trouble?.left ? banner("warn", t("banner.frameLeft"), "showAgain") : null,
     trouble && !trouble.left ? banner("warn", t("banner.scriptFailed", { error: trouble.error }), "dismiss") : null,
+    state.notLoaded.length ? banner("warn", t("banner.notLoaded", { paths: state.notLoaded.join(", ") })) : null,
     assets.size ? banner("info", t("banner.assets", { paths: [...assets].join(", ") })) : null,
     approvalBanner(state, review),
   ];

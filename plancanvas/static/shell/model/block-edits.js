@@ -7,7 +7,7 @@ import { sourceText } from "../../common/words.js";
 
 /** @typedef {"strike" | "add" | "up" | "down" | "tick" | "untick"} BlockAction */
 
-const ITEM = /^([\s>]*)(?:([-*+])|(\d+)([.)]))(\s+)(\[[ xX~-]\]\*? )?/;
+const ITEM = /^([\s>]*)(?:([-*+])|(\d+)([.)]))(\s+)(\[[ xX~/-]\]\*? )?/;
 const NUMBER = /^([\s>]*)(\d+)(?=[.)])/;
 
 /**
@@ -26,7 +26,7 @@ export function blockEdit(lines, span, change = (old) => old) {
  * @param {[number, number]} range
  * @returns {BlockEdit["span"]}
  */
-function spanOfLines(lines, [first, last]) {
+export function spanOfLines(lines, [first, last]) {
   return [first, 0, last, [...(lines[last - 1] ?? "")].length];
 }
 
@@ -64,7 +64,7 @@ export function afterAction(lines, structure, action, movedBy = 0) {
   if (action === "add") return { ...blockEdit(lines, whole, (old) => old + stubAfter(old, structure)), isStub: true };
   if (action === "up" || action === "down") return moved(lines, structure, movedBy + (action === "up" ? -1 : 1));
   const mark = action === "tick" ? "[x]" : "[ ]";
-  return blockEdit(lines, spanOfLines(lines, [own[0], own[0]]), (old) => old.replace(/\[[ xX~-]\]/, mark));
+  return blockEdit(lines, spanOfLines(lines, [own[0], own[0]]), (old) => old.replace(/\[[ xX~/-]\]/, mark));
 }
 
 /**

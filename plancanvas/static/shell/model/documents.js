@@ -102,5 +102,7 @@ export function linkedDocument(state, address) {
     address.replace(/:L?\d[-\dL]*$/, ""),
     urlOf(`${folder}/${currentDocument(state)?.path}`),
   )?.pathname;
-  return state.plan?.documents.find(({ path }) => new URL(urlOf(`${folder}/${path}`)).pathname === target);
+  const addressOf = (/** @type {PlanDocument} */ { path }) => new URL(urlOf(`${folder}/${path}`)).pathname;
+  // A wiki link has no ending.
+  return state.plan?.documents.find((each) => [target, `${target}.md`].includes(addressOf(each)));
 }

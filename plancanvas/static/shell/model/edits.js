@@ -3,19 +3,37 @@
 /** @import { Comment, State } from "./state.js" */
 
 import { t } from "../../common/text.js";
-import { commentItem } from "./batches.js";
-import { localComments, placeableRevision, suggestionOf } from "./comments.js";
+import { commentItem, storedUids } from "./batches.js";
+import { placeableRevision, suggestionOf, unsentComments } from "./comments.js";
 
 const TROUBLES = { changed: t("edit.changed"), overlaps: t("edit.overlaps"), unfit: t("edit.unfit") };
 
 /**
- * Those that a verdict would take along. The one in the box counts.
+ * Those on their way, and those that a verdict would take along. The one in the box counts.
+ * @param {State} state
+ */
+function unsentEdits(state) {
+  const stored = storedUids(state);
+  return unsentComments(state)
+    .filter((each) => (each.queued || each.uid === state.editing) && !stored.has(each.uid))
+    .filter((each) => suggestionOf(each) && placeableRevision(state, each));
+}
+
+/**
+ * The uids of those that are sent, but that no agent has yet, and whose text is untouched.
+ * @param {State} state
+ */
+function waitingEdits({ messages, round }) {
+  const waiting = [...messages.values()].filter((each) => each.suggestion && each.state === "queued" && !each.resolved);
+  return waiting.flatMap(({ id, uid }) => (uid && (round?.outcomes[id]?.text ?? "same") === "same" ? uid : []));
+}
+
+/**
+ * The uids of all that an approval would include.
  * @param {State} state
  */
 export function queuedEdits(state) {
-  return localComments(state).filter(
-    (each) => (each.queued || each.uid === state.editing) && suggestionOf(each) && placeableRevision(state, each),
-  );
+  return [...waitingEdits(state), ...unsentEdits(state).map(({ uid }) => uid)];
 }
 
 /**
@@ -23,9 +41,10 @@ export function queuedEdits(state) {
  * @param {State} state
  */
 export function previewRequest(state) {
-  const items = queuedEdits(state).map((each) => ({ ...commentItem(state, each), text: "", attachments: [] }));
+  const sent = waitingEdits(state);
+  const items = unsentEdits(state).map((each) => ({ ...commentItem(state, each), text: "", attachments: [] }));
   const { sha256, revision } = state.plan ?? {};
-  return items.length && sha256 ? JSON.stringify({ sha256, revision, items }) : "";
+  return items.length + sent.length && sha256 ? JSON.stringify({ sha256, revision, items, sent }) : "";
 }
 
 /**
@@ -63,6 +82,6 @@ export function obstacleInEdits(state) {
  * @param {State} state
  */
 export function editsToApprove(state) {
-  const edits = queuedEdits(state).map(({ uid }) => uid);
+  const edits = queuedEdits(state);
   return edits.length ? { edits, editedSha256: currentPreview(state)?.editedSha256 ?? "" } : {};
 }

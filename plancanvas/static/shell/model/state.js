@@ -152,10 +152,13 @@ export function initialState() {
     opened: /** @type {Set<string>} */ (new Set()),
     /** What the frame is to bring into view, once it shows that document. */
     sought: /** @type {ToFrame | null} */ (null),
-    /** Why the last link did not open. */
+    /** Why the last link did not open, or the last comment could not be shown. */
     linkTrouble: /** @type {string | null} */ (null),
     words: false,
     annotating: true,
+    /** Whether the next press in an HTML plan is a comment, even on a control. */
+    picksAnything: false,
+    printsComments: false,
     filter: /** @type {"all" | "open" | "answered" | "resolved"} */ ("all"),
     /** The comment in the comment box. */
     editing: /** @type {string | null} */ (null),
@@ -187,6 +190,8 @@ export function initialState() {
     subject: /** @type {Box | null} */ (null),
     scroll: /** @type {Scroll} */ ({ line: 1, y: 0, hash: "" }),
     frameTrouble: /** @type {{left: boolean, error: string} | null} */ (null),
+    /** The addresses of an HTML plan's styles, scripts and media that did not load. */
+    notLoaded: /** @type {string[]} */ ([]),
     /** Why it does not show the plan. */
     frameFailure: /** @type {string | null} */ (null),
   };

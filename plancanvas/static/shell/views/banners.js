@@ -56,6 +56,7 @@ export function startBanners(frame) {
       "marks",
       "notice",
       "frameTrouble",
+      "notLoaded",
       "connection",
       "revision",
       "messages",

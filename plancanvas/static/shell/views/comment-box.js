@@ -6,7 +6,15 @@
 import { button, byId, element, fill, setText } from "../../common/dom.js";
 import { t } from "../../common/text.js";
 import { uploadsDone } from "../attachments.js";
-import { addComment, cancelEditing, closeBox, editComment, removeComment, reopenComment } from "../comments.js";
+import {
+  addComment,
+  cancelEditing,
+  closeBox,
+  editComment,
+  redoOnNewText,
+  removeComment,
+  reopenComment,
+} from "../comments.js";
 import { editedComment, saysSomething } from "../model/comments.js";
 import { troubleWith } from "../model/edits.js";
 import { isReadOnly } from "../model/permissions.js";
@@ -63,6 +71,7 @@ export function startCommentBox(frame) {
   const where = element("span", { class: "where" });
   const hint = element("p", { class: "hint", role: "status" });
   const trouble = element("p", { class: "hint trouble", role: "status" });
+  const redo = button(t("edit.redo"), redoOnNewText, { class: "redo" });
   const cancel = button(t("comment.cancel"), () => leave(cancelEditing), { class: "quiet" });
   const add = button(t("comment.add"), () => submit(false), { class: "primary" });
   const discard = button(t("comment.discard"), () => leave(() => withComment(removeComment)), { class: "quiet" });
@@ -127,6 +136,7 @@ export function startCommentBox(frame) {
     element("div", { class: "subject" }, quote, where, close),
     ...suggesting.elements,
     trouble,
+    redo,
     composer.root,
     hint,
   );
@@ -160,6 +170,7 @@ export function startCommentBox(frame) {
       suggesting.draw(comment);
       setText(trouble, troubleWith(state, comment));
       quote.classList.toggle("struck", comment.mode !== "edit" ? comment.mode !== "comment" : !comment.block?.text);
+      redo.hidden = state.preview?.troubles[comment.uid] !== "changed" || !placementOf(state, comment)?.span;
       cancel.hidden = state.beforeEditing?.uid !== comment.uid;
       composer.textarea.placeholder = comment.mode === "comment" ? t("comment.prompt") : t("comment.promptWhy");
       composer.refresh();

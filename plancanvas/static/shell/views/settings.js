@@ -6,6 +6,7 @@ import { byId, element, fill } from "../../common/dom.js";
 import { KEYS } from "../../common/keys.js";
 import { browserStorage } from "../../common/storage.js";
 import { t } from "../../common/text.js";
+import { allThreads } from "../model/threads.js";
 import { state, update, watch } from "../store.js";
 
 const THEME = "plancanvas:theme";
@@ -51,6 +52,10 @@ function listKeys() {
 export function startSettings(runCommand) {
   startTheme();
   listKeys();
+  const withComments = /** @type {HTMLInputElement} */ (byId("print-comments"));
+  withComments.checked = false;
+  withComments.addEventListener("change", () => update({ printsComments: withComments.checked }));
+  watch(["messages"], () => withComments.parentElement?.toggleAttribute("hidden", !allThreads(state).length));
   for (const [id, command] of Object.entries({ print: "print", "show-keys": "help" })) {
     byId(id).addEventListener("click", () => {
       byId("menu").hidePopover();

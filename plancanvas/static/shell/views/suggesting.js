@@ -100,9 +100,13 @@ export function createSuggesting({ submit, note, takeImagesFrom }) {
   source.addEventListener("input", () => change(({ block }) => ({ block: block && { ...block, text: source.value } })));
   submitOnEnter(replacement, (event) => submit(event.ctrlKey || event.metaKey));
   // Source has lines, so Enter makes one.
-  source.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && !isComposing(event)) submit(false);
-  });
+  for (const area of /** @type {HTMLElement[]} */ ([source, row])) {
+    area.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || isComposing(event)) return;
+      event.preventDefault();
+      submit(false);
+    });
+  }
   for (const area of [replacement, source]) takeImagesFrom(area);
 
   return {
@@ -114,7 +118,10 @@ export function createSuggesting({ submit, note, takeImagesFrom }) {
       const known = structureFor(comment);
       const movedBy = mode === "edit" ? block?.movedBy : 0;
       const possible = known ? actionsFor(known.lines, known.structure, movedBy) : [];
-      for (const { action, control } of actions) control.hidden = !possible.includes(action);
+      // Another action would take the place of one that has been chosen.
+      const isChosen = mode === "edit" && block && block.made !== block.old;
+      const offered = isChosen ? possible.filter((action) => movedBy && ["up", "down"].includes(action)) : possible;
+      for (const { action, control } of actions) control.hidden = !offered.includes(action);
       for (const { mode: its, control } of modes) {
         control.ariaPressed = String(its === mode);
         control.hidden = its === "edit" ? !block : its !== "comment" && old === null;

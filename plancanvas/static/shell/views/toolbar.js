@@ -97,6 +97,8 @@ export function startToolbar(runCommand, daemon, references) {
   const annotate = commandButton(element("span", {}, t("toolbar.annotate")), "annotate", t("toolbar.annotate"));
   annotate.prepend(icon("pen"));
   annotate.id = "annotate";
+  const pickAnything = () => update({ picksAnything: !state.picksAnything, annotating: true });
+  const anything = button(t("toolbar.pickAnything"), pickAnything, { class: "quiet" });
   const missing = button("", references.showNextNotFound, { id: "not-found", class: "quiet" });
   fill(
     byId("toolbar"),
@@ -105,6 +107,7 @@ export function startToolbar(runCommand, daemon, references) {
     revision.select,
     changes,
     missing,
+    anything,
     annotate,
   );
 
@@ -126,6 +129,7 @@ export function startToolbar(runCommand, daemon, references) {
       "base",
       "words",
       "annotating",
+      "picksAnything",
       "connection",
       "stepped",
       "messages",
@@ -142,6 +146,8 @@ export function startToolbar(runCommand, daemon, references) {
       revision.draw(t("toolbar.latest"));
       annotate.ariaPressed = String(state.annotating && !isReadOnly(state));
       annotate.disabled = isReadOnly(state);
+      anything.hidden = !showsHtml(state) || state.mode !== "plan" || isReadOnly(state);
+      anything.ariaPressed = String(state.picksAnything);
       words.ariaPressed = String(state.words);
       const marks = currentMarks(state);
       if (!marks) return;

@@ -1,0 +1,67 @@
+"""Which of Markdown's markers are plainly part of a path, glob, range, identifier or pattern, and so are text.
+
+The agent reads the source. Where such a character vanished from the page, the person would approve something else.
+"""
+
+import re
+
+_MARKERS = "*_~\\"
+_WORD = re.compile(r"[!-_a-~]{2,300}")
+_SPECIAL_NAMES = {name.strip("_") for kind in (type, int, dict, Exception) for name in dir(kind) if name[:2] == "__"}
+_SPECIAL_NAMES -= {"and", "or", "new", "add", "bool", "context", "cause"}
+_SPECIAL_NAMES |= {"all", "main", "file", "version", "slots", "enter", "exit", "future", "tests", "mocks", "pycache"}
+
+# In each, the markers of the group are text.
+_SHAPES = [
+    # 3~5, HEAD~1, ~40 ms, ~/bin, ~> 1.2, 3~~5
+    r"(?<!~)((?<=\w)~(?=\w)|~(?=[\d/$>=]))(?!~)",
+    r"(?<=\d)(~~|\*\*?)(?=\d)",
+    # *.py, also just inside bold
+    r"(?:(?<!\*)|(?<=(?<!\S)\*\*))(\*\.\*(?!\*)|\*(?=\.[A-Za-z0-9{\[]))",
+    # a/*/b, a/**/b, **/*, */*, **/build/**
+    r"(?<=/)(\*\*?)(?=/)",
+    r"(?<![\w*])(\*\*?/\*|\*\*/[\w.-]+/\*\*)(?![\w*])",
+    # a/*, *_test.go, AWS_*, *tmp*.log, COUNT(*), "*"
+    r"(?<=[\w.]/)(\*)(?![\w*])",
+    r"(?<![\w*])(\*[_-])[\w-]*[A-Za-z0-9](?:\.[a-z]|(?=[,;)]|$| (?![^*]*_\*)))",
+    r"(?<![\w*])[A-Za-z0-9][\w.-]*([_-]\*)(?!\*)",
+    r"(?<!\*)(\*)[\w-]+\*\.[a-z]",
+    r"""(?<=\()(\*)(?=\))|(?<=\[)(\*)(?=\])|(?<=")(\*)(?=")|(?<=')(\*)(?=')""",
+    # __init__.py, __tests__/, a.__b__, _app.tsx, a/_b/
+    r"(?<![\w])(__[a-z]\w*?__)(?=\.[a-z]|[/(])",
+    r"(?<=\w[/.])(__[a-z]\w*?__)",
+    rf"(?<!\w)(__(?:{'|'.join(sorted(_SPECIAL_NAMES))})__)(?!\w)",
+    r"(?<=[A-Za-z0-9]/)(_)[A-Za-z0-9-]+[./]\w",
+]
+_SHAPED = [re.compile(shape) for shape in _SHAPES]
+# Spaces and all.
+_WINDOWS_PATH = re.compile(r"(?<![A-Za-z])[A-Za-z]:\\(?!\\)(?:[\w .()-]{0,40}[\w)]\\)*")
+# Someone who writes `\d` or `\Users` is not escaping anything in that word.
+_UNESCAPED_WORD = re.compile(
+    r"(?<!\\)\\[A-Za-z]|^[\W_]*\^.+\$|^[(\"']*\^.*[\\*]|\\\..*\$|\[\^?\w-\w[^\]]*\][*+]|\.\*.*\.\*|(?<!\.)\.\.?\\[._]"
+)
+_WRAPPED = re.compile(r"[(\[\"']*(\*{1,3}|_{1,2}|~~)?")
+_PRODUCT = re.compile(r"(?<=[A-Za-z0-9)])\*(?=[A-Za-z0-9(])")
+
+
+def literal_markers(text: str) -> frozenset[int]:
+    """Their offsets."""
+    ranges = [found.span(found.lastindex or 0) for shape in _SHAPED for found in shape.finditer(text)]
+    ranges += [found.span() for found in _WINDOWS_PATH.finditer(text)]
+    ranges += [_inside_emphasis(text, word) for word in _WORD.finditer(text) if _UNESCAPED_WORD.search(word[0])]
+    # One `a*b` may be emphasis inside a word. Two such words are arithmetic.
+    products = [found.span() for found in _PRODUCT.finditer(text)]
+    if products and " " in text[products[0][0] : products[-1][0]]:
+        ranges += products
+    return frozenset(at for start, end in ranges for at in range(start, end) if text[at] in _MARKERS)
+
+
+def _inside_emphasis(text: str, word: re.Match[str]) -> tuple[int, int]:
+    """The word may be the first or last of a bold phrase, or a slanted one by itself."""
+    opening = _WRAPPED.match(word[0])
+    assert opening
+    body = word[0].rstrip(".,:;)]\"'")
+    closer = next((each for each in (opening[1], "**", "~~") if each and body.endswith(each)), "")
+    # A backslash before a backtick is left to mean what it does.
+    end = word.end() - (text[word.end() : word.end() + 1] == "`")
+    return word.start() + opening.end(), word.start() + len(body) - len(closer) if closer else end

@@ -1,0 +1,77 @@
+/** Makes all of the page printable: what scrolls is unrolled, and what is hidden is shown. */
+
+import { element } from "../common/dom.js";
+import { on, tell } from "./channel.js";
+
+const MARK = "data-plancanvas-print";
+const NEVER_SHOWN =
+  "script, style, template, link, meta, noscript, datalist, option, source, defs, svg *, .added-by-us";
+const SETTLE_MS = 300;
+
+/** @param {Element} each */
+function treatmentOf(each) {
+  const style = getComputedStyle(each);
+  if (style.display === "none") return each.textContent.trim() && !each.matches(NEVER_SHOWN) ? "show" : "";
+  if (!(each instanceof HTMLElement) || each.matches("textarea, select")) return "";
+  const isCut = style.overflow !== "visible" && each.scrollHeight > each.clientHeight + 1 && each.clientHeight > 1;
+  const fillsWindow =
+    Math.abs(each.offsetHeight - innerHeight) < 2 || Number.parseFloat(style.minHeight) >= innerHeight;
+  if (isCut || fillsWindow) return "unroll";
+  return style.overflowX !== "visible" && each.scrollWidth > each.clientWidth + 1 && each.clientWidth > 1 ? "wrap" : "";
+}
+
+/** The marks take effect only in print. Returns how tall the page then is, at this width. */
+function prepare() {
+  const root = document.documentElement;
+  const all = [root, document.body, ...document.body.querySelectorAll("*")];
+  const treatments = all.map((each) => treatmentOf(each));
+  const hidden = all.filter((_, index) => treatments[index] === "show");
+  for (const [index, each] of all.entries()) {
+    if (treatments[index]) each.setAttribute(MARK, treatments[index] ?? "");
+    else each.removeAttribute(MARK);
+  }
+  const folded = [...document.querySelectorAll("details:not([open])")];
+  const cut = all.filter((_, index) => treatments[index] === "unroll" && index > 0);
+  const unrolled = cut.reduce((sum, each) => sum + each.scrollHeight - each.clientHeight, 0);
+  return root.scrollHeight + unrolled + [...hidden, ...folded].reduce((sum, each) => sum + roomFor(each), 0);
+}
+
+/** @param {Element} unshown It has no layout, so this is generous. */
+function roomFor(unshown) {
+  const media = unshown.querySelectorAll("img, svg, canvas").length;
+  return 40 * (1 + unshown.querySelectorAll("*").length) + unshown.textContent.length / 2 + 300 * media;
+}
+
+/**
+ * @param {boolean} isOwnPage Our own page has its print styles, and needs no preparing.
+ * @param {() => Promise<() => void>} [dress] Gets the page ready, and returns how to undo that.
+ */
+export function startPrinting(isOwnPage, dress) {
+  document.head.append(element("link", { rel: "stylesheet", href: new URL("print.css", import.meta.url).href }));
+  addEventListener("beforeprint", () => tell({ type: "printing", isOver: false }));
+  addEventListener("afterprint", () => tell({ type: "printing", isOver: true }));
+  on("print", async ({ appendix }) => {
+    const undress = await dress?.();
+    if (isOwnPage) prepare();
+    document.querySelector("plancanvas-appendix")?.remove();
+    const notes = document.createElement("plancanvas-appendix");
+    notes.append(...appendix.map((text) => element("p", {}, text)));
+    document.documentElement.append(notes);
+    print();
+    undress?.();
+  });
+  if (!isOwnPage) return;
+
+  // The browser's own Print menu gives no time to ask, so the shell is kept told.
+  let timer = 0;
+  function prepareSoon() {
+    clearTimeout(timer);
+    timer = setTimeout(() => matchMedia("print").matches || report(), SETTLE_MS);
+  }
+  for (const name of ["load", "resize", "click"]) addEventListener(name, prepareSoon, true);
+  report();
+}
+
+function report() {
+  tell({ type: "print-height", height: prepare(), width: document.body.offsetWidth });
+}

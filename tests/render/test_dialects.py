@@ -1,0 +1,99 @@
+"""Plans read as their authors, and their authors' tools, meant them."""
+
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from plancanvas.review.ticks import is_progress
+from tests.support import CORPUS, needs_corpus
+from tests.support.rendering import document_of, html_of, misplaced_runs, parsed
+
+WRITTEN = r"""3~5 7~9天 HEAD~1 ~40ms ~/bin 3~~5 __init__.py pkg/__main__.py __tests__/a.js a.__dict__ __all__
+src/_app.tsx src/*.ts *.py 匹配*.py和*.js build/**/*.map **/*.md **/dist/** a/*/b src/* *_test.go AWS_* *tmp*.log *.*
+*/* COUNT(*) "*" 2*3*4 2**8 C:\Users\sam\.cache\_tmp .\bin\.env %APPDATA%\App\_x ^\d+\.\d+$ ^[a-z]*_v\.x$ .*foo.*
+\w+\(\)"""
+TOKENS = WRITTEN.split()
+FORMATS = {
+    "{}": None,
+    "**see {} now**": "strong",
+    "~~see {} now~~": "s",
+    "_see {} now_": "em",
+    "[see {} now](/to)": "a",
+}
+
+
+@settings(max_examples=1500)
+@given(st.lists(st.tuples(st.sampled_from(TOKENS), st.sampled_from(list(FORMATS))), min_size=1, max_size=4))
+def test_a_path_glob_range_name_or_pattern_stays_whole_and_real_emphasis_stays(parts):
+    page = parsed("Use " + " and ".join(shape.format(token) for token, shape in parts) + " too.")
+    words = (f"see {token} now" if FORMATS[shape] else token for token, shape in parts)
+    assert page.text == f"Use {' and '.join(words)} too."
+    assert [tag for tag, _ in page.tags if tag not in ("p", "span")] == [
+        FORMATS[each] for _, each in parts if FORMATS[each]
+    ]
+
+
+@needs_corpus
+def test_in_real_plans_such_tokens_reach_the_page_whole():
+    token = re.compile(r"\d+~\d+|~\d+|__\w+__\.\w+|[\w/]*/\*+[/.][\w/*.]*\w|(?<![\w*])\*\.\w+|\b[A-Z]:\\[\w\\.]+")
+    count = 0
+    for plan in CORPUS.glob("[pr]*/**/*.md"):
+        text = plan.read_text()
+        page, found = parsed(text).text, token.findall(re.sub(r"\]\(\S+\)", "", text))
+        assert [each for each in set(found) if page.count(each) < found.count(each)] == [], plan
+        count += len(found)
+    assert count > 50
+
+
+def outline(text):
+    assert misplaced_runs(document_of(text)) == []
+    return re.sub(r'</?span[^>]*>| (?:data-l|tabindex|alt)="[^"]*"|<input[^>]*>', "", html_of(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "~gone~ __bold__ **docs/** ***.py** 1\\. a\\_b",
+            "<s>gone</s> <strong>bold</strong> <strong>docs/</strong> <strong>*.py</strong> 1. a_b",
+        ),
+        (
+            "**/api/users** *a*/*b* **^\\d+$**",
+            "<strong>/api/users</strong> <em>a</em>/<em>b</em> <strong>^\\d+$</strong>",
+        ),
+        ("In C:\\Program Files\\.x\\ and a*b or c*d", "In C:\\Program Files\\.x\\ and a*b or c*d"),
+        ("- [ ]* Test", '<li class="task todo"><small class="optional">optional</small> Test'),
+        ("Intro\n[Testing]\nRun it.", "Intro<br data-wrap>\n[Testing]<br data-wrap>\nRun it."),
+        ("## Back {#way}", '<h2>Back<a name="way"></a></h2>'),
+        (
+            "> [!bug]- A *b*\n> c",
+            '<details open class="alert alert-caution"><summary class="alert-title">Bug: A <em>b</em>',
+        ),
+        ("[[Old plan#Step 2|back]] [[Notes]]", '<a href="Old%20plan#Step-2">back</a> <a href="Notes">Notes</a>'),
+        ("[[bin]] [[1, 2]] [[ -f a ]] [[tool.x]]", "[[bin]] [[1, 2]] [[ -f a ]] [[tool.x]]"),
+        ("![[flow.png]]", '<img src="flow.png">flow.png'),
+        ('<img src="a.png" title="Flow">', '<img src="a.png" title="Flow">Flow'),
+        ("```md\n```sh\na\n```\n```\n# Next", "```sh\na\n```\n</code></pre></figure><h1>Next</h1>"),
+        ("```md\n```sh\na\n```\n# Next", "a\n</code></pre></figure><h1>Next</h1>"),
+        ("<done>done</done>", '<div class="label">done </div><p>done</p></section>'),
+        (
+            '<task a="b">\n  <action>\n    Retry:\n    - `x`\n  </action>\n</task>\nAfter',
+            'task a="b" </div><section class="labelled"><div class="label">action </div>'
+            "<p>Retry:</p><ul><li><code>x</code></li></ul></section></section><p>After</p>",
+        ),
+        ("<task>\n\nNever closed", "&lt;task&gt;"),
+    ],
+)
+def test_examples(text, expected):
+    assert expected in outline(text)
+
+
+def test_starting_a_task_is_progress_and_making_it_optional_is_not():
+    plan = "- [x] a\n- [-] b\n- [ ]* c\n- [ ] d\n- [/] e\n"
+    tasks = document_of(plan).tasks
+    assert [task.state for task in tasks] == ["done", "doing", "todo", "todo", "doing"]
+    edits = {("[ ] d", "[-] d"): True, ("[ ]* c", "[x]* c"): True, ("[-]", "[ ]"): False, ("[ ] d", "[ ]* d"): False}
+    for (old, new), holds in edits.items():
+        assert is_progress(plan.encode(), plan.replace(old, new).encode(), tuple(task.line for task in tasks)) == holds
