@@ -1,6 +1,6 @@
 """Measures how well comments follow their text between two revisions.
 
-    python -m contrib.evaluate_anchors FOLDER [--reverse] [--misses]
+    python -m contrib.evaluate_anchors FOLDER [--reverse] [--misses] [--language zh|ja|other]
 
 FOLDER holds one folder per pair, with before.md, after.md and expected.jsonl. Each line of the last is
 {"fate", "before": [first, last], "after": [first, last] or null}. A comment on the lines `before` is right
@@ -9,6 +9,7 @@ if it starts within `after` (or is detached, where that is null), and wrong if i
 
 import argparse
 import json
+import re
 import sys
 from collections import Counter
 from pathlib import Path
@@ -19,11 +20,21 @@ from plancanvas.planfile import plan_text
 from plancanvas.review.source import Span
 
 
-def evaluate(folder: Path, reverse: bool = False, show_misses: bool = False) -> dict[str, Counter[str]]:
+def language_of(text: str) -> str:
+    """`ja` or `zh` where more than one character in twenty is of its script."""
+    scripts = {"ja": "[\u3040-\u30ff]", "zh": "[\u4e00-\u9fff]"}
+    return next((name for name, script in scripts.items() if len(re.findall(script, text)) > len(text) / 20), "other")
+
+
+def evaluate(
+    folder: Path, reverse: bool = False, show_misses: bool = False, language: str = ""
+) -> dict[str, Counter[str]]:
     tally: dict[str, Counter[str]] = {"kept": Counter(), "other": Counter()}
     origin, target = ("after", "before") if reverse else ("before", "after")
     for expected in sorted(folder.glob("*/expected.jsonl")):
         old, new = (Segmented(plan_text((expected.parent / f"{side}.md").read_bytes())) for side in (origin, target))
+        if language not in ("", language_of(old.text)):
+            continue
         comparison = Comparison(old, new)
         for case in map(json.loads, expected.read_text().splitlines()):
             if case[origin] is None:
@@ -56,8 +67,9 @@ def main() -> int:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--reverse", action="store_true", help="carry from after.md back to before.md")
     parser.add_argument("--misses", action="store_true", help="list each case that is not right")
+    parser.add_argument("--language", choices=["zh", "ja", "other"], default="", help="only the plans in it")
     arguments = parser.parse_args()
-    tally = evaluate(arguments.folder, arguments.reverse, arguments.misses)
+    tally = evaluate(arguments.folder, arguments.reverse, arguments.misses, arguments.language)
     if not all(tally.values()):
         parser.error(f"{arguments.folder} holds no revision pairs")
     for name, counts in tally.items():

@@ -18,10 +18,14 @@ SANDBOX_REMEDY = (
 
 
 class Failure(Exception):
-    """Something the user can act on. `{cli}` and `{file}` in `next_step` are filled in by the CLI."""
+    """Something the user can act on. `{cli}` and `{file}` in `next_step` are filled in by the CLI.
 
-    def __init__(self, code: str, message: str, next_step: str = "") -> None:
+    The page words it anew, in the person's language, from the `facts`. Their `cause` tells apart those of one code.
+    """
+
+    def __init__(self, code: str, message: str, next_step: str = "", **facts: str | int | None) -> None:
         super().__init__(message)
+        self.facts = {name: str(value) for name, value in facts.items()}
         self.code = code
         self.next_step = next_step
 

@@ -26,6 +26,7 @@ def read_plan(path: str) -> bytes:
             "unsupported-type",
             f"{path} is not a Markdown, HTML or text file.",
             f"Save the plan with one of these endings: {', '.join(FORMATS)}. Or open the folder that holds it.",
+            path=path,
         )
     return read_text_file(path)
 

@@ -41,19 +41,39 @@ def read_documents(folder: str) -> dict[str, bytes]:
         if content is None:
             continue
         if _UNFIT_NAME.search(path):
-            raise Failure("bad-name", f"{folder} holds {path!a}, whose name is not one line of UTF-8.", "Rename it.")
+            raise Failure(
+                "bad-name",
+                f"{folder} holds {path!a}, whose name is not one line of UTF-8.",
+                "Rename it.",
+                path=ascii(path),
+            )
         documents[path] = content
         size += len(content)
         if len(documents) > MAX_DOCUMENTS:
-            raise Failure("too-large", f"{folder} holds more than {MAX_DOCUMENTS} documents, the limit.", _SMALLER)
+            raise Failure(
+                "too-large",
+                f"{folder} holds more than {MAX_DOCUMENTS} documents, the limit.",
+                _SMALLER,
+                cause="too-many-documents",
+                path=folder,
+                limit=MAX_DOCUMENTS,
+            )
         if size > MAX_FOLDER_BYTES:
             limit = MAX_FOLDER_BYTES // MEGABYTE
-            raise Failure("too-large", f"The documents in {folder} are over the limit of {limit} MB.", _SMALLER)
+            raise Failure(
+                "too-large",
+                f"The documents in {folder} are over the limit of {limit} MB.",
+                _SMALLER,
+                cause="file-too-large",
+                path=folder,
+                limit=limit,
+            )
     if not documents:
         raise Failure(
             "no-documents",
             f"{folder} holds no text file that is neither hidden nor ignored by git.",
             "Write the plan there, then run `{cli} open {file}`.",
+            path=folder,
         )
     return {path: documents[path] for path in sorted(documents, key=reading_place)}
 
@@ -104,7 +124,14 @@ def _listed(folder: str) -> Iterator[str]:
     try:
         for count, path in enumerate(visible_files(folder) if known is None else known, 1):
             if count > MAX_FOLDER_FILES:
-                raise Failure("too-large", f"{folder} holds more than {MAX_FOLDER_FILES:,} files, the limit.", _SMALLER)
+                raise Failure(
+                    "too-large",
+                    f"{folder} holds more than {MAX_FOLDER_FILES:,} files, the limit.",
+                    _SMALLER,
+                    cause="too-many-files",
+                    path=folder,
+                    limit=MAX_FOLDER_FILES,
+                )
             yield path
     except OSError as error:
         raise unreadable(error.filename or folder, error) from None

@@ -59,6 +59,8 @@ class Settings:
         self.port = _port()
         self.idle_ms = _idle_ms()
         self.mermaid_url = _mermaid_url()
+        # As it is given. `public_url.py` checks it.
+        self.public_url = _variable("PUBLIC_URL")[1]
 
     def path(self, *names: str) -> str:
         return os.path.join(self.state_dir, *names)

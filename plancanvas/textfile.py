@@ -24,7 +24,9 @@ def format_of(path: str) -> str:
 def read_text_file(path: str) -> bytes:
     try:
         if not stat.S_ISREG(os.stat(path).st_mode):
-            raise Failure("not-a-file", f"{path} is not a regular file.", "Give the path of a file or a folder.")
+            raise Failure(
+                "not-a-file", f"{path} is not a regular file.", "Give the path of a file or a folder.", path=path
+            )
         with open(path, "rb") as file:
             content = file.read(MAX_PLAN_BYTES + 1)
     except OSError as error:
@@ -35,13 +37,23 @@ def read_text_file(path: str) -> bytes:
 
 def unreadable(path: str, error: OSError) -> Failure:
     if isinstance(error, FileNotFoundError | NotADirectoryError):
-        return Failure("file-missing", f"{path} does not exist.", "Write the plan there, then run `{cli} open {file}`.")
-    return Failure("unreadable", f"{path} cannot be read: {error.strerror}.", "Check its permissions and try again.")
+        return Failure(
+            "file-missing", f"{path} does not exist.", "Write the plan there, then run `{cli} open {file}`.", path=path
+        )
+    return Failure(
+        "unreadable",
+        f"{path} cannot be read: {error.strerror}.",
+        "Check its permissions and try again.",
+        path=path,
+        reason=error.strerror,
+    )
 
 
 def require_text(name: str, content: bytes) -> None:
     if len(content) > MAX_PLAN_BYTES:
-        raise Failure("too-large", f"{name} is over the limit of {MAX_PLAN_BYTES // MEGABYTE} MB.", "Split the plan.")
+        limit = MAX_PLAN_BYTES // MEGABYTE
+        message = f"{name} is over the limit of {limit} MB."
+        raise Failure("too-large", message, "Split the plan.", cause="file-too-large", path=name, limit=limit)
     try:
         content.decode()
         # UTF-16 without a BOM is valid UTF-8, but for its NUL bytes.
@@ -54,4 +66,6 @@ def require_text(name: str, content: bytes) -> None:
             "not-utf8",
             f"{name} is not UTF-8 text: line {line} holds the byte 0x{content[bad]:02x}.",
             "Save it as UTF-8, then run `{cli} open {file}`.",
+            path=name,
+            line=line,
         )

@@ -32,6 +32,7 @@ _OPENING = [
     _ANY_FILE,
     _flag("--no-open", "do not launch the browser"),
     _flag("--reopen", "continue a review that has ended, even if the person ended it"),
+    _flag("--qr", "on a terminal, draw the URL on stderr for a phone"),
 ]
 
 # Name: the module and function that run it, what it does, and its arguments.
@@ -127,6 +128,7 @@ COMMANDS: dict[str, tuple[str, str, list[tuple[str, Json]]]] = {
         "Delete all that is stored of a plan's reviews.",
         [_FILE, _flag("--force", "even if feedback is undelivered")],
     ),
+    "revoke": ("commands.requests:revoke", "Replace the secret of every URL. Reviews and drafts stay.", []),
     "stop": ("commands.requests:stop", "Stop the daemon. Nothing is lost.", []),
     "server": (
         "commands.requests:server",

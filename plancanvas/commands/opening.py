@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from plancanvas.client import calls
+from plancanvas.commands import reach
 from plancanvas.commands.guidance import missing_in_words
 from plancanvas.commands.invocation import STDIN, Invocation
 from plancanvas.errors import Failure, Json
@@ -43,6 +44,7 @@ def _open(call: Invocation, overrides: Json | None) -> Json:
     # The daemon reads it too, but none should be started for a bad file.
     read_plan(call.file)
     params = {"file": call.file, "project": project_of(call), "reopen": call.arguments.get("reopen", False)}
+    params["publicUrl"] = call.settings.public_url
     result = calls.ask(call.settings, "open", params | (overrides or {}) | calls.identity())
     if result["status"] == "user-ended":
         result["next_step"] = (
@@ -50,7 +52,10 @@ def _open(call: Invocation, overrides: Json | None) -> Json:
             "Only if they ask, run `{cli} open {file} --reopen`."
         ) + f" {_FEEDBACK_WAITS}" * ("pending" in result)
         return result
-    launch_url = result.pop("launchUrl")
+    # A daemon that systemd runs may be of an earlier release.
+    launch_url, is_public = result.pop("launchUrl"), result.pop("isPublic", False)
+    if call.arguments.get("qr"):
+        reach.draw_code(result["url"], is_public)
     then = _APPROVED if result.get("approval") == "approved" else _AWAIT
     then = _FEEDBACK_WAITS if "pending" in result else then
     if launch_url is None:
@@ -60,6 +65,9 @@ def _open(call: Invocation, overrides: Json | None) -> Json:
             raise Failure("no-open", "--no-open was given")
         _launch(launch_url)
     except Failure as reason:
+        way = {} if is_public else reach.way_to(result["url"])
+        if way:
+            result["reach"], then = way, f"{reach.in_words(way)} Pass that on. {then}"
         return result | _not_opened(str(reason), f"Give the person the url, and never visit it yourself. {then}")
     return result | {"browser": "opened", "next_step": then}
 

@@ -110,6 +110,11 @@ def forget(call: Invocation) -> Json:
     return _ask(call, "forget", force=call.arguments["force"])
 
 
+def revoke(call: Invocation) -> Json:
+    revoked = calls.ask(call.settings, "revoke", {"publicUrl": call.settings.public_url})
+    return revoked | {"next_step": "Give the person this url, which leads to all reviews. No earlier one works."}
+
+
 def stop(call: Invocation) -> Json:
     if calls.ask_if_running(call.settings, "stop") is None:
         return {"status": "not running"}

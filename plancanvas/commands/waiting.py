@@ -131,12 +131,13 @@ def await_feedback(call: Invocation) -> None:
 
 def review(call: Invocation) -> Json | None:
     from plancanvas.commands.opening import open_plan
+    from plancanvas.commands.reach import tell_where
 
     _keep_time(call, has_replies=False)
     opened = open_plan(call)
     if opened["status"] != "open":
         return opened
-    progress(f"Review the plan at {opened['url']}")
+    tell_where(opened)
     _keep_time(call, has_replies=False)
     chosen = {name: opened[name] for name in ("file", "chosen")} if "chosen" in opened else {}
     if "missing" in opened:

@@ -8,12 +8,13 @@ from typing import NamedTuple, TypeVar
 
 from plancanvas.review.source import common_ends
 
-# Chinese and Japanese have no spaces, so each character counts as a word.
+# Chinese and Japanese have no spaces, so each character counts as a word. The page widens an edit to whole ones.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
 WORD = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")
 # Hiragana is mostly grammar, which any two Japanese sentences share.
 _HIRAGANA = re.compile("[\u3040-\u309f]+")
 _TOKEN = re.compile(rf"{WORD.pattern}|\n|[^\S\n]+|.")
+_BY_CHANCE = re.compile(f"[ {_UNSPACED}]")
 # The comparison is quadratic and holds the interpreter's lock throughout.
 MAX_TOKENS = 12_000
 STEM_CHARS = 5
@@ -68,8 +69,9 @@ def word_edits(old: str, new: str) -> list[Edit]:
 def token_edits(before: list[str], after: list[str]) -> list[Edit]:
     edits: list[Edit] = []
     for edit in _edits_by_lines(before, after):
-        # A lone space in common would chop one rewritten phrase into confetti.
-        if edits and before[edits[-1].old_end : edit.old_start] in ([], [" "]):
+        # A lone space or character in common would chop one rewritten phrase into confetti.
+        between = before[edits[-1].old_end : edit.old_start] if edits else []
+        if edits and len(between) < 2 and all(map(_BY_CHANCE.fullmatch, between)):
             edits[-1] = edits[-1]._replace(old_end=edit.old_end, new_end=edit.new_end)
         else:
             edits.append(edit)

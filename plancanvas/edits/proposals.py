@@ -15,7 +15,7 @@ def edit_for(plan: Document, start: int, end: int, new: str, meant: Meant) -> Ed
     made: Edit | None = edit
     if meant == "words" and part.format == "html":
         made = reworded_html(own.text, edit.start, edit.end, new)
-    elif meant == "words" and part.format != "text" and not document.notice:
+    elif meant == "words" and part.format != "text" and not document.is_unformatted:
         made = reworded(document, edit.start, edit.end, new)
     elif meant != "source" and not new.strip():
         first, first_column, last, last_column = own.span(edit.start, edit.end)

@@ -8,11 +8,12 @@ from plancanvas.client import calls
 from plancanvas.commands.applying import apply_edits
 from plancanvas.commands.invocation import Invocation
 from plancanvas.commands.opening import open_plan
+from plancanvas.commands.reach import tell_where
 from plancanvas.commands.waiting import Wait
 from plancanvas.errors import Json
 from plancanvas.files import write_atomically
 from plancanvas.lock import prepare_state_dir
-from plancanvas.output import as_json, encoded, progress, write_out
+from plancanvas.output import as_json, encoded, write_out
 from plancanvas.settings import PLAN_MODE_FOLDER, path_key
 
 _ACCEPT_EDITS = {"type": "setMode", "mode": "acceptEdits", "destination": "session"}
@@ -39,7 +40,7 @@ def _review(call: Invocation, given: Json, event: str) -> Json | None:
     write_atomically(call.file, content)
     opened = open_plan(call, {"anew": True, "reopen": True, "project": given.get("cwd")})
     _set_aside_leftovers(call, opened["revision"])
-    progress(f"Review the plan at {opened['url']}")
+    tell_where(opened)
     while True:
         wait = Wait(call)
         result = wait.result(lambda: None)

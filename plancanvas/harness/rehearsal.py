@@ -39,6 +39,8 @@ class _Rehearsal:
         self.step = ""
         self._plan = folder / "plan.md"
         scratch = {"PLANCANVAS_STATE_DIR": str(folder / "state"), "PLANCANVAS_PORT": "0"}
+        # The proxy leads to the real daemon.
+        scratch |= {"PLANCANVAS_PUBLIC_URL": "", "ECC_PLAN_CANVAS_PUBLIC_URL": ""}
         # If this process is killed, the daemon soon goes by itself.
         self._environment = os.environ | scratch | {"PLANCANVAS_IDLE_MS": "30000"}
 

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from plancanvas.harness.catalogue import shipped
+from plancanvas.public_url import public_origin
 from plancanvas.settings import DEFAULT_PORT, Settings
 
 AFTER_SETUP = "Run: plancanvas stop; systemctl --user daemon-reload; systemctl --user enable --now plancanvas.socket"
@@ -32,6 +33,7 @@ def units(command: str, environment: str, socket: str, port: int) -> dict[str, s
 
 def units_for(settings: Settings, program: str) -> dict[Path, str]:
     variables = {"STATE_DIR": settings.state_dir, "IDLE_MS": settings.idle_ms, "MERMAID_URL": settings.mermaid_url}
+    variables["PUBLIC_URL"] = public_origin(settings.public_url)
     environment = " ".join(_quoted(f"PLANCANVAS_{name}={value}") for name, value in variables.items() if value != "")
     # The port that is in use, so that open tabs and their drafts go on working.
     port = settings.port or settings.kept_port() or DEFAULT_PORT

@@ -19,7 +19,6 @@ from plancanvas.render.text import has_hidden, lines_attribute, run, stand_in, v
 _TASK = re.compile(r"\[([ xX~/-])\](\\?\*)?(?:[ \t]+|$)", re.M)
 _TASK_STATES = {" ": "todo", "x": "done", "X": "done"} | dict.fromkeys("~/-", "doing")
 _HEADING_ID = re.compile(r"(?<=\S)[ \t]+\{#([\w.:-]{1,100})\}$")
-_TASK_NAMES = {"todo": "To do", "done": "Done", "doing": "Under way", "dropped": "Cancelled"}
 _REACHING_OUT = {"html_block", "card_open", "definition", "footnote_reference_open"}
 # What Mermaid reads but does not draw.
 _UNDRAWN = re.compile(r"%%|^\s*(?:click|accTitle|accDescr)\b|opacity|display\s*:|visibility\s*:", re.M)
@@ -27,7 +26,7 @@ _UNDRAWN = re.compile(r"%%|^\s*(?:click|accTitle|accDescr)\b|opacity|display\s*:
 
 def task_box(state: str) -> str:
     checked = " checked" if state == "done" else ""
-    return f'<input type="checkbox" disabled{checked} aria-label="{_TASK_NAMES[state]}">'
+    return f'<input type="checkbox" disabled{checked}>'
 
 
 class BlockWriter:

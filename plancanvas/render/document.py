@@ -68,8 +68,8 @@ class Block(NamedTuple):
 class Document:
     source: Source
     blocks: list[Block]
-    # Why the plan is shown as raw lines, if it is.
-    notice: str = ""
+    # Shown as raw lines, since it was too slow to format.
+    is_unformatted: bool = False
     declared_title: str = ""
     # The link and footnote definitions that the blocks were rendered with.
     definitions: dict[str, Any] = field(default_factory=dict)

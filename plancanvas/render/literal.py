@@ -10,12 +10,14 @@ _WORD = re.compile(r"[!-_a-~]{2,300}")
 _SPECIAL_NAMES = {name.strip("_") for kind in (type, int, dict, Exception) for name in dir(kind) if name[:2] == "__"}
 _SPECIAL_NAMES -= {"and", "or", "new", "add", "bool", "context", "cause"}
 _SPECIAL_NAMES |= {"all", "main", "file", "version", "slots", "enter", "exit", "future", "tests", "mocks", "pycache"}
+_SPECIAL_NAMES |= {"tablename", "dirname", "proto", "DEV"}
 
 # In each, the markers of the group are text.
 _SHAPES = [
     # 3~5, HEAD~1, ~40 ms, ~/bin, ~> 1.2, 3~~5
     r"(?<!~)((?<=\w)~(?=\w)|~(?=[\d/$>=]))(?!~)",
     r"(?<=\d)(~~|\*\*?)(?=\d)",
+    r"(?<![\w*])[A-Za-z](\*\*)(?=\d)",
     # *.py, also just inside bold
     r"(?:(?<!\*)|(?<=(?<!\S)\*\*))(\*\.\*(?!\*)|\*(?=\.[A-Za-z0-9{\[]))",
     # a/*/b, a/**/b, **/*, */*, **/build/**
@@ -31,17 +33,23 @@ _SHAPES = [
     r"(?<![\w])(__[a-z]\w*?__)(?=\.[a-z]|[/(])",
     r"(?<=\w[/.])(__[a-z]\w*?__)",
     rf"(?<!\w)(__(?:{'|'.join(sorted(_SPECIAL_NAMES))})__)(?!\w)",
-    r"(?<=[A-Za-z0-9]/)(_)[A-Za-z0-9-]+[./]\w",
+    r"(?<!\w)(__[a-z]+(?:_[a-z]+)+__)(?!\w)",
+    r"(?<=[A-Za-z0-9]/)(_)[A-Za-z0-9-]+_?[./]\w",
 ]
 _SHAPED = [re.compile(shape) for shape in _SHAPES]
 # Spaces and all.
-_WINDOWS_PATH = re.compile(r"(?<![A-Za-z])[A-Za-z]:\\(?!\\)(?:[\w .()-]{0,40}[\w)]\\)*")
+_WINDOWS_PATH = re.compile(r"(?:(?<![A-Za-z])[A-Za-z]:|%\w{1,40}%)\\(?!\\)(?:[\w .()-]{0,40}[\w)]\\)*")
 # Someone who writes `\d` or `\Users` is not escaping anything in that word.
 _UNESCAPED_WORD = re.compile(
     r"(?<!\\)\\[A-Za-z]|^[\W_]*\^.+\$|^[(\"']*\^.*[\\*]|\\\..*\$|\[\^?\w-\w[^\]]*\][*+]|\.\*.*\.\*|(?<!\.)\.\.?\\[._]"
 )
 _WRAPPED = re.compile(r"[(\[\"']*(\*{1,3}|_{1,2}|~~)?")
 _PRODUCT = re.compile(r"(?<=[A-Za-z0-9)])\*(?=[A-Za-z0-9(])")
+# git:*, user.*, (a|b)*. It would end a slanted phrase just so, had one begun.
+_WILDCARD = re.compile(r"(?<=[A-Za-z0-9][:.)\]])\*(?![\w*])")
+_SLANT_BEGINS = re.compile(r"(?<![A-Za-z0-9*:.)\]/])(?:\*\*)?\*(?![\s*])")
+# handlers[name](request)
+_INDEXED_CALL = re.compile(r"(?<=[A-Za-z0-9_])\[(?=\w{1,40}\]\([\w, ]{0,80}\))")
 
 
 def literal_markers(text: str) -> frozenset[int]:
@@ -53,7 +61,10 @@ def literal_markers(text: str) -> frozenset[int]:
     products = [found.span() for found in _PRODUCT.finditer(text)]
     if products and " " in text[products[0][0] : products[-1][0]]:
         ranges += products
-    return frozenset(at for start, end in ranges for at in range(start, end) if text[at] in _MARKERS)
+    markers = {at for start, end in ranges for at in range(start, end) if text[at] in _MARKERS}
+    slants = (found.start() for found in _SLANT_BEGINS.finditer(text) if found.end() - 1 not in markers)
+    markers.update(found.start() for found in _WILDCARD.finditer(text, 0, next(slants, len(text))))
+    return frozenset(markers.union(found.start() for found in _INDEXED_CALL.finditer(text)))
 
 
 def _inside_emphasis(text: str, word: re.Match[str]) -> tuple[int, int]:

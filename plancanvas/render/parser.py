@@ -166,7 +166,7 @@ def _maths_inline(state: StateInline, silent: bool) -> bool:
 
 
 def _literal_marker(state: StateInline, silent: bool) -> bool:
-    if state.src[state.pos] not in "*_~\\" or not isinstance(state, _Inline) or state.pos not in state.literal:
+    if state.src[state.pos] not in "*_~\\[" or not isinstance(state, _Inline) or state.pos not in state.literal:
         return False
     state.pending += "" if silent else state.src[state.pos]
     state.pos += 1

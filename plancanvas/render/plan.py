@@ -21,11 +21,10 @@ def render_plan(source: Source, previous: Document | None = None, deadline: Dead
             return render_html_text(source, deadline)
         from plancanvas.render.markdown import render_markdown
 
-        can_build_on = previous and not previous.notice and previous.source.format == source.format
+        can_build_on = previous and not previous.is_unformatted and previous.source.format == source.format
         return render_markdown(source, previous if can_build_on else None, deadline)
     except (TooSlow, RecursionError):
-        notice = "This plan is too intricate to format, so its source is shown. Nothing is left out."
-        return Document(source, source_blocks(source), notice=notice)
+        return Document(source, source_blocks(source), is_unformatted=True)
 
 
 def source_blocks(source: Source, language: str = "") -> list[Block]:

@@ -18,7 +18,9 @@ def approved_start(review: Review | None) -> Start:
     if review is None or not review.has_approved or review.approval is None:
         raise Failure("unapproved", "This plan has no approval to compare with.", f"Have it reviewed, or {other_way}")
     if review.approval.start is None:
-        raise Failure("cannot-tell", "No commit was recorded with this approval.", f"Instead, {other_way}")
+        raise Failure(
+            "cannot-tell", "No commit was recorded with this approval.", f"Instead, {other_way}", cause="no-commit"
+        )
     return review.approval.start
 
 
@@ -39,9 +41,8 @@ def require_own_work(root: str, start: Start, head: str) -> None:
     if head != made[-1] and not (head and made[-1] and _tree_of(root, head) == _tree_of(root, made[-1])):
         last = next((action for _, action in reversed(steps) if action and not _OWN_COMMIT.match(action)), "")
         cause = f"git's log has `{last[:80]}`" if last else "HEAD has moved without a record in git's log"
-        raise Failure(
-            "cannot-tell", f"It cannot tell the work from other changes: since the approval, {cause}.", _USE_BASE
-        )
+        message = f"It cannot tell the work from other changes: since the approval, {cause}."
+        raise Failure("cannot-tell", message, _USE_BASE, cause="cannot-tell" if last else "head-moved", step=last[:80])
 
 
 def require_same_worktree(root: str, workplace: str) -> None:

@@ -17,7 +17,7 @@ def shown_path(root: str, path: str) -> str:
     if any(each.split("/")[0] == ".." or holds_keys(each) for each in (named, real)):
         raise _refused(path)
     if not os.path.exists(file):
-        raise Failure("not-found", f"There is no {named} in this repository.")
+        raise Failure("not-found", f"There is no {named} in this repository.", path=named)
     listed = _listed(root, real)
     if not (listed if os.path.isdir(file) else real in listed):
         raise _refused(path)
@@ -39,15 +39,20 @@ def text_of(root: str, path: str) -> str:
         with open(file, "rb") as opened:
             content = opened.read(MAX_SHOWN_BYTES + 1)
     except OSError as error:
-        raise Failure("not-found", f"{path} cannot be read: {error.strerror}.") from None
+        message = f"{path} cannot be read: {error.strerror}."
+        raise Failure("not-found", message, cause="unreadable", path=path, reason=error.strerror) from None
     if len(content) > MAX_SHOWN_BYTES:
-        raise Failure("too-large", f"{path} is over {MAX_SHOWN_BYTES // MEGABYTE} MB, so it is not shown.")
+        limit = MAX_SHOWN_BYTES // MEGABYTE
+        message = f"{path} is over {limit} MB, so it is not shown."
+        raise Failure("too-large", message, cause="file-too-large", path=path, limit=limit)
     try:
         if 0 not in content:
             return plan_text(content)
     except UnicodeDecodeError:
         pass
-    raise Failure("not-served", f"{path} is binary, or text that is not UTF-8, so it is not shown.")
+    raise Failure(
+        "not-served", f"{path} is binary, or text that is not UTF-8, so it is not shown.", cause="not-text", path=path
+    )
 
 
 def _listed(root: str, path: str) -> list[str]:
@@ -57,5 +62,5 @@ def _listed(root: str, path: str) -> list[str]:
 
 def _refused(path: str) -> Failure:
     return Failure(
-        "not-served", f"{path} is not shown: it is outside the repository, ignored by git, or may hold keys."
+        "not-served", f"{path} is not shown: it is outside the repository, ignored by git, or may hold keys.", path=path
     )

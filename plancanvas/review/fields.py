@@ -26,8 +26,8 @@ def parse_json(text: bytes | str) -> Any:
         raise Failure("bad-request", "The body is not JSON.") from None
 
 
-def refusal(where: str, reason: str) -> Failure:
-    return Failure("bad-request", f"{where}: {reason}.", "Correct it and send it again. Nothing was stored.")
+def refusal(where: str, reason: str, **facts: str) -> Failure:
+    return Failure("bad-request", f"{where}: {reason}.", "Correct it and send it again. Nothing was stored.", **facts)
 
 
 class Fields:
@@ -52,6 +52,8 @@ class Fields:
                 "too-large",
                 f"{self.where}: `{name}` is over the limit of {MAX_MESSAGE_CHARS:,} characters.",
                 "Send it in parts. Nothing was stored.",
+                cause="message-too-long",
+                limit=f"{MAX_MESSAGE_CHARS:,}",
             )
         return value
 

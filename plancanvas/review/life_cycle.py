@@ -55,5 +55,5 @@ def allows(phase: Phase, step: Step) -> bool:
 def phase_after(phase: Phase, step: Step) -> Phase:
     outcome = LIFE_CYCLE[step][phase]
     if isinstance(outcome, Refusal):
-        raise Failure(*outcome)
+        raise Failure(*outcome, cause="agent-ended" if outcome is _TOO_LATE else outcome.code)
     return outcome

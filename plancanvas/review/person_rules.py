@@ -60,14 +60,19 @@ def _require_on_disk(change: Change, approval: Verdict, revision: int) -> None:
     on_disk = change.before.on_disk
     if on_disk is None:
         raise Failure(
-            "stale", "The plan cannot be approved now: its file cannot be read.", "Approve it once it is back."
+            "stale",
+            "The plan cannot be approved now: its file cannot be read.",
+            "Approve it once it is back.",
+            cause="stale-file",
         )
     if on_disk.sha256 != approval.sha256:
         raise stale_approval(revision)
     now = dict(on_disk.assets)
     if changed := [path for path, sha256 in approval.assets if now.get(path) != sha256]:
         message = f"{changed[0]}, which the plan loads, changed after you saw it, so the plan was not approved."
-        raise Failure("stale", message, "Look at what changed, then approve again.")
+        raise Failure(
+            "stale", message, "Look at what changed, then approve again.", cause="stale-asset", path=changed[0]
+        )
 
 
 def stale_approval(revision: int) -> Failure:
@@ -75,6 +80,7 @@ def stale_approval(revision: int) -> Failure:
         "stale",
         f"The plan changed after revision {revision}, the one you read, so it was not approved.",
         "Read what changed, then approve again.",
+        revision=revision,
     )
 
 
@@ -116,5 +122,5 @@ def _completed_answer(change: Change, answer: Answer, label: str) -> Answer:
     if not set(answer.choices) <= set(question.options) or (len(answer.choices) > 1 and not question.multiple):
         raise refusal(label, "its `choices` are not ones that the question offers")
     if any(isinstance(each.content, Answer) and each.content.asked == asked.id for each in change.conversation):
-        raise refusal(label, "that question has been answered already")
+        raise refusal(label, "that question has been answered already", cause="already-answered")
     return replace(answer, asked=asked.id, question=question.text)

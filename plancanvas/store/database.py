@@ -170,6 +170,7 @@ class Database:
             "storage-failed",
             f"The database {self.path} cannot be used: {error}.",
             "Free some disk space, or check that the folder is writable, and try again.",
+            reason=str(error),
         )
 
 

@@ -43,7 +43,10 @@ def note_withdrawal(database_path: str, key: str, approval_number: int) -> None:
         write_atomically(path, str(approval_number).encode())
     except OSError as error:
         raise Failure(
-            "storage-failed", f"The verdict cannot be saved: {error.strerror}.", "Free some disk space."
+            "storage-failed",
+            f"The verdict cannot be saved: {error.strerror}.",
+            "Free some disk space.",
+            reason=error.strerror,
         ) from None
 
 

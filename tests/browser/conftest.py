@@ -35,7 +35,7 @@ class Browser:
             self.context = self._chromium.new_context(**self.options)
             self.context.set_default_timeout(PATIENCE_SECONDS * 500)
             # A pattern and not a function, or every request would wait for this process, even while it is blocked.
-            self.context.route(re.compile(r"^https?://(?!127\.0\.0\.1)"), self._refuse)
+            self.context.route(re.compile(r"^https?://(?!127\.0\.0\.1|box\.localhost:)"), self._refuse)
             self.context.on("console", lambda message: message.type == "error" and self.errors.append(message.text))
             self.context.on("weberror", lambda error: self.errors.append(str(error.error)))
         page = self.context.new_page()

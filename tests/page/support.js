@@ -55,7 +55,7 @@ export function shown(letter, fields) {
   };
 }
 
-export const ONE_FILE = { path: "", format: "markdown", offset: 0, last: 1, notice: "" };
+export const ONE_FILE = { path: "", format: "markdown", offset: 0, last: 1, isUnformatted: false };
 
 /** A connected tab that shows revision 1, the text "a". */
 export function showing(fields) {

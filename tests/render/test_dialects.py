@@ -13,7 +13,7 @@ from tests.support.rendering import document_of, html_of, misplaced_runs, parsed
 WRITTEN = r"""3~5 7~9天 HEAD~1 ~40ms ~/bin 3~~5 __init__.py pkg/__main__.py __tests__/a.js a.__dict__ __all__
 src/_app.tsx src/*.ts *.py 匹配*.py和*.js build/**/*.map **/*.md **/dist/** a/*/b src/* *_test.go AWS_* *tmp*.log *.*
 */* COUNT(*) "*" 2*3*4 2**8 C:\Users\sam\.cache\_tmp .\bin\.env %APPDATA%\App\_x ^\d+\.\d+$ ^[a-z]*_v\.x$ .*foo.*
-\w+\(\)"""
+\w+\(\) Bash(git:*) user.* x**2 (a|b)*c(d|e)* %APPDATA%\.config routes/_layout_/x __post_init__ __tablename__"""
 TOKENS = WRITTEN.split()
 FORMATS = {
     "{}": None,
@@ -64,6 +64,7 @@ def outline(text):
             "<strong>/api/users</strong> <em>a</em>/<em>b</em> <strong>^\\d+$</strong>",
         ),
         ("In C:\\Program Files\\.x\\ and a*b or c*d", "In C:\\Program Files\\.x\\ and a*b or c*d"),
+        ("Call handlers[name](req). *Note:* a[b](/c)", 'handlers[name](req). <em>Note:</em> a<a href="/c">b</a>'),
         ("- [ ]* Test", '<li class="task todo"><small class="optional">optional</small> Test'),
         ("Intro\n[Testing]\nRun it.", "Intro<br data-wrap>\n[Testing]<br data-wrap>\nRun it."),
         ("## Back {#way}", '<h2>Back<a name="way"></a></h2>'),

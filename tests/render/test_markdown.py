@@ -163,7 +163,7 @@ def test_items_rows_and_lines_of_code_know_their_lines():
 
 def test_a_plan_that_takes_too_long_is_shown_as_its_source():
     document = render_plan(Source("# Title\n\n*words*\n"), deadline=Deadline(-1))
-    assert document.notice
+    assert document.is_unformatted
     assert Parsed("".join(block.content.html for block in document.blocks)).text == "# Title\n\n*words*\n"
 
 

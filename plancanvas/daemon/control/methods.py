@@ -17,6 +17,7 @@ from plancanvas.daemon.service.questions import asked
 from plancanvas.daemon.service.service import Service
 from plancanvas.errors import Failure, Json
 from plancanvas.processes import agent_behind
+from plancanvas.public_url import public_origin
 from plancanvas.review import events
 from plancanvas.review.change import Change
 from plancanvas.review.fields import Fields
@@ -89,6 +90,7 @@ class Methods:
     async def on_open(self, params: Fields, peer: int) -> Json:
         service, file = self._service, _file(params)
         project, agent = params.name("project") or os.path.dirname(file), _agent(params, peer)
+        service.public_origin = public_origin(params.text("publicUrl")) or service.public_origin
         try:
             live = await open_review(
                 service, file, project, agent, reopen=params.flag("reopen"), anew=params.flag("anew")
@@ -102,16 +104,23 @@ class Methods:
         warning = f"{service.warning} {neighbours_warning(service.database, live.review)}".strip()
         return {
             "status": "open",
-            "url": service.origin + service.canvas_path(key),
+            "url": service.persons_origin + service.canvas_path(key),
             "key": key,
             "file": file,
             "revision": live.review.revision,
             "sha256": live.review.sha256,
             "files": reports.files(live, live.review.revision),
             "approval": live.standing.approval,
-            "launchUrl": ticket and f"{service.origin}/canvas/{key}#ticket={ticket}",
+            "launchUrl": ticket and f"{service.persons_origin}/canvas/{key}#ticket={ticket}",
+            "isPublic": bool(service.public_origin),
             **_pending(live),
         } | ({"warning": warning} if warning else {})
+
+    async def on_revoke(self, params: Fields, peer: int) -> Json:
+        service = self._service
+        service.public_origin = public_origin(params.text("publicUrl")) or service.public_origin
+        service.revoke()
+        return {"status": "revoked", "url": service.inbox_url}
 
     async def on_missing(self, params: Fields, peer: int) -> Json:
         """For `open`, which does not wait long for it."""

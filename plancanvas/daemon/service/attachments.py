@@ -20,21 +20,28 @@ class Attachments:
     def add(self, key: str, image: bytes) -> str:
         kind = next((kind for kind, signature in _SIGNATURES.items() if re.match(signature, image, re.S)), None)
         if kind is None:
-            raise Failure("bad-request", "That is not a PNG, JPEG or WebP image.", "Attach one of those.")
+            raise Failure(
+                "bad-request", "That is not a PNG, JPEG or WebP image.", "Attach one of those.", cause="not-an-image"
+            )
         name = f"{hashlib.sha256(image).hexdigest()[:16]}.{kind}"
         try:
             os.makedirs(os.path.join(self._folder, key), exist_ok=True)
             write_atomically(os.path.join(self._folder, key, name), image)
         except OSError as error:
             raise Failure(
-                "storage-failed", f"The image cannot be saved: {error.strerror}.", "Free some disk space."
+                "storage-failed",
+                f"The image cannot be saved: {error.strerror}.",
+                "Free some disk space.",
+                reason=error.strerror,
             ) from None
         return name
 
     def describe(self, key: str, name: str) -> Attachment:
         found, path = _NAME.fullmatch(name), os.path.join(self._folder, key, name)
         if not found or not os.path.isfile(path):
-            raise Failure("bad-request", "An attached image is no longer there.", "Attach it again.")
+            raise Failure(
+                "bad-request", "An attached image is no longer there.", "Attach it again.", cause="image-gone"
+            )
         return Attachment(name, path, f"image/{found[1]}")
 
     def delete_all(self, key: str) -> None:

@@ -80,7 +80,7 @@ async def rendered(live: LiveReview, result: Edited, revision: int) -> "Document
 def require_as_previewed(result: Edited, sha256: str) -> None:
     if result.troubles or result.snapshot.sha256 != sha256:
         message = "With your edits, the plan would not be what the page showed, so it was not approved."
-        raise Failure("stale", message, "Look at your edits, then approve again.")
+        raise Failure("stale", message, "Look at your edits, then approve again.", cause="stale-edits")
 
 
 def _edit_of(comment: Comment, source: Source) -> Edit:

@@ -68,6 +68,12 @@ async def audit(live: LiveReview) -> Json:
     return await asyncio.to_thread(lambda: auditing.audit(mentions, around, WorkingTree(root), start, own))
 
 
+async def other_worktrees(live: LiveReview) -> list[str]:
+    from plancanvas.repo import line_of_work
+
+    return await asyncio.to_thread(line_of_work.other_worktrees, root_of(live))
+
+
 async def _mentions(live: LiveReview, revision: int) -> list["Mention"]:
     from plancanvas.repo.mentions import mentions_in
 

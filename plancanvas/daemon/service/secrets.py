@@ -28,6 +28,15 @@ class Secrets:
         if not os.path.exists(self._path):
             write_atomically(self._path, self._master)
 
+    def replace(self) -> None:
+        master = os.urandom(_MASTER_BYTES)
+        try:
+            write_atomically(self._path, master)
+        except OSError as error:
+            message = f"The old URLs still work, since {self._path} cannot be written: {error.strerror}."
+            raise Failure("storage-failed", message, "Free some disk space, and try again.") from None
+        self._master, self._tickets = master, {}
+
     def reviewer(self, key: str) -> str:
         return self._derive(f"reviewer {key}")
 

@@ -15,6 +15,7 @@ from plancanvas.daemon.service.overview import Overview
 from plancanvas.daemon.service.secrets import Secrets
 from plancanvas.daemon.service.tasks import Tasks
 from plancanvas.errors import Failure
+from plancanvas.public_url import public_origin
 from plancanvas.review.events import Forgotten, Moved
 from plancanvas.review.model import Review
 from plancanvas.review.standing import Standing
@@ -38,6 +39,10 @@ class Service:
         self.database = database
         self.secrets = secrets
         self.origin = origin
+        # The last that an `open` has named, since the command that started the daemon may not have known it.
+        self.public_origin = public_origin(settings.public_url)
+        # How to close each page's connection.
+        self.connections: set[Callable[[], None]] = set()
         self.attachments = Attachments(settings.path("files"))
         self.tasks = Tasks()
         self.inboxes: set[Callable[[], None]] = set()
@@ -51,8 +56,12 @@ class Service:
         )
 
     @property
+    def persons_origin(self) -> str:
+        return self.public_origin or self.origin
+
+    @property
     def inbox_url(self) -> str:
-        return f"{self.origin}/#token={self.secrets.inbox()}"
+        return f"{self.persons_origin}/#token={self.secrets.inbox()}"
 
     @property
     def is_busy(self) -> bool:
@@ -94,6 +103,11 @@ class Service:
             shutil.rmtree(os.path.dirname(live.file.path), ignore_errors=True)
         live.agent_side.dismiss(Outcome.MISSING)
         self._let_go(live)
+
+    def revoke(self) -> None:
+        self.secrets.replace()
+        for shut_out in list(self.connections):
+            shut_out()
 
     def release_waiters(self, will_return: bool) -> None:
         for live in self.in_use.values():

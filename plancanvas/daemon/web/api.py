@@ -50,6 +50,8 @@ class Upload(Handler):
             self._chunks.append(chunk)
 
     def body(self) -> bytes:
+        # Again, since the secret may have been revoked while the body was on its way.
+        self.review_for_reviewer(self.path_args[0])
         if self._size > self.limit:
             raise self._too_large()
         return b"".join(self._chunks)

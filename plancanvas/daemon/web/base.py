@@ -44,16 +44,31 @@ class Handler(web.RequestHandler):
 
     def prepare(self) -> None:
         # By name and not by port, since `ssh -L` may bring the page to any local port.
-        if not is_loopback(self.request.host_name.strip("[]")):
-            raise Failure("forbidden", "plancanvas answers only to a loopback name, such as 127.0.0.1.")
+        if not (self._is_by_public_name or is_loopback(self.request.host_name.strip("[]"))):
+            raise Failure(
+                "forbidden",
+                "plancanvas answers only to a loopback name, such as 127.0.0.1, or at PLANCANVAS_PUBLIC_URL.",
+            )
         origin = self.request.headers.get("Origin")
-        if origin not in (None, f"http://{self.request.host}") and not (origin == "null" and self.open_to_frames):
+        if origin not in (None, *self._own_origins) and not (origin == "null" and self.open_to_frames):
             raise Failure("forbidden", "Requests from other sites are refused.")
+
+    @property
+    def _is_by_public_name(self) -> bool:
+        scheme, _, host = self.service.public_origin.partition("://")
+        return bool(host) and self.request.host.lower().removesuffix(":443" if scheme == "https" else ":80") == host
+
+    @property
+    def _own_origins(self) -> list[str]:
+        """Where the browser may take itself to be. Some proxies put the daemon's own address in Host."""
+        direct = [] if self._is_by_public_name else [f"http://{self.request.host}"]
+        return [*direct, *filter(None, [self.service.public_origin])]
 
     def own_source(self, scheme: str, path: str = "") -> str:
         """This server in a Content-Security-Policy, by the name and port that the browser used."""
-        host = self.request.host
-        return f"{scheme}://{host}{path}" if _NAMEABLE_HOST.fullmatch(host) else "'self'"
+        if not (self._is_by_public_name or _NAMEABLE_HOST.fullmatch(self.request.host)):
+            return "'self'"
+        return " ".join(scheme + origin.removeprefix("http") + path for origin in self._own_origins)
 
     def review_for_reviewer(self, key: str, token: str | None = None) -> LiveReview:
         if token is None:
@@ -80,9 +95,8 @@ class Handler(web.RequestHandler):
             self.set_header("Content-Type", "text/plain; charset=utf-8")
             self.finish(f"plancanvas cannot show this. {error}")
             return
-        self.finish(
-            error.to_json() | {"next_step": error.next_step.replace("{cli}", "plancanvas").replace("{file}", "FILE")}
-        )
+        next_step = error.next_step.replace("{cli}", "plancanvas").replace("{file}", "FILE")
+        self.finish(error.to_json() | {"next_step": next_step, "facts": error.facts})
 
     def log_exception(
         self, typ: type[BaseException] | None, value: BaseException | None, tb: TracebackType | None

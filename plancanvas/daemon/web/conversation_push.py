@@ -51,7 +51,7 @@ def review_state(service: Service, live: LiveReview) -> wire.Review:
         canWrite=allows(standing.phase, Step.PERSON_WRITES),
         canApprove=allows(standing.phase, Step.PERSON_APPROVES),
         canWithdraw=standing.receipt is not None and allows(standing.phase, Step.PERSON_WITHDRAWS),
-        problem=wire.Problem(code=problem.code, error=str(problem)) if problem else None,
+        problem=wire.trouble(problem) if problem else None,
         folderUrl=f"/plan/{live.key}/{service.secrets.reader(live.key)}/",
         pageName=quote(name, safe=""),
         opened=sorted(review.opened),

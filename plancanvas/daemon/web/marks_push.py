@@ -61,7 +61,7 @@ def documents_of(plan: Document) -> list[wire.PlanDocument]:
             format=formats.get(part.format, "markdown"),
             offset=part.offset,
             last=part.last,
-            notice=plan.member(part).notice,
+            isUnformatted=plan.member(part).is_unformatted,
         )
         for part in plan.source.parts
     ]

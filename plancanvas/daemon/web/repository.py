@@ -34,16 +34,18 @@ class Code(Handler):
         try:
             self.write(dict(await asyncio.to_thread(_code, repository.root_of(live), path, line)))
         except Failure as failure:
-            self.write(dict(wire.Code(path=path, error=str(failure))))
+            self.write(dict(wire.Code(path=path, error=wire.trouble(failure))))
 
 
 class Audit(Handler):
     async def post(self, key: str) -> None:
         live = self.review_for_reviewer(key)
         try:
-            self.write(await repository.audit(live))
+            audit = await repository.audit(live)
+            others = await repository.other_worktrees(live) if "note" in audit else []
+            self.write(audit | {"otherWorktrees": others})
         except Failure as failure:
-            self.write(dict(wire.Audit(planned=[], unplanned=[], untouched=[], error=str(failure))))
+            self.write(dict(wire.Audit(planned=[], unplanned=[], untouched=[], error=wire.trouble(failure))))
 
 
 def _shown(reference: "Reference", document: str | None) -> wire.Reference:

@@ -19,19 +19,29 @@ _CLOSE_CODES = {"unauthorized": 4401, "not-opened": 4404}
 
 
 class Socket(Handler, websocket.WebSocketHandler):
+    _is_shut_out = False
     _admitted = False
+
+    def check_origin(self, origin: str) -> bool:
+        """`prepare` has done so. Tornado's own check knows nothing of a proxy."""
+        return True
 
     def open(self, *args: str, **kwargs: str) -> None:
         self.set_nodelay(True)
         self._patience = asyncio.get_running_loop().call_later(_SECRET_SECONDS, self.close)
 
     async def on_message(self, message: str | bytes) -> None:
+        if self._is_shut_out:
+            return
         try:
             request = Fields(parse_json(message), "The message")
             if not self._admitted:
                 self.admit(request.text("token"))
                 self._admitted = True
                 self._patience.cancel()
+                self.service.connections.add(self._shut_out)
+            if request.text("type") == "ping":
+                await self.push(wire.PongPush(type="pong"))
             await self.receive(request)
         except Failure as failure:
             await self.push(error_push(failure))
@@ -39,9 +49,16 @@ class Socket(Handler, websocket.WebSocketHandler):
                 self.close(_CLOSE_CODES.get(failure.code, 4400))
 
     def on_close(self) -> None:
-        if self._admitted:
+        if self._admitted and not self._is_shut_out:
+            self.service.connections.discard(self._shut_out)
             self.leave()
             self.settings["touch"]()
+
+    def _shut_out(self) -> None:
+        """At once: the other side need not answer a close."""
+        self.on_close()
+        self._is_shut_out = True
+        self.close(_CLOSE_CODES["unauthorized"])
 
     async def push(self, message: wire.Push) -> None:
         """Returns once it is written, so a stalled page gets fewer updates rather than a growing buffer."""

@@ -209,4 +209,4 @@ class Tab:
 
 
 def error_push(failure: Failure) -> wire.ErrorPush:
-    return wire.ErrorPush(type="error", code=failure.code, error=str(failure))
+    return wire.ErrorPush(type="error", **wire.trouble(failure))

@@ -3,6 +3,7 @@
 from typing import Literal, NotRequired, TypedDict
 
 from plancanvas.compare.changes import Change
+from plancanvas.errors import Failure
 from plancanvas.review.anchors import AnchorJson
 from plancanvas.review.messages import Kind, ShownState
 from plancanvas.review.outcomes import TextFate
@@ -21,11 +22,16 @@ class Approval(TypedDict):
     awaitsEdits: NotRequired[bool]
 
 
-class Problem(TypedDict):
-    """Why the plan on disk cannot be shown."""
+class Trouble(TypedDict):
+    """A failure. `error` is English, and the page makes its own sentence of the `facts`."""
 
     code: str
     error: str
+    facts: dict[str, str]
+
+
+def trouble(failure: Failure) -> Trouble:
+    return Trouble(code=failure.code, error=str(failure), facts=failure.facts)
 
 
 class Review(TypedDict):
@@ -52,7 +58,8 @@ class Review(TypedDict):
     canWrite: bool
     canApprove: bool
     canWithdraw: bool
-    problem: Problem | None
+    # Why the plan on disk cannot be shown.
+    problem: Trouble | None
     folderUrl: str
     pageName: str
     opened: list[str]
@@ -125,8 +132,8 @@ class PlanDocument(TypedDict):
     format: Literal["markdown", "html", "text"]
     offset: int
     last: int
-    # Why it is shown as raw lines, if that is not what it is.
-    notice: str
+    # Whether it is shown as raw lines, since it was too slow to format.
+    isUnformatted: bool
 
 
 class PlanPush(TypedDict):
@@ -250,7 +257,7 @@ class Code(TypedDict):
     lines: NotRequired[list[list[tuple[str, str]]]]
     html: NotRequired[str]
     entries: NotRequired[list[str]]
-    error: NotRequired[str]
+    error: NotRequired[Trouble]
 
 
 class Touched(TypedDict):
@@ -268,18 +275,21 @@ class Audit(TypedDict):
     planned: list[Touched]
     unplanned: list[Touched]
     untouched: list[Touched]
-    note: NotRequired[str]
-    error: NotRequired[str]
+    # Where the work may have been done, if nothing has changed here.
+    otherWorktrees: NotRequired[list[str]]
+    error: NotRequired[Trouble]
 
 
 class GonePush(TypedDict):
     type: Literal["gone"]
 
 
-class ErrorPush(TypedDict):
+class PongPush(TypedDict):
+    type: Literal["pong"]
+
+
+class ErrorPush(Trouble):
     type: Literal["error"]
-    code: str
-    error: str
 
 
 class InboxEntry(TypedDict):
@@ -303,4 +313,4 @@ class InboxPush(TypedDict):
     reviews: list[InboxEntry]
 
 
-Push = StatePush | PlanPush | MarksPush | RoundPush | GonePush | ErrorPush | InboxPush
+Push = StatePush | PlanPush | MarksPush | RoundPush | GonePush | PongPush | ErrorPush | InboxPush

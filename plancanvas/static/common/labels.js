@@ -2,8 +2,10 @@
 
 /** @import { TextKey } from "./text.js" */
 
+import { LANGUAGE } from "./language.js";
 import { t } from "./text.js";
 
+document.documentElement.lang = LANGUAGE;
 for (const labelled of document.querySelectorAll("[data-text]")) {
   labelled.prepend(t(/** @type {TextKey} */ (labelled.getAttribute("data-text"))));
 }

@@ -6,6 +6,7 @@
 const REFUSALS = { 4401: "wrong-link", 4404: "gone" };
 const FIRST_RETRY_MS = 100;
 const LONGEST_RETRY_MS = 1000;
+const ANSWER_MS = 3000;
 // A daemon with a new database may answer before the `open` that started it has brought the review back.
 const TRIES_WHEN_GONE = 10;
 
@@ -22,12 +23,14 @@ export function keepConnected(path, { greeting, receive, changed }) {
   let socket;
   let delay = FIRST_RETRY_MS;
   let triesLeft = 0;
+  let silence = 0;
 
   function connect() {
-    const opened = new WebSocket(`ws://${location.host}${path}`);
+    const opened = new WebSocket(`${location.origin.replace("http", "ws")}${path}`);
     socket = opened;
     opened.onopen = () => opened.send(JSON.stringify(greeting()));
     opened.onmessage = (event) => {
+      clearTimeout(silence);
       const message = JSON.parse(event.data);
       if (message.type !== "error") {
         delay = FIRST_RETRY_MS;
@@ -36,22 +39,44 @@ export function keepConnected(path, { greeting, receive, changed }) {
       }
       receive(message);
     };
-    opened.onclose = ({ code }) => {
-      const connection = REFUSALS[code] ?? "lost";
-      changed(connection);
-      if (connection === "gone") triesLeft -= 1;
-      if (connection === "lost" || (connection === "gone" && triesLeft > 0)) retryLater();
-    };
+    opened.onclose = ({ code }) => giveUp(REFUSALS[code] ?? "lost");
+  }
+
+  /** @param {Connection} connection */
+  function giveUp(connection) {
+    clearTimeout(silence);
+    if (socket) socket.onopen = socket.onmessage = socket.onclose = null;
+    socket?.close();
+    socket = undefined;
+    changed(connection);
+    if (connection === "gone") triesLeft -= 1;
+    if (connection === "lost" || (connection === "gone" && triesLeft > 0)) retryLater();
   }
 
   function retryLater() {
     // Browsers slow down a WebSocket that keeps failing, by up to a minute. They do not slow down a fetch.
-    setTimeout(() => fetch("/health").then(connect, retryLater), delay);
+    const check = () => fetch("/health", { signal: AbortSignal.timeout(ANSWER_MS) });
+    // A proxy answers 502 for a daemon that is away.
+    setTimeout(() => check().then(({ status }) => (status < 500 ? connect() : retryLater()), retryLater), delay);
     delay = Math.min(delay * 2, LONGEST_RETRY_MS);
   }
 
-  connect();
-  return (message) => {
+  /** @param {object} message */
+  function send(message) {
     if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
-  };
+  }
+
+  /** After a phone has slept or changed networks, a socket can look open and lead nowhere. */
+  function probe() {
+    clearTimeout(silence);
+    if (!socket || document.hidden) return;
+    send({ type: "ping" });
+    silence = setTimeout(() => giveUp("lost"), ANSWER_MS);
+  }
+
+  document.addEventListener("visibilitychange", probe);
+  addEventListener("online", probe);
+  addEventListener("pageshow", ({ persisted }) => persisted && probe());
+  connect();
+  return send;
 }

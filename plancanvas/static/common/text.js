@@ -1,11 +1,30 @@
 /** The one way to text for people. Keys are written out at each call, so that a test can find them all. */
 
-import { ENGLISH } from "./english.js";
+import { LANGUAGE, LOCALE } from "./language.js";
+import { TABLES } from "./languages.js";
+import { lazily } from "./lazily.js";
 
-/** @typedef {keyof typeof ENGLISH} TextKey */
+/** @typedef {keyof typeof import("./languages/en.js").default} TextKey */
 /** @typedef {{other: string} & Partial<Record<Intl.LDMLPluralRule, string>>} PluralForms */
 
-const PLURALS = new Intl.PluralRules("en");
+/** @typedef {Record<TextKey, string | PluralForms>} Table */
+
+const TABLE = /** @type {Table} */ (TABLES[LANGUAGE]);
+const plurals = lazily(() => new Intl.PluralRules(LANGUAGE));
+
+/**
+ * @param {string | PluralForms} entry
+ * @param {unknown} count
+ */
+function patternOf(entry, count) {
+  if (typeof entry === "string") return entry;
+  return entry[plurals().select(Number(count))] ?? entry.other;
+}
+
+/** @param {string[]} items */
+export function listOf(items) {
+  return items.join(t("list.separator"));
+}
 
 /**
  * @param {TextKey} key
@@ -23,9 +42,10 @@ export function t(key, values = {}) {
  * @returns {(string | Value)[]}
  */
 export function tParts(key, values) {
-  /** @type {string | PluralForms} */
-  const entry = ENGLISH[key];
-  const pattern = typeof entry === "string" ? entry : (entry[PLURALS.select(Number(values.count))] ?? entry.other);
+  const { count } = values;
+  /** @type {Record<string, string | Value>} */
+  const shown = typeof count === "number" && count > 999 ? { ...values, count: count.toLocaleString(LOCALE) } : values;
   // Splitting on a group leaves the names at the odd places.
-  return pattern.split(/\{(\w+)\}/).map((piece, index) => (index % 2 ? (values[piece] ?? `{${piece}}`) : piece));
+  const pieces = patternOf(TABLE[key], count).split(/\{(\w+)\}/);
+  return pieces.map((piece, index) => (index % 2 ? (shown[piece] ?? `{${piece}}`) : piece));
 }

@@ -10,10 +10,11 @@
  */
 
 /**
- * Why the plan on disk cannot be shown.
- * @typedef {object} Problem
+ * A failure. `error` is English, and the page makes its own sentence of the `facts`.
+ * @typedef {object} Trouble
  * @property {string} code
  * @property {string} error
+ * @property {Record<string, string>} facts
  */
 
 /**
@@ -40,7 +41,7 @@
  * @property {boolean} canWrite
  * @property {boolean} canApprove
  * @property {boolean} canWithdraw
- * @property {Problem | null} problem
+ * @property {Trouble | null} problem
  * @property {string} folderUrl
  * @property {string} pageName
  * @property {Array<string>} opened
@@ -137,7 +138,7 @@
  * @property {"markdown" | "html" | "text"} format
  * @property {number} offset
  * @property {number} last
- * @property {string} notice
+ * @property {boolean} isUnformatted
  */
 
 /**
@@ -253,10 +254,16 @@
  */
 
 /**
+ * @typedef {object} PongPush
+ * @property {"pong"} type
+ */
+
+/**
  * @typedef {object} ErrorPush
- * @property {"error"} type
  * @property {string} code
  * @property {string} error
+ * @property {Record<string, string>} facts
+ * @property {"error"} type
  */
 
 /**
@@ -282,7 +289,7 @@
  * @property {Array<InboxEntry>} reviews
  */
 
-/** @typedef {StatePush | PlanPush | MarksPush | RoundPush | GonePush | ErrorPush | InboxPush} Push */
+/** @typedef {StatePush | PlanPush | MarksPush | RoundPush | GonePush | PongPush | ErrorPush | InboxPush} Push */
 
 /**
  * `lines` are in the new revision and `was` in the old. Removed text stood `after` a line of the new.
@@ -337,7 +344,7 @@
  * @property {Array<Array<[string, string]>>} [lines]
  * @property {string} [html]
  * @property {Array<string>} [entries]
- * @property {string} [error]
+ * @property {Trouble} [error]
  */
 
 /**
@@ -356,8 +363,8 @@
  * @property {Array<Touched>} planned
  * @property {Array<Touched>} unplanned
  * @property {Array<Touched>} untouched
- * @property {string} [note]
- * @property {string} [error]
+ * @property {Array<string>} [otherWorktrees]
+ * @property {Trouble} [error]
  */
 
 /**

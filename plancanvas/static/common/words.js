@@ -1,25 +1,25 @@
 /** Small things to do with text. */
 
+import { LOCALE } from "./language.js";
+import { lazily } from "./lazily.js";
+
 /** @param {string | undefined} sha256 */
 export function shortHash(sha256) {
   return sha256?.slice(0, 7) ?? "";
 }
 
 // Making one is slow, and a list may have thousands of times.
-const TIME = new Intl.DateTimeFormat(undefined, { hour: "numeric", minute: "2-digit" });
-const DAY_AND_TIME = new Intl.DateTimeFormat(undefined, {
-  month: "short",
-  day: "numeric",
-  hour: "numeric",
-  minute: "2-digit",
-});
+const time = lazily(() => new Intl.DateTimeFormat(LOCALE, { hour: "numeric", minute: "2-digit" }));
+const dayAndTime = lazily(
+  () => new Intl.DateTimeFormat(LOCALE, { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" }),
+);
 
 /** @param {string} stamp */
 export function shortTime(stamp) {
   const date = new Date(stamp);
   if (Number.isNaN(date.getTime())) return "";
   const isToday = date.toDateString() === new Date().toDateString();
-  return (isToday ? TIME : DAY_AND_TIME).format(date);
+  return (isToday ? time() : dayAndTime()).format(date);
 }
 
 /**

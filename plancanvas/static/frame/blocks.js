@@ -3,6 +3,7 @@
 /** @import { Plan } from "../common/types.js" */
 
 import { arrange, byId } from "../common/dom.js";
+import { putOwnWords } from "./own-words.js";
 import { holdPictures } from "./pictures.js";
 import { firstReached } from "./surface.js";
 
@@ -76,6 +77,7 @@ export function parseBlock(html, first) {
   // Raw HTML may close the block early.
   root.append(...rest);
   holdPictures(root);
+  putOwnWords(root);
   firstLines.set(root, first);
   return root;
 }

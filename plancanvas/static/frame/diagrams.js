@@ -10,6 +10,8 @@ import { makeLegible } from "./diagram-contrast.js";
 import { indexParts, partsIn, partsOf } from "./diagram-parts.js";
 import { createViewer } from "./diagram-viewer.js";
 
+const SERIES = ["#8f94f2", "#f2b36b", "#6fc795", "#ee8c94", "#6cc3e0", "#c79be8", "#d9cf6a", "#e59ac6"];
+
 /**
  * @typedef {object} Mermaid
  * @property {(config: object) => void} initialize
@@ -172,8 +174,15 @@ function configuration(scheme) {
     panel: ["tertiaryColor", "clusterBkg"],
     "line-strong": ["clusterBorder", "actorLineColor", "noteBorderColor", "labelBoxBorderColor", "gridColor"],
     "warn-soft": ["noteBkgColor"],
+    "bad-soft": ["critBkgColor"],
+    bad: ["critBorderColor"],
   };
   const colours = Object.entries(tokens).flatMap(([token, names]) => names.map((name) => [name, colour(token)]));
+  // Mermaid would make these of our pale fills, which cannot be told apart. In the dark it darkens a branch's.
+  const series = SERIES.flatMap((fill, index) => [
+    [`pie${index + 1}`, fill],
+    [`cScale${index}`, scheme === "dark" ? fill : undefined],
+  ]);
   const { fontFamily } = getComputedStyle(document.body);
   return {
     startOnLoad: false,
@@ -182,7 +191,14 @@ function configuration(scheme) {
     // A diagram's own settings could otherwise hide its text.
     secure: ["secure", "securityLevel", "startOnLoad", "maxTextSize", "suppressErrorRendering", "maxEdges", "themeCSS"],
     theme: "base",
+    // Wide enough for the dates on its axis, and with text that can be read once it is shrunk to the column.
+    gantt: { useWidth: 1000, fontSize: 17, sectionFontSize: 17, barHeight: 28, leftPadding: 120 },
     fontFamily,
-    themeVariables: { ...Object.fromEntries(colours), darkMode: scheme === "dark", fontFamily, fontSize: "14px" },
+    themeVariables: {
+      ...Object.fromEntries([...colours, ...series.filter(([, fill]) => fill)]),
+      darkMode: scheme === "dark",
+      fontFamily,
+      fontSize: "14px",
+    },
   };
 }

@@ -2,12 +2,14 @@
 
 /** @import { Plan } from "../common/types.js" */
 
+import { hanLanguageOf } from "../common/unspaced.js";
 import { startAnnotation } from "./annotation.js";
 import { greetShell, on, showPlansWith, tell } from "./channel.js";
 import { pageSurface } from "./page-surface.js";
 import { watchPictures } from "./pictures.js";
 import { startPrinting } from "./printing.js";
 import { scrollToLine } from "./scrolling.js";
+import { textOf } from "./surface.js";
 
 const REDRAW_MS = 100;
 
@@ -22,6 +24,8 @@ function startLayer() {
     const { scroll } = message;
     if (!plan) watchPictures(() => message.document.path);
     plan = message.plan;
+    const language = !document.documentElement.lang && hanLanguageOf(textOf(document.body ?? document.head));
+    if (language) document.documentElement.lang = language;
     if (scroll?.y) scrollTo({ top: scroll.y, behavior: "instant" });
     else if (scroll && scroll.line > message.document.offset + 1) scrollToLine(surface, scroll.line);
     return servedHash;

@@ -1,6 +1,7 @@
 /** The layer that marks are drawn on. It is a shadow tree outside the body, so no plan's styles reach it. */
 
 import { element, oncePerFrame } from "../common/dom.js";
+import { LANGUAGE } from "../common/language.js";
 import { t } from "../common/text.js";
 
 /** @typedef {ReturnType<typeof startOverlay>} Overlay */
@@ -13,7 +14,7 @@ function stylesheet(name) {
 export function startOverlay() {
   const host = document.createElement("plancanvas-marks");
   const root = host.attachShadow({ mode: "open" });
-  const layer = element("nav", { "aria-label": t("plan.marks"), hidden: true });
+  const layer = element("nav", { "aria-label": t("plan.marks"), lang: LANGUAGE, hidden: true });
   /** @type {(() => void)[]} */
   const painters = [];
   const repaint = oncePerFrame(() => {

@@ -7,16 +7,19 @@ const MARK = "data-plancanvas-print";
 const NEVER_SHOWN =
   "script, style, template, link, meta, noscript, datalist, option, source, defs, svg *, .added-by-us";
 const SETTLE_MS = 300;
+// Between the usual margins of A4, with some to spare.
+const PAPER_PIXELS = 640;
 
 /** @param {Element} each */
 function treatmentOf(each) {
   const style = getComputedStyle(each);
   if (style.display === "none") return each.textContent.trim() && !each.matches(NEVER_SHOWN) ? "show" : "";
-  if (!(each instanceof HTMLElement) || each.matches("textarea, select")) return "";
+  if (!(each instanceof HTMLElement) || each.matches("select")) return "";
   const isCut = style.overflow !== "visible" && each.scrollHeight > each.clientHeight + 1 && each.clientHeight > 1;
   const fillsWindow =
     Math.abs(each.offsetHeight - innerHeight) < 2 || Number.parseFloat(style.minHeight) >= innerHeight;
   if (isCut || fillsWindow) return "unroll";
+  if (style.position === "fixed") return "unfix";
   return style.overflowX !== "visible" && each.scrollWidth > each.clientWidth + 1 && each.clientWidth > 1 ? "wrap" : "";
 }
 
@@ -42,6 +45,15 @@ function roomFor(unshown) {
   return 40 * (1 + unshown.querySelectorAll("*").length) + unshown.textContent.length / 2 + 300 * media;
 }
 
+/** A formula cannot wrap. */
+function fitFormulas() {
+  for (const formula of document.querySelectorAll("#plan math")) {
+    const width = Math.max(formula.scrollWidth, formula.closest(".formula")?.scrollWidth ?? 0);
+    const fit = width > PAPER_PIXELS ? PAPER_PIXELS / width : 1;
+    if (formula instanceof MathMLElement) formula.style.setProperty("--to-fit", String(fit));
+  }
+}
+
 /**
  * @param {boolean} isOwnPage Our own page has its print styles, and needs no preparing.
  * @param {() => Promise<() => void>} [dress] Gets the page ready, and returns how to undo that.
@@ -53,6 +65,7 @@ export function startPrinting(isOwnPage, dress) {
   on("print", async ({ appendix }) => {
     const undress = await dress?.();
     if (isOwnPage) prepare();
+    else fitFormulas();
     document.querySelector("plancanvas-appendix")?.remove();
     const notes = document.createElement("plancanvas-appendix");
     notes.append(...appendix.map((text) => element("p", {}, text)));

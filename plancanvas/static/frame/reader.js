@@ -5,7 +5,9 @@
 /** @import { Blocks } from "./blocks.js" */
 
 import { button, element } from "../common/dom.js";
+import { LANGUAGE } from "../common/language.js";
 import { t } from "../common/text.js";
+import { languageOfLines } from "../common/unspaced.js";
 import { startAnnotation } from "./annotation.js";
 import { blockSurface } from "./block-surface.js";
 import { createBlocks, linesOf, main } from "./blocks.js";
@@ -30,7 +32,7 @@ function addCopyButton(figure) {
       copy.textContent = t("plan.copied");
       setTimeout(() => copy.replaceChildren(t("plan.copy")), COPIED_MS);
     },
-    { class: "quiet copy added-by-us" },
+    { class: "quiet copy added-by-us", lang: LANGUAGE },
   );
   figure.append(copy);
 }
@@ -59,15 +61,6 @@ function numberSourceLines(plan, blocks, offset) {
   }
 }
 
-/** One Han character is drawn differently in each language, so the browser must be told which. */
-function languageOf(/** @type {string} */ sample) {
-  /** @param {RegExp} script */
-  const isIn = (script) => (sample.match(script)?.length ?? 0) > sample.length / 50;
-  if (isIn(/[\p{sc=Hiragana}\p{sc=Katakana}]/gu)) return "ja";
-  if (isIn(/\p{sc=Hangul}/gu)) return "ko";
-  return isIn(/\p{sc=Han}/gu) ? "zh" : "en";
-}
-
 function startReader() {
   /** @type {Plan | null} */
   let plan = null;
@@ -77,7 +70,7 @@ function startReader() {
   /** @type {Tracked | undefined} */
   let own;
   const blocks = createBlocks();
-  const wordChanges = startWordChanges(blocks);
+  const wordChanges = startWordChanges(blocks, () => plan?.lines ?? []);
   const surface = blockSurface(() => plan, blocks, wordChanges.ghostsOf);
   const diagrams = startDiagrams(reportBrokenDiagram, keepingPlace);
 
@@ -127,12 +120,7 @@ function startReader() {
     nameHeadings(plan, blocks);
     numberSourceLines(plan, blocks, offset);
     // Setting it, even to what it is, lays the whole page out again.
-    const language = languageOf(
-      plan.lines
-        .slice(offset, offset + 200)
-        .join("")
-        .slice(0, 10_000),
-    );
+    const language = languageOfLines(plan.lines, offset) ?? "en";
     if (root.lang !== language) root.lang = language;
   }
 

@@ -9,6 +9,7 @@ import { t } from "../common/text.js";
 import { linesOf, main, originOf, parseBlock, partsOn } from "./blocks.js";
 import { ghostOf, putAfter, putBetween, showRemoved } from "./word-changes.removed.js";
 import { isolate, runsUnder, split } from "./word-changes.runs.js";
+import { ofWholeWords } from "./word-changes.whole.js";
 
 /** The style sheet writes these on a diagram that changed. */
 function nameDiagramLabels() {
@@ -21,8 +22,11 @@ function nameDiagramLabels() {
   for (const [name, text] of Object.entries(labels)) main.style.setProperty(`--label-${name}`, JSON.stringify(text));
 }
 
-/** @param {Blocks} blocks */
-export function startWordChanges(blocks) {
+/**
+ * @param {Blocks} blocks
+ * @param {() => string[]} lines Of the plan on screen.
+ */
+export function startWordChanges(blocks, lines) {
   /** @type {WeakMap<Change, Element[]>} */
   const ghosts = new WeakMap();
   let isShown = false;
@@ -54,7 +58,8 @@ export function startWordChanges(blocks) {
       ghosts.delete(change);
       if (kind === "removed" && span && wasSpan) ghosts.set(change, showRemoved(blocks, old, wasSpan, span));
       if (kind === "added" && span) showAdded(blocks, span);
-      const notes = (isSource ? change.edits : (change.shown ?? [])).flatMap((edit) => showEdit(blocks, edit));
+      const edits = ofWholeWords(isSource ? change.edits : (change.shown ?? []), lines());
+      const notes = edits.flatMap((edit) => showEdit(blocks, edit));
       if (!ghostsOf(change).length) ghosts.set(change, notes);
       showOldDiagram(blocks, change, old);
     }

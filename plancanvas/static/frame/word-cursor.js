@@ -1,9 +1,9 @@
 /** Selects words by the arrow keys, in the block that the keyboard is on. */
 
+import { wordSegmenter } from "../common/unspaced.js";
 import { reveal } from "./scrolling.js";
 import { ADDED, textNodesIn } from "./surface.js";
 
-const WORDS = new Intl.Segmenter(undefined, { granularity: "word" });
 /** @type {Record<string, number>} */
 const STEPS = { ArrowRight: 1, ArrowLeft: -1 };
 
@@ -11,7 +11,7 @@ const STEPS = { ArrowRight: 1, ArrowLeft: -1 };
 function wordsIn(block) {
   const nodes = textNodesIn(block).filter((node) => !node.parentElement?.closest(ADDED));
   return nodes.flatMap((node) =>
-    [...WORDS.segment(node.data)]
+    [...wordSegmenter().segment(node.data)]
       .filter(({ segment }) => segment.trim())
       .map(({ index, segment }) => ({ node, start: index, end: index + segment.length })),
   );

@@ -7,6 +7,7 @@ import { arrange, byId, element, fill, setText, whenChanged } from "../common/do
 import { keepConnected } from "../common/socket.js";
 import { browserStorage, INBOX_SECRET } from "../common/storage.js";
 import { t, tParts } from "../common/text.js";
+import { hanLanguageOf } from "../common/unspaced.js";
 import { shortTime } from "../common/words.js";
 import { groupOf, standingOf } from "./standing.js";
 
@@ -20,7 +21,7 @@ function createRow() {
     root.dataset.standing = standing.name;
     fill(
       root,
-      element("strong", { dir: "auto" }, entry.title),
+      element("strong", { dir: "auto", lang: hanLanguageOf(entry.title) }, entry.title),
       element("span", { class: "standing" }, standing.text),
       element("span", { class: "muted" }, `${entry.project} / ${entry.name}`),
       element("time", { class: "muted", datetime: entry.updatedAt }, shortTime(entry.updatedAt)),

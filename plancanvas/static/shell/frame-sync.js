@@ -85,7 +85,7 @@ export function createSync(tell) {
     const unknown = blocks.filter(([id]) => isNew || !toldIds.has(id));
     const html = Object.fromEntries(unknown.map(([id]) => [id, plan.html[id] ?? ""]));
     const outline = plan.outline.filter(([line]) => isIn(line));
-    const source = plan.source || document.format === "text" || document.notice !== "";
+    const source = plan.source || document.format === "text" || document.isUnformatted;
     tell({
       type: "plan",
       plan: { ...plan, blocks, html, outline, source },

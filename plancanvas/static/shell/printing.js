@@ -10,8 +10,11 @@ import { state } from "./store.js";
 // A browser shrinks a page this wide to fit A4, and crops a wider one.
 const PAPER_PIXELS = 1000;
 
+// A change of address that the browser learns of after the print has begun cancels it.
+const ADDRESS_SETTLES_MS = 200;
+
 function hideSecret() {
-  history.replaceState(history.state, "", location.pathname + location.search);
+  if (location.hash) history.replaceState(history.state, "", location.pathname + location.search);
 }
 
 function showSecret() {
@@ -48,6 +51,6 @@ export function startPrinting(frame) {
   );
   return () => {
     hideSecret();
-    frame.tell({ type: "print", appendix: appendix(state) });
+    setTimeout(() => frame.tell({ type: "print", appendix: appendix(state) }), ADDRESS_SETTLES_MS);
   };
 }

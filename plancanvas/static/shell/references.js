@@ -21,11 +21,13 @@ import { announce } from "./views/attention.js";
 
 /** @typedef {ReturnType<typeof startReferences>} ReferenceActions */
 
+const UNREACHABLE = { code: "unreachable", error: "", facts: {} };
+
 /** @param {CodeView} pane */
 export async function showCode(pane) {
   update({ pane, code: null, pickedLines: pane.lines, linkTrouble: null });
   const { path, lines } = pane;
-  const code = path && ((await ask("/code", { path, line: lines?.[0] })) ?? { path, error: t("pane.disconnected") });
+  const code = path && ((await ask("/code", { path, line: lines?.[0] })) ?? { path, error: UNREACHABLE });
   if (code && state.pane === pane) update({ code });
 }
 

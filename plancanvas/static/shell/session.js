@@ -3,6 +3,10 @@
 /** @import { Outcome } from "./model/outbox.js" */
 
 import { browserStorage, INBOX_SECRET, tabStorage } from "../common/storage.js";
+import { troubleInWords } from "./model/troubles.js";
+
+// A request can hang for good on a connection that a phone has dropped. A batch is safe to send again.
+const SENDING_MS = 20_000;
 
 export const key = location.pathname.split("/").at(-1) ?? "";
 export const api = `/api/session/${key}`;
@@ -28,17 +32,18 @@ async function secret() {
 /**
  * @param {string} path
  * @param {BodyInit} [body]
+ * @param {AbortSignal} [signal]
  * @returns {Promise<Response | null>} Null where the daemon cannot be reached.
  */
-export function request(path, body) {
+export function request(path, body, signal) {
   const headers = { Authorization: `Bearer ${token}` };
-  return fetch(api + path, { method: body ? "POST" : "GET", headers, body }).catch(() => null);
+  return fetch(api + path, { method: body ? "POST" : "GET", headers, body, signal }).catch(() => null);
 }
 
 /** @param {Response} response */
 export async function refusalOf(response) {
-  const { error = response.statusText, code = "", next_step: next = "" } = await response.json().catch(() => ({}));
-  return { status: response.status, code, text: `${error} ${next}`.trim() };
+  const { error = `HTTP ${response.status}`, code = "", facts } = await response.json().catch(() => ({}));
+  return { status: response.status, code, text: troubleInWords({ code, error, facts }) };
 }
 
 /**
@@ -46,7 +51,9 @@ export async function refusalOf(response) {
  * @returns {Promise<Outcome>}
  */
 export async function postBatch(batch) {
-  const response = await request("/feedback", JSON.stringify(batch));
+  const body = JSON.stringify(batch);
+  // And a millisecond for each ten characters, for a slow line.
+  const response = await request("/feedback", body, AbortSignal.timeout(SENDING_MS + Math.round(body.length / 10)));
   if (!response) return "unreachable";
   return response.ok ? "stored" : refusalOf(response);
 }

@@ -1,11 +1,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { ENGLISH } from "../../../plancanvas/static/common/english.js";
+import { TABLES } from "../../../plancanvas/static/common/languages.js";
 import { matchesIn, sources } from "./sources.js";
 
-const MACHINERY = ["common/english.js", "common/text.js", "common/labels.js"];
+const ENGLISH = TABLES.en;
+const MACHINERY = /^common\/(languages\/.*|text\.js|labels\.js)$/;
+// These are read by the machinery itself.
+const OWN_KEYS = ["language.name", "list.separator"];
 const scripts = sources(".js")
-  .filter(({ name }) => !MACHINERY.includes(name))
+  .filter(({ name }) => !MACHINERY.test(name))
   .map(({ name, text }) => ({ name, text: text.replace(/\/\*\*.*?\*\/|(?<=^|\s)\/\/ [^\n]*/gs, "") }));
 const pages = sources(".html");
 const USE = /(?:\bt(?:Parts)?\(\s*|data-(?:text|label)=)"([^"]*)"/g;
@@ -25,8 +28,23 @@ test("no key is missing from the table", () => {
 test("no key of the table is unused", () => {
   assert.deepEqual(
     Object.keys(ENGLISH).filter((key) => !used.has(key)),
-    [],
+    OWN_KEYS,
   );
+});
+
+for (const [language, table] of Object.entries(TABLES)) {
+  test(`${language} has the same keys, and the same values in each`, () => {
+    const valuesOf = (entries) =>
+      Object.entries(entries).map(([key, text]) => [key, [...new Set((text.other ?? text).match(/\{\w+\}/g))].sort()]);
+    assert.deepEqual(valuesOf(table), valuesOf(ENGLISH));
+  });
+}
+
+test("no script holds Chinese, or hands English words straight to the page", () => {
+  assert.deepEqual(matchesIn(scripts, /\p{sc=Han}.*/gu), []);
+  const sink =
+    /(?:\b(?:button|warn|announce|explain)\(|setText\([^,]*, |(?:textContent|ariaLabel|title) = |(?:"aria-label"|title|placeholder|alt): )/;
+  assert.deepEqual(matchesIn(scripts, new RegExp(`${sink.source}["\`]\\p{L}.*`, "gu")), []);
 });
 
 test("no script holds a sentence", () => {

@@ -2,6 +2,7 @@
 
 /** @import { State } from "./state.js" */
 
+import { LOCALE } from "../../common/language.js";
 import { t } from "../../common/text.js";
 import { shownHash, shownRevision } from "./revisions.js";
 import { allThreads } from "./threads.js";
@@ -12,7 +13,7 @@ function receiptOf(state) {
   const shown = t("print.shown", { file, revision: shownRevision(state) ?? 0, hash: shownHash(state) ?? "" });
   const verdict = [...state.messages.values()].findLast((message) => message.verdict === "approve");
   if (!approval?.approvedSha256 || !verdict) return [shown, t("print.unapproved")];
-  const at = new Date(verdict.at).toLocaleString(undefined, { dateStyle: "long", timeStyle: "long" });
+  const at = new Date(verdict.at).toLocaleString(LOCALE, { dateStyle: "long", timeStyle: "long" });
   const given = t("print.approved", { revision: approval.approvedRevision ?? 0, hash: approval.approvedSha256, at });
   const isLatest = shownRevision(state) === state.review?.revision;
   const covers = shownHash(state) === approval.approvedSha256 || (approval.status === "approved" && isLatest);

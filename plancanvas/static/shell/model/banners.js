@@ -3,11 +3,12 @@
 /** @import { Review } from "../../common/wire.js" */
 /** @import { State } from "./state.js" */
 
-import { t } from "../../common/text.js";
+import { listOf, t } from "../../common/text.js";
 import { shortHash } from "../../common/words.js";
 import { currentDocument } from "./documents.js";
 import { canWithdraw, isWaiting } from "./permissions.js";
 import { currentMarks, showsOldRevision } from "./revisions.js";
+import { troubleInWords } from "./troubles.js";
 
 /** @typedef {"showLatest" | "showAgain" | "showDifference" | "withdraw" | "dismiss" | "dismissLink"} Action */
 /** @typedef {{tone: "info" | "good" | "warn", text: string, actions: Action[]}} Banner */
@@ -40,7 +41,7 @@ function approvalBanner(state, { approval, canApprove, verdictLost, problem, cha
   if (approval.awaitsEdits) return banner("good", t("banner.awaitsEdits", { given }), ...withdraw);
   if (approval.status === "approved") return banner("good", given, ...withdraw);
   if (approval.status === "changed") {
-    const paths = changedFiles.join(", ");
+    const paths = listOf(changedFiles);
     const reason = paths ? t("banner.departsIn", { ...approved, paths }) : t("banner.departs", approved);
     const text = canApprove && !problem ? t("banner.thenApproveAgain", { reason }) : reason;
     return banner("warn", text, "showDifference", ...withdraw);
@@ -62,18 +63,17 @@ export function banners(state) {
   const numbers = { shown: state.revision ?? 0, latest: review.revision };
   const marked = currentMarks(state)?.changes.map((change) => change.asset) ?? [];
   const assets = new Set([...marked.filter(Boolean), ...review.changedAssets]);
-  const notice = currentDocument(state)?.notice;
   const possible = [
     state.isStuckBehind ? banner("info", t("banner.behind")) : null,
     review.canWrite ? null : banner("info", t("banner.ended")),
-    review.problem && banner("warn", t("banner.problem", { error: review.problem.error })),
+    review.problem && banner("warn", t("banner.problem", { error: troubleInWords(review.problem) })),
     showsOldRevision(state) ? banner("info", t("banner.oldRevision", numbers), "showLatest") : null,
-    notice ? banner("info", notice) : null,
+    currentDocument(state)?.isUnformatted ? banner("info", t("banner.unformatted")) : null,
     state.linkTrouble ? banner("info", state.linkTrouble, "dismissLink") : null,
     trouble?.left ? banner("warn", t("banner.frameLeft"), "showAgain") : null,
     trouble && !trouble.left ? banner("warn", t("banner.scriptFailed", { error: trouble.error }), "dismiss") : null,
-    state.notLoaded.length ? banner("warn", t("banner.notLoaded", { paths: state.notLoaded.join(", ") })) : null,
-    assets.size ? banner("info", t("banner.assets", { paths: [...assets].join(", ") })) : null,
+    state.notLoaded.length ? banner("warn", t("banner.notLoaded", { paths: listOf(state.notLoaded) })) : null,
+    assets.size ? banner("info", t("banner.assets", { paths: listOf([...assets]) })) : null,
     approvalBanner(state, review),
   ];
   return possible.filter((each) => each !== null);
@@ -88,7 +88,7 @@ export function placeholder({ connection, frameFailure, review }) {
   if (connection === "wrong-link") return { title: t("placeholder.wrongLink"), text: t("placeholder.wrongLinkAdvice") };
   if (connection === "gone") return { title: t("placeholder.gone"), text: t("placeholder.goneAdvice") };
   if (connection === "lost") return { title: t("placeholder.lost"), text: t("placeholder.lostAdvice") };
-  const reason = frameFailure ?? review?.problem?.error;
+  const reason = frameFailure ?? (review?.problem && troubleInWords(review.problem));
   if (!reason) return { text: t("placeholder.loading") };
   return { title: t("placeholder.failed"), text: reason, canRetry: frameFailure !== null };
 }

@@ -3,7 +3,7 @@
 /** @import { State } from "./state.js" */
 /** @import { Thread } from "./threads.js" */
 
-import { t } from "../../common/text.js";
+import { listOf, t } from "../../common/text.js";
 import { allThreads } from "./threads.js";
 
 const TEXT_NAMES = {
@@ -48,5 +48,8 @@ export function roundSummary(state) {
     edited && t("round.edited", { count: edited }),
     waiting.length && t("round.nothing", { count: waiting.length }),
   ];
-  return { text: t("round.summary", { count: threads.length, parts: parts.filter(Boolean).join(", ") }), waiting };
+  return {
+    text: t("round.summary", { count: threads.length, parts: listOf(parts.flatMap((part) => part || [])) }),
+    waiting,
+  };
 }

@@ -6,6 +6,7 @@
 import { anchorOf, placeableRevision, unsentComments } from "./comments.js";
 import { documentAfter } from "./documents.js";
 import { numberOf } from "./revisions.js";
+import { troubleInWords } from "./troubles.js";
 
 /**
  * @param {State} state
@@ -27,7 +28,8 @@ export function patchFor(state, push) {
   if (push.type === "round") return { round: push, viewed: new Set(push.unseen.filter((id) => state.viewed.has(id))) };
   if (push.type === "gone") return { connection: "gone" };
   // A refused greeting closes the connection, which has its own words.
-  if (push.type === "error" && state.connection === "open") return { notice: { text: push.error, tone: "warn" } };
+  if (push.type === "error" && state.connection === "open")
+    return { notice: { text: troubleInWords(push), tone: "warn" } };
   return {};
 }
 

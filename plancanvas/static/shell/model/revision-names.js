@@ -3,7 +3,7 @@
 /** @import { Revision } from "../../common/wire.js" */
 /** @import { State } from "./state.js" */
 
-import { t } from "../../common/text.js";
+import { listOf, t } from "../../common/text.js";
 import { shortTime } from "../../common/words.js";
 
 /**
@@ -19,5 +19,5 @@ export function revisionDescriber({ messages }) {
     deeds.set(revision, (deeds.get(revision) ?? new Set()).add(verdict ? decided : t("revision.commented")));
   }
   return (name, { number, at }) =>
-    [name, shortTime(at), [...(deeds.get(number) ?? [])].join(", ")].filter(Boolean).join(" · ");
+    [name, shortTime(at), listOf([...(deeds.get(number) ?? [])])].filter(Boolean).join(" · ");
 }

@@ -3,7 +3,10 @@
 /** @import { Revision } from "../../common/wire.js" */
 /** @import { FramePage, Shown, State } from "./state.js" */
 
+import { LANGUAGE, LANGUAGE_PARAMETER } from "../../common/language.js";
 import { currentDocument, pathOfChange, showsHtml } from "./documents.js";
+
+const IN_LANGUAGE = `${LANGUAGE_PARAMETER}=${LANGUAGE}`;
 
 const REACTION_MS = 700;
 
@@ -93,11 +96,11 @@ export function wantedFramePage(state) {
   const { review, plan, mode, assets } = state;
   if (!review || (showsHtml(state) && !plan)) return null;
   if (!plan || !showsHtml(state) || mode !== "plan") {
-    return { url: review.folderUrl, isOwnPage: false, document: "", sha256: "", assetsVersion: 0 };
+    return { url: `${review.folderUrl}?${IN_LANGUAGE}`, isOwnPage: false, document: "", sha256: "", assetsVersion: 0 };
   }
   const document = currentDocument(state)?.path ?? "";
   const name = document ? document.split("/").map(encodeURIComponent).join("/") : review.pageName;
-  const url = `${review.folderUrl}${name}?sha256=${plan.sha256}&assets=${assets.version}`;
+  const url = `${review.folderUrl}${name}?sha256=${plan.sha256}&assets=${assets.version}&${IN_LANGUAGE}`;
   return { url, isOwnPage: true, document, sha256: plan.sha256, assetsVersion: assets.version };
 }
 

@@ -1,6 +1,7 @@
 /** Tells the person what happened while they looked elsewhere: in the tab, on the desktop, and by screen reader. */
 
 import { byId, element } from "../../common/dom.js";
+import { LANGUAGE } from "../../common/language.js";
 import { browserStorage } from "../../common/storage.js";
 import { t } from "../../common/text.js";
 import { currentMarks } from "../model/revisions.js";
@@ -33,6 +34,15 @@ function startNotifySetting() {
   });
 }
 
+/** @param {string} body */
+function notify(body) {
+  try {
+    new Notification(t("announce.yourTurn"), { body, lang: LANGUAGE, tag: location.pathname }).onclick = () => focus();
+  } catch {
+    // Android lets only a service worker do that.
+  }
+}
+
 function startTurns() {
   let wasMyTurn = true;
   watch(["review", "plan", "connection"], () => {
@@ -44,7 +54,7 @@ function startTurns() {
     if (state.connection !== "open") return;
     if (byId("icon").getAttribute("href") !== icon) byId("icon").setAttribute("href", icon);
     if (isMyTurn && !wasMyTurn && !document.hasFocus() && wantsNotifications()) {
-      new Notification(t("announce.yourTurn"), { body: title, tag: location.pathname }).onclick = () => focus();
+      notify(title);
     }
     wasMyTurn = isMyTurn;
   });

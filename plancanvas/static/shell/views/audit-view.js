@@ -3,8 +3,9 @@
 /** @import { Audit, Touched } from "../../common/wire.js" */
 
 import { button, byId, element, fill, whenChanged } from "../../common/dom.js";
-import { t } from "../../common/text.js";
+import { listOf, t } from "../../common/text.js";
 import { auditSummary } from "../model/references.js";
+import { troubleInWords } from "../model/troubles.js";
 import { showCode } from "../references.js";
 import { sendWords } from "../sending.js";
 import { state, update, watch } from "../store.js";
@@ -34,7 +35,7 @@ function lineCounts({ added, removed }) {
  */
 function rowOf(file, question, { canAsk, asked }) {
   const { path, change, kind, despite } = file;
-  const remarks = [change, kind, despite].flatMap((name) => (name && NAMES[name]) || []).join(", ");
+  const remarks = listOf([change, kind, despite].flatMap((name) => (name && NAMES[name]) || []));
   const isAsked = asked.includes(question);
   const label = { class: "quiet", disabled: isAsked || !canAsk, "aria-label": t("audit.askAbout", { path }) };
   return element(
@@ -51,8 +52,10 @@ function rowOf(file, question, { canAsk, asked }) {
  * @param {Audit} audit
  * @param {Parameters<typeof rowOf>[2]} talk
  */
-export function auditView({ planned, unplanned, untouched, note, error }, talk) {
-  if (error) return [error, t("audit.askForBase")].map((words) => element("p", { class: "note" }, words));
+export function auditView({ planned, unplanned, untouched, otherWorktrees = [], error }, talk) {
+  const note = otherWorktrees.length > 0 && t("audit.elsewhere", { paths: listOf(otherWorktrees) });
+  if (error)
+    return [troubleInWords(error), t("audit.askForBase")].map((words) => element("p", { class: "note" }, words));
   const whyChanged = (/** @type {string} */ path) => t("audit.whyChanged", { path });
   /** @type {[string, Touched[], (path: string) => string][]} */
   const sections = [

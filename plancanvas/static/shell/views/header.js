@@ -1,8 +1,10 @@
 /** The title, task progress and End review. */
 
 import { byId, element, fill, setText } from "../../common/dom.js";
+import { LANGUAGE } from "../../common/language.js";
 import { browserStorage, INBOX_SECRET } from "../../common/storage.js";
 import { t } from "../../common/text.js";
+import { languageOfLines } from "../../common/unspaced.js";
 import { isReadOnly } from "../model/permissions.js";
 import { sendAll } from "../sending.js";
 import { state, watch } from "../store.js";
@@ -36,6 +38,10 @@ export function startHeader() {
   addEventListener("storage", drawLogo);
 
   watch(["plan"], drawProgress);
+  watch(["plan"], () => {
+    const language = languageOfLines(state.plan?.lines ?? []) ?? LANGUAGE;
+    for (const quoting of [byId("title"), byId("outline")]) if (quoting.lang !== language) quoting.lang = language;
+  });
   watch(["review", "plan", "connection", "outbox"], () => {
     const { review, plan } = state;
     end.disabled = !review || isReadOnly(state);

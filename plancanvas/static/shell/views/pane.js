@@ -10,6 +10,7 @@ import { t } from "../../common/text.js";
 import { isReadOnly } from "../model/permissions.js";
 import { lackInWords, notFound } from "../model/references.js";
 import { allMessages } from "../model/threads.js";
+import { troubleInWords } from "../model/troubles.js";
 import { state, update, watch } from "../store.js";
 import { auditView } from "./audit-view.js";
 import { folderView, pickLinesByKeys, renderedView, showOther, sourceView } from "./code-view.js";
@@ -83,7 +84,8 @@ export function startPane(frame, actions) {
     asSource.ariaPressed = String(isSource);
     if (html !== undefined && !isSource) fill(body, renderedView(html, path));
     else if (lines) fill(body, sourceView(lines));
-    else fill(body, entries && folderView(entries, path), error && element("p", { class: "note" }, error));
+    else
+      fill(body, entries && folderView(entries, path), error && element("p", { class: "note" }, troubleInWords(error)));
     drawPicked();
     const first = Math.min(state.pickedLines?.[0] ?? 1, lines?.length ?? 1);
     const row = body.querySelector(`[data-line="${first}"]`);

@@ -5,6 +5,7 @@
 
 import { element } from "../../common/dom.js";
 import { t, tParts } from "../../common/text.js";
+import { hanLanguageOf, inWholeWords, restOfWords } from "../../common/unspaced.js";
 import { shortTime } from "../../common/words.js";
 import { thumbnails } from "../attachments.js";
 import { ownLines } from "../model/documents.js";
@@ -47,7 +48,7 @@ export function stateOf({ state: stored, kind }) {
  * @param {Pick<Message, "text" | "html" | "attachments" | "suggestion">} message
  */
 export function bodyOf({ text, html, attachments, suggestion }) {
-  const words = element("div", { class: html ? "prose" : "typed", dir: "auto" }, text);
+  const words = element("div", { class: html ? "prose" : "typed", dir: "auto", lang: hanLanguageOf(text) }, text);
   // The daemon renders the agent's Markdown with raw HTML switched off.
   if (html) words.innerHTML = html;
   return [suggestion && suggested(suggestion), text && words, thumbnails(attachments)];
@@ -66,7 +67,10 @@ function differingWords(old, fresh) {
   while (rest.head < most && before[rest.head] === after[rest.head]) rest.head++;
   while (rest.head + rest.tail < most && before.at(-1 - rest.tail) === after.at(-1 - rest.tail)) rest.tail++;
   const cut = (/** @type {string[]} */ words) => words.slice(rest.head, words.length - rest.tail).join("");
-  return cut(before).trim() || cut(after).trim() ? [cut(before).trim(), cut(after).trim()] : [old, fresh];
+  const [ahead, behind] = [before.slice(0, rest.head).join(""), before.slice(before.length - rest.tail).join("")];
+  const [head, tail] = restOfWords(ahead, cut(before), cut(after), behind);
+  const [gone, come] = [(head + cut(before) + tail).trim(), (head + cut(after) + tail).trim()];
+  return gone || come ? [gone, come] : [old, fresh];
 }
 
 /** @param {Suggestion} suggestion */
@@ -144,7 +148,8 @@ function context(text, followsChange, leadsToChange) {
 
 /** @param {Placement | undefined} placement */
 export function thenAndNow(placement) {
-  const diff = placement?.diff?.map(([kind, text], index, all) =>
+  const byWords = placement?.diff && inWholeWords(placement.diff);
+  const diff = byWords?.map(([kind, text], index, all) =>
     kind === "same" ? [kind, context(plain(text, index === 0), index > 0, index < all.length - 1)] : [kind, text],
   );
   /** @type {(label: string, mark: "del" | "ins") => Element[]} */

@@ -1,13 +1,17 @@
-/** The ⋯ menu: the theme, printing, and the list of keys. */
+/** The ⋯ menu: the theme, the language, printing, and the list of keys. */
 
 /** @import { RunCommand } from "../commands.js" */
 
 import { byId, element, fill } from "../../common/dom.js";
 import { KEYS } from "../../common/keys.js";
+import { LANGUAGE_CHOICE, LANGUAGES } from "../../common/language.js";
+import { TABLES } from "../../common/languages.js";
 import { browserStorage } from "../../common/storage.js";
 import { t } from "../../common/text.js";
+import { uploadsDone } from "../attachments.js";
 import { allThreads } from "../model/threads.js";
-import { state, update, watch } from "../store.js";
+import { saved } from "../saved.js";
+import { state, update, warn, watch } from "../store.js";
 
 const THEME = "plancanvas:theme";
 const CHORD = navigator.userAgent.includes("Mac") ? "⌘" : t("keycap.control");
@@ -39,6 +43,20 @@ function startTheme() {
   });
 }
 
+/** Each language goes by its own name. The page is loaded again, once nothing would be lost by that. */
+function startLanguage() {
+  const select = /** @type {HTMLSelectElement} */ (byId("language"));
+  const optionFor = (/** @type {string} */ tag) =>
+    element("option", { value: tag, lang: tag }, TABLES[tag]?.["language.name"].toString());
+  select.append(...LANGUAGES.map(optionFor));
+  select.value = LANGUAGES.find((tag) => tag === browserStorage.read(LANGUAGE_CHOICE)) ?? "";
+  select.addEventListener("change", async () => {
+    await uploadsDone();
+    if (saved.saveAgain() && browserStorage.write(LANGUAGE_CHOICE, select.value || null)) location.reload();
+    else warn(t("settings.languageNotKept"));
+  });
+}
+
 function listKeys() {
   const listed = [...KEYS.map(([, key, meaning]) => ({ caps: [key], meaning })), ...OTHER_KEYS];
   const rows = listed.flatMap(({ caps, meaning }) => [
@@ -51,6 +69,7 @@ function listKeys() {
 /** @param {RunCommand} runCommand */
 export function startSettings(runCommand) {
   startTheme();
+  startLanguage();
   listKeys();
   const withComments = /** @type {HTMLInputElement} */ (byId("print-comments"));
   withComments.checked = false;

@@ -1,6 +1,9 @@
 /** All text for people. `{name}` stands for a value, and an object holds the plural forms of `{count}`. */
 
-export const ENGLISH = {
+export default {
+  "language.name": "English",
+  "list.separator": ", ",
+
   "header.inbox": "All reviews",
   "header.tasks": "Tasks done",
   "header.tasksDone": "{done} of {count}",
@@ -13,6 +16,9 @@ export const ENGLISH = {
   "settings.system": "System",
   "settings.light": "Light",
   "settings.dark": "Dark",
+  "settings.language": "Language",
+  "settings.browserLanguage": "As the browser",
+  "settings.languageNotKept": "The language cannot be changed, since this browser's storage is full or switched off.",
   "settings.notify": "Notify me when it is my turn",
   "settings.notifyBlocked": "The browser blocks notifications from this address. Allow them in its site settings.",
   "settings.print": "Print",
@@ -153,6 +159,7 @@ export const ENGLISH = {
   "audit.whyChanged": "Why did {path} change? The plan does not name it.",
   "audit.whyUntouched": "The plan says that {path} changes, and it has not. Is that still to come?",
   "audit.whatChanged": "What did you change in {path}?",
+  "audit.elsewhere": "Nothing has changed here. It cannot tell whether the work was done in {paths}.",
   "audit.limit":
     "This compares files only. That the planned files have changed is no proof that the planned work was done.",
 
@@ -168,6 +175,12 @@ export const ENGLISH = {
   "plan.copy": "Copy",
   "plan.copied": "Copied",
 
+  "task.todo": "To do",
+  "task.done": "Done",
+  "task.doing": "Under way",
+  "task.dropped": "Cancelled",
+  "task.optional": "optional",
+
   "pin.unsent": "Thread {number}, not sent yet",
   "pin.open": "Thread {number}, open",
   "pin.answered": "Thread {number}, answered",
@@ -175,6 +188,7 @@ export const ENGLISH = {
   "pin.resolved": "Thread {number}, resolved",
 
   "diagram.name": "Diagram",
+  "diagram.source": "source",
   "diagram.drawing": "Drawing",
   "diagram.zoomIn": "Zoom in",
   "diagram.zoomOut": "Zoom out",
@@ -187,7 +201,9 @@ export const ENGLISH = {
 
   "placeholder.loading": "Loading the plan…",
   "placeholder.wrongLink": "This link does not work",
-  "placeholder.wrongLinkAdvice": "It is incomplete, or could be used only once. Ask the agent to open the plan again.",
+  "placeholder.wrongLinkAdvice":
+    "It is incomplete, has been revoked, or could be used only once. Ask the agent to open the plan again. " +
+    "The review and your drafts are kept.",
   "placeholder.gone": "This review has been deleted",
   "placeholder.goneAdvice": "Ask the agent to open the plan again.",
   "placeholder.lost": "plancanvas is not running",
@@ -204,6 +220,7 @@ export const ENGLISH = {
   "banner.behind": "plancanvas has been updated. Reload this page once what you wrote is sent.",
   "banner.ended": "You ended this review, so it is read-only. To go on, ask the agent to reopen it.",
   "banner.problem": "{error} This is how it last was. Ask the agent to save it again.",
+  "banner.unformatted": "This plan is too intricate to format, so its source is shown. Nothing is left out.",
   "banner.oldRevision": "This is revision {shown}. The latest is {latest}.",
   "banner.frameLeft": "The frame has left the plan. Chat and verdicts still work.",
   "banner.scriptFailed": "The plan's script failed: {error}",
@@ -436,6 +453,51 @@ export const ENGLISH = {
   "sending.refused": "{reason} Nothing was sent, and what you wrote is kept.",
   "sending.willRetry": "{reason} What you wrote is kept here, and sent as soon as it can be.",
   "sending.failed": "Sending failed.",
+
+  "trouble.fileMissing": "{path} does not exist.",
+  "trouble.notAFile": "{path} is not a regular file.",
+  "trouble.unreadable": "{path} cannot be read: {reason}.",
+  "trouble.notUtf8": "{path} is not UTF-8 text, on line {line}.",
+  "trouble.unsupportedType": "{path} is not a Markdown, HTML or text file.",
+  "trouble.badName": "The name of {path} is not one line of UTF-8.",
+  "trouble.noDocuments": "{path} holds no text file that is neither hidden nor ignored by git.",
+  "trouble.fileTooLarge": "{path} is over the limit of {limit} MB.",
+  "trouble.tooManyFiles": "{path} holds more than {limit} files, the limit.",
+  "trouble.tooManyDocuments": "{path} holds more than {limit} documents, the limit.",
+  "trouble.messageTooLong": "A message is over the limit of {limit} characters. Send it in parts.",
+  "trouble.tooLarge": "That is over the limit of what can be sent at once. Send it in parts.",
+  "trouble.stale":
+    "The plan changed after revision {revision}, the one you read, so it was not approved. " +
+    "Read what changed, then approve again.",
+  "trouble.staleFile": "The plan cannot be approved now: its file cannot be read. Approve it once it is back.",
+  "trouble.staleAsset":
+    "{path}, which the plan loads, changed after you saw it, so the plan was not approved. " +
+    "Look at what changed, then approve again.",
+  "trouble.staleEdits":
+    "With your edits, the plan would not be what the page showed, so it was not approved. " +
+    "Look at your edits, then approve again.",
+  "trouble.ended": "You have ended this review. Ask the agent to reopen it.",
+  "trouble.agentEnded": "The agent has ended this review, so it cannot be approved. Ask it to open the plan again.",
+  "trouble.alreadyAnswered": "That question has been answered already.",
+  "trouble.notAnImage": "That is not a PNG, JPEG or WebP image. Attach one of those.",
+  "trouble.imageGone": "An attached image is no longer there. Attach it again.",
+  "trouble.badRequest": "plancanvas refused that. {error}",
+  "trouble.storageFailed": "plancanvas cannot store anything: {reason}. Free some disk space.",
+  "trouble.storageLost": "plancanvas's files were deleted or replaced, so nothing was stored. It is putting them back.",
+  "trouble.databaseDamaged": "plancanvas's store is damaged. Run plancanvas doctor.",
+  "trouble.forbidden": "plancanvas does not answer at this address. Ask the agent to open the plan again.",
+  "trouble.notFound": "plancanvas does not have that. Reload the page.",
+  "trouble.notServed": "{path} is not shown: it is outside the repository, ignored by git, or may hold keys.",
+  "trouble.notText": "{path} is binary, or text that is not UTF-8, so it is not shown.",
+  "trouble.noRepository": "The plan is in no git repository.",
+  "trouble.unapproved": "This plan has no approval to compare with.",
+  "trouble.cannotTell": "It cannot tell the work from other changes: since the approval, git's log has “{step}”.",
+  "trouble.noCommit": "No commit was recorded with this approval.",
+  "trouble.headMoved": "It cannot tell the work from other changes: HEAD has moved without a record in git's log.",
+  "trouble.git": "git did not answer. {error}",
+  "trouble.gitTooSlow": "git took too long. Try again.",
+  "trouble.internal": "The page could not be updated. See daemon.log.",
+  "trouble.other": "Something went wrong: {error}",
 
   "storage.full": "This browser's storage is full. Keep this tab open until what you wrote shows as queued.",
   "storage.off": "This browser's storage cannot be used. Keep this tab open until what you wrote shows as queued.",

@@ -1,0 +1,63 @@
+"""How the person gets to a page that is served on another machine's loopback."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import sys
+
+from plancanvas.errors import Json
+from plancanvas.output import progress
+
+_CONTAINER_FILES = {"/.dockerenv": "docker", "/run/.containerenv": "podman"}
+_LEADS = {
+    "ssh": "This is an SSH session, so the url works once this runs on the person's computer",
+    "codespace": "This is a Codespace. Outside VS Code's desktop app, the url works once this runs at the person's end",
+    "container": "This is a container. Unless its host already reaches the port, the url works once this runs there",
+}
+
+
+def way_to(url: str) -> Json:
+    """Empty where nothing says that the person is elsewhere."""
+    host, _, port = url.split("/")[2].rpartition(":")
+    if codespace := os.environ.get("CODESPACE_NAME"):
+        return _way("codespace", "gh", "codespace", "ports", "forward", f"{port}:{port}", "-c", codespace)
+    if len(session := os.environ.get("SSH_CONNECTION", "").split()) == 4:
+        user, server, server_port = os.environ.get("USER") or os.environ.get("LOGNAME"), session[2], session[3]
+        options = [] if server_port == "22" else ["-p", server_port]
+        return _way("ssh", "ssh", "-N", "-L", f"{port}:{host}:{port}", *options, f"{user}@{server}" if user else server)
+    if engine := next((name for file, name in _CONTAINER_FILES.items() if os.path.exists(file)), None):
+        inside = f"{engine} exec -i {os.uname().nodename} {sys.executable} -m plancanvas.relay {port}"
+        return _way("container", "socat", f"TCP-LISTEN:{port},bind=127.0.0.1,reuseaddr,fork", f"EXEC:{inside}")
+    return {}
+
+
+def _way(where: str, *command: str) -> Json:
+    return {"where": where, "command": shlex.join(command)}
+
+
+def in_words(way: Json) -> str:
+    return f"{_LEADS[way['where']]}: `{way['command']}`."
+
+
+def tell_where(opened: Json) -> None:
+    """For a command whose result comes only after the review."""
+    progress(f"Review the plan at {opened['url']}")
+    if "reach" in opened:
+        progress(in_words(opened["reach"]))
+
+
+def draw_code(url: str, is_public: bool) -> None:
+    """On stderr, black on white whatever the terminal's colours."""
+    if not os.isatty(2):
+        progress("--qr draws only on a terminal.")
+        return
+    import segno
+
+    rows = [list(row) for row in segno.make_qr(url, error="l").matrix_iter(border=4)]
+    rows.append([0] * len(rows))
+    for upper, lower in zip(rows[::2], rows[1::2], strict=True):
+        cells = "".join(" ▀▄█"[top + 2 * bottom] for top, bottom in zip(upper, lower, strict=True))
+        progress(f"\033[38;5;16;48;5;231m{cells}\033[0m")
+    if not is_public:
+        progress("A phone cannot reach this machine's loopback. Set PLANCANVAS_PUBLIC_URL to your proxy's address.")
