@@ -1,6 +1,6 @@
 BIN := .venv/bin
 
-.PHONY: demo test test-browsers test-installs harnesses lint bench soak screenshot always
+.PHONY: demo test test-browsers test-installs harnesses lint bundle bench soak screenshot always
 
 # With its own state and port, so it leaves nothing among your reviews.
 demo: .venv/.installed
@@ -10,13 +10,13 @@ demo: .venv/.installed
 	"$(CURDIR)/$(BIN)/plancanvas" review
 
 # Two processes: pytest-tornasync cannot share a thread with Playwright.
-test: lint
+test: lint bundle
 	node --test --test-reporter=dot tests/page/*.test.js
 	$(BIN)/pytest -q --ignore=tests/browser --ignore=tests/engines --ignore=tests/installs
 	$(BIN)/pytest -q tests/browser
 
 # The loop in Chromium, Firefox and WebKit.
-test-browsers: .venv/.development
+test-browsers: bundle
 	contrib/install-browsers.sh
 	$(BIN)/pytest -q tests/engines
 
@@ -37,13 +37,17 @@ lint: .venv/.development node_modules
 	npx tsc
 	node --test --test-reporter=dot tests/page/lint/*.test.js
 
+# After an edit under static/, the page is served as written until this has run.
+bundle: node_modules
+	$(BIN)/python -m contrib.bundle
+
 bench: .venv/.development
 	$(BIN)/python -m contrib.bench $(ARGS)
 
 soak: .venv/.development
 	$(BIN)/python -m contrib.soak $(ARGS)
 
-screenshot: .venv/.development
+screenshot: bundle
 	$(BIN)/python -m contrib.screenshot
 
 .venv/pyvenv.cfg: always

@@ -29,6 +29,10 @@ class Failure(Exception):
         self.code = code
         self.next_step = next_step
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """One may come from a worker."""
+        return Failure, (self.code, str(self)), vars(self)
+
     def to_json(self) -> Json:
         return {"error": str(self), "code": self.code, "next_step": self.next_step}
 

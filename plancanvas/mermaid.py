@@ -3,10 +3,10 @@
 import os
 from functools import cache
 
+from plancanvas.page_files import STATIC_DIR, VENDOR
 from plancanvas.settings import MERMAID_VERSION, Settings
 
-STATIC_DIR = os.path.join(os.path.dirname(__file__), "static")
-BUNDLED = f"vendor/mermaid-{MERMAID_VERSION}/mermaid.esm.min.mjs"
+BUNDLED = f"{VENDOR}/mermaid-{MERMAID_VERSION}/mermaid.esm.min.mjs"
 CDN_URL = f"https://cdn.jsdelivr.net/npm/mermaid@{MERMAID_VERSION}/dist/mermaid.esm.min.mjs"
 
 

@@ -165,3 +165,18 @@ def _sandbox_around(pid: int) -> int:
         with open(f"/proc/{pid}/stat", "rb") as file:
             pid = int(file.read().rpartition(b")")[2].split()[1])
     return 0
+
+
+def peak_memory() -> int:
+    """The most bytes that this process has held."""
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if IS_MAC else 1024)
+
+
+def limit_address_space(size: int) -> None:
+    """A Mac refuses the limit, or ignores it."""
+    import resource
+
+    if not IS_MAC and resource.getrlimit(resource.RLIMIT_AS)[0] == resource.RLIM_INFINITY:
+        resource.setrlimit(resource.RLIMIT_AS, (size, size))

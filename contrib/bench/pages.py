@@ -19,7 +19,7 @@ WATCH = """
 const note = (what) => console.debug(`seen ${what} ${performance.timeOrigin + performance.now()}`);
 new MutationObserver((records) => {
   for (const node of records.flatMap((record) => [...record.addedNodes])) {
-    const marker = /MARKER\\d+/.exec(node.textContent);
+    const marker = /MARKER\\d+|FIRSTLINE/.exec(node.textContent);
     if (marker) note(marker[0]);
     if (node.matches?.(".viewer")) note("diagram");
     if (node.data === "The agent is gone") note("gone");
@@ -31,15 +31,20 @@ CLICK = "(button) => { const at = performance.timeOrigin + performance.now(); bu
 
 
 class OpenReview:
-    def __init__(self, browser, tool: Tool, name: str, markdown: str) -> None:
+    def __init__(self, browser, tool: Tool, name: str, markdown: str | dict[str, str]) -> None:
+        """A folder is given as its documents."""
         self.tool = tool
-        self.plan, self._text = tool.prepare(name, markdown)
-        self.plan.write_text(self._text)
+        if isinstance(markdown, str):
+            self.plan, self._text = tool.prepare(name, markdown)
+            self.plan.write_text(self._text)
+        else:
+            self.plan = tool.folder / name
+            self.plan.mkdir()
+            for path, text in markdown.items():
+                (self.plan / path).write_text(text)
+        self._browser = browser
+        self._context = self._new_context()
         self.url = tool.open(self.plan)
-        self._context = browser.new_context(viewport={"width": 1440, "height": 900})
-        self._context.set_default_timeout(120_000)
-        self._context.add_init_script(WATCH.replace("COVER", tool.cover))
-        self._context.on("console", self._note)
         self._seen: dict[str, float] = {}
         self._saves = 0
         self.page = None
@@ -48,22 +53,30 @@ class OpenReview:
     def close(self) -> None:
         self._context.close()
 
-    def load(self, what: str = "", retries: int = 2) -> float:
+    def load(self, what: str = "", *, empties_cache: bool = False, url: str = "", retries: int = 2) -> float:
         """In a new tab, from the start of navigation until the text is in the page and uncovered, or until `what`."""
         if self.page:
             self.page.close()
-        self._seen.clear()
+        if empties_cache:
+            self._context.close()
+            self._context = self._new_context()
         self.page = self._context.new_page()
-        self.page.goto(self.url)
+        self.page.wait_for_timeout(REST_MS)
+        self._seen.clear()
+        self.page.goto(url or self.url)
         try:
-            readable = max(self._when_seen(self.marker), self._when_seen("uncovered"))
+            self._when_seen(what or self.marker)
+            return self.since_navigation(what or self.marker, is_uncovered=not what)
         except TimeoutError:
             # Under Playwright, lavish-axi's frame now and then stays empty.
             if not retries:
                 raise
             print(f"A page of {self.tool.program.name} did not load, and is not counted.", file=sys.stderr)
-            return self.load(what, retries - 1)
-        return (self._when_seen(what) if what else readable) - self.page.evaluate("performance.timeOrigin")
+            return self.load(what, empties_cache=empties_cache, url=url, retries=retries - 1)
+
+    def since_navigation(self, what: str, is_uncovered: bool = True) -> float:
+        at = max(self._when_seen(what), self._when_seen("uncovered") if is_uncovered else 0)
+        return at - self.page.evaluate("performance.timeOrigin")
 
     @property
     def marker(self) -> str:
@@ -104,13 +117,20 @@ class OpenReview:
             agent.kill()
             return self._when_seen("gone") - start
 
+    def _new_context(self):
+        context = self._browser.new_context(viewport={"width": 1440, "height": 900})
+        context.set_default_timeout(120_000)
+        context.add_init_script(WATCH.replace("COVER", self.tool.cover))
+        context.on("console", self._note)
+        return context
+
     def _note(self, message) -> None:
         if message.text.startswith("seen "):
             _, what, at = message.text.split()
             self._seen.setdefault(what, float(at))
 
     def _when_seen(self, what: str) -> float:
-        give_up = time.monotonic() + 30
+        give_up = time.monotonic() + 60
         while what not in self._seen:
             if time.monotonic() > give_up:
                 raise TimeoutError(what)

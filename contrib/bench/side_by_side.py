@@ -15,6 +15,11 @@ def verdict(figure: float, wording: str, is_met: bool) -> str:
     return f"{wording.format(figure)}: {'met' if is_met else '**missed**'}"
 
 
+def at_most(figures: dict[str, float], ours: str, other: str, allowed: float) -> str:
+    ratio = figures[ours] / figures[other]
+    return verdict(ratio, f"{{:.2f}}x, {allowed}x allowed", ratio <= allowed)
+
+
 def faster(times: dict[str, float], wanted: int) -> Row:
     ratio = times["theirs"] / times["ours"]
     return (
@@ -85,20 +90,7 @@ def in_the_browser(scratch: Path, rounds: int, browser) -> Iterator[Row]:
         is_met = verdict(0, "less than lavish-axi on 200 lines", times["ours"] < times["theirs"])
         yield "Save until shown, one line of 100 KB", f"{times['ours']:.0f} ms", f"{times['theirs']:.0f} ms", is_met
         long.close()
-
-        drawn = OpenReview(browser, tools[0], "drawn", plan_of(lines=200, diagrams=True))
-        times = alternating(
-            rounds,
-            ours=ours.load,
-            theirs=theirs.load,
-            covered=lambda: theirs.load(theirs.marker),
-            text=drawn.load,
-            drawn=lambda: drawn.load("diagram"),
-        )
-        covered = f"lavish-axi has the text, under its cover, at {times['covered']:.0f} ms"
-        yield "Page until the plan is readable", f"{times['ours']:.0f} ms", f"{times['theirs']:.0f} ms", covered
-        yield "The same, with diagrams", f"{times['text']:.0f} ms", "", f"first diagram at {times['drawn']:.0f} ms"
-        for review in (ours, theirs, drawn):
+        for review in (ours, theirs):
             review.close()
     finally:
         for tool in tools:

@@ -2,7 +2,7 @@
 
 A unit means its shape (what it is, and what it stands in) and its tokens: the words that the page shows, with
 the formatting, addresses and cell edges between them. Left out are the numbers of a list, ticks, and how much
-white space there is, except where the page keeps it.
+white space there is (within Chinese or Japanese, whether any), except where the page keeps it.
 """
 
 import re
@@ -13,7 +13,7 @@ from plancanvas.compare.segments import Segment, Segmented
 from plancanvas.compare.words import WORD
 from plancanvas.render.elements import OWN_LINE
 from plancanvas.render.html_units import OWN_TAG
-from plancanvas.render.text import WRAP_BREAK
+from plancanvas.render.text import UNSPACED, WRAP_BREAK
 from plancanvas.review.source import Source, Span
 
 CELL = "|"
@@ -172,6 +172,9 @@ class _Reader:
             text = word[0]
             is_kept = keeps_spacing or (self._in_code and "\n" not in text)
             if text[0] in " \t\n" and not is_kept:
+                sides = self._text[word.start() - 1 : word.start()] + self._text[word.end() : word.end() + 1]
+                if len(UNSPACED.findall(sides)) == 2:
+                    continue
                 text = SPACE
             self._tokens.append(Token(text, text, self._starts[word.start()], self._ends[word.end() - 1]))
         self._text, self._starts, self._ends = "", [], []

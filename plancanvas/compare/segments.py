@@ -6,8 +6,10 @@ from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
+from plancanvas.budget import OverBudget
 from plancanvas.joined import NAME_SIGN
-from plancanvas.render.document import Block, Deadline, Document, TooSlow
+from plancanvas.render.allowance import as_document
+from plancanvas.render.document import Block, Document
 from plancanvas.render.elements import Tree
 from plancanvas.render.html_units import html_units
 from plancanvas.render.plan import name_block, render_plan, source_blocks
@@ -40,8 +42,8 @@ class Segmented(Source):
         if self.format == "folder":
             return list(self._of_folder(self._document or render_plan(self)))
         if self.format == "html":
-            with suppress(TooSlow):
-                units = html_units(Tree(self.text, Deadline()))
+            with suppress(OverBudget):
+                units = as_document(len(self.text), lambda: html_units(Tree(self.text)))
                 return [Segment(unit.first + 1, unit.last + 1, unit.kind, unit.key, unit, 1) for unit in units]
             return list(self._of_blocks(source_blocks(self)))
         return list(self._of_blocks((self._document or render_plan(self)).blocks))

@@ -1,25 +1,30 @@
 """Writes one top-level block from its tokens."""
 
 import re
+from dataclasses import replace
 from html import escape
 
 from markdown_it.rules_block.table import escapedSplit
 from markdown_it.token import Token
 from markdown_it.utils import EnvType
 
+from plancanvas.budget import OverBudget
 from plancanvas.render import raw_html
-from plancanvas.render.code import code_lines
+from plancanvas.render.allowance import as_block
+from plancanvas.render.code import code_lines, is_too_slow_to_colour
 from plancanvas.render.document import Heading, Rendered, Task
 from plancanvas.render.inline import InlineWriter
 from plancanvas.render.located import Located
 from plancanvas.render.maths import mathml
+from plancanvas.render.parser import plan_parser
 from plancanvas.render.text import has_hidden, lines_attribute, run, stand_in, visible
+from plancanvas.render.units import cell_keys
 
 # Kiro marks an optional task with a star, which a formatter may have escaped.
 _TASK = re.compile(r"\[([ xX~/-])\](\\?\*)?(?:[ \t]+|$)", re.M)
 _TASK_STATES = {" ": "todo", "x": "done", "X": "done"} | dict.fromkeys("~/-", "doing")
 _HEADING_ID = re.compile(r"(?<=\S)[ \t]+\{#([\w.:-]{1,100})\}$")
-_REACHING_OUT = {"html_block", "card_open", "definition", "footnote_reference_open"}
+_REACHING_OUT = {"html_block", "card_open", "definition", "footnote_reference_open", "table_piece"}
 # What Mermaid reads but does not draw.
 _UNDRAWN = re.compile(r"%%|^\s*(?:click|accTitle|accDescr)\b|opacity|display\s*:|visibility\s*:", re.M)
 
@@ -29,7 +34,26 @@ def task_box(state: str) -> str:
     return f'<input type="checkbox" disabled{checked}>'
 
 
-class BlockWriter:
+def context_of(tokens: list[Token]) -> str:
+    return f"{tokens[0].content}\0" if tokens[0].type == "table_piece" else ""
+
+
+def written(tokens: list[Token], lines: list[str], origin: int, env: EnvType) -> Rendered:
+    """One that passes its budget is shown as its source, whole."""
+    try:
+        block = as_block(sum(map(len, lines)), _BlockWriter(tokens, lines, origin, env).render)
+    except OverBudget:
+        typed = code_lines(Located.in_lines("\n".join(lines) + "\n", lines, 0))
+        block = Rendered.of(_code_figure(f'{lines_attribute(0, len(lines) - 1)} data-slow="format"', "", typed))
+    reaches_out = any(token.type in _REACHING_OUT for token in tokens)
+    return replace(block, reaches_out=reaches_out, context=context_of(tokens))
+
+
+def _code_figure(attributes: str, label: str, lines: str) -> str:
+    return f'<figure class="code" {attributes}>{label}<pre tabindex="0"><code>{lines}</code></pre></figure>'
+
+
+class _BlockWriter:
     def __init__(self, tokens: list[Token], lines: list[str], origin: int, env: EnvType) -> None:
         """`lines` are the block's own, and `origin` is what the tokens call the first of them."""
         self._tokens = tokens
@@ -48,8 +72,7 @@ class BlockWriter:
         html = "".join(self._write(index, token) for index, token in enumerate(self._tokens))
         if self._tokens[0].type == "html_block":
             html = f'<div class="html" {lines_attribute(0, len(self._lines) - 1)}>{html}</div>'
-        reaches_out = any(token.type in _REACHING_OUT for token in self._tokens)
-        return Rendered.of(html, tuple(self._headings), tuple(self._tasks), reaches_out)
+        return Rendered.of(html, tuple(self._headings), tuple(self._tasks))
 
     def _range(self, token: Token) -> tuple[int, int]:
         assert token.map
@@ -87,7 +110,7 @@ class BlockWriter:
             case "fence":
                 return self._fence(token)
             case "code_block":
-                return self._code_figure(token, "", code_lines(self._located(token), token.info))
+                return self._code(token, "", self._located(token), token.info)
             case "html_block":
                 return raw_html.block_html(self._located(token), token.meta["tags"])
             case "definition":
@@ -115,6 +138,8 @@ class BlockWriter:
                 return '<p class="alert-title">'
             case "table_open":
                 return f'<div class="table" tabindex="0" {self._at(token)}><table>'
+            case "table_piece":
+                return self._table_piece(token)
             case "table_close":
                 return "</table></div>"
             case "tr_open":
@@ -130,7 +155,6 @@ class BlockWriter:
     def _inline(self, token: Token, parent: Token) -> str:
         if parent.tag in ("th", "td"):
             return ""
-        self._env["deadline"].check()
         located, anchor = self._located(token), ""
         if parent.type == "heading_open" and (named := _HEADING_ID.search(token.content)):
             place = (*located.position(named.start()), len(named[0]))
@@ -180,8 +204,19 @@ class BlockWriter:
         optional = f'<small class="optional">{star}</small> ' if task[2] else ""
         return f'{opening} class="task {state}">{task_box(state)}{optional}'
 
+    def _table_piece(self, token: Token) -> str:
+        """A later piece is parsed under the table's heading, and names its columns for the page to repeat."""
+        (first, last), heading, md = self._range(token), token.content, plan_parser()
+        tokens: list[Token] = []
+        md.block.parse(heading + "\n".join(self._lines[first : last + 1]) + "\n", md, self._env, tokens)
+        if not heading:
+            return _BlockWriter(tokens, self._lines, -first, self._env).render().html
+        body = next(index for index, each in enumerate(tokens) if each.type == "tbody_open")
+        columns = "\t".join(cell_keys(_BlockWriter(tokens[:body], heading.split("\n"), 0, self._env).render().html))
+        rows = _BlockWriter(tokens[body:], self._lines, 2 - first, self._env).render().html
+        return f'<div class="table" tabindex="0" {self._at(token)} data-columns="{escape(columns)}"><table>{rows}'
+
     def _cell(self, index: int, token: Token) -> str:
-        self._env["deadline"].check()
         row, content = self._lines[self._row], self._tokens[index + 1].content
         self._cells_in_row += 1
         if self._tokens[index + 3].type == "tr_close":
@@ -208,7 +243,7 @@ class BlockWriter:
         if info == "math" and (formula := mathml(token.content, True)):
             return f'<div class="formula" tabindex="0" {self._at(token)}>{formula}</div>'
         if language != "mermaid":
-            return self._code_figure(token, info, code_lines(located, language))
+            return self._code(token, info, located, language)
         shown = " open" if _UNDRAWN.search(token.content) or has_hidden(token.content) else ""
         return (
             f'<figure class="diagram" data-diagram="{escape(token.content)}" {self._at(token)}>'
@@ -216,6 +251,7 @@ class BlockWriter:
             f'<pre tabindex="0"><code>{code_lines(located)}</code></pre></details></figure>'
         )
 
-    def _code_figure(self, token: Token, info: str, lines: str) -> str:
+    def _code(self, token: Token, info: str, located: Located, language: str) -> str:
         label = f"<figcaption>{self._opening(token, info)}</figcaption>" if info else ""
-        return f'<figure class="code" {self._at(token)}>{label}<pre tabindex="0"><code>{lines}</code></pre></figure>'
+        slow = ' data-slow="colour"' if is_too_slow_to_colour(located.content, language) else ""
+        return _code_figure(self._at(token) + slow, label, code_lines(located, language))

@@ -1,10 +1,13 @@
 """Markdown that stands in the shell, beside the secret, and so gets no raw HTML and no images."""
 
-from functools import cache, lru_cache
+from functools import cache
+from html import escape
 
 from markdown_it import MarkdownIt
 from mdit_py_plugins.gfm_autolink import gfm_autolink_plugin
 
+from plancanvas.budget import OverBudget
+from plancanvas.render.allowance import as_block
 from plancanvas.render.front_matter import front_matter_length
 
 
@@ -14,21 +17,22 @@ def _parser(breaks: bool) -> MarkdownIt:
     return parser.use(gfm_autolink_plugin)
 
 
-@lru_cache(maxsize=256)
 def render_message(text: str) -> str:
-    return _for_the_shell(_parser(breaks=True).render(text))
+    return _rendered(text, breaks=True)
 
 
 def render_outside_document(text: str) -> str:
     """A Markdown file of the repository, for the pane."""
     lines = text.split("\n")
     head = front_matter_length(lines)
-    return _for_the_shell(
-        _parser(breaks=False).render("\n".join([*(f"    {line}" for line in lines[:head]), *lines[head:]]))
-    )
+    return _rendered("\n".join([*(f"    {line}" for line in lines[:head]), *lines[head:]]), breaks=False)
 
 
-def _for_the_shell(html: str) -> str:
+def _rendered(text: str, breaks: bool) -> str:
+    try:
+        html: str = as_block(len(text), lambda: _parser(breaks).render(text))
+    except OverBudget:
+        html = f"<pre><code>{escape(text)}</code></pre>"
     # Text is escaped, so these can only be the renderer's own tags.
     return (
         html.replace('<a href="', '<a target="_blank" rel="noopener noreferrer" href="')

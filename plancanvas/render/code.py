@@ -1,7 +1,6 @@
 """Code, one element a line, coloured by Pygments."""
 
 import re
-import time
 import unicodedata
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
@@ -9,16 +8,17 @@ from functools import lru_cache, partial
 from itertools import groupby
 from typing import TYPE_CHECKING
 
+from plancanvas.budget import OverBudget, loading, within
+from plancanvas.render.allowance import COLOURING_SECONDS
 from plancanvas.render.located import Located
 from plancanvas.render.text import lines_attribute, run
 
 if TYPE_CHECKING:
     from pygments.lexer import Lexer
 
-# Lexers are regular expressions, which nothing can interrupt, so their input is kept small.
+# Past these, code is data or a bundle, and colours are not worth their time.
 MAX_COLOURED_CHARS = 40_000
 MAX_COLOURED_LINE_CHARS = 600
-COLOURING_SECONDS = 0.5
 
 _ALIASES = {"jsonc": "javascript", "json5": "javascript", "yml": "yaml", "txt": "text", "env": "bash"}
 _CLASSES = {
@@ -80,7 +80,7 @@ def _in_columns(text: str, line: int, column: int, css: str) -> str:
 
 def coloured_lines(code: str, language: str) -> Iterator[list[tuple[int, str, str]]]:
     """For each line its stretches of one colour: the column, the text and the class."""
-    colours = iter(_colours(code, language))
+    colours = iter((language and _colours(code, language)) or ())
     colour_end, css, start = 0, "", 0
     for text in code.removesuffix("\n").split("\n"):
         stretches, column = [], 0
@@ -125,24 +125,30 @@ def language_of(path: str) -> str:
     return min(fitting, key=lambda language: not name.endswith(f".{language}"), default="")
 
 
+def is_too_slow_to_colour(code: str, language: str) -> bool:
+    return bool(language) and len(code) <= MAX_COLOURED_CHARS and _colours(code, language) is None
+
+
 @lru_cache(maxsize=64)
-def _colours(code: str, language: str) -> Colours:
+def _colours(code: str, language: str) -> Colours | None:
     """Where each stretch of one colour ends, and its class."""
     if len(code) > MAX_COLOURED_CHARS or max(map(len, code.split("\n"))) > MAX_COLOURED_LINE_CHARS:
         return ()
-    lexer = _lexer(_ALIASES.get(language, language)) if language else None
+    lexer = loading(lambda: _lexer(_ALIASES.get(language, language)))
     if lexer is None:
         return ()
-    return tuple(list(stretch)[-1] for _, stretch in groupby(_tokens(lexer, code), key=lambda token: token[1]))
+    stretches = groupby(_tokens(lexer, code), key=lambda token: token[1])
+    try:
+        return within(COLOURING_SECONDS, lambda: tuple(list(stretch)[-1] for _, stretch in stretches))
+    except OverBudget:
+        return None
 
 
 def _tokens(lexer: "Lexer", code: str) -> Iterator[tuple[int, str]]:
-    give_up, end = time.thread_time() + COLOURING_SECONDS, 0
+    end = 0
     for _, kind, text in lexer.get_tokens_unprocessed(code):
         end += len(text)
         yield end, _class_of(str(kind))
-        if time.thread_time() > give_up:
-            return
 
 
 @lru_cache(maxsize=256)

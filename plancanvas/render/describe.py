@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from functools import cached_property
 
-from plancanvas.render.document import Deadline, Document
+from plancanvas.render.document import Document
 from plancanvas.render.elements import Element, Tree
 from plancanvas.review.anchors import Anchor
 from plancanvas.review.source import Span
@@ -27,7 +27,9 @@ class Describer:
                 if span.start_line > part.offset
                 else Anchor(snippet=part.path)
             )
-        found = self._in_page(span) if source.format == "html" else self._in_blocks(span)
+        found = None
+        if not self.document.is_unformatted:
+            found = self._in_page(span) if source.format == "html" else self._in_blocks(span)
         words = " ".join(source.quote(span).split())
         if found is None:
             return Anchor("body", "body", words)
@@ -36,7 +38,7 @@ class Describer:
 
     @cached_property
     def _page(self) -> Tree:
-        return Tree(self.document.source.text, Deadline())
+        return Tree(self.document.source.text)
 
     @cached_property
     def _block_tags(self) -> list[str]:
@@ -59,7 +61,7 @@ class Describer:
         if index == len(blocks):
             return None
         block, tag = blocks[index], self._block_tags[index]
-        tree = Tree(block.content.html, Deadline())
+        tree = Tree(block.content.html)
         wanted = (span.start_line - block.first, span.end_line - block.first)
         best, best_lines = tree.elements[0], (0, block.last - block.first)
         for element in tree.elements:

@@ -9,7 +9,6 @@ where that is not its text.
 
 import hashlib
 import re
-import time
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -17,8 +16,6 @@ from typing import Any, NamedTuple
 
 from plancanvas.render.units import Unit, units_of
 from plancanvas.review.source import Part, Source
-
-RENDER_SECONDS = 30
 
 
 class Heading(NamedTuple):
@@ -40,14 +37,14 @@ class Rendered:
     html: str
     headings: tuple[Heading, ...] = ()
     tasks: tuple[Task, ...] = ()
-    # Whether it can change how other blocks parse: a definition, or raw HTML.
+    # Whether it can change how other blocks parse: a definition, raw HTML, or a piece of a table.
     reaches_out: bool = False
+    # The lines that it was read with, besides its own: for a piece of a long table, the heading.
+    context: str = ""
 
     @classmethod
-    def of(
-        cls, html: str, headings: tuple[Heading, ...] = (), tasks: tuple[Task, ...] = (), reaches_out: bool = False
-    ) -> "Rendered":
-        return cls(hashlib.blake2b(html.encode(), digest_size=9).hexdigest(), html, headings, tasks, reaches_out)
+    def of(cls, html: str, headings: tuple[Heading, ...] = (), tasks: tuple[Task, ...] = ()) -> "Rendered":
+        return cls(hashlib.blake2b(html.encode(), digest_size=9).hexdigest(), html, headings, tasks)
 
     @cached_property
     def units(self) -> tuple[Unit, ...]:
@@ -119,18 +116,3 @@ class Document:
                 break
             trail = [*(outer for outer in trail if outer.level < heading.level), heading]
         return [heading.text for heading in trail]
-
-
-class TooSlow(Exception):
-    pass
-
-
-class Deadline:
-    """A thread cannot be stopped from outside, so long loops check this."""
-
-    def __init__(self, seconds: float = RENDER_SECONDS) -> None:
-        self._end = time.thread_time() + seconds
-
-    def check(self) -> None:
-        if time.thread_time() > self._end:
-            raise TooSlow

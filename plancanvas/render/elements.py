@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from html import unescape
 from html.parser import HTMLParser
 
-from plancanvas.render.document import Deadline
+from plancanvas.render.allowance import as_document
 from plancanvas.review.source import Source
 
 _VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr"}
@@ -69,17 +69,21 @@ class Comment:
 
 
 class Tree(HTMLParser):
+    """Making one may raise OverBudget."""
+
     CDATA_CONTENT_ELEMENTS = ("script", "style", "textarea", "title", "xmp", "iframe")  # type: ignore[misc]
 
-    def __init__(self, html: str, deadline: Deadline) -> None:
+    def __init__(self, html: str) -> None:
         super().__init__()
         self.source = Source(html, "html")
         self.elements: list[Element] = []
         self.texts: list[Text] = []
         self.comments: list[Comment] = []
-        self._deadline = deadline
         self._open = [Element("", {}, None, 0, len(html))]
-        self.feed(html)
+        as_document(len(html), self._read)
+
+    def _read(self) -> None:
+        self.feed(self.source.text)
         self.close()
 
     def text_of(self, element: Element) -> str:
@@ -133,7 +137,6 @@ class Tree(HTMLParser):
 
     def _here(self) -> int:
         """The offset of what is being read, which is also where the last text or comment ends."""
-        self._deadline.check()
         line, column = self.getpos()
         offset = self.source.line_starts[line - 1] + column
         for last in self.texts[-1:] + self.comments[-1:]:

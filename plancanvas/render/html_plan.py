@@ -5,7 +5,8 @@ from contextlib import suppress
 from html import unescape
 from itertools import groupby
 
-from plancanvas.render.document import Block, Deadline, Document, Heading, Rendered, TooSlow
+from plancanvas.budget import OverBudget
+from plancanvas.render.document import Block, Document, Heading, Rendered
 from plancanvas.render.elements import HEADINGS, OWN_LINE, UNPRINTED, Element, Text, Tree
 from plancanvas.render.text import html_text, lines_attribute
 from plancanvas.review.source import Source
@@ -20,8 +21,8 @@ def annotated_page(source: Source, layer: str, offset: int = 0) -> str:
     """
     prologue = _PROLOGUE.match(source.text)
     insertions = [(prologue.end() if prologue else 0, layer)]
-    with suppress(TooSlow):
-        for element in Tree(source.text, Deadline()).elements:
+    with suppress(OverBudget):
+        for element in Tree(source.text).elements:
             place = ",".join(map(str, source.span(*source.trimmed(element.start, element.end)).shifted(offset)))
             added = f' data-pc="{place}"'
             # The first of two equal attributes wins. The plan's own policy would shut the layer out.
@@ -36,8 +37,8 @@ def annotated_page(source: Source, layer: str, offset: int = 0) -> str:
     return "".join(parts) + source.text[done:]
 
 
-def render_html_text(source: Source, deadline: Deadline) -> Document:
-    tree = Tree(source.text, deadline)
+def render_html_text(source: Source) -> Document:
+    tree = Tree(source.text)
     title = next((tree.text_of(element) for element in tree.elements if element.tag == "title"), "")
     printed = (text for text in tree.texts if text.parent.tag not in UNPRINTED)
     blocks = []

@@ -10,7 +10,7 @@ from plancanvas.render import raw_html
 from plancanvas.render.located import Located
 from plancanvas.render.maths import mathml
 from plancanvas.render.parser import plan_parser
-from plancanvas.render.text import WRAP_BREAK, visible
+from plancanvas.render.text import SEAM, UNSPACED, WRAP_BREAK, visible
 
 # A longer paragraph is data, not prose, and is shown as typed.
 MAX_INLINE_CHARS = 100_000
@@ -69,7 +69,10 @@ class InlineWriter:
                 newline, _ = self._take("\n")
                 if token.type == "hardbreak":
                     return "<br>\n"
-                return WRAP_BREAK + "\n" if self._is_meant_as_break(newline) else "\n"
+                if self._is_meant_as_break(newline):
+                    return WRAP_BREAK + "\n"
+                sides = self._content[newline - 1 : newline] + self._content[newline : newline + 80].lstrip()[:1]
+                return SEAM if len(UNSPACED.findall(sides)) == 2 else "\n"
             case "code_inline":
                 return self._code(token)
             case "html_inline":

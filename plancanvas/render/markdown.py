@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from markdown_it.token import Token
 
 from plancanvas.render import raw_html
-from plancanvas.render.blocks import BlockWriter
-from plancanvas.render.document import Block, Deadline, Document, Rendered
+from plancanvas.render.blocks import context_of, written
+from plancanvas.render.document import Block, Document, Rendered
 from plancanvas.render.front_matter import declared_title, front_matter_length, render_front_matter
 from plancanvas.render.parser import plan_parser
 from plancanvas.review.source import Source, common_ends
@@ -27,16 +27,16 @@ class _Group(NamedTuple):
     tokens: list[Token]
 
 
-def render_markdown(source: Source, previous: Document | None, deadline: Deadline) -> Document:
+def render_markdown(source: Source, previous: Document | None) -> Document:
     head = source.lines[: front_matter_length(source.lines)]
     lines = body_lines(source.lines)
-    document = previous and _patch(source, lines, previous, deadline)
+    document = previous and _patch(source, lines, previous)
     if document is None:
-        env = _parsing_env(source, deadline)
+        env = _parsing_env(source)
         groups = _parse(lines, env)
         document = Document(source, [], definitions=_definitions(env))
         known = _by_text(previous) if previous and previous.definitions == document.definitions else {}
-        document.blocks = list(_write(groups, lines, 0, _env(document, deadline), known))
+        document.blocks = list(_write(groups, lines, 0, _env(document), known))
     if head:
         document.blocks.insert(0, Block(1, len(head), render_front_matter(head)))
         document.declared_title = declared_title(head)
@@ -61,7 +61,11 @@ def _body_blocks(document: Document) -> list[Block]:
 
 def _by_text(document: Document) -> dict[str, Rendered]:
     lines = body_lines(document.source.lines)
-    return {"\n".join(lines[block.first - 1 : block.last]): block.content for block in _body_blocks(document)}
+    return _known(_body_blocks(document), lines)
+
+
+def _known(blocks: list[Block], lines: list[str]) -> dict[str, Rendered]:
+    return {content.context + "\n".join(lines[first - 1 : last]): content for first, last, content in blocks}
 
 
 def _definitions(env: dict[str, Any]) -> dict[str, Any]:
@@ -69,13 +73,13 @@ def _definitions(env: dict[str, Any]) -> dict[str, Any]:
     return {"links": links, "footnotes": set(env.get("footnotes", {}).get("refs", ()))}
 
 
-def _parsing_env(source: Source, deadline: Deadline) -> dict[str, Any]:
-    return {"deadline": deadline, "is_mdx": source.format == "mdx"}
+def _parsing_env(source: Source) -> dict[str, Any]:
+    return {"is_mdx": source.format == "mdx"}
 
 
-def _env(document: Document, deadline: Deadline) -> dict[str, Any]:
+def _env(document: Document) -> dict[str, Any]:
     footnotes = {"refs": dict.fromkeys(document.definitions["footnotes"], -1)}
-    return {"deadline": deadline, "references": document.definitions["links"], "footnotes": footnotes}
+    return {"references": document.definitions["links"], "footnotes": footnotes}
 
 
 def _parse(lines: list[str], env: dict[str, Any]) -> list[_Group]:
@@ -113,11 +117,11 @@ def _write(
 ) -> Iterator[Block]:
     for start, stop, tokens in groups:
         own = lines[start:stop]
-        content = known.get("\n".join(own)) or BlockWriter(tokens, own, start, env).render()
+        content = known.get(context_of(tokens) + "\n".join(own)) or written(tokens, own, start, env)
         yield Block(offset + start + 1, offset + stop, content)
 
 
-def _patch(source: Source, lines: list[str], previous: Document, deadline: Deadline) -> Document | None:
+def _patch(source: Source, lines: list[str], previous: Document) -> Document | None:
     """Parses a window around the edit. None where the edit may reach beyond it."""
     old_lines, blocks = body_lines(previous.source.lines), _body_blocks(previous)
     head, tail = common_ends(old_lines, lines)
@@ -131,12 +135,12 @@ def _patch(source: Source, lines: list[str], previous: Document, deadline: Deadl
         return None
     start = blocks[low].first - 1 if low else 0
     window = lines[start : blocks[high].last + shift] if high < len(blocks) else lines[start:]
-    groups = _parse(window, _parsing_env(source, deadline))
+    groups = _parse(window, _parsing_env(source))
     # Once a block starts where one started before, all that follows parses as it did.
     if high < len(blocks) and (not groups or start + groups.pop().start + 1 != blocks[high].first + shift):
         return None
-    known = {"\n".join(old_lines[block.first - 1 : block.last]): block.content for block in blocks[low:high]}
-    fresh = list(_write(groups, window, start, _env(previous, deadline), known))
+    known = _known(blocks[low:high], old_lines)
+    fresh = list(_write(groups, window, start, _env(previous), known))
     if any(block.content.reaches_out for block in fresh):
         return None
     moved = [block.shifted(shift) for block in blocks[high:]]

@@ -16,6 +16,7 @@ from mdit_py_plugins.gfm_autolink import gfm_autolink_plugin
 
 from plancanvas.render import cards, fences, obsidian
 from plancanvas.render.literal import literal_markers
+from plancanvas.render.long_tables import table_in_pieces
 
 MAX_NESTING = 100
 
@@ -88,6 +89,7 @@ def plan_parser() -> MarkdownIt:
     interrupted = ["paragraph", "reference", "blockquote", "list"]
     md.block.ruler.after("guard", "callout", obsidian.callout_title)
     md.block.ruler.after("guard", "card", cards.card, {"alt": interrupted})
+    md.block.ruler.at("table", table_in_pieces, {"alt": ["paragraph", "reference"]})
     md.block.ruler.at("fence", fences.fence, {"alt": interrupted})
     md.block.ruler.before("fence", "maths", _maths_block)
     md.block.ruler.before("fence", "mdx", _mdx_block)
@@ -105,9 +107,7 @@ def _is_wide(char: str) -> bool:
 
 
 def _guard(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    """Keeps the time limit, and keeps as typed the lines that markdown-it would drop as too deeply nested."""
-    if deadline := state.env.get("deadline"):
-        deadline.check()
+    """Keeps as typed the lines that markdown-it would drop as too deeply nested."""
     if state.level < MAX_NESTING - 4:
         return False
     token = state.push("code_block", "code", 0)

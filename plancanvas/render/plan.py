@@ -1,29 +1,30 @@
 """The entry points of rendering."""
 
+from plancanvas.budget import OverBudget
+from plancanvas.render.allowance import as_document
 from plancanvas.render.code import coloured_lines, language_of
-from plancanvas.render.document import Block, Deadline, Document, Rendered, TooSlow
+from plancanvas.render.document import Block, Document, Rendered
 from plancanvas.render.text import lines_attribute, run
 from plancanvas.review.source import Part, Source
 
 MAX_CHUNK_LINES = 200
 
 
-def render_plan(source: Source, previous: Document | None = None, deadline: Deadline | None = None) -> Document:
-    deadline = deadline or Deadline()
+def render_plan(source: Source, previous: Document | None = None) -> Document:
     if source.format == "folder":
-        return _render_folder(source, previous, deadline)
+        return _render_folder(source, previous)
     if source.format == "text":
         return Document(source, source_blocks(source))
     try:
         if source.format == "html":
             from plancanvas.render.html_plan import render_html_text
 
-            return render_html_text(source, deadline)
+            return as_document(len(source.text), lambda: render_html_text(source))
         from plancanvas.render.markdown import render_markdown
 
         can_build_on = previous and not previous.is_unformatted and previous.source.format == source.format
-        return render_markdown(source, previous if can_build_on else None, deadline)
-    except (TooSlow, RecursionError):
+        return as_document(len(source.text), lambda: render_markdown(source, previous if can_build_on else None))
+    except (OverBudget, RecursionError):
         return Document(source, source_blocks(source), is_unformatted=True)
 
 
@@ -50,14 +51,14 @@ def name_block(part: Part) -> Block:
     return Block(part.offset, part.offset, Rendered.of(html))
 
 
-def _render_folder(source: Source, previous: Document | None, deadline: Deadline) -> Document:
+def _render_folder(source: Source, previous: Document | None) -> Document:
     earlier = {part.path: member for part, member in previous.members.items()} if previous else {}
     folder = Document(source, [])
     for part in source.parts:
         own, member = source.source_of(part), earlier.get(part.path)
         if member is None or member.source.text != own.text:
             is_plain = part.format == "text"
-            member = Document(own, _lines_of(source, part)) if is_plain else render_plan(own, member, deadline)
+            member = Document(own, _lines_of(source, part)) if is_plain else render_plan(own, member)
         folder.members[part] = member
         folder.blocks += _under_name(part, member.blocks)
     return folder

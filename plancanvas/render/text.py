@@ -19,6 +19,9 @@ _FLAG = re.compile(
 _ENTITY = re.compile(r"(&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});)")
 # A line end that is only guessed to be meant as one.
 WRAP_BREAK = "<br data-wrap>"
+# Chinese and Japanese with their punctuation. A line end between two of these shows as nothing.
+UNSPACED = re.compile("[\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff01-\uff60]")
+SEAM = '<span class="seam">\n</span>'
 
 
 def run(text: str, line: int, column: int, css: str = "") -> str:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from html import unescape
 from typing import Literal, NamedTuple
 
+from plancanvas.render.text import SEAM
 from plancanvas.review.source import END_OF_LINE
 
 # `tag` and `script` are parts of an HTML plan that print nothing. `syntax` is a line such as `|---|`, and
@@ -18,6 +19,7 @@ Kind = Literal["text", "item", "heading", "row", "rule", "code", "formula", "tag
 _TAG = re.compile(r"<(/?)(?!span\b)([a-z][a-z0-9]*)([^>]*)>")
 _LINES = re.compile(r' data-l="(\d+)-(\d+)"')
 _CLASS = re.compile(r' class="([\w-]+)')
+_COLUMNS = re.compile(r' data-columns="([^"]*)"')
 _VOID = {"br", "hr", "img", "input"}
 _CELL = re.compile(r"<t[dh] data-l[^>]*>")
 _ADDRESS = re.compile(r'<(?:a href|img src)="([^"]*)"[^>]*>')
@@ -69,7 +71,7 @@ class Unit(NamedTuple):
 
 
 def key_of(html: str) -> str:
-    words = _ANY_TAG.sub("", _ADDRESS.sub(r" \1 ", _CELL.sub(" | ", html)))
+    words = _ANY_TAG.sub("", _ADDRESS.sub(r" \1 ", _CELL.sub(" | ", html.replace(SEAM, ""))))
     return " ".join(unescape(words).split())
 
 
@@ -125,7 +127,7 @@ class _Cutter:
         keeps_spacing = _KINDS.get(name) == "code" or 'class="as-typed"' in attributes
         self._parts.append(_Part(name, first, last, depth, keeps_spacing, len(self.units)))
         if name == "table":
-            self._columns = ()
+            self._columns = tuple(unescape(named[1]).split("\t")) if (named := _COLUMNS.search(attributes)) else ()
 
     def _close(self) -> None:
         part = self._parts[-1]

@@ -54,6 +54,11 @@ class Source:
         self.format = format
         self.lines = text.removesuffix("\n").split("\n")
 
+    @classmethod
+    def of_plan(cls, text: str, format: str) -> "Source":
+        """`format` is that of the plan's name, which a folder has none of."""
+        return cls(text, "folder" if text.startswith(NAME_SIGN) else format)
+
     @cached_property
     def parts(self) -> list[Part]:
         if self.format != "folder":

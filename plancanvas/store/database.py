@@ -27,7 +27,9 @@ class Database:
         self.guard: Callable[[], None] = lambda: None
         escaped = path.replace("%", "%25").replace("?", "%3f").replace("#", "%23")
         try:
-            self._connection = sqlite3.connect(f"file:{escaped}?{mode}", uri=True, isolation_level=None)
+            # The daemon opens and closes it on one thread, and in between uses it on its loop's alone.
+            address = f"file:{escaped}?{mode}"
+            self._connection = sqlite3.connect(address, uri=True, isolation_level=None, check_same_thread=False)
         except sqlite3.Error as error:
             raise self._failure(error) from None
         self._connection.row_factory = sqlite3.Row

@@ -113,7 +113,7 @@ def _claimant(database: Database, file: str) -> str | None:
 def _trace(database: Database, review: Review) -> Trace:
     from plancanvas.store.move_search import Trace
 
-    (newest,) = list_revisions(database, review.key, after=review.revision - 1)
+    (newest,) = list_revisions(database, review.key, [review.revision])
     seen_at = max(newest.at, review.approval.at if review.approval else "")
     content = load_snapshot(database, review.key, review.revision).content
     return Trace(review.file, os.path.realpath(review.project), review.inode, content, seen_at)

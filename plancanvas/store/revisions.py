@@ -10,6 +10,10 @@ from plancanvas.review.snapshot import Snapshot
 from plancanvas.store.database import Database
 from plancanvas.store.deltas import apply_delta, make_delta
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection
+
 # Past this share of the whole revision's size, a delta no longer pays.
 MAX_DELTA_SHARE = 1 / 3
 
@@ -49,9 +53,16 @@ def add_revision(database: Database, key: str, number: int, snapshot: Snapshot, 
     database.put("revisions", {"key": key, "number": number}, columns)
 
 
-def list_revisions(database: Database, key: str, after: int = 0) -> list[Revision]:
-    sql = "SELECT number, sha256, at FROM revisions WHERE key = ? AND number > ? ORDER BY number"
-    return [Revision(*row) for row in database.rows(sql, key, after)]
+def list_revisions(database: Database, key: str, numbers: Collection[int] | None = None) -> list[Revision]:
+    """All of them, or those with these numbers."""
+    among = "" if numbers is None else f"AND number IN ({', '.join(str(int(number)) for number in numbers)})"
+    sql = f"SELECT number, sha256, at FROM revisions WHERE key = ? AND number > 0 {among} ORDER BY number"
+    return [Revision(*row) for row in database.rows(sql, key)]
+
+
+def newest_number(database: Database, key: str) -> int:
+    row = database.row("SELECT number FROM revisions WHERE key = ? ORDER BY number DESC LIMIT 1", key)
+    return int(row["number"]) if row else 0
 
 
 def sha256_of(database: Database, key: str, number: int) -> str | None:

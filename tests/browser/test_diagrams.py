@@ -74,6 +74,12 @@ def expect_marked(canvas, wanted, figure=".diagram[data-l]"):
 
 def audit_lines(review, text):
     _, canvas = review(text)
+    # The oracle asks the reader's own modules, which a bundle keeps to itself.
+    as_written = {"body": 'import "/static/frame/reader.js"', "headers": {"Access-Control-Allow-Origin": "null"}}
+    canvas.page.route(
+        "**/v*/frame/reader.js", lambda route: route.fulfill(content_type="text/javascript", **as_written)
+    )
+    canvas.page.reload()
     report = oracle(drawn(canvas), "auditLines", text.split("\n"), f"/static/{BUNDLED}")
     canvas.page.close()
     return report

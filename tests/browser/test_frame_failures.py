@@ -3,10 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import ROOT
-
+AS_WRITTEN = 'import "/static/frame/reader.js"'
 MARKDOWN, HTML = ("# Plan\n\nFirst step.\n", "plan.md"), ("<h1>Plan</h1><p>First step.</p>", "plan.html")
-READER = (ROOT / "plancanvas/static/frame/reader.js").read_text()
 
 
 def refuse(route):
@@ -28,9 +26,9 @@ def server_error(route):
 
 FAULTS = {
     "scripts are blocked": (MARKDOWN, "**/plan/*/*/", forbid_scripts, "did not start"),
-    "a module is missing": (MARKDOWN, "**/frame/pins.js", refuse, "did not start"),
+    "a module is missing": (MARKDOWN, "**/frame/reader.js", refuse, "did not start"),
     "a module throws": (MARKDOWN, "**/frame/reader.js", script("throw new Error('Broken')"), "did not start"),
-    "drawing throws": (MARKDOWN, "**/frame/reader.js", script(f"{READER}\ndelete Map.groupBy"), "groupBy"),
+    "drawing throws": (MARKDOWN, "**/v*/frame/reader.js", script(f"{AS_WRITTEN}; delete Map.groupBy"), "groupBy"),
     "the layer is missing": (HTML, "**/frame/layer.js", refuse, "did not load"),
     "the page is an error": (HTML, "**/plan.html?*", server_error, "did not load"),
 }

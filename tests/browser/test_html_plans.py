@@ -29,7 +29,11 @@ document.querySelector("h1").after(Object.assign(document.createElement("p"), { 
 
 # Tries each way out of the frame: the shell's page, requests, and forged messages on the layer's own channel.
 HOSTILE = """<p>Nothing to see</p><script type="module">
-import { tell } from "/static/frame/channel.js";
+// The layer's port shows itself when the layer first speaks.
+const { postMessage: post } = MessagePort.prototype;
+const tell = await new Promise((resolve) => {
+  MessagePort.prototype.postMessage = function (...given) { resolve(post.bind(this)); post.apply(this, given); };
+});
 const found = [document.referrer, location.href, window.name, [...location.ancestorOrigins]];
 for (const read of [() => parent.location.href, () => parent.localStorage.length]) try { found.push(read()); } catch {}
 const [, , key, secret] = location.pathname.split("/");

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from plancanvas.daemon.service.desks import Desk
 from plancanvas.daemon.service.placements import Pin, Placements
 from plancanvas.daemon.service.revisions import Revisions
 from plancanvas.review.source import Source, Span
@@ -15,7 +16,8 @@ async def saved(daemon, first, *others):
     for revision, text in enumerate(others, 2):
         plan.write_text(text)
         assert (await daemon.call("threads"))["revision"] == revision
-    return lambda: Placements(Revisions(daemon.service.database, daemon.key, str(plan)))
+    database, workshop, key = daemon.service.database, daemon.service.workshop, daemon.key
+    return lambda: Placements(Revisions(database, key, str(plan), Desk(workshop, key), lambda: None))
 
 
 def pin_on(text, words):

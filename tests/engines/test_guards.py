@@ -6,7 +6,11 @@ from tests.support import until
 
 # Tries the shell's page, its storage, the daemon, and forged messages on the layer's own channel.
 PRYING = """<p>Nothing to see</p><script type="module">
-import { tell } from "/static/frame/channel.js";
+// The layer's port shows itself when the layer first speaks.
+const { postMessage: post } = MessagePort.prototype;
+const tell = await new Promise((resolve) => {
+  MessagePort.prototype.postMessage = function (...given) { resolve(post.bind(this)); post.apply(this, given); };
+});
 const reads = {
   address: () => parent.location.href,
   page: () => parent.document.title,

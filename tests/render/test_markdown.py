@@ -2,9 +2,6 @@ import re
 
 import pytest
 
-from plancanvas.render.document import Deadline
-from plancanvas.render.plan import render_plan
-from plancanvas.review.source import Source
 from tests.support import CORPUS, EXAMPLE, needs_corpus
 from tests.support.rendering import Parsed, document_of, html_of, misplaced_runs, missing_words, parsed
 
@@ -159,12 +156,6 @@ def test_items_rows_and_lines_of_code_know_their_lines():
     assert [item["data-l"] for item in page.named("li")] == ["0-0", "1-10"]
     assert [span["data-l"] for span in page.named("span") if span.get("class") == "line"] == ["4-4", "5-5"]
     assert [row["data-l"] for row in page.named("tr")] == ["8-8", "10-10"]
-
-
-def test_a_plan_that_takes_too_long_is_shown_as_its_source():
-    document = render_plan(Source("# Title\n\n*words*\n"), deadline=Deadline(-1))
-    assert document.is_unformatted
-    assert Parsed("".join(block.content.html for block in document.blocks)).text == "# Title\n\n*words*\n"
 
 
 @needs_corpus

@@ -17,6 +17,7 @@ from plancanvas.review.delivery_rules import as_lapsed
 from plancanvas.review.messages import Message, Verdict, approves
 from plancanvas.review.model import Phase, Review
 from plancanvas.review.standing import Standing
+from plancanvas.work import facts
 
 MISSING_SECONDS = 3
 _OUTCOMES: dict[Outcome, Json] = {
@@ -114,7 +115,7 @@ async def export(live: LiveReview) -> Json:
         "file": review.file,
         "name": os.path.basename(review.file),
         "threads": await _threads(live, review),
-        "title": (await live.revisions.document(review.revision)).title if review.revision else "",
+        "title": await live.revisions.work(facts.title, review.revision) if review.revision else "",
         "revision": review.revision,
         "sha256": review.sha256,
         "approval": standing.approval_json(),

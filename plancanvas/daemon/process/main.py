@@ -7,6 +7,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import NoReturn
 
@@ -18,6 +19,8 @@ from plancanvas.daemon.process.listeners import Listeners, listen
 from plancanvas.daemon.process.log import start_logging
 from plancanvas.daemon.process.reaper import Reaper
 from plancanvas.daemon.process.rescue import Sentry, rescue, rescue_warning
+from plancanvas.daemon.service.desks import Workshop
+from plancanvas.daemon.service.main_thread import MainThread
 from plancanvas.daemon.service.secrets import Secrets
 from plancanvas.daemon.service.service import Service
 from plancanvas.daemon.web.app import start_web_server
@@ -33,7 +36,7 @@ from plancanvas.store.withdrawals import note_all_withdrawals
 log = logging.getLogger(__name__)
 # Long enough to outlast a command that is only testing the lock.
 LOCK_SECONDS = 1
-# While a thread renders, the loop waits this long after each of a request's hundred or so system calls.
+# While the main thread renders, the loop waits this long after each of a request's hundred or so system calls.
 THREAD_SWITCH_SECONDS = 0.0001
 FILES_LOST = "its files are gone"
 
@@ -62,9 +65,13 @@ def serve(settings: Settings, host: str, on_ready: Callable[[str], None]) -> NoR
 
     sentry = Sentry(settings, database, on_loss=lambda: stop(FILES_LOST))
     database.guard = sentry.guard
+    main_thread = MainThread()
+    workshop = Workshop(main_thread)
+    for number in (signal.SIGTERM, signal.SIGINT):
+        loop.add_signal_handler(number, stop, "stopped")
 
     async def run() -> None:
-        service, control = await _start(settings, database, secrets, listeners, stop)
+        service, control = await _start(settings, database, secrets, listeners, workshop, stop)
         service.tasks.each_tick(lambda: [sentry.check])
         on_ready(listeners.origin)
         keep_reserve(settings)
@@ -73,8 +80,12 @@ def serve(settings: Settings, host: str, on_ready: Callable[[str], None]) -> NoR
         control.stop_accepting()
         service.release_waiters(will_return=reason != "stopped")
         await control.drain()
+        workshop.close()
 
-    loop.run_until_complete(run())
+    running = ThreadPoolExecutor(1).submit(loop.run_until_complete, run())
+    running.add_done_callback(lambda _: main_thread.close())
+    main_thread.serve()
+    running.result()
     if not sentry.check():
         # Nothing is closed by name from here, since the names may be another daemon's by now.
         if rescue(settings, database, secrets, listeners, sentry) and stopping.result() == FILES_LOST:
@@ -84,16 +95,21 @@ def serve(settings: Settings, host: str, on_ready: Callable[[str], None]) -> NoR
     listeners.close()
     database.close()
     os.close(held)
-    # Without waiting for a thread that is still rendering.
+    # Without waiting for a thread that is still asking git.
     os._exit(0)
 
 
 async def _start(
-    settings: Settings, database: Database, secrets: Secrets, listeners: Listeners, stop: Callable[[str], None]
+    settings: Settings,
+    database: Database,
+    secrets: Secrets,
+    listeners: Listeners,
+    workshop: Workshop,
+    stop: Callable[[str], None],
 ) -> tuple[Service, ControlServer]:
     page_build()
     note_all_withdrawals(database)
-    service = Service(settings, database, secrets, listeners.origin)
+    service = Service(settings, database, secrets, listeners.origin, workshop)
     service.warning = f"{import_sessions(database, settings.ecc_files)} {rescue_warning(settings)}".strip()
     reaper = Reaper(settings.idle_ms, is_busy=lambda: service.is_busy or control.is_busy, stop=stop)
     control: ControlServer = ControlServer(Methods(service, reaper.touch, stop, listeners.run_by_systemd).call)
@@ -102,7 +118,5 @@ async def _start(
     # It only names the daemon in a message, and `forget` needs one on a full disk.
     with suppress(OSError):
         write_atomically(settings.path("daemon.json"), json.dumps(this_process()._asdict()).encode())
-    for number in (signal.SIGTERM, signal.SIGINT):
-        asyncio.get_running_loop().add_signal_handler(number, stop, "stopped")
     log.info("started: version %s, pid %d, port %d", __version__, os.getpid(), listeners.port)
     return service, control

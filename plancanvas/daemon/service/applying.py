@@ -1,6 +1,7 @@
 """What `apply` is to write. The command writes it: the daemon never does."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from plancanvas.daemon.service import reading
 from plancanvas.daemon.service.editing import Edited, edited, found_in, is_written
@@ -8,7 +9,8 @@ from plancanvas.daemon.service.live_review import LiveReview
 from plancanvas.errors import Failure
 from plancanvas.review.events import Applying, Informed
 from plancanvas.review.messages import Comment, Message, Verdict, number_of
-from plancanvas.review.outcomes import is_applied, is_closed_up
+from plancanvas.review.outcomes import is_closed_up
+from plancanvas.work import facts
 
 
 @dataclass(frozen=True)
@@ -88,4 +90,6 @@ async def _is_made_by_hand(live: LiveReview, message: Message) -> bool:
         return False
     if not suggestion.new.strip("> \r\n") and suggestion.old.endswith(("\n", "\r")):
         return is_closed_up(span, then, now)
-    return await live.revisions.in_thread(lambda: is_applied(suggestion, span, then, now))
+    return await live.revisions.work(
+        partial(facts.was_applied, suggestion=suggestion, span=span), message.revision, revision
+    )

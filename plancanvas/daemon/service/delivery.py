@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from plancanvas.daemon.service.agent_side import Outcome, Waiter
 from plancanvas.daemon.service.live_review import LiveReview
-from plancanvas.daemon.service.placed import Placed, place_messages
+from plancanvas.daemon.service.placed import AGENTS_PATIENCE_SECONDS, Placed, place_messages
 from plancanvas.review.events import Acknowledged, Informed, Offered, Waited
 from plancanvas.review.messages import State, approves
 from plancanvas.review.model import Phase
@@ -94,7 +94,7 @@ async def _offer(live: LiveReview, waiter: Waiter) -> Delivery | None:
     if waiter.dismissal:
         return None
     revision, messages = live.review.revision, live.conversation.undelivered()
-    placed = await place_messages(live, messages, revision)
+    placed = await place_messages(live, messages, revision, AGENTS_PATIENCE_SECONDS)
     # From here on nothing else runs until the answer is written.
     if any(approves(message.content) for message in messages):
         live.file.refresh_now()

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from plancanvas.daemon.service.live_review import LiveReview
 from plancanvas.daemon.service.placements import Pin
@@ -10,14 +10,10 @@ from plancanvas.edits.carrying import carried, overlapping
 from plancanvas.edits.edit import Edit
 from plancanvas.edits.on_disk import Files, with_line_feeds
 from plancanvas.errors import Failure
-from plancanvas.planfile import plan_text
 from plancanvas.review.messages import Comment
 from plancanvas.review.snapshot import Snapshot
 from plancanvas.review.source import Source
 from plancanvas.review.splices import Splice, spliced
-
-if TYPE_CHECKING:
-    from plancanvas.render.document import Document
 
 Trouble = Literal["changed", "overlaps", "unfit"]
 
@@ -67,14 +63,6 @@ def is_written(live: LiveReview, comment: Comment) -> bool:
 def sent_edits(live: LiveReview, uids: Collection[str]) -> dict[str, tuple[int, Comment]]:
     sent = (each for each in live.conversation if each.uid in uids)
     return {each.uid: (each.revision, each.content) for each in sent if each.uid and isinstance(each.content, Comment)}
-
-
-async def rendered(live: LiveReview, result: Edited, revision: int) -> "Document":
-    from plancanvas.render.plan import render_plan
-
-    before = await live.revisions.document(revision)
-    source = Source(plan_text(result.snapshot.content), before.source.format)
-    return await live.revisions.in_thread(lambda: render_plan(source, before))
 
 
 def require_as_previewed(result: Edited, sha256: str) -> None:

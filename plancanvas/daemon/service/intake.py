@@ -2,11 +2,11 @@
 
 import os
 from dataclasses import replace
+from functools import partial
 
 from plancanvas.daemon.service import editing, reading
 from plancanvas.daemon.service.live_review import LiveReview
 from plancanvas.daemon.service.marks import note_assets
-from plancanvas.daemon.service.own_changes import diff_between
 from plancanvas.daemon.service.repository import start_now
 from plancanvas.daemon.service.service import Service
 from plancanvas.errors import Failure, Json
@@ -23,6 +23,8 @@ from plancanvas.review.snapshot import AssetHashes
 from plancanvas.store.neighbours import overlapping
 from plancanvas.store.reviews import find_key
 from plancanvas.system import real_path
+from plancanvas.work import facts
+from plancanvas.work.own_changes import diff_between
 
 
 async def submit(service: Service, live: LiveReview, batch: Batch) -> Json:
@@ -113,28 +115,23 @@ async def _with_edits(live: LiveReview, approval: Verdict, earlier: list[Item], 
     comments |= {each.uid: (each.revision, each.content) for each in own if isinstance(each.content, Comment)}
     result = await editing.edited(live, comments, revision)
     editing.require_as_previewed(result, approval.edited_sha256)
-    tasks = (await editing.rendered(live, result, revision)).tasks
-    return replace(
-        approval, edits=tuple(comments), splices=result.splices, task_lines=tuple(task.line for task in tasks)
-    )
+    task_lines = await live.revisions.work(facts.task_lines, result.snapshot)
+    return replace(approval, edits=tuple(comments), splices=result.splices, task_lines=task_lines)
 
 
 async def completed_content(live: LiveReview, posted: Posted, revision: int) -> Content:
     content, pointing, revisions = posted.content, posted.pointing, live.revisions
     if posted.diff_since and revision:
-        old, new, name = (
-            revisions.source(posted.diff_since),
-            revisions.source(revision),
-            os.path.basename(live.review.file),
-        )
-        diff = await revisions.in_thread(lambda: diff_between(old, new, name))
+        job = partial(diff_between, name=os.path.basename(live.review.file))
+        diff = await revisions.work(job, posted.diff_since, revision)
         return replace(content, text=f"{content.text}\n\n{diff}")
     if isinstance(content, Verdict) and revision:
-        tasks = (await revisions.document(revision)).tasks if content.approves else []
-        return replace(content, sha256=revisions.sha256(revision), task_lines=tuple(task.line for task in tasks))
+        task_lines = await revisions.derived(facts.task_lines, revision) if content.approves else ()
+        return replace(content, sha256=revisions.sha256(revision), task_lines=task_lines)
     if not isinstance(content, Comment) or pointing is None:
         return content
     if not revision:
         return replace(content, anchor=completed(replace(content.anchor, file=""), Anchor()))
-    annotator, plan = await revisions.annotator(revision), live.review.file
-    return await revisions.in_thread(lambda: annotator.completed(content, pointing, plan))
+    return await revisions.work(
+        partial(facts.completed, comment=content, pointing=pointing, plan=live.review.file), revision
+    )

@@ -9,6 +9,7 @@ from contextlib import suppress
 from plancanvas.assets import Surroundings
 from plancanvas.daemon.service.agent_side import AgentSide
 from plancanvas.daemon.service.assets import Assets
+from plancanvas.daemon.service.desks import Desk, Workshop
 from plancanvas.daemon.service.placements import Placements
 from plancanvas.daemon.service.plan_file import PlanFile
 from plancanvas.daemon.service.revisions import Revisions
@@ -24,13 +25,18 @@ from plancanvas.store.revisions import load_snapshot
 
 
 class LiveReview:
-    def __init__(self, ledger: Ledger, on_change: Callable[[], None], follow: Callable[["LiveReview"], None]) -> None:
+    def __init__(
+        self, ledger: Ledger, workshop: Workshop, on_change: Callable[[], None], follow: Callable[["LiveReview"], None]
+    ) -> None:
         review, database = ledger.review, ledger.database
         stored = load_snapshot(database, review.key, review.revision) if review.revision else None
         self.key = review.key
         self.ledger = ledger
         self.file = PlanFile(review.file, stored, self.record, self.changed, lambda: follow(self))
-        self.revisions = Revisions(database, review.key, review.file)
+        self._desk = Desk(workshop, review.key)
+        # For what must not wait behind the plan: the conversation, the code pane and the first glimpse.
+        self.side_desk = Desk(workshop, review.key)
+        self.revisions = Revisions(database, review.key, review.file, self._desk, lambda: self.file.snapshot)
         self.placements = Placements(self.revisions)
         self.agent_side = AgentSide(self.changed)
         self.assets = Assets(self._surroundings())
@@ -103,6 +109,16 @@ class LiveReview:
         before, self._told_assets = self._told_assets, (self.asset_hashes, self.on_disk(self.review))
         if before != self._told_assets:
             self.changed()
+
+    def rest(self) -> None:
+        """Gives back the memory of a plan that nobody is looking at."""
+        self.side_desk.rest(is_watched=False)
+        if self._desk.rest(is_watched=bool(self.tabs)):
+            self.revisions.drop_results()
+
+    def close(self) -> None:
+        self._desk.close()
+        self.side_desk.close()
 
     def changed(self) -> None:
         for tell in self.tabs:

@@ -1,34 +1,19 @@
 """What differs between two revisions: in the text, in an asset, or in a task that was set back."""
 
 import hashlib
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from plancanvas.daemon.service.live_review import LiveReview
 from plancanvas.review import events
 from plancanvas.review.model import Asset
 from plancanvas.review.source import Span
 from plancanvas.review.ticks import lines_set_back
-
-# Comparing and rendering are slow to import, and the daemon starts without them.
-if TYPE_CHECKING:
-    from plancanvas.compare.changes import Change
-
-
-@dataclass(frozen=True)
-class Mark:
-    id: str
-    change: "Change"
-    # Where it is a file that the plan loads that changed. The change is then the line that names it.
-    asset: str = ""
+from plancanvas.work import facts, marking
+from plancanvas.work.marking import Mark
 
 
 async def note_assets(live: LiveReview, revision: int) -> dict[str, int]:
     """Those that the revision names, each with its line."""
-    from plancanvas.render.loaded_files import loaded_files
-
-    document = await live.revisions.document(revision)
-    named = await live.revisions.derived("assets", [revision], lambda: loaded_files(document))
+    named = await live.revisions.derived(facts.assets, revision)
     named = {path: line for path, line in named.items() if live.assets.may_load(path)}
     live.note(events.Loaded(revision, live.assets.hashes(named)))
     return named
@@ -53,23 +38,9 @@ async def marks_since_read(live: LiveReview, base: int, revision: int) -> list[M
 
 
 async def text_marks(live: LiveReview, base: int, revision: int) -> list[Mark]:
-    from plancanvas.compare.changes import list_changes
-    from plancanvas.compare.partly_read import change_ids
-
-    revisions = live.revisions
-    if revisions.sha256(base) == revisions.sha256(revision):
+    if live.revisions.sha256(base) == live.revisions.sha256(revision):
         return []
-    old, new, comparison = (
-        revisions.source(base),
-        revisions.source(revision),
-        await revisions.comparison(base, revision),
-    )
-
-    def compare() -> list[Mark]:
-        changes = list_changes(comparison)
-        return list(map(Mark, change_ids(changes, old, new), changes))
-
-    return await revisions.derived("marks", [base, revision], compare)
+    return await live.revisions.derived(marking.marks, base, revision)
 
 
 def _tasks_set_back(live: LiveReview) -> list[int]:

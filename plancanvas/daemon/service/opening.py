@@ -1,7 +1,10 @@
 """`open`: gathers what the life cycle needs to know of the plan."""
 
+from contextlib import suppress
+
 from plancanvas.daemon.service.live_review import LiveReview
 from plancanvas.daemon.service.service import Service
+from plancanvas.errors import Failure
 from plancanvas.planfile import read_plan
 from plancanvas.review.events import Agent, Opened, Titled
 from plancanvas.review.kinship import is_reworking
@@ -9,6 +12,7 @@ from plancanvas.review.model import Phase
 from plancanvas.review.snapshot import Snapshot
 from plancanvas.review.ticks import is_progress
 from plancanvas.store.revisions import load_snapshot
+from plancanvas.work import facts
 
 
 async def open_review(
@@ -32,12 +36,12 @@ async def _ended_otherwise(live: LiveReview) -> Snapshot | None:
     ended_on = review.ended_revision if review.phase is Phase.ENDED_BY_AGENT else None
     if not ended_on or ended_on == review.revision or on_disk is None:
         return None
-    task_lines = tuple(task.line for task in (await live.revisions.document(ended_on)).tasks)
+    task_lines = await live.revisions.derived(facts.task_lines, ended_on)
     ended_as = load_snapshot(live.ledger.database, live.key, ended_on)
     return None if is_progress(ended_as.content, on_disk.content, task_lines) else ended_as
 
 
 async def _prepare(live: LiveReview) -> None:
     """Renders while the browser starts."""
-    document = await live.revisions.document(live.review.revision)
-    live.note(Titled(document.title))
+    with suppress(Failure):
+        live.note(Titled(await live.revisions.work(facts.title, live.review.revision)))

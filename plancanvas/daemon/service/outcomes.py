@@ -1,10 +1,17 @@
 """Finds what has come of each comment, in the plan as it is now."""
 
+import asyncio
+from functools import partial
+
 from plancanvas.daemon.service.editing import is_written
 from plancanvas.daemon.service.live_review import LiveReview
-from plancanvas.daemon.service.placements import Pin, Placement, pin_of
+from plancanvas.daemon.service.placed import AGENTS_PATIENCE_SECONDS
+from plancanvas.daemon.service.placements import Pin, pin_of
+from plancanvas.errors import Failure
 from plancanvas.review.messages import UNDELIVERED, Comment, Message
-from plancanvas.review.outcomes import Outcome, TextFate, is_applied, last_from_person
+from plancanvas.review.outcomes import Outcome, TextFate, last_from_person
+from plancanvas.work import facts
+from plancanvas.work.placing import Placement
 
 
 async def outcomes_of(live: LiveReview, threads: list[list[Message]], revision: int) -> dict[str, Outcome]:
@@ -31,7 +38,10 @@ async def unaddressed(live: LiveReview) -> list[str]:
     # What comes with an approval is carried out in the work, and not in the plan.
     if live.standing.holds:
         return []
-    outcomes = await outcomes_of(live, threads, live.review.revision)
+    try:
+        outcomes = await asyncio.wait_for(outcomes_of(live, threads, live.review.revision), AGENTS_PATIENCE_SECONDS)
+    except (TimeoutError, Failure):
+        return []
     return [name for name, outcome in outcomes.items() if outcome.name == "nothing"]
 
 
@@ -50,7 +60,7 @@ async def _fate(live: LiveReview, thread: list[Message], pin: Pin, now: Placemen
         # Two edits on one line hide each other from a search for either.
         if now.state != "same" and is_written(live, comment):
             return "applied"
-        sources = live.revisions.source(pin.revision), live.revisions.source(revision)
-        if await live.revisions.in_thread(lambda: is_applied(suggestion, pin.span, *sources)):
+        job = partial(facts.was_applied, suggestion=suggestion, span=pin.span)
+        if await live.revisions.work(job, pin.revision, revision):
             return "applied"
     return "removed" if now.state == "detached" else now.state

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from functools import partial
+from typing import NamedTuple
 
-from plancanvas.compare.meaning import ranges_mean_the_same
 from plancanvas.daemon.service.revisions import Revisions
-from plancanvas.joined import NAME_SIGN
 from plancanvas.review.messages import Comment, Message, Question
-from plancanvas.review.source import Part, Source, Span
+from plancanvas.review.source import Span
+from plancanvas.work import placing
+from plancanvas.work.placing import Placement
 
 # Text that is missing from this many revisions in a row is looked for only in the one that is asked about.
 MAX_MISSES = 8
@@ -22,15 +23,6 @@ class Pin(NamedTuple):
 def pin_of(message: Message) -> Pin | None:
     content = message.content
     return Pin(message.revision, content.span) if isinstance(content, Comment | Question) and content.span else None
-
-
-class Placement(NamedTuple):
-    span: Span | None
-    then: str
-    now: str
-    state: Literal["same", "changed", "detached"]
-    # The document that holds `span`.
-    part: Part | None = None
 
 
 class _Trail(NamedTuple):
@@ -67,19 +59,12 @@ class Placements:
     async def _place_from(self, origin: int, pins: list[Pin], revision: int) -> dict[Pin, Placement]:
         if origin == revision:
             source = self._revisions.source(origin)
-            return {pin: _placed(source, pin.span, source, pin.span, is_same=True) for pin in pins}
-        comparison = await self._revisions.comparison(origin, revision)
-        old, new = comparison.old, comparison.new
+            return {pin: placing.unmoved(source, pin.span) for pin in pins}
         spans = await self._carry(pins, revision)
         if origin < revision - 1:
             spans |= await self._step_by_step([pin for pin in pins if spans[pin] is None], revision)
-
-        def placement(then: Span, now: Span | None) -> Placement:
-            if now is None:
-                return Placement(None, _quoted(old, then), "", "detached")
-            return _placed(old, then, new, now, is_same=ranges_mean_the_same(old, then, new, now))
-
-        return await self._revisions.in_thread(lambda: {pin: placement(pin.span, spans[pin]) for pin in pins})
+        job = partial(placing.judged, moves=[(pin.span, spans[pin]) for pin in pins])
+        return dict(zip(pins, await self._revisions.work(job, origin, revision), strict=True))
 
     async def _carry(self, pins: Iterable[Pin], revision: int) -> dict[Pin, Span | None]:
         spans: dict[Pin, Span | None] = {}
@@ -90,8 +75,8 @@ class Placements:
     async def _carry_from(self, origin: int, pins: list[Pin], revision: int) -> dict[Pin, Span | None]:
         if origin == revision:
             return {pin: pin.span for pin in pins}
-        comparison = await self._revisions.comparison(origin, revision)
-        return await self._revisions.in_thread(lambda: {pin: comparison.carry(pin.span) for pin in pins})
+        job = partial(placing.carried, spans=[pin.span for pin in pins])
+        return dict(zip(pins, await self._revisions.work(job, origin, revision), strict=True))
 
     async def _step_by_step(self, pins: list[Pin], revision: int) -> dict[Pin, Span | None]:
         """No revision is skipped, so a trail is the same whether it was walked at once or a save at a time."""
@@ -109,19 +94,6 @@ class Placements:
         self._trails |= trails
         spans = await self._carry({trail.pin for trail in trails.values()}, revision)
         return {pin: spans[trail.pin] for pin, trail in trails.items()}
-
-
-def _placed(old: Source, then: Span, new: Source, now: Span, is_same: bool) -> Placement:
-    was_in, is_in = old.part_at(then.start_line), new.part_at(now.start_line)
-    # A comment on a document's name is on all its text.
-    if then.end_line == was_in.offset:
-        is_same = old.source_of(was_in).text == new.source_of(is_in).text
-    state: Literal["same", "changed"] = "same" if is_same else "changed"
-    return Placement(now, _quoted(old, then), _quoted(new, now), state, is_in)
-
-
-def _quoted(source: Source, span: Span) -> str:
-    return source.quote(span).replace(NAME_SIGN, "")
 
 
 def _by_revision(pins: Iterable[Pin]) -> list[list[Pin]]:

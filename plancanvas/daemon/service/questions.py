@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 
 from plancanvas.daemon.service.live_review import LiveReview
 from plancanvas.review.anchors import Anchor
@@ -11,6 +12,7 @@ from plancanvas.review.messages import Comment, Question
 from plancanvas.review.pointing import Pointing
 from plancanvas.review.source import Span
 from plancanvas.system import real_path
+from plancanvas.work import facts
 
 _LINES = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")
 
@@ -40,6 +42,6 @@ async def _question(live: LiveReview, entry: Fields, revision: int) -> Question:
         raise live.file.problem
     pointing = Pointing(entry.where, Span.of_lines(int(lines[1]), int(lines[2] or lines[1])), has_columns=False)
     place = Comment(anchor=Anchor(file=real_path(file) if file.startswith("/") else file))
-    annotator, plan = await live.revisions.annotator(revision), live.review.file
-    place = await live.revisions.in_thread(lambda: annotator.completed(place, pointing, plan))
+    job = partial(facts.completed, comment=place, pointing=pointing, plan=live.review.file)
+    place = await live.revisions.work(job, revision)
     return replace(question, anchor=place.anchor, span=place.span)

@@ -5,13 +5,16 @@ the others do not. The baseline may then be a text that was never saved.
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 from plancanvas.daemon.service.live_review import LiveReview
-from plancanvas.daemon.service.marks import Mark, asset_id, assets_with_hashes, marks_between, text_marks
+from plancanvas.daemon.service.marks import asset_id, assets_with_hashes, marks_between, text_marks
 from plancanvas.review import events
 from plancanvas.review.model import Review
 from plancanvas.review.snapshot import AssetHashes, Snapshot
 from plancanvas.review.source import Source
+from plancanvas.work import marking
+from plancanvas.work.marking import Mark
 
 
 async def unseen(live: LiveReview) -> list[str]:
@@ -92,10 +95,7 @@ class _Attempt:
 
 async def _undone(live: LiveReview, marks: list[Mark], base: int, made_in: int, revision: int) -> _Attempt | None:
     """The revision `made_in` without those of its changes, as a baseline for `revision`."""
-    from plancanvas.compare.partly_read import with_changes_undone
-
-    old, new = live.revisions.source(base), live.revisions.source(made_in)
-    text = await live.revisions.in_thread(lambda: with_changes_undone([mark.change for mark in marks], old, new))
+    text = await live.revisions.work(partial(marking.undone, changes=[mark.change for mark in marks]), base, made_in)
     if text is None:
         return None
     snapshot = Snapshot.of(text.encode())

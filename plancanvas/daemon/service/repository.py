@@ -9,10 +9,10 @@ from plancanvas.daemon.service.live_review import LiveReview
 from plancanvas.errors import Failure, Json
 from plancanvas.git import repository_of
 from plancanvas.review.start import Start
+from plancanvas.work import facts
 
-# They need the renderer, which is slow to import, and the daemon starts without it.
+# Slow to import, and the daemon starts without it.
 if TYPE_CHECKING:
-    from plancanvas.repo.mentions import Mention
     from plancanvas.repo.references import Reference
 
 log = logging.getLogger(__name__)
@@ -36,7 +36,9 @@ async def references(live: LiveReview, revision: int) -> list["Reference"]:
     from plancanvas.repo.references import references_of
 
     try:
-        return await asyncio.to_thread(references_of, await _mentions(live, revision), live.assets.around)
+        return await asyncio.to_thread(
+            references_of, await live.revisions.derived(facts.mentions, revision), live.assets.around
+        )
     except Failure as failure:
         log.warning("references were not looked up: %s", failure.code)
         return []
@@ -64,7 +66,8 @@ async def audit(live: LiveReview) -> Json:
     start = approved_start(review)
     assert review.approval
     own = (review.file, *review.former_files, os.path.dirname(live.ledger.database.path))
-    mentions = await _mentions(live, live.revisions.find(review.approval.snapshot.sha256) or review.approval.revision)
+    approved = live.revisions.find(review.approval.snapshot.sha256) or review.approval.revision
+    mentions = await live.revisions.derived(facts.mentions, approved)
     return await asyncio.to_thread(lambda: auditing.audit(mentions, around, WorkingTree(root), start, own))
 
 
@@ -72,10 +75,3 @@ async def other_worktrees(live: LiveReview) -> list[str]:
     from plancanvas.repo import line_of_work
 
     return await asyncio.to_thread(line_of_work.other_worktrees, root_of(live))
-
-
-async def _mentions(live: LiveReview, revision: int) -> list["Mention"]:
-    from plancanvas.repo.mentions import mentions_in
-
-    source = await live.revisions.segmented(revision)
-    return await live.revisions.derived("mentions", [revision], lambda: mentions_in(source))

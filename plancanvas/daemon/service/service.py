@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from plancanvas.daemon.service.agent_side import Outcome
 from plancanvas.daemon.service.attachments import Attachments
+from plancanvas.daemon.service.desks import Workshop
 from plancanvas.daemon.service.live_review import LiveReview
 from plancanvas.daemon.service.overview import Overview
 from plancanvas.daemon.service.secrets import Secrets
@@ -34,7 +35,10 @@ UNUSED_SECONDS = 600
 
 
 class Service:
-    def __init__(self, settings: Settings, database: Database, secrets: Secrets, origin: str) -> None:
+    def __init__(
+        self, settings: Settings, database: Database, secrets: Secrets, origin: str, workshop: Workshop
+    ) -> None:
+        self.workshop = workshop
         self.settings = settings
         self.database = database
         self.secrets = secrets
@@ -121,7 +125,7 @@ class Service:
         return Watcher(self._saved)
 
     def _take_up(self, ledger: Ledger) -> LiveReview:
-        live = self.in_use[ledger.review.key] = LiveReview(ledger, self._tell_inboxes, self._follow)
+        live = self.in_use[ledger.review.key] = LiveReview(ledger, self.workshop, self._tell_inboxes, self._follow)
         self._overview.drop(live.key)
         self.tasks.spawn(self._watch(live))
         return live
@@ -140,6 +144,7 @@ class Service:
 
     def _let_go(self, live: LiveReview) -> None:
         del self.in_use[live.key]
+        live.close()
         self._watcher.unwatch(live.file.path)
 
     async def _watch(self, live: LiveReview) -> None:
@@ -161,6 +166,7 @@ class Service:
             self._tell_inboxes()
 
     def _check(self, live: LiveReview) -> None:
+        live.rest()
         live.agent_side.check(live.review.agent)
         if live.is_attended:
             live.used_at = time.monotonic()

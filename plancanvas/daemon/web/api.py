@@ -15,6 +15,8 @@ class Health(Handler):
     def get(self) -> None:
         self.write({"ok": True, "app": "plancanvas", "version": __version__})
 
+    post = get
+
 
 class Ticket(Handler):
     def post(self) -> None:

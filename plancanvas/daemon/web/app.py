@@ -7,7 +7,7 @@ from tornado import httpserver, web
 
 from plancanvas.daemon.service.service import Service
 from plancanvas.daemon.web import api, frame, links, pages, preview, repository, sockets
-from plancanvas.mermaid import STATIC_DIR
+from plancanvas.page_files import STATIC_DIR
 from plancanvas.settings import MEGABYTE, PING_SECONDS
 
 _KEY = "([0-9a-f]{12})"
@@ -19,6 +19,7 @@ def make_app(service: Service, touch: Callable[[], None]) -> web.Application:
         [
             (r"/", pages.Page, {"name": "inbox/index.html"}),
             (r"/canvas/[^/]*", pages.Page, {"name": "shell/index.html"}),
+            (r"/static/(v[0-9a-f]{13})/(.+)", pages.VersionedFiles, {"path": STATIC_DIR}),
             (r"/static/(.+)", pages.Files, {"path": STATIC_DIR}),
             (r"/health", api.Health),
             (r"/api/ticket", api.Ticket),

@@ -49,9 +49,11 @@ class Handler(web.RequestHandler):
                 "forbidden",
                 "plancanvas answers only to a loopback name, such as 127.0.0.1, or at PLANCANVAS_PUBLIC_URL.",
             )
-        origin = self.request.headers.get("Origin")
-        if origin not in (None, *self._own_origins) and not (origin == "null" and self.open_to_frames):
+        if not self.accepts(self.request.headers.get("Origin")):
             raise Failure("forbidden", "Requests from other sites are refused.")
+
+    def accepts(self, origin: str | None) -> bool:
+        return origin in (None, *self._own_origins) or (origin == "null" and self.open_to_frames)
 
     @property
     def _is_by_public_name(self) -> bool:

@@ -3,6 +3,7 @@
 import os
 import shlex
 from collections import Counter
+from functools import partial
 from urllib.parse import quote
 
 from plancanvas.builds import page_build
@@ -18,6 +19,7 @@ from plancanvas.review.standing import Standing
 from plancanvas.settings import PLAN_MODE_FOLDER
 from plancanvas.system import real_path
 from plancanvas.textfile import format_of
+from plancanvas.work import showing
 
 
 def review_state(service: Service, live: LiveReview) -> wire.Review:
@@ -68,7 +70,16 @@ def _label(review: Review) -> str:
     return os.path.relpath(review.file, review.project) if is_inside else os.path.basename(review.file)
 
 
-def shown_message(message: Message) -> wire.Message:
+async def shown_messages(live: LiveReview, messages: list[Message]) -> list[wire.Message]:
+    shown = list(map(_shown_message, messages))
+    if agents := [each for each in shown if each["fromAgent"]]:
+        rendered = await live.side_desk.work(partial(showing.messages, [each["text"] for each in agents]))
+        for each, html in zip(agents, rendered, strict=True):
+            each["html"] = html
+    return shown
+
+
+def _shown_message(message: Message) -> wire.Message:
     content = message.content
     shown = wire.Message(
         id=message.id,
@@ -100,11 +111,6 @@ def shown_message(message: Message) -> wire.Message:
                 shown["anchor"] = content.anchor.to_json()
         case Answer():
             shown |= {"asked": content.asked, "choices": list(content.choices)}
-    if message.from_agent:
-        # The renderer is slow to import, and the daemon starts without it.
-        from plancanvas.render.chat import render_message
-
-        shown["html"] = render_message(content.text)
     return shown
 
 

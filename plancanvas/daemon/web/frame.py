@@ -1,18 +1,20 @@
 """What the plan's frame reads, under a secret that can do nothing else."""
 
 import os
+from functools import partial
 from urllib.parse import urljoin, urlsplit
 
 from plancanvas.assets import local_path, picture_file, web_file
 from plancanvas.daemon.service.live_review import LiveReview
 from plancanvas.daemon.service.secrets import matches
 from plancanvas.daemon.web.base import Handler
-from plancanvas.daemon.web.pages import Files, static_text
+from plancanvas.daemon.web.pages import Files, page_text
 from plancanvas.errors import Failure
 from plancanvas.mermaid import CDN_URL, mermaid_sources
 from plancanvas.review.events import Loaded
 from plancanvas.settings import MAX_ASSET_BYTES, MEGABYTE
 from plancanvas.textfile import format_of
+from plancanvas.work import showing
 
 # Without allow-same-origin, and as a header too, so that it holds when the URL is opened by itself.
 SANDBOX = "sandbox allow-scripts allow-forms allow-modals allow-downloads allow-popups allow-popups-to-escape-sandbox"
@@ -45,7 +47,7 @@ class Reader(Framed):
             scripts=" ".join([static, *mermaid]), static=static, pictures=self.own_source("http", "/picture/")
         )
         self.set_header("Content-Security-Policy", f"{SANDBOX}; {policy}")
-        self.write(static_text("frame/reader.html"))
+        self.write(page_text("frame/reader.html"))
 
 
 def _mermaid_source(url: str) -> str:
@@ -109,16 +111,12 @@ class FramedFile(Asset):
     head = get  # type: ignore[assignment]
 
     async def _write_page(self, live: LiveReview, path: str) -> None:
-        from plancanvas.render.html_plan import annotated_page
-
         revision = self._revision_asked_for(live)
-        plan, layer = live.revisions.source(revision), static_text("frame/layer.html").replace("\n", "")
+        plan, layer = live.revisions.source(revision), page_text("frame/layer.html").replace("\n", "")
         part = plan.part_named(path)
         if part is None:
             raise Failure("not-found", "This plan has no such document.")
-        source, offset = plan.source_of(part), part.offset
-        page = await live.revisions.derived(f"page {path}", [revision], lambda: annotated_page(source, layer, offset))
-        self.write(page)
+        self.write(await live.revisions.work(partial(showing.own_page, part=part, layer=layer), revision))
 
     def _revision_asked_for(self, live: LiveReview) -> int:
         if sha256 := self.get_query_argument("sha256", ""):

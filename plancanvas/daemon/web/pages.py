@@ -1,13 +1,14 @@
 """Our own pages and their files. None holds anything about a review."""
 
 import os
+import re
 
 from tornado import web
 
 from plancanvas.builds import page_build
 from plancanvas.daemon.web.base import Handler
 from plancanvas.errors import Failure
-from plancanvas.mermaid import STATIC_DIR
+from plancanvas.page_files import STATIC_DIR, page_files
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob: data:; "
@@ -15,9 +16,21 @@ _POLICY = (
 )
 
 
-def static_text(name: str) -> str:
+_FOR_GOOD = "max-age=31536000, immutable"
+_ENTRY = re.compile(r'<script type="module" src="/static/(\w+)/')
+
+
+def page_text(name: str) -> str:
+    """With our files at the addresses of their present version."""
+    files = page_files()
     with open(os.path.join(STATIC_DIR, name), encoding="utf-8") as file:
-        return file.read()
+        text = file.read()
+    if not files.is_bundled and "</head>" in text and (entry := _ENTRY.search(text)):
+        # Or each level of imports would wait for the one before it.
+        modules = (path for path in files.paths if path.startswith((entry[1], "common")) and path.endswith(".js"))
+        preloads = "".join(f'<link rel="modulepreload" href="/static/{path}">' for path in modules)
+        text = text.replace("</head>", f"{preloads}</head>")
+    return re.sub(r'"/static/(?=[^"]+\.(?:js|css)")', f'"/static/{files.version}/', text)
 
 
 class Page(Handler):
@@ -27,7 +40,7 @@ class Page(Handler):
     def get(self) -> None:
         self.set_header("Content-Security-Policy", _POLICY.format(sockets=self.own_source("ws")))
         self.set_header("Cross-Origin-Opener-Policy", "same-origin")
-        self.write(static_text(self._name).replace("<html", f'<html data-build="{page_build()}"', 1))
+        self.write(page_text(self._name).replace("<html", f'<html data-build="{page_build()}"', 1))
 
 
 class Files(Handler, web.StaticFileHandler):
@@ -40,11 +53,31 @@ class Files(Handler, web.StaticFileHandler):
 
     def set_extra_headers(self, path: str) -> None:
         # Mermaid's folder is named by its version.
-        self.set_header("Cache-Control", "max-age=31536000, immutable" if path.startswith("vendor/") else "no-cache")
+        self.set_header("Cache-Control", _FOR_GOOD if path.startswith("vendor/") else "no-cache")
 
     def get_content_type(self) -> str:
         # The system's own table has .js as text/plain in places, and then no module loads.
         return "text/javascript" if self.path.endswith((".js", ".mjs")) else super().get_content_type()
+
+
+class VersionedFiles(Files):
+    """A page of another version is given today's files, to use once: it is about to reload."""
+
+    def accepts(self, origin: str | None) -> bool:
+        """They are the same for everyone, and a page behind an unknown proxy needs them to say that it is refused."""
+        return True
+
+    async def get(self, version: str, path: str) -> None:  # type: ignore[override]
+        files = page_files()
+        self._is_current = version == files.version
+        if os.path.isfile(os.path.join(files.bundle_dir, path)):
+            self.initialize(files.bundle_dir)
+        await super().get(path, include_body=self.request.method != "HEAD")
+
+    head = get  # type: ignore[assignment]
+
+    def set_extra_headers(self, path: str) -> None:
+        self.set_header("Cache-Control", _FOR_GOOD if self._is_current else "no-store")
 
 
 class NotFound(Handler):

@@ -2,14 +2,17 @@
 
 import asyncio
 import os
+from functools import partial
 from typing import TYPE_CHECKING
 
 from plancanvas.daemon.service import repository
+from plancanvas.daemon.service.live_review import LiveReview
 from plancanvas.daemon.web import wire
 from plancanvas.daemon.web.base import Handler
 from plancanvas.errors import Failure
 from plancanvas.review.fields import Fields, parse_json
 from plancanvas.textfile import format_of
+from plancanvas.work import showing
 
 if TYPE_CHECKING:
     from plancanvas.repo.references import Reference
@@ -32,7 +35,7 @@ class Code(Handler):
         live, request = self.review_for_reviewer(key), Fields(parse_json(self.request.body), "The request")
         path, line = request.name("path"), request.optional("line", int) or 1
         try:
-            self.write(dict(await asyncio.to_thread(_code, repository.root_of(live), path, line)))
+            self.write(dict(await _code(live, path, line)))
         except Failure as failure:
             self.write(dict(wire.Code(path=path, error=wire.trouble(failure))))
 
@@ -63,17 +66,13 @@ def _shown(reference: "Reference", document: str | None) -> wire.Reference:
     )
 
 
-def _code(root: str, asked: str, line: int) -> wire.Code:
-    # The renderer is slow to import, and the daemon starts without it.
-    from plancanvas.render.chat import render_outside_document
-    from plancanvas.render.code import coloured_around, language_of
+async def _code(live: LiveReview, asked: str, line: int) -> wire.Code:
     from plancanvas.repo.reading import entries_of, shown_path, text_of
 
-    path = shown_path(root, asked)
+    root = repository.root_of(live)
+    path = await asyncio.to_thread(shown_path, root, asked)
     if os.path.isdir(os.path.join(root, path)):
-        return wire.Code(path=path, entries=entries_of(root, path))
-    text = text_of(root, path)
-    code = wire.Code(path=path, lines=coloured_around(text, language_of(path), line))
-    if format_of(path) == "markdown":
-        code["html"] = render_outside_document(text)
-    return code
+        return wire.Code(path=path, entries=await asyncio.to_thread(entries_of, root, path))
+    text, is_markdown = await asyncio.to_thread(text_of, root, path), format_of(path) == "markdown"
+    lines, html = await live.side_desk.work(partial(showing.repository_file, path, text, line, is_markdown))
+    return wire.Code(path=path, lines=lines, html=html) if is_markdown else wire.Code(path=path, lines=lines)

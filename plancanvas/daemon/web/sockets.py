@@ -60,10 +60,12 @@ class Socket(Handler, websocket.WebSocketHandler):
         self._is_shut_out = True
         self.close(_CLOSE_CODES["unauthorized"])
 
-    async def push(self, message: wire.Push) -> None:
+    async def push(self, message: wire.Push | bytes) -> None:
         """Returns once it is written, so a stalled page gets fewer updates rather than a growing buffer."""
         with suppress(websocket.WebSocketClosedError):
-            await asyncio.shield(self.write_message(dict(message)))
+            await asyncio.shield(self.write_message(message if isinstance(message, bytes) else dict(message)))
+        # A write that the socket takes at once gives nothing else a turn.
+        await asyncio.sleep(0)
 
     def admit(self, token: str) -> None:
         raise NotImplementedError

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import os
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
@@ -12,16 +11,19 @@ from plancanvas.daemon.service.marks import marks_between, marks_since_read, not
 from plancanvas.daemon.service.placements import Pin, pin_of
 from plancanvas.daemon.service.service import Service
 from plancanvas.daemon.web import wire
-from plancanvas.daemon.web.conversation_push import review_state, shown_message
-from plancanvas.daemon.web.marks_push import documents_of, marks, round_state, shown_blocks
+from plancanvas.daemon.web.conversation_push import review_state, shown_messages
+from plancanvas.daemon.web.marks_push import marks, round_state
+from plancanvas.daemon.web.plan_push import PlanSender, Send
 from plancanvas.errors import Failure
 from plancanvas.review import events
 from plancanvas.review.batch import read_assets
 from plancanvas.review.fields import Fields
 from plancanvas.review.messages import UNDELIVERED, Message
-from plancanvas.review.source import Span, common_ends
+from plancanvas.review.source import Span
 
 log = logging.getLogger(__name__)
+
+LISTED_REVISIONS = 100
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ class View:
 
 
 class Tab:
-    def __init__(self, service: Service, live: LiveReview, send: Callable[[wire.Push], Awaitable[None]]) -> None:
+    def __init__(self, service: Service, live: LiveReview, send: Send) -> None:
         self._service = service
         self._live = live
         self._send = send
@@ -63,11 +65,10 @@ class Tab:
         # What the page has.
         self._state: wire.Review | None = None
         self._messages: dict[int, Message] = {}
-        self._shown: tuple[int, bool] | None = None
+        self._plan = PlanSender(live, send)
         self._marked: object = None
         self._round: wire.RoundPush | None = None
-        self._block_ids: set[str] = set()
-        self._lines: list[str] = []
+        self._revisions: set[int] = set()
         # Two loops, so that a slow render does not hold up the conversation.
         self._talk_due, self._plan_due = asyncio.Event(), asyncio.Event()
         self._loops = [
@@ -135,16 +136,10 @@ class Tab:
             or (not is_fresh and each.number in self._messages)
         ]
         messages = [each for each in current if is_fresh or self._messages.get(each.number) is not each]
-        if messages or state != before:
-            known = 0 if is_fresh or before is None else before["revision"]
-            revisions = [
-                wire.Revision(number=n, sha256=sha256, at=at) for n, sha256, at in live.revisions.listed(known)
-            ]
+        revisions = self._revisions_lacking(state, is_fresh, current)
+        if messages or revisions or state != before:
+            shown = await shown_messages(live, messages)
             self._state, self._messages = state, {message.number: message for message in current}
-            if any(message.from_agent for message in messages):
-                shown = await asyncio.to_thread(lambda: list(map(shown_message, messages)))
-            else:
-                shown = list(map(shown_message, messages))
             await self._send(
                 wire.StatePush(type="state", state=state, fresh=is_fresh, messages=shown, revisions=revisions)
             )
@@ -152,21 +147,36 @@ class Tab:
         # Only now: a page that is connected but knows no revision would send its comments without their lines.
         self._plan_due.set()
 
+    def _revisions_lacking(self, state: wire.Review, is_fresh: bool, messages: list[Message]) -> list[wire.Revision]:
+        """The latest, and each that something on the page refers to."""
+        view, review = self._view, self._live.review
+        wanted: set[int | None] = {*range(max(review.revision - LISTED_REVISIONS, 0) + 1, review.revision + 1), 1}
+        wanted |= {message.revision for message in messages}
+        wanted |= {self._find(draft.sha256, draft.revision) for draft in view.drafts}
+        wanted |= {view.revision, view.base, review.baseline(review.revision)}
+        wanted |= {state["editedSince"], state["approval"].get("approvedRevision")}
+        known = set() if is_fresh else self._revisions
+        lacking = {number for number in wanted if number and 0 < number <= review.revision} - known
+        self._revisions = known | lacking
+        return [wire.Revision(number=n, sha256=sha256, at=at) for n, sha256, at in self._live.revisions.listed(lacking)]
+
     async def _push_plan(self) -> None:
         live, view = self._live, self._view
         revision = min(view.revision or live.review.revision, live.review.revision)
         if not revision:
             return
-        if self._shown != (revision, view.as_source):
+        if self._plan.shown != (revision, view.as_source):
+            if view == View(drafts=view.drafts):
+                await self._plan.glimpse(revision)
             await note_assets(live, revision)
-            await self._push_blocks(revision, view.as_source)
+            await self._plan.show(revision, view.as_source)
         live.note(events.Shown(revision))
         # First, since it may move the baseline.
         this_round = await round_state(live)
         base = min(view.base, live.review.revision) if view.base else live.review.baseline(revision)
         find_marks = marks_between if view.base else marks_since_read
         found, pins = await find_marks(live, base, revision), self._pins(view)
-        if (wanted := (self._shown, base, live.revisions.sha256(base), found, pins)) != self._marked:
+        if (wanted := (self._plan.shown, base, live.revisions.sha256(base), found, pins)) != self._marked:
             push = await marks(live, revision, base, found, view.as_source, pins)
             self._marked = wanted
             await self._send(push)
@@ -182,30 +192,6 @@ class Tab:
             if revision and 1 <= span.start_line <= span.end_line <= len(self._live.revisions.source(revision).lines):
                 pins[draft.uid] = Pin(revision, span)
         return pins
-
-    async def _push_blocks(self, revision: int, as_source: bool) -> None:
-        live = self._live
-        document = await live.revisions.document(revision)
-        blocks, lines = await shown_blocks(live, revision, as_source), document.source.lines
-        head, tail = common_ends(self._lines, lines)
-        push = wire.PlanPush(
-            type="plan",
-            revision=revision,
-            sha256=live.revisions.sha256(revision),
-            source=as_source,
-            documents=documents_of(document),
-            blocks=[(block.content.id, block.first) for block in blocks],
-            html={block.content.id: block.content.html for block in blocks if block.content.id not in self._block_ids},
-            text=wire.TextEdit(head=head, tail=tail, lines=lines[head : len(lines) - tail]),
-            outline=[(*heading, name) for heading, name in zip(document.headings, document.heading_ids(), strict=True)],
-            tasks=[task.state for task in document.tasks],
-            title=document.title or os.path.basename(live.review.file),
-        )
-        self._shown, self._lines = (revision, as_source), lines
-        self._block_ids = {block.content.id for block in blocks}
-        await self._send(push)
-        if revision == live.review.revision:
-            live.note(events.Titled(document.title))
 
 
 def error_push(failure: Failure) -> wire.ErrorPush:

@@ -108,7 +108,7 @@ class Revision(TypedDict):
 
 
 class StatePush(TypedDict):
-    """With `fresh` it has all messages and revisions, and otherwise those that are new to the page."""
+    """With `fresh` it replaces the page's messages and revisions, and otherwise it has those that are new to it."""
 
     type: Literal["state"]
     state: Review
@@ -153,6 +153,22 @@ class PlanPush(TypedDict):
     outline: list[tuple[int, int, str, str]]
     tasks: list[str]
     title: str
+
+
+class PiecePush(TypedDict):
+    """Some of the next PlanPush's `text.lines` and `html`, where they are too much for one message."""
+
+    type: Literal["piece"]
+    lines: list[str]
+    html: dict[str, str]
+
+
+class GlimpsePush(TypedDict):
+    """The start of a large plan, to read while the rest is rendered. Blocks are HTML and a first line."""
+
+    type: Literal["glimpse"]
+    path: str
+    blocks: list[tuple[str, int]]
 
 
 class Placement(TypedDict):
@@ -313,4 +329,6 @@ class InboxPush(TypedDict):
     reviews: list[InboxEntry]
 
 
-Push = StatePush | PlanPush | MarksPush | RoundPush | GonePush | PongPush | ErrorPush | InboxPush
+Push = (
+    StatePush | PlanPush | PiecePush | GlimpsePush | MarksPush | RoundPush | GonePush | PongPush | ErrorPush | InboxPush
+)

@@ -1,4 +1,4 @@
-/** An entry point that puts the words into a page's own HTML: `data-text` as text, and `data-label` as a name. */
+/** Imported first by each page, it puts the words into a page's own HTML: `data-text` as text, and `data-label` as a name. */
 
 /** @import { TextKey } from "./text.js" */
 

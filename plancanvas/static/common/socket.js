@@ -1,9 +1,11 @@
 /** A WebSocket that comes back by itself. */
 
-/** @typedef {"connecting" | "open" | "lost" | "wrong-link" | "gone"} Connection */
+/** @typedef {"connecting" | "open" | "lost" | "refused" | "wrong-link" | "gone"} Connection */
 
 /** @type {Record<number, Connection>} */
 const REFUSALS = { 4401: "wrong-link", 4404: "gone" };
+// An event on the window, from a request that is taking long.
+export const NO_ANSWER = "plancanvas:no-answer";
 const FIRST_RETRY_MS = 100;
 const LONGEST_RETRY_MS = 1000;
 const ANSWER_MS = 3000;
@@ -55,10 +57,17 @@ export function keepConnected(path, { greeting, receive, changed }) {
 
   function retryLater() {
     // Browsers slow down a WebSocket that keeps failing, by up to a minute. They do not slow down a fetch.
-    const check = () => fetch("/health", { signal: AbortSignal.timeout(ANSWER_MS) });
-    // A proxy answers 502 for a daemon that is away.
-    setTimeout(() => check().then(({ status }) => (status < 500 ? connect() : retryLater()), retryLater), delay);
+    const check = () => fetch("/health", { method: "POST", signal: AbortSignal.timeout(ANSWER_MS) });
+    setTimeout(() => check().then(goOn, retryLater), delay);
     delay = Math.min(delay * 2, LONGEST_RETRY_MS);
+  }
+
+  /** @param {Response} health A POST names its origin, as the socket does, and can say why that is refused. */
+  function goOn({ status }) {
+    if (status === 403) changed("refused");
+    // A proxy answers 502 for a daemon that is away.
+    if (status === 403 || status >= 500) retryLater();
+    else connect();
   }
 
   /** @param {object} message */
@@ -76,6 +85,7 @@ export function keepConnected(path, { greeting, receive, changed }) {
 
   document.addEventListener("visibilitychange", probe);
   addEventListener("online", probe);
+  addEventListener(NO_ANSWER, probe);
   addEventListener("pageshow", ({ persisted }) => persisted && probe());
   connect();
   return send;

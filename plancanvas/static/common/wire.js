@@ -122,7 +122,7 @@
  */
 
 /**
- * With `fresh` it has all messages and revisions, and otherwise those that are new to the page.
+ * With `fresh` it replaces the page's messages and revisions, and otherwise it has those that are new to it.
  * @typedef {object} StatePush
  * @property {"state"} type
  * @property {Review} state
@@ -165,6 +165,22 @@
  * @property {Array<[number, number, string, string]>} outline
  * @property {Array<string>} tasks
  * @property {string} title
+ */
+
+/**
+ * Some of the next PlanPush's `text.lines` and `html`, where they are too much for one message.
+ * @typedef {object} PiecePush
+ * @property {"piece"} type
+ * @property {Array<string>} lines
+ * @property {Record<string, string>} html
+ */
+
+/**
+ * The start of a large plan, to read while the rest is rendered. Blocks are HTML and a first line.
+ * @typedef {object} GlimpsePush
+ * @property {"glimpse"} type
+ * @property {string} path
+ * @property {Array<[string, number]>} blocks
  */
 
 /**
@@ -289,7 +305,7 @@
  * @property {Array<InboxEntry>} reviews
  */
 
-/** @typedef {StatePush | PlanPush | MarksPush | RoundPush | GonePush | PongPush | ErrorPush | InboxPush} Push */
+/** @typedef {StatePush | PlanPush | PiecePush | GlimpsePush | MarksPush | RoundPush | GonePush | PongPush | ErrorPush | InboxPush} Push */
 
 /**
  * `lines` are in the new revision and `was` in the old. Removed text stood `after` a line of the new.

@@ -18,7 +18,7 @@ export function createViewer(figure, markup) {
   svg.removeAttribute("height");
   // Not an image: its text can be read, and its parts take the focus.
   svg.role = "graphics-document";
-  svg.ariaLabel ??= svg.ariaRoleDescription ?? t("diagram.drawing");
+  svg.ariaLabel ??= t("diagram.drawing");
   svg.style.maxWidth = "none";
   svg.style.setProperty("--natural-width", `${svg.viewBox.baseVal.width || 640}px`);
 

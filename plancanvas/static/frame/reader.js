@@ -4,13 +4,14 @@
 /** @import { Tracked } from "../common/wire.js" */
 /** @import { Blocks } from "./blocks.js" */
 
+import "../common/labels.js";
 import { button, element } from "../common/dom.js";
 import { LANGUAGE } from "../common/language.js";
 import { t } from "../common/text.js";
 import { languageOfLines } from "../common/unspaced.js";
 import { startAnnotation } from "./annotation.js";
 import { blockSurface } from "./block-surface.js";
-import { createBlocks, linesOf, main } from "./blocks.js";
+import { createBlocks, linesOf, main, parseBlock } from "./blocks.js";
 import { greetShell, on, showPlansWith, tell } from "./channel.js";
 import { startDiagrams } from "./diagrams.js";
 import { showOwnEdits } from "./own-edits.js";
@@ -134,18 +135,31 @@ function startReader() {
     }
   });
 
+  const loadingNote = element("p", { class: "loading-note", role: "status" }, t("plan.loadingRest"));
+  on("glimpse", (glimpse) => {
+    main.replaceChildren(...glimpse.blocks.map(([html, first]) => parseBlock(html, first)));
+    loadPictures(main, glimpse.path, assetsVersion);
+    root.lang = languageOfLines([main.textContent], 0) ?? "en";
+    main.after(loadingNote);
+    tell({ type: "glimpsed" });
+  });
+
   showPlansWith((message) => {
     const {
       scroll,
       document: { offset },
     } = message;
+    // The person may have read on in the glimpse.
+    const readTo = loadingNote.isConnected ? scrollY : 0;
+    loadingNote.remove();
     // Another document shares no element with this one: its pictures' paths start elsewhere.
     if (path !== message.document.path) blocks.show({ ...message.plan, blocks: [] });
     [plan, path, agents, own] = [message.plan, message.document.path, undefined, undefined];
     keepingPlace(() => draw(message.plan, offset));
     document.title = plan.title;
     emptyNote.hidden = plan.blocks.length > (path ? 1 : 0);
-    if (scroll) returnTo(surface, scroll, Math.max(offset, 1));
+    if (readTo) scrollTo({ top: readTo, behavior: "instant" });
+    else if (scroll) returnTo(surface, scroll, Math.max(offset, 1));
     diagrams.drawDue();
     return plan.sha256;
   });

@@ -87,12 +87,13 @@
   );
 
   // No browser tells who listens. Our own listeners come from our own files.
+  const ourFolder = new URL(".", /** @type {HTMLScriptElement} */ (document.currentScript).src).href;
   const listen = EventTarget.prototype.addEventListener;
   EventTarget.prototype.addEventListener = function (...given) {
     const isForKeys =
       /^key/.test(given[0]) && !(this instanceof HTMLInputElement || this instanceof HTMLTextAreaElement);
     const callers = isForKeys ? (new Error().stack ?? "").split("\n").filter((line) => /:\d+:\d+/.test(line)) : [];
-    if (callers.some((line) => !line.includes("/static/frame/"))) Reflect.set(window, "plancanvasPlanHasKeys", true);
+    if (callers.some((line) => !line.includes(ourFolder))) Reflect.set(window, "plancanvasPlanHasKeys", true);
     listen.apply(this ?? window, given);
   };
   addEventListener("unhandledrejection", (event) => report(String(event.reason)));

@@ -2,6 +2,7 @@
 
 /** @import { InboxEntry } from "../common/wire.js" */
 
+import "../common/labels.js";
 import { PAGE_BUILD, reloadFor } from "../common/build.js";
 import { arrange, byId, element, fill, setText, whenChanged } from "../common/dom.js";
 import { keepConnected } from "../common/socket.js";
@@ -78,6 +79,7 @@ function startInbox() {
       drawSummary(push.reviews.filter((entry) => entry.yourTurn).length);
     },
     changed(connection) {
+      if (connection === "refused") setText(byId("summary"), t("trouble.forbidden"));
       if (connection === "lost") setText(byId("summary"), t("inbox.lost"));
       if (connection !== "wrong-link") return;
       const command = element("code", {}, "plancanvas status");

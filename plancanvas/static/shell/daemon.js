@@ -16,6 +16,8 @@ import { state, update, watch } from "./store.js";
 function noteConnection(connection) {
   // A deleted review is still deleted when the daemon stops.
   if (state.connection !== "gone" || connection !== "lost") update({ connection });
+  // The next connection starts the plan again.
+  if (connection !== "open") update({ pieces: [] });
 }
 
 /** @returns {(message: object) => void} */

@@ -20,6 +20,7 @@ const NARROW = matchMedia("(width < 37.5rem)");
 export const SYNCED_KEYS = [
   "review",
   "plan",
+  "glimpse",
   "document",
   "sought",
   "references",
@@ -65,6 +66,7 @@ export function createSync(tell) {
   let tellUnseen = whenChanged(tell);
   /** @type {Tracked | undefined} */
   let toldEdits;
+  let toldGlimpse = false;
   let wasEditing = false;
   let toldHasBegun = false;
   /** @type {State["references"]} */
@@ -163,6 +165,15 @@ export function createSync(tell) {
       assetsVersion: state.assets.version,
     });
     const document = currentDocument(state);
+    if (
+      state.glimpse &&
+      !toldGlimpse &&
+      state.scroll.line <= 1 &&
+      (state.document || state.glimpse.path) === state.glimpse.path
+    ) {
+      toldGlimpse = true;
+      tell(state.glimpse);
+    }
     if (!plan || !document) return;
     if (plan !== toldPlan || document.path !== toldPath) tellPlan(plan, document);
     tellChanges();

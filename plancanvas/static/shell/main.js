@@ -1,5 +1,6 @@
 /** The entry point: starts each part of the shell, and hands it the others that it needs. */
 
+import "../common/labels.js";
 import { startCommands } from "./commands.js";
 import { dropEmptyComments } from "./comments.js";
 import { startDaemon } from "./daemon.js";

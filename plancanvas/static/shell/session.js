@@ -2,11 +2,13 @@
 
 /** @import { Outcome } from "./model/outbox.js" */
 
+import { NO_ANSWER } from "../common/socket.js";
 import { browserStorage, INBOX_SECRET, tabStorage } from "../common/storage.js";
 import { troubleInWords } from "./model/troubles.js";
 
 // A request can hang for good on a connection that a phone has dropped. A batch is safe to send again.
 const SENDING_MS = 20_000;
+const DOUBT_MS = 2000;
 
 export const key = location.pathname.split("/").at(-1) ?? "";
 export const api = `/api/session/${key}`;
@@ -52,8 +54,10 @@ export async function refusalOf(response) {
  */
 export async function postBatch(batch) {
   const body = JSON.stringify(batch);
+  const doubt = setTimeout(() => dispatchEvent(new Event(NO_ANSWER)), DOUBT_MS);
   // And a millisecond for each ten characters, for a slow line.
   const response = await request("/feedback", body, AbortSignal.timeout(SENDING_MS + Math.round(body.length / 10)));
+  clearTimeout(doubt);
   if (!response) return "unreachable";
   return response.ok ? "stored" : refusalOf(response);
 }

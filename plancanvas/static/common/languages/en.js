@@ -170,6 +170,9 @@ export default {
   "plan.name": "Plan",
   "plan.text": "The plan's text",
   "plan.marks": "Marks on the text",
+  "plan.loadingRest": "Loading the rest. You can comment once it is here.",
+  "plan.tooSlowToColour": "Shown without colours, which took too long.",
+  "plan.tooSlowToFormat": "Shown as its source, since formatting it took too long.",
   "plan.empty": "This plan is empty",
   "plan.emptyAdvice": "It appears here as soon as the agent saves it.",
   "plan.copy": "Copy",
@@ -216,7 +219,7 @@ export default {
   "placeholder.retry": "Try again",
 
   "banner.gone": "This review has been deleted. Ask the agent to open the plan again.",
-  "banner.wrongLink": "This link no longer works. Ask the agent to open the plan again.",
+  "banner.wrongLink": "This link no longer works. Ask the agent to open the plan again. Your drafts are kept.",
   "banner.behind": "plancanvas has been updated. Reload this page once what you wrote is sent.",
   "banner.ended": "You ended this review, so it is read-only. To go on, ask the agent to reopen it.",
   "banner.problem": "{error} This is how it last was. Ask the agent to save it again.",
@@ -485,7 +488,8 @@ export default {
   "trouble.storageFailed": "plancanvas cannot store anything: {reason}. Free some disk space.",
   "trouble.storageLost": "plancanvas's files were deleted or replaced, so nothing was stored. It is putting them back.",
   "trouble.databaseDamaged": "plancanvas's store is damaged. Run plancanvas doctor.",
-  "trouble.forbidden": "plancanvas does not answer at this address. Ask the agent to open the plan again.",
+  "trouble.forbidden":
+    "plancanvas does not answer at this address. Ask the agent to open the plan again, with PLANCANVAS_PUBLIC_URL set to it.",
   "trouble.notFound": "plancanvas does not have that. Reload the page.",
   "trouble.notServed": "{path} is not shown: it is outside the repository, ignored by git, or may hold keys.",
   "trouble.notText": "{path} is binary, or text that is not UTF-8, so it is not shown.",
@@ -496,6 +500,7 @@ export default {
   "trouble.headMoved": "It cannot tell the work from other changes: HEAD has moved without a record in git's log.",
   "trouble.git": "git did not answer. {error}",
   "trouble.gitTooSlow": "git took too long. Try again.",
+  "trouble.tooSlow": "This plan needs more time or memory than it may have. Ask the agent to split or shorten it.",
   "trouble.internal": "The page could not be updated. See daemon.log.",
   "trouble.other": "Something went wrong: {error}",
 

@@ -59,6 +59,7 @@ export function banners(state) {
   const { review, plan, frameTrouble: trouble, connection } = state;
   if (connection === "gone" && plan) return [banner("warn", t("banner.gone"))];
   if (connection === "wrong-link" && plan) return [banner("warn", t("banner.wrongLink"))];
+  if (connection === "refused" && plan) return [banner("warn", t("trouble.forbidden"))];
   if (!review) return [];
   const numbers = { shown: state.revision ?? 0, latest: review.revision };
   const marked = currentMarks(state)?.changes.map((change) => change.asset) ?? [];
@@ -87,6 +88,7 @@ export function banners(state) {
 export function placeholder({ connection, frameFailure, review }) {
   if (connection === "wrong-link") return { title: t("placeholder.wrongLink"), text: t("placeholder.wrongLinkAdvice") };
   if (connection === "gone") return { title: t("placeholder.gone"), text: t("placeholder.goneAdvice") };
+  if (connection === "refused") return { title: t("placeholder.lost"), text: t("trouble.forbidden") };
   if (connection === "lost") return { title: t("placeholder.lost"), text: t("placeholder.lostAdvice") };
   const reason = frameFailure ?? (review?.problem && troubleInWords(review.problem));
   if (!reason) return { text: t("placeholder.loading") };

@@ -12,7 +12,7 @@ import { isShutOut } from "./permissions.js";
 export function presenceLine(state) {
   const { connection, review } = state;
   if (isShutOut(state)) return { tone: "idle", line: t("status.notConnected") };
-  if (connection === "lost") {
+  if (connection === "lost" || connection === "refused") {
     const advice = state.outbox.size ? t("status.keepOpen") : t("status.lostAdvice");
     return { tone: "bad", line: t("status.lost"), advice };
   }

@@ -23,7 +23,10 @@ export function patchFor(state, push) {
       // Another plan in the same folder starts with none opened.
       ...(state.review && state.review.generation !== push.state.generation ? { opened: openedAnew(state) } : {}),
     };
-  if (push.type === "plan") return { plan: planAfter(state, push), document: documentAfter(state, push.documents) };
+  if (push.type === "plan")
+    return { plan: planAfter(state, push), pieces: [], glimpse: null, document: documentAfter(state, push.documents) };
+  if (push.type === "piece") return { pieces: [...state.pieces, push] };
+  if (push.type === "glimpse") return state.plan ? {} : { glimpse: push };
   if (push.type === "marks") return { marks: push };
   if (push.type === "round") return { round: push, viewed: new Set(push.unseen.filter((id) => state.viewed.has(id))) };
   if (push.type === "gone") return { connection: "gone" };
@@ -56,7 +59,9 @@ function revisionsAfter(state, { fresh, revisions: pushed }) {
   if (!fresh && !pushed.length) return {};
   const known = fresh ? [] : state.revisions.values();
   /** @type {Map<number, Revision>} */
-  const revisions = new Map([...known, ...pushed].map((revision) => [revision.number, revision]));
+  const revisions = new Map(
+    [...known, ...pushed].sort((a, b) => a.number - b.number).map((each) => [each.number, each]),
+  );
   /** The person chose a text, whose number may now be another's. */
   const followed = (/** @type {number | null} */ chosen) =>
     chosen === null ? null : (numberOf(revisions, state.revisions.get(chosen)?.sha256, chosen) ?? null);
@@ -78,18 +83,26 @@ function assetsAfter({ assets }, { state: review }) {
  * @param {State} state
  * @param {PlanPush} push Only what is new to this tab.
  */
-function planAfter({ plan: before }, { type: _type, text, ...plan }) {
+function planAfter({ plan: before, pieces }, { type: _type, text, ...plan }) {
   const old = before?.lines ?? [];
-  const lines = [...old.slice(0, text.head), ...text.lines, ...old.slice(old.length - text.tail)];
-  const html = Object.fromEntries(plan.blocks.map(([id]) => [id, plan.html[id] ?? before?.html[id] ?? ""]));
+  const lines = [
+    ...old.slice(0, text.head),
+    ...pieces.flatMap((piece) => piece.lines),
+    ...text.lines,
+    ...old.slice(old.length - text.tail),
+  ];
+  const sent = Object.assign({}, ...pieces.map((piece) => piece.html), plan.html);
+  const html = Object.fromEntries(plan.blocks.map(([id]) => [id, sent[id] ?? before?.html[id] ?? ""]));
   return { ...plan, lines, html };
 }
 
 /** @param {State} state */
 export function viewRequest(state) {
   const drafts = unsentComments(state).flatMap((comment) => {
-    const revision = placeableRevision(state, comment);
-    return revision ? [{ uid: comment.uid, revision, sha256: comment.sha256, span: anchorOf(comment).span }] : [];
+    // The daemon lists an old revision only once it is told that a draft is on it.
+    const revision = placeableRevision(state, comment) || 0;
+    const { uid, sha256 } = comment;
+    return comment.anchor.span && (revision || sha256) ? [{ uid, revision, sha256, span: anchorOf(comment).span }] : [];
   });
   return { type: "view", source: state.mode === "source", revision: state.revision, base: state.base, drafts };
 }

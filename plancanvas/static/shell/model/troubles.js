@@ -48,6 +48,7 @@ const WORDINGS = {
   "no-git": ({ error = "" }) => t("trouble.git", { error }),
   "git-failed": ({ error = "" }) => t("trouble.git", { error }),
   "git-too-slow": () => t("trouble.gitTooSlow"),
+  "too-slow": () => t("trouble.tooSlow"),
   internal: () => t("trouble.internal"),
   unreachable: () => t("pane.disconnected"),
 };

@@ -67,8 +67,8 @@ export function startBanners(frame) {
       drawBanners(banners(state));
     },
   );
-  watch(["review", "frameFailure", "connection", "shown"], () => {
-    byId("placeholder").hidden = Boolean(shownHash(state));
+  watch(["review", "frameFailure", "connection", "shown", "isGlimpseShown"], () => {
+    byId("placeholder").hidden = Boolean(shownHash(state)) || (state.isGlimpseShown && state.connection === "open");
     drawPlaceholder(placeholder(state));
   });
 }

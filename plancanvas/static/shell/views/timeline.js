@@ -121,7 +121,13 @@ export function startTimeline(daemon) {
   timeline.addEventListener("scroll", () => {
     isAtEnd = timeline.scrollHeight - timeline.scrollTop - timeline.clientHeight < NEAR_END_PIXELS;
   });
-  const stayAtEnd = () => isAtEnd && !state.activeThread && timeline.scrollTo(0, timeline.scrollHeight);
+  function stayAtEnd() {
+    if (!isAtEnd || state.activeThread) return;
+    // A last card that is taller than the window is read from its start.
+    const last = timeline.lastElementChild?.getBoundingClientRect();
+    const start = last && timeline.scrollTop + last.top - timeline.getBoundingClientRect().top;
+    timeline.scrollTo(0, start && last.height > timeline.clientHeight ? start : timeline.scrollHeight);
+  }
   new ResizeObserver(stayAtEnd).observe(timeline);
 
   watch(["messages", "outbox", "drafts", "marks", "round", "filter", "activeThread", "connection", "review"], () => {

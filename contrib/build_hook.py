@@ -1,8 +1,9 @@
-"""Build hook: copies Mermaid's browser files, at the version in package.json, into the package."""
+"""Build hook: puts Mermaid's browser files and the page's bundle into the package. Both need npm, and can be missed."""
 
 import json
 import shutil
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -10,9 +11,15 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 
-class BundleMermaid(BuildHookInterface):
+class AddBrowserFiles(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
-        root = Path(self.root)
+        self._add_mermaid(Path(self.root))
+        if subprocess.run(
+            [sys.executable, "-B", "-m", "contrib.bundle"], cwd=self.root, capture_output=True
+        ).returncode:
+            self.app.display_warning("The page is not bundled, so it is served as written and opens more slowly.")
+
+    def _add_mermaid(self, root: Path) -> None:
         pinned = json.loads((root / "package.json").read_text())["dependencies"]["mermaid"]
         target = root / "plancanvas/static/vendor" / f"mermaid-{pinned}"
         if target.exists():
@@ -20,7 +27,8 @@ class BundleMermaid(BuildHookInterface):
         try:
             with tempfile.TemporaryDirectory() as scratch:
                 bundle = gather(pinned, Path(scratch))
-                shutil.rmtree(target.parent, ignore_errors=True)
+                for outdated in target.parent.glob("mermaid-*"):
+                    shutil.rmtree(outdated)
                 shutil.copytree(bundle, target)
         except (OSError, subprocess.SubprocessError) as error:
             self.app.display_warning(f"Mermaid is not bundled, so diagrams will load it from a CDN: {error}")

@@ -5,14 +5,15 @@ import re
 
 from plancanvas.joined import split_documents
 from plancanvas.review.source import Source
+from plancanvas.work.shelf import Edition
 
 MAX_DIFF_LINES = 200
 MAX_LINE_CHARS = 400
 
 
-def diff_between(old: Source, new: Source, name: str) -> str:
+def diff_between(old: Edition, new: Edition, name: str) -> str:
     """As a fenced block. `name` is that of a one-file plan."""
-    before, after = _documents(old, name), _documents(new, name)
+    before, after = _documents(old.source, name), _documents(new.source, name)
     lines = [
         line if len(line) <= MAX_LINE_CHARS else f"{line[:MAX_LINE_CHARS]}…"
         for path in {**before, **after}

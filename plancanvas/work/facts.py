@@ -1,0 +1,33 @@
+"""Jobs that answer one question about a text."""
+
+from plancanvas.render.loaded_files import loaded_files
+from plancanvas.repo.mentions import Mention, mentions_in
+from plancanvas.review.messages import Comment, Suggestion
+from plancanvas.review.outcomes import is_applied
+from plancanvas.review.pointing import Pointing
+from plancanvas.review.source import Span
+from plancanvas.work.shelf import Edition
+
+
+def title(edition: Edition) -> str:
+    return edition.document.title
+
+
+def task_lines(edition: Edition) -> tuple[int, ...]:
+    return tuple(task.line for task in edition.document.tasks)
+
+
+def assets(edition: Edition) -> dict[str, int]:
+    return loaded_files(edition.document)
+
+
+def mentions(edition: Edition) -> list[Mention]:
+    return mentions_in(edition.segmented)
+
+
+def completed(edition: Edition, comment: Comment, pointing: Pointing, plan: str) -> Comment:
+    return edition.annotator.completed(comment, pointing, plan)
+
+
+def was_applied(then: Edition, now: Edition, suggestion: Suggestion, span: Span) -> bool:
+    return is_applied(suggestion, span, then.source, now.source)

@@ -1,0 +1,56 @@
+"""Jobs that take comments from one text to another."""
+
+from typing import Literal, NamedTuple
+
+from plancanvas.compare.changes import DiffPart, inline_diff
+from plancanvas.compare.meaning import ranges_mean_the_same
+from plancanvas.joined import NAME_SIGN
+from plancanvas.review.source import Part, Source, Span
+from plancanvas.work.shelf import Edition
+
+MAX_QUOTE_CHARS = 2_000
+
+
+class Placement(NamedTuple):
+    span: Span | None
+    then: str
+    now: str
+    state: Literal["same", "changed", "detached"]
+    # The document that holds `span`.
+    part: Part | None = None
+    # From `then` to `now`, where those are changed words.
+    diff: tuple[DiffPart, ...] = ()
+
+
+def carried(old: Edition, new: Edition, spans: list[Span]) -> list[Span | None]:
+    return list(map(new.compared_with(old).carry, spans))
+
+
+def judged(old: Edition, new: Edition, moves: list[tuple[Span, Span | None]]) -> list[Placement]:
+    return [
+        _placed(old, then, new, now) if now else Placement(None, _quoted(old.source, then), "", "detached")
+        for then, now in moves
+    ]
+
+
+def unmoved(source: Source, span: Span) -> Placement:
+    """In the text that it was written on. This is quick, and no job."""
+    return Placement(span, _quoted(source, span), _quoted(source, span), "same", source.part_at(span.start_line))
+
+
+def _placed(old: Edition, then: Span, new: Edition, now: Span) -> Placement:
+    was_in, is_in = old.source.part_at(then.start_line), new.source.part_at(now.start_line)
+    before, after = _quoted(old.source, then), _quoted(new.source, now)
+    # A comment on a document's name is on all its text.
+    if then.end_line == was_in.offset:
+        is_same = old.source.source_of(was_in).text == new.source.source_of(is_in).text
+    else:
+        is_same = ranges_mean_the_same(old.segmented, then, new.segmented, now)
+    if is_same:
+        return Placement(now, before, after, "same", is_in)
+    diff = inline_diff(before[:MAX_QUOTE_CHARS], after[:MAX_QUOTE_CHARS]) if before != after else []
+    return Placement(now, before, after, "changed", is_in, tuple(diff))
+
+
+def _quoted(source: Source, span: Span) -> str:
+    return source.quote(span).replace(NAME_SIGN, "")
