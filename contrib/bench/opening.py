@@ -5,6 +5,7 @@ import http.server
 import threading
 from collections.abc import Iterator
 from pathlib import Path
+from urllib.parse import urljoin
 
 from contrib.bench.pages import OpenReview
 from contrib.bench.plans import FIRST, commented_lines, plan_of
@@ -45,8 +46,15 @@ def opening(scratch: Path, rounds: int, browser) -> Iterator[Row]:
             at_most(times, "ours", "covered", 1),
         )
         static = f"http://127.0.0.1:{files.server_port}/{theirs.plan.name}"
-        times = alternating(rounds, ours=ours.load, static=lambda: theirs.load(theirs.marker, url=static))
+        theirs.plan.with_name("framed.html").write_text(f'<iframe sandbox="allow-scripts" src="{static}"></iframe>')
+        times = alternating(
+            rounds,
+            ours=ours.load,
+            static=lambda: theirs.load(theirs.marker, url=static),
+            framed=lambda: theirs.load(theirs.marker, url=urljoin(static, "framed.html")),
+        )
         yield "The same, warm cache; against a static file", *_figures(times, "ours", "static", 2)
+        yield "That file in a bare sandboxed frame", *_figures(times, "framed", "static", 2)
         drawn = OpenReview(browser, tools[0], "drawn", plan_of(lines=200, diagrams=True))
         times = alternating(rounds, text=drawn.load, drawn=lambda: drawn.load("diagram"))
         yield "The same, with diagrams", f"{times['text']:.0f} ms", "", f"first diagram at {times['drawn']:.0f} ms"

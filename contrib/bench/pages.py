@@ -12,6 +12,8 @@ from tests.support.agent import HARNESS
 # Both tools get time to come to rest, and lavish-axi's waiter time to start.
 REST_MS = 400
 WAITER_START_MS = 1500
+# The browser draws its own window first, which is no cost of either tool.
+NEW_WINDOW_MS = 1500
 
 # In every frame: notes the clock when a marker or a drawn diagram enters the page, when the cover over the plan is
 # hidden, and when the page says that the agent is gone.
@@ -61,7 +63,7 @@ class OpenReview:
             self._context.close()
             self._context = self._new_context()
         self.page = self._context.new_page()
-        self.page.wait_for_timeout(REST_MS)
+        self.page.wait_for_timeout(NEW_WINDOW_MS)
         self._seen.clear()
         self.page.goto(url or self.url)
         try:

@@ -96,7 +96,7 @@ _FOR_THE_BROWSER += ["DBUS_SESSION_BUS_ADDRESS", "SSH_CONNECTION", "WSL_DISTRO_N
 _OUR_SETTINGS = [
     f"{prefix}_{name}"
     for prefix in ("PLANCANVAS", "ECC_PLAN_CANVAS")
-    for name in ("STATE_DIR", "PORT", "IDLE_MS", "MERMAID_URL")
+    for name in ("STATE_DIR", "PORT", "IDLE_MS", "MERMAID_URL", "PUBLIC_URL")
 ]
 CODEX_MCP_SERVER = (
     '[mcp_servers.plancanvas]\ncommand = "plancanvas"\nargs = ["mcp"]\n'

@@ -34,7 +34,7 @@ _SHAPES = [
     r"(?<=\w[/.])(__[a-z]\w*?__)",
     rf"(?<!\w)(__(?:{'|'.join(sorted(_SPECIAL_NAMES))})__)(?!\w)",
     r"(?<!\w)(__[a-z]+(?:_[a-z]+)+__)(?!\w)",
-    r"(?<=[A-Za-z0-9]/)(_)[A-Za-z0-9-]+_?[./]\w",
+    r"(?<=[A-Za-z0-9]/)(_[A-Za-z0-9-]+_?)[./]\w",
 ]
 _SHAPED = [re.compile(shape) for shape in _SHAPES]
 # Spaces and all.

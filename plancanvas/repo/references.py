@@ -141,7 +141,7 @@ class _Judge:
         is_in_known_folder = "/" in path and self._files.is_folder(path.partition("/")[0])
         if self._is_created(mention.path.removeprefix("./")):
             is_path = is_in_known_folder or (is_file and not (is_bare and mention.form == "prose"))
-            fuller = [each for each in self._created if each.endswith(f"/{path}")]
+            fuller = [each for each in self._created if each.endswith(f"/{path}") and not each.startswith("/")]
             return Reference(mention, "new", fuller[0] if len(fuller) == 1 else path) if is_path else None
         is_relied_on = mention.intent in ("change", "delete") or mention.lines or mention.is_said_to_exist
         is_claim = (

@@ -131,7 +131,7 @@ def test_a_review_that_the_person_ended_stays_ended(agent):
 
 
 def test_await_statuses_without_feedback(agent):
-    assert agent.run("await", agent.write(name="unopened.md"))["status"] == "missing"
+    assert agent.run("await", agent.write("# Another\n", name="unopened.md"))["status"] == "missing"
     plan, _ = agent.open()
     assert agent.run("await", plan, "--timeout-ms", 1)["status"] == "waiting"
     waiting = agent.listen(plan)

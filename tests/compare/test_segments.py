@@ -56,7 +56,7 @@ def test_segments_are_in_order_and_hold_every_word(parts):
         source = Segmented(text, format)
         edges = [edge for segment in source.segments for edge in source.extent(segment)]
         assert edges == sorted(edges)
-    held = "".join(segment.key for segment in Segmented(text).segments)
+    held = "".join(segment.key for segment in Segmented(text).segments).lower()
     assert [number for number in range("".join(parts).count("WORD")) if f"w{number}x" not in held] == []
 
 

@@ -12,7 +12,7 @@ from tests.support.reviewer import APPROVE, chat, comment
 async def test_nothing_about_a_review_is_served_without_a_secret(daemon):
     await daemon.open("# Confidential\n")
     assert json.loads((await daemon.fetch("/health")).body) == {"ok": True, "app": "plancanvas", "version": __version__}
-    for path in ("/", f"/canvas/{daemon.key}", f"/plan/{daemon.key}/guess/", f"/plan/{daemon.key}/guess/plan.md"):
+    for path in ("/", f"/canvas/{daemon.key}", "/reader", f"/plan/{daemon.key}/guess/plan.md"):
         assert b"Confidential" not in (await daemon.fetch(path)).body
     stranger = await daemon.tab("guess")
     assert (await stranger.next("error"))["code"] == "unauthorized"
@@ -62,7 +62,7 @@ async def policy_of(daemon, path, **headers):
 async def test_the_reader_runs_only_our_static_files_at_the_address_that_the_browser_used(daemon, monkeypatch, host):
     monkeypatch.setattr(mermaid, "is_bundled", lambda: False)
     await daemon.open()
-    policy = await policy_of(daemon, f"{daemon.assets}/", Host=host)
+    policy = await policy_of(daemon, "/reader", Host=host)
     assert policy["script-src"] == [f"http://{host}/static/", mermaid.CDN_URL.removesuffix("mermaid.esm.min.mjs")]
     assert policy["style-src"] == [f"http://{host}/static/", "'unsafe-inline'"]
 
@@ -71,7 +71,7 @@ async def test_the_reader_runs_only_our_static_files_at_the_address_that_the_bro
 async def test_a_host_that_a_policy_cannot_name_stays_out_of_it(daemon, monkeypatch, host):
     monkeypatch.setattr(mermaid, "is_bundled", lambda: True)
     await daemon.open()
-    assert (await policy_of(daemon, f"{daemon.assets}/", Host=host))["script-src"] == ["'self'"]
+    assert (await policy_of(daemon, "/reader", Host=host))["script-src"] == ["'self'"]
     assert set((await policy_of(daemon, "/", Host=host))["connect-src"]) == {"'self'"}
 
 

@@ -38,7 +38,8 @@ async def edited(live: LiveReview, comments: dict[str, tuple[int, Comment]], rev
             edits[name] = edit
         else:
             troubles[name] = "changed" if comment.suggestion else "unfit"
-    for name in overlapping(now.text, edits):
+    clashing = overlapping(now.text, edits)
+    for name in filter(clashing.__contains__, comments):
         troubles[name] = "overlaps"
         del edits[name]
     content = revisions.snapshot(revision).content

@@ -34,7 +34,7 @@ def make_app(service: Service, touch: Callable[[], None]) -> web.Application:
             (rf"/api/session/{_KEY}/code", repository.Code),
             (rf"/api/session/{_KEY}/audit", repository.Audit),
             (rf"/picture/{_KEY}/([^/]+)/", frame.Picture, {"path": STATIC_DIR}),
-            (rf"/plan/{_KEY}/([^/]+)/", frame.Reader),
+            (r"/reader", frame.Reader),
             (rf"/plan/{_KEY}/([^/]+)/(.+)", frame.FramedFile, {"path": STATIC_DIR}),
         ],
         default_handler_class=pages.NotFound,

@@ -20,7 +20,7 @@ from plancanvas.work import showing
 SANDBOX = "sandbox allow-scripts allow-forms allow-modals allow-downloads allow-popups allow-popups-to-escape-sandbox"
 _READER_POLICY = (
     "default-src 'none'; script-src {scripts}; style-src {static} 'unsafe-inline'; img-src * data:; "
-    "connect-src {pictures}; font-src data:; base-uri 'none'; form-action 'none'"
+    "connect-src {pictures}; font-src data:; base-uri 'none'; form-action 'none'; frame-ancestors {shell}"
 )
 
 
@@ -35,16 +35,19 @@ class Framed(Handler):
         return self.existing_review(key)
 
 
-class Reader(Framed):
-    """The page that shows rendered blocks. It stands in the plan's folder, so relative paths work."""
+class Reader(Handler):
+    """The page that shows rendered blocks. It holds nothing of a review, so the shell can start it at once."""
 
-    def get(self, key: str, secret: str) -> None:
-        self.review_for_frame(key, secret)
+    def get(self) -> None:
+        self.set_header("Referrer-Policy", "no-referrer")
         # Not 'self': WebKit matches that to nothing in a sandbox, and elsewhere it covers the scripts beside the plan.
         static = self.own_source("http", "/static/")
         mermaid = [_mermaid_source(url) for url in mermaid_sources(self.service.settings) if urlsplit(url).netloc]
         policy = _READER_POLICY.format(
-            scripts=" ".join([static, *mermaid]), static=static, pictures=self.own_source("http", "/picture/")
+            scripts=" ".join([static, *mermaid]),
+            static=static,
+            pictures=self.own_source("http", "/picture/"),
+            shell=self.own_source("http"),
         )
         self.set_header("Content-Security-Policy", f"{SANDBOX}; {policy}")
         self.write(page_text("frame/reader.html"))

@@ -14,6 +14,8 @@ export const LANGUAGES = Object.keys(TABLES);
  * @param {string} second
  */
 function isSameWriting(first, second) {
+  // The first use of `Intl` is slow, and English is written in one way.
+  if ([first, second].some((tag) => /^en\b/i.test(tag))) return [first, second].every((tag) => /^en\b/i.test(tag));
   const [a, b] = [first, second].map((tag) => new Intl.Locale(tag).maximize());
   return a?.language === b?.language && a?.script === b?.script;
 }
@@ -38,5 +40,9 @@ function choice() {
   return new URL(address).searchParams.get(LANGUAGE_PARAMETER) ?? browserStorage.read(LANGUAGE_CHOICE);
 }
 
-export const { language: LANGUAGE, locale: LOCALE } =
-  "document" in globalThis ? languageFor(navigator.languages, choice()) : languageFor([], null);
+const CHOICE = "document" in globalThis ? choice() : null;
+export const IS_CHOSEN = Boolean(CHOICE);
+export const { language: LANGUAGE, locale: LOCALE } = languageFor(
+  "document" in globalThis ? navigator.languages : [],
+  CHOICE,
+);

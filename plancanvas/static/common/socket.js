@@ -18,19 +18,20 @@ const TRIES_WHEN_GONE = 10;
  * @param {() => object} handlers.greeting The first message of each connection, with the secret.
  * @param {(push: import("./wire.js").Push) => void} handlers.receive
  * @param {(connection: Connection) => void} handlers.changed
+ * @param {WebSocket} [handlers.begun] To that path, and not yet used.
  * @returns {(message: object) => void} Sends, if connected.
  */
-export function keepConnected(path, { greeting, receive, changed }) {
+export function keepConnected(path, { greeting, receive, changed, begun }) {
   /** @type {WebSocket | undefined} */
   let socket;
   let delay = FIRST_RETRY_MS;
   let triesLeft = 0;
   let silence = 0;
 
-  function connect() {
-    const opened = new WebSocket(`${location.origin.replace("http", "ws")}${path}`);
+  function connect(opened = new WebSocket(`${location.origin.replace("http", "ws")}${path}`)) {
     socket = opened;
-    opened.onopen = () => opened.send(JSON.stringify(greeting()));
+    opened.onopen = () => send(greeting());
+    if (opened.readyState === WebSocket.OPEN) send(greeting());
     opened.onmessage = (event) => {
       clearTimeout(silence);
       const message = JSON.parse(event.data);
@@ -87,6 +88,6 @@ export function keepConnected(path, { greeting, receive, changed }) {
   addEventListener("online", probe);
   addEventListener(NO_ANSWER, probe);
   addEventListener("pageshow", ({ persisted }) => persisted && probe());
-  connect();
+  connect(begun && begun.readyState <= WebSocket.OPEN ? begun : undefined);
   return send;
 }

@@ -6,7 +6,7 @@ import { hanLanguageOf } from "../common/unspaced.js";
 import { startAnnotation } from "./annotation.js";
 import { greetShell, on, showPlansWith, tell } from "./channel.js";
 import { pageSurface } from "./page-surface.js";
-import { watchPictures } from "./pictures.js";
+import { findPicturesBy, watchPictures } from "./pictures.js";
 import { startPrinting } from "./printing.js";
 import { scrollToLine } from "./scrolling.js";
 import { textOf } from "./surface.js";
@@ -17,6 +17,7 @@ function startLayer() {
   /** @type {Plan | null} */
   let plan = null;
   // The text of this page is the one that its address names, whatever the shell takes to be the latest.
+  findPicturesBy(location.pathname);
   const servedHash = new URLSearchParams(location.search).get("sha256") ?? "";
   const surface = pageSurface(() => plan);
 

@@ -4,11 +4,16 @@ import { element } from "../common/dom.js";
 import { t } from "../common/text.js";
 import { decoded, isOnTheWeb } from "./addresses.js";
 
-const ROUTE = location.pathname.replace(/^\/plan(\/[^/]+\/[^/]+\/).*/s, "/picture$1");
+const route = { path: "" };
 const MAX_ADDRESS_CHARS = 200;
 // Inline, since an HTML plan has none of our style sheets. A click goes through to the plan.
 const NOTE_STYLE = `display: block; width: fit-content; padding: 0.4em 0.8em; border: 1px dashed; border-radius: 6px;
   font: 0.8125rem system-ui, sans-serif; overflow-wrap: anywhere; pointer-events: none`;
+
+/** @param {string} url The plan's folder's, or one below it. It holds the secret that may read pictures. */
+export function findPicturesBy(url) {
+  route.path = url.replace(/^\/plan(\/[^/]+\/[^/]+\/).*/s, "/picture$1");
+}
 
 /**
  * @param {string} address
@@ -18,7 +23,7 @@ const NOTE_STYLE = `display: block; width: fit-content; padding: 0.4em 0.8em; bo
 function urlOf(address, document, version) {
   if (isOnTheWeb(address)) return address;
   const query = new URLSearchParams({ in: document, at: address, version: String(version) });
-  return `${ROUTE}?${query}${/#.*/s.exec(address)?.[0] ?? ""}`;
+  return `${route.path}?${query}${/#.*/s.exec(address)?.[0] ?? ""}`;
 }
 
 /**
@@ -57,7 +62,7 @@ async function nameInPlace(image) {
   const values = {
     address: decoded(image.dataset.address ?? image.getAttribute("src") ?? "").slice(0, MAX_ADDRESS_CHARS),
   };
-  const answer = image.getAttribute("src")?.startsWith(ROUTE) && (await fetch(src).catch(() => null));
+  const answer = image.getAttribute("src")?.startsWith(route.path) && (await fetch(src).catch(() => null));
   const { code = "" } = answer && !answer.ok ? await answer.json().catch(() => ({})) : {};
   if (image.src !== src) return;
   const known = { "not-found": t("picture.missing", values), "not-served": t("picture.refused", values) };
@@ -73,7 +78,7 @@ export function watchPictures(documentPath) {
   function failed(image) {
     const address = image instanceof HTMLImageElement && image.getAttribute("src");
     if (!address) return;
-    if (isOnTheWeb(address) || address.startsWith(ROUTE)) return void nameInPlace(image);
+    if (isOnTheWeb(address) || address.startsWith(route.path)) return void nameInPlace(image);
     // An HTML plan has asked for it by its own address, which reaches no further than its folder.
     image.dataset.address = address;
     image.src = urlOf(address, documentPath(), 0);

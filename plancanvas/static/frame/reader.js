@@ -15,7 +15,7 @@ import { createBlocks, linesOf, main, parseBlock } from "./blocks.js";
 import { greetShell, on, showPlansWith, tell } from "./channel.js";
 import { startDiagrams } from "./diagrams.js";
 import { showOwnEdits } from "./own-edits.js";
-import { loadPictures, watchPictures } from "./pictures.js";
+import { findPicturesBy, loadPictures, watchPictures } from "./pictures.js";
 import { startPrinting } from "./printing.js";
 import { returnTo, scrollToLine } from "./scrolling.js";
 import { textOf } from "./surface.js";
@@ -127,6 +127,7 @@ function startReader() {
 
   on("settings", (settings) => {
     root.dataset.theme = settings.theme;
+    findPicturesBy(settings.folderUrl);
     diagrams.useSources(settings.mermaid);
     diagrams.drawDue();
     if (assetsVersion !== settings.assetsVersion) {
@@ -151,6 +152,7 @@ function startReader() {
     } = message;
     // The person may have read on in the glimpse.
     const readTo = loadingNote.isConnected ? scrollY : 0;
+    const hasDrawn = plan !== null;
     loadingNote.remove();
     // Another document shares no element with this one: its pictures' paths start elsewhere.
     if (path !== message.document.path) blocks.show({ ...message.plan, blocks: [] });
@@ -159,7 +161,8 @@ function startReader() {
     document.title = plan.title;
     emptyNote.hidden = plan.blocks.length > (path ? 1 : 0);
     if (readTo) scrollTo({ top: readTo, behavior: "instant" });
-    else if (scroll) returnTo(surface, scroll, Math.max(offset, 1));
+    // A new page is at its top already, and asking would lay it out before its time.
+    else if (scroll && (hasDrawn || scroll.line > 1)) returnTo(surface, scroll, Math.max(offset, 1));
     diagrams.drawDue();
     return plan.sha256;
   });

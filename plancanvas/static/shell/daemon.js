@@ -29,6 +29,7 @@ function connect() {
   return keepConnected(`${api}/socket`, {
     greeting: () => ({ token, build: PAGE_BUILD, ...viewRequest(state) }),
     changed: noteConnection,
+    begun: Reflect.get(window, "earlySocket"),
     receive: (push) => update(patchFor(state, push)),
   });
 }

@@ -162,6 +162,7 @@ export function createSync(tell) {
       annotating,
       picksAnything: state.picksAnything,
       mermaid: review.mermaid,
+      folderUrl: review.folderUrl,
       assetsVersion: state.assets.version,
     });
     const document = currentDocument(state);

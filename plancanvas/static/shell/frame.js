@@ -3,20 +3,18 @@
 /** @import { FromFrame, ToFrame } from "../common/types.js" */
 /** @import { FramePage } from "./model/state.js" */
 
-import { byId, element } from "../common/dom.js";
+import { byId } from "../common/dom.js";
 import { tabStorage } from "../common/storage.js";
 import { t } from "../common/text.js";
 import { createSync, SYNCED_KEYS } from "./frame-sync.js";
 import { shortText } from "./model/anchors.js";
 import { currentDocument } from "./model/documents.js";
-import { confirmedShown, numberOf, shownHash, wantedFramePage } from "./model/revisions.js";
+import { confirmedShown, numberOf, READER, shownHash, wantedFramePage } from "./model/revisions.js";
 import { state, update, watch } from "./store.js";
 
 /** @typedef {ReturnType<typeof startFrame>} Frame */
 /** @typedef {(message: FromFrame, isTrusted: boolean) => void} Receiver */
 
-const SANDBOX = "allow-scripts allow-forms allow-modals allow-downloads allow-popups allow-popups-to-escape-sandbox";
-const FEATURES = "fullscreen *; clipboard-write *";
 // How long a loaded page has to greet us before it counts as broken, or as another page.
 const GREETING_MS = 1000;
 const LOADING_MS = 20_000;
@@ -68,8 +66,9 @@ function keepPlaceAcrossReloads() {
 }
 
 export function startFrame() {
-  /** @type {HTMLIFrameElement | undefined} */
-  let frame;
+  // The page's own HTML has started our reader, which most plans need.
+  let frame = /** @type {HTMLIFrameElement} */ (byId("frame"));
+  frame.title = t("plan.name");
   /** @type {{port: MessagePort, sync: () => void} | undefined} */
   let channel;
   /** @type {Receiver[]} */
@@ -85,7 +84,7 @@ export function startFrame() {
   function load(page) {
     if (!page) return;
     // A new element for each kind of page, so that a plan's script can never speak as our own reader.
-    if (!frame || page.isOwnPage !== state.framePage?.isOwnPage || state.frameFailure) replaceElement(page);
+    if (page.isOwnPage !== state.framePage?.isOwnPage || state.frameFailure) replaceElement(page);
     else frame.contentWindow?.location.replace(page.url + state.scroll.hash);
     disconnect();
     hasGreeted = false;
@@ -95,8 +94,9 @@ export function startFrame() {
 
   /** @param {FramePage} page */
   function replaceElement({ url, isOwnPage }) {
-    frame?.remove();
-    frame = element("iframe", { title: t("plan.name"), sandbox: SANDBOX, allow: FEATURES, src: url });
+    frame.remove();
+    frame = /** @type {HTMLIFrameElement} */ (frame.cloneNode());
+    frame.src = url;
     frame.classList.toggle("own-page", isOwnPage);
     frame.addEventListener("load", () => expectGreeting(GREETING_MS));
     byId("stage").append(frame);
@@ -152,8 +152,9 @@ export function startFrame() {
     else receive(message, isTrusted);
   }
 
-  addEventListener("message", ({ source, data, ports }) => {
-    if (!frame || source !== frame.contentWindow) return;
+  /** @param {MessageEvent} event */
+  function hear({ source, data, ports }) {
+    if (source !== frame.contentWindow) return;
     if (data?.type === "hello" && ports[0]) connect(ports[0]);
     if (data?.type === "not-loaded" && state.notLoaded.length < MAX_NOT_LOADED) {
       update({ notLoaded: [...new Set([...state.notLoaded, shortText(data.address, MAX_ERROR_CHARS)])] });
@@ -161,9 +162,15 @@ export function startFrame() {
     if (data?.type === "failed") {
       update({ frameTrouble: { left: false, error: shortText(data.error, MAX_ERROR_CHARS) } });
     }
-  });
+  }
 
   keepPlaceAcrossReloads();
+  update({ framePage: READER });
+  expectGreeting(LOADING_MS);
+  frame.addEventListener("load", () => expectGreeting(GREETING_MS));
+  addEventListener("message", hear);
+  const earlyGreeting = Reflect.get(window, "earlyGreeting");
+  if (earlyGreeting) hear(earlyGreeting);
   watch(["review", "plan", "document", "mode", "assets"], () => {
     const wanted = wantedFramePage(state);
     if (wanted?.url !== state.framePage?.url) load(wanted);
@@ -175,7 +182,7 @@ export function startFrame() {
   return {
     /** @param {ToFrame} message */
     tell: (message) => channel?.port.postMessage(message),
-    focus: () => frame?.focus(),
+    focus: () => frame.focus(),
     showAgain: () => load(wantedFramePage(state)),
     /** @param {Receiver} receiver For what the person did in the frame. */
     listen(receiver) {

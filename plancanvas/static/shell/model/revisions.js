@@ -3,10 +3,12 @@
 /** @import { Revision } from "../../common/wire.js" */
 /** @import { FramePage, Shown, State } from "./state.js" */
 
-import { LANGUAGE, LANGUAGE_PARAMETER } from "../../common/language.js";
+import { IS_CHOSEN, LANGUAGE, LANGUAGE_PARAMETER } from "../../common/language.js";
 import { currentDocument, pathOfChange, showsHtml } from "./documents.js";
 
 const IN_LANGUAGE = `${LANGUAGE_PARAMETER}=${LANGUAGE}`;
+/** @type {FramePage} It speaks the browser's language. */
+export const READER = { url: "/reader", isOwnPage: false, document: "", sha256: "", assetsVersion: 0 };
 
 const REACTION_MS = 700;
 
@@ -94,9 +96,9 @@ export function currentMarks({ marks, plan }) {
  */
 export function wantedFramePage(state) {
   const { review, plan, mode, assets } = state;
-  if (!review || (showsHtml(state) && !plan)) return null;
-  if (!plan || !showsHtml(state) || mode !== "plan") {
-    return { url: `${review.folderUrl}?${IN_LANGUAGE}`, isOwnPage: false, document: "", sha256: "", assetsVersion: 0 };
+  if (showsHtml(state) && !plan) return null;
+  if (!review || !plan || !showsHtml(state) || mode !== "plan") {
+    return IS_CHOSEN ? { ...READER, url: `${READER.url}?${IN_LANGUAGE}` } : READER;
   }
   const document = currentDocument(state)?.path ?? "";
   const name = document ? document.split("/").map(encodeURIComponent).join("/") : review.pageName;

@@ -2,7 +2,7 @@
 
 /** @import { PlanDocument } from "../../common/wire.js" */
 
-import { arrange, button, byId, element, fill, whenChanged } from "../../common/dom.js";
+import { arrange, button, byId, element, fill, oncePerFrame, whenChanged } from "../../common/dom.js";
 import { t } from "../../common/text.js";
 import { isFolder, lineOfChange, removesDocument, unopenedDocuments } from "../model/documents.js";
 import { currentMarks } from "../model/revisions.js";
@@ -77,11 +77,17 @@ export function startOutline() {
     if (!current || current.ariaCurrent) return;
     outline.querySelector("[aria-current]")?.removeAttribute("aria-current");
     current.ariaCurrent = "location";
+    showCurrent();
+  }
+
+  const showCurrent = oncePerFrame(() => {
+    const current = outline.querySelector("[aria-current]");
+    if (!(current instanceof HTMLElement)) return;
     const { offsetTop, offsetHeight } = current;
     const isInView =
       offsetTop >= outline.scrollTop && offsetTop + offsetHeight <= outline.scrollTop + outline.clientHeight;
     if (!isInView) outline.scrollTop = offsetTop - outline.clientHeight / 2;
-  }
+  });
 
   watch(["marks", "messages", "comments", "outbox", "review", "opened"], () => {
     const marks = currentMarks(state);

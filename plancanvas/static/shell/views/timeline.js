@@ -122,7 +122,7 @@ export function startTimeline(daemon) {
     isAtEnd = timeline.scrollHeight - timeline.scrollTop - timeline.clientHeight < NEAR_END_PIXELS;
   });
   function stayAtEnd() {
-    if (!isAtEnd || state.activeThread) return;
+    if (!isAtEnd || state.activeThread || !cards.size) return;
     // A last card that is taller than the window is read from its start.
     const last = timeline.lastElementChild?.getBoundingClientRect();
     const start = last && timeline.scrollTop + last.top - timeline.getBoundingClientRect().top;

@@ -41,7 +41,7 @@ function revisionPicker(label, key, nameOf) {
     draw(usualName) {
       setText(usual, usualName);
       const described = revisionDescriber(state);
-      const listed = [...state.revisions.values()].reverse();
+      const listed = state.revisions.size < 2 ? [] : [...state.revisions.values()].reverse();
       drawOptions(listed.map((revision) => [revision.number, described(nameOf(revision.number), revision)]));
       select.value = String(state[key] ?? "");
       select.hidden = state.revisions.size < 2;
