@@ -10,10 +10,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 from plancanvas.compare.columns import column_pairs
 from plancanvas.compare.segments import Segment
-from plancanvas.compare.words import common_pairs, likeness, word_set
+from plancanvas.compare.words import Wording, common_pairs
 from plancanvas.render.units import cell_keys
 
 SIMILAR_ANYWHERE = 0.7
@@ -29,12 +30,23 @@ MAX_WORD_SPREAD = 40
 _TITLES = ("heading", "name")
 
 
-class Alignment:
-    def __init__(self, old: list[Segment], new: list[Segment]) -> None:
+class Alignment(NamedTuple):
+    """`forward` and `backward` index `old` and `new`."""
+
+    old: list[Segment]
+    new: list[Segment]
+    forward: dict[int, int]
+    backward: dict[int, int]
+
+
+class Aligner:
+    def __init__(self, old: list[Segment], new: list[Segment], given: dict[int, int], wording: Wording) -> None:
         self.old = old
         self.new = new
-        self.forward: dict[int, int] = {}
-        self.backward: dict[int, int] = {}
+        self.forward = dict(given)
+        self.backward = {new: old for old, new in given.items()}
+        self._given = given
+        self._wording = wording
         self._pair_unique()
         self._pair_renamed_documents()
         self._pair_equal_in_gaps()
@@ -68,7 +80,7 @@ class Alignment:
             if len(olds) == len(news) == 1:
                 self._pair(olds[0], news[0])
         # A short line that turns up alone in other surroundings is a coincidence, not a move.
-        for old in set(self.forward) - {old for old, _ in in_order(self.forward)}:
+        for old in self.forward.keys() - self._given.keys() - {old for old, _ in in_order(self.forward)}:
             if len(self.old[old].key) < DISTINCTIVE_CHARS and not self._has_company(old):
                 del self.backward[self.forward.pop(old)]
 
@@ -176,12 +188,12 @@ class Alignment:
         olds = [old for old in self._free_old() if len(self.old[old].key) >= DISTINCTIVE_CHARS]
         holders: defaultdict[str, list[int]] = defaultdict(list)
         for new in self._free_new() if olds else ():
-            for word in word_set(self.new[new].key):
+            for word in self._wording.word_set(self.new[new].key):
                 holders[word].append(new)
         scores = {}
         for old in olds:
             shared: defaultdict[int, float] = defaultdict(float)
-            for word in sorted(word_set(self.old[old].key)):
+            for word in self._wording.word_set(self.old[old].key):
                 if len(news := holders.get(word, [])) <= MAX_WORD_SPREAD:
                     for new in news:
                         shared[new] += 1 / len(news)
@@ -231,7 +243,7 @@ class Alignment:
         before, after = self.old[old], self.new[new]
         if (before.kind == "name") != (after.kind == "name"):
             return 0
-        return likeness(before.key, after.key) * (1 if before.kind == after.kind else OTHER_KIND_FACTOR)
+        return self._wording.likeness(before.key, after.key) * (1 if before.kind == after.kind else OTHER_KIND_FACTOR)
 
     def _pair_replacements(self) -> None:
         """Where one block stands in the place of one block, a little in common shows it is a rewrite."""
@@ -250,6 +262,8 @@ class Alignment:
 def in_order(forward: dict[int, int]) -> list[tuple[int, int]]:
     """The longest run of pairs that kept their order."""
     pairs = sorted(forward.items())
+    if (news := [new for _, new in pairs]) == sorted(news):
+        return pairs
     tails: list[int] = []
     tail_pairs: list[int] = []
     previous: list[int] = []

@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from plancanvas.compare.align import DISTINCTIVE_CHARS, Alignment
+from plancanvas.compare.align import DISTINCTIVE_CHARS
 from plancanvas.compare.meaning import tokens_of
 from plancanvas.compare.segments import Segmented
+from plancanvas.compare.stretches import aligned
 from plancanvas.compare.words import Edit, word_edits
 from plancanvas.review.source import Span
 
@@ -25,7 +26,8 @@ class Comparison:
     def __init__(self, old: Segmented, new: Segmented) -> None:
         self.old = old
         self.new = new
-        self.alignment = Alignment(old.segments, new.segments)
+        self.alignment = aligned(old, new)
+        self._is_same_text = old.text == new.text
         self._edits: dict[int, list[Edit]] = {}
 
     def edits(self, index: int) -> list[Edit]:
@@ -41,7 +43,7 @@ class Comparison:
         return self._edits[index]
 
     def carry(self, span: Span) -> Span | None:
-        if self.old.text == self.new.text:
+        if self._is_same_text:
             return span
         start, end = self.old.trimmed(*self.old.offsets(span))
         pieces, total = [], 0

@@ -64,11 +64,20 @@ def same_meaning(old: Source, before: Segment, new: Source, after: Segment) -> b
 
 
 def ranges_mean_the_same(old: Segmented, then: Span, new: Segmented, now: Span) -> bool:
+    if _as_written(old, then) == _as_written(new, now):
+        return True
     before, after = _Excerpt.of(old, then), _Excerpt.of(new, now)
     if not before.meanings and not after.meanings:
         return old.quote(then).split() == new.quote(now).split()
     # A few words are still the same words when the paragraph around them becomes an item.
     return before.meanings == after.meanings and (not before.is_whole or before.shapes == after.shapes)
+
+
+def _as_written(source: Segmented, span: Span) -> tuple[object, ...]:
+    """Its text, and each unit that it reaches into with its place there. Far quicker than reading them."""
+    start, end = source.trimmed(*source.offsets(span))
+    segments = (source.segments[index] for index in source.reaching_into(start, end))
+    return source.text[start:end], *((each.unit, start - source.extent(each)[0]) for each in segments)
 
 
 def meanings(tokens: list[Token]) -> list[str]:

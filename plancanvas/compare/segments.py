@@ -1,12 +1,15 @@
 """One revision as a list of the renderer's units, each at its place in the source."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
 from plancanvas.budget import OverBudget
+from plancanvas.compare.words import Wording
 from plancanvas.joined import NAME_SIGN
 from plancanvas.render.allowance import as_document
 from plancanvas.render.document import Block, Document
@@ -36,6 +39,7 @@ class Segmented(Source):
         """`document` is the text's rendering, where the caller has it."""
         super().__init__(text, format)
         self._document = document
+        self.wording = Wording()
 
     @cached_property
     def segments(self) -> list[Segment]:
@@ -48,13 +52,36 @@ class Segmented(Source):
             return list(self._of_blocks(source_blocks(self)))
         return list(self._of_blocks((self._document or render_plan(self)).blocks))
 
+    @cached_property
+    def keys(self) -> list[str]:
+        return [segment.key for segment in self.segments]
+
+    @cached_property
+    def unique(self) -> dict[str, int]:
+        """The index of each key that is here once only."""
+        counts = Counter(self.keys)
+        return {key: index for index, key in enumerate(self.keys) if counts[key] == 1}
+
+    def titles_above(self, index: int) -> list[int]:
+        """The indexes of the last heading and the last document's name before it."""
+        return [titles[count - 1] for titles in self._titles if (count := bisect_left(titles, index))]
+
+    @cached_property
+    def _titles(self) -> list[list[int]]:
+        return [
+            [index for index, each in enumerate(self.segments) if each.kind == kind] for kind in ("heading", "name")
+        ]
+
     def extent(self, segment: Segment) -> tuple[int, int]:
         return self.offsets(segment.span)
 
     def reaching_into(self, start: int, end: int) -> range:
         """The indexes of the segments that lie at least partly between those offsets."""
-        low = bisect_right(self.segments, start, key=lambda segment: self.extent(segment)[1])
-        return range(low, bisect_right(self.segments, end - 1, key=lambda segment: self.extent(segment)[0]))
+        # By lines first, which is quicker.
+        low = bisect_left(self.segments, self.position(start)[0], key=attrgetter("last"))
+        high = max(bisect_right(self.segments, self.position(end)[0], key=attrgetter("first")), low)
+        low = bisect_right(self.segments, start, low, high, key=lambda segment: self.extent(segment)[1])
+        return range(low, bisect_right(self.segments, end - 1, low, high, key=lambda segment: self.extent(segment)[0]))
 
     def is_syntax(self, line: int) -> bool:
         index = bisect_right(self.segments, line, key=lambda segment: segment.first) - 1
@@ -66,9 +93,10 @@ class Segmented(Source):
             yield Segment(
                 part.offset, part.offset, "name", NAME_SIGN + part.path, name_block(part).content.units[0], part.offset
             )
-            for each in Segmented(member.source.text, part.format, member).segments:
-                first, last, origin = (line + part.offset for line in (each.first, each.last, each.origin))
-                yield each._replace(first=first, last=last, origin=origin)
+            if member.segments is None:
+                member.segments = Segmented(member.source.text, part.format, member).segments
+            for first, last, kind, key, unit, origin in member.segments:
+                yield Segment(first + part.offset, last + part.offset, kind, key, unit, origin + part.offset)
 
     def _of_blocks(self, blocks: list[Block]) -> Iterator[Segment]:
         for origin, block_last, content in blocks:

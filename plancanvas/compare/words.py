@@ -1,8 +1,8 @@
 """Compares two short texts word by word."""
 
 import re
-from collections.abc import Hashable, Iterator
-from functools import lru_cache
+from collections.abc import Callable, Hashable, Iterator
+from functools import cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple, TypeVar
 
@@ -15,7 +15,7 @@ WORD = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")
 _HIRAGANA = re.compile("[\u3040-\u309f]+")
 _TOKEN = re.compile(rf"{WORD.pattern}|\n|[^\S\n]+|.")
 _BY_CHANCE = re.compile(f"[ {_UNSPACED}]")
-# The comparison is quadratic and holds the interpreter's lock throughout.
+# The comparison is quadratic, and no signal can stop it.
 MAX_TOKENS = 12_000
 STEM_CHARS = 5
 
@@ -31,23 +31,26 @@ class Edit(NamedTuple):
     new_end: int
 
 
-@lru_cache(maxsize=512)
+class Wording:
+    """It remembers its answers, since a revision is compared with several that are much alike."""
+
+    def __init__(self) -> None:
+        stems = cache(_stems)
+        self.word_set: Callable[[str], list[str]] = cache(lambda text: sorted(set(stems(text))))
+        self.likeness: Callable[[str, str], float] = cache(
+            lambda old, new: 1.0 if old == new else _likeness(stems(old), stems(new))
+        )
+
+
 def _stems(text: str) -> tuple[str, ...]:
     words = WORD.findall(_HIRAGANA.sub(" ", text.lower())) or WORD.findall(text)
     return tuple(word[:STEM_CHARS] for word in words[:MAX_TOKENS])
 
 
-def word_set(text: str) -> set[str]:
-    return set(_stems(text))
-
-
-def likeness(old: str, new: str) -> float:
+def _likeness(before: tuple[str, ...], after: tuple[str, ...]) -> float:
     """From 0 to 1: the share of words in common and in order. Text that only grew or shrank scores well."""
     from rapidfuzz.distance import LCSseq
 
-    if old == new:
-        return 1.0
-    before, after = _stems(old), _stems(new)
     if not before or not after:
         return 0.0
     common: int = LCSseq.similarity(before, after)

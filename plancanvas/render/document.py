@@ -72,6 +72,8 @@ class Document:
     definitions: dict[str, Any] = field(default_factory=dict)
     # Of a folder: each of its documents by itself, whose blocks stand here too.
     members: dict[Part, "Document"] = field(default_factory=dict)
+    # What `compare/segments.py` made of it, for as long as revisions of a folder share it.
+    segments: list[Any] | None = field(default=None, compare=False, repr=False)
 
     def member(self, part: Part) -> "Document":
         return self.members.get(part, self)

@@ -27,6 +27,7 @@ async def open_review(
     is_same_plan = bool(ended_as and on_disk and is_reworking(ended_as.content, on_disk.content))
     live.record(Opened(agent, reopen, anew, differs_from_ended=ended_as is not None, is_reworking=is_same_plan))
     service.tasks.spawn(_prepare(live))
+    service.tasks.spawn(service.watch(live))
     return live
 
 

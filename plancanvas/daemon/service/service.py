@@ -127,7 +127,7 @@ class Service:
     def _take_up(self, ledger: Ledger) -> LiveReview:
         live = self.in_use[ledger.review.key] = LiveReview(ledger, self.workshop, self._tell_inboxes, self._follow)
         self._overview.drop(live.key)
-        self.tasks.spawn(self._watch(live))
+        self.tasks.spawn(self.watch(live))
         return live
 
     def _follow(self, live: LiveReview) -> None:
@@ -140,14 +140,14 @@ class Service:
         former = live.file.path
         live.move(Moved(file, project_after(live.review, file), is_tentative))
         self._watcher.unwatch(former)
-        self.tasks.spawn(self._watch(live))
+        self.tasks.spawn(self.watch(live))
 
     def _let_go(self, live: LiveReview) -> None:
         del self.in_use[live.key]
         live.close()
         self._watcher.unwatch(live.file.path)
 
-    async def _watch(self, live: LiveReview) -> None:
+    async def watch(self, live: LiveReview) -> None:
         self._watcher.watch(live.file.path)
         if live.file.is_stale:
             await live.file.refresh()

@@ -15,6 +15,9 @@ from plancanvas.system import REPORTS_CLOSED_FILES
 
 log = logging.getLogger(__name__)
 
+# Each is a thread of watchdog's. The folders that were asked for longest ago are left to the check each second.
+MAX_WATCHES = 8
+
 # How long to wait for more, by event. A close or a rename is a finished save. Opens and reads are left
 # out: reading the file would wake us again.
 _WAIT_SECONDS: dict[type[events.FileSystemEvent], float] = {
@@ -44,7 +47,11 @@ class Watcher(events.FileSystemEventHandler):
     def watch(self, plan: str) -> None:
         is_folder = os.path.isdir(plan)
         watched = self._plans[plan] = (plan if is_folder else os.path.dirname(plan), is_folder)
-        if watched not in self._watches:
+        if watched in self._watches:
+            self._watches[watched] = self._watches.pop(watched)
+        else:
+            if len(self._watches) == MAX_WATCHES:
+                self._drop(next(iter(self._watches)))
             try:
                 self._watches[watched] = self._observer.schedule(
                     self, watched[0], recursive=is_folder, event_filter=list(_WAIT_SECONDS)
@@ -55,8 +62,11 @@ class Watcher(events.FileSystemEventHandler):
     def unwatch(self, plan: str) -> None:
         watched = self._plans.pop(plan, None)
         if watched in self._watches and watched not in self._plans.values():
-            with suppress(KeyError):  # the folder was deleted
-                self._observer.unschedule(self._watches.pop(watched))
+            self._drop(watched)
+
+    def _drop(self, watched: tuple[str, bool]) -> None:
+        with suppress(KeyError):  # the folder was deleted
+            self._observer.unschedule(self._watches.pop(watched))
 
     def is_being_saved(self, file: str) -> bool:
         return file in self._timers

@@ -77,8 +77,7 @@ class Tab:
         ]
         live.tabs.add(self._talk_due.set)
         live.agent_side.check(live.review.agent)
-        if live.file.is_stale:
-            service.tasks.spawn(live.file.refresh())
+        service.tasks.spawn(service.watch(live))
         self._talk_due.set()
 
     def close(self) -> None:

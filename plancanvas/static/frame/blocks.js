@@ -2,10 +2,11 @@
 
 /** @import { Plan } from "../common/types.js" */
 
-import { arrange, byId } from "../common/dom.js";
+import { byId } from "../common/dom.js";
+import { firstReached } from "../common/sorted.js";
+import { arrangeInBundles } from "./bundles.js";
 import { putOwnWords } from "./own-words.js";
 import { holdPictures } from "./pictures.js";
-import { firstReached } from "./surface.js";
 
 /** @typedef {{id: string, first: number, last: number, element: Element}} Block */
 /** @typedef {ReturnType<typeof createBlocks>} Blocks */
@@ -38,7 +39,7 @@ export function createBlocks() {
       firstLines.set(element, first);
       return { id, first, last: linesOf(element, first)[1], element };
     });
-    arrange(
+    arrangeInBundles(
       main,
       blocks.map((block) => block.element),
     );

@@ -4,6 +4,7 @@
 /** @import { Span } from "../common/wire.js" */
 
 import { linesOf, main } from "./blocks.js";
+import { BUNDLE } from "./bundles.js";
 import { ADDED } from "./surface.js";
 
 const HEADING = "h1, h2, h3, h4, h5, h6";
@@ -11,7 +12,8 @@ const WHOLE = ".code, .diagram, .formula";
 
 /** @param {Element | null} parent */
 function placedChildren(parent) {
-  return [...(parent?.children ?? [])].filter((each) => each.matches("[data-l]") && !each.matches(ADDED));
+  const children = [...(parent?.children ?? [])].flatMap((each) => (each.matches(BUNDLE) ? [...each.children] : each));
+  return children.filter((each) => each.matches("[data-l]") && !each.matches(ADDED));
 }
 
 /** @param {Element | undefined} block 7 for what is no heading. */
@@ -48,7 +50,8 @@ function peersOf(block) {
   if (block.matches("li")) return { kind: "item", peers: siblings() };
   if (block.matches("tbody > tr")) return { kind: "row", peers: siblings() };
   if (block.matches("tr, .metadata, .metadata *")) return { kind: "lines", peers: [] };
-  if (block.parentElement !== main || block.matches(".source")) return { kind: "lines", peers: [linesOf(block)] };
+  if (!block.parentElement?.matches(`main, ${BUNDLE}`) || block.matches(".source"))
+    return { kind: "lines", peers: [linesOf(block)] };
   return { kind: block.matches(HEADING) ? "section" : "block", peers: underSameHeading(block) };
 }
 

@@ -4,10 +4,10 @@
 /** @import { Blocks } from "./blocks.js" */
 
 import { element } from "../common/dom.js";
+import { firstReached } from "../common/sorted.js";
 import { t } from "../common/text.js";
 import { linesOf, main, originOf } from "./blocks.js";
 import { runOf } from "./runs.js";
-import { firstReached } from "./surface.js";
 import { isolate, runsUnder, split } from "./word-changes.runs.js";
 
 // These stand among their own kind, so that a list, table or source stays one.

@@ -19,7 +19,7 @@ export function announce(text) {
 }
 
 function wantsNotifications() {
-  return "Notification" in window && Notification.permission === "granted" && browserStorage.read(NOTIFY) === "on";
+  return browserStorage.read(NOTIFY) === "on" && "Notification" in window && Notification.permission === "granted";
 }
 
 function startNotifySetting() {

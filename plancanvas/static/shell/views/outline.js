@@ -3,6 +3,7 @@
 /** @import { PlanDocument } from "../../common/wire.js" */
 
 import { arrange, button, byId, element, fill, oncePerFrame, whenChanged } from "../../common/dom.js";
+import { firstReached } from "../../common/sorted.js";
 import { t } from "../../common/text.js";
 import { isFolder, lineOfChange, removesDocument, unopenedDocuments } from "../model/documents.js";
 import { currentMarks } from "../model/revisions.js";
@@ -58,13 +59,12 @@ export function startOutline() {
   /** @type {ReturnType<typeof createRow>[]} */
   let rows = [];
   let listed = headings();
+  /** @type {typeof state.plan} */
+  let listedFor = null;
+  let drawnCounts = "";
 
   /** @param {number} line */
-  const sectionOf = (line) =>
-    Math.max(
-      listed.findLastIndex((heading) => heading.line <= line),
-      0,
-    );
+  const sectionOf = (line) => Math.max(firstReached(listed, (heading) => heading.line > line) - 1, 0);
 
   /** @param {number} index */
   function goTo(index) {
@@ -92,7 +92,8 @@ export function startOutline() {
   watch(["marks", "messages", "comments", "outbox", "review", "opened"], () => {
     const marks = currentMarks(state);
     if (!marks) return;
-    listed = headings();
+    const isOtherPlan = listedFor !== state.plan;
+    if (isOtherPlan) [listed, listedFor] = [headings(), state.plan];
     const open = openPins(state).filter((pin) => pin.anchor.span);
     const comments = Map.groupBy(open, (pin) => sectionOf(pin.anchor.span?.[0] ?? 1));
     const changes = Map.groupBy(
@@ -100,6 +101,11 @@ export function startOutline() {
       (change) => sectionOf(lineOfChange(change)),
     );
     const unopened = unopenedDocuments(state);
+    // Each key that is typed into a comment comes here, and a plan may have thousands of headings.
+    const counts =
+      JSON.stringify([comments, changes].map((each) => [...each].map(([at, all]) => [at, all.length]))) + unopened;
+    if (!isOtherPlan && counts === drawnCounts) return;
+    drawnCounts = counts;
     rows = listed.map(({ text, depth }, index) => {
       const row = rows[index] ?? createRow(() => goTo(index));
       row.draw({

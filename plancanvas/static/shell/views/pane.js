@@ -87,6 +87,7 @@ export function startPane(frame, actions) {
     else
       fill(body, entries && folderView(entries, path), error && element("p", { class: "note" }, troubleInWords(error)));
     drawPicked();
+    if (!state.code) return;
     const first = Math.min(state.pickedLines?.[0] ?? 1, lines?.length ?? 1);
     const row = body.querySelector(`[data-line="${first}"]`);
     body.scrollTo(0, row instanceof HTMLElement ? row.offsetTop - body.clientHeight / 4 : 0);

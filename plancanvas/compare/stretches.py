@@ -1,0 +1,84 @@
+"""Aligns two long revisions at the cost of what differs, by leaving out the insides of what does not."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from plancanvas.compare.align import Aligner, Alignment
+from plancanvas.compare.segments import Segmented
+
+MIN_SEGMENTS = 32
+# So many at each end stay in, since the alignment judges a pair by its neighbours.
+_CONTEXT = 3
+_STRIDES = (256, 16, 1)
+
+
+class _Stretch(NamedTuple):
+    """Equal segments. Each revision has its first and its last once only, so no two stretches overlap."""
+
+    old: int
+    new: int
+    length: int
+
+
+def aligned(old: Segmented, new: Segmented) -> Alignment:
+    stretches = list(_stretches(old, new))
+    context = [_context(old, stretch) for stretch in stretches]
+    olds = _kept(len(old.keys), [(each.old, each.length, kept) for each, kept in zip(stretches, context, strict=True)])
+    news = _kept(len(new.keys), [(each.new, each.length, kept) for each, kept in zip(stretches, context, strict=True)])
+    old_at, new_at = ({index: place for place, index in enumerate(indexes)} for indexes in (olds, news))
+    given = {
+        old_at[each.old + step]: new_at[each.new + step]
+        for each, kept in zip(stretches, context, strict=True)
+        for step in kept
+    }
+    rest = Aligner([old.segments[index] for index in olds], [new.segments[index] for index in news], given, new.wording)
+    forward = {olds[before]: news[after] for before, after in rest.forward.items()}
+    for start, successor, length in stretches:
+        forward.update(zip(range(start, start + length), range(successor, successor + length), strict=True))
+    return Alignment(old.segments, new.segments, forward, dict(zip(forward.values(), forward, strict=True)))
+
+
+def _stretches(old: Segmented, new: Segmented) -> Iterator[_Stretch]:
+    def is_anchor(index: int) -> bool:
+        return old.keys[index] in old.unique and old.keys[index] in new.unique
+
+    start = 0
+    while start < len(old.keys):
+        length = 1
+        if is_anchor(start):
+            successor = new.unique[old.keys[start]]
+            length = _equal_length(old.keys, start, new.keys, successor)
+            while not is_anchor(start + length - 1):
+                length -= 1
+            if length >= MIN_SEGMENTS:
+                yield _Stretch(start, successor, length)
+        start += length
+
+
+def _equal_length(old: list[str], start: int, new: list[str], successor: int) -> int:
+    length, most = 0, min(len(old) - start, len(new) - successor)
+    for stride in _STRIDES:
+        while length + stride <= most and _are_equal(old, start + length, new, successor + length, stride):
+            length += stride
+    return length
+
+
+def _are_equal(old: list[str], start: int, new: list[str], successor: int, count: int) -> bool:
+    return old[start] == new[successor] and old[start : start + count] == new[successor : successor + count]
+
+
+def _context(old: Segmented, stretch: _Stretch) -> list[int]:
+    """Its ends, and the heading and the document's name that what follows it stands under."""
+    steps = {*range(_CONTEXT), *range(stretch.length - _CONTEXT, stretch.length)}
+    for index in old.titles_above(stretch.old + stretch.length):
+        steps.update([index - stretch.old] if index >= stretch.old else [])
+    return sorted(steps)
+
+
+def _kept(count: int, stretches: list[tuple[int, int, list[int]]]) -> list[int]:
+    kept: list[int] = []
+    done = 0
+    for start, length, steps in sorted(stretches):
+        kept += [*range(done, start), *(start + step for step in steps)]
+        done = start + length
+    return [*kept, *range(done, count)]

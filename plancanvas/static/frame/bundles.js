@@ -1,0 +1,40 @@
+/**
+ * Holds a long plan's blocks in bundles of about a hundred. A browser goes through all of an element's children at
+ * each paint and each move of the mouse, but can pass over a bundle that is out of sight.
+ */
+
+import { arrange, element } from "../common/dom.js";
+
+export const BUNDLE = ".bundle";
+const MAX_LOOSE_BLOCKS = 500;
+const BUNDLE_BLOCKS = 100;
+
+/**
+ * A block stays in the bundle that it is in, since one that is moved loses its selection and its scroll position.
+ * @param {Element} parent
+ * @param {Element[]} blocks
+ */
+export function arrangeInBundles(parent, blocks) {
+  if (blocks.length <= MAX_LOOSE_BLOCKS) return arrange(parent, blocks);
+  /** @type {Map<Element, Element[]>} */
+  const bundles = new Map();
+  /** @type {Element[] | undefined} */
+  let current;
+  for (const block of blocks) {
+    const own = block.parentElement?.matches(BUNDLE) ? block.parentElement : null;
+    const starts = own ? !bundles.has(own) : (current?.length ?? BUNDLE_BLOCKS) >= BUNDLE_BLOCKS;
+    if (starts || !current) {
+      current = [];
+      bundles.set(own ?? element("div", { class: "bundle" }), current);
+    }
+    current.push(block);
+  }
+  for (const [bundle, members] of bundles) arrange(bundle, members);
+  arrange(parent, [...bundles.keys()]);
+  // Not before the browser has laid them out once: it then remembers their heights, and nothing jumps.
+  requestAnimationFrame(() =>
+    requestAnimationFrame(() => {
+      for (const bundle of bundles.keys()) bundle.classList.add("measured");
+    }),
+  );
+}
