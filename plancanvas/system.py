@@ -180,3 +180,11 @@ def limit_address_space(size: int) -> None:
 
     if not IS_MAC and resource.getrlimit(resource.RLIMIT_AS)[0] == resource.RLIM_INFINITY:
         resource.setrlimit(resource.RLIMIT_AS, (size, size))
+
+
+def give_back_memory() -> None:
+    """glibc keeps what was freed for later, however much that is."""
+    import ctypes
+
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)

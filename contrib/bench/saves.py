@@ -29,7 +29,7 @@ class Watched:
         for path, other in {**(others or {}), self.file.name: text}.items():
             self.file.with_name(path).write_text(other)
         self.person = Reviewer(tool.open(plan))
-        self.page = Listener(self.person)
+        self.page = Listener(self.person, seconds=600)
         self.page.until_marked()
 
     def save(self, text: str = "") -> float:

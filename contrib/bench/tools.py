@@ -107,7 +107,7 @@ class Ours(Tool):
         return json.loads(self.run("open", plan, "--no-open"))["url"]
 
     def stored(self, query: str) -> object:
-        with closing(sqlite3.connect(f"file:{self.folder}/state/plancanvas.db?mode=ro", uri=True)) as database:
+        with closing(sqlite3.connect(f"file:{self.folder}/state/reviews.db?mode=ro", uri=True)) as database:
             return database.execute(query).fetchone()[0]
 
     def floor(self) -> None:

@@ -26,7 +26,7 @@ class Comparison:
     def __init__(self, old: Segmented, new: Segmented) -> None:
         self.old = old
         self.new = new
-        self.alignment = aligned(old, new)
+        self.alignment, self.abridged = aligned(old, new)
         self._is_same_text = old.text == new.text
         self._edits: dict[int, list[Edit]] = {}
 

@@ -66,7 +66,9 @@ def inline_diff(old: str, new: str) -> list[DiffPart]:
 class _Lister:
     def __init__(self, comparison: Comparison, shows_moves: bool) -> None:
         self._old, self._new = comparison.old, comparison.new
-        self._pairs = pairs = Pairs(comparison.alignment)
+        pairs = Pairs(comparison.abridged)
+        # What moved is the smaller part, and that takes the whole to tell.
+        self._pairs = pairs = Pairs(comparison.alignment) if pairs.moved else pairs
         for old in () if shows_moves else pairs.moved & pairs.forward.keys():
             del pairs.backward[pairs.forward.pop(old)]
         self._differing = {

@@ -57,6 +57,10 @@ class Segmented(Source):
         return [segment.key for segment in self.segments]
 
     @cached_property
+    def units(self) -> list[Unit]:
+        return [segment.unit for segment in self.segments]
+
+    @cached_property
     def unique(self) -> dict[str, int]:
         """The index of each key that is here once only."""
         counts = Counter(self.keys)
@@ -118,7 +122,8 @@ class Segmented(Source):
         """Lines that show nothing can still be commented on, in the source."""
         for line in range(start, stop):
             if not self._is_blank(line):
-                yield Segment(line, line, "syntax", "".join(self.lines[line - 1].split()), Unit(0, 0, "syntax"), line)
+                key = "".join(self.lines[line - 1].split())
+                yield Segment(line, line, "syntax", key, Unit(0, 0, "syntax", key), line)
 
     def _is_blank(self, line: int) -> bool:
         return not self.lines[line - 1].strip(" \t>")

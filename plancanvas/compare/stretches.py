@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from plancanvas.compare.align import Aligner, Alignment
 from plancanvas.compare.segments import Segmented
+from plancanvas.render.units import Unit
 
 MIN_SEGMENTS = 32
 # So many at each end stay in, since the alignment judges a pair by its neighbours.
@@ -13,14 +14,15 @@ _STRIDES = (256, 16, 1)
 
 
 class _Stretch(NamedTuple):
-    """Equal segments. Each revision has its first and its last once only, so no two stretches overlap."""
+    """Equal units. Each revision has its first and its last once only, so no two stretches overlap."""
 
     old: int
     new: int
     length: int
 
 
-def aligned(old: Segmented, new: Segmented) -> Alignment:
+def aligned(old: Segmented, new: Segmented) -> tuple[Alignment, Alignment]:
+    """Of all segments, and of those that were not left out."""
     stretches = list(_stretches(old, new))
     context = [_context(old, stretch) for stretch in stretches]
     olds = _kept(len(old.keys), [(each.old, each.length, kept) for each, kept in zip(stretches, context, strict=True)])
@@ -35,7 +37,8 @@ def aligned(old: Segmented, new: Segmented) -> Alignment:
     forward = {olds[before]: news[after] for before, after in rest.forward.items()}
     for start, successor, length in stretches:
         forward.update(zip(range(start, start + length), range(successor, successor + length), strict=True))
-    return Alignment(old.segments, new.segments, forward, dict(zip(forward.values(), forward, strict=True)))
+    whole = Alignment(old.segments, new.segments, forward, dict(zip(forward.values(), forward, strict=True)))
+    return whole, Alignment(rest.old, rest.new, rest.forward, rest.backward)
 
 
 def _stretches(old: Segmented, new: Segmented) -> Iterator[_Stretch]:
@@ -47,7 +50,7 @@ def _stretches(old: Segmented, new: Segmented) -> Iterator[_Stretch]:
         length = 1
         if is_anchor(start):
             successor = new.unique[old.keys[start]]
-            length = _equal_length(old.keys, start, new.keys, successor)
+            length = _equal_length(old.units, start, new.units, successor) or 1
             while not is_anchor(start + length - 1):
                 length -= 1
             if length >= MIN_SEGMENTS:
@@ -55,7 +58,7 @@ def _stretches(old: Segmented, new: Segmented) -> Iterator[_Stretch]:
         start += length
 
 
-def _equal_length(old: list[str], start: int, new: list[str], successor: int) -> int:
+def _equal_length(old: list[Unit], start: int, new: list[Unit], successor: int) -> int:
     length, most = 0, min(len(old) - start, len(new) - successor)
     for stride in _STRIDES:
         while length + stride <= most and _are_equal(old, start + length, new, successor + length, stride):
@@ -63,7 +66,7 @@ def _equal_length(old: list[str], start: int, new: list[str], successor: int) ->
     return length
 
 
-def _are_equal(old: list[str], start: int, new: list[str], successor: int, count: int) -> bool:
+def _are_equal(old: list[Unit], start: int, new: list[Unit], successor: int, count: int) -> bool:
     return old[start] == new[successor] and old[start : start + count] == new[successor : successor + count]
 
 

@@ -106,3 +106,10 @@ def test_selection_and_changes_go_by_word(agent, review):
     expect(canvas.frame.locator("del.ghost")).to_have_text(["需要", "删除"])
     expect(canvas.frame.locator("ins.new")).to_have_text(["必须要", "清除"])
     expect(canvas.thread(2).locator("del")).to_have_text(["需要", "删除"])
+
+
+def test_where_chinese_is_wrapped_there_is_no_space_and_no_change(chinese):
+    plan, canvas = chinese
+    plan.write_text(PLAN.replace("订单服务", "订单服\n务").replace("备份", "先备份"))
+    expect(canvas.frame.locator(".bar")).to_have_count(1)
+    assert canvas.frame.locator("p").first.inner_text() == "我们需要迁移订单服务，然后删除缓存。"

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from plancanvas.mermaid import is_bundled
 from tests.support import until
+from tests.support.pushes import Listener
 from tests.support.reviewer import Reviewer
 
 SQUARE = '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="40"/>'
@@ -136,12 +137,39 @@ def test_back_from_sleep_the_page_is_current_and_nothing_typed_is_gone(agent, br
     assert {item["text"] for item in agent.items(plan)} == {"Half a thought", "Half a comment"}
 
 
+def test_a_message_that_gets_no_answer_has_the_connection_tested(agent, browser, request):
+    _, person = agent.open()
+    line = Line(person.port)
+    request.addfinalizer(line.close)
+    browser.tolerate()
+    canvas = browser.visit(person.url.replace(str(person.port), str(line.port), 1)).ready()
+    canvas.page.route("**/feedback", lambda route: None)
+    canvas.page.route("**/health", lambda route: route.abort())
+    line.drop()
+    canvas.say("Hello?")
+    expect(canvas.presence).to_have_text("Disconnected")
+
+
+@pytest.mark.skipif(not shutil.which("caddy"), reason="Caddy is missing")
+def test_behind_a_proxy_that_the_daemon_was_not_told_of_the_page_says_so(agent, browser):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        origin = f"https://box.localhost:{free.getsockname()[1]}"
+    _, person = agent.open()
+    start_proxy(agent, origin, person.port, "{upstream_hostport}")
+    browser.options |= {"ignore_https_errors": True}
+    browser.tolerate("Failed to load resource", "WebSocket connection", "Content Security Policy")
+    canvas = browser.visit(person.url.replace(f"http://{person.host}", origin))
+    expect(canvas.placeholder).to_contain_text("PLANCANVAS_PUBLIC_URL")
+
+
 def test_a_revoked_link_says_so_and_the_new_one_has_the_drafts(agent, browser, review):
     plan, canvas = review()
     inbox = browser.visit(agent.run("status")["url"]).page
     expect(inbox.get_by_role("link")).to_have_count(1)
     canvas.message.fill("Still here")
-    frame = canvas.page.locator("iframe").get_attribute("src")
+    listener = Listener(canvas.person)
+    frame = listener.until_marked()["state"]["state"]["folderUrl"] + "chart.svg"
+    listener.close()
     browser.tolerate()
     agent.run("revoke")
     expect(canvas.banners).to_contain_text("no longer works")

@@ -30,3 +30,16 @@ def test_a_hundred_small_edits_take_less_room_than_two_copies(tmp_path):
             ledger.record(Saved(Snapshot.of(contents[-1])))
         assert [load_snapshot(database, ledger.review.key, number).content for number in range(1, 101)] == contents
         assert database.rows("SELECT sum(length(data)) FROM revisions")[0][0] < 2 * len(contents[0])
+
+
+@given(st.lists(st.tuples(st.integers(0, 1999), st.text(max_size=20)), min_size=1, max_size=5))
+def test_a_delta_of_one_long_line_is_as_small_as_its_edits(edits):
+    chance = random.Random(1)
+    parts = [f"<p>段{chance.randbytes(40).hex()}</p>" for _ in range(2000)]
+    base = "".join(parts).encode()
+    for index, words in edits:
+        parts[index] = f"<p>{words}</p>"
+    content = "".join(parts).encode()
+    delta = make_delta(base, content)
+    assert apply_delta(base, delta) == content
+    assert len(delta) < 1000 * len(edits)

@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+import queue
+import threading
 
 from tornado.websocket import websocket_connect
 
@@ -45,31 +47,31 @@ def inbox_at(host, token, until=lambda entries: True):
 
 
 class Listener:
-    """A page that stays connected, for a caller with no event loop."""
+    """A page that stays connected. It reads at once, as a browser does, or it would answer no pings."""
 
-    def __init__(self, person):
-        self.bytes_received, self._marked = 0, None
-        self._loop = asyncio.new_event_loop()
+    def __init__(self, person, seconds=PATIENCE_SECONDS):
+        self.bytes_received, self._marked, self._seconds = 0, None, seconds
+        self._received = queue.SimpleQueue()
+        self._thread = threading.Thread(target=asyncio.run, args=[self._listen(person)], daemon=True)
+        self._thread.start()
 
-        async def connect():
-            self._socket = await websocket_connect(f"ws://{person.host}{person.api}/socket", max_message_size=2**30)
-            await self._socket.write_message(json.dumps({"token": person.token}))
+    async def _listen(self, person):
+        socket = await websocket_connect(f"ws://{person.host}{person.api}/socket", max_message_size=2**30)
+        loop = asyncio.get_running_loop()
+        self._hang_up = lambda: loop.call_soon_threadsafe(socket.close)
+        await socket.write_message(json.dumps({"token": person.token}))
+        while text := await socket.read_message():
+            self._received.put(text)
 
-        self._loop.run_until_complete(connect())
-
-    def until(self, holds, seconds=600):
+    def until(self, holds):
         """The last push of each type since the previous call, once `holds` is true of them."""
-
-        async def listen():
-            latest = {}
-            while not holds(latest):
-                text = await self._socket.read_message()
-                self.bytes_received += len(text)
-                push = json.loads(text)
-                latest[push["type"]] = push
-            return latest
-
-        return self._loop.run_until_complete(asyncio.wait_for(listen(), seconds))
+        latest = {}
+        while not holds(latest):
+            text = self._received.get(timeout=self._seconds)
+            self.bytes_received += len(text)
+            push = json.loads(text)
+            latest[push["type"]] = push
+        return latest
 
     def until_marked(self):
         """For a text that it had no marks of."""
@@ -78,10 +80,5 @@ class Listener:
         return latest
 
     def close(self):
-        async def close():
-            self._socket.close()
-            while await self._socket.read_message():
-                pass
-
-        self._loop.run_until_complete(close())
-        self._loop.close()
+        self._hang_up()
+        self._thread.join()

@@ -20,6 +20,7 @@ from plancanvas.review.events import Event, Moved
 from plancanvas.review.model import Review
 from plancanvas.review.snapshot import AssetHashes, Snapshot
 from plancanvas.review.standing import Standing, standing
+from plancanvas.settings import MEGABYTE
 from plancanvas.store.ledger import Ledger, MakeAnswer
 from plancanvas.store.revisions import load_snapshot
 
@@ -68,6 +69,14 @@ class LiveReview:
     @property
     def is_attended(self) -> bool:
         return bool(self.tabs or self.agent_side.waiter)
+
+    @property
+    def is_large(self) -> bool:
+        return self.file.snapshot is not None and len(self.file.snapshot.content) > MEGABYTE // 2
+
+    @property
+    def is_at_work(self) -> bool:
+        return self._desk.is_busy or self.side_desk.is_busy
 
     @property
     def asset_hashes(self) -> AssetHashes:

@@ -1,5 +1,7 @@
 """All reviews: which are in use, and what concerns more than one."""
 
+import asyncio
+import gc
 import os
 import shutil
 import time
@@ -10,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from plancanvas.daemon.service.agent_side import Outcome
 from plancanvas.daemon.service.attachments import Attachments
-from plancanvas.daemon.service.desks import Workshop
+from plancanvas.daemon.service.desks import LINGER_SECONDS, Workshop
 from plancanvas.daemon.service.live_review import LiveReview
 from plancanvas.daemon.service.overview import Overview
 from plancanvas.daemon.service.secrets import Secrets
@@ -26,11 +28,12 @@ from plancanvas.store.ledger import Ledger
 from plancanvas.store.move_search import Search
 from plancanvas.store.moves import locate, project_after, whereabouts
 from plancanvas.store.reviews import all_keys, load_review
+from plancanvas.system import give_back_memory
 
 if TYPE_CHECKING:
     from plancanvas.daemon.service.watcher import Watcher
 
-# A review that nobody has used for this long is let go. All that matters of it is in the store.
+# A review that nobody has used for this long is let go, and a large one sooner. All that matters of it is in the store.
 UNUSED_SECONDS = 600
 
 
@@ -146,6 +149,9 @@ class Service:
         del self.in_use[live.key]
         live.close()
         self._watcher.unwatch(live.file.path)
+        if live.is_large:
+            # Later, once nothing that is running refers to it.
+            asyncio.get_running_loop().call_later(1, _tidy_up)
 
     async def watch(self, live: LiveReview) -> None:
         self._watcher.watch(live.file.path)
@@ -168,9 +174,9 @@ class Service:
     def _check(self, live: LiveReview) -> None:
         live.rest()
         live.agent_side.check(live.review.agent)
-        if live.is_attended:
+        if live.is_attended or live.is_at_work:
             live.used_at = time.monotonic()
-        elif time.monotonic() - live.used_at > UNUSED_SECONDS:
+        elif time.monotonic() - live.used_at > (LINGER_SECONDS if live.is_large else UNUSED_SECONDS):
             self._let_go(live)
             return
         if not (live.tabs or self.inboxes):
@@ -181,3 +187,8 @@ class Service:
         # For what sends no events: lost ones, network mounts, a folder that was deleted and made again.
         if live.file.is_stale and not self._watcher.is_being_saved(live.file.path):
             self.tasks.spawn(live.file.refresh())
+
+
+def _tidy_up() -> None:
+    gc.collect()
+    give_back_memory()

@@ -2,9 +2,9 @@
 
 /** @import { Plan } from "../common/types.js" */
 
+import { arrangeInBundles } from "../common/bundles.js";
 import { byId } from "../common/dom.js";
 import { firstReached } from "../common/sorted.js";
-import { arrangeInBundles } from "./bundles.js";
 import { putOwnWords } from "./own-words.js";
 import { holdPictures } from "./pictures.js";
 

@@ -65,7 +65,8 @@ export function startOverlay() {
   document.head.append(stylesheet("highlights.css"));
   document.documentElement.append(host);
   new ResizeObserver(repaint).observe(document.body ?? document.documentElement);
-  for (const name of ["resize", "toggle", "transitionend", "click"]) addEventListener(name, repaint, true);
+  for (const name of ["resize", "toggle", "transitionend", "click", "contentvisibilityautostatechange"])
+    addEventListener(name, repaint, true);
   // Marks scroll with the page by themselves, but not with a table or diagram inside it.
   addEventListener("scroll", (event) => event.target !== document && repaint(), true);
 
@@ -78,7 +79,7 @@ export function startOverlay() {
  */
 export function visibleBox(target) {
   const inside = target instanceof Range ? target.commonAncestorContainer.parentElement : target;
-  if (!inside?.checkVisibility()) return null;
+  if (!inside?.checkVisibility({ contentVisibilityAuto: true })) return null;
   let { left, top, right, bottom } = target.getBoundingClientRect();
   const clip = inside.parentElement?.closest("pre, .table, .drawing")?.getBoundingClientRect();
   if (clip) {

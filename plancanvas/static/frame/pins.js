@@ -43,6 +43,7 @@ export function startPins(surface, { addGroup, corner, place, repaint }) {
   /** @type {string | null} */
   let active = null;
   let placedIn = "";
+  let isRedrawn = false;
   /** @type {Map<string, HTMLElement>} */
   let buttons = new Map();
 
@@ -55,9 +56,13 @@ export function startPins(surface, { addGroup, corner, place, repaint }) {
     tellSubject(box ? { top: box.top, bottom: box.bottom, left: box.left } : null);
   }
 
-  /** @param {Pin[]} pins */
-  function locate(pins) {
-    placed = pins.map((pin) => ({ pin, target: surface.find(pin.anchor) }));
+  /**
+   * @param {Pin[]} pins
+   * @param {typeof placed} standing Those whose targets still hold.
+   */
+  function locate(pins, standing = []) {
+    const known = new Map(standing.map(({ pin, target }) => [JSON.stringify(pin.anchor), target]));
+    placed = pins.map((pin) => ({ pin, target: known.get(JSON.stringify(pin.anchor)) ?? surface.find(pin.anchor) }));
     const [usual, strong] = [new Highlight(), new Highlight()];
     for (const { pin, target } of placed) {
       if (target instanceof Range && pin.id === active) strong.add(target);
@@ -106,7 +111,11 @@ export function startPins(surface, { addGroup, corner, place, repaint }) {
 
   on("pins", (message) => {
     [active, placedIn] = [message.active, surface.sha256()];
-    locate(message.pins);
+    locate(message.pins, isRedrawn ? [] : placed);
+    isRedrawn = false;
+  });
+  on("plan", () => {
+    isRedrawn = true;
   });
   on("reveal-pin", ({ id }) => {
     const found = placed.find(({ pin }) => pin.id === id);

@@ -3,8 +3,8 @@
 /** @import { Plan, Structure } from "../common/types.js" */
 /** @import { Span } from "../common/wire.js" */
 
+import { BUNDLE } from "../common/bundles.js";
 import { linesOf, main } from "./blocks.js";
-import { BUNDLE } from "./bundles.js";
 import { ADDED } from "./surface.js";
 
 const HEADING = "h1, h2, h3, h4, h5, h6";
@@ -12,13 +12,12 @@ const WHOLE = ".code, .diagram, .formula";
 
 /** @param {Element | null} parent */
 function placedChildren(parent) {
-  const children = [...(parent?.children ?? [])].flatMap((each) => (each.matches(BUNDLE) ? [...each.children] : each));
-  return children.filter((each) => each.matches("[data-l]") && !each.matches(ADDED));
+  return [...(parent?.children ?? [])].filter((each) => each.matches("[data-l]") && !each.matches(ADDED));
 }
 
 /** @param {Element | undefined} block 7 for what is no heading. */
 function levelOf(block) {
-  return block?.matches(HEADING) ? Number(block.localName[1]) : 7;
+  return Number(/^h([1-6])$/.exec(block?.localName ?? "")?.[1] ?? 7);
 }
 
 /**
@@ -27,18 +26,14 @@ function levelOf(block) {
  * @returns {[number, number][]}
  */
 function underSameHeading(own) {
-  const blocks = placedChildren(main).filter((each) => !each.matches("header, .metadata"));
+  const blocks = [...main.querySelectorAll(`:is(main, ${BUNDLE}) > [data-l]:not(${ADDED}, header, .metadata)`)];
   const [level, at] = [levelOf(own), blocks.indexOf(own)];
   const start = blocks.findLastIndex((each, index) => index < at && levelOf(each) < level) + 1;
   const stop = blocks.findIndex((each, index) => index > at && levelOf(each) < level);
-  /** @type {[number, number][]} */
-  const peers = [];
-  for (const block of blocks.slice(start, stop < 0 ? undefined : stop)) {
-    const previous = peers.at(-1);
-    if (levelOf(block) === level) peers.push(linesOf(block));
-    else if (previous) previous[1] = linesOf(block)[1];
-  }
-  return peers;
+  const under = blocks.slice(start, stop < 0 ? undefined : stop);
+  const starts = under.flatMap((block, index) => (levelOf(block) === level ? [index] : []));
+  const linesAt = (/** @type {number} */ index) => linesOf(under[index] ?? own);
+  return starts.map((index, nth) => [linesAt(index)[0], linesAt((starts[nth + 1] ?? under.length) - 1)[1]]);
 }
 
 /**

@@ -2,7 +2,8 @@
 
 /** @import { PlanDocument } from "../../common/wire.js" */
 
-import { arrange, button, byId, element, fill, oncePerFrame, whenChanged } from "../../common/dom.js";
+import { arrangeInBundles } from "../../common/bundles.js";
+import { button, byId, element, fill, oncePerFrame, whenChanged } from "../../common/dom.js";
 import { firstReached } from "../../common/sorted.js";
 import { t } from "../../common/text.js";
 import { isFolder, lineOfChange, removesDocument, unopenedDocuments } from "../model/documents.js";
@@ -83,10 +84,8 @@ export function startOutline() {
   const showCurrent = oncePerFrame(() => {
     const current = outline.querySelector("[aria-current]");
     if (!(current instanceof HTMLElement)) return;
-    const { offsetTop, offsetHeight } = current;
-    const isInView =
-      offsetTop >= outline.scrollTop && offsetTop + offsetHeight <= outline.scrollTop + outline.clientHeight;
-    if (!isInView) outline.scrollTop = offsetTop - outline.clientHeight / 2;
+    const [row, all] = [current.getBoundingClientRect(), outline.getBoundingClientRect()];
+    if (row.top < all.top || row.bottom > all.bottom) outline.scrollTop += row.top - all.top - all.height / 2;
   });
 
   watch(["marks", "messages", "comments", "outbox", "review", "opened"], () => {
@@ -117,7 +116,7 @@ export function startOutline() {
       });
       return row;
     });
-    arrange(
+    arrangeInBundles(
       outline,
       rows.map((row) => row.root),
     );

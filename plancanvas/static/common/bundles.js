@@ -1,13 +1,13 @@
 /**
- * Holds a long plan's blocks in bundles of about a hundred. A browser goes through all of an element's children at
+ * Holds a long plan's blocks, or its outline's rows, in bundles. A browser goes through all of an element's children at
  * each paint and each move of the mouse, but can pass over a bundle that is out of sight.
  */
 
-import { arrange, element } from "../common/dom.js";
+import { arrange, element } from "./dom.js";
 
 export const BUNDLE = ".bundle";
 const MAX_LOOSE_BLOCKS = 500;
-const BUNDLE_BLOCKS = 100;
+const BUNDLE_BLOCKS = 60;
 
 /**
  * A block stays in the bundle that it is in, since one that is moved loses its selection and its scroll position.
