@@ -28,11 +28,15 @@ class OverBudget(Exception):
 
 @dataclass(eq=False)
 class _Budget:
-    ends_at: float
+    seconds: float
+    began_at: float
     max_bytes: int
     # The budgets inside it get this share of what they ask for, and to pass one of them is to pass this one.
     share: float
-    must_yield: Callable[[], bool] | None
+    must_yield: Callable[[float], bool] | None
+
+    def is_passed(self, used: float) -> bool:
+        return used > self.seconds or bool(self.must_yield and self.must_yield(used))
 
 
 class _Stop(BaseException):
@@ -44,15 +48,20 @@ _budgets: list[_Budget] = []
 _looked_at = 0.0
 
 
-def within(seconds: float, work: Callable[[], T], share: float = 1, must_yield: Callable[[], bool] | None = None) -> T:
-    """Raises OverBudget in place of the result. Imports and `loading` are not counted."""
+def within(
+    seconds: float, work: Callable[[], T], share: float = 1, must_yield: Callable[[float], bool] | None = None
+) -> T:
+    """Raises OverBudget in place of the result. Imports and `loading` are not counted.
+
+    `must_yield` is asked at each look, with the seconds that have been counted.
+    """
     global _looked_at
     if threading.current_thread() is not threading.main_thread():
         return work()
     depth, now = len(_budgets), time.thread_time()
     # The peak never falls, so what counts is to raise it.
     max_bytes = max(MAX_BYTES, peak_memory())
-    own = _Budget(now + seconds * (_budgets[0].share if depth else 1), max_bytes, share, must_yield)
+    own = _Budget(seconds * (_budgets[0].share if depth else 1), now, max_bytes, share, must_yield)
     try:
         try:
             _budgets.append(own)
@@ -86,16 +95,16 @@ def _look(_: int, frame: FrameType | None) -> None:
     spent, _looked_at = now - _looked_at, now
     if _is_loading(frame):
         for budget in _budgets:
-            budget.ends_at += spent
+            budget.began_at += spent
         return
     peak = peak_memory()
-    late = (each for each in _budgets if now > each.ends_at or (each.must_yield and each.must_yield()))
+    late = (each for each in _budgets if each.is_passed(now - each.began_at))
     # For memory the innermost is blamed first, since it is the one that is growing.
     if passed := next(late, None) or next((each for each in reversed(_budgets) if peak > each.max_bytes), None):
         passed = _budgets[0] if _budgets[0].share < 1 else passed
         for budget in _budgets:
             budget.max_bytes = max(budget.max_bytes, peak)
-        passed.ends_at, passed.must_yield = now + _GRACE_SECONDS, None
+        passed.seconds, passed.began_at, passed.must_yield = _GRACE_SECONDS, now, None
         raise _Stop(passed)
 
 

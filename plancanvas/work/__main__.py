@@ -34,7 +34,7 @@ def serve() -> None:
 
 def _answer(shelf: Shelf, order: Order, daemon: int) -> tuple[object, Exception | None]:
     try:
-        return within(JOB_SECONDS, partial(shelf.fill, order), must_yield=lambda: os.getppid() != daemon), None
+        return within(JOB_SECONDS, partial(shelf.fill, order), must_yield=lambda _: os.getppid() != daemon), None
     except (Failure, OverBudget) as error:
         return None, error
     except Exception:

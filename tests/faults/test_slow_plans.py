@@ -43,6 +43,7 @@ def test_a_small_plan_needs_no_worker(agent):
 @pytest.mark.parametrize("text", [SLOW_FENCE, ENDLESS], ids=["fence", "brackets"])
 def test_while_a_worker_is_stuck_everything_else_goes_on_and_forget_ends_it(agent, text):
     other, person = agent.open(name="other.md")
+    agent.output("export", other)
     slow, slow_person = agent.open(text, name="slow.md")
     worker = held_worker(agent)
     try:

@@ -53,8 +53,11 @@ test("marks count only for the text that they were made for, whatever its number
   assert.equal(currentMarks(after(showing(), { ...marks, sha256: hash("b") })), null);
 });
 
-test("the daemon is asked to place only the drafts whose text it has", () => {
+test("the daemon is asked to place drafts by their text, and by a number only where that is known", () => {
   const comments = keyed("uid", [comment("here"), comment("gone", { sha256: hash("z") })]);
   const { drafts } = viewRequest(showing({ comments, revisions: keyed("number", revisionsOf("ba")) }));
-  assert.deepEqual(drafts, [{ uid: "comment here", revision: 2, sha256: hash("a"), span: [1, 0, 1, 5] }]);
+  assert.deepEqual(drafts, [
+    { uid: "comment here", revision: 2, sha256: hash("a"), span: [1, 0, 1, 5] },
+    { uid: "comment gone", revision: 0, sha256: hash("z"), span: [1, 0, 1, 5] },
+  ]);
 });

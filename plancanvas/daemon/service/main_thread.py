@@ -52,11 +52,11 @@ class MainThread:
         self._waiting.remove(entry)
         if not entry.result.set_running_or_notify_cancel():
             return
-        is_long_at = time.thread_time() + SECONDS_WHILE_ANOTHER_WAITS
+        began_at = time.thread_time()
 
-        def must_yield() -> bool:
-            is_in_the_way = any(each.owner != entry.owner for each in self._waiting)
-            return self._is_closed or (is_in_the_way and time.thread_time() > is_long_at)
+        def must_yield(used: float) -> bool:
+            is_long = used > SECONDS_WHILE_ANOTHER_WAITS or time.thread_time() - began_at > JOB_SECONDS
+            return self._is_closed or (is_long and any(each.owner != entry.owner for each in self._waiting))
 
         try:
             entry.result.set_result(within(JOB_SECONDS, entry.work, _SHARE, must_yield))
