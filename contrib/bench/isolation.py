@@ -54,7 +54,8 @@ def beside_slow_plans(scratch: Path, rounds: int, browser) -> Iterator[Row]:
                     busy.append(send())
                 rendering.result()
             times = {"busy": statistics.median(busy), "calm": statistics.median(calm)}
-            figures = f"{times['busy']:.1f} ms, at worst {max(busy):.0f}; calm {times['calm']:.1f} ms, at worst {max(calm):.0f}"
+            figures = "{:.1f} ms, at worst {:.0f}; calm {:.1f} ms, at worst {:.0f}"
+            figures = figures.format(times["busy"], max(busy), times["calm"], max(calm))
             yield f"Another review's Send beside {name}", figures, "", at_most(times, "busy", "calm", 3)
     finally:
         tool.stop()

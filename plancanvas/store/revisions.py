@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 # Past this share of the whole revision's size, a delta no longer pays.
 MAX_DELTA_SHARE = 1 / 3
+# It is done on the daemon's loop.
+_QUICKEST = 1
 
 
 class Revision(NamedTuple):
@@ -48,7 +50,7 @@ def add_revision(database: Database, key: str, number: int, snapshot: Snapshot, 
         base = whole["number"]
         data = make_delta(load_snapshot(database, key, base).content, snapshot.content)
     if not whole or len(data) > whole["size"] * MAX_DELTA_SHARE:
-        base, data = None, zlib.compress(snapshot.content)
+        base, data = None, zlib.compress(snapshot.content, _QUICKEST)
     columns = {"sha256": snapshot.sha256, "base": base, "data": data, "at": at}
     database.put("revisions", {"key": key, "number": number}, columns)
 

@@ -72,15 +72,17 @@ def expect_marked(canvas, wanted, figure=".diagram[data-l]"):
         assert set(marked()) == wanted
 
 
+def as_written(canvas):
+    """The oracle asks the reader's own modules, which a bundle keeps to itself."""
+    script = {"body": 'import "/static/frame/reader.js"', "headers": {"Access-Control-Allow-Origin": "null"}}
+    canvas.page.route("**/v*/frame/reader.js", lambda route: route.fulfill(content_type="text/javascript", **script))
+    canvas.page.reload()
+    return canvas
+
+
 def audit_lines(review, text):
     _, canvas = review(text)
-    # The oracle asks the reader's own modules, which a bundle keeps to itself.
-    as_written = {"body": 'import "/static/frame/reader.js"', "headers": {"Access-Control-Allow-Origin": "null"}}
-    canvas.page.route(
-        "**/v*/frame/reader.js", lambda route: route.fulfill(content_type="text/javascript", **as_written)
-    )
-    canvas.page.reload()
-    report = oracle(drawn(canvas), "auditLines", text.split("\n"), f"/static/{BUNDLED}")
+    report = oracle(drawn(as_written(canvas)), "auditLines", text.split("\n"), f"/static/{BUNDLED}")
     canvas.page.close()
     return report
 
@@ -131,7 +133,7 @@ def test_a_click_names_the_part_and_the_line_that_declares_it(agent, review):
 def test_the_small_case(review):
     text = (CORPUS.parent / "inputs/diagrams.md").read_text()
     _, canvas = review(text)
-    given = {tuple(each) for each in oracle(drawn(canvas), "labelsAndLines", text.split("\n"))}
+    given = {tuple(each) for each in oracle(drawn(as_written(canvas)), "labelsAndLines", text.split("\n"))}
     assert given >= {("api → audit", 6), ("PaidLate", 15), ("Paid", 16), ("Import", 26), ("Network", 32)}
     assert faint_texts(canvas)[1] == []
 

@@ -182,10 +182,11 @@ def test_300_comments_follow_their_text_in_a_500_kb_plan(review):
     text = "".join(f"Paragraph {number} {'lorem ipsum dolor ' * 9}\n\n" for number in range(3000))
     plan, canvas = review(text)
     canvas.person.send(*(comment("Note", 20 * number + 1) for number in range(300)))
-    expect(canvas.frame.locator(".pin")).to_have_count(300)
+    expect(canvas.pin(1)).to_be_in_viewport()
+    until(lambda: len(canvas.highlighted()) == 300)
     plan.write_text("# A title\n\n" + text)
     expect(canvas.thread(300)).to_contain_text("Line 5983")
-    assert {words.split()[1] for words in canvas.highlighted()} == {str(10 * number) for number in range(300)}
+    until(lambda: {words.split()[1] for words in canvas.highlighted()} == {str(10 * number) for number in range(300)})
 
 
 def test_a_plan_that_is_opened_again_unchanged_can_be_approved_again(agent, review):

@@ -102,7 +102,8 @@ class Canvas:
 
     def mark_read(self):
         """A click right after a save covers only the text before it, so it may take a second one."""
-        until(lambda: self.changes.is_hidden() or self.button("Mark read").dispatch_event("click"))
+        click = "(buttons) => buttons.forEach((button) => button.click())"
+        until(lambda: self.changes.is_hidden() or self.button("Mark read").evaluate_all(click))
 
     def highlighted(self):
         return self.body.evaluate(

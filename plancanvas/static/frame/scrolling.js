@@ -82,5 +82,7 @@ export function startScrolling(surface) {
   addEventListener("click", reportNow, true);
   new ResizeObserver(report).observe(document.documentElement);
   on("plan", report);
+  // Not only at the next paint: Back may come sooner.
+  on("reveal-name", () => setTimeout(reportNow));
   on("reveal-line", ({ line }) => scrollToLine(surface, line));
 }
