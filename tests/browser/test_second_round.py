@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import CORPUS, EXAMPLE, needs_corpus
+from tests.support import CORPUS, EXAMPLE, needs_corpus, until
 from tests.support.agent import result_of
 from tests.support.reviewer import comment
 

@@ -238,7 +238,7 @@ def test_the_pane_gets_only_regular_files_that_git_does_not_ignore_and_only_with
     for path in refused:
         assert "error" in (answer := asked(person, "code", path=path).json), answer
     assert "binary" in asked(person, "code", path="data.bin").json["error"]["error"]
-    assert "over 1 MB" in asked(person, "code", path="huge.txt").json["error"]
+    assert "over 1 MB" in asked(person, "code", path="huge.txt").json["error"]["error"]
     assert asked(person, "code", path="src").json["entries"] == ["admin/", "api/", "legacy_export.py", "orders.py"]
     lines = asked(person, "code", path="src/orders.py").json["lines"]
     assert ["".join(text for text, _ in line) for line in lines] == ORDERS.splitlines()

@@ -73,7 +73,7 @@ def test_a_markdown_plan_has_no_origin_and_runs_no_script_of_its_own(agent, tab,
 def test_the_frames_address_has_no_origin_when_opened_by_itself(tab, review):
     review("<p>Harmless</p>", name="plan.html")
     tab.driver.get(tab.run("return document.querySelector('iframe').src"))
-    assert tab.run("return [document.body.innerText, window.origin]") == ["Harmless", "null"]
+    assert tab.run("return [document.body.innerText.trim(), window.origin]") == ["Harmless", "null"]
 
 
 def test_the_plan_is_shown_under_another_loopback_name(agent, tab):

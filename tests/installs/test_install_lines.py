@@ -39,6 +39,8 @@ def test_one_tools_lines_in_the_order_of_the_docs(agent, install, clone, tmp_pat
         assert checks["mermaid"], line
         assert ("missing-extra" in agent.output("mcp", exits=None)) == ("[mcp]" not in line), line
     assert "temporary" not in json.dumps(agent.run("setup", "claude"))
+    _, person = agent.open()
+    assert b"modulepreload" not in person.request(f"/canvas/{person.key}").body, "the page is not bundled"
 
 
 def test_hooks_written_from_uvx_outlast_its_cache(agent, install, clone, tmp_path):
