@@ -2,6 +2,7 @@
 
 import shutil
 
+import pytest
 from playwright.sync_api import expect
 
 from plancanvas import HOME
@@ -12,6 +13,7 @@ from tests.support.slow_plans import SLOW_FENCE
 LARGE = "".join(
     f"## Part {number}\n\nText {number} of a long plan, which has quite a few words.\n\n" for number in range(1200)
 )
+TABLE = "| Id | Owner |\n|-|-|\n" + "".join(f"| R{number} | team{number}x |\n" for number in range(900))
 
 
 def test_its_start_can_be_read_before_the_rest_but_not_approved(agent, browser):
@@ -25,11 +27,12 @@ def test_its_start_can_be_read_before_the_rest_but_not_approved(agent, browser):
         expect(canvas.text("Loading the rest")).to_be_visible()
         expect(canvas.button("Approve plan")).to_be_disabled()
         canvas.text("Text 30 of").evaluate("(text) => text.scrollIntoView()")
+        place = canvas.text("Text 30 of").bounding_box()
     finally:
         worker.resume()
     canvas.showing(1)
     expect(canvas.frame.get_by_text("Loading the rest")).to_have_count(0)
-    expect(canvas.text("Text 30 of")).to_be_in_viewport()
+    assert canvas.text("Text 30 of").bounding_box() == pytest.approx(place, abs=2)
     assert canvas.frame.locator("main p").count() == 1200
     canvas.comment_on("Text 1100 of", "Why?")
     canvas.approve()
@@ -56,9 +59,7 @@ def test_pins_changes_and_the_outline_reach_what_is_far_out_of_sight(review):
 
 
 def test_each_piece_of_a_long_table_has_its_heading(agent, review):
-    plan, canvas = review(
-        "| Id | Owner |\n|-|-|\n" + "".join(f"| R{number} | team{number}x |\n" for number in range(900))
-    )
+    plan, canvas = review(TABLE)
     tables = canvas.frame.locator("table")
     assert canvas.frame.get_by_role("columnheader", name="Owner").count() == tables.count() > 1
     canvas.comment_on("team850x", "Who?")
@@ -97,3 +98,23 @@ def test_an_installation_without_a_bundle_works_and_an_edited_file_gets_another_
         styles.write("#rail { color: rgb(1, 2, 3) }")
     canvas.page.reload()
     expect(canvas.page.locator("#rail")).to_have_css("color", "rgb(1, 2, 3)")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [(LARGE, "Text 700 of"), (TABLE, "team640x"), (TABLE, "team20x")],
+    ids=["prose", "table", "start"],
+)
+def test_a_reload_keeps_the_place(review, text, words):
+    _, canvas = review(text)
+    canvas.showing(1)
+    target = canvas.text(words)
+    target.evaluate("(target) => target.scrollIntoView({ block: 'center' })")
+    expect(target).to_be_in_viewport()
+    # Its answer comes after the frame's report of the place.
+    target.click()
+    canvas.comment_box.press("Escape")
+    top = target.bounding_box()["y"]
+    canvas.page.reload()
+    canvas.showing(1)
+    until(lambda: abs(target.bounding_box()["y"] - top) < 3)

@@ -31,10 +31,19 @@ export function arrangeInBundles(parent, blocks) {
   }
   for (const [bundle, members] of bundles) arrange(bundle, members);
   arrange(parent, [...bundles.keys()]);
-  // Not before the browser has laid them out once: it then remembers their heights, and nothing jumps.
-  requestAnimationFrame(() =>
-    requestAnimationFrame(() => {
-      for (const bundle of bundles.keys()) bundle.classList.add("measured");
-    }),
-  );
+  const allowSkipping = () => {
+    for (const bundle of bundles.keys()) bundle.classList.add("skippable");
+  };
+  // A browser that cannot hold the text still while guessed heights are corrected lays them all out once.
+  if (CSS.supports("overflow-anchor", "auto")) allowSkipping();
+  else requestAnimationFrame(() => requestAnimationFrame(allowSkipping));
+}
+
+/**
+ * Of the window. The blocks of a bundle that is skipped are not where they say.
+ * @param {Element} block
+ */
+export function reachesBelowTop(block) {
+  const bundle = block.closest(BUNDLE)?.getBoundingClientRect();
+  return (bundle?.bottom ?? 1) > 0 && ((bundle?.top ?? 0) > 0 || block.getBoundingClientRect().bottom > 0);
 }

@@ -2,7 +2,7 @@
 
 /** @import { Plan } from "../common/types.js" */
 
-import { arrangeInBundles } from "../common/bundles.js";
+import { arrangeInBundles, reachesBelowTop } from "../common/bundles.js";
 import { byId } from "../common/dom.js";
 import { firstReached } from "../common/sorted.js";
 import { putOwnWords } from "./own-words.js";
@@ -60,7 +60,7 @@ export function createBlocks() {
 
   /** The blocks from the top of the window on. */
   function inView() {
-    const start = firstReached(blocks, (block) => block.element.getBoundingClientRect().bottom > 0);
+    const start = firstReached(blocks, (block) => reachesBelowTop(block.element));
     return blocks.slice(start, start + 20);
   }
 

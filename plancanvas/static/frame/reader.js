@@ -162,7 +162,8 @@ function startReader() {
     emptyNote.hidden = plan.blocks.length > (path ? 1 : 0);
     if (readTo) scrollTo({ top: readTo, behavior: "instant" });
     // A new page is at its top already, and asking would lay it out before its time.
-    else if (scroll && (hasDrawn || scroll.line > 1)) returnTo(surface, scroll, Math.max(offset, 1));
+    else if (scroll && (hasDrawn || scroll.line > 1 || (scroll.top ?? 0) < 0))
+      returnTo(surface, scroll, Math.max(offset, 1));
     diagrams.drawDue();
     return plan.sha256;
   });

@@ -61,8 +61,9 @@ function noteScroll({ scroll: { line, top, y, hash } }) {
 }
 
 function keepPlaceAcrossReloads() {
-  update({ scroll: { ...state.scroll, line: Number(tabStorage.read(location.pathname)) || 1 } });
-  addEventListener("pagehide", () => tabStorage.write(location.pathname, String(state.scroll.line)));
+  const [line, top] = (tabStorage.read(location.pathname) ?? "").split(" ").map(Number);
+  update({ scroll: { ...state.scroll, line: line || 1, top: Number.isFinite(top) ? top : undefined } });
+  addEventListener("pagehide", () => tabStorage.write(location.pathname, `${state.scroll.line} ${state.scroll.top}`));
 }
 
 export function startFrame() {

@@ -93,7 +93,7 @@ export function startDocuments(stepping) {
     const options = listed.map((entry) => element("option", { value: entry.path }, inWords(entry)));
     fill(picker, element("option", { value: "" }, t("documents.all", { count: listed.length })), ...options);
   });
-  const keepInView = whenChanged((/** @type {string} */ path) =>
+  const keepInView = whenChanged((/** @type {[string, boolean]} */ [path]) =>
     tabs.get(path)?.root.scrollIntoView({ block: "nearest", inline: "nearest" }),
   );
 
@@ -116,6 +116,7 @@ export function startDocuments(stepping) {
     );
     arrange(list, [...[...tabs.values()].map((tab) => tab.root), picker]);
     fitPicker();
-    keepInView(current);
+    // Again once the counts have come, which widen the tabs.
+    keepInView([current, Boolean(currentMarks(state))]);
   });
 }

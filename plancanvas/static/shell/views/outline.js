@@ -122,8 +122,13 @@ export function startOutline() {
     );
     markCurrent();
   });
-  watch(["plan"], () => {
-    outline.hidden = !hasOutline();
+  watch(["plan", "glimpse"], () => {
+    // Its room is kept for it, or the text would move when the rest comes.
+    outline.hidden = !(
+      hasOutline() ||
+      state.glimpse?.blocks.some(([html]) => /^<h[2-6]/.test(html)) ||
+      state.glimpse?.path
+    );
   });
   // An HTML plan is laid out for a whole window, so it keeps the room.
   const unfold = whenChanged((/** @type {boolean} */ isOpen) => {

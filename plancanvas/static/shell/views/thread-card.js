@@ -93,7 +93,9 @@ export function createThreadCard(id, daemon) {
     draw(thread) {
       isResolved = thread.status === "resolved";
       const placement = placementOf(state, thread.root);
-      drawContent([thread, placement, whereOf(placement, thread.root.anchor)]);
+      // Text that the person's own edit replaced is not lost.
+      const isReplaced = thread.text === "applied" && !placement?.span;
+      drawContent([thread, placement, whereOf(isReplaced ? undefined : placement, thread.root.anchor)]);
       root.classList.toggle("active", state.activeThread === id);
       actions.hidden = isReadOnly(state) || thread.status === "unsent";
       resolve.disabled = state.connection !== "open";

@@ -121,6 +121,7 @@ export function startToolbar(runCommand, daemon, references) {
     [
       "review",
       "plan",
+      "glimpse",
       "document",
       "marks",
       "revisions",
@@ -137,7 +138,8 @@ export function startToolbar(runCommand, daemon, references) {
     ],
     () => {
       const { plan } = state;
-      byId("toolbar").hidden = !plan;
+      byId("toolbar").hidden = !plan && !state.glimpse;
+      byId("toolbar").inert = !plan;
       outline.hidden = !hasOutline();
       for (const { mode, control } of modes) {
         control.ariaPressed = String(mode === (state.mode === "text" && !showsHtml(state) ? "plan" : state.mode));
