@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Literal, NotRequired, TypedDict
 
 from plancanvas.compare.carry import Comparison
+from plancanvas.compare.change import Change, DiffPart, ShownEdit, WordChange
 from plancanvas.compare.meaning import same_meaning
 from plancanvas.compare.pairs import Pairs
 from plancanvas.compare.segments import Segment, Segmented
-from plancanvas.compare.shown_edits import ShownEdit, markup_edit, shown_edits
+from plancanvas.compare.shown_edits import markup_edit, shown_edits
 from plancanvas.compare.words import word_edits
 from plancanvas.render.units import FRONT_MATTER
 from plancanvas.review.source import Span
@@ -18,32 +18,6 @@ from plancanvas.review.source import Span
 _UNPRINTED = ("tag", "script")
 _CONTEXT_CHARS = 30
 _BEFORE_WORDS = re.compile(r"[\s>]*(?:[-*+]|\d+[.)])\s+(?:\[[ xX~/-]\]\s+)?")
-
-DiffPart = tuple[Literal["same", "del", "ins"], str]
-
-
-class WordChange(TypedDict):
-    """The new text at `span` stands where `deleted` stood."""
-
-    span: Span
-    deleted: str
-
-
-class Change(TypedDict):
-    """`lines` are in the new revision and `was` in the old. Removed text stood `after` a line of the new.
-
-    `span` and `wasSpan` say the same to the column, since an HTML plan can be one line; for removed text, `span` is
-    empty. `edits` are those of the source, and `shown` those of the page.
-    """
-
-    kind: Literal["added", "changed", "moved", "removed"]
-    lines: NotRequired[tuple[int, int]]
-    was: NotRequired[tuple[int, int]]
-    after: NotRequired[int]
-    span: NotRequired[Span]
-    wasSpan: NotRequired[Span]
-    edits: list[WordChange]
-    shown: NotRequired[list[ShownEdit]]
 
 
 def list_changes(comparison: Comparison, shows_moves: bool = True) -> list[Change]:

@@ -4,7 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterable
 
-from plancanvas.compare.changes import Change
+from plancanvas.compare.change import Change
 from plancanvas.review.source import Source, common_ends
 
 # The comparison's memory is quadratic.

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NotRequired, TypedDict
 
+from plancanvas.compare.change import ShownEdit
 from plancanvas.compare.columns import column_pairs
 from plancanvas.compare.meaning import CELL, SPACE, Token, meanings, tokens_of
 from plancanvas.compare.segments import Segment
@@ -11,20 +11,6 @@ from plancanvas.compare.words import token_edits
 from plancanvas.review.source import Source, Span
 
 MAX_MARKUP_CHARS = 300
-
-
-class ShownEdit(TypedDict):
-    """The words at `span` stand where the page showed `deleted`.
-
-    `markup` is what changed there that is not words, before and after. In a row, the edit is in the cell of that
-    index, or with `isOwnCell` it is a cell that stood before that one.
-    """
-
-    span: Span
-    deleted: str
-    markup: NotRequired[tuple[str, str]]
-    cell: NotRequired[int]
-    isOwnCell: NotRequired[bool]
 
 
 def shown_edits(old: Source, before: Segment, new: Source, after: Segment) -> list[ShownEdit]:

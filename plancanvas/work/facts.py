@@ -1,12 +1,17 @@
 """Jobs that answer one question about a text."""
 
-from plancanvas.render.loaded_files import loaded_files
-from plancanvas.repo.mentions import Mention, mentions_in
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from plancanvas.review.messages import Comment, Suggestion
 from plancanvas.review.outcomes import is_applied
 from plancanvas.review.pointing import Pointing
 from plancanvas.review.source import Span
-from plancanvas.work.shelf import Edition
+
+if TYPE_CHECKING:
+    from plancanvas.repo.mentions import Mention
+    from plancanvas.work.edition import Edition
 
 
 def title(edition: Edition) -> str:
@@ -18,10 +23,14 @@ def task_lines(edition: Edition) -> tuple[int, ...]:
 
 
 def assets(edition: Edition) -> dict[str, int]:
+    from plancanvas.render.loaded_files import loaded_files
+
     return loaded_files(edition.document)
 
 
 def mentions(edition: Edition) -> list[Mention]:
+    from plancanvas.repo.mentions import mentions_in
+
     return mentions_in(edition.segmented)
 
 

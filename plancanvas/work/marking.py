@@ -1,11 +1,14 @@
 """Jobs that find what differs between two texts."""
 
-from dataclasses import dataclass
+from __future__ import annotations
 
-from plancanvas.compare.changes import Change, list_changes
-from plancanvas.compare.partly_read import change_ids, with_changes_undone
-from plancanvas.render.document import Block
-from plancanvas.work.shelf import Edition
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from plancanvas.compare.change import Change
+    from plancanvas.render.document import Block
+    from plancanvas.work.edition import Edition
 
 OldBlocks = list[tuple[str, int]]
 
@@ -21,12 +24,17 @@ class Mark:
 
 
 def marks(old: Edition, new: Edition) -> list[Mark]:
+    from plancanvas.compare.changes import list_changes
+    from plancanvas.compare.partly_read import change_ids
+
     changes = list_changes(new.compared_with(old))
     ids = change_ids(changes, old.source, new.source)
     return [Mark(name, change, was_in=_was_in(old, change)) for name, change in zip(ids, changes, strict=True)]
 
 
 def undone(old: Edition, new: Edition, changes: list[Change]) -> str | None:
+    from plancanvas.compare.partly_read import with_changes_undone
+
     return with_changes_undone(changes, old.source, new.source)
 
 
@@ -36,6 +44,8 @@ def old_blocks(old: Edition, changes: list[Change], as_source: bool) -> OldBlock
 
 def tracked(edited: Edition, shown: Edition) -> tuple[list[Change], OldBlocks, list[tuple[int, str]]]:
     """Compared backwards, since the page holds the text without the edits and marks what differs in that."""
+    from plancanvas.compare.changes import list_changes
+
     comparison = shown.compared_with(edited)
     changes = list_changes(comparison, shows_moves=False)
     states = {task.line: task.state for task in shown.document.tasks}

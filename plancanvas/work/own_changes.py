@@ -1,11 +1,16 @@
 """What the person changed in their own editor, as a short diff for the agent."""
 
+from __future__ import annotations
+
 import difflib
 import re
+from typing import TYPE_CHECKING
 
 from plancanvas.joined import split_documents
 from plancanvas.review.source import Source
-from plancanvas.work.shelf import Edition
+
+if TYPE_CHECKING:
+    from plancanvas.work.edition import Edition
 
 MAX_DIFF_LINES = 200
 MAX_LINE_CHARS = 400

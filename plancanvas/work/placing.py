@@ -1,12 +1,15 @@
 """Jobs that take comments from one text to another."""
 
-from typing import Literal, NamedTuple
+from __future__ import annotations
 
-from plancanvas.compare.changes import DiffPart, inline_diff
-from plancanvas.compare.meaning import ranges_mean_the_same
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
 from plancanvas.joined import NAME_SIGN
 from plancanvas.review.source import Part, Source, Span
-from plancanvas.work.shelf import Edition
+
+if TYPE_CHECKING:
+    from plancanvas.compare.change import DiffPart
+    from plancanvas.work.edition import Edition
 
 MAX_QUOTE_CHARS = 2_000
 
@@ -39,6 +42,9 @@ def unmoved(source: Source, span: Span) -> Placement:
 
 
 def _placed(old: Edition, then: Span, new: Edition, now: Span) -> Placement:
+    from plancanvas.compare.changes import inline_diff
+    from plancanvas.compare.meaning import ranges_mean_the_same
+
     was_in, is_in = old.source.part_at(then.start_line), new.source.part_at(now.start_line)
     before, after = _quoted(old.source, then), _quoted(new.source, now)
     # A comment on a document's name is on all its text.

@@ -1,12 +1,15 @@
 """Jobs that make what a page shows."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from plancanvas.render.plan import render_plan
 from plancanvas.review.source import Part, Source, common_ends
-from plancanvas.work.shelf import Edition
+
+if TYPE_CHECKING:
+    from plancanvas.work.edition import Edition
 
 T = TypeVar("T")
 
@@ -54,6 +57,8 @@ def showing(edition: Edition, earlier: Edition | None = None, *, as_source: bool
 
 def glimpse(start: Source) -> list[tuple[str, int]]:
     """The HTML and first line of each block of a plan's start."""
+    from plancanvas.render.plan import render_plan
+
     return [(block.content.html, block.first) for block in render_plan(start).blocks]
 
 

@@ -45,4 +45,4 @@ async def _ended_otherwise(live: LiveReview) -> Snapshot | None:
 async def _prepare(live: LiveReview) -> None:
     """Renders while the browser starts."""
     with suppress(Failure):
-        live.note(Titled(await live.revisions.work(facts.title, live.review.revision)))
+        live.note(Titled(await live.revisions.derived(facts.title, live.review.revision)))

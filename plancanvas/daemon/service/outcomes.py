@@ -39,7 +39,8 @@ async def unaddressed(live: LiveReview) -> list[str]:
     if live.standing.holds:
         return []
     try:
-        outcomes = await asyncio.wait_for(outcomes_of(live, threads, live.review.revision), AGENTS_PATIENCE_SECONDS)
+        async with asyncio.timeout(AGENTS_PATIENCE_SECONDS):
+            outcomes = await outcomes_of(live, threads, live.review.revision)
     except (TimeoutError, Failure):
         return []
     return [name for name, outcome in outcomes.items() if outcome.name == "nothing"]

@@ -38,7 +38,8 @@ async def _placements(live: LiveReview, pins: list[Pin], revision: int, patience
     if patience is None:
         return await live.placements.place(pins, revision)
     with suppress(TimeoutError, Failure):
-        return await asyncio.wait_for(live.placements.place(pins, revision), patience)
+        async with asyncio.timeout(patience):
+            return await live.placements.place(pins, revision)
     return await live.placements.place([pin for pin in pins if pin.revision == revision], revision)
 
 

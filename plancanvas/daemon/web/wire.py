@@ -2,7 +2,7 @@
 
 from typing import Literal, NotRequired, TypedDict
 
-from plancanvas.compare.changes import Change
+from plancanvas.compare.change import Change
 from plancanvas.errors import Failure
 from plancanvas.review.anchors import AnchorJson
 from plancanvas.review.messages import Kind, ShownState

@@ -137,7 +137,8 @@ export function startPins(surface, { addGroup, corner, place, repaint }) {
       /** @param {DOMRect} box */
       const isHit = (box) => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
       const shown = placed.filter(({ pin }) => hasButton(pin) && pin.status !== "resolved");
-      return shown.findLast(({ target }) => target && [...target.getClientRects()].some(isHit))?.pin;
+      return shown.findLast(({ target }) => target && visibleBox(target) && [...target.getClientRects()].some(isHit))
+        ?.pin;
     },
   };
 }
