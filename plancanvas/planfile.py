@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from contextlib import suppress
 from itertools import islice
 
 from plancanvas.errors import Failure
@@ -46,10 +45,12 @@ def plan_stamp(path: str) -> tuple[int, ...]:
         return file_stamp(path)
     from plancanvas.planfolder import visible_files
 
-    with suppress(OSError):
+    # Not `suppress`, whose module each `open` would have to import.
+    try:
         files = {name: file_stamp(os.path.join(path, name)) for name in islice(visible_files(path), _STAMPED_FILES)}
-        return *file_stamp(path), hash(frozenset(files.items()))
-    return file_stamp(path)
+    except OSError:
+        return file_stamp(path)
+    return *file_stamp(path), hash(frozenset(files.items()))
 
 
 def plan_text(content: bytes) -> str:

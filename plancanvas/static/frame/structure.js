@@ -8,6 +8,7 @@ import { linesOf, main } from "./blocks.js";
 import { ADDED } from "./surface.js";
 
 const HEADING = "h1, h2, h3, h4, h5, h6";
+const OWN_BLOCK = `[data-l]:not(${ADDED}, header, .metadata)`;
 const WHOLE = ".code, .diagram, .formula";
 
 /** @param {Element | null} parent */
@@ -26,7 +27,9 @@ function levelOf(block) {
  * @returns {[number, number][]}
  */
 function underSameHeading(own) {
-  const blocks = [...main.querySelectorAll(`:is(main, ${BUNDLE}) > [data-l]:not(${ADDED}, header, .metadata)`)];
+  // Not by a selector, which would go through all that the blocks hold.
+  const all = [...main.children].flatMap((each) => (each.matches(BUNDLE) ? [...each.children] : each));
+  const blocks = all.filter((each) => each.matches(OWN_BLOCK));
   const [level, at] = [levelOf(own), blocks.indexOf(own)];
   const start = blocks.findLastIndex((each, index) => index < at && levelOf(each) < level) + 1;
   const stop = blocks.findIndex((each, index) => index > at && levelOf(each) < level);
