@@ -11,14 +11,22 @@ from playwright.sync_api import expect, sync_playwright
 from tests.support import EXAMPLE, ROOT
 from tests.support.agent import Agent
 from tests.support.canvas import Canvas, launch_chromium
+from tests.support.folders import git
+from tests.support.shop import commit
 
 EDITS = {
     "Switch all customers to the queue in one deploy": "Switch 5% of customers to the queue behind a flag",
     "every 30 seconds": "with exponential backoff",
 }
+# One file that the plan relies on is not among them.
+CODE = {"checkout/views.py": "def checkout(request): ...\n", "billing/invoices.py": "def charge(invoice): ...\n"}
 
 
 def review(agent: Agent, canvas: Canvas) -> None:
+    for name, text in CODE.items():
+        agent.write(text, name)
+    git(agent.folder, "init")
+    commit(agent.folder)
     plan, person = agent.open(EXAMPLE.read_text(), name=f".claude/plans/{EXAMPLE.name}")
     canvas.page.goto(person.url)
     canvas.ready().select("every 30 seconds")
@@ -36,9 +44,9 @@ def review(agent: Agent, canvas: Canvas) -> None:
     agent.listen(plan)
 
     canvas.button("Show words").click()
-    canvas.frame.get_by_role("heading", name="Tasks").evaluate("(heading) => heading.scrollIntoView()")
-    canvas.text("Remove the synchronous").click()
-    canvas.comment_box.fill("Keep it until month end has passed.")
+    canvas.frame.get_by_role("heading", name="Files to Change").evaluate("(heading) => heading.scrollIntoView()")
+    canvas.message.fill("Good. Where is the synchronous charge really?")
+    expect(canvas.button("1 not found")).to_be_visible()
     expect(canvas.frame.locator(".bar")).to_have_count(2)
     canvas.page.screenshot(path=ROOT / "docs/screenshot.png")
 

@@ -10,6 +10,7 @@ from contrib.bench.growth import connect, started
 from contrib.bench.plans import plan_of, table_of
 from contrib.bench.side_by_side import Row, at_most
 from contrib.bench.tools import Ours, milliseconds
+from tests.support.pushes import Listener
 from tests.support.reviewer import Reviewer, comment
 from tests.support.slow_plans import BRACKETS, SLOW_FENCE
 
@@ -27,7 +28,7 @@ def beside_slow_plans(scratch: Path, rounds: int, browser) -> Iterator[Row]:
     tool = Ours(scratch)
     try:
         plan, person = started(tool)
-        connection = connect(tool)
+        connection, other = connect(tool), tool.folder / "slow.md"
 
         def send() -> float:
             def deliver() -> None:
@@ -41,10 +42,10 @@ def beside_slow_plans(scratch: Path, rounds: int, browser) -> Iterator[Row]:
             return took
 
         def render(text: str) -> None:
-            other = tool.folder / "slow.md"
             other.write_text(text)
-            Reviewer(tool.open(other)).send(comment("Waits for the rendering", 1))
-            tool.run("forget", other, "--force")
+            page = Listener(Reviewer(tool.open(other)), seconds=600)
+            page.until_marked()
+            page.close()
 
         for name, text in slow.items():
             calm, busy = [send() for _ in range(3 * rounds)], []
@@ -53,6 +54,7 @@ def beside_slow_plans(scratch: Path, rounds: int, browser) -> Iterator[Row]:
                 while not rendering.done():
                     busy.append(send())
                 rendering.result()
+            tool.run("forget", other)
             times = {"busy": statistics.median(busy), "calm": statistics.median(calm)}
             figures = "{:.1f} ms, at worst {:.0f}; calm {:.1f} ms, at worst {:.0f}"
             figures = figures.format(times["busy"], max(busy), times["calm"], max(calm))

@@ -67,7 +67,7 @@ def opening(scratch: Path, rounds: int, browser) -> Iterator[Row]:
 
 
 def first_screen(scratch: Path, rounds: int, browser) -> Iterator[Row]:
-    """Each in a daemon that has never seen it, from the start of `open`."""
+    """Each in a daemon that has never seen it, in a tab that goes there just after `open`."""
     whole: dict[str, list[float]] = {}
 
     def show(name: str, plan: str | dict[str, str]) -> float:
@@ -75,7 +75,7 @@ def first_screen(scratch: Path, rounds: int, browser) -> Iterator[Row]:
         try:
             OpenReview(browser, tool, "small", plan_of(lines=200)).close()
             review = OpenReview(browser, tool, name, plan)
-            whole.setdefault(name, []).append(review.first_load)
+            whole.setdefault(name, []).append(review.since_navigation("approvable"))
             first = review.since_navigation(FIRST)
             review.close()
             return first

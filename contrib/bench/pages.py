@@ -16,7 +16,7 @@ WAITER_START_MS = 1500
 NEW_WINDOW_MS = 1500
 
 # In every frame: notes the clock when a marker or a drawn diagram enters the page, when the cover over the plan is
-# hidden, and when the page says that the agent is gone.
+# hidden, when Approve comes on, and when the page says that the agent is gone.
 WATCH = """
 const note = (what) => console.debug(`seen ${what} ${performance.timeOrigin + performance.now()}`);
 new MutationObserver((records) => {
@@ -27,7 +27,8 @@ new MutationObserver((records) => {
     if (node.data === "The agent is gone") note("gone");
   }
   if (records.some(({ type, target }) => type === "attributes" && target.matches("COVER[hidden]"))) note("uncovered");
-}).observe(document, { childList: true, subtree: true, attributeFilter: ["hidden"] });
+  if (records.some(({ target }) => target.matches?.("#approve:enabled"))) note("approvable");
+}).observe(document, { childList: true, subtree: true, attributeFilter: ["hidden", "disabled"] });
 """
 CLICK = "(button) => { const at = performance.timeOrigin + performance.now(); button.click(); return at; }"
 
@@ -46,7 +47,7 @@ class OpenReview:
                 (self.plan / path).write_text(text)
         self._browser = browser
         self._context = self._new_context()
-        self.url = tool.open(self.plan)
+        self.url = ""
         self._seen: dict[str, float] = {}
         self._saves = 0
         self.page = None
@@ -64,6 +65,8 @@ class OpenReview:
             self._context = self._new_context()
         self.page = self._context.new_page()
         self.page.wait_for_timeout(NEW_WINDOW_MS)
+        # Only now, or the daemon would have that time to render in.
+        self.url = self.url or self.tool.open(self.plan)
         self._seen.clear()
         self.page.goto(url or self.url)
         try:
