@@ -132,7 +132,7 @@ def memory_given_back(scratch: Path, rounds: int, browser) -> Iterator[Row]:
         large.save()
         peak = tool.mebibytes()
         large.page.close()
-        time.sleep(LINGER_SECONDS + 3)
+        time.sleep(LINGER_SECONDS + 6)
         sizes["after"] = tool.mebibytes()
         figures = f"{sizes['fresh']:.1f}, {peak:.0f}, {sizes['after']:.1f} MiB"
         yield "Memory before, with and after a plan of 5 MB", figures, "", at_most(sizes, "after", "fresh", 1.2)

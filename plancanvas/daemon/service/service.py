@@ -16,7 +16,7 @@ from plancanvas.daemon.service.desks import LINGER_SECONDS, Workshop
 from plancanvas.daemon.service.live_review import LiveReview
 from plancanvas.daemon.service.overview import Overview
 from plancanvas.daemon.service.secrets import Secrets
-from plancanvas.daemon.service.tasks import Tasks
+from plancanvas.daemon.service.tasks import TICK_SECONDS, Tasks
 from plancanvas.errors import Failure
 from plancanvas.public_url import public_origin
 from plancanvas.review.events import Forgotten, Moved
@@ -150,8 +150,8 @@ class Service:
         live.close()
         self._watcher.unwatch(live.file.path)
         if live.is_large:
-            # Later, once nothing that is running refers to it.
-            asyncio.get_running_loop().call_later(1, _tidy_up)
+            # Later, once not even the loop of checks refers to it.
+            asyncio.get_running_loop().call_later(2 * TICK_SECONDS, _tidy_up)
 
     async def watch(self, live: LiveReview) -> None:
         self._watcher.watch(live.file.path)
