@@ -57,9 +57,12 @@ def add_revision(database: Database, key: str, number: int, snapshot: Snapshot, 
 
 def list_revisions(database: Database, key: str, numbers: Collection[int] | None = None) -> list[Revision]:
     """All of them, or those with these numbers."""
-    among = "" if numbers is None else f"AND number IN ({', '.join(str(int(number)) for number in numbers)})"
-    sql = f"SELECT number, sha256, at FROM revisions WHERE key = ? AND number > 0 {among} ORDER BY number"
-    return [Revision(*row) for row in database.rows(sql, key)]
+    sql = "SELECT number, sha256, at FROM revisions WHERE key = ? AND number"
+    if numbers is None:
+        rows = database.rows(f"{sql} > 0 ORDER BY number", key)
+    else:
+        rows = database.rows(f"{sql} IN (SELECT value FROM json_each(?)) ORDER BY number", key, str(list(numbers)))
+    return [Revision(*row) for row in rows]
 
 
 def newest_number(database: Database, key: str) -> int:

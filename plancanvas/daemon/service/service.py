@@ -52,6 +52,7 @@ class Service:
         self.connections: set[Callable[[], None]] = set()
         self.attachments = Attachments(settings.path("files"))
         self.tasks = Tasks()
+        self._has_changed = False
         self.inboxes: set[Callable[[], None]] = set()
         # Said with each `open`.
         self.warning = ""
@@ -59,7 +60,11 @@ class Service:
         self.in_use: dict[str, LiveReview] = {}
         self._overview = Overview(database, settings.state_dir)
         self.tasks.each_tick(
-            lambda: [self._check_inbox, *(partial(self._check, each) for each in self.in_use.values())]
+            lambda: [
+                self._check_inbox,
+                self._check_memory,
+                *(partial(self._check, each) for each in self.in_use.values()),
+            ]
         )
 
     @property
@@ -163,7 +168,13 @@ class Service:
             if live.file.path == file:
                 self.tasks.spawn(live.file.refresh())
 
+    def _check_memory(self) -> None:
+        if self._has_changed:
+            self._has_changed = False
+            give_back_memory()
+
     def _tell_inboxes(self) -> None:
+        self._has_changed = True
         for tell in self.inboxes:
             tell()
 
