@@ -4,6 +4,7 @@ A timer's signal looks in every few milliseconds. Python hands signals to the ma
 runs there can be stopped.
 """
 
+import gc
 import signal
 import threading
 import time
@@ -51,7 +52,7 @@ _looked_at = 0.0
 def within(
     seconds: float, work: Callable[[], T], share: float = 1, must_yield: Callable[[float], bool] | None = None
 ) -> T:
-    """Raises OverBudget in place of the result. Imports and `loading` are not counted.
+    """Raises OverBudget in place of the result. Imports, `loading` and full collections are not counted.
 
     `must_yield` is asked at each look, with the seconds that have been counted.
     """
@@ -91,12 +92,10 @@ def loading(work: Callable[[], T]) -> T:
 
 def _look(_: int, frame: FrameType | None) -> None:
     global _looked_at
-    now = time.thread_time()
-    spent, _looked_at = now - _looked_at, now
     if _is_loading(frame):
-        for budget in _budgets:
-            budget.began_at += spent
+        _excuse()
         return
+    now = _looked_at = time.thread_time()
     peak = peak_memory()
     late = (each for each in _budgets if each.is_passed(now - each.began_at))
     # For memory the innermost is blamed first, since it is the one that is growing.
@@ -108,9 +107,28 @@ def _look(_: int, frame: FrameType | None) -> None:
         raise _Stop(passed)
 
 
+def _excuse() -> None:
+    """The time since the last look."""
+    global _looked_at
+    now = time.thread_time()
+    spent, _looked_at = now - _looked_at, now
+    for budget in _budgets:
+        budget.began_at += spent
+
+
+def _note_collection(phase: str, about: dict[str, int]) -> None:
+    """A full one takes as long as the heap is large, whichever block it falls into."""
+    if phase == "stop" and about["generation"] == 2 and threading.current_thread() is threading.main_thread():
+        _excuse()
+
+
 def _is_loading(frame: FrameType | None) -> bool:
     while frame and frame.f_code is not within.__code__:
-        if frame.f_code in (loading.__code__, _look.__code__) or frame.f_code.co_filename.startswith("<frozen import"):
+        if frame.f_code in _EXCUSED or frame.f_code.co_filename.startswith("<frozen import"):
             return True
         frame = frame.f_back
     return False
+
+
+_EXCUSED = (loading.__code__, _look.__code__, _note_collection.__code__)
+gc.callbacks.insert(0, _note_collection)

@@ -1,5 +1,6 @@
 """No text makes rendering run on: what passes its budget is shown as its source, whole."""
 
+import gc
 import random
 import signal
 
@@ -45,6 +46,11 @@ def test_work_that_swallows_its_stop_is_stopped_again():
         within(0.01, stubborn)
 
 
+def test_a_collection_of_the_whole_heap_is_not_counted():
+    heap = [[number] for number in range(1_500_000)]
+    assert within(0.02, lambda: (gc.collect(), len(heap)))[1] == 1_500_000
+
+
 def test_work_that_grows_is_stopped(monkeypatch):
     monkeypatch.setattr(budget, "MAX_BYTES", 0)
     held = []
@@ -74,6 +80,7 @@ def test_a_block_that_cannot_be_formatted_is_its_source(monkeypatch):
 
 def test_a_plan_that_takes_too_long_is_its_source(monkeypatch):
     monkeypatch.setattr(allowance, "SECONDS_A_CHARACTER", 0)
+    monkeypatch.setattr(allowance, "BLOCK_SECONDS", 600)
     monkeypatch.setattr(allowance, "DOCUMENT_SECONDS", 0.1)
     text = f"# Title\n\n*words*\n\n{BRACKETS}\n"
     assert document_of(text).is_unformatted

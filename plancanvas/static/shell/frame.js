@@ -85,7 +85,9 @@ export function startFrame() {
   function load(page) {
     if (!page) return;
     // A new element for each kind of page, so that a plan's script can never speak as our own reader.
-    if (page.isOwnPage !== state.framePage?.isOwnPage || state.frameFailure) replaceElement(page);
+    // And for the first, whose greeting may still be on its way.
+    const isFirst = state.framePage === READER && !state.shown;
+    if (isFirst || page.isOwnPage !== state.framePage?.isOwnPage || state.frameFailure) replaceElement(page);
     else frame.contentWindow?.location.replace(page.url + state.scroll.hash);
     disconnect();
     hasGreeted = false;
