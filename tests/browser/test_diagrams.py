@@ -14,6 +14,7 @@ pytestmark = pytest.mark.skipif(not is_bundled(), reason="Mermaid was not bundle
 KINDS = Path(__file__).with_name("diagrams.md").read_text()
 ORACLES = Path(__file__).with_name("diagram_oracles.js").read_text()
 FENCED = re.compile(r"^```mermaid\n.*?^```\n", re.DOTALL | re.MULTILINE)
+PAINTED = "await new Promise(requestAnimationFrame)"
 SEQUENCE = "sequenceDiagram\n  A->>B: ask\n  B->>A: ok\n  A->>B: pay\n  B->>A: ok"
 
 
@@ -221,6 +222,8 @@ def faint_texts(canvas):
         expect(canvas.frame.locator("html")).to_have_attribute("data-theme", theme)
         for svg in drawn(canvas).frame.locator(".drawing > svg").all():
             texts = svg.evaluate(f"(svg) => {{ {ORACLES}; return hideTexts(svg); }}")
+            # A frame of another process is not painted yet when Playwright has scrolled it.
+            svg.evaluate(f"async (svg) => {{ svg.scrollIntoView({{ block: 'center' }}); {PAINTED}; {PAINTED}; }}")
             picture = base64.b64encode(svg.screenshot()).decode()
             measured += [(ratio, theme, words) for words, ratio in oracle(canvas, "contrasts", texts, picture)]
     return measured, [each for each in measured if each[0] < 4.5]
