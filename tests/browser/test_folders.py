@@ -11,6 +11,17 @@ LONG = SPEC | {
     "requirements.md": SPEC["requirements.md"].replace("Next:", FILLER + "Next:") + "\n" + FILLER.replace("fil", "sel"),
     "design.md": SPEC["design.md"].replace("## Limits", FILLER + "## Limits"),
 }
+# A busy shell: it hears nothing from the frame between a click on a link and Back.
+HEARS_LATE = """
+const { set } = Object.getOwnPropertyDescriptor(MessagePort.prototype, "onmessage");
+Object.defineProperty(MessagePort.prototype, "onmessage", { set(hear) {
+  let pause = Promise.resolve();
+  set.call(this, (event) => {
+    pause.then(() => hear(event));
+    if (event.data.type === "link") pause = new Promise((end) => addEventListener("popstate", () => setTimeout(end)));
+  });
+} });
+"""
 PAGE = '<h1>Mock-up</h1>\n<p>An export button.</p>\n<a href="../tasks.md">The tasks</a>\n'
 
 
@@ -81,6 +92,23 @@ def test_links_and_back_keep_the_place_and_what_is_being_written(agent, folder):
     assert (comment["anchor"]["file"], chat["text"]) == (f"{path}/requirements.md", "Half a thought")
     canvas.page.reload()
     expect(canvas.frame.get_by_role("heading", name="Limits")).to_be_in_viewport()
+
+
+@pytest.mark.parametrize(("start", "link"), [("requirements.md", "design"), ("design.md", "Down")])
+def test_forward_finds_a_place_that_the_frame_reported_only_after_back(folder, start, link):
+    _, canvas = folder(LONG | {"design.md": "[Down](#limits)\n\n" + LONG["design.md"]})
+    canvas.page.add_init_script(HEARS_LATE)
+    canvas.page.reload()
+    go_to(canvas.ready(), start)
+    limits, link = canvas.frame.get_by_role("heading", name="Limits"), canvas.frame.get_by_role("link", name=link)
+    link.click()
+    expect(limits).to_be_in_viewport()
+    canvas.page.go_back()
+    expect(link).to_be_in_viewport()
+    canvas.frame.locator("body").press("?")
+    expect(canvas.page.get_by_role("dialog")).to_be_visible()  # So all that the frame said before has been heard.
+    canvas.page.go_forward()
+    expect(limits).to_be_in_viewport()
 
 
 def test_back_undoes_a_jump_within_a_document_too(folder):

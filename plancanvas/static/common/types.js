@@ -51,6 +51,8 @@
  *   | {type: "references", references: ShownReference[]}
  *   | {type: "reveal-reference", index: number}
  *   | {type: "pick-reference"}
+ *   | {type: "history-entry", historyEntry: number}
+ *   | {type: "follow-link-within", hash: string}
  *   | {type: "return-to", scroll: Scroll}
  *   | {type: "reveal-name", hash: string}
  *   | {type: "reveal-change", index: number}
@@ -63,7 +65,7 @@
  * @typedef {{type: "shown", sha256: string, document: string}
  *   | {type: "link", address: string, reference?: number}
  *   | {type: "reference", index: number}
- *   | {type: "link-within"}
+ *   | {type: "link-within", hash: string}
  *   | {type: "pin-sought", hiddenWords: string | null}
  *   | {type: "print-height", height: number, width?: number}
  *   | {type: "no-reference"}
@@ -77,7 +79,7 @@
  *   | {type: "printing", isOver: boolean}
  *   | {type: "subject", box: Box | null}
  *   | {type: "pin", id: string, focus: boolean}
- *   | {type: "scrolled", scroll: Scroll, height: number}
+ *   | {type: "scrolled", historyEntry: number, scroll: Scroll, height: number}
  *   | {type: "command", name: string}
  *   | {type: "failed", error: string}
  *   | {type: "left"}} FromFrame

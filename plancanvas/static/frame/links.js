@@ -18,8 +18,7 @@ export function startLinks(isOwnPage, referenceOf) {
     if (isOwnPage && (isSamePage || address === "#")) {
       // The shell keeps the history, so that Back finds the place whatever the plan is by then.
       event.preventDefault();
-      tell({ type: "link-within" });
-      location.replace(link.href);
+      tell({ type: "link-within", hash: link.hash });
       return;
     }
     if (isOnTheWeb(address)) {
@@ -31,6 +30,7 @@ export function startLinks(isOwnPage, referenceOf) {
     tell({ type: "link", address, reference: referenceOf(link) });
   });
   on("reveal-name", ({ hash }) => goTo(hash));
+  on("follow-link-within", ({ hash }) => location.replace(new URL(hash || "#", location.href)));
 
   if (isOwnPage) return;
   // The target is in the source, and so part of what is approved.

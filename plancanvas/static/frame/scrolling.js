@@ -67,22 +67,26 @@ export function returnTo(surface, { line, top }, firstLine) {
 
 /** @param {Surface} surface */
 export function startScrolling(surface) {
+  let historyEntry = 0;
+
   function reportNow() {
     if (!surface.sha256()) return;
     const line = surface.topLine();
     // An HTML plan's own page goes back by `y`.
     const top = surface.column() ? surface.onLines(line, line)[0]?.getBoundingClientRect().top : undefined;
     const scroll = { line, top, y: scrollY, hash: location.hash };
-    tell({ type: "scrolled", scroll, height: document.documentElement.scrollHeight });
+    tell({ type: "scrolled", historyEntry, scroll, height: document.documentElement.scrollHeight });
   }
 
   const report = oncePerFrame(reportNow);
   for (const name of ["scroll", "hashchange"]) addEventListener(name, report, true);
-  // It may be on a link that leaves the document.
+  // It may be on a link that takes this page out of the frame.
   addEventListener("click", reportNow, true);
   new ResizeObserver(report).observe(document.documentElement);
   on("plan", report);
-  // Not only at the next paint: Back may come sooner.
-  on("reveal-name", () => setTimeout(reportNow));
+  on("history-entry", (next) => {
+    reportNow();
+    historyEntry = next.historyEntry;
+  });
   on("reveal-line", ({ line }) => scrollToLine(surface, line));
 }

@@ -22,6 +22,7 @@ export const SYNCED_KEYS = [
   "plan",
   "glimpse",
   "document",
+  "historyEntry",
   "sought",
   "references",
   "preview",
@@ -56,6 +57,7 @@ function wasStepCutShort() {
 /** @param {(message: ToFrame) => void} tell To a page that has just greeted us, and so knows nothing yet. */
 export function createSync(tell) {
   const tellSettings = whenChanged(tell);
+  const tellHistoryEntry = whenChanged(tell);
   let tellPins = whenChanged(tell);
   /** @type {Plan | null} */
   let toldPlan = null;
@@ -165,6 +167,7 @@ export function createSync(tell) {
       folderUrl: review.folderUrl,
       assetsVersion: state.assets.version,
     });
+    tellHistoryEntry({ type: "history-entry", historyEntry: state.historyEntry });
     const document = currentDocument(state);
     if (
       state.glimpse &&

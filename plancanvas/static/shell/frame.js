@@ -10,6 +10,7 @@ import { createSync, SYNCED_KEYS } from "./frame-sync.js";
 import { shortText } from "./model/anchors.js";
 import { currentDocument } from "./model/documents.js";
 import { confirmedShown, numberOf, READER, shownHash, wantedFramePage } from "./model/revisions.js";
+import { noteScroll } from "./navigation.js";
 import { state, update, watch } from "./store.js";
 
 /** @typedef {ReturnType<typeof startFrame>} Frame */
@@ -50,14 +51,6 @@ function confirmDocument(path) {
     shownDocument: path,
     opened: !path || state.opened.has(path) ? state.opened : new Set([...state.opened, path]),
   });
-}
-
-/** @param {Extract<FromFrame, {type: "scrolled"}>} message */
-function noteScroll({ scroll: { line, top, y, hash } }) {
-  // It may still be of the document that the person has just left.
-  if (state.shownDocument !== currentDocument(state)?.path) return;
-  const fragment = /^#/.test(hash) ? String(hash) : "";
-  update({ scroll: { line: Number(line), top: top === undefined ? top : Number(top), y: Number(y), hash: fragment } });
 }
 
 function keepPlaceAcrossReloads() {

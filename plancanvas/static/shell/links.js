@@ -56,7 +56,9 @@ async function follow(address, reference) {
 export function startLinks(frame) {
   frame.listen((message) => {
     if (message.type === "link") follow(shortText(message.address), Number(message.reference));
-    if (message.type === "link-within") jumpTo(currentDocument(state)?.path ?? "", null);
+    if (message.type === "link-within") {
+      jumpTo(currentDocument(state)?.path ?? "", { type: "follow-link-within", hash: String(message.hash) });
+    }
     if (message.type === "pin-sought") {
       const { hiddenWords: words } = message;
       update({ linkTrouble: words === null ? null : t("link.hidden", { words: shortText(words) }) });

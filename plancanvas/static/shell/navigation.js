@@ -1,6 +1,6 @@
 /** Goes to a document, or to a place in one. Each is an entry of the browser's history, and keeps its place. */
 
-/** @import { Scroll, ToFrame } from "../common/types.js" */
+/** @import { FromFrame, Scroll, ToFrame } from "../common/types.js" */
 
 import { closeBox } from "./comments.js";
 import { editedComment, saysSomething } from "./model/comments.js";
@@ -20,11 +20,28 @@ function addressOf(path) {
   return `${location.pathname}${path && `?${new URLSearchParams({ document: path })}`}${location.hash}`;
 }
 
-/** Under the document's path, and under the history's entry. By its own lines, since an edit above moves the plan's. */
-function keepPlace() {
-  const { path = "", offset = 0 } = currentDocument(state) ?? {};
-  const place = { ...state.scroll, line: state.scroll.line - offset };
-  update({ places: new Map(state.places).set(path, place).set(state.historyEntry, place) });
+/**
+ * By the document's own lines, since an edit above moves the plan's.
+ * @param {Scroll} scroll
+ * @param {string | null} document
+ * @param {number} historyEntry
+ */
+function keepPlace(scroll, document, historyEntry) {
+  const { path = "", offset = 0 } = currentDocument({ ...state, document }) ?? {};
+  const place = { ...scroll, line: scroll.line - offset };
+  update({ places: new Map(state.places).set(path, place).set(historyEntry, place) });
+}
+
+/**
+ * A report belongs to the entry that it was made in, which the person may have left since.
+ * @param {Extract<FromFrame, {type: "scrolled"}>} report
+ */
+export function noteScroll({ historyEntry, scroll: { line, top, y, hash } }) {
+  const fragment = /^#/.test(hash) ? String(hash) : "";
+  const scroll = { line: Number(line), top: top === undefined ? top : Number(top), y: Number(y), hash: fragment };
+  const isCurrent = historyEntry === state.historyEntry && state.shownDocument === currentDocument(state)?.path;
+  if (isCurrent) update({ scroll });
+  else if (state.places.has(historyEntry)) keepPlace(scroll, state.shownDocument, historyEntry);
 }
 
 /**
@@ -34,7 +51,7 @@ function keepPlace() {
 function switchTo(path, historyEntry) {
   const [from, to] = [currentDocument(state), currentDocument({ ...state, document: path })];
   if (!to) return update({ document: path, historyEntry });
-  keepPlace();
+  keepPlace(state.scroll, state.document, state.historyEntry);
   const comment = editedComment(state);
   if (from !== to && comment && !saysSomething(comment)) closeBox();
   const place = state.places.get(historyEntry) ?? state.places.get(to.path) ?? TOP;
