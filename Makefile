@@ -9,8 +9,10 @@ demo: .venv/.installed
 	PLANCANVAS_STATE_DIR=$${PLANCANVAS_STATE_DIR:-$$scratch/state} PLANCANVAS_PORT=$${PLANCANVAS_PORT:-0} \
 	"$(CURDIR)/$(BIN)/plancanvas" review
 
+# Compiled first, since the tests start thousands of commands, and PYTHONDONTWRITEBYTECODE may be set.
 # Two processes: pytest-tornasync cannot share a thread with Playwright.
 test: lint bundle
+	$(BIN)/python -m compileall -q plancanvas
 	node --test --test-reporter=dot tests/page/*.test.js
 	$(BIN)/pytest -q --ignore=tests/browser --ignore=tests/engines --ignore=tests/installs
 	$(BIN)/pytest -q tests/browser
