@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from codecs import BOM_UTF8
 from itertools import islice
 
 from plancanvas.errors import Failure
@@ -55,7 +56,7 @@ def plan_stamp(path: str) -> tuple[int, ...]:
 
 def plan_text(content: bytes) -> str:
     """The text that line and column numbers refer to: no BOM, and LF line ends."""
-    if is_joined(content):
+    if is_joined(content) and (b"\r" in content or BOM_UTF8 in content):
         documents = split_documents(content)
         return join_documents({path: plan_text(document).encode() for path, document in documents.items()}).decode()
     return content.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")

@@ -97,10 +97,9 @@ class Document:
             return ""
         return self.declared_title or next((heading.text for heading in self.headings if heading.level == 1), "")
 
+    @cached_property
     def heading_ids(self) -> list[str]:
-        """The ids that GitHub gives the headings, so that a plan's own table of contents works."""
-        if self.members:
-            return [name for member in self.members.values() for name in member.heading_ids()]
+        """The ids that GitHub gives the headings, so that a document's own table of contents works."""
         seen: Counter[str] = Counter()
         ids: dict[str, None] = {}
         for heading in self.headings:

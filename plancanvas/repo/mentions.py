@@ -1,7 +1,7 @@
 """What a plan names that may be code. It follows from the text alone; `references.py` asks the repository."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 from urllib.parse import unquote
@@ -59,12 +59,24 @@ class _Name:
     symbol: tuple[str, bool] | None = None
 
 
-def mentions_in(source: Segmented) -> list[Mention]:
-    found: list[Mention] = []
+# By a passage's identity: its first line, and its mentions.
+Read = dict[Hashable, tuple[int, list[Mention]]]
+
+
+def mentions_in(source: Segmented, read: Read | None = None) -> list[Mention]:
+    """`read` spares the passages of the text before, and is left with this one's."""
+    read = {} if read is None else read
+    earlier, found = read.copy(), list[Mention]()
+    read.clear()
     for passage in passages_of(source):
         if len(found) >= MAX_MENTIONS:
             break
-        found += _mentions(source, passage)
+        identity, first = passage.identity(source), passage.segment.first
+        was_at, own = earlier.get(identity) or (first, list(_mentions(source, passage.read(source))))
+        if was_at != first:
+            own = [replace(each, span=each.span.shifted(first - was_at)) for each in own]
+        read[identity] = first, own
+        found += own
     return found[:MAX_MENTIONS]
 
 

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from html import unescape
 
@@ -37,6 +37,11 @@ class Passage:
     def is_listing(self) -> bool:
         return self.segment.kind == "code" or self.segment.unit.html.startswith("<pre")
 
+    def identity(self, source: Segmented) -> Hashable:
+        """All that reading it depends on, but for its place."""
+        first, last, _, _, unit, origin = self.segment
+        return unit, first - origin, self.document, self.heading, self.lead_ins, *source.lines[first - 1 : last]
+
     def span(self, source: Segmented, start: int, end: int) -> Span:
         first, last = (bisect_right(self._starts, at) - 1 for at in (start, end - 1))
         low = min(self._places[first][0] + start - self._starts[first], self._places[first][1])
@@ -67,6 +72,7 @@ class Passage:
 
 
 def passages_of(source: Segmented) -> Iterator[Passage]:
+    """Not yet read."""
     heading, paragraph, items = "", "", dict[int, str]()
     for segment in source.segments:
         depth = sum(container.name == "li" for container in segment.unit.containers)
@@ -76,7 +82,7 @@ def passages_of(source: Segmented) -> Iterator[Passage]:
         is_prose = segment.kind == "text" and not depth
         if segment.kind in ("text", "item", "heading", "row", "code") and _MAY_NAME.search(segment.key):
             lead_ins = (*reversed(items.values()), *([] if is_prose else [paragraph]))
-            yield Passage(segment, source.part_at(segment.first).path, heading, lead_ins).read(source)
+            yield Passage(segment, source.part_at(segment.first).path, heading, lead_ins)
         if segment.kind == "item":
             items[depth] = segment.key
         elif is_prose:

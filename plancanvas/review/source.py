@@ -1,14 +1,20 @@
 """One revision's text, and ranges in it."""
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate, pairwise
+from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
 from plancanvas.joined import NAME_SIGN
 from plancanvas.textfile import format_of
 
 END_OF_LINE = 10**9
+# Comparing slices is far quicker than a loop over entries.
+_STRIDES = (16384, 128, 1)
+
+_OFFSET = attrgetter("offset")
 
 T = TypeVar("T")
 
@@ -52,7 +58,10 @@ class Source:
     def __init__(self, text: str, format: str = "markdown") -> None:
         self.text = text
         self.format = format
-        self.lines = text.removesuffix("\n").split("\n")
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.removesuffix("\n").split("\n")
 
     @classmethod
     def of_plan(cls, text: str, format: str) -> "Source":
@@ -63,7 +72,7 @@ class Source:
     def parts(self) -> list[Part]:
         if self.format != "folder":
             return [Part("", self.format, 0, len(self.lines))]
-        named = [number for number, line in enumerate(self.lines, 1) if line.startswith(NAME_SIGN)]
+        named = list(accumulate((text.count("\n") for text in self._documents[:-1]), initial=1))[1:]
         parts = []
         for offset, following in pairwise([*named, len(self.lines) + 1]):
             path = self.lines[offset - 1].removeprefix(NAME_SIGN)
@@ -72,7 +81,7 @@ class Source:
         return parts
 
     def part_at(self, line: int) -> Part:
-        return self.parts[max(bisect_right(self.parts, line, key=lambda part: part.offset) - 1, 0)]
+        return self.parts[max(bisect_right(self.parts, line, key=_OFFSET) - 1, 0)]
 
     def part_named(self, path: str) -> Part | None:
         return next((part for part in self.parts if part.path == path), None)
@@ -81,9 +90,13 @@ class Source:
         """The document by itself."""
         if not part.path:
             return self
-        start = self.line_starts[part.offset]
-        end = self.text.find(NAME_SIGN, start)
-        return Source(self.text[start : end if end >= 0 else None].removesuffix("\n"), part.format)
+        _, _, text = self._documents[bisect_right(self.parts, part.offset, key=_OFFSET)].partition("\n")
+        return Source(text.removesuffix("\n"), part.format)
+
+    @cached_property
+    def _documents(self) -> list[str]:
+        """Of a folder: what stands before the first name, and then each name with its document."""
+        return self.text.split(NAME_SIGN)
 
     @cached_property
     def line_starts(self) -> list[int]:
@@ -113,12 +126,15 @@ class Source:
         return self.line_starts[line - 1] + min(column, len(self.lines[line - 1]))
 
 
-def common_ends(old: list[T], new: list[T]) -> tuple[int, int]:
+def common_ends(old: Sequence[T], new: Sequence[T]) -> tuple[int, int]:
     """How many entries are the same at the start, and how many more at the end."""
     head = _common_length(old, new)
     return head, _common_length(old[head:][::-1], new[head:][::-1])
 
 
-def _common_length(first: list[T], second: list[T]) -> int:
-    differences = (index for index, (one, other) in enumerate(zip(first, second, strict=False)) if one != other)
-    return next(differences, min(len(first), len(second)))
+def _common_length(first: Sequence[T], second: Sequence[T]) -> int:
+    length, most = 0, min(len(first), len(second))
+    for stride in _STRIDES:
+        while length + stride <= most and first[length : length + stride] == second[length : length + stride]:
+            length += stride
+    return length

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from plancanvas.compare.carry import Comparison
 from plancanvas.compare.segments import Segmented
@@ -11,6 +12,10 @@ from plancanvas.render.plan import render_plan, source_blocks
 from plancanvas.review.snapshot import Snapshot
 from plancanvas.review.source import Source
 from plancanvas.work.annotator import Annotator
+from plancanvas.work.listing import NOTHING, Listing
+
+if TYPE_CHECKING:
+    from plancanvas.repo.mentions import Mention, Read
 
 
 @dataclass
@@ -22,12 +27,15 @@ class Shared:
     last_document: Document | None = None
     comparisons: dict[tuple[str, str], Comparison] = field(default_factory=dict)
 
+    passages: "Read" = field(default_factory=dict)
+
 
 class Edition:
     def __init__(self, shared: Shared, snapshot: Snapshot, format: str) -> None:
         self.snapshot = snapshot
         self.source = Source.of_plan(plan_text(snapshot.content), format)
         self._shared = shared
+        self._listings: dict[bool, Listing] = {}
 
     @cached_property
     def document(self) -> Document:
@@ -50,6 +58,21 @@ class Edition:
 
     def blocks(self, as_source: bool) -> list[Block]:
         return self._raw_blocks if as_source else self.document.blocks
+
+    def mentions(self) -> list["Mention"]:
+        # Only a plan in a repository needs it.
+        from plancanvas.repo.mentions import mentions_in
+
+        return mentions_in(self.segmented, self._shared.passages)
+
+    def listing(self, as_source: bool) -> Listing:
+        if as_source not in self._listings:
+            self._listings[as_source] = Listing.of(self.document, self.blocks(as_source))
+        return self._listings[as_source]
+
+    def listing_named(self, name: str) -> Listing:
+        """Nothing, where it was made by a worker that is gone."""
+        return next((listing for listing in self._listings.values() if listing.name == name), NOTHING)
 
     def compared_with(self, old: "Edition") -> Comparison:
         comparisons, pair = self._shared.comparisons, (old.snapshot.sha256, self.snapshot.sha256)

@@ -29,9 +29,7 @@ def assets(edition: Edition) -> dict[str, int]:
 
 
 def mentions(edition: Edition) -> list[Mention]:
-    from plancanvas.repo.mentions import mentions_in
-
-    return mentions_in(edition.segmented)
+    return edition.mentions()
 
 
 def completed(edition: Edition, comment: Comment, pointing: Pointing, plan: str) -> Comment:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from plancanvas.review.source import Part, Source, common_ends
+from plancanvas.review.source import Part, Source
+from plancanvas.work.listing import NOTHING
 
 if TYPE_CHECKING:
     from plancanvas.work.edition import Edition
@@ -20,38 +21,32 @@ MAX_PIECE_CHARS = 250_000
 class Showing(NamedTuple):
     """A text, for a page that has an earlier one. See `PlanPush` and `PiecePush`."""
 
+    listing: str
     documents: list[tuple[Part, bool]]
-    blocks: list[tuple[str, int]]
-    outline: list[tuple[int, int, str, str]]
-    tasks: list[str]
     title: str
-    head: int
-    tail: int
-    # As JSON, what comes before `lines` and `html`.
+    kept: dict[str, tuple[int, int]]
+    # As JSON, what comes before `content`.
     pieces: list[bytes]
-    lines: list[str]
-    html: dict[str, str]
+    content: dict[str, Any]
 
 
-def showing(edition: Edition, earlier: Edition | None = None, *, as_source: bool, known: set[str]) -> Showing:
-    document, blocks, lines = edition.document, edition.blocks(as_source), edition.source.lines
-    head, tail = common_ends(earlier.source.lines if earlier else [], lines)
-    unknown = {block.content.id: block.content.html for block in blocks if block.content.id not in known}
-    *early_lines, last_lines = _in_pieces((line, len(line)) for line in lines[head : len(lines) - tail])
-    *early_html, last_html = _in_pieces((entry, len(entry[1])) for entry in unknown.items())
-    pieces = [{"type": "piece", "lines": each, "html": {}} for each in early_lines]
-    pieces += [{"type": "piece", "lines": [], "html": dict(each)} for each in early_html]
+def showing(edition: Edition, earlier: Edition | None = None, *, as_source: bool, shown: str) -> Showing:
+    """`shown` names the listing that the page has."""
+    document, new = edition.document, edition.listing(as_source)
+    old = earlier.listing_named(shown) if earlier else NOTHING
+    kept = new.kept_of(old)
+    added = {name: _between(getattr(new, name), *ends) for name, ends in kept.items()}
+    known = {name for _, name in _between(old.blocks, *kept["blocks"])}
+    blocks = _between(edition.blocks(as_source), *kept["blocks"])
+    added["html"] = list({content.id: content.html for _, _, content in blocks if content.id not in known}.items())
+    *pieces, last = _in_pieces(added)
     return Showing(
+        listing=new.name,
         documents=[(part, document.member(part).is_unformatted) for part in document.source.parts],
-        blocks=[(block.content.id, block.first) for block in blocks],
-        outline=[(*heading, name) for heading, name in zip(document.headings, document.heading_ids(), strict=True)],
-        tasks=[task.state for task in document.tasks],
         title=document.title,
-        head=head,
-        tail=tail,
-        pieces=[json.dumps(piece, ensure_ascii=False).encode() for piece in pieces],
-        lines=last_lines,
-        html=dict(last_html),
+        kept=kept,
+        pieces=[json.dumps({"type": "piece", **piece}, ensure_ascii=False).encode() for piece in pieces],
+        content=last,
     )
 
 
@@ -81,13 +76,19 @@ def repository_file(path: str, text: str, line: int, is_markdown: bool) -> tuple
     return coloured_around(text, language_of(path), line), render_outside_document(text) if is_markdown else ""
 
 
-def _in_pieces(sized: Iterable[tuple[T, int]]) -> Iterator[list[T]]:
-    piece: list[T] = []
+def _between(entries: list[T], head: int, tail: int) -> list[T]:
+    return entries[head : len(entries) - tail]
+
+
+def _in_pieces(lists: dict[str, list[Any]]) -> Iterator[dict[str, list[Any]]]:
+    piece: dict[str, list[Any]] = {name: [] for name in lists}
     total = 0
-    for entry, size in sized:
-        if piece and total + size > MAX_PIECE_CHARS:
-            yield piece
-            piece, total = [], 0
-        piece.append(entry)
-        total += size + 1
+    for name, entries in lists.items():
+        for entry in entries:
+            size = len(repr(entry))
+            if total and total + size > MAX_PIECE_CHARS:
+                yield piece
+                piece, total = {name: [] for name in lists}, 0
+            piece[name].append(entry)
+            total += size
     yield piece

@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from plancanvas.render.units import key_of
-from tests.support import until
 from tests.support.agent import result_of
 from tests.support.folders import git
 from tests.support.pushes import page
@@ -74,7 +73,7 @@ def test_with_no_path_the_newest_is_chosen_and_named(agent, tmp_path):
 
 def shown(agent, text, name):
     _, person = agent.open(text, name=name)
-    return "".join(until(lambda: page(person)["plan"]["html"]).values())
+    return "".join(html for _, html in page(person)["plan"]["html"])
 
 
 def test_a_cursor_rule_is_markdown_and_a_text_file_stands_as_typed(agent):

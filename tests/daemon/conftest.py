@@ -24,12 +24,13 @@ class Tab:
     """It reads at once, as a browser does. A socket that is read only on demand answers no pings meanwhile."""
 
     async def connect(self, url):
-        self._received = asyncio.Queue()
+        self._received, self.heard = asyncio.Queue(), set()
         self.socket = await websocket_connect(url, on_message_callback=self._received.put_nowait)
 
     async def next(self, kind, holds=lambda message: True):
         while True:
             message = json.loads(await self._received.get())
+            self.heard.add(message["type"])
             if message["type"] == kind and holds(message):
                 return message
 
@@ -105,11 +106,11 @@ class Daemon:
         secret = self.service.secrets.reviewer(key)
         return self.fetch(f"/api/session/{key}/feedback", body, Authorization=f"Bearer {secret}")
 
-    async def tab(self, token=None):
+    async def tab(self, token=None, **greeting):
         tab = Tab()
         await tab.connect(f"ws{self.origin[4:]}/api/session/{self.key}/socket")
         self._sockets.append(tab.socket)
-        await tab.socket.write_message(json.dumps({"token": token or self.token}))
+        await tab.socket.write_message(json.dumps({"token": token or self.token, **greeting}))
         return tab
 
     async def until(self, condition):

@@ -39,8 +39,18 @@ async def test_a_save_sends_only_the_block_that_changed(daemon, save):
     assert len((await tab.next("plan"))["html"]) == 3
     save(plan)
     pushed = await tab.next("plan")
-    assert (pushed["revision"], len(pushed["blocks"])) == (2, 3)
-    assert ["One, edited." in html for html in pushed["html"].values()] == [True]
+    assert (pushed["revision"], len(pushed["blocks"]), pushed["kept"]["blocks"]) == (2, 1, [1, 1])
+    assert ["One, edited." in html for _, html in pushed["html"]] == [True]
+
+
+async def test_a_page_of_the_first_release_is_told_to_reload_and_sent_no_plan_that_it_would_misread(daemon):
+    await daemon.open()
+    old, current = await daemon.tab(type="view", drafts=[]), await daemon.tab()
+    assert (await old.next("error"))["code"] == "behind"
+    await current.next("round")
+    await old.socket.write_message('{"type": "ping"}')
+    await old.next("pong")
+    assert "plan" not in old.heard
 
 
 async def test_the_empty_moment_of_a_save_is_no_revision(daemon):
@@ -116,7 +126,7 @@ async def test_a_pathological_plan_renders_while_another_review_goes_on(daemon, 
     tab = await daemon.tab()
     await daemon.post(chat("Still there?"), key=calm_key)
     assert (await daemon.call("await", file=str(calm)))["items"][0]["text"] == "Still there?"
-    assert (await tab.next("plan"))["blocks"]
+    assert (await tab.next("plan"))["html"]
 
 
 async def test_with_200_reviews_50_tabs_and_50_waiters_each_item_reaches_its_own(daemon):

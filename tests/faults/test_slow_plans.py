@@ -94,12 +94,15 @@ def test_a_worker_that_is_killed_is_replaced_and_none_outlives_its_daemon(agent)
 
 
 def test_a_large_plan_comes_as_a_glimpse_and_pieces_and_its_worker_goes_once_nobody_looks(agent):
-    _, person = agent.open(LARGE)
+    plan, person = agent.open(LARGE)
     listener = Listener(person)
     pushed = listener.until_marked()
     assert "Paragraph 0" in pushed["glimpse"]["blocks"][0][0]
-    assert len(pushed["plan"]["blocks"]) == 12_000 > len(pushed["plan"]["html"])
-    assert max(len(json.dumps(pushed[kind])) for kind in ("glimpse", "piece")) < 500_000
+    assert max(len(json.dumps(pushed[kind])) for kind in ("glimpse", "piece", "plan")) < 500_000
+    before = listener.bytes_received
+    plan.write_text(LARGE.replace("Paragraph 70 ", "## A heading\n\n- [ ] A task\n\nParagraph 70 "))
+    listener.until_marked()
+    assert listener.bytes_received - before < 10_000
     assert workers(agent)
     listener.close()
     until(lambda: not workers(agent), 60)

@@ -29,22 +29,31 @@ test("a chosen revision follows its text to a new number, or is dropped with it"
   assert.deepEqual([revision, base], [1, null]);
 });
 
-test("a plan is put together from what the tab has and what is new", () => {
-  const plan = { documents: [], lines: ["one", "two", "three"], html: { kept: "<p>kept</p>", gone: "<p>gone</p>" } };
-  const text = { head: 1, tail: 1, lines: ["2a", "2b"] };
-  const push = {
-    type: "plan",
-    blocks: [
-      ["kept", 1],
-      ["made", 2],
-    ],
-    html: { made: "<p>made</p>" },
+test("a plan is put together from what the tab has, the pieces and the push", () => {
+  const plan = {
     documents: [],
-    text,
+    lines: ["one", "two", "# Three"],
+    blocks: ["first", "gone", "last"].map((id, index) => [index + 1, id]),
+    html: { first: "1", gone: "2", last: "3" },
+    outline: [[3, 1, "Three", "three"]],
+    tasks: ["open", "open"],
   };
-  const { lines, html } = after(showing({ plan }), push).plan;
-  assert.deepEqual(lines, ["one", "2a", "2b", "three"]);
-  assert.deepEqual(html, { kept: "<p>kept</p>", made: "<p>made</p>" });
+  const none = { lines: [], blocks: [], html: [], outline: [], tasks: [] };
+  const kept = { lines: [1, 1], blocks: [1, 1], outline: [0, 1], tasks: [1, 0] };
+  const piece = { ...none, type: "piece", lines: ["2a"], blocks: [[2, "made"]] };
+  const push = { ...none, type: "plan", documents: [], kept, lines: ["2b"], html: [["made", "2ab"]], tasks: ["done"] };
+  assert.deepEqual(after(after(showing({ plan }), piece), push).plan, {
+    documents: [],
+    lines: ["one", "2a", "2b", "# Three"],
+    blocks: [
+      [1, "first"],
+      [2, "made"],
+      [4, "last"],
+    ],
+    html: { first: "1", made: "2ab", last: "3" },
+    outline: [[4, 1, "Three", "three"]],
+    tasks: ["open", "done"],
+  });
 });
 
 test("marks count only for the text that they were made for, whatever its number", () => {

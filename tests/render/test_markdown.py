@@ -94,7 +94,7 @@ def test_github_extras():
 
 
 def test_equal_headings_get_distinct_ids():
-    assert document_of("# Tests\n## Tests\n## Tests 1\n## 設計").heading_ids() == [
+    assert document_of("# Tests\n## Tests\n## Tests 1\n## 設計").heading_ids == [
         "tests",
         "tests-1",
         "tests-1-1",

@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from typing import Any, NamedTuple, TypeVar
 
 from plancanvas.budget import OverBudget
@@ -94,7 +94,7 @@ class Desk:
         return self._turn.locked()
 
     @property
-    def is_large(self) -> bool:
+    def _needs_worker(self) -> bool:
         return any(held.size > MAX_SHARED_BYTES for held in self._held.values())
 
     async def work(self, job: Callable[..., T], *texts: Text) -> T:
@@ -109,7 +109,7 @@ class Desk:
         """Whether it has let go of all that it held. A tab keeps a large plan ready for its next save."""
         if self.is_busy or time.monotonic() - self.used_at < LINGER_SECONDS:
             return False
-        if is_watched and (self.is_large or not self._workshop.has_worker(self)):
+        if is_watched and (self._needs_worker or not self._workshop.has_worker(self)):
             return False
         self.clear()
         return True
@@ -133,10 +133,12 @@ class Desk:
 
     async def _anywhere(self, job: Callable[..., Any], texts: Sequence[Text]) -> Any:
         main_thread = self._workshop.main_thread
+        # A job may be ordered from several places in turn.
+        texts = [text._replace(load=cache(text.load)) for text in texts]
         if main_thread and not self._workshop.has_worker(self):
             self._require_open()
             order = self._order(job, texts)
-            if not self.is_large:
+            if not self._needs_worker:
                 with suppress(OverBudget):
                     return await asyncio.wrap_future(main_thread.submit(self._owner, partial(self._shelf.fill, order)))
             self.clear()

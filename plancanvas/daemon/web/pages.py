@@ -2,13 +2,14 @@
 
 import os
 import re
+from functools import lru_cache
 
 from tornado import web
 
 from plancanvas.builds import page_build
 from plancanvas.daemon.web.base import Handler
 from plancanvas.errors import Failure
-from plancanvas.page_files import STATIC_DIR, page_files
+from plancanvas.page_files import STATIC_DIR, PageFiles, page_files
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob: data:; "
@@ -31,6 +32,12 @@ def page_text(name: str) -> str:
         preloads = "".join(f'<link rel="modulepreload" href="/static/{path}">' for path in modules)
         text = text.replace("</head>", f"{preloads}</head>")
     return re.sub(r'"/static/(?=[^"]+\.(?:js|css)")', f'"/static/{files.version}/', text)
+
+
+@lru_cache(maxsize=1)
+def _files_when_first_asked_for(version: str) -> PageFiles:
+    """A page asks for many, and one look at the folder serves them all."""
+    return page_files()
 
 
 class Page(Handler):
@@ -68,7 +75,7 @@ class VersionedFiles(Files):
         return True
 
     async def get(self, version: str, path: str) -> None:  # type: ignore[override]
-        files = page_files()
+        files = _files_when_first_asked_for(version)
         self._is_current = version == files.version
         if os.path.isfile(os.path.join(files.bundle_dir, path)):
             self.initialize(files.bundle_dir)

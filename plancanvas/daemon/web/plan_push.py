@@ -3,7 +3,7 @@
 import os
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import Literal
+from typing import Literal, cast
 
 from plancanvas.daemon.service.desks import MAX_SHARED_BYTES
 from plancanvas.daemon.service.live_review import LiveReview
@@ -29,7 +29,7 @@ class PlanSender:
         self._send = send
         # What the page has: a revision, and whether as raw lines.
         self.shown: tuple[int, bool] | None = None
-        self._block_ids: set[str] = set()
+        self._listing = ""
         self._has_glimpsed = False
 
     async def glimpse(self, revision: int) -> None:
@@ -41,7 +41,7 @@ class PlanSender:
             await self._send(wire.GlimpsePush(type="glimpse", path=start.parts[0].path, blocks=blocks))
 
     async def show(self, revision: int, as_source: bool) -> None:
-        live, job = self._live, partial(showing.showing, as_source=as_source, known=self._block_ids)
+        live, job = self._live, partial(showing.showing, as_source=as_source, shown=self._listing)
         made = await live.revisions.work(job, revision, *(self.shown[:1] if self.shown else ()))
         push = wire.PlanPush(
             type="plan",
@@ -49,14 +49,11 @@ class PlanSender:
             sha256=live.revisions.sha256(revision),
             source=as_source,
             documents=[_document(*each) for each in made.documents],
-            blocks=made.blocks,
-            html=made.html,
-            text=wire.TextEdit(head=made.head, tail=made.tail, lines=made.lines),
-            outline=made.outline,
-            tasks=made.tasks,
+            kept=made.kept,
+            **cast(wire.PlanContent, made.content),
             title=made.title or os.path.basename(live.review.file),
         )
-        self.shown, self._block_ids = (revision, as_source), {name for name, _ in made.blocks}
+        self.shown, self._listing = (revision, as_source), made.listing
         for piece in made.pieces:
             await self._send(piece)
         await self._send(push)

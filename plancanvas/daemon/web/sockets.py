@@ -84,6 +84,7 @@ class ReviewSocket(Socket):
     async def receive(self, request: Fields) -> None:
         await self._tab.receive(request)
         if request.text("type") == "view" and "token" in request and "build" not in request:
+            self._tab.is_behind = True
             self.service.tasks.spawn(self._ask_for_reload())
 
     async def _ask_for_reload(self) -> None:

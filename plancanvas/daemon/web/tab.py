@@ -62,6 +62,8 @@ class Tab:
         self._send = send
         self._view = View()
         self.introduced = asyncio.Event()
+        # A page of the first release would take the part that it is sent for the whole plan.
+        self.is_behind = False
         # What the page has.
         self._state: wire.Review | None = None
         self._messages: dict[int, Message] = {}
@@ -139,6 +141,7 @@ class Tab:
         if messages or revisions or state != before:
             shown = await shown_messages(live, messages)
             self._state, self._messages = state, {message.number: message for message in current}
+            self._revisions = (set() if is_fresh else self._revisions) | {each["number"] for each in revisions}
             await self._send(
                 wire.StatePush(type="state", state=state, fresh=is_fresh, messages=shown, revisions=revisions)
             )
@@ -156,13 +159,12 @@ class Tab:
         wanted |= {state["editedSince"], state["approval"].get("approvedRevision")}
         known = set() if is_fresh else self._revisions
         lacking = {number for number in wanted if number and 0 < number <= review.revision} - known
-        self._revisions = known | lacking
         return [wire.Revision(number=n, sha256=sha256, at=at) for n, sha256, at in self._live.revisions.listed(lacking)]
 
     async def _push_plan(self) -> None:
         live, view = self._live, self._view
         revision = min(view.revision or live.review.revision, live.review.revision)
-        if not revision:
+        if not revision or self.is_behind:
             return
         if self._plan.shown != (revision, view.as_source):
             if view == View(drafts=view.drafts):

@@ -117,14 +117,6 @@ class StatePush(TypedDict):
     revisions: list[Revision]
 
 
-class TextEdit(TypedDict):
-    """The lines between the first `head` and the last `tail` of those that the page has."""
-
-    head: int
-    tail: int
-    lines: list[str]
-
-
 class PlanDocument(TypedDict):
     """Its own line 1 is the plan's line `offset + 1`. A one-file plan has one, with an empty path."""
 
@@ -136,10 +128,23 @@ class PlanDocument(TypedDict):
     isUnformatted: bool
 
 
-class PlanPush(TypedDict):
-    """Blocks are an id and a first line, and `html` has those that are new to the page. `source` means raw lines.
+class PlanContent(TypedDict):
+    """Blocks are a first line and an id, and `html` has those that are new to the page, by id.
 
     The outline has each heading's line, level, text and id.
+    """
+
+    lines: list[str]
+    blocks: list[tuple[int, str]]
+    html: list[tuple[str, str]]
+    outline: list[tuple[int, int, str, str]]
+    tasks: list[str]
+
+
+class PlanPush(PlanContent):
+    """Each list goes between the first and the last entries of the page's own, which `kept` counts.
+
+    Those last blocks and headings move by the number of lines added. `source` means raw lines.
     """
 
     type: Literal["plan"]
@@ -147,20 +152,14 @@ class PlanPush(TypedDict):
     sha256: str
     source: bool
     documents: list[PlanDocument]
-    blocks: list[tuple[str, int]]
-    html: dict[str, str]
-    text: TextEdit
-    outline: list[tuple[int, int, str, str]]
-    tasks: list[str]
     title: str
+    kept: dict[str, tuple[int, int]]
 
 
-class PiecePush(TypedDict):
-    """Some of the next PlanPush's `text.lines` and `html`, where they are too much for one message."""
+class PiecePush(PlanContent):
+    """The start of the next PlanPush's lists, where they are too much for one message."""
 
     type: Literal["piece"]
-    lines: list[str]
-    html: dict[str, str]
 
 
 class GlimpsePush(TypedDict):

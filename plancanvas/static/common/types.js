@@ -14,7 +14,7 @@
 
 /**
  * With all its lines, and the HTML of all its blocks.
- * @typedef {Omit<wire.PlanPush, "type" | "text"> & {lines: string[]}} Plan
+ * @typedef {Omit<wire.PlanPush, "type" | "kept" | "html"> & {html: Record<string, string>}} Plan
  */
 
 /**

@@ -142,37 +142,33 @@
  */
 
 /**
- * The lines between the first `head` and the last `tail` of those that the page has.
- * @typedef {object} TextEdit
- * @property {number} head
- * @property {number} tail
- * @property {Array<string>} lines
- */
-
-/**
- * Blocks are an id and a first line, and `html` has those that are new to the page. `source` means raw lines.
+ * Each list goes between the first and the last entries of the page's own, which `kept` counts.
  *
- * The outline has each heading's line, level, text and id.
+ * Those last blocks and headings move by the number of lines added. `source` means raw lines.
  * @typedef {object} PlanPush
+ * @property {Array<string>} lines
+ * @property {Array<[number, string]>} blocks
+ * @property {Array<[string, string]>} html
+ * @property {Array<[number, number, string, string]>} outline
+ * @property {Array<string>} tasks
  * @property {"plan"} type
  * @property {number} revision
  * @property {string} sha256
  * @property {boolean} source
  * @property {Array<PlanDocument>} documents
- * @property {Array<[string, number]>} blocks
- * @property {Record<string, string>} html
- * @property {TextEdit} text
- * @property {Array<[number, number, string, string]>} outline
- * @property {Array<string>} tasks
  * @property {string} title
+ * @property {Record<string, [number, number]>} kept
  */
 
 /**
- * Some of the next PlanPush's `text.lines` and `html`, where they are too much for one message.
+ * The start of the next PlanPush's lists, where they are too much for one message.
  * @typedef {object} PiecePush
- * @property {"piece"} type
  * @property {Array<string>} lines
- * @property {Record<string, string>} html
+ * @property {Array<[number, string]>} blocks
+ * @property {Array<[string, string]>} html
+ * @property {Array<[number, number, string, string]>} outline
+ * @property {Array<string>} tasks
+ * @property {"piece"} type
  */
 
 /**

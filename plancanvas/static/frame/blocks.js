@@ -29,8 +29,8 @@ export function createBlocks() {
     const unused = Map.groupBy(blocks, (block) => block.id);
     /** @type {Element[]} */
     const made = [];
-    htmlById = new Map(plan.blocks.map(([id]) => [id, plan.html[id] ?? htmlById.get(id) ?? ""]));
-    blocks = plan.blocks.map(([id, first]) => {
+    htmlById = new Map(plan.blocks.map(([, id]) => [id, plan.html[id] ?? htmlById.get(id) ?? ""]));
+    blocks = plan.blocks.map(([first, id]) => {
       let element = unused.get(id)?.shift()?.element;
       if (!element) {
         element = parseBlock(htmlById.get(id) ?? "", first);

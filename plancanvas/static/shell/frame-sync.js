@@ -85,9 +85,9 @@ export function createSync(tell) {
   function tellPlan(plan, document) {
     const isNew = document.path !== toldPath;
     const isIn = (/** @type {number} */ line) => line >= document.offset && line <= document.last;
-    const blocks = state.framePage?.isOwnPage ? [] : plan.blocks.filter(([, first]) => isIn(first));
-    const unknown = blocks.filter(([id]) => isNew || !toldIds.has(id));
-    const html = Object.fromEntries(unknown.map(([id]) => [id, plan.html[id] ?? ""]));
+    const blocks = state.framePage?.isOwnPage ? [] : plan.blocks.filter(([first]) => isIn(first));
+    const unknown = blocks.filter(([, id]) => isNew || !toldIds.has(id));
+    const html = Object.fromEntries(unknown.map(([, id]) => [id, plan.html[id] ?? ""]));
     const outline = plan.outline.filter(([line]) => isIn(line));
     const source = plan.source || document.format === "text" || document.isUnformatted;
     tell({
@@ -96,7 +96,7 @@ export function createSync(tell) {
       document,
       scroll: isNew ? state.scroll : undefined,
     });
-    [toldPlan, toldPath, toldIds] = [plan, document.path, new Set(blocks.map(([id]) => id))];
+    [toldPlan, toldPath, toldIds] = [plan, document.path, new Set(blocks.map(([, id]) => id))];
     toldChanges = "";
     tellPins = whenChanged(tell);
     tellUnseen = whenChanged(tell);

@@ -83,17 +83,24 @@ function assetsAfter({ assets }, { state: review }) {
  * @param {State} state
  * @param {PlanPush} push Only what is new to this tab.
  */
-function planAfter({ plan: before, pieces }, { type: _type, text, ...plan }) {
-  const old = before?.lines ?? [];
-  const lines = [
-    ...old.slice(0, text.head),
-    ...pieces.flatMap((piece) => piece.lines),
-    ...text.lines,
-    ...old.slice(old.length - text.tail),
-  ];
-  const sent = Object.assign({}, ...pieces.map((piece) => piece.html), plan.html);
-  const html = Object.fromEntries(plan.blocks.map(([id]) => [id, sent[id] ?? before?.html[id] ?? ""]));
-  return { ...plan, lines, html };
+function planAfter({ plan: before, pieces }, { type: _type, kept, ...push }) {
+  /**
+   * @template {"lines" | "blocks" | "outline" | "tasks"} Name
+   * @param {Name} name
+   * @param {(entry: any) => any} [moved]
+   */
+  function joined(name, moved = (entry) => entry) {
+    const [old, [head, tail] = [0, 0]] = [before?.[name] ?? [], kept[name]];
+    const lists = [old.slice(0, head), ...pieces.map((piece) => piece[name]), push[name]];
+    return /** @type {PlanPush[Name]} */ ([...lists, old.slice(old.length - tail).map(moved)].flat());
+  }
+  const lines = joined("lines");
+  const shift = lines.length - (before?.lines.length ?? 0);
+  const moved = (/** @type {[number, ...unknown[]]} */ [line, ...rest]) => [line + shift, ...rest];
+  const blocks = joined("blocks", moved);
+  const sent = new Map([...pieces, push].flatMap((piece) => piece.html));
+  const html = Object.fromEntries(blocks.map(([, id]) => [id, sent.get(id) ?? before?.html[id] ?? ""]));
+  return { ...push, lines, blocks, html, outline: joined("outline", moved), tasks: joined("tasks") };
 }
 
 /** @param {State} state */
