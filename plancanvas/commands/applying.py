@@ -7,7 +7,7 @@ import os
 import stat
 
 from plancanvas.client import calls
-from plancanvas.commands.guidance import ANSWER_AND_WAIT
+from plancanvas.commands.guidance import ANSWER_AND_WAIT, with_flags
 from plancanvas.commands.invocation import Invocation
 from plancanvas.errors import Failure, Json
 from plancanvas.files import write_atomically
@@ -77,4 +77,4 @@ def _next_step(result: Json, is_approved: bool) -> str:
     steps = ["Read the plan again before you edit it."] * bool(result["applied"])
     steps += ["Make each conflict's edit by hand, or ask under it."] * bool(result["conflicts"])
     steps += ["Those in `left` have been answered under: name one to make it."] * ("left" in result)
-    return " ".join([*steps, f"Answer any other comments and wait: run {ANSWER_AND_WAIT}."])
+    return " ".join([*steps, f"Answer any other comments and wait: run {with_flags(ANSWER_AND_WAIT, '--compact')}."])

@@ -40,6 +40,10 @@ def _after_status(result: Json, file_exists: bool) -> str:
             return "This plan has not been opened. Run `{cli} open {file}`."
         case "missing":
             return "The file does not exist. Write the plan, then run `{cli} open {file}`."
+    if "awaitsEdits" in result:
+        return "The person has approved the plan with edits of their own. Run `{cli} apply {file}`."
+    if "approval" in result:
+        return "Nothing more has come, and the plan is approved. Run `{cli} end {file}` and `{cli} check {file}`."
     if "note" in result:
         return "Nothing is lost. If the review is to go on, run `{cli} await {file}` again."
     return "No feedback yet. Run `{cli} await {file}` again."

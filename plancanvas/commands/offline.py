@@ -72,7 +72,7 @@ def stored_review(call: Invocation) -> Review | None:
 
 
 def check(call: Invocation) -> Json:
-    from plancanvas.review.model import Review
+    from plancanvas.review.model import Phase, Review
     from plancanvas.review.standing import standing
     from plancanvas.store.on_disk import read_snapshot
 
@@ -86,6 +86,8 @@ def check(call: Invocation) -> Json:
         raise problem
     call.exit_code = int(not now.is_approved)
     next_step = _IN_DOUBT * now.is_in_doubt + (f"{problem} " if problem else "") + _AFTER_CHECK[now.approval]
+    if review.phase is Phase.ENDED_BY_PERSON and not now.is_approved:
+        next_step += " The person has ended that review, so ask them first, and add `--reopen`."
     if now.awaits_edits:
         next_step = "The person approved the plan with edits of their own. Run `{cli} apply {file}`, then check again."
     lists = {"changedFiles": now.changed_files, "changedAssets": now.changed_assets}

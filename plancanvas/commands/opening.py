@@ -19,6 +19,12 @@ _AWAIT = "Run `{cli} await {file} --compact` and leave it running until the pers
 _FEEDBACK_WAITS = "The person has sent feedback that no agent has received: run `{cli} await {file}` to read it."
 _APPROVED = "The person has approved this very plan before. To hear from them again, run `{cli} await {file}`."
 
+_ENDED = (
+    "The person ended this review: do not implement the plan or reopen it. "
+    "Only if they ask, run `{cli} open {file} --reopen`."
+)
+_ENDED_APPROVED = "The person approved this very plan and ended the review. `{cli} check {file}` confirms it."
+
 
 def open_plan(call: Invocation, overrides: Json | None = None) -> Json:
     choice = _choose(call)
@@ -30,7 +36,8 @@ def open_plan(call: Invocation, overrides: Json | None = None) -> Json:
             "next_step": f"{choice['note']} {result['next_step']}",
         }
     # Only now, so that the browser does not wait for it. Plan mode has no turn in which to mend the plan.
-    if result["status"] == "open" and not overrides and (missing := _missing(call)):
+    may_be_mended = result["status"] == "open" and result["approval"] != "approved" and not overrides
+    if may_be_mended and (missing := _missing(call)):
         result |= {
             "missing": missing[:MAX_MISSING],
             "next_step": f"{missing_in_words(len(missing))} {result['next_step']}",
@@ -42,15 +49,13 @@ def open_plan(call: Invocation, overrides: Json | None = None) -> Json:
 
 def _open(call: Invocation, overrides: Json | None) -> Json:
     # The daemon reads it too, but none should be started for a bad file.
-    read_plan(call.file)
+    read_where_it_is(call)
     params = {"file": call.file, "project": project_of(call), "reopen": call.arguments.get("reopen", False)}
     params["publicUrl"] = call.settings.public_url
     result = calls.ask(call.settings, "open", params | (overrides or {}) | calls.identity())
     if result["status"] == "user-ended":
-        result["next_step"] = (
-            "The person ended this review: do not implement the plan or reopen it. "
-            "Only if they ask, run `{cli} open {file} --reopen`."
-        ) + f" {_FEEDBACK_WAITS}" * ("pending" in result)
+        ending = _ENDED_APPROVED if result.get("approval") == "approved" else _ENDED
+        result["next_step"] = ending + f" {_FEEDBACK_WAITS}" * ("pending" in result)
         return result
     # A daemon that systemd runs may be of an earlier release.
     launch_url, is_public = result.pop("launchUrl"), result.pop("isPublic", False)
@@ -122,6 +127,17 @@ def _folder_warning(folder: str) -> str:
     return f"These are links that lead out of the folder, so they are not under review: {', '.join(links)}." * bool(
         links
     )
+
+
+def read_where_it_is(call: Invocation) -> bytes:
+    """The plan. If it has moved and has a review, `call.file` follows it."""
+    if not os.path.lexists(call.file):
+        from plancanvas.store.database import Database
+        from plancanvas.store.moves import locate
+
+        if (database := Database.for_reading(call.settings.database)) and (found := locate(database, call.file)):
+            call.file = found[1]
+    return read_plan(call.file)
 
 
 def project_of(call: Invocation) -> str:

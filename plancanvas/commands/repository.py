@@ -12,11 +12,11 @@ from plancanvas.assets import Surroundings
 from plancanvas.commands.guidance import missing_in_words
 from plancanvas.commands.invocation import Invocation
 from plancanvas.commands.offline import stored_review
-from plancanvas.commands.opening import project_of
+from plancanvas.commands.opening import project_of, read_where_it_is
 from plancanvas.errors import Failure, Json
 from plancanvas.git import repository_of
 from plancanvas.joined import is_joined
-from plancanvas.planfile import plan_text, read_plan
+from plancanvas.planfile import plan_text
 from plancanvas.repo.files import Files, require_repository
 from plancanvas.repo.line_of_work import approved_start, other_worktrees, require_same_worktree
 from plancanvas.repo.report import audit_markdown
@@ -35,7 +35,7 @@ _AFTER_AUDIT = {
 
 
 def refs(call: Invocation) -> Json:
-    content = read_plan(call.file)
+    content = read_where_it_is(call)
     around = Surroundings.of(call.file, project_of(call), call.settings.state_dir)
     try:
         require_repository(around)
@@ -76,7 +76,7 @@ def _since_approval(call: Invocation) -> Json:
 
 
 def _since_ref(call: Invocation, ref: str) -> Json:
-    content = read_plan(call.file)
+    content = read_where_it_is(call)
     around, here = Surroundings.of(call.file, project_of(call), call.settings.state_dir), repository_of(os.getcwd())
     require_repository(around)
     if here != around.root and here in other_worktrees(around.root):

@@ -43,6 +43,10 @@ class Fields:
     def refusal(self, reason: str) -> Failure:
         return refusal(self.where, reason)
 
+    def require_only(self, *names: str) -> None:
+        if unknown := self._values.keys() - set(names):
+            raise self.refusal(f"{min(unknown)[:40]!a} is none of {', '.join(names)}")
+
     def required(self, name: str, kind: type[T]) -> T:
         value = self._values.get(name)
         if type(value) is not kind or (isinstance(value, int) and not 0 <= value <= _LARGEST_NUMBER):

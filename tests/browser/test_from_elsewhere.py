@@ -3,7 +3,7 @@
 import shutil
 import socket
 import threading
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import pytest
 from playwright.sync_api import expect
@@ -112,12 +112,18 @@ class Line:
             each.close()
 
 
-def test_back_from_sleep_the_page_is_current_and_nothing_typed_is_gone(agent, browser, request):
+@pytest.fixture
+def far_away(agent, browser):
+    """A plan, the line to its daemon, and the URL that goes through that."""
     plan, person = agent.open()
-    line = Line(person.port)
-    request.addfinalizer(line.close)
     browser.tolerate()
-    canvas = browser.visit(person.url.replace(str(person.port), str(line.port), 1)).ready()
+    with closing(Line(person.port)) as line:
+        yield plan, line, person.url.replace(str(person.port), str(line.port), 1)
+
+
+def test_back_from_sleep_the_page_is_current_and_nothing_typed_is_gone(agent, browser, far_away):
+    plan, line, url = far_away
+    canvas = browser.visit(url).ready()
     canvas.message.fill("Half a thought")
     canvas.text("First step").click()
     canvas.comment_box.fill("Half a comment")
@@ -132,17 +138,14 @@ def test_back_from_sleep_the_page_is_current_and_nothing_typed_is_gone(agent, br
     # A discarded tab gets no last word.
     with suppress(Exception):
         canvas.page.goto("chrome://crash")
-    canvas = browser.visit(person.url.replace(str(person.port), str(line.port), 1)).ready()
+    canvas = browser.visit(url).ready()
     canvas.button("End review").click()
     assert {item["text"] for item in agent.items(plan)} == {"Half a thought", "Half a comment"}
 
 
-def test_a_message_that_gets_no_answer_has_the_connection_tested(agent, browser, request):
-    _, person = agent.open()
-    line = Line(person.port)
-    request.addfinalizer(line.close)
-    browser.tolerate()
-    canvas = browser.visit(person.url.replace(str(person.port), str(line.port), 1)).ready()
+def test_a_message_that_gets_no_answer_has_the_connection_tested(browser, far_away):
+    _, line, url = far_away
+    canvas = browser.visit(url).ready()
     canvas.page.route("**/feedback", lambda route: None)
     canvas.page.route("**/health", lambda route: route.abort())
     line.drop()

@@ -144,7 +144,7 @@ def test_a_diff_of_the_persons_saves_stays_one_block(agent):
 def test_questions_are_pinned_and_asked_all_or_none(agent):
     plan, person = agent.open(PLAN)
     first = {"question": "How long?", "options": ["30", "90"], "recommended": "90", "lines": "3-4"}
-    for bad in ({"lines": "9-99"}, {"lines": "x"}, {"recommended": "7"}, {"in": "other.md"}):
+    for bad in ({"lines": "9-99"}, {"lines": "x"}, {"recommended": "7"}, {"recommend": "30"}, {"in": "other.md"}):
         refusal = agent.refused("ask", plan, "--batch", "-", stdin=json.dumps([first, first | bad]))
         assert refusal["code"] == "bad-request"
     ids = agent.run("ask", plan, "--batch", "-", stdin=json.dumps([first, {"question": "Who?"}]))["ids"]

@@ -190,3 +190,12 @@ def test_the_next_plan_at_the_old_path_has_a_review_of_its_own(agent):
     assert agent.run("history", plan)["file"] == str(filed)
     _, another = agent.open("# Drop the old table\n\nAt once.\n")
     assert (another.key == person.key, agent.run("check", filed)["status"]) == (False, "approved")
+
+
+@pytest.mark.parametrize("command", [["open"], ["refs"], ["audit", "--base", "HEAD"]], ids=lambda words: words[0])
+def test_commands_that_read_the_plan_themselves_follow_it_too(agent, command):
+    git(agent.folder, "init")
+    git(agent.folder, "commit", "--allow-empty", "-m", "Start")
+    plan, _ = agent.open("# Plan\n\nCreate `src/new.py`.\n")
+    moved = plan.rename(plan.with_name("done.md"))
+    assert agent.run(*command, plan) == agent.run(*command, moved)

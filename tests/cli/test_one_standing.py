@@ -7,6 +7,7 @@ import pytest
 
 from tests.support import until
 from tests.support.agent import result_of
+from tests.support.folders import git
 from tests.support.pushes import inbox, page
 from tests.support.reviewer import APPROVE, REQUEST_CHANGES, chat, comment
 
@@ -136,3 +137,21 @@ def test_an_approval_names_text_and_not_a_number(agent):
     agent.open(PLAN)
     person.send(APPROVE, revision=1, sha256=shown)
     assert agent.run("check", plan)["approvedRevision"] == 2
+
+
+def test_no_command_turns_an_agent_away_from_a_plan_that_is_approved(agent):
+    git(agent.folder, "init")
+    plan, person = agent.open("# Plan\n\nUpdate `src/gone.py:3`.\n")
+    assert "missing" in agent.run("open", plan)
+    person.send(APPROVE, revision=1)
+    agent.items(plan)
+    waited = agent.run("await", plan, "--timeout-ms", "0")
+    assert (waited["status"], waited["approval"], "await" in waited["next_step"]) == ("waiting", "approved", False)
+    assert "missing" not in agent.run("open", plan)
+    person.send(endSession=True)
+    ended = agent.run("open", plan)
+    assert (ended["status"], ended["approval"], "not" in ended["next_step"].split()) == (
+        "user-ended",
+        "approved",
+        False,
+    )

@@ -99,7 +99,7 @@ class Methods:
             if failure.code != "user-ended":
                 raise
             live = self._live(params)
-            return {"status": "user-ended", "key": live.key} | _pending(live)
+            return {"status": "user-ended", "key": live.key, "approval": live.standing.approval} | _pending(live)
         key, ticket = live.key, None if live.tabs else service.secrets.issue_ticket(live.key)
         warning = f"{service.warning} {neighbours_warning(service.database, live.review)}".strip()
         return {
@@ -185,7 +185,7 @@ class Methods:
 
     async def on_ask(self, params: Fields, peer: int) -> Json:
         live = self._live(params)
-        event = await asked(live, params.entries("questions", "Question") if "questions" in params else [params])
+        event = await asked(live, params)
 
         def receipt(change: Change, _: Review) -> Json:
             ids = [each.id for each in change.messages.values() if isinstance(each.content, Question)]

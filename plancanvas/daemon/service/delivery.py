@@ -20,7 +20,7 @@ _LOOK_SECONDS = 0.05
 @dataclass(frozen=True)
 class Delivery:
     outcome: Outcome
-    # With feedback or an end.
+    # With feedback, an end or a timeout.
     standing: Standing | None = None
     messages: tuple[Placed, ...] = ()
     # The numbers of those that an earlier `await` was given.
@@ -85,7 +85,7 @@ async def _park(live: LiveReview, waiter: Waiter, timeout_ms: int | None) -> Del
             async with asyncio.timeout_at(deadline):
                 await waiter.wake.wait()
         except TimeoutError:
-            return Delivery(Outcome.TIMED_OUT)
+            return Delivery(Outcome.TIMED_OUT, live.standing)
 
 
 async def _offer(live: LiveReview, waiter: Waiter) -> Delivery | None:

@@ -17,7 +17,12 @@ from plancanvas.work import facts
 _LINES = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")
 
 
-async def asked(live: LiveReview, entries: list[Fields]) -> Asked:
+async def asked(live: LiveReview, request: Fields) -> Asked:
+    """The request is one question, or has a list of them."""
+    entries = request.entries("questions", "Question") if "questions" in request else [request]
+    for entry in entries if "questions" in request else ():
+        # A guessed name would lose its value unnoticed.
+        entry.require_only("question", "options", "multiple", "recommended", "lines", "in")
     if any("lines" in entry for entry in entries):
         await live.file.refresh()
     revision = live.review.revision
@@ -40,6 +45,8 @@ async def _question(live: LiveReview, entry: Fields, revision: int) -> Question:
         raise entry.refusal("`lines` must be such as 12 or 12-14")
     if live.file.problem:
         raise live.file.problem
+    if not file and live.revisions.source(revision).format == "folder":
+        raise entry.refusal("in a folder, `lines` needs `in`, the document that they are of")
     pointing = Pointing(entry.where, Span.of_lines(int(lines[1]), int(lines[2] or lines[1])), has_columns=False)
     place = Comment(anchor=Anchor(file=real_path(file) if file.startswith("/") else file))
     job = partial(facts.completed, comment=place, pointing=pointing, plan=live.review.file)
