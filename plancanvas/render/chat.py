@@ -1,9 +1,11 @@
 """Markdown that stands in the shell, beside the secret, and so gets no raw HTML and no images."""
 
+from collections.abc import Sequence
 from functools import cache
 from html import escape
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from mdit_py_plugins.gfm_autolink import gfm_autolink_plugin
 
 from plancanvas.budget import OverBudget
@@ -13,8 +15,13 @@ from plancanvas.render.front_matter import front_matter_length
 
 @cache
 def _parser(breaks: bool) -> MarkdownIt:
-    parser = MarkdownIt("js-default", {"breaks": breaks}).disable(["image", "reference"] if breaks else ["image"])
+    parser = MarkdownIt("js-default", {"breaks": breaks}).disable(["image", "reference"] if breaks else [])
+    parser.add_render_rule("image", _picture_by_name)
     return parser.use(gfm_autolink_plugin)
+
+
+def _picture_by_name(_renderer: object, tokens: Sequence[Token], index: int, *_: object) -> str:
+    return f"<em>[{escape(tokens[index].content or str(tokens[index].attrs['src']))}]</em>"
 
 
 def render_message(text: str) -> str:

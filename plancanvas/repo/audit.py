@@ -39,19 +39,23 @@ def audit(
     def is_own(path: str) -> bool:
         return f"{around.root}/{path}/".startswith(tuple(f"{each}/" for each in own)) or path.startswith(".plancanvas/")
 
+    others = other_worktrees(around.root)
+    own = (*own, *(other for other in others if other.startswith(f"{around.root}/")))
     touches = [touch for touch in touched_since(tree, start) if not is_own(touch.path)]
     paths = [mention for mention in mentions if mention.path and not mention.is_symbol]
     matcher = _Matcher(paths, around, touches)
     named: defaultdict[str, set[Intent]] = defaultdict(set)
+    may_go: set[str] = set()
     for mention in paths:
         for path in matcher.touched_by(mention):
+            may_go.update([path] if mention.may_go else [])
             named[path].add("" if mention.is_hedged and mention.intent != "keep" else mention.intent)
 
     def intents_on(touch: Touch) -> set[Intent]:
         return named.get(touch.path, set()) | named.get(touch.former_path, set())
 
     stems = {_stem(path) for path in named}
-    planned = [_entry(each) | _despite(each, said) for each in touches if (said := intents_on(each))]
+    planned = [_entry(each) | _despite(each, said, may_go) for each in touches if (said := intents_on(each))]
     unplanned = [_entry(each) | _kind(each, stems) for each in touches if not intents_on(each)]
     untouched = {path: {"path": path, "intent": intent} for path, intent in matcher.untouched() if not is_own(path)}
     differs = untouched or any("kind" not in each for each in unplanned) or any("despite" in each for each in planned)
@@ -62,7 +66,7 @@ def audit(
         "unplanned": unplanned,
         "untouched": [untouched[path] for path in sorted(untouched)],
     }
-    if not touches and (others := other_worktrees(around.root)):
+    if not touches and others:
         result["note"] = f"Nothing has changed here. It cannot tell whether the work was done in {', '.join(others)}."
     return result
 
@@ -97,7 +101,7 @@ class _Matcher:
         return ((path, self._due(path, intent)) for path, intent in reversed(found) if path not in ignored)
 
     def _due(self, path: str, intent: Intent) -> str:
-        return intent if intent == "delete" else "change" if self._existing([path]) else "create"
+        return intent if intent in ("delete", "change") else "change" if self._existing([path]) else "create"
 
     def _file_meant(self, mention: Mention) -> str:
         meanings = meanings_of(mention, self._around)
@@ -123,11 +127,13 @@ def _entry(touch: Touch) -> Json:
     return entry | ({"added": touch.lines[0], "removed": touch.lines[1]} if touch.lines else {})
 
 
-def _despite(touch: Touch, intents: set[Intent]) -> Json:
+def _despite(touch: Touch, intents: set[Intent], may_go: set[str]) -> Json:
     """What the plan says of a file, where the opposite has happened to it."""
     changing = intents.intersection(_CHANGING)
     if "keep" in intents and not changing:
         return {"despite": "keep"}
+    if touch.change in ("deleted", "renamed") and may_go.isdisjoint((touch.path, touch.former_path)):
+        return {} if intents & {"delete", "create"} else {"despite": "remain"}
     return {"despite": "delete"} if changing == {"delete"} and touch.change == "modified" else {}
 
 

@@ -37,6 +37,20 @@ _NOUN = re.compile(r" an? (?:(?!(?:to|in|into|from|for|of|on|with|that|like)\b)[
 _STAYS = re.compile(r"\s*(?:(?:stays?|remains?|is|are)(?: left)? (?:unchanged|untouched|as is)\b|保持不变)")
 # As in "Remove `a.py` from the list".
 _ONLY_ITS_NAME = re.compile(r"['’]s\b| (?:from|imports?|usages?|references?|entry)\b")
+# As in "Update `a.json` handling".
+_NAMES_A_TOPIC = re.compile(r" (?:handling|parsing|generation|support)\b")
+# As in "so that it writes `a.csv`", which the program will do.
+_OF_THE_PROGRAM = re.compile(r"\b(?:that|which|it) (?:writes|generates|creates) (?:an? |the )?$")
+_LEFT_ALONE = re.compile(
+    r"\b(?:not|never|don['’]t)(?: to)?(?: be)? (?:touch|modif|chang|edit)|out of scope"
+    r"|non-goals?|不(?:修改|改动|涉及)|非目标",
+    re.I,
+)
+_GOING = re.compile(
+    r"renam|mov(?:e|ing)|split|delet|drop|replac|merg|fold|inlin|consolidat|migrat|convert|refactor|rewrit|retir|deprecat"
+    r"|obsolete|clean|→|->|删|移|重命名|拆分|合并|替换|废弃|重构|削除|統合|廃止",
+    re.I,
+)
 _SENTENCE_END = re.compile(r"[.;!?。；](?:\s|$)|[。；]|\n")
 # As in `a.py (new)`, `a.py # NEW` and `a.py — delete`.
 _REMARK = re.compile(r"[\s*:]*(?:[(\[（#←—–-]|//|<-+)+\s*")
@@ -58,12 +72,19 @@ def intent_at(passage: Passage, masked: str, start: int, end: int) -> Intent:
         return ""
     if _STAYS.match(after):
         return "keep"
+    if _NAMES_A_TOPIC.match(after) or _OF_THE_PROGRAM.search(before):
+        return ""
     if intent := _governed(before) or _said_after(after):
         return "" if intent == "delete" and _ONLY_ITS_NAME.match(after) else intent
     if passage.cell_starts:
         return _of_row(passage, masked, start)
     starts_passage = _FILLER.fullmatch(masked[:start]) is not None
     return _of_list(passage) if starts_passage else ""
+
+
+def may_go(passage: Passage, masked: str) -> bool:
+    """Whether anything around it could mean that a file is gone afterwards."""
+    return any(map(_GOING.search, (masked, passage.heading, *passage.lead_ins)))
 
 
 def _intent_of(found: re.Match[str] | None) -> Intent:
@@ -98,7 +119,8 @@ def _governed(before: str) -> Intent:
         return "create"
     is_order = not (verb["read"] or verb["keep"] or before[: verb.start()].strip("\0 |*[]0123456789.TPUS"))
     into = _INTO.search(between) if is_order else None
-    if into is None:
+    # "Change the name to `a.json`" gives a value, and no place.
+    if into is None or (verb["change"] and into[0].startswith("to")):
         return ""
     # One adds to what exists, and may write in what does not.
     return "write" if (verb["create"] or verb["write"]) and not into[0].startswith(("to", "from")) else "change"
@@ -130,6 +152,8 @@ def _of_row(passage: Passage, masked: str, start: int) -> Intent:
 def _of_list(passage: Passage) -> Intent:
     """By a label above it, such as "Files to create"."""
     for label in (*passage.lead_ins, passage.heading):
+        if len(label) <= _LABEL_CHARS and _LEFT_ALONE.search(label):
+            return "keep"
         verbs = {_intent_of(verb) for verb in _VERB.finditer(label)} if len(label) <= _LABEL_CHARS else set()
         is_bare = not _VERB.sub("", label).strip(" :：")
         if len(verbs) > 1 and (is_bare or _FILE_WORD.search(label)):

@@ -7,7 +7,7 @@ from typing import Literal
 from urllib.parse import unquote
 
 from plancanvas.compare.segments import Segmented
-from plancanvas.repo.intent import Intent, intent_at
+from plancanvas.repo.intent import Intent, intent_at, may_go
 from plancanvas.repo.passages import Passage, passages_of
 from plancanvas.repo.spelling import WORD, WrittenPath, lines_after, read_path, read_symbol
 from plancanvas.review.source import Span
@@ -27,6 +27,8 @@ _EXAMPLE = re.compile(
     re.I,
 )
 _EXISTING = re.compile(r"\b(?:existing|already|reuses?|current(?:ly)?)\b|现有|已有|既存", re.I)
+# Words with a space, unless they start as `docs/release notes.md` does.
+_COMMAND = re.compile(r"(?:[^/ ]*|\S*\.\S*) |\S* .*/")
 _NEARBY_CHARS = 80
 
 
@@ -48,6 +50,7 @@ class Mention:
     # It stands in an example, a condition or a denial, which claims nothing.
     is_hedged: bool = False
     is_said_to_exist: bool = False
+    may_go: bool = False
 
 
 @dataclass(frozen=True)
@@ -87,6 +90,7 @@ def _mentions(source: Segmented, passage: Passage) -> Iterator[Mention]:
     for start, end in [*code_spans, *((name.start, name.end) for name in names)]:
         letters[start:end] = "\0" * (end - start)
     masked = "".join(letters)
+    is_going = bool(names) and may_go(passage, masked)
     for index, name in enumerate(names[:MAX_MENTIONS]):
         file = name.written or _file_beside(passage.text, names, index)
         symbol, is_call = name.symbol or (file.symbol if file else "", False)
@@ -111,6 +115,7 @@ def _mentions(source: Segmented, passage: Passage) -> Iterator[Mention]:
             is_said_to_exist=bool(
                 _EXISTING.search(sentence[-20:]) or re.match(r"[\s\0]*(?:in[\s\0]+)?already", following)
             ),
+            may_go=is_going,
         )
 
 
@@ -127,7 +132,7 @@ def _in_text(passage: Passage) -> Iterator[_Name]:
         done.append((start, end))
         words = text[start:end]
         written, symbol = read_path(words), read_symbol(words)
-        if written and " " not in written.path and (written.has_known_ending or "/" in words or not symbol):
+        if written and not _COMMAND.match(written.path) and (written.has_known_ending or "/" in words or not symbol):
             yield _Name(start, end, "code", written)
         elif symbol:
             yield _Name(start, end, "code", None, symbol)

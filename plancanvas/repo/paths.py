@@ -19,6 +19,8 @@ def meanings_of(mention: Mention, around: Surroundings) -> list[str]:
         is_beside = mention.form == "link" or path.startswith("../")
         starts = [beside, around.workplace, top] if is_beside else [top, around.workplace, beside]
         files = [posixpath.join(start, path) for start in starts if start]
+        # As one names a file to an agent.
+        files = [posixpath.join(top, path[1:]), *files] if path[0] == "@" and path[1:2].isalnum() else files
     inside = (file for file in map(posixpath.normpath, files) if file.startswith(f"{top}/"))
     return list(dict.fromkeys(file.removeprefix(f"{top}/") for file in inside))
 

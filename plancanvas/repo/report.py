@@ -7,6 +7,7 @@ _REMARKS = {
     "lock": "lock file",
     "test": "test of a planned file",
     "keep": "was to stay as it is",
+    "remain": "was not to go",
     "delete": "was to be deleted",
 }
 _LIMIT = "This compares files only. That the planned files have changed is no proof that the planned work was done."

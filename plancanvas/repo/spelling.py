@@ -19,7 +19,8 @@ _BARE = re.compile(r"[\w.@+\[\]-]*[\w\]]\.[A-Za-z]\w{0,11}|\.[a-z][\w.-]+|[A-Z]\
 _CALL = re.compile(r"(?:await |new )?(?P<name>[A-Za-z_$][\w$]*(?:(?:\.|::|->|#)[A-Za-z_$][\w$]*)*)(?P<call>\(.*\))?;?")
 _LINES_IN_WORDS = re.compile(r"[\s,(]*(?:at |around |~)?(?:lines? ~?|L)(\d{1,7})(?:\s?[-–]\s?L?(\d{1,7}))?\b")
 # Wider than a path, so that a glob, a placeholder or an address is taken whole, and then passed over.
-WORD = re.compile(r"[A-Za-z0-9_./@+~$%*?=&#:<>{}\[\]\\–-]+(?:\(\))?")
+# Other letters count only as a whole file name, since Chinese prose has no spaces.
+WORD = re.compile(r"(?:[A-Za-z0-9_./@+~$%*?=&#:<>{}\[\]\\–-]|(?<=/)[^\W\0-\x7f]++(?=\.[a-z]))+(?:\(\))?")
 
 
 class WrittenPath(NamedTuple):

@@ -21,6 +21,7 @@ from plancanvas.textfile import format_of
 # Nearest first. A plan beyond them is found once a command names its new path.
 MAX_ENTRIES = 20_000
 MIN_SHARE_IF_EDITED = 0.5
+MIN_SHARE_IF_REPLACED = 0.75
 _UNSEARCHED = {".git", ".venv", "__pycache__", "node_modules", "target", "venv"}
 _BACKUP_WORD = re.compile(r"bak|backups?|bkp|old|orig(inal)?|prev(ious)?|copy|save|trash|v[01]|备份|副本|旧")
 _WORD = re.compile(r"[a-z0-9]+|[^\W_a-z0-9]+")
@@ -39,9 +40,11 @@ class Trace(NamedTuple):
 
 class Evidence(IntEnum):
     NONE = 0
+    # As after a save that replaces the file, and a move.
+    EDITED = 1
     # As after a checkout, or a move to another disk.
-    SAME_TEXT = 1
-    RENAMED = 2
+    SAME_TEXT = 2
+    RENAMED = 3
 
 
 class Search:
@@ -70,20 +73,31 @@ def evidence_for(trace: Trace, path: str) -> Evidence:
     except (OSError, Failure):
         return Evidence.NONE
     is_same_text = differs_only_in_marks(trace.content, content)
+    keeps_name = _stem(trace.file) in _stem(path)
     # A deleted file's inode goes to the next new one, so by itself it proves nothing.
-    if info.st_ino == trace.inode:
-        keeps_name = _stem(trace.file) in _stem(path)
-        if is_same_text or (keeps_name and kept_share(trace.content, content) >= MIN_SHARE_IF_EDITED):
-            return Evidence.RENAMED
+    is_alike = is_same_text or (keeps_name and kept_share(trace.content, content) >= MIN_SHARE_IF_EDITED)
+    if info.st_ino == trace.inode and is_alike:
+        return Evidence.RENAMED
     was_there_before = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(info.st_ctime)) < trace.seen_at
     # Another worktree may lie inside the project, and has a copy of everything.
     is_near = is_within(path, trace.project) and repository_of(path) == repository_of(trace.file)
-    is_telling = is_same_text and worded_lines(content) and is_near
-    return Evidence.SAME_TEXT if is_telling and not was_there_before else Evidence.NONE
+    if was_there_before or not is_near or not is_alike or not worded_lines(content):
+        return Evidence.NONE
+    if is_same_text:
+        return Evidence.SAME_TEXT
+    # Plans from one template share many lines, but not their title.
+    shares = kept_share(trace.content, content), kept_share(content, trace.content)
+    is_telling = min(shares) >= MIN_SHARE_IF_REPLACED and _title(trace.content) == _title(content)
+    return Evidence.EDITED if is_telling else Evidence.NONE
 
 
 def is_within(path: str, folder: str) -> bool:
     return path.startswith(os.path.join(folder, ""))
+
+
+def _title(content: bytes) -> bytes:
+    lines = worded_lines(content)
+    return next((line for line in lines if line.startswith(b"#")), lines[0])
 
 
 def _stem(path: str) -> str:

@@ -38,6 +38,14 @@ def test_a_click_opens_the_code_at_its_lines_and_they_can_be_quoted(agent, shop)
     assert (item["anchor"]["lines"]["start"], item["anchor"]["textRange"]["text"]) == (3, "src/orders.py:8")
 
 
+def test_a_document_of_the_repository_opens_at_the_linked_heading_and_names_its_pictures(agent, review):
+    make_shop(agent, {"guide.md": "# Guide\n\n" + "Filler.\n\n" * 80 + "## Deep, down\n\n![](img/flow.svg)\n"})
+    _, canvas = review("See [the guide](guide.md#deep-down).")
+    canvas.text("the guide").click()
+    expect(canvas.page.get_by_role("heading", name="Deep, down")).to_be_in_viewport()
+    expect(canvas.page.locator("#pane")).to_contain_text("[img/flow.svg]")
+
+
 def test_commenting_is_as_it_was_beside_a_reference_on_a_new_one_and_with_alt(shop):
     _, canvas = shop
     for words, modifiers in (("already yields", []), ("src/export.py", []), ("list_orders()", ["Alt"])):

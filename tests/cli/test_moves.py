@@ -81,12 +81,13 @@ def test_it_follows_when_the_whole_project_is_renamed(agent, tmp_path):
     assert agent.run("history", folder)["file"] == str(new)
 
 
-def test_one_that_was_edited_and_then_filed_away_brings_its_threads_but_is_not_approved(agent):
+@pytest.mark.parametrize("move", [renamed, checked_out])
+def test_one_that_was_edited_and_then_filed_away_brings_its_threads_but_is_not_approved(agent, move):
     plan, person = agent.open(PLAN)
     person.send(comment("Why?", 3), APPROVE, revision=1)
     agent.kill_daemon()
     plan.write_text(f"{PLAN}\nDone on Friday.\n")
-    new = renamed(plan, agent.folder / "completed/plan.md")
+    new = move(plan, agent.folder / "completed/plan.md")
     assert agent.run("check", new, exits=1)["status"] == "changed"
     assert len(agent.run("threads", new)["threads"]) == 1
 
@@ -123,6 +124,10 @@ def another_plan_with_its_name(old, new):
     new.write_text("# Queue the invoices\n\nAll of it anew.\n")
 
 
+def another_plan_from_its_template(old, new):
+    checked_out(old, new).write_text(PLAN.replace("invoices", "refunds"))
+
+
 def two_copies(old, new):
     copied(old, new.with_name("twin.md"))
     checked_out(old, new)
@@ -133,7 +138,10 @@ def a_copy_beside_the_moved_one(old, new):
     renamed(old, new.with_name("moved.md"))
 
 
-@pytest.mark.parametrize("arrange", [copied, another_plan_with_its_name, two_copies, a_copy_beside_the_moved_one])
+@pytest.mark.parametrize(
+    "arrange",
+    [copied, another_plan_with_its_name, another_plan_from_its_template, two_copies, a_copy_beside_the_moved_one],
+)
 def test_a_copy_and_a_doubtful_case_start_fresh(agent, arrange):
     plan, person = agent.open(PLAN)
     person.send(chat("Mine"), APPROVE, revision=1)

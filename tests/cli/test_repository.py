@@ -105,6 +105,33 @@ def test_a_named_file_differs_where_the_opposite_was_said_of_it(agent):
     assert audit["untouched"] == [{"path": "tests/test_a.py", "intent": "create"}]
 
 
+@pytest.mark.parametrize(
+    ("text", "work", "despite"),
+    [
+        ("Update {}.", ["rm"], "remain"),
+        ("Page as {} does.", ["rm"], "remain"),
+        ("Update {}.", ["mv", "src/other.py"], "remain"),
+        ("Replace {} by a query.", ["rm"], None),
+        ("Rename {} to `src/other.py`.", ["mv", "src/other.py"], None),
+        *((f"## {label}\n\n- {{}}", [], "keep") for label in ("Files not to touch", "Out of scope", "Not changed")),
+    ],
+)
+def test_to_name_a_file_does_not_allow_just_anything_to_be_done_to_it(agent, text, work, despite):
+    make_shop(agent)
+    plan = agent.write(text.format("`src/orders.py`"))
+    git(agent.folder, work[0], "src/orders.py", *work[1:]) if work else agent.write("changed\n", "src/orders.py")
+    assert [each.get("despite") for each in agent.run("audit", plan, "--base", "main")["planned"]] == [despite]
+
+
+def test_no_file_is_invented_that_correct_work_would_leave_untouched(agent):
+    make_shop(agent)
+    text = "Update `@src/orders.py` so that it writes `orders.csv`. Create `docs/release notes.md`.\n\n"
+    plan = agent.write(text + "It removes AGENTS.md/project.md generation. Change the name to `export.json`.\n")
+    for path in ("src/orders.py", "docs/release notes.md"):
+        agent.write("changed\n", path)
+    assert agent.run("audit", plan, "--base", "main")["status"] == "as-planned"
+
+
 def test_with_a_base_it_runs_with_no_review_and_leaves_out_what_landed_there_since(agent):
     make_shop(agent, CODE | {"src/legacy_export.py": ""})
     git(agent.folder, "checkout", "-b", "export")
@@ -150,12 +177,13 @@ def test_it_is_right_or_says_that_it_cannot_tell(agent, shop, steps, can_tell):
     assert result.get("status", result.get("code")) == ("as-planned" if can_tell else "cannot-tell")
 
 
-def test_work_in_another_worktree_is_not_taken_for_none(agent, approved, tmp_path):
-    git(agent.folder, "worktree", "add", tmp_path / "other")
-    (tmp_path / "other/src/export.py").write_text("import csv\n")
+@pytest.mark.parametrize("place", ["other", "project/.claude/worktrees/other"])
+def test_work_in_another_worktree_is_not_taken_for_none(agent, approved, tmp_path, place):
+    git(agent.folder, "worktree", "add", other := tmp_path / place)
+    (other / "src/export.py").write_text("import csv\n")
     assert "cannot tell" in agent.run("audit", approved)["note"]
-    assert agent.refused("audit", approved, cwd=tmp_path / "other")["code"] == "cannot-tell"
-    assert paths(agent.run("audit", approved, "--base", "main", cwd=tmp_path / "other")["planned"]) == ["src/export.py"]
+    assert agent.refused("audit", approved, cwd=other)["code"] == "cannot-tell"
+    assert paths(agent.run("audit", approved, "--base", "main", cwd=other)["planned"]) == ["src/export.py"]
 
 
 def test_a_withdrawn_approval_is_nothing_to_compare_with(agent, shop, approved):

@@ -281,7 +281,7 @@ class Touched(TypedDict):
     added: NotRequired[int]
     removed: NotRequired[int]
     kind: NotRequired[Literal["lock", "test"]]
-    despite: NotRequired[Literal["keep", "delete"]]
+    despite: NotRequired[Literal["keep", "remain", "delete"]]
 
 
 class Audit(TypedDict):

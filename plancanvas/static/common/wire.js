@@ -366,7 +366,7 @@
  * @property {number} [added]
  * @property {number} [removed]
  * @property {"lock" | "test"} [kind]
- * @property {"keep" | "delete"} [despite]
+ * @property {"keep" | "remain" | "delete"} [despite]
  */
 
 /**

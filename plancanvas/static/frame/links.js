@@ -1,6 +1,6 @@
 /** Keeps a link from taking the frame away from the plan. */
 
-import { decoded, isOnTheWeb } from "./addresses.js";
+import { decoded, isOnTheWeb } from "../common/addresses.js";
 import { on, tell } from "./channel.js";
 import { reveal } from "./scrolling.js";
 

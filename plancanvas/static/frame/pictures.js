@@ -1,8 +1,8 @@
 /** Asks for each picture by the address that the plan has. One that fails is named in its place. */
 
+import { decoded, isOnTheWeb } from "../common/addresses.js";
 import { element } from "../common/dom.js";
 import { t } from "../common/text.js";
-import { decoded, isOnTheWeb } from "./addresses.js";
 
 const route = { path: "" };
 const MAX_ADDRESS_CHARS = 200;

@@ -43,8 +43,9 @@ async function follow(address, reference) {
   const { name, exists, document, url } = target;
   if (document !== undefined) return showLinked(document, address);
   if (url) return void open(url + (/#.*/s.exec(address)?.[0] ?? ""), "_blank", "noopener,noreferrer");
-  if (openReferenceAt(reference)) return;
-  if (exists && state.review?.hasRepository) return showCode({ path: name, lines: null });
+  const heading = /#(.*)/s.exec(address)?.[1];
+  if (openReferenceAt(reference, heading)) return;
+  if (exists && state.review?.hasRepository) return showCode({ path: name, lines: null, heading });
   // A wiki link may mean a heading.
   if (!exists && /^[^./#]+$/.test(address)) {
     return showLinked(currentDocument(state)?.path ?? "", `#${address.replaceAll("%20", "-")}`);

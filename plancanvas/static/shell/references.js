@@ -31,21 +31,27 @@ export async function showCode(pane) {
   if (code && state.pane === pane) update({ code });
 }
 
-/** @param {Reference} reference */
-export function openReference(reference) {
+/**
+ * @param {Reference} reference
+ * @param {string} [heading] Its id.
+ */
+export function openReference(reference, heading) {
   const { status, lacks, path, lines, document } = reference;
   if (status === "found" && document) {
     const offset = state.plan?.documents.find((each) => each.path === document)?.offset ?? 0;
     return jumpTo(document, lines && { type: "reveal-line", line: offset + lines[0] });
   }
   const hasFile = status !== "new" && lacks !== "file";
-  return showCode({ path: hasFile ? path : "", lines, reference, sha256: state.references?.sha256 });
+  return showCode({ path: hasFile ? path : "", lines, heading, reference, sha256: state.references?.sha256 });
 }
 
-/** @param {number} index */
-export function openReferenceAt(index) {
+/**
+ * @param {number} index
+ * @param {string} [heading]
+ */
+export function openReferenceAt(index, heading) {
   const reference = currentReferences(state)[index];
-  if (reference) openReference(reference);
+  if (reference) openReference(reference, heading);
   return Boolean(reference);
 }
 

@@ -140,6 +140,7 @@ export default {
   "audit.unknown": "Changed files unknown",
   "audit.unplanned": "Changed, but not in the plan",
   "audit.against": "Changed against the plan",
+  "audit.wasNotToGo": "was not to go",
   "audit.wasToStay": "was to stay as it is",
   "audit.wasToGo": "was to be deleted",
   "audit.whyAgainst": "What happened to {path} is not what the plan says. Why?",

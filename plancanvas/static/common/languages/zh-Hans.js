@@ -144,6 +144,7 @@ export default {
   "audit.unknown": "无法确定哪些文件有变更",
   "audit.unplanned": "有变更，但不在计划中",
   "audit.against": "变更与计划不符",
+  "audit.wasNotToGo": "原定保留",
   "audit.wasToStay": "原定保持不变",
   "audit.wasToGo": "原定删除",
   "audit.whyAgainst": "{path} 的处理与计划不符，为什么？",

@@ -76,7 +76,7 @@ export function unopenedDocuments({ plan, review, opened }) {
 }
 
 /**
- * The one to go on showing when a new plan comes. If it is gone and another is new, it was most likely renamed.
+ * The one to go on showing when a new plan comes. If it is gone, it is most likely the new one nearest to it in length.
  * @param {State} state
  * @param {PlanDocument[]} documents
  */
@@ -85,7 +85,10 @@ export function documentAfter(state, documents) {
   if (path === undefined) return state.document;
   if (documents.some((each) => each.path === path)) return path;
   const known = state.plan?.documents.map((each) => each.path) ?? [];
-  return documents.find((each) => !known.includes(each.path))?.path ?? null;
+  const fresh = documents.filter((each) => !known.includes(each.path));
+  const { offset = 0, last = 0 } = currentDocument(state) ?? {};
+  const differenceOf = (/** @type {PlanDocument} */ each) => Math.abs(each.last - each.offset - (last - offset));
+  return fresh.sort((one, other) => differenceOf(one) - differenceOf(other))[0]?.path ?? null;
 }
 
 /**

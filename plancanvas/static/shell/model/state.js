@@ -89,6 +89,7 @@
  * @typedef {object} CodeView
  * @property {string} path Empty where there is no file to show.
  * @property {[number, number] | null} lines
+ * @property {string} [heading] The id of the one to show, in a Markdown file.
  * @property {Reference} [reference] What in the plan led here.
  * @property {string} [sha256] Of the text that the reference is in.
  */

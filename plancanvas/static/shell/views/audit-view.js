@@ -19,6 +19,7 @@ const NAMES = {
   lock: t("audit.lock"),
   test: t("audit.test"),
   keep: t("audit.wasToStay"),
+  remain: t("audit.wasNotToGo"),
   delete: t("audit.wasToGo"),
 };
 

@@ -2,6 +2,7 @@
 
 /** @import { Code } from "../../common/wire.js" */
 
+import { decoded } from "../../common/addresses.js";
 import { button, element } from "../../common/dom.js";
 import { showCode } from "../references.js";
 import { state, update } from "../store.js";
@@ -10,9 +11,10 @@ import { state, update } from "../store.js";
  * Another file, for the same place in the plan.
  * @param {string} path
  * @param {[number, number] | null} [lines]
+ * @param {string} [heading]
  */
-export function showOther(path, lines = null) {
-  showCode({ ...(state.pane === "audit" ? {} : state.pane), path, lines });
+export function showOther(path, lines = null, heading = "") {
+  showCode({ ...(state.pane === "audit" ? {} : state.pane), path, lines, heading });
 }
 
 /** @param {Node | null | undefined} node */
@@ -69,9 +71,21 @@ export function renderedView(html, path) {
     const url = address ? URL.parse(address, `file:///${encodeURI(path)}`) : null;
     if (url?.protocol !== "file:") return;
     event.preventDefault();
-    showOther(new URLSearchParams(`path=${url.pathname.slice(1).replaceAll("+", "%2B")}`).get("path") ?? "");
+    showOther(decoded(url.pathname.slice(1)), null, url.hash.slice(1));
   });
   return view;
+}
+
+/**
+ * By the letters and digits of its id, which every site spells a little differently.
+ * @param {Element} view
+ * @param {string} id
+ */
+export function headingIn(view, id) {
+  const letters = (/** @type {string} */ text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+  return [...view.querySelectorAll("h1, h2, h3, h4, h5, h6")].find(
+    (heading) => letters(heading.textContent) === letters(decoded(id)),
+  );
 }
 
 /**

@@ -13,7 +13,7 @@ import { allMessages } from "../model/threads.js";
 import { troubleInWords } from "../model/troubles.js";
 import { state, update, watch } from "../store.js";
 import { auditView } from "./audit-view.js";
-import { folderView, pickLinesByKeys, renderedView, showOther, sourceView } from "./code-view.js";
+import { folderView, headingIn, pickLinesByKeys, renderedView, showOther, sourceView } from "./code-view.js";
 import { icon } from "./icon.js";
 
 /** @param {Reference} reference */
@@ -91,6 +91,7 @@ export function startPane(frame, actions) {
     const first = Math.min(state.pickedLines?.[0] ?? 1, lines?.length ?? 1);
     const row = body.querySelector(`[data-line="${first}"]`);
     body.scrollTo(0, row instanceof HTMLElement ? row.offsetTop - body.clientHeight / 4 : 0);
+    if (state.pane !== "audit" && state.pane?.heading) headingIn(body, state.pane.heading)?.scrollIntoView();
   }
 
   function drawPicked() {
