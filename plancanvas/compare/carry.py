@@ -104,6 +104,10 @@ class Comparison:
         if any(_swallows(edit, start, end) for edit in edits):
             return None
         low, high = self.new.trimmed(_moved_start(start, shift, edits), _moved_end(end, shift, edits))
+        if self.old.segments[index].unit.keeps_spacing and _starts_line(self.old, start):
+            # The line added above may end in the very word that this one starts with.
+            below = self.new.text.find("\n", low, high) + 1
+            low = self.new.trimmed(below, high)[0] if below and not _starts_line(self.new, low) else low
         return Piece(successor, low, high, end - start) if low < high else None
 
     def _covers_all_words(self, index: int, start: int, end: int) -> bool:
@@ -131,6 +135,11 @@ class Comparison:
 def _extent_of_words(source: Segmented, index: int) -> tuple[int, int] | None:
     words = [token for token in tokens_of(source, source.segments[index]) if not token.is_markup]
     return (min(word.start for word in words), max(word.end for word in words)) if words else None
+
+
+def _starts_line(source: Segmented, offset: int) -> bool:
+    line, column = source.position(offset)
+    return not source.lines[line - 1][:column].strip()
 
 
 def _is_segment(source: Segmented, text: str) -> bool:

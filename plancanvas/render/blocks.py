@@ -21,7 +21,8 @@ from plancanvas.render.text import has_hidden, lines_attribute, run, stand_in, v
 from plancanvas.render.units import cell_keys
 
 # Kiro marks an optional task with a star, which a formatter may have escaped.
-_TASK = re.compile(r"\[([ xX~/-])\](\\?\*)?(?:[ \t]+|$)", re.M)
+# Antigravity puts the box in backticks.
+_TASK = re.compile(r"(?:`(?=...`)|(?!...`))\[([ xX~/-])\]`?(\\?\*)?(?:[ \t]+|$)", re.M)
 _TASK_STATES = {" ": "todo", "x": "done", "X": "done"} | dict.fromkeys("~/-", "doing")
 _HEADING_ID = re.compile(r"(?<=\S)[ \t]+\{#([\w.:-]{1,100})\}$")
 _REACHING_OUT = {"html_block", "card_open", "definition", "footnote_reference_open", "table_piece"}

@@ -10,7 +10,8 @@ _WORD = re.compile(r"[!-_a-~]{2,300}")
 _SPECIAL_NAMES = {name.strip("_") for kind in (type, int, dict, Exception) for name in dir(kind) if name[:2] == "__"}
 _SPECIAL_NAMES -= {"and", "or", "new", "add", "bool", "context", "cause"}
 _SPECIAL_NAMES |= {"all", "main", "file", "version", "slots", "enter", "exit", "future", "tests", "mocks", "pycache"}
-_SPECIAL_NAMES |= {"tablename", "dirname", "proto", "DEV"}
+_SPECIAL_NAMES |= {"tablename", "dirname", "proto", "snapshots", "generated", "fixtures"}
+_SPECIAL_NAMES |= {"DEV", "FILE", "LINE", "VERSION"}
 
 # In each, the markers of the group are text.
 _SHAPES = [
@@ -21,7 +22,7 @@ _SHAPES = [
     # *.py, also just inside bold
     r"(?:(?<!\*)|(?<=(?<!\S)\*\*))(\*\.\*(?!\*)|\*(?=\.[A-Za-z0-9{\[]))",
     # a/*/b, a/**/b, **/*, */*, **/build/**
-    r"(?<=/)(\*\*?)(?=/)",
+    r"(?<=/)(\*\*?|_)(?=/)",
     r"(?<![\w*])(\*\*?/\*|\*\*/[\w.-]+/\*\*)(?![\w*])",
     # a/*, *_test.go, AWS_*, *tmp*.log, COUNT(*), "*"
     r"(?<=[\w.]/)(\*)(?![\w*])",
@@ -29,6 +30,11 @@ _SHAPES = [
     r"(?<![\w*])[A-Za-z0-9][\w.-]{0,80}([_-]\*)(?!\*)",
     r"(?<!\*)(\*)[\w-]+\*\.[a-z]",
     r"""(?<=\()(\*)(?=\))|(?<=\[)(\*)(?=\])|(?<=")(\*)(?=")|(?<=')(\*)(?=')""",
+    # -name "*test*", user:*:cache
+    r"""(?<!\S)--?[A-Za-z][\w-]{0,20}[ =]["'](\*[\w.-]{1,80}\*)["']""",
+    r"(?<=\w:)(\*)(?=:)",
+    # api\.example\.com, s/\./_/
+    r"(?<=[A-Za-z/])(\\)\.(?=[A-Za-z/])",
     # (a|b)*c
     r"\|\w{1,40}\)(\*)(?=[\w(])",
     # __init__.py, __tests__/, a.__b__, _app.tsx, a/_b/
@@ -36,7 +42,7 @@ _SHAPES = [
     r"(?<=\w[/.])(__[a-z]\w{0,80}?__)",
     rf"(?<!\w)(__(?:{'|'.join(sorted(_SPECIAL_NAMES))})__)(?!\w)",
     r"(?<!\w)(__[a-z]+(?:_[a-z]+)+__)(?!\w)",
-    r"(?<=[A-Za-z0-9]/)(_[A-Za-z0-9-]+_?)[./]\w",
+    r"(?<=[A-Za-z0-9]/)(_[A-Za-z0-9-]+_?)(?=[./]\w)",
 ]
 _SHAPED = [re.compile(shape) for shape in _SHAPES]
 # Spaces and all.

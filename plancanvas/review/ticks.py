@@ -6,7 +6,7 @@ from plancanvas.joined import split_documents
 
 _LINE_END = re.compile(rb"(\r\n|\r|\n)")
 # The box at the start of a list item, and the status of a Cursor todo. Never one further along the line.
-_BOX = re.compile(rb"(?:\xef\xbb\xbf)?[\s>]*(?:(?:[-*+]|\d+[.)])\s[\s>]*)*(?P<mark>\[[ xX~/-]\])")
+_BOX = re.compile(rb"(?:\xef\xbb\xbf)?[\s>]*(?:(?:[-*+]|\d+[.)])\s[\s>]*)*`?(?P<mark>\[[ xX~/-]\])")
 _STATUS = re.compile(rb"""\s*(?:- +)?status: *(?P<mark>["']?(?:pending|in[_-]progress|completed|done)["']?)\s*$""")
 _STAGES = {b"[ ]": 0, b"pending": 0, b"[~]": 1, b"[/]": 1, b"[-]": 1, b"in_progress": 1, b"in-progress": 1}
 _DONE = 2

@@ -24,7 +24,12 @@ def paragraphs(words):
 HTML = f"""<!doctype html><div style="min-height: 100vh">{paragraphs(WORDS[:5])}</div>
 <div style="height: 200px; overflow: auto">{paragraphs(WORDS[5:150])}</div>
 <section hidden>{paragraphs(WORDS[150:200])}</section><details>{paragraphs(WORDS[200:250])}</details>
-<pre style="overflow: auto">{" ".join(WORDS[250:300])}</pre>{paragraphs(WORDS[300:])}"""
+<pre style="overflow: auto">{" ".join(WORDS[250:300])}</pre>
+<style>@media (width < 900px) {{ aside {{ display: none }} }}</style><aside>{WORDS[300]}</aside>
+<div style="max-height: 0; overflow: hidden">{WORDS[301]}</div><p style="visibility: hidden">{WORDS[302]}</p>
+<div style="overflow-x: auto"><svg viewBox="0 0 900 20" style="min-width: 900px">
+<text x="850" y="15">{WORDS[303]}</svg></div>
+{paragraphs(WORDS[304:])}"""
 
 
 def printed(page):

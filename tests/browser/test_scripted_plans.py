@@ -86,3 +86,17 @@ def test_back_after_a_link_within_stays_on_the_current_text(page):
     canvas.page.evaluate("history.back()")
     expect(canvas.text("Stage Z")).to_be_in_viewport()
     canvas.showing(2)
+
+
+def test_a_part_inside_a_commented_one_takes_its_own_comment_and_a_folded_one_is_quoted(agent, review):
+    fold = "<button onclick='risks.style.maxHeight = 0'>Fold</button>"
+    text = f"{fold}\n<section id=risks style='overflow: hidden; padding: 0 99px'>\n<p>Drops the table.</p>\n</section>"
+    plan, canvas = review(text, name="plan.html")
+    canvas.frame.locator("section").click(position={"x": 20, "y": 9})
+    canvas.add_comment("All of it")
+    canvas.comment_on("Drops the table", "Just this")
+    canvas.button("Send").click()
+    assert [item["anchor"]["tag"] for item in agent.items(plan)] == ["section", "p"]
+    canvas.text("Fold").click()
+    canvas.thread(2).locator(".head").click()
+    expect(canvas.banners).to_contain_text("hidden or replaced for now")

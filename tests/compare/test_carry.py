@@ -67,6 +67,12 @@ def test_the_third_occurrence_in_a_line_stays_the_third():
     assert follow(after, "retry", 2) == (13, after.splitlines()[12].rindex("retry"), "retry")
 
 
+def test_a_line_of_a_diagram_does_not_grow_into_one_that_is_added_above_it():
+    diagram = "```mermaid\nflowchart LR\n{}  a[Start] --> b[{}]\n  b --> c[Done]\n```\n"
+    comparison = compare(diagram.format("", "Check"), diagram.format("  z[Pre] --> a\n", "Verify"))
+    assert comparison.carry(Span.of_lines(3, 3))[::2] == (4, 4)
+
+
 def test_deleted_text_does_not_land_on_its_twin():
     after = PLAN.replace("## Staging\n\n- Run the smoke tests\n- Warm the cache with yesterday's traffic\n\n", "")
     assert follow(after, "Run the smoke tests", 0) is None

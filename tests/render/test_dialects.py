@@ -13,7 +13,8 @@ from tests.support.rendering import document_of, html_of, misplaced_runs, parsed
 WRITTEN = r"""3~5 7~9天 HEAD~1 ~40ms ~/bin 3~~5 __init__.py pkg/__main__.py __tests__/a.js a.__dict__ __all__
 src/_app.tsx src/*.ts *.py 匹配*.py和*.js build/**/*.map **/*.md **/dist/** a/*/b src/* *_test.go AWS_* *tmp*.log *.*
 */* COUNT(*) "*" 2*3*4 2**8 C:\Users\sam\.cache\_tmp .\bin\.env %APPDATA%\App\_x ^\d+\.\d+$ ^[a-z]*_v\.x$ .*foo.*
-\w+\(\) Bash(git:*) user.* x**2 (a|b)*c(d|e)* %APPDATA%\.config routes/_layout_/x __post_init__ __tablename__"""
+\w+\(\) Bash(git:*) user.* x**2 (a|b)*c(d|e)* %APPDATA%\.config routes/_layout_/x __post_init__ __tablename__
+user:*:cache:* api\.example\.com s/\./_/g app/_components/_utils_/x.ts __snapshots__ __FILE__"""
 TOKENS = WRITTEN.split()
 FORMATS = {
     "{}": None,
@@ -65,6 +66,8 @@ def outline(text):
         ),
         ("In C:\\Program Files\\.x\\ and a*b or c*d", "In C:\\Program Files\\.x\\ and a*b or c*d"),
         ("Call handlers[name](req). *Note:* a[b](/c)", 'handlers[name](req). <em>Note:</em> a<a href="/c">b</a>'),
+        ('find -name "*test*", said "*he*"', '"*test*", said "<em>he</em>"'),
+        ("- `[/]` Test\n- `[x] y` z", '<li class="task doing">Test</li><li><code>[x] y</code> z'),
         ("- [ ]* Test", '<li class="task todo"><small class="optional">optional</small> Test'),
         ("Intro\n[Testing]\nRun it.", "Intro<br data-wrap>\n[Testing]<br data-wrap>\nRun it."),
         ("## Back {#way}", '<h2>Back<a name="way"></a></h2>'),
@@ -92,9 +95,10 @@ def test_examples(text, expected):
 
 
 def test_starting_a_task_is_progress_and_making_it_optional_is_not():
-    plan = "- [x] a\n- [-] b\n- [ ]* c\n- [ ] d\n- [/] e\n"
+    plan = "- [x] a\n- [-] b\n- [ ]* c\n- [ ] d\n- `[/]` e\n"
     tasks = document_of(plan).tasks
     assert [task.state for task in tasks] == ["done", "doing", "todo", "todo", "doing"]
     edits = {("[ ] d", "[-] d"): True, ("[ ]* c", "[x]* c"): True, ("[-]", "[ ]"): False, ("[ ] d", "[ ]* d"): False}
+    edits[("[/]", "[x]")] = True
     for (old, new), holds in edits.items():
         assert is_progress(plan.encode(), plan.replace(old, new).encode(), tuple(task.line for task in tasks)) == holds

@@ -37,9 +37,15 @@ export function showsBetween(start, end, from, to) {
   return shown >= Math.min(end - start, LARGE_SHARE * (to - from)) - SLACK_PIXELS;
 }
 
+/** @param {Target} target It may be in a box that is folded to no height. */
+export function isUnfolded(target) {
+  const isShown = elementOf(target).checkVisibility({ visibilityProperty: true });
+  return isShown && clippersOf(target).every((box) => box.clientHeight > 1);
+}
+
 /** @param {Target} target */
 export function isOnScreen(target) {
-  if (!elementOf(target).checkVisibility({ visibilityProperty: true })) return false;
+  if (!isUnfolded(target)) return false;
   const { top, bottom, left, right } = target.getBoundingClientRect();
   const windows = clippersOf(target).map((box) => box.getBoundingClientRect());
   return [new DOMRect(0, 0, innerWidth, innerHeight), ...windows].every(

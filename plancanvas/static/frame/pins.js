@@ -7,7 +7,7 @@
 import { arrange, button, element, whenChanged } from "../common/dom.js";
 import { t } from "../common/text.js";
 import { on, tell } from "./channel.js";
-import { elementOf } from "./on-screen.js";
+import { elementOf, isUnfolded } from "./on-screen.js";
 import { visibleBox } from "./overlay.js";
 import { reveal } from "./scrolling.js";
 
@@ -121,7 +121,7 @@ export function startPins(surface, { addGroup, corner, place, repaint }) {
     const found = placed.find(({ pin }) => pin.id === id);
     if (found?.target) showTabOf(elementOf(found.target));
     reveal(found?.target);
-    const isShown = found?.target && elementOf(found.target).checkVisibility({ visibilityProperty: true });
+    const isShown = found?.target && isUnfolded(found.target);
     tell({ type: "pin-sought", hiddenWords: found && !isShown ? found.pin.anchor.snippet : null });
   });
   addEventListener("scroll", reportSubject, true);
@@ -132,11 +132,17 @@ export function startPins(surface, { addGroup, corner, place, repaint }) {
       if (placedIn === surface.sha256()) locate(placed.map(({ pin }) => pin));
     },
 
-    /** @param {MouseEvent} event */
-    at({ clientX: x, clientY: y }) {
+    /**
+     * @param {MouseEvent} event
+     * @param {Element} picked A part inside a commented element is a place of its own.
+     */
+    at({ clientX: x, clientY: y }, picked) {
       /** @param {DOMRect} box */
       const isHit = (box) => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
-      const shown = placed.filter(({ pin }) => hasButton(pin) && pin.status !== "resolved");
+      const shown = placed.filter(
+        ({ pin, target }) =>
+          hasButton(pin) && pin.status !== "resolved" && (target instanceof Range || target === picked),
+      );
       return shown.findLast(({ target }) => target && visibleBox(target) && [...target.getClientRects()].some(isHit))
         ?.pin;
     },

@@ -35,7 +35,7 @@ function isSelected(range, node) {
  * @param {Surface} surface
  * @param {Overlay} overlay
  * @param {() => boolean} isAnnotating
- * @param {(event: MouseEvent) => Pin | undefined} pinAt
+ * @param {(event: MouseEvent, picked: Element) => Pin | undefined} pinAt
  * @param {(event: MouseEvent) => unknown} opensReference
  */
 export function startPointing(surface, overlay, isAnnotating, pinAt, opensReference) {
@@ -143,7 +143,7 @@ export function startPointing(surface, overlay, isAnnotating, pinAt, opensRefere
         event.preventDefault();
         event.stopPropagation();
       }
-      const pin = pinAt(event);
+      const pin = pinAt(event, picked);
       const reopens = pin?.status === "unsent" && !event.altKey;
       if (!reopens) pickElement(picked);
       if (pin) tell({ type: "pin", id: pin.id, focus: reopens });

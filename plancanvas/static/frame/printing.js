@@ -15,12 +15,18 @@ function treatmentOf(each) {
   const style = getComputedStyle(each);
   if (style.display === "none") return each.textContent.trim() && !each.matches(NEVER_SHOWN) ? "show" : "";
   if (!(each instanceof HTMLElement) || each.matches("select")) return "";
-  const isCut = style.overflow !== "visible" && each.scrollHeight > each.clientHeight + 1 && each.clientHeight > 1;
+  const isFaded = style.visibility === "hidden" || style.opacity === "0";
+  if (isFaded && each.textContent.trim()) return "reveal";
+  // One pixel is how words are kept for screen readers alone.
+  const isCut = style.overflow !== "visible" && each.scrollHeight > each.clientHeight + 1 && each.clientHeight !== 1;
   const fillsWindow =
     Math.abs(each.offsetHeight - innerHeight) < 2 || Number.parseFloat(style.minHeight) >= innerHeight;
   if (isCut || fillsWindow) return "unroll";
   if (style.position === "fixed") return "unfix";
-  return style.overflowX !== "visible" && each.scrollWidth > each.clientWidth + 1 && each.clientWidth > 1 ? "wrap" : "";
+  // Paper is narrower than the window, so what fits now may be cut off there, or left out by the plan's own rules.
+  const mayOverflow = /auto|scroll/.test(style.overflowX) || each.scrollWidth > each.clientWidth + 1;
+  if (style.overflowX !== "visible" && mayOverflow && each.clientWidth > 1) return "wrap";
+  return each.matches("aside, nav") && style.display === "block" ? "keep" : "";
 }
 
 /** The marks take effect only in print. Returns how tall the page then is, at this width. */
