@@ -71,8 +71,10 @@ def _replace(plan: str, old: bytes, new: bytes) -> None:
 
 def _next_step(result: Json, is_approved: bool) -> str:
     if is_approved:
+        left = "The approval does not cover the edits in `left`: take them as comments. " * ("left" in result)
         return (
-            "The plan is what the person approved. Run `{cli} end {file}` and `{cli} check {file}`; then implement it."
+            f"The plan is what the person approved. {left}"
+            "Run `{cli} end {file}` and `{cli} check {file}`; then implement it."
         )
     steps = ["Read the plan again before you edit it."] * bool(result["applied"])
     steps += ["Make each conflict's edit by hand, or ask under it."] * bool(result["conflicts"])

@@ -16,6 +16,7 @@ _STOP = "Do not implement the plan or reopen the review"
 def after_await(result: Json, file_exists: bool) -> str:
     news = "The plan has moved to {file}. " * ("movedTo" in result)
     news += "The plan is no longer at {file}. " * ("items" in result and not file_exists)
+    news += "The plan was saved while you waited: read it again, and keep what changed. " * ("savedMeanwhile" in result)
     return news + _after_status(result, file_exists)
 
 

@@ -123,5 +123,10 @@ class Review(NamedTuple):
         former = tuple(path for path in (*self.former_files, self.file) if path != file)
         return self._replace(file=file, project=project, former_files=former)
 
+    @property
+    def is_saved_behind_agent(self) -> bool:
+        """While it was not the agent's turn, so most likely by the person."""
+        return 0 < self.known_revision < self.revision and not self.agent_has_turn
+
     def baseline(self, shown: int) -> int:
         return min(self.seen_revision or shown, shown)

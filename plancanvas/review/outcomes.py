@@ -1,5 +1,6 @@
 """What has come of a comment since the person last wrote in its thread."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -10,6 +11,7 @@ from plancanvas.review.source import Source, Span
 TextFate = Literal["same", "changed", "removed", "applied"]
 # So much of the line on each side tells a suggestion's place from the same words elsewhere.
 CONTEXT_CHARS = 40
+_MARKERS = re.compile(r"[\s>#*+-]*(?:\d+[.)] *)?(?:\[.\] *)?")
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,9 @@ def is_applied(suggestion: Suggestion, span: Span, then: Source, now: Source) ->
     start, end = then.offsets(span)
     first, last = then.offsets(Span.of_lines(span.start_line, span.end_line))
     lead, trail = then.text[max(start - CONTEXT_CHARS, first) : start], then.text[end : min(end + CONTEXT_CHARS, last)]
+    # Of lines that are to go there is nothing to look for, and any edit would make the old words vanish.
+    if not suggestion.new.strip("> \r\n") and _MARKERS.fullmatch(lead) and not trail.strip():
+        return _is_closed_up(then.text[:first], then.text[last:], now.text)
     old, wanted = (_unspaced(lead + words + trail) for words in (suggestion.old, suggestion.new))
     expected = _unspaced(then.text[:start] + suggestion.new + then.text[end:])
     before, after = _unspaced(then.text), _unspaced(now.text)
@@ -44,20 +49,14 @@ def is_applied(suggestion: Suggestion, span: Span, then: Source, now: Source) ->
         due, found = expected.count(words) - before.count(words), after.count(words) - before.count(words)
         return due == 0 or due * found > 0
 
-    # Of a line that is to go, there is nothing but its marker to look for.
-    looked_for = [old, wanted] if any(char.isalpha() for char in wanted) or suggestion.new else [old]
-    is_telling = any(expected.count(words) != before.count(words) for words in looked_for)
-    return is_telling and all(map(moved_as_expected, looked_for))
+    is_telling = any(expected.count(words) != before.count(words) for words in (old, wanted))
+    return is_telling and all(map(moved_as_expected, (old, wanted)))
 
 
-def is_closed_up(span: Span, then: Source, now: Source) -> bool:
-    """Whether the text on its two sides now stands together. Lines that were only rewritten would be between."""
-    start, end = then.offsets(span)
-    lead, trail = (
-        _unspaced(f"\0{then.text[:start]}")[-CONTEXT_CHARS:],
-        _unspaced(f"{then.text[end:]}\0")[:CONTEXT_CHARS],
-    )
-    return lead + trail in _unspaced(f"\0{now.text}\0")
+def _is_closed_up(above: str, below: str, now: str) -> bool:
+    """Whether the two now stand together. Lines that were only rewritten would be between."""
+    lead, trail = _unspaced(f"\0{above}")[-CONTEXT_CHARS:], _unspaced(f"{below}\0")[:CONTEXT_CHARS]
+    return lead + trail in _unspaced(f"\0{now}\0")
 
 
 def _unspaced(text: str) -> str:

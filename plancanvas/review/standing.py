@@ -73,7 +73,7 @@ NOBODY = Attendance()
 def standing(review: Review, on_disk: Snapshot | None, attendance: Attendance = NOBODY) -> Standing:
     """`on_disk` is None where the plan cannot be read."""
     approval, presence = review.approval, _presence(review, attendance)
-    status, receipt = _status(approval, on_disk), None
+    status, receipt = _status(approval, on_disk, review.revision), None
     if approval and status != "unapproved":
         receipt = Receipt(
             approval.number, approval.revision, approval.snapshot.sha256, approval.at, approval.edit_count
@@ -96,12 +96,14 @@ def standing(review: Review, on_disk: Snapshot | None, attendance: Attendance = 
     )
 
 
-def _status(approval: Approval | None, on_disk: Snapshot | None) -> ApprovalStatus:
+def _status(approval: Approval | None, on_disk: Snapshot | None, revision: int) -> ApprovalStatus:
     if approval is None or not approval.is_last_verdict:
         return "unapproved"
     if on_disk is None or not is_progress(approval.snapshot.content, on_disk.content, approval.task_lines):
         return "changed"
-    if _changed_assets(approval, on_disk):
+    # Beside an edit that unticks a box, the text without it would pass for progress.
+    lacks_edits = approval.snapshot.sha256 != on_disk.sha256 == approval.unedited_sha256
+    if (lacks_edits and revision == approval.revision) or _changed_assets(approval, on_disk):
         return "changed"
     return "approved" if approval.fate is Fate.GIVEN else "unapproved"
 

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support import until
+from tests.support.agent import result_of
 
 PLAN = """# Plan
 
@@ -145,6 +146,39 @@ def test_one_click_sends_what_was_changed_in_an_editor(agent, review):
     plan.write_text(PLAN.replace("cold", "hot"))
     canvas.showing(3)
     expect(canvas.button("Send as my edits")).to_be_hidden()
+
+
+def test_after_mark_read_the_offer_stays_and_any_message_tells_the_agent_of_the_save(agent, review):
+    plan, canvas = review(PLAN)
+    waiting = agent.listen(plan)
+    plan.write_text(PLAN.replace("cold", "warm"))
+    expect(canvas.changes).to_have_text("1 change")
+    canvas.mark_read()
+    expect(canvas.button("Send as my edits")).to_be_visible()
+    canvas.say("Add a rollback")
+    assert result_of(waiting)["savedMeanwhile"]
+
+
+def test_a_box_that_is_unticked_after_an_approval_must_be_applied_and_can_be_ticked_again(agent, review):
+    plan, canvas = review(done := "# Plan\n\n- [x] Back up\n")
+    canvas.approve()
+    canvas.text("Back up").click()
+    canvas.button("Untick").click()
+    canvas.button("Add edit").click()
+    expect(canvas.frame.locator("input.own")).to_have_css("background-color", "rgba(0, 0, 0, 0)")
+    canvas.button("Approve with edits").click()
+    expect(canvas.banners).to_contain_text("with 1 edit")
+    assert agent.run("await", plan)["awaitsEdits"]
+    assert agent.run("check", plan, exits=1)["awaitsEdits"]
+    agent.run("apply", plan)
+    plan.write_text(done)
+    assert agent.run("check", plan)["status"] == "approved"
+
+
+def test_the_words_of_a_link_can_be_selected(browser, review):
+    _, canvas = review("See [the runbook](https://example.com/run) first.\n")
+    canvas.select("runbook")
+    assert (canvas.highlighted(), len(browser.context.pages)) == (["runbook"], 1)
 
 
 def test_questions_stand_at_their_passage_and_are_answered_together(agent, review):

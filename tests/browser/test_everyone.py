@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.support import EXAMPLE, ROOT
 from tests.support.reviewer import chat, comment
+from tests.support.shop import make_shop
 
 AXE = ROOT / "node_modules/axe-core/axe.min.js"
 EXTRAS = """
@@ -179,3 +180,24 @@ def test_it_prints_the_whole_plan_and_nothing_else(browser, review):
     canvas.page.emulate_media(media="print")
     expect(canvas.message).to_be_hidden()
     assert canvas.body.evaluate("(body) => body.scrollHeight <= innerHeight")
+
+
+COVERED_CONTROLS = """(toolbar) => {
+  const controls = [...toolbar.querySelectorAll("button, select")].filter((each) => each.checkVisibility());
+  return controls.filter((control) => {
+    const { left, right, top, height } = control.getBoundingClientRect();
+    return [left + 4, right - 4].some((x) => !control.contains(document.elementFromPoint(x, top + height / 2)));
+  }).map((control) => control.ariaLabel ?? control.textContent);
+}"""
+
+
+def test_no_control_of_the_toolbar_covers_another_at_any_width(agent, review):
+    make_shop(agent)
+    text = "<h1>Plan</h1><h2>A</h2><h2>B</h2><h2>C</h2><p>Update <code>src/gone.py</code> in 3 days.</p>"
+    plan, canvas = review(text, name="plan.html")
+    plan.write_text(text.replace("3 days", "9 days"))
+    expect(canvas.changes).to_have_text("1 change")
+    expect(canvas.button("1 not found")).to_be_visible()
+    for width in range(360, 1700, 40):
+        canvas.page.set_viewport_size({"width": width, "height": 800})
+        assert canvas.page.locator("#toolbar").evaluate(COVERED_CONTROLS) == [], width

@@ -53,6 +53,20 @@ def test_each_comment_shows_what_the_agent_did_about_it(agent, seed):
     ]
 
 
+@pytest.mark.parametrize(
+    ("step", "outcome"),
+    [("", "applied"), ("3. [ ] Drop the table.\n", "nothing"), ("2. [x] Drop the table.\n", "nothing")]
+    + [(f"2. [ ] {words}\n", "changed") for words in ("Drop the old table.", "Wipe everything!")],
+)
+def test_a_struck_step_is_applied_only_once_nothing_stands_in_its_place(agent, step, outcome):
+    text, struck = "# Plan\n\n1. [ ] Back up.\n{}3. [ ] Tell support.\n", "2. [ ] Drop the table.\n"
+    plan, person = agent.open(text.format(struck))
+    person.send(comment("", 4, suggestion={"old": struck.strip(), "new": ""}))
+    agent.items(plan)
+    plan.write_text(text.format(step))
+    assert outcomes(agent, plan) == [outcome]
+
+
 @pytest.fixture
 def round_of_ten(agent):
     plan, person = agent.open(plan_of(map(line, TOPICS)))

@@ -39,6 +39,8 @@ def delivery(delivered: Delivery) -> Json:
             item_json(placed) | ({"redelivered": True} if placed.message.number in delivered.repeated else {})
             for placed in delivered.messages
         ]
+    if delivered.is_saved_behind_agent:
+        result["savedMeanwhile"] = True
     if standing and standing.phase is not Phase.OPEN:
         result |= ({"sessionEnded": True} if delivered.messages else {}) | {"endedBy": standing.phase.value}
     if standing and standing.holds and standing.receipt:

@@ -9,7 +9,6 @@ from plancanvas.daemon.service.live_review import LiveReview
 from plancanvas.errors import Failure
 from plancanvas.review.events import Applying, Informed
 from plancanvas.review.messages import Comment, Message, Verdict, number_of
-from plancanvas.review.outcomes import is_closed_up
 from plancanvas.work import facts
 
 
@@ -88,8 +87,6 @@ async def _is_made_by_hand(live: LiveReview, message: Message) -> bool:
         return False
     if await found_in(live, comment, message.revision, revision) and suggestion.old not in suggestion.new:
         return False
-    if not suggestion.new.strip("> \r\n") and suggestion.old.endswith(("\n", "\r")):
-        return is_closed_up(span, then, now)
     return await live.revisions.work(
         partial(facts.was_applied, suggestion=suggestion, span=span), message.revision, revision
     )

@@ -25,6 +25,7 @@ class Delivery:
     messages: tuple[Placed, ...] = ()
     # The numbers of those that an earlier `await` was given.
     repeated: frozenset[int] = frozenset()
+    is_saved_behind_agent: bool = False
 
 
 async def wait(live: LiveReview, event: Waited, timeout_ms: int | None, started_at: float) -> Delivery:
@@ -104,9 +105,10 @@ async def _offer(live: LiveReview, waiter: Waiter) -> Delivery | None:
         or (live.review.revision, live.conversation.undelivered()) != (revision, messages)
     ):
         return None
+    is_saved_behind_agent = live.review.is_saved_behind_agent
     live.record(Offered())
     offered = tuple(
         replace(each, message=now) for each, now in zip(placed, live.conversation.undelivered(), strict=True)
     )
     repeated = frozenset(message.number for message in messages if message.state is State.OFFERED)
-    return Delivery(Outcome.FEEDBACK, live.standing, offered, repeated)
+    return Delivery(Outcome.FEEDBACK, live.standing, offered, repeated, is_saved_behind_agent)

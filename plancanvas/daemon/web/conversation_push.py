@@ -29,7 +29,6 @@ def review_state(service: Service, live: LiveReview) -> wire.Review:
     if standing.receipt:
         approval |= {"approvedRevision": standing.receipt.revision, "approvedSha256": standing.receipt.sha256}
         approval |= {"editCount": standing.receipt.edit_count, "awaitsEdits": standing.awaits_edits}
-    is_edited = 0 < review.known_revision < review.revision and not review.agent_has_turn
     return wire.Review(
         build=page_build(),
         name=name,
@@ -39,7 +38,7 @@ def review_state(service: Service, live: LiveReview) -> wire.Review:
         label=_label(review),
         hasRepository=has_repository(live),
         isPlanMode=review.file.startswith(real_path(service.settings.path(PLAN_MODE_FOLDER)) + "/"),
-        editedSince=review.known_revision if is_edited else None,
+        editedSince=review.known_revision if review.is_saved_behind_agent else None,
         format="html" if format_of(name) == "html" else "markdown",
         generation=review.generation,
         revision=review.revision,

@@ -12,6 +12,9 @@ export function startLinks(isOwnPage, referenceOf) {
   addEventListener("click", (event) => {
     const link = event.target instanceof Element && event.target.closest("a[href]");
     if (!(link instanceof HTMLAnchorElement) || event.defaultPrevented || link.hasAttribute("download")) return;
+    // A drag over its words ends in a click.
+    if (!isOwnPage && getSelection()?.type === "Range" && getSelection()?.containsNode(link, true))
+      return event.preventDefault();
     const address = link.getAttribute("href") ?? "";
     const isSamePage = link.host === location.host && link.pathname === location.pathname && link.hash;
     if (isOwnPage && link.protocol === "javascript:") return;
@@ -36,7 +39,9 @@ export function startLinks(isOwnPage, referenceOf) {
   // The target is in the source, and so part of what is approved.
   addEventListener("pointerover", ({ target }) => {
     const link = target instanceof Element && target.closest("a[href]");
-    if (link instanceof HTMLAnchorElement) link.title = link.getAttribute("href") ?? "";
+    if (!(link instanceof HTMLAnchorElement)) return;
+    link.title = link.getAttribute("href") ?? "";
+    link.draggable = false;
   });
 }
 

@@ -6,6 +6,14 @@ import { t } from "../common/text.js";
 
 const TASK_NAMES = { todo: t("task.todo"), done: t("task.done"), doing: t("task.doing"), dropped: t("task.dropped") };
 
+const CALLOUT_NAMES = new Map([
+  ["Note", t("callout.note")],
+  ["Tip", t("callout.tip")],
+  ["Important", t("callout.important")],
+  ["Warning", t("callout.warning")],
+  ["Caution", t("callout.caution")],
+]);
+
 /** @param {Element} figure */
 function noteSlowness(figure) {
   const step = figure.getAttribute("data-slow");
@@ -36,6 +44,9 @@ export function putOwnWords(block) {
   for (const star of block.querySelectorAll(".optional > span")) {
     star.textContent = t("task.optional");
     star.setAttribute("lang", LANGUAGE);
+  }
+  for (const kind of block.querySelectorAll(".alert-title > [data-w]:first-child")) {
+    kind.textContent = CALLOUT_NAMES.get(kind.textContent) ?? kind.textContent;
   }
   for (const summary of block.querySelectorAll("[data-diagram] > details > summary")) {
     summary.lastChild?.replaceWith(` ${t("diagram.source")}`);

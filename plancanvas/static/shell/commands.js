@@ -19,7 +19,7 @@ import { announce } from "./views/attention.js";
 /** @typedef {(name: string) => void} RunCommand */
 
 function toggleWords() {
-  update({ words: !state.words, mode: state.words ? state.mode : modeForWords(state) });
+  update({ words: !state.words, mode: state.words ? state.mode : modeForWords(state), isRailExpanded: false });
 }
 
 function toggleAnnotating() {

@@ -4,7 +4,7 @@
 /** @import { Comment } from "./model/state.js" */
 
 import { t } from "../common/text.js";
-import { blockEdit, spanOfLines } from "./model/block-edits.js";
+import { blockEdit, merged, spanOfLines } from "./model/block-edits.js";
 import {
   draftAtSamePlace,
   editedComment,
@@ -39,17 +39,18 @@ export function reopenComment(uid) {
   update({ editing: uid, beforeEditing: comment?.queued ? comment : null });
 }
 
-/** Puts the edit in the box on the text as it is now. What was typed stays, and the preview shows what that does. */
+/** Puts the edit in the box on the text as it is now. What was typed stays, and undoes none of that. */
 export function redoOnNewText() {
   const [comment, { plan }] = [editedComment(state), state];
   const [first, , last] = (comment && placementOf(state, comment)?.span) ?? [];
   if (!comment || !plan || !first || !last) return;
   const fresh = blockEdit(plan.lines, spanOfLines(plan.lines, [first, last]));
-  const wasWholeLines = comment.block?.span[1] === 0 && hasTypedSource(comment);
-  const block = { ...fresh, text: wasWholeLines ? (comment.block?.text ?? "") : fresh.text };
+  const typed = comment.block?.span[1] === 0 && hasTypedSource(comment) ? comment.block : null;
+  const both = typed && merged(typed.old, fresh.old, typed.text);
+  const block = { ...fresh, text: both ?? fresh.text };
   // Words that have no place in the new source go into the note.
   const idle = { ...comment, mode: /** @type {const} */ ("delete"), old: comment.old ?? comment.replacement };
-  const text = noteOf({ ...idle, block: wasWholeLines ? undefined : comment.block });
+  const text = noteOf({ ...idle, block: both !== null ? undefined : comment.block });
   const anchor = { ...comment.anchor, span: fresh.span, textRange: undefined };
   const onText = { sha256: plan.sha256, revision: plan.revision, anchor, old: null, replacement: "" };
   editComment(comment.uid, { ...onText, mode: "edit", block, text });

@@ -69,7 +69,9 @@ export function startStepping(frame, daemon) {
     const change = changes[index];
     if (!change) return;
     showDocument(pathOfChange(state.plan, change));
-    update({ stepped: { id: change.id }, isRailExpanded: false });
+    // Of removed text, a mark alone shows nothing.
+    const words = state.words || (change.kind === "removed" && !showsHtml(state));
+    update({ stepped: { id: change.id }, isRailExpanded: false, words });
     announce(t("announce.change", { number: index + 1, count: changes.length, kind: CHANGE_KINDS[change.kind] }));
   }
 

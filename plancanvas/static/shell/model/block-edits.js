@@ -7,7 +7,7 @@ import { sourceText } from "../../common/words.js";
 
 /** @typedef {"strike" | "add" | "up" | "down" | "tick" | "untick"} BlockAction */
 
-const ITEM = /^([\s>]*)(?:([-*+])|(\d+)([.)]))(\s+)(\[[ xX~/-]\]\*? )?/;
+const ITEM = /^([\s>]*)(?:([-*+])|(\d+)([.)]))(\s+)(`?\[[ xX~/-]\][*`]? )?/;
 const NUMBER = /^([\s>]*)(\d+)(?=[.)])/;
 
 /**
@@ -65,6 +65,27 @@ export function afterAction(lines, structure, action, movedBy = 0) {
   if (action === "up" || action === "down") return moved(lines, structure, movedBy + (action === "up" ? -1 : 1));
   const mark = action === "tick" ? "[x]" : "[ ]";
   return blockEdit(lines, spanOfLines(lines, [own[0], own[0]]), (old) => old.replace(/\[[ xX~/-]\]/, mark));
+}
+
+/**
+ * Both changes of `old` in one text, or null where they touch the same words.
+ * @param {string} old
+ * @param {string} theirs
+ * @param {string} mine
+ */
+export function merged(old, theirs, mine) {
+  const [base = [], ...edited] = [old, theirs, mine].map((text) => [...(text.match(/\w+|./gsu) ?? [])]);
+  const changes = edited.map((words) => {
+    let [head, tail] = [0, 0];
+    const most = Math.min(base.length, words.length);
+    while (head < most && base[head] === words[head]) head++;
+    while (head + tail < most && base.at(-1 - tail) === words.at(-1 - tail)) tail++;
+    return { start: head, end: base.length - tail, words: words.slice(head, words.length - tail) };
+  });
+  const [first, second] = changes.sort((one, other) => one.start - other.start || one.end - other.end);
+  if (!first || !second || first.end > second.start) return null;
+  const between = base.slice(first.end, second.start);
+  return [base.slice(0, first.start), first.words, between, second.words, base.slice(second.end)].flat().join("");
 }
 
 /**

@@ -4,7 +4,7 @@
 
 import { t } from "../../common/text.js";
 import { localComments, saysSomething } from "./comments.js";
-import { obstacleInEdits } from "./edits.js";
+import { obstacleInEdits, queuedEdits } from "./edits.js";
 import { shownAssets, shownRevision, showsOldRevision } from "./revisions.js";
 import { allMessages } from "./threads.js";
 
@@ -42,7 +42,8 @@ export function obstacleToApproval(state) {
   if (!review || isReadOnly(state)) return { reason: "" };
   if (!review.canApprove) return { reason: t("obstacle.ended") };
   const isBeingTakenIn = review.pending || review.presence === "thinking" || review.presence === "typing";
-  if (review.approval.status === "approved" && isBeingTakenIn) return { reason: t("obstacle.approved") };
+  const isRepeat = review.approval.status === "approved" && !queuedEdits(state).length;
+  if (isRepeat && isBeingTakenIn) return { reason: t("obstacle.approved") };
   // Another approval would be of the text without them.
   if (review.approval.awaitsEdits) return { reason: t("obstacle.approved") };
   if (isWaiting(state, "approve")) return { reason: t("obstacle.unsent") };

@@ -5,7 +5,8 @@ import { t } from "../../common/text.js";
 import { queuedEdits } from "../model/edits.js";
 import { isReadOnly, obstacleToApproval, wouldRepeatRequest } from "../model/permissions.js";
 import { receipt } from "../model/receipt.js";
-import { sendAll } from "../sending.js";
+import { showsOldRevision } from "../model/revisions.js";
+import { sendAll, sendWords } from "../sending.js";
 import { state, update, watch } from "../store.js";
 import { boundTo, createComposer } from "./composer.js";
 import { onDeliberatePress } from "./deliberate.js";
@@ -46,7 +47,10 @@ export function startFooter(approve) {
     submit: sendAndShow,
     buttons: [send],
   });
-  fill(byId("message"), composer.root);
+  const sendOwn = () => sendWords(t("changes.ownLead"), state.review?.editedSince ?? undefined);
+  const own = button(t("changes.own"), sendOwn, { class: "quiet", title: t("changes.ownAdvice") });
+  const offer = element("p", { id: "own-edits", class: "muted", hidden: true }, t("changes.ownNotice"), own);
+  fill(byId("message"), offer, composer.root);
   const requestChanges = /** @type {HTMLButtonElement} */ (byId("request-changes"));
   const approval = /** @type {HTMLButtonElement} */ (byId("approve"));
   onDeliberatePress(requestChanges, () => sendAll({ verdict: "request-changes" }));
@@ -81,6 +85,9 @@ export function startFooter(approve) {
     ],
     () => {
       send.disabled = isReadOnly(state);
+      own.disabled = state.connection !== "open";
+      offer.hidden =
+        !state.review?.editedSince || state.outbox.size > 0 || showsOldRevision(state) || isReadOnly(state);
       requestChanges.disabled = isReadOnly(state) || !state.review || wouldRepeatRequest(state);
       const obstacle = obstacleToApproval(state);
       approval.disabled = obstacle !== null;

@@ -10,8 +10,7 @@ import { showsHtml } from "../model/documents.js";
 import { isReadOnly } from "../model/permissions.js";
 import { notFound } from "../model/references.js";
 import { revisionDescriber } from "../model/revision-names.js";
-import { currentMarks, showsOldRevision, steppedIndex } from "../model/revisions.js";
-import { sendWords } from "../sending.js";
+import { currentMarks, steppedIndex } from "../model/revisions.js";
 import { state, update, watch } from "../store.js";
 import { icon } from "./icon.js";
 import { hasOutline } from "./outline.js";
@@ -81,8 +80,6 @@ export function startToolbar(runCommand, daemon, references) {
   const count = element("strong", { id: "change-count" });
   const words = commandButton(t("changes.showWords"), "words");
   const read = button(t("changes.markRead"), daemon.markRead, { class: "quiet" });
-  const sendOwn = () => sendWords(t("changes.ownLead"), state.review?.editedSince ?? undefined);
-  const own = button(t("changes.own"), sendOwn, { class: "quiet", title: t("changes.ownAdvice") });
   const steps = element(
     "span",
     { class: "group" },
@@ -90,7 +87,6 @@ export function startToolbar(runCommand, daemon, references) {
     commandButton(icon("next"), "next-change", t("changes.next")),
     words,
     read,
-    own,
   );
   const changes = element("span", { class: "group changes" }, count, base.select, steps);
   changes.hidden = true;
@@ -98,7 +94,7 @@ export function startToolbar(runCommand, daemon, references) {
   annotate.prepend(icon("pen"));
   annotate.id = "annotate";
   const pickAnything = () => update({ picksAnything: !state.picksAnything, annotating: true });
-  const anything = button(t("toolbar.pickAnything"), pickAnything, { class: "quiet" });
+  const anything = button(t("toolbar.pickAnything"), pickAnything, { id: "pick-anything", class: "quiet" });
   const missing = button("", references.showNextNotFound, { id: "not-found", class: "quiet" });
   fill(
     byId("toolbar"),
@@ -134,7 +130,6 @@ export function startToolbar(runCommand, daemon, references) {
       "connection",
       "stepped",
       "messages",
-      "outbox",
     ],
     () => {
       const { plan } = state;
@@ -166,8 +161,7 @@ export function startToolbar(runCommand, daemon, references) {
       count.dataset.widest = place.count ? t("changes.count", place) : "";
       changes.classList.toggle("some", marks.changes.length > 0);
       steps.hidden = !marks.changes.length;
-      read.disabled = own.disabled = state.connection !== "open";
-      own.hidden = !state.review?.editedSince || state.outbox.size > 0 || showsOldRevision(state) || isReadOnly(state);
+      read.disabled = state.connection !== "open";
     },
   );
 }
