@@ -177,7 +177,10 @@ def read_arguments(program: str, words: list[str]) -> tuple[str, Json]:
         raise Failure("usage", f"There is no command {name!r}.", "`{cli} --help` lists the commands.")
     if len(words) <= 1 and not COMMANDS[name][2]:
         return name, {}
-    return name, vars(parser_for(program, name).parse_intermixed_args(_joined(name, words[1:])))
+    parser = parser_for(program, name)
+    # Only help shows it, and argparse would take a millisecond to write one.
+    parser.usage = None if {"-h", "--help"}.intersection(words) else ""
+    return name, vars(parser.parse_intermixed_args(_joined(name, words[1:])))
 
 
 def _joined(name: str, words: list[str]) -> list[str]:

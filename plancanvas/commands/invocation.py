@@ -33,7 +33,7 @@ class Invocation:
         return self._settings
 
     def use_file(self, given: str) -> None:
-        if re.match(r"[A-Za-z][A-Za-z0-9+.-]+://", given):
+        if "://" in given and re.match(r"[A-Za-z][A-Za-z0-9+.-]+://", given):
             raise Failure("not-a-file", f"{given} is a URL.", "Give the path of a local file or folder.")
         if given in STDIN:
             raise Failure("usage", "Only `open` and `review` read stdin.", "Give the `file` that they returned.")
