@@ -4,11 +4,12 @@
 /** @import { Span } from "../common/wire.js" */
 
 import { BUNDLE } from "../common/bundles.js";
-import { linesOf, main } from "./blocks.js";
+import { linesOf } from "./blocks.js";
 import { ADDED } from "./surface.js";
 
 const HEADING = "h1, h2, h3, h4, h5, h6";
 const OWN_BLOCK = `[data-l]:not(${ADDED}, header, .metadata)`;
+const MAX_PEERS_A_SIDE = 50;
 const WHOLE = ".code, .diagram, .formula";
 
 /** @param {Element | null} parent */
@@ -22,19 +23,35 @@ function levelOf(block) {
 }
 
 /**
- * Each reaches to the next of its level. The heading above them all is their border.
+ * The blocks on one side of `own`, nearest first, up to the heading above it or to a peer too far off to move past.
  * @param {Element} own One of the page's own blocks.
+ * @param {"previous" | "next"} side
+ */
+function blocksBeside(own, side) {
+  const [sibling, edge] = /** @type {const} */ ([
+    `${side}ElementSibling`,
+    side === "next" ? "firstElementChild" : "lastElementChild",
+  ]);
+  const after = (/** @type {Element} */ block) => block[sibling] ?? block.closest(BUNDLE)?.[sibling]?.[edge];
+  const found = [];
+  let peers = 0;
+  for (let block = after(own); block; block = after(block)) {
+    if (!block.matches(OWN_BLOCK)) continue;
+    peers += Number(levelOf(block) === levelOf(own));
+    if (levelOf(block) < levelOf(own) || peers > MAX_PEERS_A_SIDE) break;
+    found.push(block);
+  }
+  return found;
+}
+
+/**
+ * Each reaches to the next of its level. The heading above them all is their border.
+ * @param {Element} own
  * @returns {[number, number][]}
  */
 function underSameHeading(own) {
-  // Not by a selector, which would go through all that the blocks hold.
-  const all = [...main.children].flatMap((each) => (each.matches(BUNDLE) ? [...each.children] : each));
-  const blocks = all.filter((each) => each.matches(OWN_BLOCK));
-  const [level, at] = [levelOf(own), blocks.indexOf(own)];
-  const start = blocks.findLastIndex((each, index) => index < at && levelOf(each) < level) + 1;
-  const stop = blocks.findIndex((each, index) => index > at && levelOf(each) < level);
-  const under = blocks.slice(start, stop < 0 ? undefined : stop);
-  const starts = under.flatMap((block, index) => (levelOf(block) === level ? [index] : []));
+  const under = [...blocksBeside(own, "previous").reverse(), own, ...blocksBeside(own, "next")];
+  const starts = under.flatMap((block, index) => (levelOf(block) === levelOf(own) ? [index] : []));
   const linesAt = (/** @type {number} */ index) => linesOf(under[index] ?? own);
   return starts.map((index, nth) => [linesAt(index)[0], linesAt((starts[nth + 1] ?? under.length) - 1)[1]]);
 }
