@@ -171,6 +171,7 @@ class Service:
     def _check_memory(self) -> None:
         if self._has_changed:
             self._has_changed = False
+            self.database.rows("PRAGMA shrink_memory")
             give_back_memory()
 
     def _tell_inboxes(self) -> None:
