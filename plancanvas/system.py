@@ -182,6 +182,15 @@ def limit_address_space(size: int) -> None:
         resource.setrlimit(resource.RLIMIT_AS, (size, size))
 
 
+def use_one_heap() -> None:
+    """glibc would give each later thread its own, whose end `give_back_memory` cannot reach."""
+    import ctypes
+
+    if set_option := getattr(ctypes.CDLL(None), "mallopt", None):
+        most_heaps = -8
+        set_option(most_heaps, 1)
+
+
 def give_back_memory() -> None:
     """glibc keeps what was freed for later, however much that is."""
     import ctypes

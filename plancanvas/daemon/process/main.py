@@ -32,6 +32,7 @@ from plancanvas.settings import Settings
 from plancanvas.store.database import Database
 from plancanvas.store.ecc import import_sessions
 from plancanvas.store.withdrawals import note_all_withdrawals
+from plancanvas.system import use_one_heap
 
 log = logging.getLogger(__name__)
 # Long enough to outlast a command that is only testing the lock.
@@ -44,6 +45,7 @@ FILES_LOST = "its files are gone"
 def serve(settings: Settings, host: str, on_ready: Callable[[str], None]) -> NoReturn:
     os.umask(0o077)
     sys.setswitchinterval(THREAD_SWITCH_SECONDS)
+    use_one_heap()
     lock.prepare_state_dir(settings)
     held = lock.acquire(settings, lock.DAEMON_LOCK, LOCK_SECONDS)
     if held is None:
