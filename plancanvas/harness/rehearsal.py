@@ -95,7 +95,7 @@ class _Rehearsal:
             message = json.loads(text)
             if message["type"] == "error":
                 raise Failure("doctor", message["error"], _REMEDY)
-            if message["type"] == "plan" and any(word in html for html in message["html"].values()):
+            if message["type"] == "plan" and any(word in html for _, html in message["html"]):
                 return
         raise Failure("doctor", "The daemon closed the page's connection.", _REMEDY)
 

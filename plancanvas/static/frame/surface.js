@@ -48,6 +48,7 @@ export function textOf(node) {
   if (copy instanceof Element || copy instanceof DocumentFragment) {
     for (const unseen of copy.querySelectorAll(`${ADDED}, script, style`)) unseen.remove();
     for (const apart of copy.querySelectorAll("td, th, dt")) apart.append(" ");
+    for (const apart of copy.querySelectorAll("ul, ol")) apart.before("\n");
     for (const apart of copy.querySelectorAll("p, li, tr, br, div, h1, h2, h3, h4, h5, h6")) apart.after("\n");
   }
   return copy.textContent ?? "";

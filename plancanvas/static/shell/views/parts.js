@@ -61,6 +61,7 @@ export function bodyOf({ text, html, attachments, suggestion }) {
  * @returns {[string, string]}
  */
 function differingWords(old, fresh) {
+  if (fresh.startsWith(`${old}\n`)) return ["", fresh.slice(old.length).trim()];
   if (old.length + fresh.length < 2 * CONTEXT_CHARS) return [old, fresh];
   const [before, after] = [old.match(WORDS) ?? [], fresh.match(WORDS) ?? []];
   const [most, rest] = [Math.min(before.length, after.length), { head: 0, tail: 0 }];
