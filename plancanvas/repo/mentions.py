@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from plancanvas.compare.segments import Segmented
 from plancanvas.repo.intent import Intent, intent_at, may_go
 from plancanvas.repo.passages import Passage, passages_of
-from plancanvas.repo.spelling import WORD, WrittenPath, lines_after, read_path, read_symbol
+from plancanvas.repo.spelling import WORD, WrittenPath, lines_beside, read_path, read_symbol
 from plancanvas.review.source import Span
 
 Form = Literal["link", "code", "prose", "listing"]
@@ -26,6 +26,8 @@ _EXAMPLE = re.compile(
     r"|\bno longer\b|\bformer|\bpreviously\b|\binstead of\b|\brather than\b|\bno\b|\bnot\b|\bnever\b|\bor\b|例|不存在",
     re.I,
 )
+# What code is wrapped in is mostly a library's, which the repository need not use yet.
+_WRAPPER = re.compile(r"\bwrap.* (?:in|with) (?:an? )?$", re.I)
 _EXISTING = re.compile(r"\b(?:existing|already|reuses?|current(?:ly)?)\b|现有|已有|既存", re.I)
 # Words with a space, unless they start as `docs/release notes.md` does.
 _COMMAND = re.compile(r"(?:[^/ ]*|\S*\.\S*) |\S* .*/")
@@ -104,13 +106,15 @@ def _mentions(source: Segmented, passage: Passage) -> Iterator[Mention]:
             document=passage.document,
             form=name.form,
             path=file.path if file else "",
-            lines=name.written and (name.written.lines or lines_after(passage.text, name.end)),
+            lines=name.written and (name.written.lines or lines_beside(passage.text, name.start, name.end)),
             symbol=symbol,
             is_symbol=name.written is None,
             is_call=is_call,
             intent=intent_at(passage, masked, name.start, name.end),
             is_hedged=bool(
-                _EXAMPLE.search(sentence) or re.match(r"\W*(?:or|if|absent|missing|does ?n[o']t|is not)\b", following)
+                _EXAMPLE.search(sentence)
+                or (is_call and _WRAPPER.search(sentence))
+                or re.match(r"\W*(?:or|if|absent|missing|does ?n[o']t|is not)\b", following)
             ),
             is_said_to_exist=bool(
                 _EXISTING.search(sentence[-20:]) or re.match(r"[\s\0]*(?:in[\s\0]+)?already", following)

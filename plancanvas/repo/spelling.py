@@ -17,7 +17,10 @@ _WRITTEN = re.compile(rf"(?P<path>[^:#]+?)(?:{_LINES}|{_SYMBOL}|#[\w-]*)?")
 _PATH = re.compile(r"(?:[\w.@+-]|[(\[][\w.\[\]-]+[)\]]|/|(?<=\w) (?=\w))+")
 _BARE = re.compile(r"[\w.@+\[\]-]*[\w\]]\.[A-Za-z]\w{0,11}|\.[a-z][\w.-]+|[A-Z]\w*file|LICENSE|CODEOWNERS")
 _CALL = re.compile(r"(?:await |new )?(?P<name>[A-Za-z_$][\w$]*(?:(?:\.|::|->|#)[A-Za-z_$][\w$]*)*)(?P<call>\(.*\))?;?")
-_LINES_IN_WORDS = re.compile(r"[\s,(]*(?:at |around |~)?(?:lines? ~?|L)(\d{1,7})(?:\s?[-–]\s?L?(\d{1,7}))?\b")
+_RANGE = r"(\d{1,7})(?:\s?[-–~到至]\s?L?(\d{1,7}))?"
+_LINES_AFTER = re.compile(rf"[\s,(]*(?:at |around |~)?(?:lines? ~?|L){_RANGE}\b")
+_LINES_AFTER_IN_CHINESE = re.compile(rf"[\s(（]*[的中]?第 ?{_RANGE} ?行")
+_LINES_BEFORE = re.compile(rf"\b[Ll]ines? ~?{_RANGE} (?:of|in) $")
 # Wider than a path, so that a glob, a placeholder or an address is taken whole, and then passed over.
 # Other letters count only as a whole file name, since Chinese prose has no spaces.
 WORD = re.compile(r"(?:[A-Za-z0-9_./@+~$%*?=&#:<>{}\[\]\\–-]|(?<=/)[^\W\0-\x7f]++(?=\.[a-z]))+(?:\(\))?")
@@ -50,9 +53,13 @@ def read_path(written: str) -> WrittenPath | None:
     return WrittenPath(path, lines, found["symbol"] or "") if path.strip("./") else None
 
 
-def lines_after(text: str, end: int) -> tuple[int, int] | None:
-    """As in "a.py (lines 12-30)"."""
-    found = _LINES_IN_WORDS.match(text, end)
+def lines_beside(text: str, start: int, end: int) -> tuple[int, int] | None:
+    """As in "a.py (lines 12-30)" and "line 12 of a.py"."""
+    found = (
+        _LINES_AFTER.match(text, end)
+        or _LINES_AFTER_IN_CHINESE.match(text, end)
+        or _LINES_BEFORE.search(text, max(start - 30, 0), start)
+    )
     return _ordered(found[1], found[2]) if found else None
 
 
