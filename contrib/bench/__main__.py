@@ -31,7 +31,7 @@ IN_A_BROWSER = {"browser", "opening", "first-screen", "interaction", "death", "i
 
 parser = argparse.ArgumentParser("python -m contrib.bench", description="Prints a Markdown table.")
 parser.add_argument("--only", action="append", choices=PARTS)
-parser.add_argument("--rounds", type=int, default=15)
+parser.add_argument("--rounds", type=int, default=7)
 parser.add_argument("--scratch", type=Path, help="keep the installations here between runs")
 arguments = parser.parse_args()
 

@@ -47,6 +47,17 @@ def tracked(canvas, tag):
     return canvas.frame.locator(f"{tag}.own")
 
 
+def test_control_and_enter_add_a_struck_block_without_sending_it(agent, review):
+    plan, canvas = review(PLAN)
+    canvas.text(DROP).click()
+    canvas.button("Strike").click()
+    canvas.page.keyboard.press("Control+Enter")
+    expect(canvas.comment_box).to_be_hidden()
+    expect(canvas.queue).to_contain_text(DROP)
+    expect(canvas.button("Approve with edits")).to_be_enabled()
+    assert agent.run("history", plan)["items"] == []
+
+
 @pytest.mark.parametrize(
     ("on", "buttons", "typed", "old", "new"),
     [

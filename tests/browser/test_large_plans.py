@@ -39,6 +39,20 @@ def test_its_start_can_be_read_before_the_rest_but_not_approved(agent, browser):
     assert agent.items(plan)[0]["anchor"]["lines"] == {"start": 4403, "end": 4403}
 
 
+def test_a_save_that_is_slow_to_come_is_announced(agent, review):
+    plan, canvas = review(LARGE)
+    canvas.showing(1)
+    (worker,) = agent.daemon().children()
+    worker.suspend()
+    try:
+        plan.write_text(f"# Title\n\n{LARGE}")
+        expect(canvas.page.locator("#lag")).to_have_text("Loading revision 2…")
+    finally:
+        worker.resume()
+    canvas.showing(2)
+    expect(canvas.page.locator("#lag")).to_be_empty()
+
+
 def test_pins_changes_and_the_outline_reach_what_is_far_out_of_sight(review):
     plan, canvas = review(LARGE)
     canvas.showing(1)

@@ -81,6 +81,24 @@ def test_await_does_not_wait_for_a_comparison(agent):
     assert agent.run("threads", plan)["threads"][0]["anchor"]["lines"] == {"start": 5, "end": 5}
 
 
+def test_a_save_is_shown_while_a_comment_is_still_walked_through_the_history(agent):
+    plan, person = agent.open(f"Doomed sentence.\n\n{LARGE}")
+    person.send(comment("Why?", 1))
+    # A new definition has the whole text parsed again.
+    for number in range(4):
+        plan.write_text(f"{LARGE}[link]: https://example.com/{number}\n")
+        agent.run("open", plan, "--no-open")
+    agent.kill_daemon()
+    _, person = agent.open(plan.read_text())
+    listener = Listener(person, seconds=120)
+    listener.until(lambda latest: "plan" in latest)
+    plan.write_text(f"# Title\n\n{plan.read_text()}")
+    assert "marks" not in listener.until(lambda latest: "plan" in latest)
+    marks = listener.until_marked()["marks"]
+    listener.close()
+    assert (marks["revision"], marks["placements"]["fb-1"]["state"]) == (6, "detached")
+
+
 def test_a_worker_that_is_killed_is_replaced_and_none_outlives_its_daemon(agent):
     plan, person = agent.open(LARGE)
     held_worker(agent).kill()

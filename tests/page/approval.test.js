@@ -80,6 +80,16 @@ test("Mark read covers the text before a save that came with the click", () => {
   assert.deepEqual([settledHash(third, 5200), settledHash(third, 6000)], [hash("a"), hash("c")]);
 });
 
+test("the receipt counts a sent edit that the approval would leave out, until it is made", () => {
+  const withEdit = (text) =>
+    showing({
+      messages: keyed("id", [message("fb-1", { suggestion: { old: "a", new: "b" } })]),
+      round: { sha256: hash("a"), assets: {}, unseen: [], outcomes: { "fb-1": { text } } },
+    });
+  assert.match(receipt(withEdit("same")), /without 1 sent edit$/);
+  assert.doesNotMatch(receipt(withEdit("applied")), /sent edit/);
+});
+
 test("the receipt names the text on screen, though a later one has arrived, and what is left open", () => {
   const state = showing({
     revisions: keyed("number", revisionsOf("ab")),

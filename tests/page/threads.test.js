@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { outcomeName } from "../../plancanvas/static/shell/model/outcomes.js";
 import { allThreads, pins, threadsOf } from "../../plancanvas/static/shell/model/threads.js";
 import { batch, comment, hash, keyed, message, showing } from "./support.js";
 
@@ -21,6 +22,11 @@ for (const [what, root, replies, status] of [
     );
   });
 }
+
+test("a comment has nothing yet only once the daemon has said so", () => {
+  const named = (outcomes) => threadsOf([message("fb-1")], outcomes).map(outcomeName);
+  assert.deepEqual([named({}), named({ "fb-1": { text: "same" } })], [[""], ["Nothing yet"]]);
+});
 
 test("chat, and a reply whose comment is of an earlier review, start no thread", () => {
   assert.deepEqual(threadsOf([message("fb-2", { kind: "chat" }), reply()], {}), []);

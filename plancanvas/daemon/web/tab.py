@@ -68,14 +68,16 @@ class Tab:
         self._state: wire.Review | None = None
         self._messages: dict[int, Message] = {}
         self._plan = PlanSender(live, send)
+        self._showing = (0, self._view)
         self._marked: object = None
         self._round: wire.RoundPush | None = None
         self._revisions: set[int] = set()
-        # Two loops, so that a slow render does not hold up the conversation.
-        self._talk_due, self._plan_due = asyncio.Event(), asyncio.Event()
+        # Three loops, so that a slow render holds up no conversation, and a long history no save.
+        self._talk_due, self._plan_due, self._marks_due = asyncio.Event(), asyncio.Event(), asyncio.Event()
         self._loops = [
             service.tasks.spawn(self._keep_pushing(self._talk_due, self._push_conversation)),
             service.tasks.spawn(self._keep_pushing(self._plan_due, self._push_plan)),
+            service.tasks.spawn(self._keep_pushing(self._marks_due, self._push_marks)),
         ]
         live.tabs.add(self._talk_due.set)
         live.agent_side.check(live.review.agent)
@@ -172,13 +174,21 @@ class Tab:
             await note_assets(live, revision)
             await self._plan.show(revision, view.as_source)
         live.note(events.Shown(revision))
+        self._showing = (revision, view)
+        self._marks_due.set()
+
+    async def _push_marks(self) -> None:
+        live, (revision, view) = self._live, self._showing
+        shown = (revision, view.as_source)
         # First, since it may move the baseline.
         this_round = await round_state(live)
         base = min(view.base, live.review.revision) if view.base else live.review.baseline(revision)
         find_marks = marks_between if view.base else marks_since_read
         found, pins = await find_marks(live, base, revision), self._pins(view)
-        if (wanted := (self._plan.shown, base, live.revisions.sha256(base), found, pins)) != self._marked:
+        if (wanted := (shown, base, live.revisions.sha256(base), found, pins)) != self._marked:
             push = await marks(live, revision, base, found, view.as_source, pins)
+            if self._plan.shown != shown:
+                return
             self._marked = wanted
             await self._send(push)
         # A save meanwhile has made another push due.

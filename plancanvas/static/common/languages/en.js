@@ -209,6 +209,10 @@ export default {
   "diagram.tellAgent": "Tell the agent",
   "diagram.report": "This diagram cannot be drawn. Mermaid says:\n\n{error}",
 
+  "lag.revision": "Loading revision {revision}…",
+  "lag.frame":
+    "The text here is out of date while the browser is busy. A plan's script, also in another tab, can cause that.",
+  "lag.marks": "Still finding the changes, and what came of each comment…",
   "placeholder.loading": "Loading the plan…",
   "placeholder.wrongLink": "This link does not work",
   "placeholder.wrongLinkAdvice":
@@ -410,6 +414,7 @@ export default {
 
   "unseen.title": { one: "You have not seen {count} change", other: "You have not seen {count} changes" },
   "unseen.justChanged": "The plan changed a moment ago",
+  "unseen.uncounted": "The changes are still being found",
   "unseen.unopened": { one: "You have not opened {count} document", other: "You have not opened {count} documents" },
   "unseen.questions": {
     one: "You have not answered {count} question",
@@ -446,6 +451,7 @@ export default {
   "receipt.unresolved": { one: "{count} thread unresolved", other: "{count} threads unresolved" },
   "receipt.unopened": { one: "{count} document unopened", other: "{count} documents unopened" },
   "receipt.unseen": { one: "{count} change unseen", other: "{count} changes unseen" },
+  "receipt.withoutEdits": { one: "without {count} sent edit", other: "without {count} sent edits" },
   "receipt.withoutDrafts": { one: "without {count} draft", other: "without {count} drafts" },
 
   "obstacle.ended": "The agent has ended the review. You can still write to it.",

@@ -212,6 +212,9 @@ export default {
   "diagram.tellAgent": "告诉智能体",
   "diagram.report": "这个图表无法绘制。Mermaid 报错：\n\n{error}",
 
+  "lag.revision": "正在加载版本 {revision}…",
+  "lag.frame": "浏览器正忙，这里显示的还是旧内容。可能是某份计划的脚本所致，包括其他标签页里的计划。",
+  "lag.marks": "正在查找变更和各条评论的处理结果…",
   "placeholder.loading": "正在加载计划…",
   "placeholder.wrongLink": "链接已失效",
   "placeholder.wrongLinkAdvice":
@@ -402,6 +405,7 @@ export default {
 
   "unseen.title": "还有 {count} 处变更未查看",
   "unseen.justChanged": "计划刚刚有变更",
+  "unseen.uncounted": "仍在查找变更",
   "unseen.unopened": "还有 {count} 份文档未打开",
   "unseen.questions": "还有 {count} 个提问未回答",
   "unseen.showQuestion": "查看提问",
@@ -435,6 +439,7 @@ export default {
   "receipt.unresolved": "{count} 个讨论未解决",
   "receipt.unopened": "{count} 份文档未打开",
   "receipt.unseen": "{count} 处变更未查看",
+  "receipt.withoutEdits": "不含 {count} 处已发送的修改",
   "receipt.withoutDrafts": "不含 {count} 条草稿",
 
   "obstacle.ended": "智能体已结束评审，你仍可以给它发消息。",

@@ -24,7 +24,7 @@ export function outcomeName(thread) {
   if (thread.status === "resolved") return t("thread.resolved");
   const parts = [thread.hasReply && t("outcome.replied"), TEXT_NAMES[thread.text]].filter(Boolean);
   if (parts.length) return parts.join(" · ");
-  return hasReachedAgent(thread) ? t("outcome.nothing") : "";
+  return thread.isJudged && hasReachedAgent(thread) ? t("outcome.nothing") : "";
 }
 
 /**

@@ -19,6 +19,9 @@ export function receipt(state) {
   const unseen = unseenIds(state)?.length;
   const unopened = unopenedDocuments(state).length;
   const [edits, questions] = [queuedEdits(state).length, unansweredQuestions(state).length];
+  const unmade = unresolved.filter(
+    ({ root, status, isJudged }) => root.suggestion && root.state !== "queued" && status === "open" && isJudged,
+  );
   const parts = [
     isAgain ? t("receipt.approvesAgain", { revision }) : t("receipt.approves", { revision }),
     edits ? t("receipt.edits", { count: edits }) : shortHash(shownHash(state)),
@@ -26,6 +29,7 @@ export function receipt(state) {
     unopened && t("receipt.unopened", { count: unopened }),
     unseen && t("receipt.unseen", { count: unseen }),
     unresolved.length && t("receipt.unresolved", { count: unresolved.length }),
+    unmade.length && t("receipt.withoutEdits", { count: unmade.length }),
     drafts.length && t("receipt.withoutDrafts", { count: drafts.length }),
   ];
   return parts.filter(Boolean).join(" · ");

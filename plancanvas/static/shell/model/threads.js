@@ -9,7 +9,7 @@ import { anchorOf, localComments, saysSomething, unsentComments } from "./commen
 import { draftIn, hasContent } from "./drafts.js";
 import { currentMarks } from "./revisions.js";
 
-/** @typedef {{root: Message, replies: Message[], number: number, status: Exclude<Pin["status"], "question">} & Outcome} Thread */
+/** @typedef {{root: Message, replies: Message[], number: number, status: Exclude<Pin["status"], "question">, isJudged: boolean} & Outcome} Thread */
 
 /** @param {State} state */
 export function allMessages(state) {
@@ -36,7 +36,7 @@ export function threadsOf(messages, outcomes) {
     const text = last.state === "unsent" ? "same" : (outcomes[root.id]?.text ?? "same");
     const isAnswered = last.fromAgent || text !== "same";
     const status = root.resolved ? "resolved" : root.state === "unsent" ? "unsent" : isAnswered ? "answered" : "open";
-    return { root, replies, number: index + 1, status, hasReply: last.fromAgent, text };
+    return { root, replies, number: index + 1, status, hasReply: last.fromAgent, text, isJudged: root.id in outcomes };
   });
 }
 

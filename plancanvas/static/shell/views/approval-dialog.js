@@ -51,9 +51,8 @@ export function startApprovalDialog(stepping, timeline) {
     const unopened = unopenedDocuments(state);
     const questions = unansweredQuestions(state).length;
     const asked = questions ? t("unseen.questions", { count: questions }) : "";
-    const otherwise = unopened.length
-      ? t("unseen.unopened", { count: unopened.length })
-      : asked || t("unseen.justChanged");
+    const changed = unseenIds(state) ? t("unseen.justChanged") : t("unseen.uncounted");
+    const otherwise = unopened.length ? t("unseen.unopened", { count: unopened.length }) : asked || changed;
     setText(byId("also-asked"), count || unopened.length ? asked : "");
     setText(byId("unseen-title"), count ? t("unseen.title", { count }) : otherwise);
     byId("unopened").hidden = !unopened.length;

@@ -83,7 +83,8 @@ export function startCommentBox(frame) {
       const read = () => state.comments.get(uid) ?? { uid, text: "", attachments: [] };
       return { read, write: (patch) => editComment(uid, patch) };
     },
-    submit: (event) => submit(event.ctrlKey || event.metaKey),
+    // In an edit's source those keys only add it, so they must not send it from its note.
+    submit: (event) => submit((event.ctrlKey || event.metaKey) && editedComment(state)?.mode !== "edit"),
     buttons: [discard, cancel, add],
   });
   const suggesting = createSuggesting({ submit, note: composer.textarea, takeImagesFrom: composer.takeImagesFrom });
