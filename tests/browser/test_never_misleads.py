@@ -25,6 +25,8 @@ PARTS = {
     "added": ("Before the new one.\n", "Before the new one.\n\nAn entirely fresh thought.\n", "entirely fresh"),
     "removed item": ("- stays first\n- a doomed entry\n- stays last\n", "- stays first\n- stays last\n", "stays first"),
 }
+# A step to one of these turns Show words on.
+REMOVALS = {"first row", "last row", "removed item"}
 ON_SCREEN = """(body, words) => {
   const walker = document.createTreeWalker(body, NodeFilter.SHOW_ELEMENT), shown = [];
   while (walker.nextNode()) {
@@ -63,6 +65,8 @@ def test_each_step_brings_its_mark_and_its_text_into_view(browser, review, seed,
         canvas.button("Next change").click()
         expect(canvas.changes).to_have_text(f"{number} of {len(names)}")
         expect(canvas.frame.locator(".bar.current")).to_be_in_viewport()
+        words = words or name in REMOVALS
+        expect(canvas.button("Show words")).to_have_attribute("aria-pressed", str(words).lower())
         beside = PARTS[name][2].split(" ")[0] if words else PARTS[name][2]
         until(lambda beside=beside: canvas.body.evaluate(ON_SCREEN, beside))
     expect(canvas.page.locator("#receipt")).not_to_contain_text("unseen")
