@@ -83,11 +83,15 @@ export function startCommentBox(frame) {
       const read = () => state.comments.get(uid) ?? { uid, text: "", attachments: [] };
       return { read, write: (patch) => editComment(uid, patch) };
     },
-    // In an edit's source those keys only add it, so they must not send it from its note.
-    submit: (event) => submit((event.ctrlKey || event.metaKey) && editedComment(state)?.mode !== "edit"),
+    submit: submitByKey,
     buttons: [discard, cancel, add],
   });
-  const suggesting = createSuggesting({ submit, note: composer.textarea, takeImagesFrom: composer.takeImagesFrom });
+  const suggesting = createSuggesting({
+    submit,
+    submitByKey,
+    note: composer.textarea,
+    takeImagesFrom: composer.takeImagesFrom,
+  });
 
   /** @param {() => void} close */
   function leave(close) {
@@ -104,6 +108,14 @@ export function startCommentBox(frame) {
     else if (!andSend) return;
     leave(addComment);
     if (andSend) sendAll();
+  }
+
+  /**
+   * With Ctrl it sends too, but not an edit: in its source, those keys are the only ones that add it.
+   * @param {KeyboardEvent} event
+   */
+  function submitByKey(event) {
+    submit((event.ctrlKey || event.metaKey) && editedComment(state)?.mode !== "edit");
   }
 
   /** @param {boolean} isReminder Whether the person has clicked elsewhere with a comment half written. */

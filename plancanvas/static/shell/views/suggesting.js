@@ -50,10 +50,11 @@ function structureFor(comment) {
 /**
  * @param {object} box
  * @param {(andSend: boolean) => void} box.submit
+ * @param {(event: KeyboardEvent) => void} box.submitByKey
  * @param {HTMLTextAreaElement} box.note
  * @param {(area: HTMLElement) => void} box.takeImagesFrom
  */
-export function createSuggesting({ submit, note, takeImagesFrom }) {
+export function createSuggesting({ submit, submitByKey, note, takeImagesFrom }) {
   const field = { class: "replacement", rows: 1, dir: "auto" };
   const replacement = element("textarea", { ...field, "aria-label": t("comment.replacement") });
   const source = element("textarea", { ...field, class: "replacement source", "aria-label": t("edit.source") });
@@ -98,7 +99,7 @@ export function createSuggesting({ submit, note, takeImagesFrom }) {
 
   replacement.addEventListener("input", () => change(() => ({ replacement: replacement.value })));
   source.addEventListener("input", () => change(({ block }) => ({ block: block && { ...block, text: source.value } })));
-  submitOnEnter(replacement, (event) => submit(event.ctrlKey || event.metaKey));
+  submitOnEnter(replacement, submitByKey);
   // Source has lines, so Enter makes one.
   for (const area of /** @type {HTMLElement[]} */ ([source, row])) {
     area.addEventListener("keydown", (event) => {
