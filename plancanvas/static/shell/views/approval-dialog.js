@@ -47,11 +47,12 @@ export function startApprovalDialog(stepping, timeline) {
   );
 
   function draw() {
-    const count = unseenIds(state)?.length ?? 0;
+    const unseen = unseenIds(state);
+    const count = unseen?.length ?? 0;
     const unopened = unopenedDocuments(state);
     const questions = unansweredQuestions(state).length;
     const asked = questions ? t("unseen.questions", { count: questions }) : "";
-    const changed = unseenIds(state) ? t("unseen.justChanged") : t("unseen.uncounted");
+    const changed = unseen ? t("unseen.justChanged") : t("unseen.uncounted");
     const otherwise = unopened.length ? t("unseen.unopened", { count: unopened.length }) : asked || changed;
     setText(byId("also-asked"), count || unopened.length ? asked : "");
     setText(byId("unseen-title"), count ? t("unseen.title", { count }) : otherwise);
