@@ -90,4 +90,13 @@ MIGRATIONS = [
     ALTER TABLE reviews ADD COLUMN known_revision INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE reviews ADD COLUMN is_move_tentative INTEGER NOT NULL DEFAULT 0
     """,
+    """
+    -- What the person has typed and not sent. Only their own pages are given it.
+    CREATE TABLE drafts (
+        key TEXT NOT NULL REFERENCES reviews ON DELETE CASCADE,
+        name TEXT NOT NULL,
+        value TEXT,
+        PRIMARY KEY (key, name)
+    ) WITHOUT ROWID;
+    """,
 ]
