@@ -47,6 +47,33 @@ def real_path(path: str) -> str:
     return spelled
 
 
+def folder_identity(path: str) -> str:
+    """Return a folder's inode and birth time, which a rename keeps, or '' where the disk records no birth time.
+
+    The inode alone would not do, since a deleted folder's inode goes to the next new one.
+    """
+    try:
+        info = os.stat(path)
+    except OSError:
+        return ""
+    born = getattr(info, "st_birthtime", 0) if IS_MAC else _linux_birth_time(path)
+    return f"{info.st_ino}:{born}" if born > 0 else ""
+
+
+def _linux_birth_time(path: str) -> int:
+    """Return nanoseconds, or 0. Only statx(2) gives the birth time, and `os` does not offer that call."""
+    import ctypes
+    import struct
+
+    at_fdcwd, statx_btime, btime_offset = -100, 0x800, 80
+    statx, result = getattr(ctypes.CDLL(None), "statx", None), ctypes.create_string_buffer(256)
+    if statx is None or statx(at_fdcwd, os.fsencode(path), 0, statx_btime, result) != 0:
+        return 0
+    (filled,) = struct.unpack_from("I", result)
+    seconds, nanoseconds = struct.unpack_from("qI", result, btime_offset)
+    return int(seconds * 10**9 + nanoseconds) if filled & statx_btime else 0
+
+
 def _as_stored(folder: str, name: str) -> str:
     others = {name.swapcase(), _in_form("NFC", name), _in_form("NFD", name)} - {name}
     # Only where a second spelling leads somewhere is the folder worth listing.

@@ -32,6 +32,7 @@ _OPENING = [
     _ANY_FILE,
     _flag("--no-open", "do not launch the browser"),
     _flag("--reopen", "continue a review that has ended, even if the person ended it"),
+    ("--from", {"metavar": "OLD", "help": "the plan has moved here from OLD: continue that review"}),
     _flag("--qr", "on a terminal, draw the URL on stderr for a phone"),
 ]
 

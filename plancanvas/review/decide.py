@@ -50,8 +50,7 @@ def decide(situation: Situation, event: events.Event) -> Change:
         case events.Acknowledged(numbers):
             delivery_rules.acknowledge(change, numbers)
 
-        case events.Saved(snapshot, inode):
-            change.review = review._replace(inode=inode)
+        case events.Saved(snapshot):
             if snapshot.sha256 != review.sha256:
                 change.snapshot = snapshot
                 change.review = change.review._replace(revision=review.revision + 1, updated_at=situation.now)
@@ -59,8 +58,10 @@ def decide(situation: Situation, event: events.Event) -> Change:
             reading_rules.load(change, event)
         case events.Titled(title):
             change.review = review._replace(title=title)
-        case events.Moved(file, project, is_tentative):
-            change.review = review.moved_to(file, project)._replace(is_move_tentative=is_tentative)
+        case events.Moved(file, project, project_identity):
+            change.review = review.moved_to(file, project)._replace(project_identity=project_identity)
+        case events.Located(project_identity, link):
+            change.review = review._replace(project_identity=project_identity, link=link or review.link)
         case events.Imported(entries, phase):
             change.review = review._replace(phase=phase or review.phase)
             for content, state, at in entries:

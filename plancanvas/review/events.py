@@ -169,7 +169,6 @@ class Forgotten:
 @dataclass(frozen=True)
 class Saved:
     snapshot: Snapshot
-    inode: int = 0
 
 
 @dataclass(frozen=True)
@@ -187,7 +186,15 @@ class Titled:
 class Moved:
     file: str
     project: str
-    is_tentative: bool = False
+    project_identity: str
+
+
+@dataclass(frozen=True)
+class Located:
+    """What `open` notes about the plan's place, so that the plan can be recognised later."""
+
+    project_identity: str
+    link: str
 
 
 @dataclass(frozen=True)
@@ -203,5 +210,5 @@ Event = (
     (Sent | Resolved | Shown | DocumentShown | Viewed | MarkedRead | Rebased)
     | (Opened | Replied | Asked | Signalled | Waited | Offered | Acknowledged | Reminded | Ended | Forgotten)
     | (Applying | Informed)
-    | (Saved | Loaded | Titled | Moved | Imported)
+    | (Saved | Loaded | Titled | Moved | Located | Imported)
 )

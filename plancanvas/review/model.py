@@ -101,12 +101,14 @@ class Review(NamedTuple):
     # The person's newest message when the stop hook last said that nobody listens.
     reminded_at: int | None = None
 
-    # The plan's, when it was last read. It outlasts a rename, and so tells a move from a copy.
-    inode: int = 0
+    # The project folder's `system.folder_identity` at the last `open` or move. It recognises a renamed project.
+    project_identity: str = ""
+    # The symbolic link through which the plan was last opened, if any.
+    link: str = ""
     # Where the plan was before, the latest last.
     former_files: tuple[str, ...] = ()
-    # It was followed to `file` unasked, and no command has used that path yet.
-    is_move_tentative: bool = False
+    # The person's newest message when the plan last moved. The page tells of the move until they send another.
+    newest_at_move: int | None = None
 
     # These follow from the revisions and messages. The store fills them in.
     sha256: str | None = None
@@ -121,7 +123,12 @@ class Review(NamedTuple):
 
     def moved_to(self, file: str, project: str) -> Review:
         former = tuple(path for path in (*self.former_files, self.file) if path != file)
-        return self._replace(file=file, project=project, former_files=former)
+        return self._replace(file=file, project=project, former_files=former, newest_at_move=self.tally.newest)
+
+    @property
+    def recently_moved_from(self) -> str | None:
+        """The plan's previous path, unless the person has sent something since the move."""
+        return self.former_files[-1] if self.former_files and self.newest_at_move == self.tally.newest else None
 
     @property
     def is_saved_behind_agent(self) -> bool:

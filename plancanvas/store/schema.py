@@ -91,6 +91,10 @@ MIGRATIONS = [
     ALTER TABLE reviews ADD COLUMN is_move_tentative INTEGER NOT NULL DEFAULT 0
     """,
     """
+    -- The columns `inode` and `is_move_tentative` are unused from here on.
+    ALTER TABLE reviews ADD COLUMN project_identity TEXT NOT NULL DEFAULT '';
+    ALTER TABLE reviews ADD COLUMN link TEXT NOT NULL DEFAULT '';
+    ALTER TABLE reviews ADD COLUMN newest_at_move INTEGER;
     -- What the person has typed and not sent. Only their own pages are given it.
     CREATE TABLE drafts (
         key TEXT NOT NULL REFERENCES reviews ON DELETE CASCADE,

@@ -3,7 +3,7 @@
 import asyncio
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from plancanvas.assets import Surroundings
@@ -27,13 +27,13 @@ from plancanvas.store.revisions import load_snapshot
 
 class LiveReview:
     def __init__(
-        self, ledger: Ledger, workshop: Workshop, on_change: Callable[[], None], follow: Callable[["LiveReview"], None]
+        self, ledger: Ledger, workshop: Workshop, on_change: Callable[[], None], follow: Callable[[], Awaitable[None]]
     ) -> None:
         review, database = ledger.review, ledger.database
         stored = load_snapshot(database, review.key, review.revision) if review.revision else None
         self.key = review.key
         self.ledger = ledger
-        self.file = PlanFile(review.file, stored, self.record, self.changed, lambda: follow(self))
+        self.file = PlanFile(review.file, stored, self.record, self.changed, follow)
         self._desk = Desk(workshop, review.key)
         # For what must not wait behind the plan: the conversation, the code pane and the first glimpse.
         self.side_desk = Desk(workshop, review.key)

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 
 from plancanvas.errors import Failure
 from plancanvas.joined import split_documents
@@ -24,7 +24,7 @@ class PlanFile:
         stored: Snapshot | None,
         store: Callable[[Saved], object],
         on_change: Callable[[], None],
-        follow: Callable[[], object],
+        follow: Callable[[], Awaitable[None]],
     ) -> None:
         """`follow` changes `path` if the plan has moved."""
         self.path = path
@@ -50,13 +50,15 @@ class PlanFile:
     async def refresh(self) -> None:
         """Rereads the file, waiting out the moment in a save when it is missing, empty or cut short."""
         give_up = time.monotonic() + SETTLE_SECONDS
-        path, found, read_as = self.path, self._read(), self._read_as
+        found, read_as = self._read(), self._read_as
         while self._looks_half_saved(found) and time.monotonic() < give_up:
             await asyncio.sleep(_SETTLE_POLL_SECONDS)
             if plan_stamp(self.path) != read_as:
                 found, read_as = self._read(), self._read_as
-        self._follow()
-        self._accept(found if self.path == path else self._read())
+        if isinstance(found, Failure) and found.code == "file-missing":
+            await self._follow()
+            found = self._read()
+        self._accept(found)
 
     def refresh_now(self) -> None:
         self._accept(self._read())
@@ -87,7 +89,7 @@ class PlanFile:
             if self._last_good is None or found != self._last_good.content:
                 self._last_good = Snapshot.of(found)
             try:
-                self._store(Saved(self._last_good, inode=self._read_as[0] if self._read_as else 0))
+                self._store(Saved(self._last_good))
             except Failure as failure:
                 self.problem = failure
         if before != (self.snapshot, str(self.problem)):

@@ -34,6 +34,7 @@ def review_state(service: Service, live: LiveReview) -> wire.Review:
         name=name,
         file=review.file,
         quotedFile=shlex.quote(review.file),
+        movedFrom=review.recently_moved_from,
         project=os.path.basename(review.project),
         label=_label(review),
         hasRepository=has_repository(live),

@@ -39,6 +39,8 @@ class Review(TypedDict):
     name: str
     file: str
     quotedFile: str
+    # The plan's previous path, until the person next sends something.
+    movedFrom: str | None
     project: str
     label: str
     hasRepository: bool

@@ -23,6 +23,7 @@
  * @property {string} name
  * @property {string} file
  * @property {string} quotedFile
+ * @property {string | null} movedFrom
  * @property {string} project
  * @property {string} label
  * @property {boolean} hasRepository

@@ -236,6 +236,7 @@ export default {
   "banner.problem": "{error} This is how it last was. Ask the agent to save it again.",
   "banner.unformatted": "This plan is too intricate to format, so its source is shown. Nothing is left out.",
   "banner.oldRevision": "This is revision {shown}. The latest is {latest}.",
+  "banner.moved": "The plan moved from {from} to {to}.",
   "banner.frameLeft": "The frame has left the plan. Chat and verdicts still work.",
   "banner.scriptFailed": "The plan's script failed: {error}",
   "banner.approved": "You approved revision {revision} ({hash}).",

@@ -237,6 +237,7 @@ export default {
   "banner.problem": "{error}以下是此前的内容，请让智能体重新保存。",
   "banner.unformatted": "此计划过于复杂，无法排版，因此显示源码。内容没有任何省略。",
   "banner.oldRevision": "正在查看版本 {shown}，最新的是版本 {latest}。",
+  "banner.moved": "计划已从 {from} 移至 {to}。",
   "banner.frameLeft": "框架已跳转到计划之外。对话和评审结论仍可使用。",
   "banner.scriptFailed": "计划中的脚本出错：{error}",
   "banner.approved": "你已批准版本 {revision}（{hash}）。",

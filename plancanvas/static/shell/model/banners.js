@@ -67,6 +67,7 @@ export function banners(state) {
   const possible = [
     state.isStuckBehind ? banner("info", t("banner.behind")) : null,
     review.canWrite ? null : banner("info", t("banner.ended")),
+    review.movedFrom ? banner("info", t("banner.moved", { from: review.movedFrom, to: review.file })) : null,
     review.problem && banner("warn", t("banner.problem", { error: troubleInWords(review.problem) })),
     showsOldRevision(state) ? banner("info", t("banner.oldRevision", numbers), "showLatest") : null,
     currentDocument(state)?.isUnformatted ? banner("info", t("banner.unformatted")) : null,
