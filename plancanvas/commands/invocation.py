@@ -24,6 +24,8 @@ class Invocation:
         self.program = program
         self.arguments = arguments or {}
         self.file = ""
+        # The path as it was given, where that is a symbolic link to `file`.
+        self.link = ""
         self.exit_code = 0
         self._settings: Settings | None = None
 
@@ -39,7 +41,10 @@ class Invocation:
             raise Failure("usage", "Only `open` and `review` read stdin.", "Give the `file` that they returned.")
         if not given:
             raise Failure("usage", "The plan's path is empty.", "Give the path of a file or folder.")
-        self.file = real_path(os.path.expanduser(given))
+        path = plan_path(given)
+        self.file = real_path(path)
+        folder, name = os.path.split(path)
+        self.link = os.path.join(real_path(folder), name) if os.path.islink(path) else ""
 
     def text(self, name: str) -> str:
         """A text argument, where `-` stands for stdin."""
@@ -63,6 +68,15 @@ class Invocation:
             return result | ({"next_step": self.filled(result["next_step"])} if "error" in result else {})
         first = {name: result[name] for name in ("status", "resultFile", "next_step") if name in result}
         return first | result | {"next_step": self.filled(result["next_step"])}
+
+
+def plan_path(given: str) -> str:
+    """Expand `~`, and drop the `@` with which people mention a file to an agent, unless a name really starts so."""
+    if given.startswith("@") and given != "@":
+        # The first name decides, so that a plan that has left a folder `@team` is still asked for by its path.
+        is_real_name = os.path.lexists(given.partition("/")[0])
+        given = given if is_real_name else given[1:]
+    return os.path.expanduser(given)
 
 
 def read_limited(stream: BinaryIO) -> str:

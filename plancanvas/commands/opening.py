@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import os
+import shlex
 
 from plancanvas.client import calls
 from plancanvas.commands import reach
 from plancanvas.commands.guidance import missing_in_words
-from plancanvas.commands.invocation import STDIN, Invocation
+from plancanvas.commands.invocation import STDIN, Invocation, plan_path
 from plancanvas.errors import Failure, Json
 from plancanvas.git import repository_of
 from plancanvas.planfile import read_plan
 from plancanvas.settings import is_kept_copy
+from plancanvas.system import real_path
 
 MAX_MISSING = 20
 PLANS_FOLDER = ".claude/plans"
@@ -42,16 +44,27 @@ def open_plan(call: Invocation, overrides: Json | None = None) -> Json:
             "missing": missing[:MAX_MISSING],
             "next_step": f"{missing_in_words(len(missing))} {result['next_step']}",
         }
+    if "maybeFrom" in result:
+        result["next_step"] = f"{origin_in_words(result['maybeFrom'])} Otherwise: {result['next_step']}"
     if os.path.isdir(call.file) and (warning := _folder_warning(call.file)):
         result["warning"] = f"{result.get('warning', '')} {warning}".strip()
     return result
+
+
+def origin_in_words(old_file: str) -> str:
+    return (
+        f"A new review was started, but this may be the plan that was reviewed as {old_file}. "
+        f"If it is, run `{{cli}} open {{file}} --from {shlex.quote(old_file)}` to continue that review."
+    )
 
 
 def _open(call: Invocation, overrides: Json | None) -> Json:
     # The daemon reads it too, but none should be started for a bad file.
     read_where_it_is(call)
     params = {"file": call.file, "project": project_of(call), "reopen": call.arguments.get("reopen", False)}
-    params["publicUrl"] = call.settings.public_url
+    params |= {"publicUrl": call.settings.public_url, "link": call.link}
+    if call.arguments.get("from"):
+        params["from"] = real_path(plan_path(call.arguments["from"]))
     result = calls.ask(call.settings, "open", params | (overrides or {}) | calls.identity())
     if result["status"] == "user-ended":
         ending = _ENDED_APPROVED if result.get("approval") == "approved" else _ENDED

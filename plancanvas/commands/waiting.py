@@ -130,7 +130,7 @@ def await_feedback(call: Invocation) -> None:
 
 
 def review(call: Invocation) -> Json | None:
-    from plancanvas.commands.opening import open_plan
+    from plancanvas.commands.opening import open_plan, origin_in_words
     from plancanvas.commands.reach import tell_where
 
     _keep_time(call, has_replies=False)
@@ -142,6 +142,8 @@ def review(call: Invocation) -> Json | None:
     chosen = {name: opened[name] for name in ("file", "chosen")} if "chosen" in opened else {}
     if "missing" in opened:
         progress(f"Not found in the repository: {', '.join(each['text'] for each in opened['missing'])}")
+    if "maybeFrom" in opened:
+        progress(call.filled(origin_in_words(opened["maybeFrom"])))
     if chosen:
         progress(f"The plan is {call.file}")
     _wait_and_print(call, Wait(call, timeout_ms=_timeout_ms(call)), chosen)

@@ -111,7 +111,7 @@ class ToolCall(Invocation):
         """Names tools where the CLI names commands."""
 
         def tool(found: re.Match[str]) -> str:
-            option = re.search(r"--(\w+)", found[2])
+            option = re.search(r"--(\w+)", found[2].replace("--from", "--moved_from"))
             return f"the tool `{found[1]}`" + (f" with `{option[1]}`" if option else "")
 
         template = _AWAIT_WITH_REPLIES.sub("the tool `await` with your answers in `replies`", template)
@@ -139,9 +139,15 @@ def build_server() -> MCPServer[Any]:
     )
 
     @server.tool("open")
-    async def open_tool(file: str | None = None, reopen: bool = False, text: str = "") -> CallToolResult:
-        """Shows a plan in the person's browser: a file or a folder by its absolute path, or `text`. Returns at once."""
-        return await _run(open_plan, "-" if text and not file else file, reopen=reopen, text=text)
+    async def open_tool(
+        file: str | None = None, reopen: bool = False, text: str = "", moved_from: str | None = None
+    ) -> CallToolResult:
+        """Shows a plan in the person's browser: a file or a folder by its absolute path, or `text`. Returns at once.
+
+        `moved_from` is the plan's old path, if its review has not followed it.
+        """
+        arguments = {"reopen": reopen, "text": text, "from": moved_from}
+        return await _run(open_plan, "-" if text and not file else file, **arguments)
 
     @server.tool("await")
     async def await_tool(

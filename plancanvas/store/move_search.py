@@ -1,113 +1,175 @@
-"""Looks on disk for a plan whose path is gone. In doubt it finds nothing: a wrong review is worse than a new one."""
+"""Looks on disk for plans whose paths are gone. In doubt it finds nothing: a wrong review is worse than a new one.
+
+A review follows its plan to a path when all of these hold:
+
+1. The path is in the review's own project and worktree, which may have been renamed.
+2. The text there is the same plan (`review/similarity.py`), or is one of its revisions back at an earlier path.
+3. The path is no copy: it appeared after the plan was last seen, and is not named as a backup.
+4. The match is the only one, both for the review and for the path.
+
+A search may read every plan of a project, so the daemon never runs one on its event loop.
+"""
 
 from __future__ import annotations
 
 import os
 import re
-import time
-from collections import deque
+from collections import Counter, defaultdict, deque
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
-from enum import IntEnum
+from datetime import datetime
+from functools import cached_property
 
 from plancanvas.errors import Failure
 from plancanvas.git import repository_of
-from plancanvas.joined import is_joined, split_documents
-from plancanvas.light import NamedTuple
+from plancanvas.joined import split_documents
 from plancanvas.planfile import read_plan
-from plancanvas.review.kinship import kept_share, worded_lines
-from plancanvas.review.ticks import differs_only_in_marks
+from plancanvas.review.model import Review
+from plancanvas.review.similarity import Wording, is_same_plan, wording_of
+from plancanvas.review.snapshot import Snapshot
+from plancanvas.store.database import Database
+from plancanvas.store.projects import is_within, project_identities, search_area
+from plancanvas.store.reviews import find_key, load_review
+from plancanvas.store.revisions import list_revisions, load_snapshot, newest_with
 from plancanvas.textfile import format_of
 
 # Nearest first. A plan beyond them is found once a command names its new path.
 MAX_ENTRIES = 20_000
-MIN_SHARE_IF_EDITED = 0.5
-MIN_SHARE_IF_REPLACED = 0.75
+# The kernel stamps files with a clock that lags by up to a tick.
+_CLOCK_LAG_SECONDS = 0.02
 _UNSEARCHED = {".git", ".venv", "__pycache__", "node_modules", "target", "venv"}
 _BACKUP_WORD = re.compile(r"bak|backups?|bkp|old|orig(inal)?|prev(ious)?|copy|save|trash|v[01]|备份|副本|旧")
 _WORD = re.compile(r"[a-z0-9]+|[^\W_a-z0-9]+")
 
 
-class Trace(NamedTuple):
-    """What is known of the plan that is gone."""
+class _MissingPlan:
+    """What the store knows of a plan that is gone. `path` is where it would be, in its project as now named."""
 
-    file: str
-    project: str
-    inode: int
-    content: bytes
-    # When it was last known to be there.
-    seen_at: str
+    def __init__(self, database: Database, key: str, path: str) -> None:
+        self.key = key
+        self.path = path
+        self.format = format_of(path)
+        self._database = database
 
+    @cached_property
+    def first_document(self) -> str:
+        return next(iter(split_documents(self._content)), "")
 
-class Evidence(IntEnum):
-    NONE = 0
-    # As after a save that replaces the file, and a move.
-    EDITED = 1
-    # As after a checkout, or a move to another disk.
-    SAME_TEXT = 2
-    RENAMED = 3
+    def fits(self, path: str, content: bytes, wording: Wording) -> bool:
+        if path in self._review.former_files and newest_with(self._database, self.key, Snapshot.of(content).sha256):
+            return True
+        return is_same_plan(self._wording, wording) and not self._is_copy(path)
 
+    def _is_copy(self, path: str) -> bool:
+        (newest,) = list_revisions(self._database, self.key, [self._review.revision])
+        last_seen = max(newest.at, self._review.approval.at if self._review.approval else "")
+        is_older = _arrival_time(self.path, path) + _CLOCK_LAG_SECONDS < datetime.fromisoformat(last_seen).timestamp()
+        return is_older or _is_named_as_backup(self.path, path)
 
-class Search:
-    """It lists each tree once, so one serves only for one moment."""
+    @cached_property
+    def _review(self) -> Review:
+        review = load_review(self._database, self.key)
+        if review is None:
+            raise Failure("not-opened", "A review was deleted during the search.", "Try again.")
+        return review
 
-    def __init__(self) -> None:
-        self._trees: dict[str, list[os.DirEntry[str]]] = {}
+    @cached_property
+    def _content(self) -> bytes:
+        return load_snapshot(self._database, self.key, self._review.revision).content
 
-    def places_of(self, trace: Trace, also: str = "") -> list[str]:
-        """The paths with the best evidence of being that plan."""
-        top = _searched_from(trace)
-        if top not in self._trees:
-            self._trees[top] = _entries_under(top)
-        rated = {path: evidence_for(trace, path) for path in {*_likely(trace, self._trees[top]), also} if path}
-        best = max(rated.values(), default=Evidence.NONE)
-        return [path for path, evidence in rated.items() if evidence == best] if best else []
-
-
-def evidence_for(trace: Trace, path: str) -> Evidence:
-    try:
-        info, is_folder = os.stat(path), os.path.isdir(path)
-        is_same_kind = is_folder == is_joined(trace.content) and (is_folder or format_of(path) == format_of(trace.file))
-        if not is_same_kind or _is_backup(trace.file, path):
-            return Evidence.NONE
-        content = read_plan(path)
-    except (OSError, Failure):
-        return Evidence.NONE
-    is_same_text = differs_only_in_marks(trace.content, content)
-    keeps_name = _stem(trace.file) in _stem(path)
-    # A deleted file's inode goes to the next new one, so by itself it proves nothing.
-    is_alike = is_same_text or (keeps_name and kept_share(trace.content, content) >= MIN_SHARE_IF_EDITED)
-    if info.st_ino == trace.inode and is_alike:
-        return Evidence.RENAMED
-    was_there_before = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(info.st_ctime)) < trace.seen_at
-    # Another worktree may lie inside the project, and has a copy of everything.
-    is_near = is_within(path, trace.project) and repository_of(path) == repository_of(trace.file)
-    if was_there_before or not is_near or not is_alike or not worded_lines(content):
-        return Evidence.NONE
-    if is_same_text:
-        return Evidence.SAME_TEXT
-    # Plans from one template share many lines, but not their title.
-    shares = kept_share(trace.content, content), kept_share(content, trace.content)
-    is_telling = min(shares) >= MIN_SHARE_IF_REPLACED and _title(trace.content) == _title(content)
-    return Evidence.EDITED if is_telling else Evidence.NONE
+    @cached_property
+    def _wording(self) -> Wording:
+        return wording_of(self._content)
 
 
-def is_within(path: str, folder: str) -> bool:
-    return path.startswith(os.path.join(folder, ""))
+def find_moves(database: Database, keys: Collection[str]) -> dict[str, str]:
+    """Return the new path of each of these reviews whose plan has moved. Each project is walked once."""
+    moves: dict[str, str] = {}
+    for top, plans in _missing_plans(database).items():
+        if any(plan.key in keys for plan in plans):
+            moves |= _match(database, plans, _paths_under(top))
+    return {key: path for key, path in moves.items() if key in keys}
 
 
-def _title(content: bytes) -> bytes:
-    lines = worded_lines(content)
-    return next((line for line in lines if line.startswith(b"#")), lines[0])
+def find_arrival(database: Database, file: str) -> str | None:
+    """Return the key of the review whose plan has moved to this path."""
+    for top, plans in _missing_plans(database, file).items():
+        is_inside = is_within(file, top) and not is_within(os.path.dirname(repository_of(file)), top)
+        # Most paths fit no review, and then the project need not be walked for rivals.
+        if is_inside and file in _match(database, plans, [file]).values():
+            moves = _match(database, plans, {file, *_paths_under(top)})
+            return next((key for key, path in moves.items() if path == file), None)
+    return None
 
 
-def _stem(path: str) -> str:
-    name = os.path.basename(path).lower()
-    return os.path.splitext(name)[0] if format_of(name) else name
+def _missing_plans(database: Database, new_path: str = "") -> dict[str, list[_MissingPlan]]:
+    """Group them by the folder to search. A renamed project is looked for above `new_path`, or beside its old name."""
+    sql = "SELECT key, file, project, project_identity FROM reviews WHERE revision > 0"
+    rows = [row for row in database.rows(sql) if not os.path.lexists(row["file"])]
+    folders = project_identities({row["project"] for row in rows}, new_path)
+    plans = defaultdict(list)
+    for key, file, project, identity in rows:
+        if area := search_area(file, project, identity, folders):
+            top, path = area
+            plans[top].append(_MissingPlan(database, key, path))
+    return plans
 
 
-def _is_backup(old: str, new: str) -> bool:
-    """By the old name with a word such as `bak` added, or by a folder called so."""
-    before, after = set(_WORD.findall(_stem(old))), set(_WORD.findall(_stem(new)))
+def _match(database: Database, plans: list[_MissingPlan], paths: Iterable[str]) -> dict[str, str]:
+    # A plan that kept its place in a renamed project has not moved within it, and needs no evidence.
+    pairs = [(plan.key, plan.path) for plan in plans if os.path.exists(plan.path)]
+    sought = [plan for plan in plans if not os.path.exists(plan.path)]
+    taken = {row["file"] for row in database.rows("SELECT file FROM reviews")} | {path for _, path in pairs}
+    for path, content in _read_candidates(sought, (path for path in paths if path not in taken)):
+        wording, format = wording_of(content), format_of(path)
+        pairs += [(plan.key, path) for plan in sought if plan.format == format and plan.fits(path, content, wording)]
+    key_counts, path_counts = Counter(key for key, _ in pairs), Counter(path for _, path in pairs)
+    unique = {key: path for key, path in pairs if key_counts[key] == path_counts[path] == 1}
+    return {key: path for key, path in unique.items() if not find_key(database, path)}
+
+
+def _read_candidates(plans: list[_MissingPlan], paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+    """Read the files that have a missing plan's format, and the folders that have its first document."""
+    formats = {plan.format for plan in plans if plan.format}
+    first_documents = {plan.first_document for plan in plans if not plan.format}
+    for path in paths if plans else ():
+        if os.path.isdir(path):
+            is_candidate = any(os.path.exists(os.path.join(path, name)) for name in first_documents)
+        else:
+            is_candidate = format_of(path) in formats
+        if is_candidate:
+            with suppress(Failure):
+                yield path, read_plan(path)
+
+
+def _paths_under(top: str) -> Iterator[str]:
+    """Walk breadth first, without following links or entering another repository or worktree."""
+    folders, count = deque([top]), 0
+    while folders and count < MAX_ENTRIES:
+        with suppress(OSError), os.scandir(folders.popleft()) as listing:
+            for entry in listing:
+                count += 1
+                if entry.is_symlink() or entry.name in _UNSEARCHED:
+                    continue
+                if entry.is_dir():
+                    if os.path.exists(os.path.join(entry.path, ".git")):
+                        continue
+                    folders.append(entry.path)
+                yield entry.path
+
+
+def _arrival_time(old: str, new: str) -> float:
+    """Return the latest time at which `new` can have got its name. Renaming a folder stamps only that folder."""
+    latest = 0.0
+    with suppress(OSError):
+        while not is_within(old, new):
+            latest, new = max(latest, os.stat(new).st_ctime), os.path.dirname(new)
+    return latest
+
+
+def _is_named_as_backup(old: str, new: str) -> bool:
+    """Recognise the old name with a word such as `bak` added, and a folder with such a name."""
+    before, after = _words_of_name(old), _words_of_name(new)
     added = [word for word in after - before if not word.isdecimal()]
     if before <= after and added and all(map(_BACKUP_WORD.fullmatch, added)):
         return True
@@ -115,33 +177,5 @@ def _is_backup(old: str, new: str) -> bool:
     return new.endswith("~") or any(_BACKUP_WORD.fullmatch(name.strip("._")) and name[0] != "v" for name in entered)
 
 
-def _searched_from(trace: Trace) -> str:
-    top = trace.project if is_within(trace.file, trace.project) else os.path.dirname(trace.file)
-    while not os.path.isdir(top):
-        top = os.path.dirname(top)
-    return top
-
-
-def _entries_under(top: str) -> list[os.DirEntry[str]]:
-    entries: list[os.DirEntry[str]] = []
-    folders = deque([top])
-    while folders and len(entries) < MAX_ENTRIES:
-        with suppress(OSError), os.scandir(folders.popleft()) as listing:
-            for entry in listing:
-                if not entry.is_symlink() and entry.name not in _UNSEARCHED:
-                    entries.append(entry)
-                    folders.extend([entry.path] if entry.is_dir() else [])
-    return entries
-
-
-def _likely(trace: Trace, entries: list[os.DirEntry[str]]) -> list[str]:
-    """By inode, name or size, so that few are read. A folder goes by its first document."""
-    first, content = next(iter(split_documents(trace.content).items()), ("", trace.content))
-    name, format, likely = os.path.basename(trace.file), format_of(trace.file), []
-    for entry in entries:
-        if entry.is_dir() if first else format_of(entry.name) == format:
-            with suppress(OSError):
-                is_known = entry.name == name or entry.stat().st_ino == trace.inode
-                if is_known or os.path.getsize(f"{entry.path}/{first}" if first else entry.path) == len(content):
-                    likely.append(entry.path)
-    return likely
+def _words_of_name(path: str) -> set[str]:
+    return set(_WORD.findall(os.path.basename(path).lower()))

@@ -6,12 +6,22 @@ from plancanvas.review.model import Review
 from plancanvas.settings import is_kept_copy
 from plancanvas.store.backlog import backlog
 from plancanvas.store.database import Database
+from plancanvas.store.moves import documents_of
+from plancanvas.store.reviews import load_review
 
 
 def overlapping(database: Database, review: Review) -> list[tuple[str, str]]:
-    """The key and path of each whose plan lies in this one, or around it."""
+    """Return the key and path of each review that has a document in common with this one."""
     sql = "SELECT key, file FROM reviews WHERE instr(file, ?1 || '/') = 1 OR instr(?1, file || '/') = 1"
-    return [(key, file) for key, file in database.rows(sql, review.file) if os.path.exists(file)]
+    nested = [load_review(database, key) for key, file in database.rows(sql, review.file) if os.path.exists(file)]
+    own = _document_files(database, review) if nested else set()
+    return [(other.key, other.file) for other in nested if other and own & _document_files(database, other)]
+
+
+def _document_files(database: Database, review: Review) -> set[str]:
+    if not os.path.isdir(review.file):
+        return {review.file}
+    return {os.path.realpath(os.path.join(review.file, path)) for path in documents_of(database, review, review.file)}
 
 
 def neighbours_warning(database: Database, review: Review) -> str:

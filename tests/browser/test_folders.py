@@ -222,5 +222,6 @@ def test_the_page_follows_a_folder_that_moves(agent, folder):
     path, canvas = folder()
     new = path.rename(path.with_name("csv-export"))
     expect(canvas.page.locator("#file")).to_contain_text("csv-export")
+    expect(canvas.banners).to_contain_text(f"The plan moved from {path} to {new}.")
     (new / "requirements.md").write_text("# Requirements\n\nAll anew.\n")
     expect(canvas.text("All anew")).to_be_visible()

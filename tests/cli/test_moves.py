@@ -10,7 +10,7 @@ from tests.support import until
 from tests.support.agent import result_of
 from tests.support.folders import PICTURE, comment_in, git, open_folder
 from tests.support.pushes import inbox, page
-from tests.support.reviewer import APPROVE, chat, comment
+from tests.support.reviewer import APPROVE, REQUEST_CHANGES, Reviewer, chat, comment
 
 PLAN = "# Queue the invoices\n\nFirst step.\n\nSecond step.\n\nThird step.\n\n- [ ] Ship it\n"
 
@@ -86,8 +86,8 @@ def test_one_that_was_edited_and_then_filed_away_brings_its_threads_but_is_not_a
     plan, person = agent.open(PLAN)
     person.send(comment("Why?", 3), APPROVE, revision=1)
     agent.kill_daemon()
-    plan.write_text(f"{PLAN}\nDone on Friday.\n")
-    new = move(plan, agent.folder / "completed/plan.md")
+    plan.write_text(f"{PLAN.replace('[ ]', '[x]')}\nDone on Friday.\n")
+    new = move(plan, agent.folder / "completed/invoices.md")
     assert agent.run("check", new, exits=1)["status"] == "changed"
     assert len(agent.run("threads", new)["threads"]) == 1
 
@@ -101,7 +101,7 @@ def test_the_inbox_follows_by_itself_and_pictures_that_were_left_behind_stay_cov
     new = renamed(plan, agent.folder / "completed/plan.md")
     assert agent.run("check", new)["status"] == "approved"
     agent.open(name="other.md")
-    assert {entry["file"]: entry["approval"] for entry in inbox(agent)}[str(new)] == "approved"
+    until(lambda: {entry["file"]: entry["approval"] for entry in inbox(agent)}.get(str(new)) == "approved")
     agent.write("<svg/>", "docs/flow.svg")
     assert agent.run("check", new, exits=1)["changedAssets"] == ["/docs/flow.svg", "docs/flow.svg"]
 
@@ -182,13 +182,14 @@ def test_a_backup_made_by_renaming_is_no_move(agent, name):
     assert key_of(agent, plan) == person.key
 
 
-def test_a_backup_under_any_name_is_known_once_the_next_draft_stands_at_the_old_path(agent):
+def test_open_offers_the_review_back_when_the_next_draft_stands_at_the_old_path(agent):
     plan, person = agent.open(PLAN)
     backup = renamed(plan, agent.folder / "monday.md")
     assert agent.run("history", plan)["file"] == str(backup)
     plan.write_text(PLAN.replace("First", "New"))
-    until(lambda: page(person)["state"]["state"]["file"] == str(plan))
-    assert (key_of(agent, plan), key_of(agent, backup) == person.key) == (person.key, False)
+    assert agent.run("open", plan, "--no-open")["maybeFrom"] == str(backup)
+    assert agent.run("open", plan, "--no-open", "--from", backup)["key"] == person.key
+    assert key_of(agent, backup) != person.key
 
 
 def test_the_next_plan_at_the_old_path_has_a_review_of_its_own(agent):
@@ -207,3 +208,105 @@ def test_commands_that_read_the_plan_themselves_follow_it_too(agent, command):
     plan, _ = agent.open("# Plan\n\nCreate `src/new.py`.\n")
     moved = plan.rename(plan.with_name("done.md"))
     assert agent.run(*command, plan) == agent.run(*command, moved)
+
+
+def test_a_plan_from_the_same_template_on_another_branch_gets_neither_verdict_nor_edit(agent):
+    git(agent.folder, "init")
+    git(agent.folder, "commit", "--allow-empty", "-m", "Start")
+    for name in ("search", "billing"):
+        git(agent.folder, "checkout", "-b", name, "main")
+        agent.write(f"{PLAN}\nIt is for {name}.\n", f"docs/{name}/plan.md")
+        git(agent.folder, "add", ".")
+        git(agent.folder, "commit", "-m", name)
+    billing, search = (agent.folder / f"docs/{name}/plan.md" for name in ("billing", "search"))
+    person = Reviewer(agent.run("open", billing, "--no-open")["url"])
+    person.send(comment("Why?", 3), REQUEST_CHANGES, revision=1)
+    git(agent.folder, "checkout", "search")
+    another = Reviewer(agent.run("open", search, "--no-open")["url"])
+    another.send(APPROVE, revision=1)
+    assert (another.key == person.key, agent.run("threads", search)["threads"]) == (False, [])
+    assert agent.refused("check", billing)["code"] == "file-missing"
+    git(agent.folder, "checkout", "billing")
+    assert agent.run("check", billing, exits=1)["status"] == "unapproved"
+
+
+def test_the_page_tells_of_a_move_until_the_person_next_writes(agent):
+    plan, person = agent.open(PLAN)
+    assert page(person)["state"]["state"]["movedFrom"] is None
+    renamed(plan, agent.folder / "completed/plan.md")
+    until(lambda: page(person)["state"]["state"]["movedFrom"] == str(plan))
+    person.send(chat("I see"))
+    assert page(person)["state"]["state"]["movedFrom"] is None
+
+
+def reworded_elsewhere(agent):
+    plan, person = agent.open(PLAN)
+    person.send(comment("Why?", 3), APPROVE, revision=1)
+    plan.unlink()
+    return plan, person, agent.write(PLAN.replace("Third", "Last"), "completed/plan.md")
+
+
+def test_open_points_to_from_which_settles_a_doubtful_case(agent):
+    plan, person, new = reworded_elsewhere(agent)
+    opened = agent.run("open", new, "--no-open")
+    assert (opened["key"] == person.key, opened["maybeFrom"]) == (False, str(plan))
+    assert f"open {new} --from {plan}`" in opened["next_step"]
+    for _ in range(2):
+        settled = agent.run("open", new, "--no-open", "--from", "plan.md")
+        assert (settled["key"], settled["approval"], "maybeFrom" in settled) == (person.key, "changed", False)
+    assert [session["file"] for session in agent.run("status")["sessions"]] == [str(new)]
+    assert len(agent.run("threads", new)["threads"]) == 1
+    assert "maybeFrom" not in agent.run("open", agent.write("# Drop the table\n", "other.md"), "--no-open")
+
+
+def test_from_never_replaces_a_review_in_which_the_person_has_written(agent):
+    plan, _, new = reworded_elsewhere(agent)
+    Reviewer(agent.run("open", new, "--no-open")["url"]).send(chat("Mine"))
+    assert agent.items(new)[0]["text"] == "Mine"
+    assert agent.refused("open", new, "--from", plan)["code"] == "not-moved"
+    assert len(agent.run("status")["sessions"]) == 2
+
+
+def test_from_refuses_a_copy_another_kind_another_repository_and_an_unknown_path(agent, tmp_path):
+    git(agent.folder, "init")
+    plan, person = agent.open(PLAN)
+    elsewhere = copied(plan, tmp_path / "other/plan.md")
+    git(elsewhere.parent, "init")
+    assert "still there" in agent.refused("open", agent.write(PLAN, "twin.md"), "--from", plan)["error"]
+    (agent.folder / "twin.md").unlink()
+    plan.unlink()
+    assert "outside" in agent.refused("open", elsewhere, "--from", plan)["error"]
+    assert "another kind" in agent.refused("open", agent.write(PLAN, "plan.txt"), "--from", plan)["error"]
+    assert agent.refused("open", elsewhere, "--from", "never.md")["code"] == "not-opened"
+    assert [(each["key"], each["file"]) for each in agent.run("status")["sessions"]] == [(person.key, str(plan))]
+
+
+def test_open_names_the_review_of_a_link_that_has_been_replaced_by_a_file(agent):
+    target, link = agent.write(PLAN, "docs/queue.md"), agent.folder / "PLAN.md"
+    link.symlink_to(target)
+    key = key_of(agent, "PLAN.md")
+    link.unlink()
+    link.write_text("# All anew\n")
+    assert agent.run("open", "PLAN.md", "--no-open")["maybeFrom"] == str(target)
+    assert agent.run("open", "PLAN.md", "--no-open", "--from", target)["key"] == key
+
+
+def test_an_at_sign_before_a_path_is_dropped_unless_the_name_has_it(agent):
+    plan = agent.write(PLAN)
+    assert agent.run("open", "@plan.md", "--no-open")["file"] == str(plan)
+    assert agent.run("history", f"@{plan}")["file"] == str(plan)
+    literal = agent.write(PLAN, "@plan.md")
+    assert agent.run("open", "@plan.md", "--no-open")["file"] == str(literal)
+
+
+@pytest.mark.parametrize("name", [".drafts/x.md", "ignored/x.md"])
+def test_a_request_for_changes_spares_a_folder_of_which_the_file_is_no_document(agent, name):
+    git(agent.folder, "init")
+    agent.write("ignored/\n", ".gitignore")
+    draft = agent.write(PLAN, f"spec/{name}")
+    folder, person = open_folder(agent, name="spec")
+    person.send(APPROVE, revision=1)
+    opened = agent.run("open", draft, "--no-open")
+    Reviewer(opened["url"]).send(REQUEST_CHANGES, revision=1)
+    assert ("warning" in opened, agent.run("check", folder)["status"]) == (False, "approved")
+    assert len(agent.run("history", folder)["items"]) == 1

@@ -98,6 +98,20 @@ def test_no_next_step_speaks_of_a_shell(agent):
         assert not re.search("plancanvas|here-document|stdin|batch", step)
 
 
+def test_open_settles_a_doubtful_move(agent):
+    old, person = agent.open()
+    new = str(agent.write(old.read_text().replace("Second", "Last"), "done.md"))
+    old.unlink()
+
+    async def open_twice():
+        async with client_of(agent) as client:
+            opened = await call(client, "open", file=new)
+            assert "the tool `open` with `moved_from`" in opened["next_step"]
+            return await call(client, "open", file=new, moved_from=opened["maybeFrom"])
+
+    assert asyncio.run(open_twice())["key"] == person.key
+
+
 def test_a_cancelled_wait_takes_nothing(agent):
     plan, person = agent.open()
 

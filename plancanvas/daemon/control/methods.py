@@ -11,7 +11,7 @@ from plancanvas.daemon.control import reports
 from plancanvas.daemon.service import applying, delivery
 from plancanvas.daemon.service.agent_side import Activity
 from plancanvas.daemon.service.live_review import LiveReview
-from plancanvas.daemon.service.opening import open_review
+from plancanvas.daemon.service.opening import open_review, take_over
 from plancanvas.daemon.service.outcomes import unaddressed
 from plancanvas.daemon.service.questions import asked
 from plancanvas.daemon.service.service import Service
@@ -24,13 +24,15 @@ from plancanvas.review.fields import Fields
 from plancanvas.review.messages import Question, number_of
 from plancanvas.review.model import Phase, Review
 from plancanvas.store.backlog import backlog_in_words
-from plancanvas.store.moves import review_holding
+from plancanvas.store.moves import recorded_place, review_holding
 from plancanvas.store.neighbours import neighbours_warning
 from plancanvas.store.reviews import find_stranded_key
 from plancanvas.system import real_path
 
 # Asking after the daemon does not keep it alive.
 _LOOKING_ONLY = {"hello", "status", "attention", "reminded"}
+# How long `status` waits for plans that it finds missing to be searched for.
+_SEARCH_WAIT_SECONDS = 0.5
 _ACTIVITIES: dict[str, Activity | None] = {"thinking": "thinking", "typing": "typing", "idle": None}
 
 
@@ -49,7 +51,10 @@ class Methods:
         if method is None:
             raise Failure("unknown-method", "Method not found", "Run `{cli} stop`, so that a current daemon starts.")
         try:
-            return await method(Fields(params, "The request"), peer)
+            fields = Fields(params, "The request")
+            if "file" in fields and "from" not in fields:
+                await self._service.moves.follow_path(_file(fields))
+            return await method(fields, peer)
         finally:
             if name not in _LOOKING_ONLY:
                 self._touch()
@@ -63,7 +68,7 @@ class Methods:
 
     def _refuse_if_in_folder(self, params: Fields) -> None:
         """Told to open the document, an agent would start a second review beside the one that the person is in."""
-        if found := review_holding(self._service.database, _file(params)):
+        if found := review_holding(self._service.database, _file(params), recorded_place):
             message = f"{_file(params)} has no review of its own: it is a document of {found[1]}."
             raise Failure("not-opened", message, "Run the command on that folder.")
 
@@ -85,16 +90,22 @@ class Methods:
     async def on_status(self, params: Fields, peer: int) -> Json:
         service = self._service
         about = {"server": service.origin, "version": __version__, "pid": os.getpid(), "url": service.inbox_url}
-        return about | {"sessions": [reports.session(*each) for each in service.standings()]}
+        standings = service.standings()
+        if sweep := service.moves.next_sweep:
+            await asyncio.wait([sweep], timeout=_SEARCH_WAIT_SECONDS)
+            standings = service.standings()
+        return about | {"sessions": [reports.session(*each) for each in standings]}
 
     async def on_open(self, params: Fields, peer: int) -> Json:
         service, file = self._service, _file(params)
         project, agent = params.name("project") or os.path.dirname(file), _agent(params, peer)
         service.public_origin = public_origin(params.text("publicUrl")) or service.public_origin
+        if "from" in params:
+            take_over(service, file, _file(params, "from"))
+        origin = None if service.find(file) else await service.moves.suggest_origin(file)
+        reopen, anew, link = params.flag("reopen"), params.flag("anew"), params.name("link")
         try:
-            live = await open_review(
-                service, file, project, agent, reopen=params.flag("reopen"), anew=params.flag("anew")
-            )
+            live = await open_review(service, file, project, agent, reopen=reopen, anew=anew, link=link)
         except Failure as failure:
             if failure.code != "user-ended":
                 raise
@@ -114,6 +125,7 @@ class Methods:
             "launchUrl": ticket and f"{service.persons_origin}/canvas/{key}#ticket={ticket}",
             "isPublic": bool(service.public_origin),
             **_pending(live),
+            **({"maybeFrom": origin} if origin else {}),
         } | ({"warning": warning} if warning else {})
 
     async def on_revoke(self, params: Fields, peer: int) -> Json:
@@ -129,7 +141,7 @@ class Methods:
     async def on_await(self, params: Fields, peer: int) -> Json:
         live = self._service.find(_file(params))
         if live is None:
-            holding = review_holding(self._service.database, _file(params))
+            holding = review_holding(self._service.database, _file(params), recorded_place)
             return {"status": "missing"} | ({"folder": holding[1]} if holding else {})
         request_id = params.name("id") or os.urandom(8).hex()
         since, timeout_ms = params.optional("since", int) or 0, params.optional("timeoutMs", int)
@@ -231,10 +243,10 @@ class Methods:
         return {"status": "ok"}
 
 
-def _file(params: Fields) -> str:
-    file = params.name("file")
+def _file(params: Fields, name: str = "file") -> str:
+    file = params.name(name)
     if not os.path.isabs(file):
-        raise params.refusal("`file` must be an absolute path")
+        raise params.refusal(f"`{name}` must be an absolute path")
     return real_path(file)
 
 

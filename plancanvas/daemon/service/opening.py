@@ -1,4 +1,4 @@
-"""`open`: gathers what the life cycle needs to know of the plan."""
+"""`open`: finds or starts the plan's review, and gathers what the life cycle needs to know of the plan."""
 
 from contextlib import suppress
 
@@ -6,17 +6,19 @@ from plancanvas.daemon.service.live_review import LiveReview
 from plancanvas.daemon.service.service import Service
 from plancanvas.errors import Failure
 from plancanvas.planfile import read_plan
-from plancanvas.review.events import Agent, Opened, Titled
-from plancanvas.review.kinship import is_reworking
+from plancanvas.review.events import Agent, Located, Opened, Titled
 from plancanvas.review.model import Phase
+from plancanvas.review.similarity import is_reworking
 from plancanvas.review.snapshot import Snapshot
 from plancanvas.review.ticks import is_progress
+from plancanvas.store.doubtful_moves import refusal_to_move
 from plancanvas.store.revisions import load_snapshot
+from plancanvas.system import folder_identity
 from plancanvas.work import facts
 
 
 async def open_review(
-    service: Service, file: str, project: str, agent: Agent, *, reopen: bool, anew: bool
+    service: Service, file: str, project: str, agent: Agent, *, reopen: bool, anew: bool, link: str = ""
 ) -> LiveReview:
     read_plan(file)
     live = service.find(file) or service.start(file, project)
@@ -26,9 +28,29 @@ async def open_review(
     ended_as, on_disk = None if reopen else await _ended_otherwise(live), live.file.snapshot
     is_same_plan = bool(ended_as and on_disk and is_reworking(ended_as.content, on_disk.content))
     live.record(Opened(agent, reopen, anew, differs_from_ended=ended_as is not None, is_reworking=is_same_plan))
+    live.note(Located(folder_identity(live.review.project), link))
     service.tasks.spawn(_prepare(live))
     service.tasks.spawn(service.watch(live))
     return live
+
+
+def take_over(service: Service, file: str, old_file: str) -> None:
+    """`open --from`: move the review of `old_file` to `file`, in place of one there that the person has not used."""
+    read_plan(file)
+    live, replaced = service.find(old_file), service.find(file)
+    if live is None:
+        raise Failure("not-opened", f"{old_file} has no review.", "`{cli} status` lists the plans that have one.")
+    if live is replaced:
+        return
+    if refusal := refusal_to_move(live.review, file):
+        raise refusal
+    if replaced:
+        has_drafts = service.database.row("SELECT 1 FROM drafts WHERE key = ? AND value IS NOT NULL", replaced.key)
+        if replaced.review.tally.newest or has_drafts:
+            message = f"The person has already written in the review of {file}, and two reviews cannot be joined."
+            raise Failure("not-moved", message, "Go on in that review: `{cli} await {file}`.")
+        service.forget(replaced, force=False)
+    service.move(live.key, file)
 
 
 async def _ended_otherwise(live: LiveReview) -> Snapshot | None:

@@ -1,17 +1,15 @@
 """How the reviews that are not in use stand. Only a save or a move can change that, so it is kept until then."""
 
+import os
+from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
 from plancanvas.errors import Failure
 from plancanvas.planfile import plan_stamp
-from plancanvas.review.events import Moved
 from plancanvas.review.model import Review
 from plancanvas.review.standing import Standing, standing
 from plancanvas.store.database import Database
-from plancanvas.store.ledger import Ledger
-from plancanvas.store.move_search import Search
-from plancanvas.store.moves import project_after, whereabouts
 from plancanvas.store.on_disk import covered_assets, read_snapshot
 from plancanvas.store.reviews import load_review
 
@@ -29,7 +27,9 @@ class _Entry(NamedTuple):
 
 
 class Overview:
-    def __init__(self, database: Database, state_dir: str) -> None:
+    def __init__(self, database: Database, state_dir: str, on_missing: Callable[[str], object]) -> None:
+        """`on_missing` is given the key of a review whose plan is found to be gone."""
+        self._on_missing = on_missing
         self._database = database
         self._state_dir = state_dir
         self._entries: dict[str, _Entry] = {}
@@ -38,21 +38,19 @@ class Overview:
     def is_stale(self) -> bool:
         return any(entry.is_stale for entry in self._entries.values())
 
-    def of(self, key: str, search: Search) -> tuple[Review, Standing]:
+    def of(self, key: str) -> tuple[Review, Standing]:
         if key not in self._entries or self._entries[key].is_stale:
-            self._entries[key] = self._read(key, search)
+            self._entries[key] = self._read(key)
         return self._entries[key][:2]
 
     def drop(self, key: str) -> None:
         self._entries.pop(key, None)
 
-    def _read(self, key: str, search: Search) -> _Entry:
+    def _read(self, key: str) -> _Entry:
         review = load_review(self._database, key)
         assert review
-        with suppress(Failure):
-            if (now := whereabouts(self._database, review, search)) != review.file:
-                moved = Moved(now, project_after(review, now), is_tentative=now not in review.former_files)
-                review = Ledger(self._database, review).record(moved).review
+        if not os.path.lexists(review.file):
+            self._on_missing(key)
         paths = filter(None, [review.file, *covered_assets(review, self._state_dir).values()])
         stamps, on_disk = {path: plan_stamp(path) for path in paths}, None
         if review.approval:

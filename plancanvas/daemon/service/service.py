@@ -6,7 +6,6 @@ import os
 import shutil
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -14,10 +13,10 @@ from plancanvas.daemon.service.agent_side import Outcome
 from plancanvas.daemon.service.attachments import Attachments
 from plancanvas.daemon.service.desks import LINGER_SECONDS, Workshop
 from plancanvas.daemon.service.live_review import LiveReview
+from plancanvas.daemon.service.move_follower import MoveFollower
 from plancanvas.daemon.service.overview import Overview
 from plancanvas.daemon.service.secrets import Secrets
 from plancanvas.daemon.service.tasks import TICK_SECONDS, Tasks
-from plancanvas.errors import Failure
 from plancanvas.public_url import public_origin
 from plancanvas.review.events import Forgotten, Moved
 from plancanvas.review.model import Review
@@ -25,10 +24,9 @@ from plancanvas.review.standing import Standing
 from plancanvas.settings import Settings, is_kept_copy
 from plancanvas.store.database import Database
 from plancanvas.store.ledger import Ledger
-from plancanvas.store.move_search import Search
-from plancanvas.store.moves import locate, project_after, whereabouts
+from plancanvas.store.moves import project_after, recorded_place
 from plancanvas.store.reviews import all_keys, load_review
-from plancanvas.system import give_back_memory
+from plancanvas.system import folder_identity, give_back_memory
 
 if TYPE_CHECKING:
     from plancanvas.daemon.service.watcher import Watcher
@@ -58,7 +56,8 @@ class Service:
         self.warning = ""
         self.started_at = time.monotonic()
         self.in_use: dict[str, LiveReview] = {}
-        self._overview = Overview(database, settings.state_dir)
+        self.moves = MoveFollower(database, self.tasks, self.move)
+        self._overview = Overview(database, settings.state_dir, self.moves.look_for)
         self.tasks.each_tick(
             lambda: [
                 self._check_inbox,
@@ -90,21 +89,37 @@ class Service:
         return self._take_up(Ledger(self.database, review)) if review else None
 
     def find(self, file: str) -> LiveReview | None:
-        """By its real path, or by one that it had. A review whose plan has moved follows it."""
-        key, now = locate(self.database, file) or (None, file)
+        """Return the review that has this real path, or had it. `moves.follow_path` comes first, to notice a move."""
+        key, now = recorded_place(self.database, file) or (None, file)
         live = self.live(key)
-        if live and (live.review.file != now or (live.review.is_move_tentative and now == file)):
-            self._move(live, now, is_tentative=now != file)
+        if live and live.review.file != now:
+            # The stored path has become a link to this one.
+            self.move(live.key, now)
         return live
+
+    def move(self, key: str, file: str) -> None:
+        """Record that the review's plan is now at this path. A review that is not in use stays so."""
+        live = self.in_use.get(key)
+        review = live.review if live else load_review(self.database, key)
+        assert review
+        project = project_after(review, file)
+        event = Moved(file, project, folder_identity(project))
+        if live:
+            live.move(event)
+            self._watcher.unwatch(review.file)
+            self.tasks.spawn(self.watch(live))
+        else:
+            Ledger(self.database, review).record(event)
+            self._overview.drop(key)
+            self._tell_inboxes()
 
     def start(self, file: str, project: str) -> LiveReview:
         return self._take_up(Ledger.start(self.database, file, project))
 
     def standings(self) -> list[tuple[Review, Standing]]:
         """The most recently active first."""
-        search = Search()
         return [
-            (live.review, live.standing) if (live := self.in_use.get(key)) else self._overview.of(key, search)
+            (live.review, live.standing) if (live := self.in_use.get(key)) else self._overview.of(key)
             for key in all_keys(self.database)
         ]
 
@@ -133,22 +148,11 @@ class Service:
         return Watcher(self._saved)
 
     def _take_up(self, ledger: Ledger) -> LiveReview:
-        live = self.in_use[ledger.review.key] = LiveReview(ledger, self.workshop, self._tell_inboxes, self._follow)
+        follow = partial(self.moves.follow_review, ledger.review.key)
+        live = self.in_use[ledger.review.key] = LiveReview(ledger, self.workshop, self._tell_inboxes, follow)
         self._overview.drop(live.key)
         self.tasks.spawn(self.watch(live))
         return live
-
-    def _follow(self, live: LiveReview) -> None:
-        # On a full disk the review stays where it is, and says that its plan is missing.
-        with suppress(Failure):
-            if (now := whereabouts(self.database, live.review)) != live.review.file:
-                self._move(live, now, is_tentative=now not in live.review.former_files)
-
-    def _move(self, live: LiveReview, file: str, is_tentative: bool) -> None:
-        former = live.file.path
-        live.move(Moved(file, project_after(live.review, file), is_tentative))
-        self._watcher.unwatch(former)
-        self.tasks.spawn(self.watch(live))
 
     def _let_go(self, live: LiveReview) -> None:
         del self.in_use[live.key]
@@ -194,8 +198,6 @@ class Service:
         if not (live.tabs or self.inboxes):
             return
         live.check_assets()
-        if live.review.is_move_tentative and not live.file.problem:
-            self._follow(live)
         # For what sends no events: lost ones, network mounts, a folder that was deleted and made again.
         if live.file.is_stale and not self._watcher.is_being_saved(live.file.path):
             self.tasks.spawn(live.file.refresh())

@@ -1,0 +1,55 @@
+"""Judges from two texts alone whether they are one plan.
+
+Two plans from one template can share their title and nearly all their lines, so no share of common lines proves
+anything. But each has some line of its own that the other lacks. `is_same_plan` therefore allows lines to be added,
+and none to be lost. The looser measures here only choose a hint, or whether marks carry over.
+"""
+
+from __future__ import annotations
+
+import re
+from codecs import BOM_UTF8
+
+from plancanvas.joined import is_joined
+from plancanvas.light import NamedTuple
+
+# Under another first line, and with a smaller share of its lines left than this, a file holds another plan.
+MIN_KEPT_SHARE = 0.25
+_BOX = re.compile(rb"\[[xX~/-]\]")
+# A line such as `status: completed` or `**Status:** In progress`.
+_STATUS = re.compile(rb"""[-*> ]*status[*:]+[*"' ]*\w+(?:[ -]\w+)?[*"']*""", re.IGNORECASE)
+
+
+class Wording(NamedTuple):
+    """What a plan says, apart from ticks, statuses, indentation and line ends."""
+
+    # The first heading, or nothing.
+    title: bytes
+    # In a folder, these include the documents' names.
+    lines: frozenset[bytes]
+
+
+def wording_of(content: bytes) -> Wording:
+    stripped = map(bytes.strip, _BOX.sub(b"[ ]", content.replace(BOM_UTF8, b"")).splitlines())
+    lines = [line for line in stripped if line and not _STATUS.fullmatch(line)]
+    return Wording(next((line for line in lines if line.startswith(b"#")), b""), frozenset(lines))
+
+
+def is_same_plan(old: Wording, new: Wording) -> bool:
+    """Return whether `new` has the title and every line of `old`, and is at most twice as long."""
+    return old.title == new.title and 0 < len(new.lines) <= 2 * len(old.lines) and old.lines <= new.lines
+
+
+def kept_share(old: Wording, new: Wording) -> float:
+    """Return the share of the old lines that are left, not counting the names of a folder's documents."""
+    before = {line for line in old.lines if not is_joined(line)}
+    return len(before & new.lines) / len(before) if before else 1
+
+
+def is_reworking(old: bytes, new: bytes) -> bool:
+    """Return whether a text that replaced another at the same path is a further draft of it."""
+    return _first_line(old) == _first_line(new) or kept_share(wording_of(old), wording_of(new)) >= MIN_KEPT_SHARE
+
+
+def _first_line(content: bytes) -> bytes:
+    return next((line for line in content.splitlines() if line.strip() and not is_joined(line)), b"")

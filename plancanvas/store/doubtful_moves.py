@@ -1,0 +1,56 @@
+"""The moves that only the agent can confirm, with `open NEW --from OLD`: which to suggest, and which to refuse."""
+
+import os
+
+from plancanvas.errors import Failure
+from plancanvas.git import repository_of
+from plancanvas.planfile import read_plan
+from plancanvas.review.model import Review
+from plancanvas.review.similarity import kept_share, wording_of
+from plancanvas.store.database import Database
+from plancanvas.store.projects import is_within
+from plancanvas.store.reviews import all_keys, load_review
+from plancanvas.store.revisions import load_snapshot
+from plancanvas.textfile import format_of
+
+MIN_SHARE_TO_SUGGEST = 0.5
+_OPEN_AFRESH = "Run `{cli} open {file}`, which gives it a review of its own."
+
+
+def refusal_to_move(review: Review, file: str) -> Failure | None:
+    """Return the reason why the review cannot go to this path, if there is one."""
+    if format_of(file) != format_of(review.file):
+        return Failure("not-moved", f"{file} is another kind of plan than {review.file}.", _OPEN_AFRESH)
+    if _once_led_to(review, file):
+        return None
+    if os.path.exists(review.file):
+        return Failure("not-moved", f"{review.file} is still there, and keeps its review.", _OPEN_AFRESH)
+    worktree = repository_of(review.project) if os.path.isdir(review.project) else ""
+    if worktree and repository_of(file) not in (worktree, repository_of(review.file)):
+        return Failure("not-moved", f"{file} is outside {worktree}, where the review belongs.", _OPEN_AFRESH)
+    return None
+
+
+def likely_origin(database: Database, file: str) -> str | None:
+    """Return the path of the review that this plan most likely had before, where none has followed it."""
+    wording, shares = wording_of(read_plan(file)), {}
+    for review in filter(None, (load_review(database, key) for key in all_keys(database))):
+        if review.file == file or not review.revision or not _is_near(review, file) or refusal_to_move(review, file):
+            continue
+        if file == review.link:
+            return review.file
+        known = wording_of(load_snapshot(database, review.key, review.revision).content)
+        shares[review.file] = kept_share(known, wording)
+    best = max(shares, key=shares.__getitem__, default=None)
+    return best if best and shares[best] >= MIN_SHARE_TO_SUGGEST else None
+
+
+def _once_led_to(review: Review, file: str) -> bool:
+    return file == review.link or file in review.former_files
+
+
+def _is_near(review: Review, file: str) -> bool:
+    """A project that is gone may have been moved to another disk, and so may be anywhere."""
+    folders = (review.project, os.path.dirname(review.file))
+    is_inside = any(is_within(file, folder) for folder in folders)
+    return is_inside or _once_led_to(review, file) or not os.path.isdir(review.project)
