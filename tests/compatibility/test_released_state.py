@@ -23,7 +23,7 @@ TIMES_OF_THE_RUN = {"updatedAt", "at"}
 # The documented fields that say nothing of stored state, and that other tests cover.
 OF_OTHER_COMMANDS = {"hint", "stateDir", "warning", "note", "resultFile", "changes", "todo", "ifSandboxed", "checks"}
 OF_OTHER_COMMANDS |= {"for", "action", "reason", "ok", "detail", "remedy"}
-ADDED_SINCE = {"reopened", "outcome", "unaddressed", "changedAssets", "changedFiles", "chosen", "files"}
+ADDED_SINCE = {"reopened", "outcome", "unaddressed", "changedAssets", "changedFiles", "chosen", "files", "maybeFrom"}
 ADDED_SINCE |= {"missing", "references", "range", "symbol", "candidates", "lacks", "nearest", "base", "planned"}
 ADDED_SINCE |= {"unplanned", "untouched", "change", "added", "removed", "intent", "despite"}
 ADDED_SINCE |= {"ids", "applied", "conflicts", "already", "left", "awaitsEdits", "edits", "acceptsEdits"}

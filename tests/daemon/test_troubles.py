@@ -9,7 +9,7 @@ PACKAGE = ROOT / "plancanvas"
 PAGES_SIDE = ["daemon/web", "daemon/service", "daemon/process/rescue.py", "review", "repo", "store"]
 PAGES_SIDE += ["git.py", "planfile.py", "planfolder.py", "textfile.py"]
 # Of these, only an agent or the command line is told. `behind` is for a page of the first release.
-NEVER_ON_A_PAGE = {"undelivered", "secret-damaged", "database-newer", "behind", "http"}
+NEVER_ON_A_PAGE = {"undelivered", "not-moved", "secret-damaged", "database-newer", "behind", "http"}
 
 
 def test_each_code_and_cause_is_worded():
