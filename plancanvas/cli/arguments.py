@@ -104,7 +104,11 @@ COMMANDS: dict[str, tuple[str, str, list[tuple[str, Json]]]] = {
         ],
     ),
     "threads": ("commands.requests:threads", "List the comment threads, placed in the file as it is now.", [_FILE]),
-    "history": ("commands.requests:history", "Print the whole conversation, delivered items included.", [_FILE]),
+    "history": (
+        "commands.requests:history",
+        "Print the whole conversation, delivered items included.",
+        [_FILE, ("--revision", {"metavar": "N", "help": "print the plan as it was in that revision instead"})],
+    ),
     "pending": ("commands.offline:pending", "List undelivered and unanswered feedback. Consumes nothing.", []),
     "check": ("commands.offline:check", "Exit 0 only while the plan is what the person approved.", [_FILE]),
     "refs": ("commands.repository:refs", "List the code that the plan names: found, new or missing.", [_FILE]),

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from plancanvas.daemon.service.agent_side import Outcome, Waiter
 from plancanvas.daemon.service.live_review import LiveReview
 from plancanvas.daemon.service.placed import AGENTS_PATIENCE_SECONDS, Placed, place_messages
+from plancanvas.review.agent_rules import may_be_editing
 from plancanvas.review.events import Acknowledged, Informed, Offered, Waited
 from plancanvas.review.messages import State, approves
 from plancanvas.review.model import Phase

@@ -8,7 +8,7 @@ from plancanvas.daemon.service.live_review import LiveReview
 from plancanvas.daemon.service.placements import Pin
 from plancanvas.edits.carrying import carried, overlapping
 from plancanvas.edits.edit import Edit
-from plancanvas.edits.on_disk import Files, with_line_feeds
+from plancanvas.edits.on_disk import Files, aliases_in, with_line_feeds
 from plancanvas.errors import Failure
 from plancanvas.review.messages import Comment
 from plancanvas.review.snapshot import Snapshot
