@@ -170,6 +170,10 @@ class Methods:
         if state not in _ACTIVITIES:
             raise params.refusal("`state` must be thinking, typing or idle")
         live = self._live(params)
+        if state == "idle" and live.review.agent_has_turn:
+            # This ends the agent's turn, and what was saved during the turn is its own.
+            await live.file.refresh()
+            live.note(events.Informed(live.review.revision))
         live.record(events.Signalled(_agent(params, peer), is_working=state != "idle"))
         live.agent_side.signal(_ACTIVITIES[state])
         return {"status": "ok", "state": state, "presence": live.standing.presence}

@@ -11,7 +11,7 @@ from plancanvas.daemon.service.live_review import LiveReview
 from plancanvas.daemon.service.outcomes import outcomes_of
 from plancanvas.daemon.service.placed import Placed, place_messages
 from plancanvas.daemon.service.repository import references
-from plancanvas.errors import Json
+from plancanvas.errors import Failure, Json
 from plancanvas.joined import split_documents
 from plancanvas.review.delivery_rules import as_lapsed
 from plancanvas.review.messages import Message, Verdict, approves
