@@ -216,18 +216,29 @@ class Methods:
         planned = await applying.prepare(live, params.each("ids", str))
         result = planned.result
         to_write = {"file": live.file.path, "sha256": planned.sha256, "splices": result.splices, "made": result.made}
+        to_write["editedSha256"] = result.snapshot.sha256
         return to_write | {"troubles": result.troubles, "already": planned.already, "left": planned.left}
 
     async def on_saved(self, params: Fields, peer: int) -> Json:
         live = self._live(params)
-        await applying.note_written(live)
+        await applying.note_written(live, params.text("sha256"))
         return {"isApproved": live.standing.is_approved}
+
+    async def on_unsaved(self, params: Fields, peer: int) -> Json:
+        applying.note_taken_back(self._live(params), params.each("ids", str))
+        return {"status": "ok"}
 
     async def on_threads(self, params: Fields, peer: int) -> Json:
         return await reports.threads(self._live(params))
 
     async def on_history(self, params: Fields, peer: int) -> Json:
-        return await reports.history(self._live(params))
+        live = self._live(params)
+        history = await reports.history(live)
+        replaced = applying.replaced_revisions(live)
+        return history | ({"replacedByApply": replaced} if replaced else {})
+
+    async def on_revision(self, params: Fields, peer: int) -> Json:
+        return await reports.revision_text(self._live(params), params.required("number", int))
 
     async def on_export(self, params: Fields, peer: int) -> Json:
         return await reports.export(self._live(params))

@@ -16,6 +16,7 @@ from plancanvas.joined import split_documents
 from plancanvas.review.delivery_rules import as_lapsed
 from plancanvas.review.messages import Message, Verdict, approves
 from plancanvas.review.model import Phase, Review
+from plancanvas.review.splices import documents_in
 from plancanvas.review.standing import Standing
 from plancanvas.work import facts
 
@@ -126,6 +127,16 @@ async def export(live: LiveReview) -> Json:
         "revisions": [revision._asdict() for revision in live.revisions.listed()],
         **_texts(live, review.revision),
     }
+
+
+async def revision_text(live: LiveReview, number: int) -> Json:
+    """Return a revision's files exactly as they were saved."""
+    await live.file.refresh()
+    if not 1 <= number <= live.review.revision:
+        raise Failure("bad-request", f"This plan has no revision {number}.", f"Its newest is {live.review.revision}.")
+    snapshot, name = live.revisions.snapshot(number), os.path.basename(live.review.file)
+    texts = [{"path": path or name, "text": text.decode()} for path, text in documents_in(snapshot.content).items()]
+    return {"file": live.review.file, "revision": number, "sha256": snapshot.sha256, "files": texts}
 
 
 def files(live: LiveReview, revision: int) -> list[Json]:

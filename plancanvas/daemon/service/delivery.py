@@ -31,6 +31,7 @@ class Delivery:
 
 async def wait(live: LiveReview, event: Waited, timeout_ms: int | None, started_at: float) -> Delivery:
     """`started_at` is the daemon's."""
+    saves_are_the_agents = may_be_editing(live.review) and not event.resumed
     live.record(event)
     if live.review.waiter_id != event.id:
         return Delivery(Outcome.SUPERSEDED)
@@ -40,7 +41,7 @@ async def wait(live: LiveReview, event: Waited, timeout_ms: int | None, started_
     try:
         await _let_tabs_return(live, started_at, timeout_ms)
         await live.file.refresh()
-        if not event.resumed:
+        if saves_are_the_agents:
             live.note(Informed(live.review.revision))
         return await _park(live, waiter, timeout_ms)
     finally:
@@ -87,7 +88,7 @@ async def _park(live: LiveReview, waiter: Waiter, timeout_ms: int | None) -> Del
             async with asyncio.timeout_at(deadline):
                 await waiter.wake.wait()
         except TimeoutError:
-            return Delivery(Outcome.TIMED_OUT, live.standing)
+            return Delivery(Outcome.TIMED_OUT, live.standing, is_saved_behind_agent=live.review.is_saved_behind_agent)
 
 
 async def _offer(live: LiveReview, waiter: Waiter) -> Delivery | None:

@@ -38,12 +38,14 @@ async def edited(live: LiveReview, comments: dict[str, tuple[int, Comment]], rev
             edits[name] = edit
         else:
             troubles[name] = "changed" if comment.suggestion else "unfit"
+    content = revisions.snapshot(revision).content
+    files = Files(now, content, aliases_in(live.file.path, content))
+    edits = {name: files.in_original(edit) for name, edit in edits.items()}
     clashing = overlapping(now.text, edits)
     for name in filter(clashing.__contains__, comments):
         troubles[name] = "overlaps"
         del edits[name]
-    content = revisions.snapshot(revision).content
-    splices = Files(now, content).splices(list(edits.values()))
+    splices = files.splices(list(edits.values()))
     return Edited(list(edits), troubles, splices, Snapshot.of(spliced(content, splices)))
 
 
