@@ -1,7 +1,18 @@
 """Finds an edit's text in a later revision. It must be there exactly, or the edit is not made."""
 
+import re
+from collections import Counter
+from difflib import SequenceMatcher
+
 from plancanvas.edits.edit import Edit
 from plancanvas.review.source import Source, Span
+
+# A word or a sign. Chinese and Japanese have no spaces, so each of their characters counts as a word.
+_TOKEN = re.compile(r"[^\W\u2e80-\u9fff]+|\S")
+# How much on each side of an edit is compared between the two revisions.
+_CONTEXT_CHARS = 1000
+# The agent's own wording of an edit may be this many tokens longer.
+_SLACK_TOKENS = 6
 
 
 def carried(edit: Edit, then: Source, now: Source, place: Span | None) -> Edit | None:
@@ -13,19 +24,58 @@ def carried(edit: Edit, then: Source, now: Source, place: Span | None) -> Edit |
     old, (low, high) = then.text[edit.start : edit.end], now.trimmed(*now.offsets(place))
     start = now.text.find(old, max(high - len(old), 0), low + len(old))
     found = Edit(start, start + len(old), edit.new)
-    return found if start >= 0 and _borders(then.text, edit) == _borders(now.text, found) else None
+    if start < 0 or _borders(then.text, edit) != _borders(now.text, found):
+        return None
+    return None if _would_double(then.text, edit, now.text, found) else found
 
 
 def overlapping(text: str, edits: dict[str, Edit]) -> set[str]:
-    """Neither of two is preferred."""
+    """Neither of two is preferred. Equal edits do not clash, since they are made as one."""
     made = sorted((edit.as_made(text), name) for name, edit in edits.items())
     clashing = set()
     for index, (edit, name) in enumerate(made):
         for other, other_name in made[index + 1 :]:
             if other.start >= edit.end:
                 break
-            clashing |= {name, other_name} if edit.overlaps(other) else set()
+            clashing |= {name, other_name} if edit != other and edit.overlaps(other) else set()
     return clashing
+
+
+def _would_double(then: str, edit: Edit, now: str, found: Edit) -> bool:
+    """Whether the agent has written beside the old text what the edit adds, or a good part of it.
+
+    The "3 times" that is to become "at most 3 times" is still there in "at most 3 times, with backoff".
+    """
+    added = Counter(_tokens(edit.new)) - Counter(_tokens(then[edit.start : edit.end]))
+    # Signs count only in an edit that adds no words, such as one that makes words bold.
+    added = Counter({token: count for token, count in added.items() if token.isalnum()}) or added
+    if not added:
+        return False
+    reach = len(_tokens(edit.new)) + _SLACK_TOKENS
+    gained: Counter[str] = Counter()
+    for old_side, new_side in zip(_sides(then, edit), _sides(now, found), strict=True):
+        inserted = _inserted(old_side, new_side)
+        if 0 in inserted and new_side[0] in added:
+            return True
+        gained.update(new_side[index] for index in inserted if index < reach)
+    return 2 * (gained & added).total() >= added.total()
+
+
+def _sides(text: str, edit: Edit) -> tuple[list[str], list[str]]:
+    """Return the tokens before the edit and those after it, each with the nearest first."""
+    before = text[max(edit.start - _CONTEXT_CHARS, 0) : edit.start]
+    return _tokens(before)[::-1], _tokens(text[edit.end : edit.end + _CONTEXT_CHARS])
+
+
+def _inserted(old: list[str], new: list[str]) -> set[int]:
+    if old == new:
+        return set()
+    opcodes = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+    return {index for tag, _, _, start, end in opcodes if tag != "equal" for index in range(start, end)}
+
+
+def _tokens(text: str) -> list[str]:
+    return _TOKEN.findall(text.casefold())
 
 
 def _borders(text: str, edit: Edit) -> tuple[bool, ...]:
