@@ -108,6 +108,20 @@ def flush_to_disk(descriptor: int) -> None:
             fcntl.fcntl(descriptor, _F_FULLFSYNC)
 
 
+def swap_files(first: str, second: str) -> bool:
+    """Make two files trade names in one step. Return False where the system cannot, as on a network disk."""
+    import ctypes
+
+    library, names = ctypes.CDLL(None), (os.fsencode(first), os.fsencode(second))
+    # RENAME_SWAP on a Mac and RENAME_EXCHANGE on Linux have the same value.
+    swap, current_folder = 2, -100
+    if hasattr(library, "renamex_np"):
+        return bool(library.renamex_np(*names, swap) == 0)
+    if hasattr(library, "renameat2"):
+        return bool(library.renameat2(current_folder, names[0], current_folder, names[1], swap) == 0)
+    return False
+
+
 def start_time(process: psutil.Process) -> float:
     """The kernel's own record, which stays the same when the clock is set.
 

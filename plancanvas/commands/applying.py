@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import fcntl
 import os
-import stat
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from plancanvas.client import calls
 from plancanvas.commands.guidance import ANSWER_AND_WAIT, with_flags
 from plancanvas.commands.invocation import Invocation
+from plancanvas.commands.replacing import remove_leftover, replace_if_unchanged
 from plancanvas.errors import Failure, Json
-from plancanvas.files import write_atomically
 from plancanvas.planfile import read_plan
 from plancanvas.review.snapshot import Snapshot
 from plancanvas.review.splices import Splice, documents_in, spliced
 
 _ATTEMPTS = 3
+_INTERRUPTS = {signal.SIGHUP, signal.SIGINT, signal.SIGTERM}
 _REASONS = {"changed": "Its text has changed since the person edited it.", "overlaps": "It overlaps another edit."}
 
 
@@ -24,11 +27,12 @@ def apply_edits(call: Invocation) -> Json:
     for _ in range(_ATTEMPTS):
         planned = calls.ask(call.settings, "edits", asked)
         call.file = planned["file"]
-        if not planned["splices"] or _written(call.file, planned):
+        if _write(call, planned):
             break
     else:
         raise Failure("stale", "The plan keeps changing, so no edit was made.", "Run `{cli} apply {file}` again.")
-    is_approved = calls.ask(call.settings, "saved", {"file": call.file})["isApproved"]
+    saved = {"file": call.file, "sha256": planned["editedSha256"] if planned["splices"] else ""}
+    is_approved = calls.ask(call.settings, "saved", saved)["isApproved"]
     conflicts = [{"id": name, "reason": _REASONS[trouble]} for name, trouble in planned["troubles"].items()]
     status = "conflicts" if conflicts else "applied" if planned["made"] else "nothing"
     result = {"status": status, "applied": planned["made"], "conflicts": conflicts}
@@ -36,47 +40,92 @@ def apply_edits(call: Invocation) -> Json:
     return result | {"next_step": _next_step(result, is_approved)}
 
 
-def _written(plan: str, planned: Json) -> bool:
-    """False if the plan is no longer what the edits were fitted to."""
+def _write(call: Invocation, planned: Json) -> bool:
+    """Return False if the plan is no longer what the edits were fitted to."""
+    plan = call.file
     try:
-        folder = os.open(os.path.dirname(plan), os.O_RDONLY)
-        try:
-            # Against another `apply`. The folder's lock, since the file is replaced.
-            fcntl.flock(folder, fcntl.LOCK_EX)
+        with _locked(os.path.dirname(plan)):
             content = read_plan(plan)
+            before = _files(plan, content)
+            for file in before:
+                remove_leftover(file)
+            if not planned["splices"]:
+                return True
             if Snapshot.of(content).sha256 != planned["sha256"]:
                 return False
-            _replace(plan, content, spliced(content, tuple(Splice(*each) for each in planned["splices"])))
-        finally:
-            os.close(folder)
+            after = _files(plan, spliced(content, tuple(Splice(*each) for each in planned["splices"])))
+            with _uninterrupted():
+                is_written = _replace_all(before, after)
+            if not is_written:
+                calls.ask(call.settings, "unsaved", {"file": plan, "ids": planned["made"]})
+            return is_written
+    except FileNotFoundError:
+        # An editor has moved the file aside in order to save it.
+        return False
     except OSError as error:
         advice = "Run `{cli} apply {file}` again once it can be written."
         raise Failure("unwritable", f"{error.filename or plan} cannot be written: {error.strerror}.", advice) from None
-    return True
 
 
-def _replace(plan: str, old: bytes, new: bytes) -> None:
-    before = documents_in(old)
-    changed = {
-        os.path.realpath(f"{plan}/{path}" if path else plan): text
-        for path, text in documents_in(new).items()
-        if text != before[path]
-    }
-    # Before any is replaced. A rename would not ask whether the file itself may be written.
-    for file in changed:
-        os.close(os.open(file, os.O_WRONLY))
-    for file, text in changed.items():
-        write_atomically(file, text, stat.S_IMODE(os.stat(file).st_mode))
+@contextmanager
+def _locked(folder: str) -> Iterator[None]:
+    """Keep out any other `apply`. The lock is on the folder, since the file is replaced."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Hold back Ctrl+C and a harness's timeout, which would leave a copy behind or a folder half edited."""
+    blocked_before = signal.pthread_sigmask(signal.SIG_BLOCK, _INTERRUPTS)
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, blocked_before)
+
+
+def _files(plan: str, content: bytes) -> dict[str, bytes]:
+    return {os.path.realpath(f"{plan}/{path}" if path else plan): text for path, text in documents_in(content).items()}
+
+
+def _replace_all(before: dict[str, bytes], after: dict[str, bytes]) -> bool:
+    """Replace every file that differs, or none if one of them has been saved meanwhile."""
+    changed = {}
+    for file in before:
+        if after[file] != before[file]:
+            # A swap would not ask whether the file itself may be written.
+            os.close(os.open(file, os.O_WRONLY))
+            # Hard links to one file are written once.
+            info = os.stat(file)
+            changed[info.st_dev, info.st_ino] = file
+    replaced: list[str] = []
+    try:
+        for file in changed.values():
+            if not replace_if_unchanged(file, before[file], after[file]):
+                return False
+            replaced.append(file)
+        return True
+    finally:
+        if len(replaced) < len(changed):
+            for file in replaced:
+                replace_if_unchanged(file, after[file], before[file])
 
 
 def _next_step(result: Json, is_approved: bool) -> str:
+    steps = []
     if is_approved:
-        left = "The approval does not cover the edits in `left`: take them as comments. " * ("left" in result)
-        return (
-            f"The plan is what the person approved. {left}"
-            "Run `{cli} end {file}` and `{cli} check {file}`; then implement it."
-        )
-    steps = ["Read the plan again before you edit it."] * bool(result["applied"])
-    steps += ["Make each conflict's edit by hand, or ask under it."] * bool(result["conflicts"])
-    steps += ["Those in `left` have been answered under: name one to make it."] * ("left" in result)
+        steps.append("The plan is what the person approved.")
+        if "left" in result:
+            steps.append("The approval does not cover the edits in `left`: take them as comments.")
+        return " ".join([*steps, "Run `{cli} end {file}` and `{cli} check {file}`; then implement it."])
+    if result["applied"]:
+        steps.append("Read the plan again before you edit it.")
+    if result["conflicts"]:
+        steps.append("Make each conflict's edit by hand unless the plan says it already, or ask under it.")
+    if "left" in result:
+        steps.append("You may have declined those in `left`. To make one, run `{cli} apply {file} ID`.")
     return " ".join([*steps, f"Answer any other comments and wait: run {with_flags(ANSWER_AND_WAIT, '--compact')}."])

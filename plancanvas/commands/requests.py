@@ -78,7 +78,12 @@ def threads(call: Invocation) -> Json:
 
 
 def history(call: Invocation) -> Json:
-    return _ask(call, "history")
+    revision = call.arguments.get("revision")
+    if revision is None:
+        return _ask(call, "history")
+    if not (revision.isdecimal() and len(revision) < 10):
+        raise Failure("usage", f"--revision is {revision[:40]!r}, not a revision's number.", "Give a whole number.")
+    return _ask(call, "revision", number=int(revision))
 
 
 def end(call: Invocation) -> Json:

@@ -4,15 +4,24 @@ from dataclasses import replace
 
 from plancanvas.errors import Failure
 from plancanvas.review.change import Change
+from plancanvas.review.conversation import Conversation
 from plancanvas.review.events import Applying, Asked, Opened, Response
 from plancanvas.review.life_cycle import Step
-from plancanvas.review.messages import UNDELIVERED, Comment, Question, Reply, State
-from plancanvas.review.model import Phase
+from plancanvas.review.messages import UNDELIVERED, Comment, Message, Question, Reply, State
+from plancanvas.review.model import Phase, Review
 from plancanvas.review.reading_rules import forget_reading
 from plancanvas.review.standing import standing
 
 MAX_OPTIONS = 50
 MAX_QUESTIONS = 20
+
+
+def may_be_editing(review: Review) -> bool:
+    """Whether a save counts as the agent's: it has the turn, or has not waited since it opened the plan.
+
+    Between a wait that timed out and the next one, a save counts as the person's, as it does during both.
+    """
+    return review.agent_has_turn or review.waiter_id is None
 
 
 def open_review(change: Change, event: Opened) -> None:
@@ -25,7 +34,7 @@ def open_review(change: Change, event: Opened) -> None:
         _start_next_review(change, keeps_marks=event.is_reworking)
     reminded_at = None if has_ended else before.reminded_at
     change.review = change.review._replace(
-        agent=event.agent, agent_has_turn=False, reminded_at=reminded_at, known_revision=before.revision
+        agent=event.agent, agent_has_turn=False, reminded_at=reminded_at, known_revision=before.revision, waiter_id=None
     )
 
 
@@ -34,9 +43,11 @@ def reply(change: Change, responses: tuple[Response, ...]) -> None:
     for response in responses:
         root = change.thread_of(response.to) if response.to else None
         thread = root.number if root else None
-        if response.resolve and not response.to:
-            raise Failure("bad-request", "Only a comment's thread can be resolved.", "Name it with `--to ID`.")
-        if response.text.strip():
+        has_text = bool(response.text.strip())
+        if response.resolve and not root and not (response.to and has_text):
+            advice = "Name a comment with `--to ID`; `{cli} threads {file}` lists them. Nothing was sent."
+            raise Failure("bad-request", "Only a comment's thread can be resolved.", advice)
+        if has_text:
             change.add(Reply(text=response.text), State.FROM_AGENT, thread=thread)
         elif not response.resolve:
             raise Failure("bad-request", "A reply has no text.", "Give it some. Nothing was sent.")
@@ -53,7 +64,8 @@ def ask(change: Change, event: Asked) -> None:
         _require_answerable(question)
         change.add(question, State.FROM_AGENT, revision=event.revision)
     _mark_answered(change, None)
-    change.review = change.review._replace(agent_has_turn=False, known_revision=change.review.revision)
+    if may_be_editing(change.review):
+        change.review = change.review._replace(agent_has_turn=False, known_revision=change.review.revision)
 
 
 def _require_answerable(question: Question) -> None:
@@ -69,6 +81,24 @@ def note_applying(change: Change, event: Applying) -> None:
     for message in filter(None, map(change.message, event.numbers)):
         if isinstance(message.content, Comment):
             change.put(replace(message, content=replace(message.content, applying=(event.revision, event.sha256))))
+
+
+def is_from_earlier_round(comment: Message, conversation: Conversation) -> bool:
+    """Whether the agent has had its say on a comment, and so may have declined it.
+
+    A reply in the chat ends the round. A reply under another comment, or a new wait, ends it once more has come.
+    """
+    if comment.state is not State.SETTLED:
+        return comment.state is State.ANSWERED
+    has_agent_spoken = False
+    for later in conversation:
+        if later.number <= comment.number or later.state in UNDELIVERED:
+            continue
+        if later.from_agent:
+            has_agent_spoken = True
+        elif has_agent_spoken or later.state is State.DELIVERED:
+            return True
+    return False
 
 
 def end(change: Change) -> None:

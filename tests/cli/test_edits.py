@@ -92,6 +92,54 @@ def test_one_that_was_made_by_hand_or_answered_under_is_not_made(agent):
     assert (result["already"], result["left"], plan.read_text()) == (["fb-1"], ["fb-2"], PLAN + "- [ ] Rest\n")
 
 
+def test_words_that_the_agent_wrote_by_hand_among_more_are_not_doubled(agent):
+    plan, person = agent.open("# Plan\n\nRetry the job 3 times.\n")
+    person.send(edit(3, "3 times", "at most 3 times"))
+    plan.write_text(by_hand := "# Plan\n\nRetry the job at most 3 times, with backoff.\n")
+    assert (outcome(agent.run("apply", plan)), plan.read_text()) == (("conflicts", [], ["fb-1"]), by_hand)
+
+
+@pytest.mark.parametrize("going_on", [("reply", "No: 30 is the law."), ("await", "--timeout-ms", "0")])
+def test_an_edit_from_an_earlier_round_is_made_only_when_named(agent, going_on):
+    plan, person = agent.open(PLAN)
+    person.send(NINETY)
+    agent.run("await", plan)
+    agent.run(going_on[0], plan, *going_on[1:])
+    person.send(NO_DROP)
+    later = agent.items(plan)[0]["id"]
+    result = agent.run("apply", plan)
+    assert (result["applied"], result["left"], plan.read_text()) == ([later], ["fb-1"], EDITED.replace("90", "30"))
+    assert (agent.run("apply", plan, "fb-1")["applied"], plan.read_text()) == (["fb-1"], EDITED)
+
+
+def test_a_reply_under_one_edit_leaves_the_others_of_its_round_due(agent):
+    plan, person = agent.open(PLAN)
+    person.send(NINETY, NO_DROP)
+    agent.run("await", plan)
+    agent.run("reply", plan, "We need it.", "--to", "fb-2")
+    result = agent.run("apply", plan)
+    assert (result["applied"], result["left"]) == (["fb-1"], ["fb-2"])
+
+
+def test_an_approved_text_is_restored_after_the_plan_was_checked_out_again(agent):
+    plan, person = agent.open(PLAN)
+    person.send(NINETY, NO_DROP, with_edits(EDITED.encode()), revision=1)
+    agent.run("await", plan)
+    for _ in range(2):
+        plan.write_text(PLAN)
+        assert agent.run("check", plan, exits=1)["awaitsEdits"]
+        assert (agent.run("apply", plan)["applied"], plan.read_text()) == (["fb-1", "fb-2"], EDITED)
+        assert agent.run("check", plan)["status"] == "approved"
+
+
+def test_a_chat_message_cannot_be_resolved(agent):
+    plan, person = agent.open(PLAN)
+    person.send(chat("Why?"), NINETY)
+    agent.run("await", plan)
+    assert agent.refused("reply", plan, "--to", "fb-1", "--resolve")["code"] == "bad-request"
+    assert [item["state"] for item in agent.run("history", plan)["items"]] == ["delivered", "delivered"]
+
+
 def test_in_a_folder_each_document_gets_its_own(agent):
     design, tasks = agent.write("One", "spec/design.md"), agent.write(b"Two\r\n\r\nThree\r\n", "spec/tasks.md")
     person = Reviewer(agent.run("open", design.parent, "--no-open")["url"])

@@ -7,6 +7,7 @@ from plancanvas.daemon.service import reading
 from plancanvas.daemon.service.editing import Edited, edited, found_in, is_written
 from plancanvas.daemon.service.live_review import LiveReview
 from plancanvas.errors import Failure
+from plancanvas.review.agent_rules import is_from_earlier_round
 from plancanvas.review.events import Applying, Informed
 from plancanvas.review.messages import Comment, Message, Verdict, number_of
 from plancanvas.work import facts
@@ -30,8 +31,7 @@ async def prepare(live: LiveReview, ids: list[str]) -> Application:
     threads = [each for each in live.conversation.threads(live.review.generation) if _suggests(each[0])]
     wanted = [_named(live, name) for name in dict.fromkeys(ids)] if ids else _due(live, threads)
     looked_at = {each.id: each for each in (*wanted, *(thread[0] for thread in threads if not thread[0].resolved))}
-    done = {name for name, each in looked_at.items() if is_written(live, _comment(each))}
-    done |= {name for name, each in looked_at.items() if name not in done and await _is_made_by_hand(live, each)}
+    done = {name for name, each in looked_at.items() if await _is_done(live, each)}
     comments = {each.id: (each.revision, _comment(each)) for each in wanted if each.id not in done}
     result = await edited(live, comments, revision)
     if result.made:
@@ -43,23 +43,48 @@ async def prepare(live: LiveReview, ids: list[str]) -> Application:
     return Application(live.revisions.sha256(revision), result, [name for name in names if name in done], left)
 
 
-async def note_written(live: LiveReview) -> None:
-    """That write is whole, and must be a revision even if nothing watches the plan."""
+async def note_written(live: LiveReview, sha256: str) -> None:
+    """Store the text with that hash, which `apply` has written, even if nothing watches the plan."""
     live.file.refresh_now()
     revision, is_previewed = live.review.revision, live.review.sha256 == live.previewed
-    live.note(Informed(revision))
+    written = live.revisions.find(sha256)
+    # A save of the person's, before or after this one, is still news to the agent.
+    if written and live.review.known_revision == written - 1:
+        live.note(Informed(written))
     if is_previewed and live.review.seen_revision:
         await reading.note_viewed(live, revision, frozenset(await reading.unseen(live)))
 
 
+def note_taken_back(live: LiveReview, ids: list[str]) -> None:
+    """`apply` gave way to a save. Its edits are not made, even if the watcher saw them on disk for a moment."""
+    live.record(Applying(frozenset(map(number_of, ids)), revision=0, sha256=""))
+
+
+def replaced_revisions(live: LiveReview) -> list[int]:
+    """Return the revisions that `apply` has written over."""
+    comments = [each.content for each in live.conversation if isinstance(each.content, Comment)]
+    return sorted({comment.applying[0] for comment in comments if comment.applying and is_written(live, comment)})
+
+
 def _due(live: LiveReview, threads: list[list[Message]]) -> list[Message]:
-    """Any edit but an approval's own would void it. One that has been answered under may have been declined."""
-    standing = live.standing
-    if standing.receipt and standing.holds:
-        approval = live.conversation.get(standing.receipt.number)
-        edits = approval.content.edits if approval and isinstance(approval.content, Verdict) else ()
-        return [_named(live, name) for name in edits]
-    return [thread[0] for thread in threads if len(thread) == 1 and not thread[0].resolved]
+    """Any edit but an approval's own would void it. One that the agent has had its say on may have been declined."""
+    if live.standing.holds:
+        return [_named(live, name) for name in _approved_edits(live)]
+    unanswered = [thread[0] for thread in threads if len(thread) == 1 and not thread[0].resolved]
+    return [each for each in unanswered if not is_from_earlier_round(each, live.conversation)]
+
+
+def _approved_edits(live: LiveReview) -> tuple[str, ...]:
+    receipt = live.standing.receipt
+    approval = live.conversation.get(receipt.number) if receipt else None
+    return approval.content.edits if approval and isinstance(approval.content, Verdict) else ()
+
+
+async def _is_done(live: LiveReview, message: Message) -> bool:
+    if live.standing.awaits_edits and message.id in _approved_edits(live):
+        # The plan is the text that the person edited, whatever was written and undone before.
+        return False
+    return is_written(live, _comment(message)) or await _is_made_by_hand(live, message)
 
 
 def _named(live: LiveReview, name: str) -> Message:

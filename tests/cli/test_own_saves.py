@@ -1,0 +1,44 @@
+"""Which saves count as the person's, so that the page offers to send them and the agent is told."""
+
+import pytest
+
+from tests.support.reviewer import chat
+
+PLAN = "# Plan\n\nKeep it for 30 days.\n"
+SAVED = PLAN.replace("30", "90")
+
+
+def time_out(agent, plan):
+    result = agent.run("await", plan, "--timeout-ms", "0")
+    assert result["status"] == "waiting"
+    return result
+
+
+@pytest.mark.parametrize("between", [(), ("ask", "Which queue?"), ("apply",), ("reply", "Still here.")])
+def test_a_save_outlasts_waits_that_time_out(agent, between):
+    plan, person = agent.open(PLAN)
+    time_out(agent, plan)
+    plan.write_text(SAVED)
+    assert time_out(agent, plan)["savedMeanwhile"]
+    if between:
+        agent.run(between[0], plan, *between[1:])
+    assert time_out(agent, plan)["savedMeanwhile"]
+    person.send(chat("Mine:") | {"diffSince": 1})
+    result = agent.run("await", plan)
+    assert "+Keep it for 90 days." in result["items"][0]["text"]
+    assert "savedMeanwhile" not in result
+
+
+def test_what_the_agent_saves_after_opening_or_in_its_turn_is_its_own(agent):
+    plan, person = agent.open(PLAN)
+    plan.write_text(SAVED)
+    assert "savedMeanwhile" not in time_out(agent, plan)
+    for days, command in [("10", ("reply", "Done.")), ("20", ("typing", "--state", "idle")), ("40", ("ask", "So?"))]:
+        person.send(chat("Fewer"))
+        agent.run("await", plan)
+        plan.write_text(PLAN.replace("30", days))
+        agent.run(command[0], plan, *command[1:])
+        assert "savedMeanwhile" not in time_out(agent, plan)
+    agent.run("open", plan, "--no-open")
+    plan.write_text(SAVED)
+    assert "savedMeanwhile" not in time_out(agent, plan)
