@@ -6,6 +6,7 @@ import errno
 import fcntl
 import os
 import time
+from contextlib import suppress
 
 from plancanvas.errors import SANDBOX_REMEDY, Failure
 from plancanvas.settings import Settings
@@ -21,6 +22,18 @@ def prepare_state_dir(settings: Settings) -> None:
             os.chmod(settings.state_dir, 0o700)
     except OSError as error:
         raise unwritable(settings, error) from None
+    _ignore_in_git(settings.path(".gitignore"))
+
+
+def _ignore_in_git(path: str) -> None:
+    """People keep ~/.claude in git, where `git add -A` would take the secret and every review."""
+    if os.path.exists(path):
+        return
+    from plancanvas.files import write_atomically
+
+    # `forget` must still start a daemon on a full disk. The next start writes the file.
+    with suppress(OSError):
+        write_atomically(path, b"# This folder holds plancanvas's secret and your reviews.\n*\n")
 
 
 def unwritable(settings: Settings, error: OSError) -> Failure:

@@ -12,6 +12,8 @@ from plancanvas.render.text import html_text, lines_attribute
 from plancanvas.review.source import Source
 
 _PROLOGUE = re.compile(r"(?:\s++|<!--.*?-->|<!doctype[^>]*>|<\?[^>]*>|<html\b[^>]*>|<head(?:\s[^>]*)?>)*+", re.I | re.S)
+# A browser follows these hints whatever the page's policy says.
+_CONNECTION_HINT = re.compile(r"""<link(?=\s[^<>]*\brel\s*=\s*["']?[\w\s-]*(?:preconnect|dns-prefetch))""", re.I)
 
 
 def annotated_page(source: Source, layer: str, offset: int = 0) -> str:
@@ -19,8 +21,7 @@ def annotated_page(source: Source, layer: str, offset: int = 0) -> str:
 
     In a folder, `offset` lines stand above it.
     """
-    prologue = _PROLOGUE.match(source.text)
-    insertions = [(prologue.end() if prologue else 0, layer)]
+    insertions = []
     with suppress(OverBudget):
         for element in Tree(source.text).elements:
             place = ",".join(map(str, source.span(*source.trimmed(element.start, element.end)).shifted(offset)))
@@ -34,7 +35,15 @@ def annotated_page(source: Source, layer: str, offset: int = 0) -> str:
     for at, added in sorted(insertions):
         parts += [source.text[done:at], added]
         done = at
-    return "".join(parts) + source.text[done:]
+    return guarded_page("".join(parts) + source.text[done:], layer)
+
+
+def guarded_page(html: str, scripts: str) -> str:
+    """Return the page with `scripts` ahead of its own, and without the hints that would contact another host."""
+    prologue = _PROLOGUE.match(html)
+    start = prologue.end() if prologue else 0
+    # The first of two equal attributes wins.
+    return html[:start] + scripts + _CONNECTION_HINT.sub("<link rel=x", html[start:])
 
 
 def render_html_text(source: Source) -> Document:

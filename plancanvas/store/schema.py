@@ -99,8 +99,12 @@ MIGRATIONS = [
     CREATE TABLE drafts (
         key TEXT NOT NULL REFERENCES reviews ON DELETE CASCADE,
         name TEXT NOT NULL,
+        version TEXT NOT NULL,
+        -- Null once the draft was sent or discarded, so that a page which was away does not bring it back.
         value TEXT,
         PRIMARY KEY (key, name)
     ) WITHOUT ROWID;
+    -- The other origins that a plan may load from. A null key stands for every review.
+    CREATE TABLE allowed_hosts (origin TEXT NOT NULL, key TEXT REFERENCES reviews ON DELETE CASCADE);
     """,
 ]

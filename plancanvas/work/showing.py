@@ -63,6 +63,14 @@ def own_page(edition: Edition, part: Part, layer: str) -> bytes:
     return annotated_page(edition.source.source_of(part), layer, part.offset).encode()
 
 
+def linked_page(path: str, scripts: str) -> bytes:
+    """Return an HTML file that the plan embeds or links to, with our scripts ahead of its own."""
+    from plancanvas.render.html_plan import guarded_page
+
+    with open(path, encoding="utf-8-sig", errors="replace") as file:
+        return guarded_page(file.read(), scripts).encode()
+
+
 def messages(texts: list[str]) -> list[str]:
     from plancanvas.render.chat import render_message
 

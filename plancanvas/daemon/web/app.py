@@ -6,7 +6,7 @@ from collections.abc import Callable
 from tornado import httpserver, web
 
 from plancanvas.daemon.service.service import Service
-from plancanvas.daemon.web import api, frame, links, pages, preview, repository, sockets
+from plancanvas.daemon.web import api, frame, hosts, links, pages, preview, repository, sockets
 from plancanvas.page_files import STATIC_DIR
 from plancanvas.settings import MEGABYTE, PING_SECONDS
 
@@ -29,12 +29,14 @@ def make_app(service: Service, touch: Callable[[], None]) -> web.Application:
             (rf"/api/session/{_KEY}/socket", sockets.ReviewSocket),
             (rf"/api/session/{_KEY}/attachments", api.NewAttachment),
             (rf"/api/session/{_KEY}/attachments/([^/]+)", api.Attachment),
+            (rf"/api/session/{_KEY}/hosts", hosts.Hosts),
             (rf"/api/session/{_KEY}/link", links.Link),
             (rf"/api/session/{_KEY}/references", repository.References),
             (rf"/api/session/{_KEY}/code", repository.Code),
             (rf"/api/session/{_KEY}/audit", repository.Audit),
             (rf"/picture/{_KEY}/([^/]+)/", frame.Picture, {"path": STATIC_DIR}),
             (r"/reader", frame.Reader),
+            (rf"/reader/{_KEY}/([^/]+)/", frame.Reader),
             (rf"/plan/{_KEY}/([^/]+)/(.+)", frame.FramedFile, {"path": STATIC_DIR}),
         ],
         default_handler_class=pages.NotFound,

@@ -39,6 +39,8 @@ class Handler(web.RequestHandler):
         self.set_header("Content-Security-Policy", NOTHING_RUNS)
         self.set_header("Referrer-Policy", "same-origin")
         self.set_header("X-Content-Type-Options", "nosniff")
+        # A browser would otherwise look up the host of each link in a plan, and a host's name can carry data.
+        self.set_header("X-DNS-Prefetch-Control", "off")
         if self.open_to_frames:
             self.set_header("Access-Control-Allow-Origin", "null")
 

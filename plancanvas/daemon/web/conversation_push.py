@@ -17,6 +17,7 @@ from plancanvas.review.messages import Answer, Comment, Message, Question, Reope
 from plancanvas.review.model import Review
 from plancanvas.review.standing import Standing
 from plancanvas.settings import PLAN_MODE_FOLDER
+from plancanvas.store.hosts import allowed_hosts
 from plancanvas.system import real_path
 from plancanvas.textfile import format_of
 from plancanvas.work import showing
@@ -61,6 +62,7 @@ def review_state(service: Service, live: LiveReview) -> wire.Review:
         assets=dict(live.asset_hashes),
         changedAssets=list(standing.changed_assets),
         mermaid=mermaid_sources(service.settings),
+        hosts=allowed_hosts(service.database, live.key),
     )
 
 

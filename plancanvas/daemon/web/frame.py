@@ -8,20 +8,15 @@ from plancanvas.assets import local_path, picture_file, web_file
 from plancanvas.daemon.service.live_review import LiveReview
 from plancanvas.daemon.service.secrets import matches
 from plancanvas.daemon.web.base import Handler
+from plancanvas.daemon.web.frame_policy import PICTURE_TAB_POLICY, plan_page_headers, reader_policy, tab_policy
 from plancanvas.daemon.web.pages import Files, page_text
 from plancanvas.errors import Failure
 from plancanvas.mermaid import CDN_URL, mermaid_sources
 from plancanvas.review.events import Loaded
-from plancanvas.settings import MAX_ASSET_BYTES, MEGABYTE
+from plancanvas.settings import MAX_ASSET_BYTES, MAX_PLAN_BYTES, MEGABYTE
+from plancanvas.store.hosts import allowed_hosts
 from plancanvas.textfile import format_of
 from plancanvas.work import showing
-
-# Without allow-same-origin, and as a header too, so that it holds when the URL is opened by itself.
-SANDBOX = "sandbox allow-scripts allow-forms allow-modals allow-downloads allow-popups allow-popups-to-escape-sandbox"
-_READER_POLICY = (
-    "default-src 'none'; script-src {scripts}; style-src {static} 'unsafe-inline'; img-src * data:; "
-    "connect-src {pictures}; font-src data:; base-uri 'none'; form-action 'none'; frame-ancestors {shell}"
-)
 
 
 class Framed(Handler):
@@ -30,26 +25,32 @@ class Framed(Handler):
     def review_for_frame(self, key: str, secret: str) -> LiveReview:
         if not matches(secret, self.service.secrets.reader(key)):
             raise Failure("unauthorized", "This needs the secret from the review's URL.")
-        self.set_header("Content-Security-Policy", SANDBOX)
+        headers = plan_page_headers(self.own_source("http"), allowed_hosts(self.service.database, key))
+        for name, value in headers.items():
+            self.set_header(name, value)
+        if self.is_opened_in_tab:
+            self.set_header("Content-Security-Policy", PICTURE_TAB_POLICY)
         self.set_header("Referrer-Policy", "no-referrer")
         return self.existing_review(key)
 
+    @property
+    def is_opened_in_tab(self) -> bool:
+        return self.request.headers.get("Sec-Fetch-Dest") == "document"
+
 
 class Reader(Handler):
-    """The page that shows rendered blocks. It holds nothing of a review, so the shell can start it at once."""
+    """The page that shows rendered blocks. It holds nothing of a review, so the shell can start it at once.
 
-    def get(self) -> None:
-        self.set_header("Referrer-Policy", "no-referrer")
-        # Not 'self': WebKit matches that to nothing in a sandbox, and elsewhere it covers the scripts beside the plan.
-        static = self.own_source("http", "/static/")
+    Only where the plan has pictures on an allowed host does the shell ask for it under the review's key.
+    """
+
+    def get(self, key: str = "", secret: str = "") -> None:
+        if key and not matches(secret, self.service.secrets.reader(key)):
+            raise Failure("unauthorized", "This needs the secret from the review's URL.")
+        hosts = allowed_hosts(self.service.database, key) if key else {}
         mermaid = [_mermaid_source(url) for url in mermaid_sources(self.service.settings) if urlsplit(url).netloc]
-        policy = _READER_POLICY.format(
-            scripts=" ".join([static, *mermaid]),
-            static=static,
-            pictures=self.own_source("http", "/picture/"),
-            shell=self.own_source("http"),
-        )
-        self.set_header("Content-Security-Policy", f"{SANDBOX}; {policy}")
+        self.set_header("Referrer-Policy", "no-referrer")
+        self.set_header("Content-Security-Policy", reader_policy(partial(self.own_source, "http"), mermaid, hosts))
         self.write(page_text("frame/reader.html"))
 
 
@@ -96,6 +97,9 @@ class FramedFile(Asset):
 
     async def get(self, key: str, secret: str, path: str) -> None:  # type: ignore[override]
         live = self.review_for_frame(key, secret)
+        if self.is_opened_in_tab and format_of(path) == "html":
+            self.set_header("Content-Security-Policy", tab_policy(self.own_source("http")))
+            return self.write(page_text("frame/tab.html"))
         around = live.assets.around
         is_folder = around.folder == around.plan
         is_document = "sha256" in self.request.query_arguments if is_folder else path == os.path.basename(around.plan)
@@ -107,8 +111,11 @@ class FramedFile(Asset):
                 "not-served", "Only images, styles, scripts, fonts and media in the plan's folder are served."
             )
         # What a link opens in a tab of its own is no part of the plan.
-        if self.request.headers.get("Sec-Fetch-Dest") != "document":
+        if not self.is_opened_in_tab and "tab" not in self.request.query_arguments:
             live.note(Loaded(live.review.revision, live.assets.hashes([os.path.normpath(path)])))
+        if format_of(path) == "html" and os.path.isfile(real) and os.path.getsize(real) <= MAX_PLAN_BYTES:
+            job = partial(showing.linked_page, real, page_text("frame/linked.html").strip())
+            return self.write(await live.side_desk.work(job))
         return await self.send(real)
 
     head = get  # type: ignore[assignment]

@@ -69,6 +69,8 @@ class Review(TypedDict):
     assets: dict[str, str]
     changedAssets: list[str]
     mermaid: list[str]
+    # The other origins that the plan may load from, and whether each is remembered for every plan.
+    hosts: dict[str, bool]
 
 
 class Suggestion(TypedDict):

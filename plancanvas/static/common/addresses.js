@@ -12,3 +12,13 @@ export function isOnTheWeb(address) {
 export function decoded(address) {
   return new URLSearchParams(`text=${address.replace(/[+&]/g, encodeURIComponent)}`).get("text") ?? "";
 }
+
+/**
+ * The origin of a web address, as a policy can name it. A socket counts as its web origin. Empty for any other address.
+ * @param {string} address
+ */
+export function originOf(address) {
+  if (!URL.canParse(address)) return "";
+  const origin = new URL(address).origin.replace(/^ws/, "http");
+  return /^https?:\/\/[a-z0-9-]+(\.[a-z0-9-]+)*(:\d+)?$/.test(origin) ? origin : "";
+}

@@ -64,6 +64,7 @@
  *
  * @typedef {{type: "shown", sha256: string, document: string}
  *   | {type: "link", address: string, reference?: number}
+ *   | {type: "web-link", address: string}
  *   | {type: "reference", index: number}
  *   | {type: "link-within", hash: string}
  *   | {type: "pin-sought", hiddenWords: string | null}

@@ -50,6 +50,7 @@
  * @property {Record<string, string>} assets
  * @property {Array<string>} changedAssets
  * @property {Array<string>} mermaid
+ * @property {Record<string, boolean>} hosts
  */
 
 /**

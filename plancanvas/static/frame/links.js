@@ -24,6 +24,12 @@ export function startLinks(isOwnPage, referenceOf) {
       tell({ type: "link-within", hash: link.hash });
       return;
     }
+    if (isOnTheWeb(address) && isOwnPage) {
+      // An HTML plan may open no tab, or its script could send data anywhere. The shell asks the person.
+      event.preventDefault();
+      tell({ type: "web-link", address: link.href });
+      return;
+    }
     if (isOnTheWeb(address)) {
       link.target = "_blank";
       link.rel = "noopener noreferrer";

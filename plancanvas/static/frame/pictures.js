@@ -1,6 +1,6 @@
 /** Asks for each picture by the address that the plan has. One that fails is named in its place. */
 
-import { decoded, isOnTheWeb } from "../common/addresses.js";
+import { decoded, isOnTheWeb, originOf } from "../common/addresses.js";
 import { element } from "../common/dom.js";
 import { t } from "../common/text.js";
 
@@ -56,6 +56,15 @@ function removeNote(image) {
   image.style.removeProperty("display");
 }
 
+/**
+ * Whether the frame's policy holds this address back. The shell lists the allowed origins in the frame's own address.
+ * @param {string} address
+ */
+function isHeld(address) {
+  const allowed = [originOf(location.href), "", ...new URLSearchParams(location.search).getAll("host")];
+  return !allowed.includes(originOf(address));
+}
+
 /** @param {HTMLImageElement} image */
 async function nameInPlace(image) {
   const { src } = image;
@@ -66,7 +75,8 @@ async function nameInPlace(image) {
   const { code = "" } = answer && !answer.ok ? await answer.json().catch(() => ({})) : {};
   if (image.src !== src) return;
   const known = { "not-found": t("picture.missing", values), "not-served": t("picture.refused", values) };
-  const text = new Map(Object.entries(known)).get(code) ?? t("picture.failed", values);
+  const otherwise = isHeld(src) ? t("picture.held", values) : t("picture.failed", values);
+  const text = new Map(Object.entries(known)).get(code) ?? otherwise;
   removeNote(image);
   image.style.setProperty("display", "none");
   image.after(element("span", { class: "picture-note added-by-us", style: NOTE_STYLE }, text));

@@ -5,6 +5,7 @@
 /** @import { Blocks } from "./blocks.js" */
 
 import "../common/labels.js";
+import "./held-hosts.js";
 import { button, element } from "../common/dom.js";
 import { LANGUAGE } from "../common/language.js";
 import { t } from "../common/text.js";

@@ -167,7 +167,7 @@ export function startFrame() {
   addEventListener("message", hear);
   const earlyGreeting = Reflect.get(window, "earlyGreeting");
   if (earlyGreeting) hear(earlyGreeting);
-  watch(["review", "plan", "document", "mode", "assets"], () => {
+  watch(["review", "plan", "document", "mode", "assets", "requestedHosts"], () => {
     const wanted = wantedFramePage(state);
     if (wanted?.url !== state.framePage?.url) load(wanted);
   });

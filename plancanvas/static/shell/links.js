@@ -1,11 +1,13 @@
-/** Follows a link that does not lead to the web: it opens, or the page says why not. */
+/** Follows a link that the frame may not follow itself. The link opens, or the page says why not. */
 
 /** @import { LinkTarget } from "../common/wire.js" */
 /** @import { Frame } from "./frame.js" */
 
+import { originOf } from "../common/addresses.js";
 import { t } from "../common/text.js";
 import { shortText } from "./model/anchors.js";
 import { currentDocument, linkedDocument } from "./model/documents.js";
+import { allowedHosts } from "./model/hosts.js";
 import { jumpTo } from "./navigation.js";
 import { openReferenceAt, showCode } from "./references.js";
 import { ask } from "./repository.js";
@@ -53,10 +55,22 @@ async function follow(address, reference) {
   return explain(exists ? t("link.outside", { name }) : t("link.missing", { name }));
 }
 
+/**
+ * A plan's script can pretend that a link was clicked, so the person confirms one to a host that is not allowed.
+ * @param {string} address
+ */
+function followWebLink(address) {
+  if (!/^(https?|mailto):/.test(address)) return explain(t("link.outside", { name: shortText(address) }));
+  if (allowedHosts(state).includes(originOf(address))) open(address, "_blank", "noopener,noreferrer");
+  // The first offer stands until it is answered, so that a script cannot swap the address under the click.
+  else update({ offeredLink: state.offeredLink ?? address });
+}
+
 /** @param {Frame} frame */
 export function startLinks(frame) {
   frame.listen((message) => {
     if (message.type === "link") follow(shortText(message.address), Number(message.reference));
+    if (message.type === "web-link") followWebLink(String(message.address));
     if (message.type === "link-within") {
       jumpTo(currentDocument(state)?.path ?? "", { type: "follow-link-within", hash: String(message.hash) });
     }

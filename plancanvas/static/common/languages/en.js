@@ -111,6 +111,20 @@ export default {
   "link.noSuchName": "That link leads nowhere: this document has no part called “{name}”.",
   "link.hidden": "That comment is on something that the plan has hidden or replaced for now: “{words}”",
   "link.disconnected": "{address} cannot be opened while the page is disconnected.",
+  "link.offered": "This link leads to another site: {address}",
+  "link.open": "Open the link",
+
+  "hosts.held": "The plan asks to load from {hosts}. A request can carry data there, so none has been made.",
+  "hosts.load": "Load",
+  "hosts.remember": "Always load",
+  "hosts.notNow": "Not now",
+  "hosts.disconnected": "Hosts cannot be allowed or forgotten while the page is disconnected.",
+  "hosts.allowed": "Allowed hosts",
+  "hosts.thisPlan": "This plan",
+  "hosts.allPlans": "Every plan",
+  "hosts.forget": "Forget",
+  "hosts.forgetHost": "Forget {host}",
+  "hosts.heldInTab": "This page asks to load from other hosts. Allow them in the review's tab, then reload this one.",
 
   "reference.opens": "Click to see the code. Alt-click to comment.",
   "reference.new": "New: the plan says that it creates this.",
@@ -168,6 +182,7 @@ export default {
   "picture.missing": "Missing picture: {address}",
   "picture.refused": "Not shown, since it is no picture in this plan's repository or folder: {address}",
   "picture.failed": "This picture could not be loaded: {address}",
+  "picture.held": "Not loaded until you allow its host: {address}",
 
   "plan.name": "Plan",
   "plan.text": "The plan's text",

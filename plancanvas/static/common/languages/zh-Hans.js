@@ -115,6 +115,20 @@ export default {
   "link.noSuchName": "链接无效：此文档中没有名为“{name}”的部分。",
   "link.hidden": "这条评论所指的内容暂时被计划隐藏或替换了：“{words}”",
   "link.disconnected": "连接已断开，无法打开 {address}。",
+  "link.offered": "此链接指向其他网站：{address}",
+  "link.open": "打开链接",
+
+  "hosts.held": "计划要从 {hosts} 加载内容。请求可能把数据带出去，因此尚未发出。",
+  "hosts.load": "加载",
+  "hosts.remember": "始终加载",
+  "hosts.notNow": "暂不加载",
+  "hosts.disconnected": "连接已断开，无法允许或移除主机。",
+  "hosts.allowed": "已允许的主机",
+  "hosts.thisPlan": "此计划",
+  "hosts.allPlans": "所有计划",
+  "hosts.forget": "移除",
+  "hosts.forgetHost": "移除 {host}",
+  "hosts.heldInTab": "此页面要从其他主机加载内容。请先在审阅页面中允许，再刷新本页。",
 
   "reference.opens": "单击查看代码，按住 Alt 单击可评论。",
   "reference.new": "新建：计划中说明将创建此项。",
@@ -171,6 +185,7 @@ export default {
   "picture.missing": "图片不存在：{address}",
   "picture.refused": "不是此计划所在仓库或文件夹中的图片，未予显示：{address}",
   "picture.failed": "图片加载失败：{address}",
+  "picture.held": "允许其主机后才会加载：{address}",
 
   "plan.name": "计划",
   "plan.text": "计划正文",

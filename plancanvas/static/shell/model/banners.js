@@ -5,12 +5,14 @@
 
 import { listOf, t } from "../../common/text.js";
 import { shortHash } from "../../common/words.js";
+import { shortText } from "./anchors.js";
 import { currentDocument } from "./documents.js";
+import { heldHosts } from "./hosts.js";
 import { canWithdraw, isWaiting } from "./permissions.js";
 import { currentMarks, showsOldRevision } from "./revisions.js";
 import { troubleInWords } from "./troubles.js";
 
-/** @typedef {"showLatest" | "showAgain" | "showDifference" | "withdraw" | "dismiss" | "dismissLink"} Action */
+/** @typedef {"showLatest" | "showAgain" | "showDifference" | "withdraw" | "dismiss" | "dismissLink" | "openLink"} Action */
 /** @typedef {{tone: "info" | "good" | "warn", text: string, actions: Action[]}} Banner */
 
 /**
@@ -51,6 +53,11 @@ function approvalBanner(state, { approval, canApprove, verdictLost, problem, cha
   return banner("warn", t("banner.thenApproveAgain", { reason: t("banner.lapsed") }));
 }
 
+/** @param {string} address */
+function linkBanner(address) {
+  return banner("info", t("link.offered", { address: shortText(address) }), "openLink", "dismissLink");
+}
+
 /**
  * @param {State} state
  * @returns {Banner[]}
@@ -64,6 +71,8 @@ export function banners(state) {
   const numbers = { shown: state.revision ?? 0, latest: review.revision };
   const marked = currentMarks(state)?.changes.map((change) => change.asset) ?? [];
   const assets = new Set([...marked.filter(Boolean), ...review.changedAssets]);
+  // While requests are held, the banner that names their hosts explains what else has failed.
+  const isWhole = heldHosts(state).length === 0;
   const possible = [
     state.isStuckBehind ? banner("info", t("banner.behind")) : null,
     review.canWrite ? null : banner("info", t("banner.ended")),
@@ -72,9 +81,10 @@ export function banners(state) {
     showsOldRevision(state) ? banner("info", t("banner.oldRevision", numbers), "showLatest") : null,
     currentDocument(state)?.isUnformatted ? banner("info", t("banner.unformatted")) : null,
     state.linkTrouble ? banner("info", state.linkTrouble, "dismissLink") : null,
+    state.offeredLink ? linkBanner(state.offeredLink) : null,
     trouble?.left ? banner("warn", t("banner.frameLeft"), "showAgain") : null,
-    trouble && !trouble.left ? banner("warn", t("banner.scriptFailed", { error: trouble.error }), "dismiss") : null,
-    state.notLoaded.length ? banner("warn", t("banner.notLoaded", { paths: listOf(state.notLoaded) })) : null,
+    isWhole && trouble && !trouble.left ? banner("warn", t("banner.scriptFailed", { error: trouble.error }), "dismiss") : null,
+    isWhole && state.notLoaded.length ? banner("warn", t("banner.notLoaded", { paths: listOf(state.notLoaded) })) : null,
     assets.size ? banner("info", t("banner.assets", { paths: listOf([...assets]) })) : null,
     approvalBanner(state, review),
   ];

@@ -5,6 +5,7 @@
 
 import { IS_CHOSEN, LANGUAGE, LANGUAGE_PARAMETER } from "../../common/language.js";
 import { currentDocument, pathOfChange, showsHtml } from "./documents.js";
+import { allowedHosts } from "./hosts.js";
 
 const IN_LANGUAGE = `${LANGUAGE_PARAMETER}=${LANGUAGE}`;
 /** @type {FramePage} It speaks the browser's language. */
@@ -97,12 +98,18 @@ export function currentMarks({ marks, plan }) {
 export function wantedFramePage(state) {
   const { review, plan, mode, assets } = state;
   if (showsHtml(state) && !plan) return null;
+  // A page gets its policy when it loads. With the allowed hosts in its address, it loads again when they change.
+  const allowed = allowedHosts(state);
+  const hosts = allowed.map((origin) => `&host=${encodeURIComponent(origin)}`).join("");
   if (!review || !plan || !showsHtml(state) || mode !== "plan") {
+    if (review && state.requestedHosts.some((origin) => allowed.includes(origin))) {
+      return { ...READER, url: `${review.folderUrl.replace("/plan/", "/reader/")}?${IN_LANGUAGE}${hosts}` };
+    }
     return IS_CHOSEN ? { ...READER, url: `${READER.url}?${IN_LANGUAGE}` } : READER;
   }
   const document = currentDocument(state)?.path ?? "";
   const name = document ? document.split("/").map(encodeURIComponent).join("/") : review.pageName;
-  const url = `${review.folderUrl}${name}?sha256=${plan.sha256}&assets=${assets.version}&${IN_LANGUAGE}`;
+  const url = `${review.folderUrl}${name}?sha256=${plan.sha256}&assets=${assets.version}&${IN_LANGUAGE}${hosts}`;
   return { url, isOwnPage: true, document, sha256: plan.sha256, assetsVersion: assets.version };
 }
 

@@ -159,6 +159,8 @@ export function initialState() {
     sought: /** @type {ToFrame | null} */ (null),
     /** Why the last link did not open, or the last comment could not be shown. */
     linkTrouble: /** @type {string | null} */ (null),
+    /** The web address of a link in an HTML plan, which waits for the person to open it. */
+    offeredLink: /** @type {string | null} */ (null),
     words: false,
     annotating: true,
     /** Whether the next press in an HTML plan is a comment, even on a control. */
@@ -197,6 +199,8 @@ export function initialState() {
     frameTrouble: /** @type {{left: boolean, error: string} | null} */ (null),
     /** The addresses of an HTML plan's styles, scripts and media that did not load. */
     notLoaded: /** @type {string[]} */ ([]),
+    /** The other origins to which its policy has held back a request, though they may have been allowed since. */
+    requestedHosts: /** @type {string[]} */ ([]),
     /** Why it does not show the plan. */
     frameFailure: /** @type {string | null} */ (null),
   };

@@ -16,6 +16,11 @@ function showDifference() {
   update({ revision: null, base, words: true, mode: modeForWords(state) });
 }
 
+function openOfferedLink() {
+  if (state.offeredLink) open(state.offeredLink, "_blank", "noopener,noreferrer");
+  update({ offeredLink: null });
+}
+
 /** @param {Frame} frame */
 export function startBanners(frame) {
   /** @type {Record<Action, [label: string, act: () => void]>} */
@@ -25,7 +30,8 @@ export function startBanners(frame) {
     showDifference: [t("banner.showDifference"), showDifference],
     withdraw: [t("banner.withdraw"), withdrawApproval],
     dismiss: [t("banner.dismiss"), () => update({ frameTrouble: null })],
-    dismissLink: [t("banner.dismiss"), () => update({ linkTrouble: null })],
+    dismissLink: [t("banner.dismiss"), () => update({ linkTrouble: null, offeredLink: null })],
+    openLink: [t("link.open"), openOfferedLink],
   };
 
   /** @param {Banner} banner */
@@ -53,6 +59,8 @@ export function startBanners(frame) {
       "plan",
       "document",
       "linkTrouble",
+      "offeredLink",
+      "requestedHosts",
       "marks",
       "notice",
       "frameTrouble",

@@ -1,0 +1,27 @@
+"""The route by which the person allows a plan to load from other hosts, or takes that back."""
+
+import re
+
+from plancanvas.daemon.web.base import Handler
+from plancanvas.review.fields import Fields, parse_json
+from plancanvas.store.hosts import allow_hosts, forget_host
+
+# An origin goes into the frame's policy headers, so it may hold no wildcard and nothing that could end a directive.
+_ORIGIN = re.compile(r"https?://[a-z0-9-]+(\.[a-z0-9-]+)*(:[0-9]{1,5})?")
+_MAX_ORIGIN_CHARS = 270
+
+
+class Hosts(Handler):
+    def post(self, key: str) -> None:
+        self.review_for_reviewer(key)
+        request = Fields(parse_json(self.request.body), "The request")
+        origins = request.each("allow", str)
+        if not all(len(origin) <= _MAX_ORIGIN_CHARS and _ORIGIN.fullmatch(origin) for origin in origins):
+            raise request.refusal("`allow` must hold origins, such as https://example.com")
+        allow_hosts(self.service.database, origins, None if request.flag("remember") else key)
+        if "forget" in request:
+            forget_host(self.service.database, request.name("forget"))
+        # A remembered host concerns the pages of all reviews.
+        for live in self.service.in_use.values():
+            live.changed()
+        self.write({"status": "ok"})
