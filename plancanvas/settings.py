@@ -88,12 +88,13 @@ class Settings:
         # Not $TMPDIR: every process must arrive at the same path.
         return f"/tmp/plancanvas-{os.getuid()}/{path_key(self.state_dir)}.sock"
 
-    def kept_port(self) -> int | None:
+    def kept_ports(self) -> list[int]:
+        """Return the port that earlier daemons served at, and then the one that stood in when that was taken."""
         try:
             with open(self.path("port")) as file:
-                return int(file.read())
-        except (OSError, ValueError):
-            return None
+                return [parse_port("The kept port", word) for word in file.read().split()]
+        except (OSError, ValueError, Failure):
+            return []
 
     def require_private_socket_folder(self) -> None:
         """In /tmp another user could have made the folder first, and would then speak for the daemon."""

@@ -36,7 +36,7 @@ def units_for(settings: Settings, program: str) -> dict[Path, str]:
     variables["PUBLIC_URL"] = public_origin(settings.public_url)
     environment = " ".join(_quoted(f"PLANCANVAS_{name}={value}") for name, value in variables.items() if value != "")
     # The port that is in use, so that open tabs and their drafts go on working.
-    port = settings.port or settings.kept_port() or DEFAULT_PORT
+    port = settings.port or next(iter(settings.kept_ports()), DEFAULT_PORT)
     texts = units(_quoted(program), environment, settings.socket.replace("%", "%%"), port)
     return {units_folder() / name: text for name, text in texts.items()}
 

@@ -9,6 +9,8 @@ from tests.support.canvas import Canvas, launch_chromium
 expect.set_options(timeout=PATIENCE_SECONDS * 500)
 # What the browser itself logs when the daemon is down or refuses something, as some tests arrange.
 NETWORK = ("Failed to load resource", "WebSocket connection")
+# What it logs when the frame's policy holds a request to another host, as real plans cause.
+HELD = "Content Security Policy directive"
 
 
 @pytest.fixture(scope="session")
@@ -23,7 +25,7 @@ class Browser:
     def __init__(self, chromium):
         self._chromium = chromium
         self.options = {"viewport": {"width": 1400, "height": 900}}
-        self.tolerated = ()
+        self.tolerated = (HELD,)
         self.errors, self.outside_requests = [], []
         self.context = None
 

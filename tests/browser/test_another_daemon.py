@@ -115,6 +115,7 @@ def test_a_page_that_is_still_behind_after_a_reload_says_so_and_stays(review):
 def test_it_does_not_reload_while_a_draft_is_only_in_the_tab(agent, review, tmp_path):
     plan, canvas = review("# Plan\n")
     canvas.page.evaluate(REFUSE_WRITES)
+    canvas.page.route("**/drafts", lambda route: route.fulfill(status=507, json={}))
     canvas.message.fill("Only here")
     upgrade(agent, plan, tmp_path)
     expect(canvas.banners).to_contain_text("plancanvas has been updated")

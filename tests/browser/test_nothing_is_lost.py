@@ -126,13 +126,17 @@ def test_damaged_entries_in_the_browsers_storage_give_up_their_words(agent, revi
 
 
 def test_the_page_and_the_inbox_work_with_storage_switched_off(agent, browser, review):
+    browser.tolerate()
     plan, canvas = review()
     browser.context.add_init_script("""for (const name of ["localStorage", "sessionStorage"]) {
         Object.defineProperty(window, name, { get() { throw new DOMException("Denied", "SecurityError"); } });
     }""")
     canvas.page.reload()
-    canvas.ready().comment_on("Summary", "A note")
+    canvas.ready()
+    agent.run("stop")
+    canvas.comment_on("Summary", "A note")
     expect(canvas.notice).to_contain_text("storage cannot be used")
+    agent.run("history", plan)
     canvas.approve()
     assert [item["kind"] for item in agent.items(plan)] == ["annotation", "verdict"]
     expect(browser.visit(agent.run("status")["url"]).page.get_by_role("link")).to_contain_text("Approved")

@@ -1,10 +1,13 @@
 import json
 import socket
+import subprocess
 import sys
 
 import pytest
 
+from tests.support import until
 from tests.support.agent import result_of
+from tests.support.reviewer import chat
 
 
 @pytest.mark.parametrize(
@@ -66,13 +69,31 @@ def test_a_port_that_was_asked_for_and_is_taken_is_an_error(agent):
         assert agent.refused("open", agent.write(), env={"PLANCANVAS_PORT": port})["code"] == "port-in-use"
 
 
-def test_a_kept_port_that_is_taken_gives_way_to_another_which_is_then_kept(agent):
-    _, first = agent.open()
+def test_open_says_that_the_port_has_changed_and_the_daemon_returns_to_the_old_one(agent):
+    plan, first = agent.open()
     agent.run("stop")
     with socket.create_server(("127.0.0.1", first.port)):
+        assert f"another program holds port {first.port}" in agent.run("open", plan, "--no-open")["warning"]
         _, second = agent.open()
+        assert second.port != first.port
+    until(lambda: agent.open()[1].port == first.port)
+    assert "warning" not in agent.run("open", plan, "--no-open")
+
+    # A tab at either port finds the next daemon too.
     agent.run("stop")
-    assert first.port != second.port == agent.open()[1].port
+    assert agent.open()[1].port == first.port
+    first.send(chat("At the old port"))
+    second.send(chat("At the new one"))
+    assert len(agent.items(plan)) == 2
+
+
+def test_git_takes_nothing_of_a_state_folder_inside_a_repository(agent):
+    repository = agent.state_dir.parent
+    (repository / "settings.json").write_text("{}")
+    agent.open()
+    for command in (["init", "-q"], ["add", "-A"]):
+        subprocess.run(["git", *command], cwd=repository, check=True)
+    assert subprocess.check_output(["git", "ls-files"], cwd=repository, text=True) == "settings.json\n"
 
 
 def test_a_daemon_that_cannot_start_shows_its_real_cause(agent):

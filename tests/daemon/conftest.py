@@ -59,7 +59,7 @@ class Daemon:
         await self._control.start(self.listeners.control)
         self.app = make_app(self.service, lambda: None)
         self._web = HTTPServer(self.app)
-        self._web.add_socket(self.listeners.web)
+        self._web.add_sockets(self.listeners.web.values())
 
     async def close(self):
         for socket in self._sockets:

@@ -2,6 +2,7 @@
 
 import fc from "fast-check";
 import { guardedStorage } from "../../plancanvas/static/common/storage.js";
+import { createDraftSync } from "../../plancanvas/static/shell/model/draft-sync.js";
 import { createSaved } from "../../plancanvas/static/shell/model/saved.js";
 import { initialState } from "../../plancanvas/static/shell/model/state.js";
 import { createStore } from "../../plancanvas/static/shell/model/store.js";
@@ -140,8 +141,9 @@ export function openTab(storage = new MemoryStorage()) {
   const store = createStore((error) => errors.push(error));
   const guarded = guardedStorage(() => storage);
   const saved = createSaved(store, guarded, PREFIX);
-  saved.loadAll();
-  return { store, state: store.state, saved, errors };
+  const sync = createDraftSync(store, saved, guarded, PREFIX);
+  sync.loadAll();
+  return { store, state: store.state, saved, sync, errors };
 }
 
 /** Lets every promise that can settle do so. */

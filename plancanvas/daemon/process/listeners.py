@@ -1,4 +1,4 @@
-"""The two listening sockets: taken over from systemd, or bound here."""
+"""The listening sockets, for commands and for pages: taken over from systemd, or bound here."""
 
 import errno
 import os
@@ -17,23 +17,41 @@ _BACKLOG = 512
 @dataclass
 class Listeners:
     control: socket.socket
-    web: socket.socket
+    host: str
+    # The ports to serve at: the usual one, and one that stands in while another program holds the usual one.
+    # A browser keeps its tabs and its buffer of unsent text by port, so the daemon answers at both when it can.
+    ports: list[int]
+    web: dict[int, socket.socket]
     # Set where the socket's file is ours to remove.
     socket_file: str | None
     run_by_systemd: bool
 
     @property
     def port(self) -> int:
-        return int(self.web.getsockname()[1])
+        return next(port for port in self.ports if port in self.web)
 
     @property
     def origin(self) -> str:
-        host = self.web.getsockname()[0]
-        return f"http://[{host}]:{self.port}" if ":" in host else f"http://{host}:{self.port}"
+        return f"http://[{self.host}]:{self.port}" if ":" in self.host else f"http://{self.host}:{self.port}"
+
+    @property
+    def port_warning(self) -> str:
+        if self.port == self.ports[0]:
+            return ""
+        return (
+            f"The page has moved to port {self.port}, since another program holds port {self.ports[0]}. "
+            "Give the person the new url, where their drafts are. Earlier tabs connect again once that port is free."
+        )
+
+    def bind_freed_ports(self) -> list[socket.socket]:
+        """Listen at each of our ports that has become free, and return the new sockets."""
+        freed = _bind_each(self.host, [port for port in self.ports if port not in self.web])
+        self.web |= freed
+        return list(freed.values())
 
     def close(self) -> None:
-        self.web.close()
-        self.control.close()
+        for listener in (*self.web.values(), self.control):
+            listener.close()
         if self.socket_file:
             with suppress(FileNotFoundError):
                 os.unlink(self.socket_file)
@@ -48,19 +66,24 @@ def listen(settings: Settings, host: str) -> Listeners:
     control = next(
         (each for each in passed if each.family == socket.AF_UNIX and os.path.exists(each.getsockname())), None
     )
-    web = next((each for each in passed if each.family != socket.AF_UNIX), None)
-    _require_loopback(web.getsockname()[0] if web else host)
-    web = web or _bind_web(settings, "127.0.0.1" if host == "localhost" else host)
-    web.setblocking(False)
+    passed_web = next((each for each in passed if each.family != socket.AF_UNIX), None)
+    host = passed_web.getsockname()[0] if passed_web else host.replace("localhost", "127.0.0.1")
+    _require_loopback(host)
+    if passed_web:
+        passed_web.setblocking(False)
+        ports, web = [_port_of(passed_web)], {_port_of(passed_web): passed_web}
+    else:
+        ports, web = _bind_web(settings, host)
     run_by_systemd = bool(passed) or os.environ.get("SYSTEMD_EXEC_PID") == pid
-    listeners = Listeners(control or _bind_control(settings), web, None if control else settings.socket, run_by_systemd)
-    keep_port(settings, listeners.port)
+    socket_file = None if control else settings.socket
+    listeners = Listeners(control or _bind_control(settings), host, ports, web, socket_file, run_by_systemd)
+    keep_ports(settings, ports)
     return listeners
 
 
-def keep_port(settings: Settings, port: int) -> None:
-    if port != settings.kept_port():
-        write_atomically(settings.path("port"), str(port).encode())
+def keep_ports(settings: Settings, ports: list[int]) -> None:
+    if ports != settings.kept_ports():
+        write_atomically(settings.path("port"), " ".join(map(str, ports)).encode())
 
 
 def _require_loopback(host: str) -> None:
@@ -72,15 +95,44 @@ def _require_loopback(host: str) -> None:
         )
 
 
-def _bind_web(settings: Settings, host: str) -> socket.socket:
-    usual = [DEFAULT_PORT] if settings.port is None else []
-    ports = [settings.port] if settings.port else [*filter(None, [settings.kept_port()]), *usual, 0]
+def _bind_web(settings: Settings, host: str) -> tuple[list[int], dict[int, socket.socket]]:
+    """Return the ports to keep, the usual one first, and a socket for each of them that is free."""
+    kept = [] if settings.port else settings.kept_ports()
+    web = _bind_each(host, kept)
+    if web:
+        return kept, web
+    if settings.port is None:
+        web = _bind_each(host, [DEFAULT_PORT])
+    if not web:
+        listener = _bind_or_explain(host, settings.port or 0)
+        web = {_port_of(listener): listener}
+    return [*kept[:1], *web], web
+
+
+def _port_of(listener: socket.socket) -> int:
+    return int(listener.getsockname()[1])
+
+
+def _bind(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    listener = socket.create_server((host, port), family=family, backlog=_BACKLOG)
+    listener.setblocking(False)
+    return listener
+
+
+def _bind_each(host: str, ports: list[int]) -> dict[int, socket.socket]:
+    bound = {}
     for port in ports:
-        try:
-            return socket.create_server((host, port), family=family, backlog=_BACKLOG)
-        except OSError as error:
-            cause = error
+        with suppress(OSError):
+            bound[port] = _bind(host, port)
+    return bound
+
+
+def _bind_or_explain(host: str, port: int) -> socket.socket:
+    try:
+        return _bind(host, port)
+    except OSError as error:
+        cause = error
     if cause.errno == errno.EADDRINUSE:
         raise Failure(
             "port-in-use",

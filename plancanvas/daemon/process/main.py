@@ -23,7 +23,7 @@ from plancanvas.daemon.service.desks import Workshop
 from plancanvas.daemon.service.main_thread import MainThread
 from plancanvas.daemon.service.secrets import Secrets
 from plancanvas.daemon.service.service import Service
-from plancanvas.daemon.web.app import start_web_server
+from plancanvas.daemon.web.app import make_web_server
 from plancanvas.errors import Failure
 from plancanvas.files import write_atomically
 from plancanvas.processes import this_process
@@ -112,11 +112,20 @@ async def _start(
     page_build()
     note_all_withdrawals(database)
     service = Service(settings, database, secrets, listeners.origin, workshop)
-    service.warning = f"{import_sessions(database, settings.ecc_files)} {rescue_warning(settings)}".strip()
+    store_warning = f"{import_sessions(database, settings.ecc_files)} {rescue_warning(settings)}".strip()
     reaper = Reaper(settings.idle_ms, is_busy=lambda: service.is_busy or control.is_busy, stop=stop)
     control: ControlServer = ControlServer(Methods(service, reaper.touch, stop, listeners.run_by_systemd).call)
     await control.start(listeners.control)
-    start_web_server(service, reaper.touch, listeners.web)
+    web_server = make_web_server(service, reaper.touch)
+    web_server.add_sockets(listeners.web.values())
+
+    def return_to_usual_port() -> None:
+        web_server.add_sockets(listeners.bind_freed_ports())
+        service.origin = listeners.origin
+        service.warning = f"{store_warning} {listeners.port_warning}".strip()
+
+    return_to_usual_port()
+    service.tasks.each_tick(lambda: [return_to_usual_port])
     # It only names the daemon in a message, and `forget` needs one on a full disk.
     with suppress(OSError):
         write_atomically(settings.path("daemon.json"), json.dumps(this_process()._asdict()).encode())

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable
 
 from plancanvas import lock
-from plancanvas.daemon.process.listeners import Listeners, keep_port
+from plancanvas.daemon.process.listeners import Listeners, keep_ports
 from plancanvas.daemon.service.secrets import Secrets
 from plancanvas.errors import Failure
 from plancanvas.settings import Settings
@@ -59,7 +59,7 @@ def rescue(settings: Settings, database: Database, secrets: Secrets, listeners: 
         set_log_aside(database.path)
     if has_lock:
         secrets.save()
-        keep_port(settings, listeners.port)
+        keep_ports(settings, listeners.ports)
     return bool(has_lock)
 
 

@@ -1,5 +1,7 @@
 """What the reviewer's page posts."""
 
+import json
+
 from tornado import web
 
 from plancanvas import __version__
@@ -9,6 +11,7 @@ from plancanvas.errors import Failure
 from plancanvas.review.batch import read_batch
 from plancanvas.review.fields import Fields, parse_json
 from plancanvas.settings import MAX_IMAGE_BYTES, MAX_REQUEST_BYTES, MEGABYTE
+from plancanvas.store.drafts import DraftEdit, save_drafts
 
 
 class Health(Handler):
@@ -69,6 +72,22 @@ class Feedback(Upload):
         batch = read_batch(parse_json(self.body()))
         self.settings["touch"]()
         self.write(await submit(self.service, self.existing_review(key), batch))
+
+
+class Drafts(Upload):
+    def post(self, key: str) -> None:
+        entries = Fields(parse_json(self.body()), "The request").entries("drafts", "Draft")
+        save_drafts(self.service.database, key, [_draft_edit(entry) for entry in entries])
+        for tell in self.existing_review(key).tabs:
+            tell()
+        self.write({"status": "ok"})
+
+
+def _draft_edit(entry: Fields) -> DraftEdit:
+    value = entry.optional("value", dict)
+    return DraftEdit(
+        entry.name("name"), entry.name("version"), entry.each("replaces", str), json.dumps(value) if value else None
+    )
 
 
 class NewAttachment(Upload):

@@ -1,6 +1,5 @@
 """The routes."""
 
-import socket
 from collections.abc import Callable
 
 from tornado import httpserver, web
@@ -25,6 +24,7 @@ def make_app(service: Service, touch: Callable[[], None]) -> web.Application:
             (r"/api/ticket", api.Ticket),
             (r"/api/inbox", sockets.InboxSocket),
             (rf"/api/session/{_KEY}/feedback", api.Feedback),
+            (rf"/api/session/{_KEY}/drafts", api.Drafts),
             (rf"/api/session/{_KEY}/preview", preview.Preview),
             (rf"/api/session/{_KEY}/socket", sockets.ReviewSocket),
             (rf"/api/session/{_KEY}/attachments", api.NewAttachment),
@@ -49,5 +49,5 @@ def make_app(service: Service, touch: Callable[[], None]) -> web.Application:
     )
 
 
-def start_web_server(service: Service, touch: Callable[[], None], listener: socket.socket) -> None:
-    httpserver.HTTPServer(make_app(service, touch), max_body_size=MEGABYTE).add_socket(listener)
+def make_web_server(service: Service, touch: Callable[[], None]) -> httpserver.HTTPServer:
+    return httpserver.HTTPServer(make_app(service, touch), max_body_size=MEGABYTE)

@@ -20,6 +20,7 @@ from plancanvas.review.batch import read_assets
 from plancanvas.review.fields import Fields
 from plancanvas.review.messages import UNDELIVERED, Message
 from plancanvas.review.source import Span
+from plancanvas.store.drafts import draft_value, draft_versions
 
 log = logging.getLogger(__name__)
 
@@ -67,6 +68,7 @@ class Tab:
         # What the page has.
         self._state: wire.Review | None = None
         self._messages: dict[int, Message] = {}
+        self._draft_versions: dict[str, str] | None = None
         self._plan = PlanSender(live, send)
         self._showing = (0, self._view)
         self._marked: object = None
@@ -147,9 +149,21 @@ class Tab:
             await self._send(
                 wire.StatePush(type="state", state=state, fresh=is_fresh, messages=shown, revisions=revisions)
             )
+        await self._push_drafts()
         self.introduced.set()
         # Only now: a page that is connected but knows no revision would send its comments without their lines.
         self._plan_due.set()
+
+    async def _push_drafts(self) -> None:
+        database, key, known = self._service.database, self._live.key, self._draft_versions
+        self._draft_versions = draft_versions(database, key)
+        drafts = [
+            wire.StoredDraft(name=name, version=version, value=draft_value(database, key, name))
+            for name, version in self._draft_versions.items()
+            if known is None or known.get(name) != version
+        ]
+        if drafts or known is None:
+            await self._send(wire.DraftsPush(type="drafts", fresh=known is None, drafts=drafts))
 
     def _revisions_lacking(self, state: wire.Review, is_fresh: bool, messages: list[Message]) -> list[wire.Revision]:
         """The latest, and each that something on the page refers to."""

@@ -121,6 +121,22 @@ class StatePush(TypedDict):
     revisions: list[Revision]
 
 
+class StoredDraft(TypedDict):
+    """An unsent comment, or the text of a box, as JSON. The value is null once it was sent or discarded."""
+
+    name: str
+    version: str
+    value: str | None
+
+
+class DraftsPush(TypedDict):
+    """With `fresh` it has all of the review's drafts, and otherwise those that have changed."""
+
+    type: Literal["drafts"]
+    fresh: bool
+    drafts: list[StoredDraft]
+
+
 class PlanDocument(TypedDict):
     """Its own line 1 is the plan's line `offset + 1`. A one-file plan has one, with an empty path."""
 
@@ -333,5 +349,15 @@ class InboxPush(TypedDict):
 
 
 Push = (
-    StatePush | PlanPush | PiecePush | GlimpsePush | MarksPush | RoundPush | GonePush | PongPush | ErrorPush | InboxPush
+    StatePush
+    | DraftsPush
+    | PlanPush
+    | PiecePush
+    | GlimpsePush
+    | MarksPush
+    | RoundPush
+    | GonePush
+    | PongPush
+    | ErrorPush
+    | InboxPush
 )

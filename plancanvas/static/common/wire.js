@@ -134,6 +134,22 @@
  */
 
 /**
+ * An unsent comment, or the text of a box, as JSON. The value is null once it was sent or discarded.
+ * @typedef {object} StoredDraft
+ * @property {string} name
+ * @property {string} version
+ * @property {string | null} value
+ */
+
+/**
+ * With `fresh` it has all of the review's drafts, and otherwise those that have changed.
+ * @typedef {object} DraftsPush
+ * @property {"drafts"} type
+ * @property {boolean} fresh
+ * @property {Array<StoredDraft>} drafts
+ */
+
+/**
  * Its own line 1 is the plan's line `offset + 1`. A one-file plan has one, with an empty path.
  * @typedef {object} PlanDocument
  * @property {string} path
@@ -303,7 +319,7 @@
  * @property {Array<InboxEntry>} reviews
  */
 
-/** @typedef {StatePush | PlanPush | PiecePush | GlimpsePush | MarksPush | RoundPush | GonePush | PongPush | ErrorPush | InboxPush} Push */
+/** @typedef {StatePush | DraftsPush | PlanPush | PiecePush | GlimpsePush | MarksPush | RoundPush | GonePush | PongPush | ErrorPush | InboxPush} Push */
 
 /**
  * `lines` are in the new revision and `was` in the old. Removed text stood `after` a line of the new.

@@ -7,6 +7,7 @@ import { whenChanged } from "../common/dom.js";
 import { keepConnected } from "../common/socket.js";
 import { patchFor, viewRequest } from "./model/pushes.js";
 import { settledHash, shownAssets, shownRevision } from "./model/revisions.js";
+import { draftSync } from "./saved.js";
 import { api, token } from "./session.js";
 import { state, update, watch } from "./store.js";
 
@@ -30,7 +31,7 @@ function connect() {
     greeting: () => ({ token, build: PAGE_BUILD, ...viewRequest(state) }),
     changed: noteConnection,
     begun: Reflect.get(window, "earlySocket"),
-    receive: (push) => update(patchFor(state, push)),
+    receive: (push) => (push.type === "drafts" ? draftSync.receive(push) : update(patchFor(state, push))),
   });
 }
 

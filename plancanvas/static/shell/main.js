@@ -2,7 +2,6 @@
 
 import "../common/labels.js";
 import { startCommands } from "./commands.js";
-import { dropEmptyComments } from "./comments.js";
 import { startDaemon } from "./daemon.js";
 import { startFrame } from "./frame.js";
 import { startFrameEvents } from "./frame-events.js";
@@ -28,6 +27,7 @@ import { startFooter } from "./views/footer.js";
 import { startHeader } from "./views/header.js";
 import { startHosts } from "./views/hosts.js";
 import { startLagNote } from "./views/lag.js";
+import { startLeftOutDialog } from "./views/left-out-dialog.js";
 import { startOutline } from "./views/outline.js";
 import { startPane } from "./views/pane.js";
 import { startQueue } from "./views/queue.js";
@@ -38,7 +38,6 @@ import { startTimeline } from "./views/timeline.js";
 import { startToolbar } from "./views/toolbar.js";
 
 startSaving();
-dropEmptyComments();
 const daemon = startDaemon();
 startOutbox(store, saved, postBatch);
 startUpgrading();
@@ -69,5 +68,5 @@ startLagNote();
 startStatus();
 startQueue(commentBox);
 startRoundSummary(timeline);
-startFooter(startApprovalDialog(stepping, timeline));
+startFooter(startApprovalDialog(stepping, timeline), startLeftOutDialog());
 startAttention();

@@ -1,16 +1,59 @@
-/** Keeps this review's unsent text in the browser's storage, in step with its other tabs. */
+/** Keeps this review's unsent text: in the daemon, and in the browser's storage until the daemon has it. */
 
 import { browserStorage } from "../common/storage.js";
+import { createDraftSync } from "./model/draft-sync.js";
 import { createSaved } from "./model/saved.js";
-import { key } from "./session.js";
-import { store, watch } from "./store.js";
+import { key, request } from "./session.js";
+import { state, store, watch } from "./store.js";
 
-export const saved = createSaved(store, browserStorage, `plancanvas:${key}:`);
+// Each post is a commit to disk, so the keys of this long go together.
+const TYPING_MS = 250;
+const RETRY_MS = 2000;
+// A browser finishes a request after its page has closed only if the body is small.
+const MAX_KEEPALIVE_CHARS = 20_000;
+const prefix = `plancanvas:${key}:`;
+
+export const saved = createSaved(store, browserStorage, prefix);
+export const draftSync = createDraftSync(store, saved, browserStorage, prefix);
 export const { save, editDraft } = saved;
 
+function startPosting() {
+  let timer = 0;
+
+  async function postDrafts() {
+    clearTimeout(timer);
+    timer = 0;
+    const drafts = state.connection === "open" ? draftSync.dueEdits() : [];
+    if (!drafts.length) return;
+    const body = JSON.stringify({ drafts });
+    const response = await request("/drafts", body, undefined, body.length < MAX_KEEPALIVE_CHARS);
+    if (response?.ok) return;
+    saved.warnIfOnlyInTab();
+    postDraftsIn(RETRY_MS);
+  }
+
+  /** @param {number} delayMs */
+  function postDraftsIn(delayMs) {
+    if (draftSync.isWaiting()) timer ||= setTimeout(postDrafts, delayMs);
+  }
+
+  addEventListener("pagehide", postDrafts);
+  document.addEventListener("visibilitychange", postDrafts);
+  watch(["comments", "drafts", "outbox", "connection"], () => postDraftsIn(TYPING_MS));
+}
+
+/** @param {StorageEvent} event */
+function hearOtherTab(event) {
+  const changed = event.key ?? "";
+  if (changed.startsWith(`${prefix}outbox:`)) saved.load(changed);
+  // While the daemon is there, it is what keeps the drafts of two tabs in step.
+  else if (state.connection !== "open") draftSync.adopt(changed);
+}
+
 export function startSaving() {
-  saved.loadAll();
-  // What this tab cannot read is left alone here, since a tab of a later build may be writing it.
-  addEventListener("storage", (event) => saved.load(event.key ?? ""));
+  draftSync.loadAll();
+  addEventListener("storage", hearOtherTab);
+  startPosting();
+  watch(["unsaved", "connection"], () => state.connection !== "open" && saved.warnIfOnlyInTab());
   watch(["messages", "drafts"], saved.rescueStrandedDrafts);
 }

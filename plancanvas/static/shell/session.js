@@ -35,11 +35,12 @@ async function secret() {
  * @param {string} path
  * @param {BodyInit} [body]
  * @param {AbortSignal} [signal]
+ * @param {boolean} [keepalive] Whether the request is to outlast the page.
  * @returns {Promise<Response | null>} Null where the daemon cannot be reached.
  */
-export function request(path, body, signal) {
+export function request(path, body, signal, keepalive = false) {
   const headers = { Authorization: `Bearer ${token}` };
-  return fetch(api + path, { method: body ? "POST" : "GET", headers, body, signal }).catch(() => null);
+  return fetch(api + path, { method: body ? "POST" : "GET", headers, body, signal, keepalive }).catch(() => null);
 }
 
 /** @param {Response} response */

@@ -317,6 +317,12 @@ export default {
   "draft.about": "On “{words}”:",
   "draft.moved": "A reply that you had begun has lost its place, and is now in the message box.",
 
+  "leftOut.title": { one: "{count} draft would be left out", other: "{count} drafts would be left out" },
+  "leftOut.include": "Include in the verdict",
+  "leftOut.approveWithout": "Approve without",
+  "leftOut.requestWithout": "Request changes without",
+  "leftOut.editsIncluded": "Your edits are in the plan on screen. Nothing is approved yet.",
+
   "suggestion.replace": "Replace {old} with {new}",
   "suggestion.delete": "Delete {old}",
   "suggestion.add": "Add {new}",

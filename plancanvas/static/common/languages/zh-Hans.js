@@ -315,6 +315,12 @@ export default {
   "draft.about": "关于“{words}”：",
   "draft.moved": "你未写完的回复找不到原来的位置，已移到消息框中。",
 
+  "leftOut.title": "有 {count} 条草稿不会发送",
+  "leftOut.include": "一并发送",
+  "leftOut.approveWithout": "不带草稿，直接批准",
+  "leftOut.requestWithout": "不带草稿，要求修改",
+  "leftOut.editsIncluded": "你的编辑已显示在计划中。目前尚未批准。",
+
   "suggestion.replace": "将 {old} 替换为 {new}",
   "suggestion.delete": "删除 {old}",
   "suggestion.add": "添加 {new}",

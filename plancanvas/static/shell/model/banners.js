@@ -83,8 +83,12 @@ export function banners(state) {
     state.linkTrouble ? banner("info", state.linkTrouble, "dismissLink") : null,
     state.offeredLink ? linkBanner(state.offeredLink) : null,
     trouble?.left ? banner("warn", t("banner.frameLeft"), "showAgain") : null,
-    isWhole && trouble && !trouble.left ? banner("warn", t("banner.scriptFailed", { error: trouble.error }), "dismiss") : null,
-    isWhole && state.notLoaded.length ? banner("warn", t("banner.notLoaded", { paths: listOf(state.notLoaded) })) : null,
+    isWhole && trouble && !trouble.left
+      ? banner("warn", t("banner.scriptFailed", { error: trouble.error }), "dismiss")
+      : null,
+    isWhole && state.notLoaded.length
+      ? banner("warn", t("banner.notLoaded", { paths: listOf(state.notLoaded) }))
+      : null,
     assets.size ? banner("info", t("banner.assets", { paths: listOf([...assets]) })) : null,
     approvalBanner(state, review),
   ];

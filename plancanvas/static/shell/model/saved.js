@@ -1,4 +1,7 @@
-/** What the person wrote and the daemon does not have yet. Each entry has its own key, so tabs cannot undo each other. */
+/**
+ * What the person wrote and has not sent. An entry is in the browser's storage for as long as the daemon lacks it.
+ * Each entry has its own key there, so tabs cannot undo each other.
+ */
 
 /** @import { GuardedStorage } from "../../common/storage.js" */
 /** @import { Kind, Remains } from "./entries.js" */
@@ -21,6 +24,9 @@ const ABOUT_CHARS = 120;
  * @param {string} prefix Of this review's keys.
  */
 export function createSaved({ state, update, warn }, storage, prefix) {
+  /** @type {(kind: Kind, name: string) => void} */
+  let afterSave = () => {};
+
   /**
    * @param {Kind} kind
    * @param {string} name
@@ -57,7 +63,24 @@ export function createSaved({ state, update, warn }, storage, prefix) {
     const text = value ? JSON.stringify(value) : null;
     const isRefused = !storage.write(key, text) && text !== null;
     noteUnsaved(key, isRefused ? text : null);
-    if (isRefused) warn(storage.isAvailable() ? t("storage.full") : t("storage.off"));
+    afterSave(kind, name);
+  }
+
+  /**
+   * Takes an entry out of the storage, since the daemon has it. The entry stays on the page.
+   * @param {Kind} kind
+   * @param {string} name
+   */
+  function unbuffer(kind, name) {
+    const key = `${prefix}${kind}:${name}`;
+    storage.write(key, null);
+    noteUnsaved(key, null);
+  }
+
+  /** Call this when the daemon cannot take what the storage has refused. */
+  function warnIfOnlyInTab() {
+    const text = storage.isAvailable() ? t("storage.full") : t("storage.off");
+    if (state.unsaved.size && state.notice?.text !== text) warn(text);
   }
 
   /**
@@ -154,5 +177,22 @@ export function createSaved({ state, update, warn }, storage, prefix) {
     if (damaged.length) salvage(damaged);
   }
 
-  return { save, saveAgain, editDraft, giveAllBack, rescueStrandedDrafts, load, loadAll };
+  /** @param {typeof afterSave} listener */
+  function onSave(listener) {
+    afterSave = listener;
+  }
+
+  return {
+    save,
+    onSave,
+    remember,
+    unbuffer,
+    warnIfOnlyInTab,
+    saveAgain,
+    editDraft,
+    giveAllBack,
+    rescueStrandedDrafts,
+    load,
+    loadAll,
+  };
 }

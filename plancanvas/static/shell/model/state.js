@@ -129,7 +129,7 @@ export function initialState() {
     /** Its lines that a quote would take. */
     pickedLines: /** @type {[number, number] | null} */ (null),
 
-    // Kept in the browser's storage.
+    // Unsent text. `saved.js` keeps it.
     comments: /** @type {Map<string, Comment>} */ (new Map()),
     /** By box: "message", or the id of a thread or question. */
     drafts: /** @type {Map<string, Draft>} */ (new Map()),

@@ -37,8 +37,11 @@ function sendAndShow() {
   sendAll();
 }
 
-/** @param {() => void} approve */
-export function startFooter(approve) {
+/**
+ * @param {() => void} approve
+ * @param {ReturnType<typeof import("./left-out-dialog.js").startLeftOutDialog>} askAboutDrafts
+ */
+export function startFooter(approve, askAboutDrafts) {
   const send = button(t("message.send"), sendAndShow, { class: "primary" });
   const composer = createComposer({
     label: t("message.name"),
@@ -53,8 +56,10 @@ export function startFooter(approve) {
   fill(byId("message"), offer, composer.root);
   const requestChanges = /** @type {HTMLButtonElement} */ (byId("request-changes"));
   const approval = /** @type {HTMLButtonElement} */ (byId("approve"));
-  onDeliberatePress(requestChanges, () => sendAll({ verdict: "request-changes" }));
-  onDeliberatePress(approval, approve);
+  onDeliberatePress(requestChanges, () =>
+    askAboutDrafts("request-changes", () => sendAll({ verdict: "request-changes" })),
+  );
+  onDeliberatePress(approval, () => askAboutDrafts("approve", approve));
 
   const acceptEdits = /** @type {HTMLInputElement} */ (byId("accept-edits").firstElementChild);
   // A browser may have put back what it was before a reload.
