@@ -59,6 +59,8 @@ class Viewed:
 class MarkedRead:
     revision: int
     assets: AssetHashes
+    # The marks to clear, where the comparison on screen did not show all that there are.
+    only_ids: frozenset[str] | None = None
 
 
 @dataclass(frozen=True)

@@ -99,7 +99,7 @@ class Tab:
                 self._talk_due.set()
             case "read":
                 if revision := self._find(request.name("sha256"), request.optional("revision", int)):
-                    await reading.mark_read(live, revision, read_assets(request))
+                    await reading.mark_read(live, revision, request.optional("base", int), read_assets(request))
             case "viewed":
                 if revision := self._find(request.name("sha256"), None):
                     await reading.note_viewed(live, revision, frozenset(request.each("ids", str)))

@@ -45,6 +45,7 @@
  *   | {type: "changes", changes: wire.Mark[], oldBlocks: wire.MarksPush["oldBlocks"], words: boolean}
  *   | {type: "edits", tracked?: wire.Tracked}
  *   | {type: "unseen", ids: string[]}
+ *   | {type: "seen", ids: string[]}
  *   | {type: "pins", pins: Pin[], active: string | null}
  *   | {type: "reveal-pin", id: string}
  *   | {type: "reveal-line", line: number}

@@ -61,6 +61,7 @@ export function startDaemon() {
         type: "read",
         sha256,
         revision: shownRevision(state),
+        base: state.marks?.base,
         assets: isSettled ? shownAssets(state) : undefined,
       });
       update({ base: null, stepped: null });
