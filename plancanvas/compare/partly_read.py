@@ -1,11 +1,11 @@
-"""A text that lies between two revisions: the newer one, but for the changes that the person has not seen."""
+"""Reading a revision in part: naming its changes, finding them in another comparison, and undoing the unseen ones."""
 
 import hashlib
 from collections import Counter
 from collections.abc import Iterable
 
-from plancanvas.compare.change import Change
-from plancanvas.review.source import Source, common_ends
+from plancanvas.compare.change import Change, WordChange
+from plancanvas.review.source import Source, Span, common_ends
 
 # The comparison's memory is quadratic.
 MAX_DIFFERING_LINES = 30_000
@@ -25,6 +25,31 @@ def change_ids(changes: list[Change], old: Source, new: Source) -> list[str]:
         seen[described] += 1
         ids.append(hashlib.sha256(f"{seen[described]} {described}".encode()).hexdigest()[:16])
     return ids
+
+
+def is_shown_by(change: Change, others: list[Change]) -> bool:
+    """Return whether another comparison with the same new text marks every word that `change` does."""
+    additions = [other["span"] for other in others if other["kind"] == "added"]
+    if any(_lies_within(change["span"], addition) for addition in additions):
+        # Text that was removed at the very edge of an addition may have stood beside it.
+        return change["kind"] != "removed" or any(_lies_inside(change["span"], addition) for addition in additions)
+    if change["kind"] != "changed" or not change["edits"]:
+        return False
+    shown = [edit for other in others for edit in other["edits"]]
+    return all(any(_is_edit_shown_by(edit, other) for other in shown) for edit in change["edits"])
+
+
+def _is_edit_shown_by(edit: WordChange, other: WordChange) -> bool:
+    only_deletes = edit["span"][:2] == edit["span"][2:]
+    return _lies_within(edit["span"], other["span"]) and (not only_deletes or edit["deleted"] in other["deleted"])
+
+
+def _lies_within(inner: Span, outer: Span) -> bool:
+    return outer[:2] <= inner[:2] and inner[2:] <= outer[2:]
+
+
+def _lies_inside(inner: Span, outer: Span) -> bool:
+    return outer[:2] < inner[:2] and inner[2:] < outer[2:]
 
 
 def with_changes_undone(changes: list[Change], old: Source, new: Source) -> str | None:

@@ -1,8 +1,11 @@
 """What the person has seen. Only having a change in view, or Mark read, can take its mark away."""
 
+import hashlib
+from collections.abc import Iterable
+
 from plancanvas.review.change import Change
 from plancanvas.review.events import Loaded, MarkedRead, Rebased, Viewed
-from plancanvas.review.model import PARTLY_READ, Asset
+from plancanvas.review.model import PARTLY_READ, Asset, Review
 from plancanvas.review.snapshot import Snapshot
 from plancanvas.settings import MAX_ASSETS
 
@@ -24,16 +27,36 @@ def view(change: Change, event: Viewed) -> None:
     change.review = review._replace(viewed=viewed, viewed_revision=event.revision, assets=assets)
 
 
+def unseen_among(review: Review, revision: int, ids: Iterable[str]) -> list[str]:
+    """Return the ids of those changes of `revision` that have not been in view."""
+    viewed = review.viewed if review.viewed_revision == revision else frozenset()
+    viewed |= {asset_id(asset.path, asset.viewed) for asset in review.assets}
+    return [name for name in ids if name not in viewed]
+
+
+def asset_id(path: str, sha256: str) -> str:
+    """Return the id of the mark that says that an asset now has this content."""
+    return hashlib.sha256(f"{sha256} {path}".encode(errors="replace")).hexdigest()[:16]
+
+
 def mark_read(change: Change, event: MarkedRead) -> None:
-    view(change, Viewed(event.revision, frozenset(), event.assets))
-    rebase(change, Rebased(event.revision, event.revision, frozenset(), ends_round=True))
+    view(change, Viewed(event.revision, event.only_ids or frozenset(), event.assets))
+    if event.only_ids is None:
+        rebase(change, Rebased(event.revision, event.revision, frozenset(), ends_round=True))
+        return
+    review = change.review
+    change.review = review._replace(cleared=review.cleared | event.only_ids, assets=_as_read(review.assets))
+
+
+def _as_read(assets: tuple[Asset, ...]) -> tuple[Asset, ...]:
+    return tuple(asset._replace(read=asset.viewed) for asset in assets)
 
 
 def rebase(change: Change, event: Rebased) -> None:
     review, baseline = change.review, event.baseline
     if isinstance(baseline, Snapshot):
         change.partly_read, baseline = baseline, PARTLY_READ
-    assets = tuple(asset._replace(read=asset.viewed) for asset in review.assets) if event.ends_round else review.assets
+    assets = _as_read(review.assets) if event.ends_round else review.assets
     cleared = event.still_viewed if event.ends_round else event.still_viewed & review.cleared
     change.review = review._replace(
         seen_revision=baseline,

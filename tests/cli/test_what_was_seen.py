@@ -133,6 +133,68 @@ def test_mark_read_covers_the_snapshot_that_it_names_and_no_later_save(agent):
     assert [(mark["lines"], is_unseen) for mark, is_unseen in marks_of(person)] == [([5, 5], True)]
 
 
+def read_since(plan, person, base):
+    page(person, {"type": "read", "sha256": sha256(plan), "base": base})
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_mark_read_clears_the_changes_that_the_chosen_comparison_shows_and_no_others(agent, seed):
+    chance, steps = random.Random(seed), Steps(8)
+    plan, person = agent.open(steps.text)
+    page(person)
+    values = {1: dict(steps.now)}
+    for _ in range(4):
+        steps.now |= {step: chance.randint(2, 4) for step in chance.sample(sorted(steps.now), 2)}
+        values[save(agent, plan, steps.text)] = dict(steps.now)
+    base = chance.choice(list(values)[1:-1])
+    read_since(plan, person, base)
+    left = {step for step in steps.unseen if values[base][step] == steps.now[step]}
+    assert {(steps.step_of(mark), is_unseen) for mark, is_unseen in marks_of(person)} == {(s, True) for s in left}
+    read_since(plan, person, 1)
+    assert marks_of(person) == []
+
+
+def test_mark_read_leaves_a_paragraph_of_which_the_comparison_shows_one_edit_of_two(agent):
+    text = "Keep the logs for 3 days in the bucket, and then send the owner 1 mail about it.\n"
+    plan, person = agent.open(text)
+    page(person)
+    base = save(agent, plan, text.replace("3", "30"))
+    save(agent, plan, text.replace("3", "30").replace("1", "9"))
+    read_since(plan, person, base)
+    assert [is_unseen for _, is_unseen in marks_of(person)] == [True]
+
+
+def test_mark_read_on_an_old_revision_brings_no_marks_back(agent):
+    plan, person = agent.open("Wait 1 day.\n")
+    page(person)
+    save(agent, plan, "Wait 2 days.\n")
+    old = sha256(plan)
+    save(agent, plan, "Wait 3 days.\n")
+    read_since(plan, person, 1)
+    page(person, {"type": "read", "sha256": old, "base": 1})
+    assert marks_of(person) == []
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_what_a_tab_reports_late_counts_as_if_it_had_come_in_time(agent, seed):
+    chance, steps = random.Random(seed), Steps(8)
+    plan, person = agent.open(steps.text)
+    page(person)
+    steps.now |= dict.fromkeys((0, 2, 4, 6, 7), 2)
+    save(agent, plan, steps.text)
+    late = chance.sample([mark for mark, _ in marks_of(person)], 4)
+    report = {"type": "viewed", "sha256": sha256(plan), "ids": [mark["id"] for mark in late]}
+    for mark in late:
+        steps.see(steps.step_of(mark))
+    # One change is taken back, one changes again, and another tab sees a new one first.
+    steps.now |= {0: 1, 2: 3, 12: 2, 14: 2}
+    save(agent, plan, steps.text)
+    view(plan, person, [mark for mark, _ in marks_of(person) if steps.step_of(mark) == 12])
+    steps.see(12)
+    page(person, report)
+    assert {steps.step_of(mark) for mark, is_unseen in marks_of(person) if is_unseen} == steps.unseen
+
+
 def test_approving_anyway_leaves_the_unseen_marked_and_a_task_that_is_set_back_is_marked(agent):
     plan, person = agent.open("- [x] Done\n\nWait 3 days.\n")
     page(person)

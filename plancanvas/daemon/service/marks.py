@@ -1,10 +1,9 @@
 """What differs between two revisions: in the text, in an asset, or in a task that was set back."""
 
-import hashlib
-
 from plancanvas.daemon.service.live_review import LiveReview
 from plancanvas.review import events
 from plancanvas.review.model import Asset
+from plancanvas.review.reading_rules import asset_id
 from plancanvas.review.source import Span
 from plancanvas.review.ticks import lines_set_back
 from plancanvas.work import facts, marking
@@ -54,10 +53,6 @@ def _tasks_set_back(live: LiveReview) -> list[int]:
 def assets_with_hashes(live: LiveReview) -> list[tuple[Asset, str]]:
     now = dict(live.asset_hashes)
     return [(asset, now[asset.path]) for asset in live.review.assets if asset.path in now]
-
-
-def asset_id(path: str, sha256: str) -> str:
-    return hashlib.sha256(f"{sha256} {path}".encode(errors="replace")).hexdigest()[:16]
 
 
 def _line_mark(name: str, line: int, asset: str = "") -> Mark:
