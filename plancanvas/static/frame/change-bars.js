@@ -51,6 +51,8 @@ export function startChangeBars(surface, { addGroup, corner, place, repaint }) {
   let places = [];
   let current = -1;
   let shownPath = "";
+  /** @type {Set<string>} */
+  let seenIds = new Set();
 
   /** @param {Place["change"]} change */
   function origin({ wasIn }) {
@@ -66,7 +68,9 @@ export function startChangeBars(surface, { addGroup, corner, place, repaint }) {
       if (!extent) return [];
       const [top, bottom] = [extent.top, Math.min(extent.bottom, topOfUnchangedChildren(each))];
       const left = Math.max((column ?? extent).left - 21, 7);
-      const bar = element("div", { class: `bar ${change.kind}${index === current ? " current" : ""}` });
+      const bar = element("div", { class: `bar ${change.kind}` });
+      bar.classList.toggle("current", index === current);
+      bar.classList.toggle("seen", seenIds.has(change.id));
       const size = edge ? { top: edge === "bottom" ? bottom - 4 : top - 11 } : barFor(top, bottom);
       if (change.kind !== "moved" || !column) return [place(bar, { left, ...size }, from)];
       const tag = element("div", { class: "tag" }, origin(change));
@@ -81,6 +85,10 @@ export function startChangeBars(surface, { addGroup, corner, place, repaint }) {
   });
   on("changes", ({ changes }) => {
     places = changes.map((change) => placeOf(surface, change));
+    repaint();
+  });
+  on("seen", ({ ids }) => {
+    seenIds = new Set(ids);
     repaint();
   });
   on("reveal-change", ({ index }) => {

@@ -1,11 +1,10 @@
 /** Where on the page a change is. */
 
-/** @import { Mark, Span } from "../common/wire.js" */
-/** @import { Surface, Target } from "./surface.js" */
+/** @import { Mark } from "../common/wire.js" */
+/** @import { Surface } from "./surface.js" */
 
 // How many lines may lie between removed text and the next that shows.
 const BLANK_LINES = 8;
-const MAX_SPOTS = 20;
 
 /**
  * @typedef {object} Place
@@ -43,36 +42,6 @@ function firstBelow(surface, line, except) {
     if (found && found !== except && !(except && found.contains(except))) return found;
   }
   return undefined;
-}
-
-/**
- * Where words were only taken out, those on either side stand for them.
- * @param {Span} span
- * @returns {Span}
- */
-function notEmpty([line, column, endLine, endColumn]) {
-  const margin = line === endLine && column === endColumn ? 1 : 0;
-  return [line, Math.max(column - margin, 0), endLine, endColumn + margin];
-}
-
-/**
- * Its edited words, or else the smallest elements that hold them. Some may be hidden.
- * @param {Surface} surface
- * @param {Place} place
- * @returns {Target[]}
- */
-export function spotsOf(surface, { change, elements }) {
-  // Of new text in an HTML plan, one part can show while another does not.
-  if (surface.showing && !change.edits.length) {
-    return elements.filter((each) => !each.checkVisibility() && each.textContent.trim()).slice(0, MAX_SPOTS);
-  }
-  const stride = Math.ceil(change.edits.length / MAX_SPOTS);
-  return change.edits
-    .filter((_, index) => index % stride === 0 || index === change.edits.length - 1)
-    .flatMap(({ span }) => {
-      const words = { span: notEmpty(span), selector: "", tag: "", snippet: "", textRange: { text: "" } };
-      return surface.find(words) ?? [];
-    });
 }
 
 /**

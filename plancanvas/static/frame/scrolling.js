@@ -5,9 +5,20 @@
 
 import { oncePerFrame } from "../common/dom.js";
 import { on, tell } from "./channel.js";
-import { clippersOf, elementOf, isOnScreen } from "./on-screen.js";
+import { clippersOf, elementOf, isCovered, isOnScreen, viewOf } from "./on-screen.js";
 
 const NEAR_LINES = 8;
+// The share of a window or box that is left before the start of something too large for it.
+const LEAD_SHARE = 0.1;
+// How far down the window to try, where a sticky header covers that.
+const BELOW_HEADER_SHARES = [0.25, 0.4, 0.6];
+
+/** @param {Element} inside */
+function openFoldsAround(inside) {
+  for (let fold = inside.closest("details"); fold; fold = fold.parentElement?.closest("details") ?? null) {
+    fold.open = true;
+  }
+}
 
 /**
  * Scrolls only if the target is not in plain view, and opens the folds around it.
@@ -16,9 +27,7 @@ const NEAR_LINES = 8;
 export function reveal(target) {
   if (!target) return;
   const inside = elementOf(target);
-  for (let fold = inside.closest("details"); fold; fold = fold.parentElement?.closest("details") ?? null) {
-    fold.open = true;
-  }
+  openFoldsAround(inside);
   const { top, bottom, height } = target.getBoundingClientRect();
   const isInView = top >= 0 && bottom <= innerHeight - 24;
   const block = isInView ? "nearest" : height > innerHeight / 2 ? "start" : "center";
@@ -27,6 +36,50 @@ export function reveal(target) {
   // The words lie far along a line, or far down a paragraph.
   for (const box of clippersOf(target)) box.scrollBy(wayInto(box.getBoundingClientRect(), target));
   scrollBy(wayInto(new DOMRect(0, 0, innerWidth, innerHeight), target));
+}
+
+/**
+ * Shows `first`, and as much as fits of what follows it up to `last`. Scrolls only if some of that is out of view.
+ * @param {Target} first
+ * @param {Target} last
+ */
+export function revealFrom(first, last) {
+  const inside = elementOf(first);
+  openFoldsAround(inside);
+  const wasOnScreen = isOnScreen(first) && inside.checkVisibility({ contentVisibilityAuto: true });
+  // This also lays out a bundle that the browser has skipped.
+  if (!wasOnScreen) inside.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+  const end = elementOf(last).checkVisibility() ? last : first;
+  const isRightToLeft = getComputedStyle(inside).direction === "rtl";
+  for (const box of [...clippersOf(first), null]) {
+    const view = viewOf(box);
+    const [from, to] = [first.getBoundingClientRect(), end.getBoundingClientRect()];
+    const top = wayToShow([from.top, from.bottom], to.bottom, [view.top, view.bottom], !box && !wasOnScreen);
+    const left = isRightToLeft
+      ? -wayToShow([-from.right, -from.left], -to.left, [-view.right, -view.left], false)
+      : wayToShow([from.left, from.right], to.right, [view.left, view.right], false);
+    (box ?? window).scrollBy({ top, left, behavior: "instant" });
+  }
+  for (const share of BELOW_HEADER_SHARES) {
+    if (!isCovered(first)) break;
+    scrollBy({ top: first.getBoundingClientRect().top - share * innerHeight, behavior: "instant" });
+  }
+}
+
+/**
+ * How far to scroll along one axis. A stretch that fits is put in the middle, and a longer one starts near the start.
+ * @param {[number, number]} first Where the stretch's first word starts and ends.
+ * @param {number} lastEnd Where its last word ends.
+ * @param {[number, number]} view
+ * @param {boolean} evenIfInView
+ */
+function wayToShow([start, firstEnd], lastEnd, [viewStart, viewEnd], evenIfInView) {
+  const end = Math.max(firstEnd, lastEnd);
+  if (!evenIfInView && start >= viewStart && end <= viewEnd) return 0;
+  const size = viewEnd - viewStart;
+  const spare = size - (end - start);
+  const lead = spare >= 0 ? spare / 2 : Math.min(LEAD_SHARE * size, Math.max(size - (firstEnd - start), 0));
+  return start - viewStart - lead;
 }
 
 /**

@@ -10,7 +10,7 @@ import { isReadOnly } from "./model/permissions.js";
 import { currentReferences, hasWorkBegun } from "./model/references.js";
 import { changesInDocument, currentMarks, steppedIndex } from "./model/revisions.js";
 import { pins } from "./model/threads.js";
-import { unseenIds } from "./model/unseen.js";
+import { seenIds, unseenIds } from "./model/unseen.js";
 import { state, update } from "./store.js";
 
 // There the unfolded conversation takes most of the window.
@@ -39,6 +39,7 @@ export const SYNCED_KEYS = [
   "connection",
   "assets",
   "round",
+  "viewed",
   "shown",
   "stepped",
   "isAskingToApprove",
@@ -66,6 +67,7 @@ export function createSync(tell) {
   let toldIds = new Set();
   let toldChanges = "";
   let tellUnseen = whenChanged(tell);
+  const tellSeen = whenChanged(tell);
   /** @type {Tracked | undefined} */
   let toldEdits;
   let toldGlimpse = false;
@@ -141,6 +143,8 @@ export function createSync(tell) {
     if (!toldChanges || state.marks?.source !== (state.mode === "source")) return;
     const isCovered = state.isAskingToApprove || (state.isRailExpanded && NARROW.matches);
     tellUnseen({ type: "unseen", ids: isCovered ? [] : (unseenIds(state) ?? []) });
+    const seen = seenIds(state);
+    if (seen) tellSeen({ type: "seen", ids: seen });
     // Again in the source, where a change that the page could not show has its place.
     const index = changesInDocument(state).findIndex(({ id }) => id === state.stepped?.id);
     if (

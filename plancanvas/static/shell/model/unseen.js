@@ -3,7 +3,7 @@
 /** @import { State } from "./state.js" */
 
 import { unopenedDocuments } from "./documents.js";
-import { shownHash } from "./revisions.js";
+import { currentMarks, shownHash, showsOldRevision } from "./revisions.js";
 import { unansweredQuestions } from "./threads.js";
 
 const JUST_CHANGED_MS = 2000;
@@ -17,6 +17,20 @@ export function unseenIds(state) {
   if (!round || round.sha256 !== shownHash(state)) return null;
   if (Object.entries(round.assets).some(([path, sha256]) => (assets.hashes[path] ?? sha256) !== sha256)) return null;
   return round.unseen.filter((id) => !viewed.has(id));
+}
+
+/**
+ * The marks to draw as seen. Sight is followed only for the newest revision's changes since the last reading, so no
+ * mark of another comparison is among them.
+ * @param {State} state
+ * @returns {string[] | null} Null while that is not known.
+ */
+export function seenIds(state) {
+  if (state.base !== null || showsOldRevision(state)) return [];
+  const [marks, unseen] = [currentMarks(state), unseenIds(state)];
+  if (!marks || !unseen) return null;
+  const left = new Set(unseen);
+  return marks.changes.map(({ id }) => id).filter((id) => !left.has(id));
 }
 
 /**
