@@ -14,7 +14,7 @@ from plancanvas.compare.changes import list_changes
 from plancanvas.compare.segments import Segmented
 from plancanvas.render.chat import render_message
 from plancanvas.repo.mentions import mentions_in
-from plancanvas.review.ticks import is_progress
+from plancanvas.review.ticks import quick_departure
 from plancanvas.store.deltas import make_delta
 
 ATOMS = [
@@ -77,7 +77,7 @@ READERS: dict[str, Callable[[str], object]] = {
     "mentions": lambda text: mentions_in(Segmented(text)),
     "message": render_message,
     # These two run on the daemon's loop, where no budget can stop them.
-    "ticks": lambda text: is_progress(f"- [ ] {text}".encode(), f"- [x] {text}".encode(), (1,)),
+    "ticks": lambda text: quick_departure(f"- [ ] {text}".encode(), f"- [x] {text}".encode(), (1,)),
     "delta": lambda text: make_delta(f"a{text}a".encode(), f"b{text}b".encode()),
 }
 

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import os
 import re
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 
 from plancanvas.errors import Failure
 from plancanvas.git import ask_git, paths_in, repository_of
+from plancanvas.joined import is_placeholder, placeholder_for
 from plancanvas.settings import MAX_DOCUMENTS, MAX_FOLDER_BYTES, MAX_FOLDER_FILES, MEGABYTE, PICTURE_ENDINGS
-from plancanvas.textfile import FORMATS, ending_of, read_text_file, unreadable
+from plancanvas.textfile import FORMATS, ending_of, read_file, require_text, unreadable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-# These are meant as text, so one in another encoding is refused. Left out, it would escape the approval.
+# These are meant as text even if they hold a NUL, as UTF-16 does. Left out, such a file would escape the approval.
 _TEXT_ENDINGS = {*FORMATS, ".yaml", ".yml", ".json", ".toml", ".xml", ".sql", ".csv", ".proto", ".graphql"}
 # As far as git looks for a NUL.
 _SNIFFED_BYTES = 8000
@@ -28,8 +30,24 @@ _READING_ORDER = [
     r"tasks?|todos?|任务",
 ]
 _UNFIT_NAME = re.compile("[\r\n\ud800-\udfff]")
-# Of an editor or a merge.
-_LEFTOVER = re.compile(r"(?:~|/#[^/]*#|\.(?:bak|orig|rej|swp|tmp))$")
+# The names of what editors, merges and operating systems put beside a document. Those with a leading dot are hidden.
+_LEFTOVER = re.compile(
+    r"""
+      .*~ | \#.*\# | .*\.(?i:bak|orig|rej|tmp)  # backups, and what a merge leaves
+    | .*\.sw[opx] | 4913                        # Vim, which tests with the second whether it can write
+    | .*\.save(?:\.\d+)?                        # nano
+    | .*___jb_(?:tmp|old|bak)___                # JetBrains
+    | .*\.(?:vsctmp|crswap)                     # VS Code, and editors in a browser
+    | .*\.tmp[.-]\d[\da-f.-]*                   # Claude Code, and others that add their process id
+    | .*\.sb-[\da-f]{8}-\w{6}                   # macOS, which also makes a folder of that name
+    | sed(?![a-z]{6})[A-Za-z\d]{6}              # sed -i
+    | ~\$.*                                     # Microsoft Office
+    | .*[:\uf03a]Zone\.Identifier               # a download's origin, as Windows stores it in WSL
+    | (?i:desktop\.ini) | Icon\r                # a folder's looks, in Windows and macOS
+    """,
+    re.VERBOSE,
+)
+_SAVING_FOLDER = re.compile(r"\.sb-[\da-f]{8}-\w{6}/")
 _SMALLER = "Open the one folder or file that holds the plan."
 
 
@@ -37,7 +55,9 @@ def read_documents(folder: str) -> dict[str, bytes]:
     """By their paths from the folder, in reading order."""
     documents, size = {}, 0
     for path in _listed(folder):
-        content = None if _leads_out(folder, path) else _text_of(os.path.join(folder, path))
+        if _is_leftover(path) or _leads_out(folder, path):
+            continue
+        content = _text_of(os.path.join(folder, path))
         if content is None:
             continue
         if _UNFIT_NAME.search(path):
@@ -75,6 +95,10 @@ def read_documents(folder: str) -> dict[str, bytes]:
             "Write the plan there, then run `{cli} open {file}`.",
             path=folder,
         )
+    if all(map(is_placeholder, documents.values())):
+        # With nothing to show, the first file's error names the cause.
+        file = os.path.join(folder, next(iter(documents)))
+        require_text(file, read_file(file))
     return {path: documents[path] for path in sorted(documents, key=reading_place)}
 
 
@@ -93,8 +117,14 @@ def reading_place(path: str) -> list[tuple[int, str, str]]:
 
 def visible_files(folder: str, above: str = "") -> Iterator[str]:
     """Links among them, and those that git ignores."""
-    with os.scandir(os.path.join(folder, above)) as found:
-        entries = [entry for entry in found if not entry.name.startswith(".")]
+    try:
+        with os.scandir(os.path.join(folder, above)) as found:
+            entries = [entry for entry in found if not entry.name.startswith(".")]
+    except (FileNotFoundError, NotADirectoryError):
+        # A subfolder that was deleted after its parent was listed holds no files. The plan itself is still there.
+        if above:
+            return
+        raise
     for entry in sorted(entries, key=lambda entry: entry.is_dir(follow_symlinks=False)):
         if entry.is_dir(follow_symlinks=False):
             yield from visible_files(folder, f"{above}{entry.name}/")
@@ -152,24 +182,35 @@ def _leads_out(folder: str, path: str) -> bool:
     return os.path.islink(file) and is_hidden(os.path.relpath(os.path.realpath(file), folder))
 
 
+def _is_leftover(path: str) -> bool:
+    return bool(_LEFTOVER.fullmatch(os.path.basename(path)) or _SAVING_FOLDER.search(path))
+
+
 def _text_of(file: str) -> bytes | None:
-    """None for what is no document."""
+    """Return the file's text, a placeholder if that is not UTF-8, or None if the file is no document."""
     ending = ending_of(file)
-    if ending in PICTURE_ENDINGS or ending == ".pdf" or _LEFTOVER.search(file) or not os.path.isfile(file):
+    if ending in PICTURE_ENDINGS or ending == ".pdf" or not os.path.isfile(file):
         return None
+    content = b""
     try:
         if ending not in _TEXT_ENDINGS and _is_binary(file):
             return None
-        return read_text_file(file)
+        content = read_file(file)
+        require_text(file, content)
     except Failure as failure:
-        if failure.code == "file-missing" or (failure.code == "not-utf8" and ending not in _TEXT_ENDINGS):
+        if failure.code == "file-missing":
             return None
+        if failure.code == "not-utf8":
+            return placeholder_for(content)
         raise
+    return content
 
 
 def _is_binary(file: str) -> bool:
     try:
         with open(file, "rb") as opened:
-            return 0 in opened.read(_SNIFFED_BYTES)
+            start = opened.read(_SNIFFED_BYTES)
     except OSError as error:
         raise unreadable(file, error) from None
+    # PowerShell saves its scripts and its output as UTF-16.
+    return 0 in start and not start.startswith((BOM_UTF16_LE, BOM_UTF16_BE))

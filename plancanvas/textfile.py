@@ -22,17 +22,22 @@ def format_of(path: str) -> str:
 
 
 def read_text_file(path: str) -> bytes:
+    content = read_file(path)
+    require_text(path, content)
+    return content
+
+
+def read_file(path: str) -> bytes:
+    """Return the file's bytes. Reading stops just past the size limit, which `require_text` enforces."""
     try:
         if not stat.S_ISREG(os.stat(path).st_mode):
             raise Failure(
                 "not-a-file", f"{path} is not a regular file.", "Give the path of a file or a folder.", path=path
             )
         with open(path, "rb") as file:
-            content = file.read(MAX_PLAN_BYTES + 1)
+            return file.read(MAX_PLAN_BYTES + 1)
     except OSError as error:
         raise unreadable(path, error) from None
-    require_text(path, content)
-    return content
 
 
 def unreadable(path: str, error: OSError) -> Failure:

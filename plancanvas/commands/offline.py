@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from plancanvas.review.model import Review
+    from plancanvas.review.snapshot import Snapshot
 
 _IN_DOUBT = "A later verdict was lost with part of the store, so the approval does not count. "
 _AFTER_CHECK = {
@@ -82,6 +83,8 @@ def check(call: Invocation) -> Json:
     except Failure as failure:
         on_disk, problem = None, failure
     now = standing(review, on_disk)
+    if now.needs_comparing and on_disk:
+        now = standing(review, _with_departure(review, on_disk))
     if problem and now.approval == "unapproved":
         raise problem
     call.exit_code = int(not now.is_approved)
@@ -97,3 +100,15 @@ def check(call: Invocation) -> Json:
         | changed
         | {"file": call.file, "sha256": on_disk and on_disk.sha256, "next_step": next_step}
     )
+
+
+def _with_departure(review: Review, on_disk: Snapshot) -> Snapshot:
+    """Compare the plan with its approved text. This loads the renderer, which ticks and line ends never need."""
+    from plancanvas.textfile import format_of
+    from plancanvas.work import marking
+    from plancanvas.work.edition import Edition, Shared
+
+    assert review.approval
+    shared, format = Shared(), format_of(review.file) or "markdown"
+    approved, current = Edition(shared, review.approval.snapshot, format), Edition(shared, on_disk, format)
+    return on_disk._replace(departure=marking.departure(approved, current))

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from plancanvas.joined import join_documents, split_documents
+from plancanvas.errors import Failure
+from plancanvas.joined import is_placeholder, join_documents, split_documents
 from plancanvas.light import NamedTuple
 
 
@@ -21,7 +22,13 @@ def documents_in(content: bytes) -> dict[str, bytes]:
 
 def spliced(content: bytes, splices: tuple[Splice, ...]) -> bytes:
     """They are in order, and do not overlap."""
-    texts = {path: document.decode() for path, document in documents_in(content).items()}
+    documents = documents_in(content)
+    for splice in splices:
+        # The edited placeholder would be written over the file that it stands for.
+        if splice.path and is_placeholder(documents[splice.path]):
+            message = f"{splice.path} is not UTF-8 text, so it cannot be edited here."
+            raise Failure("bad-request", message, "Change that file by hand, and resolve the edit's thread.")
+    texts = {path: document.decode() for path, document in documents.items()}
     for path, start, end, new in reversed(splices):
         texts[path] = texts[path][:start] + new + texts[path][end:]
     return texts[""].encode() if "" in texts else join_documents({path: text.encode() for path, text in texts.items()})

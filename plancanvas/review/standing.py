@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from plancanvas.light import NamedTuple
 from plancanvas.review.model import Approval, Fate, Phase, Review
-from plancanvas.review.snapshot import Snapshot
-from plancanvas.review.ticks import changed_documents, is_progress
+from plancanvas.review.snapshot import Departure, Snapshot
+from plancanvas.review.ticks import quick_departure
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -48,6 +48,10 @@ class Standing(NamedTuple):
     is_in_doubt: bool
     changed_assets: tuple[str, ...]
     changed_files: tuple[str, ...]
+    # The lines that depart from the approved text and need a mark of their own. See `Departure`.
+    marked_lines: tuple[int, ...]
+    # The plan has yet to be compared with the approved text. Until then the approval counts as "changed".
+    needs_comparing: bool
 
     @property
     def is_approved(self) -> bool:
@@ -73,7 +77,8 @@ NOBODY = Attendance()
 def standing(review: Review, on_disk: Snapshot | None, attendance: Attendance = NOBODY) -> Standing:
     """`on_disk` is None where the plan cannot be read."""
     approval, presence = review.approval, _presence(review, attendance)
-    status, receipt = _status(approval, on_disk, review.revision), None
+    departure = _departure(approval, on_disk)
+    status, receipt = _status(approval, on_disk, departure, review.revision), None
     if approval and status != "unapproved":
         receipt = Receipt(
             approval.number, approval.revision, approval.snapshot.sha256, approval.at, approval.edit_count
@@ -92,14 +97,26 @@ def standing(review: Review, on_disk: Snapshot | None, attendance: Attendance = 
         has_lost_approval=approval is not None and not holds,
         is_in_doubt=approval is not None and approval.fate is Fate.IN_DOUBT,
         changed_assets=_changed_assets(approval, on_disk) if receipt else (),
-        changed_files=_changed_files(approval, on_disk) if status == "changed" else (),
+        changed_files=tuple(path for path in departure.documents if path) if departure else (),
+        marked_lines=departure.marked_lines if departure else (),
+        needs_comparing=review.has_approved and on_disk is not None and departure is None,
     )
 
 
-def _status(approval: Approval | None, on_disk: Snapshot | None, revision: int) -> ApprovalStatus:
+def _departure(approval: Approval | None, on_disk: Snapshot | None) -> Departure | None:
+    if approval is None or not approval.is_last_verdict or on_disk is None:
+        return None
+    if on_disk.departure is not None:
+        return on_disk.departure
+    return quick_departure(approval.snapshot.content, on_disk.content, approval.task_lines)
+
+
+def _status(
+    approval: Approval | None, on_disk: Snapshot | None, departure: Departure | None, revision: int
+) -> ApprovalStatus:
     if approval is None or not approval.is_last_verdict:
         return "unapproved"
-    if on_disk is None or not is_progress(approval.snapshot.content, on_disk.content, approval.task_lines):
+    if on_disk is None or departure is None or departure.documents:
         return "changed"
     # Beside an edit that unticks a box, the text without it would pass for progress.
     lacks_edits = approval.snapshot.sha256 != on_disk.sha256 == approval.unedited_sha256
@@ -119,12 +136,6 @@ def _changed_assets(approval: Approval | None, on_disk: Snapshot | None) -> tupl
         return ()
     now = dict(on_disk.assets)
     return tuple(path for path, sha256 in approval.snapshot.assets if now.get(path) != sha256)
-
-
-def _changed_files(approval: Approval | None, on_disk: Snapshot | None) -> tuple[str, ...]:
-    if approval is None or on_disk is None:
-        return ()
-    return changed_documents(approval.snapshot.content, on_disk.content, approval.task_lines)
 
 
 def _presence(review: Review, attendance: Attendance) -> Presence:

@@ -1,57 +1,94 @@
-"""Progress is the one edit that an approval allows. `check` loads this, so it imports little."""
+"""Compares a plan with its approved text without rendering either, where only ticks and line ends differ.
+
+`check` runs at every step of an agent and loads this module, so it imports little. For any other difference the answer
+comes from `compare/departure.py`, and the two agree wherever this one answers.
+"""
+
+from __future__ import annotations
 
 import re
+from codecs import BOM_UTF8
 
 from plancanvas.joined import split_documents
+from plancanvas.review.snapshot import Departure
 
-_LINE_END = re.compile(rb"(\r\n|\r|\n)")
+_LINE_END = re.compile(rb"\r\n|\r|\n")
 # The box at the start of a list item, and the status of a Cursor todo. Never one further along the line.
-_BOX = re.compile(rb"(?:\xef\xbb\xbf)?[\s>]*(?:(?:[-*+]|\d+[.)])\s[\s>]*)*`?(?P<mark>\[[ xX~/-]\])")
-_STATUS = re.compile(rb"""\s*(?:- +)?status: *(?P<mark>["']?(?:pending|in[_-]progress|completed|done)["']?)\s*$""")
-_STAGES = {b"[ ]": 0, b"pending": 0, b"[~]": 1, b"[/]": 1, b"[-]": 1, b"in_progress": 1, b"in-progress": 1}
+_BOX = re.compile(rb"[\s>]*(?:(?:[-*+]|\d+[.)])\s[\s>]*)*`?(?P<mark>\[[ xX~/-]\])")
+_STATUS = re.compile(
+    rb"""\s*(?:- +)?status: +(?P<mark>["']?(?:pending|todo|in[_-]progress|completed|done)["']?)\s*$"""
+)
+_STAGES = dict.fromkeys([b"[ ]", b"pending", b"todo"], 0)
+_STAGES |= dict.fromkeys([b"[~]", b"[/]", b"[-]", b"in_progress", b"in-progress"], 1)
 _DONE = 2
 
 
+def quick_departure(approved: bytes, current: bytes, task_lines: tuple[int, ...]) -> Departure | None:
+    """Return how `current` departs from `approved`, or None if only the renderer can tell.
+
+    `task_lines` are the lines of `approved` that were shown as tasks: `[x]` in a code sample is no tick.
+    """
+    if approved == current:
+        return Departure()
+    before, after = _documents(approved), _documents(current)
+    changed, marked_lines = [], []
+    for path, (offset, content) in before.items():
+        if path not in after:
+            changed.append(path)
+            continue
+        new_offset, new_content = after[path]
+        old_lines = _lines(content)
+        own_tasks = [line - offset for line in task_lines if offset < line <= offset + len(old_lines)]
+        set_back = _lines_set_back(old_lines, _lines(new_content), own_tasks)
+        if set_back is None:
+            return None
+        if set_back:
+            changed.append(path)
+            marked_lines += [new_offset + line for line in set_back]
+    added = [path for path in after if path not in before]
+    return Departure((*changed, *added), tuple(marked_lines))
+
+
 def is_progress(approved: bytes, current: bytes, task_lines: tuple[int, ...]) -> bool:
-    """Whether all that differs is that tasks have got further. `[x]` in a code sample is an edit."""
-    return approved == current or lines_set_back(approved, current, task_lines) == []
-
-
-def lines_set_back(approved: bytes, current: bytes, task_lines: tuple[int, ...]) -> list[int] | None:
-    """The lines of the tasks that are less far than they were. None where more than their marks differs."""
-    before, after = _LINE_END.split(approved), _LINE_END.split(current)
-    if len(before) != len(after):
-        return None
-    set_back = []
-    for line in task_lines:
-        index = 2 * (line - 1)
-        (before[index], was), (after[index], now) = _without_mark(before[index]), _without_mark(after[index])
-        if now < was:
-            set_back.append(line)
-    return set_back if before == after else None
+    return quick_departure(approved, current, task_lines) == Departure()
 
 
 def differs_only_in_marks(old: bytes, new: bytes) -> bool:
     """Forward or back, and wherever they stand. That is too loose for an approval, but tells that it is one plan."""
-    return old == new or lines_set_back(old, new, tuple(range(1, len(old.splitlines()) + 1))) is not None
+    lines = _lines(old)
+    return old == new or _lines_set_back(lines, _lines(new), list(range(1, len(lines) + 1))) is not None
 
 
-def changed_documents(approved: bytes, current: bytes, task_lines: tuple[int, ...]) -> tuple[str, ...]:
-    """The paths of those that were edited, added or removed, where the plan is a folder."""
-    before, after = split_documents(approved), split_documents(current)
-    changed, offset = [], 1
-    for path, content in before.items():
-        # With the line end that joining adds.
-        length = len(_LINE_END.findall(content + b"\n"))
-        own_tasks = tuple(line - offset for line in task_lines if offset < line <= offset + length)
-        if path not in after or not is_progress(content, after[path], own_tasks):
-            changed.append(path)
-        offset += length + 1
-    return *changed, *(path for path in after if path not in before)
+def _documents(content: bytes) -> dict[str, tuple[int, bytes]]:
+    """Return each document by its path, with the number of the plan's lines that stand above it."""
+    documents, offset = {}, 1
+    for path, document in split_documents(content).items():
+        documents[path] = (offset, document)
+        # Joining adds a line end to the document, and the next one's name takes a line.
+        offset += len(_LINE_END.findall(document)) + 2
+    return documents or {"": (0, content)}
+
+
+def _lines(content: bytes) -> list[bytes]:
+    """Return the lines as the page has them: with no BOM, and the same with or without a final newline."""
+    return content.removeprefix(BOM_UTF8).splitlines() or [b""]
+
+
+def _lines_set_back(old_lines: list[bytes], new_lines: list[bytes], task_lines: list[int]) -> list[int] | None:
+    """Return the lines of the tasks that are less far than they were, or None if more than their marks differs."""
+    if len(old_lines) != len(new_lines):
+        return None
+    before, after, set_back = list(old_lines), list(new_lines), []
+    for line in task_lines:
+        before[line - 1], old_stage = _without_mark(before[line - 1])
+        after[line - 1], new_stage = _without_mark(after[line - 1])
+        if new_stage < old_stage:
+            set_back.append(line)
+    return set_back if before == after else None
 
 
 def _without_mark(line: bytes) -> tuple[bytes, int]:
-    """The line with a stand-in for its mark, and that mark's stage."""
+    """Return the line with a stand-in for its mark, and that mark's stage."""
     found = _BOX.match(line) or _STATUS.match(line)
     if not found:
         return line, 0

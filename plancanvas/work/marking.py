@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from plancanvas.compare.change import Change
     from plancanvas.render.document import Block
+    from plancanvas.review.snapshot import Departure
     from plancanvas.work.edition import Edition
 
 OldBlocks = list[tuple[str, int]]
@@ -30,6 +31,12 @@ def marks(old: Edition, new: Edition) -> list[Mark]:
     changes = list_changes(new.compared_with(old))
     ids = change_ids(changes, old.source, new.source)
     return [Mark(name, change, was_in=_was_in(old, change)) for name, change in zip(ids, changes, strict=True)]
+
+
+def departure(approved: Edition, current: Edition) -> Departure:
+    from plancanvas.compare.departure import find_departure
+
+    return find_departure(current.compared_with(approved), approved.document, current.document)
 
 
 def undone(old: Edition, new: Edition, changes: list[Change]) -> str | None:

@@ -16,6 +16,7 @@ from plancanvas.joined import split_documents
 from plancanvas.review.delivery_rules import as_lapsed
 from plancanvas.review.messages import Message, Verdict, approves
 from plancanvas.review.model import Phase, Review
+from plancanvas.review.repeats import is_holding_approval
 from plancanvas.review.splices import documents_in
 from plancanvas.review.standing import Standing
 from plancanvas.work import facts
@@ -92,12 +93,11 @@ async def threads(live: LiveReview) -> Json:
 async def history(live: LiveReview) -> Json:
     await live.file.refresh()
     review, standing = live.review, live.standing
-    # Agents act on the word `approve` alone, so it stands only for the approval that holds now.
-    holding = standing.receipt.number if standing.holds and standing.receipt else None
-    messages = [
-        as_lapsed(message) if approves(message.content) and message.number != holding else message
-        for message in live.conversation
-    ]
+    # Agents act on the word `approve` alone, so it stands only for an approval that holds now.
+    messages = []
+    for message in live.conversation:
+        is_lapsed = approves(message.content) and not is_holding_approval(message, live.conversation, review, standing)
+        messages.append(as_lapsed(message) if is_lapsed else message)
     placed = await place_messages(live, messages, review.revision)
     return {
         "file": review.file,

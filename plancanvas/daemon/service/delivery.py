@@ -55,6 +55,7 @@ def acknowledge(live: LiveReview, numbers: frozenset[int]) -> None:
 
 async def _let_tabs_return(live: LiveReview, started_at: float, timeout_ms: int | None) -> None:
     """The person may have withdrawn a stored approval while no daemon ran. That is still in their tab."""
+    await live.file.until_compared()
     receipt = live.standing.receipt
     if receipt is None or receipt.number > live.newest_at_start:
         return
@@ -99,8 +100,10 @@ async def _offer(live: LiveReview, waiter: Waiter) -> Delivery | None:
     revision, messages = live.review.revision, live.conversation.undelivered()
     placed = await place_messages(live, messages, revision, AGENTS_PATIENCE_SECONDS)
     # From here on nothing else runs until the answer is written.
-    if any(approves(message.content) for message in messages):
-        live.file.refresh_now()
+    has_approval = any(approves(message.content) for message in messages)
+    # An approval that is delivered as lapsed stays so. A save that is under way must therefore settle first.
+    if has_approval and (live.standing.needs_comparing or not live.file.is_as_read()):
+        return None
     if (
         waiter.dismissal
         or not messages

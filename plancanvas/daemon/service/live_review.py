@@ -9,6 +9,7 @@ from contextlib import suppress
 from plancanvas.assets import Surroundings
 from plancanvas.daemon.service.agent_side import AgentSide
 from plancanvas.daemon.service.assets import Assets
+from plancanvas.daemon.service.departures import Departures
 from plancanvas.daemon.service.desks import Desk, Workshop
 from plancanvas.daemon.service.placements import Placements
 from plancanvas.daemon.service.plan_file import PlanFile
@@ -33,8 +34,9 @@ class LiveReview:
         stored = load_snapshot(database, review.key, review.revision) if review.revision else None
         self.key = review.key
         self.ledger = ledger
-        self.file = PlanFile(review.file, stored, self.record, self.changed, follow)
+        self.file = PlanFile(review.file, stored, self.record, self.changed, follow, self._comparing)
         self._desk = Desk(workshop, review.key)
+        self._departures = Departures(self._desk, self.changed)
         # For what must not wait behind the plan: the conversation, the code pane and the first glimpse.
         self.side_desk = Desk(workshop, review.key)
         self.revisions = Revisions(database, review.key, review.file, self._desk, lambda: self.file.snapshot)
@@ -85,10 +87,12 @@ class LiveReview:
         return self.assets.hashes(paths)
 
     def on_disk(self, review: Review, also: AssetHashes = ()) -> Snapshot | None:
-        """With the assets that the approval covers, and those of `also`, as they are now."""
+        """With its departure if that is known, and the assets of the approval and of `also` as they are now."""
+        if self.file.snapshot is None:
+            return None
         covered = review.approval.snapshot.assets if review.approval else ()
         assets = self.assets.hashes(path for path, _ in (*covered, *also))
-        return self.file.snapshot and self.file.snapshot._replace(assets=assets)
+        return self._departures.attach(review, self.file.snapshot)._replace(assets=assets)
 
     def standing_of(self, review: Review) -> Standing:
         return standing(review, self.on_disk(review), self.agent_side.attendance)
@@ -133,6 +137,9 @@ class LiveReview:
         for tell in self.tabs:
             tell()
         self._on_change()
+
+    def _comparing(self, snapshot: Snapshot) -> asyncio.Task[None] | None:
+        return self._departures.job_for(self.ledger.review, snapshot)
 
     def _surroundings(self) -> Surroundings:
         review, state_dir = self.review, os.path.dirname(self.ledger.database.path)

@@ -1,0 +1,102 @@
+"""Finds what a comparison of revisions passes over, but an approval must not.
+
+A reader of the next round need not be sent to an unticked box or a new list number. But an agent acts on the source,
+so under an approval these count. Each is found as a line, which the page then marks.
+"""
+
+import re
+from collections import Counter
+from html import unescape
+from itertools import zip_longest
+
+from plancanvas.render.document import Document
+from plancanvas.render.front_matter import front_matter_length
+from plancanvas.render.yaml_nesting import nestings
+
+_STAGES = {"todo": 0, "doing": 1, "done": 2, "dropped": 2}
+_LIST_TAG = re.compile(
+    r'<(?P<list>[ou]l)(?: start="(?P<start>\d+)")? data-l=|(?P<end></[ou]l>)'
+    r'|<li data-l="(?P<line>\d+)-\d+"(?: value="(?P<value>\d+)")?'
+)
+_YAML_LINE = re.compile(r"(?P<indent> *)(?P<dash>- +)?(?P<rest>.*)")
+# Chinese may be wrapped between any two characters, so outside ASCII each one counts by itself.
+_END_TAG_OR_WORD = re.compile(r"</\s*\w*|[a-z0-9]+|\w")
+_OPTIONAL_END_TAG = re.compile(r"</(?:p|li|d[td]|t[rdh]|thead|tbody|tfoot|option|head|body|html)\s*>", re.IGNORECASE)
+
+
+def departing_lines(old: Document, new: Document) -> list[int]:
+    """Return those lines of `new`. The two are single documents, between which a comparison finds no change."""
+    if old.source.text == new.source.text or new.source.format == "text":
+        return []
+    if new.source.format == "html":
+        return _unparsed_html(old, new)
+    return sorted({*_tasks_set_back(old, new), *_renumbered_items(old, new), *_respaced_front_matter(old, new)})
+
+
+def _tasks_set_back(old: Document, new: Document) -> list[int]:
+    pairs = zip(old.tasks, new.tasks, strict=False)
+    return [after.line for before, after in pairs if _STAGES[after.state] < _STAGES[before.state]]
+
+
+def _renumbered_items(old: Document, new: Document) -> list[int]:
+    """Another number beside the same words redirects a sentence such as "skip step 3"."""
+    pairs = zip(_item_numbers(old), _item_numbers(new), strict=False)
+    return [line for (_, before), (line, after) in pairs if before != after]
+
+
+def _item_numbers(document: Document) -> list[tuple[int, int]]:
+    """Return the line of each numbered item, and the number that the page shows beside it."""
+    items = []
+    for block in document.blocks:
+        # For each open list, the number of its next item. None for a list with bullets.
+        next_numbers: list[int | None] = []
+        for tag in _LIST_TAG.finditer(block.content.html):
+            if tag["list"]:
+                next_numbers.append(int(tag["start"]) if tag["start"] else None)
+            elif tag["end"]:
+                del next_numbers[-1:]
+            elif next_numbers and next_numbers[-1] is not None:
+                number = int(tag["value"] or next_numbers[-1])
+                items.append((block.first + int(tag["line"]), number))
+                next_numbers[-1] = number + 1
+    return items
+
+
+def _respaced_front_matter(old: Document, new: Document) -> list[int]:
+    """The page reads YAML leniently. To a strict parser, one space more can change a value or break the file."""
+    before, after = _yaml_layout(old), _yaml_layout(new)
+    pairs = zip_longest(before.values(), after.items(), fillvalue=(1, None))
+    return [line for was, (line, now) in pairs if was != now][:1]
+
+
+def _yaml_layout(document: Document) -> dict[int, object]:
+    """Return what matters of each line of the front matter: not its tick, nor how wide a level of indentation is."""
+    lines = document.source.lines[: front_matter_length(document.source.lines)]
+    found = {number: _YAML_LINE.match(line) for number, line in enumerate(lines[1:-1], 2) if line.strip()}
+    entries = {number: entry for number, entry in found.items() if entry}
+    columns = sorted({entry.start(group) for entry in entries.values() for group in ("dash", "rest")} - {-1})
+    task_lines, nesting = {task.line for task in document.tasks}, nestings(lines)
+    layout: dict[int, object] = {}
+    for number, entry in entries.items():
+        levels = columns.index(entry.end("indent")), columns.index(entry.start("rest"))
+        is_status = number in task_lines and entry["rest"].startswith("status:")
+        # A blank line means something only inside a value.
+        follows_break = nesting[number - 1] is None and number - 1 not in entries
+        layout[number] = (levels, "status:" if is_status else entry["rest"], follows_break)
+    return layout
+
+
+def _unparsed_html(old: Document, new: Document) -> list[int]:
+    """A parser drops a stray end tag, words inside an end tag and a repeated attribute. An agent still reads them."""
+    before, after = _html_words(old), _html_words(new)
+    # The order is left aside, since that of attributes means nothing, and the comparison has seen to the rest.
+    if Counter(word for _, word in before) == Counter(word for _, word in after):
+        return []
+    differing = (line for (_, was), (line, now) in zip(before, after, strict=False) if was != now)
+    return [next(differing, len(new.source.lines))]
+
+
+def _html_words(document: Document) -> list[tuple[int, str]]:
+    """Return each word and end tag of the source, with its line."""
+    lines = (unescape(_OPTIONAL_END_TAG.sub(" ", line)).lower() for line in document.source.lines)
+    return [(number, word) for number, line in enumerate(lines, 1) for word in _END_TAG_OR_WORD.findall(line)]

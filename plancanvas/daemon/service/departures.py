@@ -1,0 +1,74 @@
+"""Works out how a plan departs from its approved text, as a job wherever that takes the renderer.
+
+`standing` cannot wait for a job. So it is handed what is known, and whoever must not act on less waits for the job.
+"""
+
+import asyncio
+from collections.abc import Callable
+
+from plancanvas.daemon.service.desks import Desk, Text
+from plancanvas.errors import Failure
+from plancanvas.joined import split_documents
+from plancanvas.review.model import Review
+from plancanvas.review.snapshot import Departure, Snapshot
+from plancanvas.review.ticks import quick_departure
+from plancanvas.textfile import format_of
+from plancanvas.work import marking
+
+# The text on disk, and the one that is about to replace it.
+_KEPT_RESULTS = 2
+# The hashes of the approved text and of the one that is compared with it.
+_Pair = tuple[str, str]
+
+
+class Departures:
+    """The departures of one plan's latest texts. `on_known` is called whenever a job has found one."""
+
+    def __init__(self, desk: Desk, on_known: Callable[[], None]) -> None:
+        self._desk = desk
+        self._on_known = on_known
+        self._known: dict[_Pair, Departure] = {}
+        self._jobs: dict[_Pair, asyncio.Task[None]] = {}
+
+    def attach(self, review: Review, snapshot: Snapshot) -> Snapshot:
+        """Return the snapshot with its departure. If that is not known yet, start the job that finds it."""
+        approval = review.approval
+        if approval is None or not approval.is_last_verdict:
+            return snapshot
+        pair = (approval.snapshot.sha256, snapshot.sha256)
+        if pair not in self._known and pair not in self._jobs:
+            departure = quick_departure(approval.snapshot.content, snapshot.content, approval.task_lines)
+            if departure is None:
+                self._jobs[pair] = asyncio.create_task(self._compare(review.file, approval.snapshot, snapshot))
+            else:
+                self._keep(pair, departure)
+        if pair in self._known:
+            self._keep(pair, self._known[pair])
+        return snapshot._replace(departure=self._known.get(pair))
+
+    def job_for(self, review: Review, snapshot: Snapshot) -> asyncio.Task[None] | None:
+        """Return the job that is finding the snapshot's departure, or None if there is nothing to wait for."""
+        self.attach(review, snapshot)
+        return self._jobs.get((review.approval.snapshot.sha256, snapshot.sha256)) if review.approval else None
+
+    async def _compare(self, file: str, approved: Snapshot, current: Snapshot) -> None:
+        pair = (approved.sha256, current.sha256)
+        # A text that cannot be compared is not known to be the approved one.
+        departure = Departure(tuple(split_documents(current.content)) or ("",))
+        try:
+            departure = await self._desk.work(marking.departure, _text(approved, file), _text(current, file))
+        except Failure:
+            pass
+        finally:
+            del self._jobs[pair]
+            self._keep(pair, departure)
+        self._on_known()
+
+    def _keep(self, pair: _Pair, departure: Departure) -> None:
+        self._known.pop(pair, None)
+        self._known[pair] = departure
+        self._known = dict(list(self._known.items())[-_KEPT_RESULTS:])
+
+
+def _text(snapshot: Snapshot, file: str) -> Text:
+    return Text(snapshot.sha256, format_of(file) or "markdown", lambda: snapshot, is_kept=False)
