@@ -66,7 +66,10 @@ def _respaced_front_matter(old: Document, new: Document) -> list[int]:
     """The page reads YAML leniently. To a strict parser, one space more can change a value or break the file."""
     before, after = _yaml_layout(old), _yaml_layout(new)
     pairs = zip_longest(before.values(), after.items(), fillvalue=(1, None))
-    return [line for was, (line, now) in pairs if was != now][:1]
+    differing = [line for was, (line, now) in pairs if was != now]
+    # One line that is out of step shifts the levels of others, which were not touched.
+    old_lines = set(old.source.lines)
+    return [line for line in differing if new.source.lines[line - 1] not in old_lines] or differing[:1]
 
 
 def _yaml_layout(document: Document) -> dict[int, object]:

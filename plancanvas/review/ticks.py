@@ -15,9 +15,7 @@ from plancanvas.review.snapshot import Departure
 _LINE_END = re.compile(rb"\r\n|\r|\n")
 # The box at the start of a list item, and the status of a Cursor todo. Never one further along the line.
 _BOX = re.compile(rb"[\s>]*(?:(?:[-*+]|\d+[.)])\s[\s>]*)*`?(?P<mark>\[[ xX~/-]\])")
-_STATUS = re.compile(
-    rb"""\s*(?:- +)?status: +(?P<mark>["']?(?:pending|todo|in[_-]progress|completed|done)["']?)\s*$"""
-)
+_STATUS = re.compile(rb"""\s*(?:- +)?status: +(?P<mark>["']?(?:pending|todo|in[_-]progress|completed|done)["']?)\s*$""")
 _STAGES = dict.fromkeys([b"[ ]", b"pending", b"todo"], 0)
 _STAGES |= dict.fromkeys([b"[~]", b"[/]", b"[-]", b"in_progress", b"in-progress"], 1)
 _DONE = 2

@@ -81,7 +81,7 @@ def test_a_link_that_leads_out_is_left_out_and_open_says_so(agent):
     [
         ({f"{number}.md": "x" for number in range(201)}, "too-large", "200 documents"),
         ({f"{number}.txt": "x" * 4_200_000 for number in range(5)}, "too-large", "20 MB"),
-        ({"a.md": "x", "b.yaml": "名: 值".encode("gbk")}, "not-utf8", "b.yaml"),
+        ({"b.yaml": "名: 值".encode("gbk")}, "not-utf8", "b.yaml"),
         ({"a.md": "x", "b\nc.md": "x"}, "bad-name", "b\\nc.md"),
         ({".a.md": "x", "b.png": "x"}, "no-documents", "no text file"),
     ],

@@ -1,20 +1,22 @@
-"""Progress is the one allowed edit, and only forward."""
+"""Without the renderer, an approval is known to hold over line ends and over progress, but only forward."""
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from plancanvas.review.ticks import is_progress
+from plancanvas.review.snapshot import Departure
+from plancanvas.review.ticks import quick_departure
 from tests.support.rendering import document_of
 
 # How far each mark says that a task is.
 BOXES = {"[ ]": 0, "[~]": 1, "[x]": 2, "[X]": 2}
-STATUSES = {"pending": 0, "in_progress": 1, "'in-progress'": 1, "completed": 2, '"done"': 2}
+STATUSES = {"pending": 0, "todo": 0, "in_progress": 1, "'in-progress'": 1, "completed": 2, '"done"': 2}
 OPENINGS = ["- ", "* ", "1. ", "> - ", "- - ", "-\n  "]
 
 
 def holds(approved, current):
-    return is_progress(approved.encode(), current.encode(), tuple(task.line for task in document_of(approved).tasks))
+    task_lines = tuple(task.line for task in document_of(approved).tasks)
+    return quick_departure(approved.encode(), current.encode(), task_lines) == Departure()
 
 
 def pairs(marks):
@@ -44,7 +46,8 @@ def test_it_holds_exactly_when_no_task_went_back_and_no_text_changed(todos, task
         ("---\ntodos:\n  - content: fix arr[x]\n---\n", "---\ntodos:\n  - content: fix arr[X]\n---\n", False),
         ("- [ ] set a[ ]\n", "- [ ] set a[x]\n", False),
         ("- [ ] set a\n", "- [x] set b\n", False),
-        ("- [ ] a\n", "- [ ] a\n\n", False),
+        ("- [ ] a\n- [ ] b\n", "\ufeff- [x] a\r\n- [ ] b", True),
+        ("- [ ] a b\n", "- [ ] a\x0cb\n", False),
     ],
 )
 def test_examples(approved, current, expected):
