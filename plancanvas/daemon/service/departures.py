@@ -4,9 +4,11 @@
 """
 
 import asyncio
+import logging
 from collections.abc import Callable
 
-from plancanvas.daemon.service.desks import Desk, Text
+from plancanvas.daemon.service.desks import Desk, Text, Workshop
+from plancanvas.daemon.service.tasks import Tasks
 from plancanvas.errors import Failure
 from plancanvas.joined import split_documents
 from plancanvas.review.model import Review
@@ -14,6 +16,8 @@ from plancanvas.review.snapshot import Departure, Snapshot
 from plancanvas.review.ticks import quick_departure
 from plancanvas.textfile import format_of
 from plancanvas.work import marking
+
+log = logging.getLogger(__name__)
 
 # The text on disk, and the one that is about to replace it.
 _KEPT_RESULTS = 2
@@ -53,21 +57,48 @@ class Departures:
 
     async def _compare(self, file: str, approved: Snapshot, current: Snapshot) -> None:
         pair = (approved.sha256, current.sha256)
-        # A text that cannot be compared is not known to be the approved one.
-        departure = Departure(tuple(split_documents(current.content)) or ("",))
-        try:
-            departure = await self._desk.work(marking.departure, _text(approved, file), _text(current, file))
-        except Failure:
-            pass
-        finally:
-            del self._jobs[pair]
-            self._keep(pair, departure)
+        self._keep(pair, await _departure(self._desk, file, approved, current))
+        del self._jobs[pair]
         self._on_known()
 
     def _keep(self, pair: _Pair, departure: Departure) -> None:
         self._known.pop(pair, None)
         self._known[pair] = departure
         self._known = dict(list(self._known.items())[-_KEPT_RESULTS:])
+
+
+class DepartureQueue:
+    """Compares the plans of reviews that are not in use, one at a time however many the inbox lists."""
+
+    def __init__(self, workshop: Workshop, tasks: Tasks, on_known: Callable[[], None]) -> None:
+        self._desk = Desk(workshop, "inbox")
+        self._tasks = tasks
+        self._on_known = on_known
+        self._waiting = 0
+
+    def add(self, review: Review, on_disk: Snapshot, take: Callable[[Snapshot], None]) -> None:
+        """`take` is later given the snapshot with its departure."""
+        self._waiting += 1
+        self._tasks.spawn(self._compare(review, on_disk, take))
+
+    async def _compare(self, review: Review, on_disk: Snapshot, take: Callable[[Snapshot], None]) -> None:
+        assert review.approval
+        departure = await _departure(self._desk, review.file, review.approval.snapshot, on_disk)
+        self._waiting -= 1
+        if not self._waiting:
+            self._desk.clear()
+        take(on_disk._replace(departure=departure))
+        self._on_known()
+
+
+async def _departure(desk: Desk, file: str, approved: Snapshot, current: Snapshot) -> Departure:
+    try:
+        return await desk.work(marking.departure, _text(approved, file), _text(current, file))
+    except Exception as error:
+        if not isinstance(error, Failure):
+            log.exception("a plan could not be compared with its approved text")
+        # A text that cannot be compared is not known to be the approved one.
+        return Departure(tuple(split_documents(current.content)) or ("",))
 
 
 def _text(snapshot: Snapshot, file: str) -> Text:
