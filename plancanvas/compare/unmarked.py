@@ -7,7 +7,6 @@ so under an approval these count. Each is found as a line, which the page then m
 import re
 from collections import Counter
 from html import unescape
-from itertools import zip_longest
 
 from plancanvas.render.document import Document
 from plancanvas.render.front_matter import front_matter_length
@@ -18,7 +17,7 @@ _LIST_TAG = re.compile(
     r'<(?P<list>[ou]l)(?: start="(?P<start>\d+)")? data-l=|(?P<end></[ou]l>)'
     r'|<li data-l="(?P<line>\d+)-\d+"(?: value="(?P<value>\d+)")?'
 )
-_YAML_LINE = re.compile(r"(?P<indent> *)(?P<dash>- +)?(?P<rest>.*)")
+_STATUS_VALUE = re.compile(r"(?<=status:) +[\"']?[\w-]+[\"']? *$")
 # Chinese may be wrapped between any two characters, so outside ASCII each one counts by itself.
 _END_TAG_OR_WORD = re.compile(r"</\s*\w*|[a-z0-9]+|\w")
 _OPTIONAL_END_TAG = re.compile(r"</(?:p|li|d[td]|t[rdh]|thead|tbody|tfoot|option|head|body|html)\s*>", re.IGNORECASE)
@@ -64,29 +63,34 @@ def _item_numbers(document: Document) -> list[tuple[int, int]]:
 
 def _respaced_front_matter(old: Document, new: Document) -> list[int]:
     """The page reads YAML leniently. To a strict parser, one space more can change a value or break the file."""
-    before, after = _yaml_layout(old), _yaml_layout(new)
-    pairs = zip_longest(before.values(), after.items(), fillvalue=(1, None))
-    differing = [line for was, (line, now) in pairs if was != now]
-    # One line that is out of step shifts the levels of others, which were not touched.
-    old_lines = set(old.source.lines)
-    return [line for line in differing if new.source.lines[line - 1] not in old_lines] or differing[:1]
+    before, after = _yaml_lines(old), _yaml_lines(new)
+    if _yaml_layout(before) == _yaml_layout(after):
+        return []
+    pairs = enumerate(zip(before, after, strict=False), 1)
+    return [next((line for line, (was, now) in pairs if was != now), 1)]
 
 
-def _yaml_layout(document: Document) -> dict[int, object]:
-    """Return what matters of each line of the front matter: not its tick, nor how wide a level of indentation is."""
+def _yaml_lines(document: Document) -> list[str]:
+    """Return the lines of the front matter, without the status of any task."""
     lines = document.source.lines[: front_matter_length(document.source.lines)]
-    found = {number: _YAML_LINE.match(line) for number, line in enumerate(lines[1:-1], 2) if line.strip()}
-    entries = {number: entry for number, entry in found.items() if entry}
-    columns = sorted({entry.start(group) for entry in entries.values() for group in ("dash", "rest")} - {-1})
-    task_lines, nesting = {task.line for task in document.tasks}, nestings(lines)
-    layout: dict[int, object] = {}
-    for number, entry in entries.items():
-        levels = columns.index(entry.end("indent")), columns.index(entry.start("rest"))
-        is_status = number in task_lines and entry["rest"].startswith("status:")
-        # A blank line means something only inside a value.
-        follows_break = nesting[number - 1] is None and number - 1 not in entries
-        layout[number] = (levels, "status:" if is_status else entry["rest"], follows_break)
-    return layout
+    for task in document.tasks:
+        if task.line <= len(lines):
+            lines[task.line - 1] = _STATUS_VALUE.sub("", lines[task.line - 1])
+    return lines
+
+
+def _yaml_layout(lines: list[str]) -> list[tuple[int, int, str]]:
+    """Return each line's text with the levels that it and its dash stand at, however wide a level is."""
+    entries = []
+    for line, following, following_nesting in zip(lines[1:-1], lines[2:], nestings(lines)[2:], strict=True):
+        text = line.lstrip(" ").removeprefix("- ").lstrip(" ")
+        if text:
+            entries.append((len(line) - len(line.lstrip(" ")), len(line) - len(text), text))
+        elif following_nesting is None and following.startswith(" "):
+            # A blank line means something only inside a value.
+            entries.append((0, 0, ""))
+    levels = {column: level for level, column in enumerate(sorted({each for entry in entries for each in entry[:2]}))}
+    return [(levels[indent], levels[start], text) for indent, start, text in entries]
 
 
 def _unparsed_html(old: Document, new: Document) -> list[int]:

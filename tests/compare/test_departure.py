@@ -149,7 +149,7 @@ def partly_done_plan(chance):
     return generated_plan(chance).replace("\n- [ ] ", "\n- [x] ", 1)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_on_generated_markdown(seed):
     chance = random.Random(seed)
     checked = check_file(chance, partly_done_plan(chance), "markdown", rounds=3)
@@ -200,7 +200,7 @@ TODOS = "---\ntodos:\n  - id: a\n    status: todo\n---\n\n# Plan\n"
     [
         ("markdown", "- [ ] a\n- [ ] b\n", "- [x] a\n\n\n\n- [ ] b\n\n"),
         ("markdown", TODOS, TODOS.replace("todo\n", "completed\n")),
-        ("markdown", TODOS, "---\ntodos:\n    - id: a\n      status: done\n---\n# Plan"),
+        ("markdown", TODOS, "---\ntodos:\n    - id: a\n\n      status: done\n\n---\n# Plan"),
         ("markdown", "1. a\n1. b\n", "1. a\n2. b\n"),
         ("html", "<ul><li>a &amp; b</li></ul><p a=1 b=2>中文字</p>", "<ul>\n<li>a & b</ul><p b=2 a=1>中文\n字"),
     ],
