@@ -17,6 +17,7 @@ _LIST_TAG = re.compile(
     r'<(?P<list>[ou]l)(?: start="(?P<start>\d+)")? data-l=|(?P<end></[ou]l>)'
     r'|<li data-l="(?P<line>\d+)-\d+"(?: value="(?P<value>\d+)")?'
 )
+_OPENS_BLOCK_SCALAR = re.compile(r"[:-] +[|>]")
 _STATUS_VALUE = re.compile(r"(?<=status:) +[\"']?[\w-]+[\"']? *$")
 # Chinese may be wrapped between any two characters, so outside ASCII each one counts by itself.
 _END_TAG_OR_WORD = re.compile(r"</\s*\w*|[a-z0-9]+|\w")
@@ -81,6 +82,9 @@ def _yaml_lines(document: Document) -> list[str]:
 
 def _yaml_layout(lines: list[str]) -> list[tuple[int, int, str]]:
     """Return each line's text with the levels that it and its dash stand at, however wide a level is."""
+    # Trailing spaces belong to a value only in a block scalar.
+    if not any(map(_OPENS_BLOCK_SCALAR.search, lines)):
+        lines = [line.rstrip(" ") for line in lines]
     entries = []
     for line, following, following_nesting in zip(lines[1:-1], lines[2:], nestings(lines)[2:], strict=True):
         text = line.lstrip(" ").removeprefix("- ").lstrip(" ")
