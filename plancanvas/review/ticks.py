@@ -47,16 +47,6 @@ def quick_departure(approved: bytes, current: bytes, task_lines: tuple[int, ...]
     return Departure((*changed, *added), tuple(marked_lines))
 
 
-def is_progress(approved: bytes, current: bytes, task_lines: tuple[int, ...]) -> bool:
-    return quick_departure(approved, current, task_lines) == Departure()
-
-
-def differs_only_in_marks(old: bytes, new: bytes) -> bool:
-    """Forward or back, and wherever they stand. That is too loose for an approval, but tells that it is one plan."""
-    lines = _lines(old)
-    return old == new or _lines_set_back(lines, _lines(new), list(range(1, len(lines) + 1))) is not None
-
-
 def _documents(content: bytes) -> dict[str, tuple[int, bytes]]:
     """Return each document by its path, with the number of the plan's lines that stand above it."""
     documents, offset = {}, 1

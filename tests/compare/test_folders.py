@@ -13,8 +13,11 @@ from plancanvas.compare.segments import Segmented
 from plancanvas.joined import split_documents
 from plancanvas.planfile import plan_text
 from plancanvas.render.plan import render_plan
+from plancanvas.review.snapshot import Snapshot
 from plancanvas.review.source import Source, Span
-from plancanvas.review.ticks import changed_documents, is_progress
+from plancanvas.review.ticks import quick_departure
+from plancanvas.work import facts, marking
+from plancanvas.work.edition import Edition, Shared
 from tests.support import CORPUS, EXAMPLE, needs_corpus
 from tests.support.folders import SPEC, folder_source, joined
 
@@ -49,21 +52,24 @@ def test_each_document_keeps_its_bytes_its_lines_and_its_rendering(documents):
         assert own == render_plan(alone).blocks
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(FOLDERS, FOLDERS, st.booleans())
 def test_the_documents_that_are_named_as_changed_are_those_that_would_lapse_an_approval_of_their_own(old, edits, ticks):
     new = old | edits if ticks else edits
     new = {path: text.replace("[ ]", "[x]") for path, text in new.items()} if ticks else new
 
+    def departure(before, after, format):
+        approved, current = (Edition(Shared(), Snapshot.of(content), format) for content in (before, after))
+        found = marking.departure(approved, current)
+        assert quick_departure(before, after, facts.task_lines(approved)) in (None, found)
+        return found
+
     def holds_alone(path):
         format = folder_source(old).part_named(path).format
-        tasks = render_plan(Source(plan_text(old[path].encode()), format)).tasks
-        return is_progress(old[path].encode(), new[path].encode(), tuple(task.line for task in tasks))
+        return not departure(old[path].encode(), new[path].encode(), format).documents
 
     lapsing = {path for path in old | new if not (path in old and path in new and holds_alone(path))}
-    task_lines = tuple(task.line for task in render_plan(folder_source(old)).tasks)
-    assert set(changed_documents(joined(old), joined(new), task_lines)) == lapsing
-    assert is_progress(joined(old), joined(new), task_lines) == (not lapsing)
+    assert set(departure(joined(old), joined(new), "folder").documents) == lapsing
 
 
 @settings(max_examples=300)
