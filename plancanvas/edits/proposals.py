@@ -3,6 +3,7 @@
 from plancanvas.edits.edit import Edit, without_lines
 from plancanvas.edits.html_words import reworded_html
 from plancanvas.edits.rewording import reworded
+from plancanvas.joined import is_placeholder
 from plancanvas.render.document import Document
 from plancanvas.review.pointing import Meant
 
@@ -11,6 +12,8 @@ def edit_for(plan: Document, start: int, end: int, new: str, meant: Meant) -> Ed
     """The range lies in one document. None where no edit changes just those words."""
     part = plan.source.part_at(plan.source.position(start)[0])
     document, shift = plan.member(part), plan.source.line_starts[part.offset]
+    if part.path and is_placeholder(document.source.text.encode()):
+        return None
     own, edit = document.source, Edit(start - shift, end - shift, new)
     made: Edit | None = edit
     if meant == "words" and part.format == "html":

@@ -6,6 +6,7 @@ from plancanvas.review.agent_rules import settle
 from plancanvas.review.change import Change
 from plancanvas.review.events import Waited
 from plancanvas.review.messages import Message, State, Verdict, approves
+from plancanvas.review.repeats import is_holding_approval
 from plancanvas.review.standing import standing
 
 
@@ -39,11 +40,5 @@ def as_lapsed(approval: Message) -> Message:
 
 
 def _holds(change: Change, approval: Message) -> bool:
-    """It is the one that stands, or was only repeated since."""
-    assert isinstance(approval.content, Verdict)
-    review, now = change.review, standing(change.review, change.before.on_disk)
-    if not (now.holds and now.receipt) or approval.generation != review.generation:
-        return False
-    since = (each.content for each in change.before.conversation if each.number > approval.number)
-    is_withdrawn = any(isinstance(content, Verdict) and not content.approves for content in since)
-    return not is_withdrawn and now.receipt.sha256 == (approval.content.edited_sha256 or approval.content.sha256)
+    now = standing(change.review, change.before.on_disk)
+    return is_holding_approval(approval, change.before.conversation, change.review, now)

@@ -39,6 +39,7 @@ export function review(fields) {
     assets: {},
     changedAssets: [],
     changedFiles: [],
+    unshownFiles: [],
     opened: [],
     ...fields,
   };

@@ -5,7 +5,6 @@ from plancanvas.review import events
 from plancanvas.review.model import Asset
 from plancanvas.review.reading_rules import asset_id
 from plancanvas.review.source import Span
-from plancanvas.review.ticks import lines_set_back
 from plancanvas.work import facts, marking
 from plancanvas.work.marking import Mark
 
@@ -24,7 +23,7 @@ async def marks_between(live: LiveReview, base: int, revision: int) -> list[Mark
     if revision != live.review.revision:
         return marks
     lines = await note_assets(live, revision)
-    others = [_line_mark(f"task-{line}", line) for line in _tasks_set_back(live)]
+    others = [_line_mark(f"task-{line}", line) for line in await _departing_lines(live)]
     for asset, now in assets_with_hashes(live):
         if now != asset.read or now != asset.viewed:
             others.append(_line_mark(asset_id(asset.path, now), lines.get(asset.path, 1), asset.path))
@@ -42,12 +41,10 @@ async def text_marks(live: LiveReview, base: int, revision: int) -> list[Mark]:
     return await live.revisions.derived(marking.marks, base, revision)
 
 
-def _tasks_set_back(live: LiveReview) -> list[int]:
-    """A tick is no change to read, but here it is all that voids the approval."""
-    approval, on_disk = live.review.approval, live.file.snapshot
-    if not (approval and approval.is_last_verdict and on_disk) or live.file.problem:
-        return []
-    return lines_set_back(approval.snapshot.content, on_disk.content, approval.task_lines) or []
+async def _departing_lines(live: LiveReview) -> tuple[int, ...]:
+    """Return the lines that lapse the approval although they are no change to read, such as an unticked task."""
+    await live.file.until_compared()
+    return () if live.file.problem else live.standing.marked_lines
 
 
 def assets_with_hashes(live: LiveReview) -> list[tuple[Asset, str]]:

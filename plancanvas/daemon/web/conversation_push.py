@@ -59,6 +59,7 @@ def review_state(service: Service, live: LiveReview) -> wire.Review:
         pageName=quote(name, safe=""),
         opened=sorted(review.opened),
         changedFiles=list(standing.changed_files),
+        unshownFiles=live.file.unshown_files,
         assets=dict(live.asset_hashes),
         changedAssets=list(standing.changed_assets),
         mermaid=mermaid_sources(service.settings),

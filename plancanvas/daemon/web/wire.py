@@ -66,6 +66,8 @@ class Review(TypedDict):
     pageName: str
     opened: list[str]
     changedFiles: list[str]
+    # A folder's files that are not UTF-8. Each is listed as a document that holds only its hash.
+    unshownFiles: list[str]
     assets: dict[str, str]
     changedAssets: list[str]
     mermaid: list[str]

@@ -47,6 +47,7 @@
  * @property {string} pageName
  * @property {Array<string>} opened
  * @property {Array<string>} changedFiles
+ * @property {Array<string>} unshownFiles
  * @property {Record<string, string>} assets
  * @property {Array<string>} changedAssets
  * @property {Array<string>} mermaid

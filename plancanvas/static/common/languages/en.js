@@ -264,6 +264,7 @@ export default {
   "banner.departsIn": "The plan departs from what you approved, revision {revision} ({hash}), in {paths}.",
   "banner.notLoaded": "The plan may not look or work as meant, since this did not load: {paths}",
   "banner.assets": "Changed beside the plan: {paths}.",
+  "banner.unshown": "This is part of the plan, but cannot be shown because it is not UTF-8 text: {paths}.",
   "banner.withdrawalUnsent": "Your withdrawal is not sent yet, so your approval still counts. Tell the agent yourself.",
   "banner.lapsed": "Your approval lapsed before the agent got it.",
   "banner.thenApproveAgain": "{reason} Read the changes, then approve again.",

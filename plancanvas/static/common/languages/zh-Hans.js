@@ -262,6 +262,7 @@ export default {
   "banner.departsIn": "计划与你批准的版本 {revision}（{hash}）不一致，涉及 {paths}。",
   "banner.notLoaded": "以下资源未能加载，计划的外观或功能可能不正常：{paths}",
   "banner.assets": "计划引用的资源有变更：{paths}。",
+  "banner.unshown": "以下文件属于本计划，但不是 UTF-8 文本，无法显示：{paths}。",
   "banner.withdrawalUnsent": "撤回尚未发出，你的批准仍然有效。请直接告诉智能体。",
   "banner.lapsed": "你的批准在智能体收到之前已失效。",
   "banner.thenApproveAgain": "{reason}请查看变更后重新批准。",

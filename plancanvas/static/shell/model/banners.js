@@ -80,6 +80,7 @@ export function banners(state) {
     review.problem && banner("warn", t("banner.problem", { error: troubleInWords(review.problem) })),
     showsOldRevision(state) ? banner("info", t("banner.oldRevision", numbers), "showLatest") : null,
     currentDocument(state)?.isUnformatted ? banner("info", t("banner.unformatted")) : null,
+    review.unshownFiles.length ? banner("warn", t("banner.unshown", { paths: listOf(review.unshownFiles) })) : null,
     state.linkTrouble ? banner("info", state.linkTrouble, "dismissLink") : null,
     state.offeredLink ? linkBanner(state.offeredLink) : null,
     trouble?.left ? banner("warn", t("banner.frameLeft"), "showAgain") : null,
