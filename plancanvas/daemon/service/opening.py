@@ -10,11 +10,10 @@ from plancanvas.review.events import Agent, Located, Opened, Titled
 from plancanvas.review.model import Phase
 from plancanvas.review.similarity import is_reworking
 from plancanvas.review.snapshot import Snapshot
-from plancanvas.review.ticks import is_progress
 from plancanvas.store.doubtful_moves import refusal_to_move
 from plancanvas.store.revisions import load_snapshot
 from plancanvas.system import folder_identity
-from plancanvas.work import facts
+from plancanvas.work import facts, marking
 
 
 async def open_review(
@@ -59,9 +58,12 @@ async def _ended_otherwise(live: LiveReview) -> Snapshot | None:
     ended_on = review.ended_revision if review.phase is Phase.ENDED_BY_AGENT else None
     if not ended_on or ended_on == review.revision or on_disk is None:
         return None
-    task_lines = await live.revisions.derived(facts.task_lines, ended_on)
+    # A new review would take away an approval that `check` accepts.
+    if live.standing.is_approved:
+        return None
     ended_as = load_snapshot(live.ledger.database, live.key, ended_on)
-    return None if is_progress(ended_as.content, on_disk.content, task_lines) else ended_as
+    departure = await live.revisions.work(marking.departure, ended_on, review.revision)
+    return ended_as if departure.documents else None
 
 
 async def _prepare(live: LiveReview) -> None:

@@ -3,11 +3,14 @@
 import os
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
+from plancanvas.daemon.service.departures import DepartureQueue
 from plancanvas.errors import Failure
 from plancanvas.planfile import plan_stamp
 from plancanvas.review.model import Review
+from plancanvas.review.snapshot import Snapshot
 from plancanvas.review.standing import Standing, standing
 from plancanvas.store.database import Database
 from plancanvas.store.on_disk import covered_assets, read_snapshot
@@ -27,9 +30,12 @@ class _Entry(NamedTuple):
 
 
 class Overview:
-    def __init__(self, database: Database, state_dir: str, on_missing: Callable[[str], object]) -> None:
+    def __init__(
+        self, database: Database, state_dir: str, on_missing: Callable[[str], object], departures: DepartureQueue
+    ) -> None:
         """`on_missing` is given the key of a review whose plan is found to be gone."""
         self._on_missing = on_missing
+        self._departures = departures
         self._database = database
         self._state_dir = state_dir
         self._entries: dict[str, _Entry] = {}
@@ -56,4 +62,12 @@ class Overview:
         if review.approval:
             with suppress(Failure):
                 on_disk = read_snapshot(review, self._state_dir)
-        return _Entry(review._replace(approval=None), standing(review, on_disk), stamps)
+        entry = _Entry(review._replace(approval=None), standing(review, on_disk), stamps)
+        if on_disk and entry.standing.needs_comparing:
+            self._departures.add(review, on_disk, partial(self._take_compared, entry, review))
+        return entry
+
+    def _take_compared(self, entry: _Entry, review: Review, on_disk: Snapshot) -> None:
+        # The entry is another, or gone, if the plan was saved or the review taken up meanwhile.
+        if self._entries.get(review.key) is entry:
+            self._entries[review.key] = entry._replace(standing=standing(review, on_disk))

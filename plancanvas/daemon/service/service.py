@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from plancanvas.daemon.service.agent_side import Outcome
 from plancanvas.daemon.service.attachments import Attachments
+from plancanvas.daemon.service.departures import DepartureQueue
 from plancanvas.daemon.service.desks import LINGER_SECONDS, Workshop
 from plancanvas.daemon.service.live_review import LiveReview
 from plancanvas.daemon.service.move_follower import MoveFollower
@@ -57,7 +58,8 @@ class Service:
         self.started_at = time.monotonic()
         self.in_use: dict[str, LiveReview] = {}
         self.moves = MoveFollower(database, self.tasks, self.move)
-        self._overview = Overview(database, settings.state_dir, self.moves.look_for)
+        departures = DepartureQueue(workshop, self.tasks, self._tell_inboxes)
+        self._overview = Overview(database, settings.state_dir, self.moves.look_for, departures)
         self.tasks.each_tick(
             lambda: [
                 self._check_inbox,
