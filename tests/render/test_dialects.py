@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from plancanvas.review.ticks import is_progress
+from plancanvas.review.snapshot import Departure
+from plancanvas.review.ticks import quick_departure
 from tests.support import CORPUS, needs_corpus
 from tests.support.rendering import document_of, html_of, misplaced_runs, parsed
 
@@ -101,4 +102,5 @@ def test_starting_a_task_is_progress_and_making_it_optional_is_not():
     edits = {("[ ] d", "[-] d"): True, ("[ ]* c", "[x]* c"): True, ("[-]", "[ ]"): False, ("[ ] d", "[ ]* d"): False}
     edits[("[/]", "[x]")] = True
     for (old, new), holds in edits.items():
-        assert is_progress(plan.encode(), plan.replace(old, new).encode(), tuple(task.line for task in tasks)) == holds
+        departure = quick_departure(plan.encode(), plan.replace(old, new).encode(), tuple(task.line for task in tasks))
+        assert (departure == Departure()) == holds
