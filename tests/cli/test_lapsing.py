@@ -39,7 +39,7 @@ def test_all_surfaces_agree(agent, text, marks):
     assert agent.run("check", plan, exits=None)["status"] == status
     [item] = agent.items(plan)
     assert item.get("verdict") == (None if marks else "approve")
-    assert (page(person)["review"]["approval"]["status"], marked(person)) == (status, marks)
+    assert (page(person)["state"]["state"]["approval"]["status"], marked(person)) == (status, marks)
     assert inbox(agent)[0]["approval"] == agent.run("history", plan)["approval"] == status
     assert ("warning" in agent.run("end", plan)) == bool(marks)
 
@@ -127,7 +127,7 @@ def test_a_file_that_is_not_utf8_is_named_and_covered(agent, name, encoding):
         assert agent.run("check", folder, exits=1)["changedFiles"] == [name]
         files = agent.run("open", folder, "--no-open")["files"]
         assert {"path": name, "sha256": hashlib.sha256(text.encode(encoding)).hexdigest()} in files
-        assert (page(person)["review"]["unshownFiles"], len(marked(person))) == ([name], 1)
+        assert (page(person)["state"]["state"]["unshownFiles"], len(marked(person))) == ([name], 1)
         person.send(APPROVE, revision=revision)
         assert agent.run("check", folder)["status"] == "approved"
 
