@@ -7,9 +7,9 @@ text that is as it was, and for that any twin will do.
 from collections import Counter, defaultdict
 from itertools import pairwise
 
-from plancanvas.compare.align import DISTINCTIVE_CHARS, Alignment, in_order, names_above
+from plancanvas.compare.align import DISTINCTIVE_CHARS, SIMILAR_IN_PLACE, Alignment, in_order, names_above
 from plancanvas.compare.segments import Segment
-from plancanvas.compare.words import common_pairs
+from plancanvas.compare.words import Wording, common_pairs
 
 
 class Pairs:
@@ -27,6 +27,7 @@ class Pairs:
         self._pair_untouched_ends()
         self._pair_in_place()
         self._pair_short_moves()
+        self._pair_rewrites()
         self.backward = {new: old for old, new in self.forward.items()}
         self.moved = self.forward.keys() - self._in_place()
 
@@ -78,6 +79,25 @@ class Pairs:
         for old, segment in enumerate(self.old if arrived else ()):
             if old not in self.forward and counts[segment.key] == 2 and _looks(segment) in arrived:
                 self.forward[old] = arrived[_looks(segment)]
+
+    def _pair_rewrites(self) -> None:
+        """Text that is rewritten where it stands keeps its remaining words, also when more is added below it."""
+        taken, wording = set(self.forward.values()), Wording()
+        for old, before in enumerate(self.old):
+            if old in self.forward or old - 1 not in self.forward:
+                continue
+            new = self.forward[old - 1] + 1
+            if new in taken or new == len(self.new):
+                continue
+            after = self.new[new]
+            is_alike = (before.kind, before.unit.shape) == (after.kind, after.unit.shape)
+            if (
+                is_alike
+                and before.kind in ("text", "item")
+                and wording.likeness(before.key, after.key) >= SIMILAR_IN_PLACE
+            ):
+                self.forward[old] = new
+                taken.add(new)
 
 
 def _meaningful(segments: list[Segment]) -> dict[int, int]:

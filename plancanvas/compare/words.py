@@ -1,9 +1,14 @@
-"""Compares two short texts word by word."""
+"""Compares two short texts word by word.
+
+Any two sentences share spaces, commas and small words, and a plain count of tokens would let those outweigh a sentence
+that is still there. So what stayed is found in steps, each within the gaps that the last one left: whole lines, then
+sentences and phrases, then single words, and only then spaces and punctuation.
+"""
 
 import re
 from collections.abc import Callable, Hashable, Iterator
 from functools import cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple, TypeVar
 
 from plancanvas.review.source import common_ends
@@ -18,6 +23,8 @@ _BY_CHANCE = re.compile(f"[ {_UNSPACED}]")
 # The comparison is quadratic, and no signal can stop it.
 MAX_TOKENS = 12_000
 STEM_CHARS = 5
+PHRASE_WORDS = 3
+_SENTENCE_ENDS = frozenset(".!?\n。！？")
 
 T = TypeVar("T", bound=Hashable)
 
@@ -98,8 +105,51 @@ def _edits_by_lines(before: list[str], after: list[str]) -> Iterator[Edit]:
     new_lines = [tuple(after[start:stop]) for start, stop in pairwise(new_at)]
     for lines in _edits(old_lines, new_lines):
         old, new = old_at[lines.old_start], new_at[lines.new_start]
-        for edit in _edits(before[old : old_at[lines.old_end]], after[new : new_at[lines.new_end]]):
+        for edit in _edits_by_words(before[old : old_at[lines.old_end]], after[new : new_at[lines.new_end]]):
             yield Edit(old + edit.old_start, old + edit.old_end, new + edit.new_start, new + edit.new_end)
+
+
+def _edits_by_words(before: list[str], after: list[str]) -> Iterator[Edit]:
+    old_at, new_at = _word_indexes(before), _word_indexes(after)
+    old_words, new_words = [before[index] for index in old_at], [after[index] for index in new_at]
+    old_sentences, new_sentences = _sentences(before), _sentences(after)
+    surviving = set(old_sentences) & set(new_sentences)
+    in_phrases = common_pairs(_phrases(old_sentences, surviving), _phrases(new_sentences, surviving))
+    kept = list(in_phrases)
+    for old, old_end, new, new_end in _gaps(in_phrases, old_words, new_words):
+        kept += [(old + i, new + j) for i, j in common_pairs(old_words[old:old_end], new_words[new:new_end])]
+    for old, old_end, new, new_end in _gaps([(old_at[i], new_at[j]) for i, j in sorted(kept)], before, after):
+        for edit in _edits(before[old:old_end], after[new:new_end]):
+            yield Edit(old + edit.old_start, old + edit.old_end, new + edit.new_start, new + edit.new_end)
+
+
+def _gaps(pairs: list[tuple[int, int]], before: list[str], after: list[str]) -> Iterator[Edit]:
+    """Yield the stretches before, between and after the pairs of indexes."""
+    for (old, new), (old_end, new_end) in pairwise([(-1, -1), *pairs, (len(before), len(after))]):
+        if old + 1 < old_end or new + 1 < new_end:
+            yield Edit(old + 1, old_end, new + 1, new_end)
+
+
+def _word_indexes(tokens: list[str]) -> list[int]:
+    return [index for index, token in enumerate(tokens) if WORD.match(token)]
+
+
+def _sentences(tokens: list[str]) -> list[tuple[str, ...]]:
+    """Return the words of each sentence, or of each line of code."""
+    runs = groupby(tokens, _SENTENCE_ENDS.__contains__)
+    return [tuple(filter(WORD.match, run)) for is_end, run in runs if not is_end]
+
+
+def _phrases(sentences: list[tuple[str, ...]], surviving: set[tuple[str, ...]]) -> list[Hashable]:
+    """Return a key for each word: its place in its sentence if both texts have that, or else the phrase it starts."""
+    keys: list[Hashable] = []
+    for sentence in sentences:
+        if sentence in surviving:
+            name = " ".join(sentence)
+            keys += [(name, place) for place in range(len(sentence))]
+        else:
+            keys += [sentence[place : place + PHRASE_WORDS] for place in range(len(sentence))]
+    return keys
 
 
 def _line_starts(tokens: list[str]) -> list[int]:
@@ -111,6 +161,8 @@ def _edits(before: list[T], after: list[T]) -> list[Edit]:
 
     head, tail = common_ends(before, after)
     old, new = before[head : len(before) - tail], after[head : len(after) - tail]
+    if not old and not new:
+        return []
     if max(len(old), len(new)) > MAX_TOKENS:
         return [Edit(head, head + len(old), head, head + len(new))]
     edits: list[Edit] = []

@@ -21,7 +21,7 @@ class Placement(NamedTuple):
     state: Literal["same", "changed", "detached"]
     # The document that holds `span`.
     part: Part | None = None
-    # From `then` to `now`, where those are changed words.
+    # From `then` to `now`, where those are changed words. Prose is unwrapped in it.
     diff: tuple[DiffPart, ...] = ()
 
 
@@ -44,6 +44,7 @@ def unmoved(source: Source, span: Span) -> Placement:
 def _placed(old: Edition, then: Span, new: Edition, now: Span) -> Placement:
     from plancanvas.compare.changes import inline_diff
     from plancanvas.compare.meaning import ranges_mean_the_same
+    from plancanvas.compare.unwrapping import unwrapped_quote
 
     was_in, is_in = old.source.part_at(then.start_line), new.source.part_at(now.start_line)
     before, after = _quoted(old.source, then), _quoted(new.source, now)
@@ -54,7 +55,9 @@ def _placed(old: Edition, then: Span, new: Edition, now: Span) -> Placement:
         is_same = ranges_mean_the_same(old.segmented, then, new.segmented, now)
     if is_same:
         return Placement(now, before, after, "same", is_in)
-    diff = inline_diff(before[:MAX_QUOTE_CHARS], after[:MAX_QUOTE_CHARS]) if before != after else []
+    was, is_now = unwrapped_quote(old.segmented, then), unwrapped_quote(new.segmented, now)
+    was, is_now = was.replace(NAME_SIGN, ""), is_now.replace(NAME_SIGN, "")
+    diff = inline_diff(was[:MAX_QUOTE_CHARS], is_now[:MAX_QUOTE_CHARS]) if was != is_now else []
     return Placement(now, before, after, "changed", is_in, tuple(diff))
 
 
