@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from plancanvas.compare.align import DISTINCTIVE_CHARS
+from plancanvas.compare.code_lines import successor_of
 from plancanvas.compare.meaning import tokens_of
 from plancanvas.compare.segments import Segmented
 from plancanvas.compare.stretches import aligned
@@ -95,10 +96,43 @@ class Comparison:
         if self._covers_all_words(index, start, end):
             words = _extent_of_words(self.new, successor) or new_extent
             return Piece(successor, *words, end - start)
+        is_code = self.old.segments[index].unit.keeps_spacing and self.new.segments[successor].unit.keeps_spacing
+        if is_code and _whole_lines(self.old, start, end) == self.old.trimmed(start, end):
+            carried = self._carry_lines(index, *self.old.trimmed(start, end))
+        else:
+            carried = self._carry_words(index, start, end)
+        return Piece(successor, *carried, end - start) if carried else None
+
+    def _extents(self, index: int) -> tuple[tuple[int, int], tuple[int, int]]:
+        """Return the offsets of the old segment `index`, and those of its successor."""
+        successor = self.new.segments[self.alignment.forward[index]]
+        return self.old.extent(self.old.segments[index]), self.new.extent(successor)
+
+    def _carry_lines(self, index: int, start: int, end: int) -> tuple[int, int] | None:
+        """A comment on whole lines of code, such as the one that declares a diagram's part, stays on whole lines."""
+        old_extent, new_extent = self._extents(index)
+        old_lines, new_lines = _stripped_lines(self.old, *old_extent), _stripped_lines(self.new, *new_extent)
+        quoted = _stripped_lines(self.old, start, end)
+        found = successor_of(quoted[0], old_lines, new_lines, self.new.wording) if len(quoted) == 1 else None
+        if found is not None:
+            line = self.new.position(new_extent[0])[0] + found
+            return self.new.trimmed(*self.new.offsets(Span.of_lines(line, line)))
+        carried = self._carry_words(index, start, end)
+        if not carried:
+            return None
+        carried = _whole_lines(self.new, *carried)
+        landed = _stripped_lines(self.new, *carried)
+        is_on_other_lines = all(
+            line not in quoted and new_lines.count(line) <= old_lines.count(line) for line in landed
+        )
+        return None if is_on_other_lines else carried
+
+    def _carry_words(self, index: int, start: int, end: int) -> tuple[int, int] | None:
+        old_extent, new_extent = self._extents(index)
         quote = self.old.text[start:end]
         if self.old.text.count(quote, *old_extent) == self.new.text.count(quote, *new_extent) == 1:
             found = self.new.text.index(quote, *new_extent)
-            return Piece(successor, found, found + len(quote), end - start)
+            return found, found + len(quote)
         shift = new_extent[0] - old_extent[0]
         edits = self.edits(index)
         if any(_swallows(edit, start, end) for edit in edits):
@@ -108,7 +142,7 @@ class Comparison:
             # The line added above may end in the very word that this one starts with.
             below = self.new.text.find("\n", low, high) + 1
             low = self.new.trimmed(below, high)[0] if below and not _starts_line(self.new, low) else low
-        return Piece(successor, low, high, end - start) if low < high else None
+        return (low, high) if low < high else None
 
     def _covers_all_words(self, index: int, start: int, end: int) -> bool:
         """An item whose words were selected is commented on as much as one that was clicked."""
@@ -140,6 +174,16 @@ def _extent_of_words(source: Segmented, index: int) -> tuple[int, int] | None:
 def _starts_line(source: Segmented, offset: int) -> bool:
     line, column = source.position(offset)
     return not source.lines[line - 1][:column].strip()
+
+
+def _whole_lines(source: Segmented, start: int, end: int) -> tuple[int, int]:
+    """Widen the range to the lines that it touches, without the space around them."""
+    start, end = source.trimmed(start, end)
+    return source.trimmed(*source.offsets(Span.of_lines(source.position(start)[0], source.position(end)[0])))
+
+
+def _stripped_lines(source: Segmented, start: int, end: int) -> list[str]:
+    return [line.strip() for line in source.text[start:end].split("\n")]
 
 
 def _is_segment(source: Segmented, text: str) -> bool:

@@ -161,6 +161,27 @@ def test_a_pin_stays_on_its_part_when_a_line_is_added_above(review, source, part
     expect_outline_on(canvas, shape(drawn(canvas), then))
 
 
+def test_pins_stay_on_parts_that_get_new_text_and_a_new_place(agent, review):
+    flow = "flowchart TD\n  subgraph One\n    a[Shop]\n{}  end\n  subgraph Two\n    c[Carts]\n{}  end\n  {}\n  {}"
+    before = flow.format("    b[Outbox]\n", "", "a -->|Save| c", "a -->|Tell| b")
+    after = flow.format("", "    b[Durable queue]\n", "a -->|Enqueue| b", "a -->|Save| c")
+    call = "sequenceDiagram\n  A->>B: pay()"
+    plan, canvas = review(fenced(before) + fenced(call))
+    parts = ["n:b", "e:a>b", "m:A>B"]
+    for part in parts:
+        click(canvas, shape(drawn(canvas), part))
+        canvas.add_comment("This")
+    canvas.button("Send").click()
+    agent.items(plan)
+    plan.write_text(fenced(after) + fenced(f"{call} with retry"))
+    canvas.showing(2)
+    for number, (part, added) in enumerate(zip(parts, ["Durable queue", "Enqueue", "with retry"], strict=True), 1):
+        expect(canvas.thread(number).locator(".then-and-now ins")).to_have_text(added)
+        shape(drawn(canvas), part).scroll_into_view_if_needed()
+        expect_outline_on(canvas, shape(canvas, part))
+    assert [thread["outcome"] for thread in agent.run("threads", plan)["threads"]] == ["changed"] * 3
+
+
 @pytest.mark.parametrize(
     ("source", "node", "line", "part"),
     [

@@ -7,6 +7,7 @@ import pytest
 from contrib.evaluate_anchors import evaluate, meets_targets
 from plancanvas.compare.carry import Comparison
 from plancanvas.compare.changes import list_changes
+from plancanvas.compare.meaning import ranges_mean_the_same
 from plancanvas.compare.segments import Segmented
 from plancanvas.review.source import Span
 from tests.support import CORPUS, needs_corpus
@@ -138,3 +139,62 @@ def test_the_targets_hold_on_real_revisions():
     tally = evaluate(CORPUS / "revisions")
     assert tally["other"].total() > 400
     assert meets_targets(tally)
+
+
+FLOW = """```mermaid
+flowchart TD
+    subgraph Front
+        Web[Shop]
+        Mail[Outbox]
+    end
+    subgraph Back
+        Db[(Carts)]
+    end
+    Web -->|Save| Db
+    Web -->|Tell| Mail
+    Mail -- gives up --> Log
+```
+"""
+
+
+def follow_line(before, after, line):
+    """The line that a comment on that whole line ends up on, and whether it reads the same."""
+    comparison = compare(before, after)
+    number = [each.strip() for each in before.split("\n")].index(line) + 1
+    then = Span.of_lines(number, number)
+    now = comparison.carry(then)
+    return now and (comparison.new.quote(now).strip(), ranges_mean_the_same(comparison.old, then, comparison.new, now))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_node_or_edge_is_followed_through_a_new_label_and_a_new_place(seed):
+    relabelled = {
+        "Web[Shop]": "Web(Storefront for all regions)",
+        "Mail[Outbox]": 'Mail["Durable queue"]',
+        "Db[(Carts)]": "Db[(Carts)]:::big",
+        "Web -->|Save| Db": "Web -.->|Write through| Db",
+        "Web -->|Tell| Mail": "Web -->|Enqueue| Mail",
+        "Mail -- gives up --> Log": "Mail -- after three tries --> Log",
+    }
+    chance = random.Random(seed)
+    fates = {old: chance.choice([old, new]) for old, new in relabelled.items()}
+    lines = [line.strip() for line in FLOW.split("\n")]
+    shuffled = iter(chance.sample(list(fates.values()), len(fates)))
+    after = "\n".join(next(shuffled) if line in fates else line for line in lines)
+    assert {old: follow_line(FLOW, after, old)[0] for old in fates} == fates
+
+
+@pytest.mark.parametrize(
+    ("block", "line", "grown"),
+    [
+        ("mermaid\nsequenceDiagram", "App->>Store: saveOrder()", "App->>Store: saveOrder() with retry"),
+        ("sh\ncd build", "rm -r cache", "sudo rm -r cache /"),
+        ("sh\ncd build", "ls", "ls --all --long --human-readable"),
+    ],
+)
+def test_a_line_of_code_that_grows_has_changed(block, line, grown):
+    assert follow_line(f"```{block}\n{line}\n```\n", f"```{block}\n{grown}\n```\n", line) == (grown, False)
+
+
+def test_a_deleted_edge_does_not_land_on_its_neighbour():
+    assert follow_line(FLOW, FLOW.replace("    Web -->|Tell| Mail\n", ""), "Web -->|Tell| Mail") is None
