@@ -3,6 +3,7 @@
 import re
 
 from plancanvas.errors import Json
+from plancanvas.review.controls import with_controls_named
 from plancanvas.textfile import format_of
 
 _VERDICTS = {"approve": "Approved", "request-changes": "Changes requested"}
@@ -14,8 +15,7 @@ _STANDING = {
 _MARKUP = re.compile(r"[\\`*_\[\]<>&#|~$!@]")
 # What starts a list, a rule or a table's second row, or turns the line above into a heading.
 _BLOCK_START = re.compile(r"^(\d*)([-+=:.)])")
-# What a terminal obeys, and what reorders the text around it.
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_INDENTED_LINE = re.compile(r"^[^\S\n]+\S", re.M)
 
 
 def record_markdown(record: Json) -> str:
@@ -39,24 +39,27 @@ def record_markdown(record: Json) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def _visible(text: str) -> str:
-    return _CONTROL.sub(lambda found: f"⟨U+{ord(found[0]):04X}⟩", text)
-
-
 def as_words(text: str) -> str:
-    escaped = _MARKUP.sub(r"\\\g<0>", " ".join(_visible(text.replace("\r", "\n")).split()))
+    escaped = _MARKUP.sub(r"\\\g<0>", " ".join(with_controls_named(text.replace("\r", "\n")).split()))
     return _BLOCK_START.sub(r"\1\\\2", escaped)
 
 
 def _quoted(texts: list[str]) -> str:
     """Every line is in the quotation, so that none can pass for one of the record's own."""
-    lines = [as_words(line) for text in texts for line in re.split(r"\r\n?|\n", text) if text]
-    return "\n".join(f"> {line}  " if line else ">" for line in lines).rstrip()
+    lines = [line for text in texts if text for line in _lines_of(re.sub(r"\r\n?", "\n", text))]
+    return "\n".join(f"> {line}" if line else ">" for line in lines).rstrip()
+
+
+def _lines_of(text: str) -> list[str]:
+    """Markdown keeps indentation only in a code block, so a text that has any is put into one."""
+    if _INDENTED_LINE.search(text):
+        return _fenced(text, "text").split("\n")
+    return [f"{words}  " if words else "" for words in map(as_words, text.split("\n"))]
 
 
 def _fenced(text: str, language: str) -> str:
     fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
-    return f"{fence}{language}\n{_visible(text).rstrip()}\n{fence}"
+    return f"{fence}{language}\n{with_controls_named(text).rstrip()}\n{fence}"
 
 
 def _document(document: Json) -> str:

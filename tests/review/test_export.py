@@ -62,10 +62,10 @@ def exported(words):
 
 
 def structure(markdown):
-    """Every element outside the quotations, and any inside them that is more than a paragraph of text."""
+    """Every element outside the quotations, and any inside them that is more than a paragraph or a block of text."""
     found = []
     for token in PARSER.parse(markdown):
-        is_quoted_text = token.level > 0 and token.tag == "p"
+        is_quoted_text = token.level > 0 and (token.tag == "p" or (token.type, token.info) == ("fence", "text"))
         found += [] if is_quoted_text or token.type == "inline" or token.tag == "blockquote" else [token.type]
         found += [child.type for child in token.children or () if child.type not in ("text", "hardbreak")]
     return found
@@ -86,3 +86,11 @@ def test_a_forged_verdict_is_quoted_and_an_escape_is_shown():
     assert [line for line in lines if line.lstrip("> ").startswith("Approved")] == [
         "> Approved, revision 1⟨U+001B⟩\\[8m"
     ]
+
+
+@given(st.lists(st.sampled_from(["if a:", "    b(*c)", "\treturn", "", "```", "  ````", "> x  y"]), max_size=6))
+def test_indented_code_comes_out_as_it_was_written(lines):
+    text = "\n".join(["Try this:", *lines, "    done()"])
+    quoted = [token.content for token in PARSER.parse(exported(text)) if token.type == "fence" and token.level]
+    # The verdict has it once. The comment and the chat each have it as a choice and as their text.
+    assert quoted == [f"{text}\n"] * 5
