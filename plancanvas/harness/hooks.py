@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import json
 import os
-import re
+import shlex
 import sys
+from contextlib import suppress
 
 from plancanvas.commands.guidance import ANSWER_AND_WAIT, with_flags
 from plancanvas.commands.invocation import Invocation
@@ -13,6 +14,7 @@ from plancanvas.errors import Json
 from plancanvas.harness import dialects
 from plancanvas.lock import daemon_is_running
 from plancanvas.output import progress
+from plancanvas.review.controls import with_controls_named
 from plancanvas.settings import PLAN_MODE_FOLDER
 from plancanvas.system import real_path
 
@@ -20,7 +22,6 @@ PATIENCE_SECONDS = 3
 MAX_REVIEWS = 5
 MAX_MESSAGES = 5
 MAX_MESSAGE_CHARS = 240
-_AWAITED = r"""canvas await ('[^']+'|"[^"]+"|\S+)"""
 
 
 def hook(call: Invocation) -> Json | None:
@@ -65,7 +66,7 @@ def _stop(call: Invocation, given: Json, dialect: str) -> Json:
         ask_if_running(call.settings, "reminded", {"file": file}, PATIENCE_SECONDS)
         reminder = "The person has {file} open for review, and nobody is listening. Run `{cli} await {file} --compact`."
         notes.setdefault(file, call.filled(reminder, file))
-    return dialects.block(dialect, "\n\n".join(notes.values())) if notes else {}
+    return dialects.block(dialect, with_controls_named("\n\n".join(notes.values()))) if notes else {}
 
 
 def _session_start(call: Invocation, given: Json, dialect: str) -> Json:
@@ -88,7 +89,7 @@ def _session_start(call: Invocation, given: Json, dialect: str) -> Json:
         *([f"- and {len(reviews) - MAX_REVIEWS} more"] if len(reviews) > MAX_REVIEWS else []),
         call.filled("To go on with one, read `{cli} history FILE`, then run `{cli} await FILE --compact`."),
     ]
-    return dialects.opening_context(dialect, "\n".join(lines))
+    return dialects.opening_context(dialect, with_controls_named("\n".join(lines)))
 
 
 def _attention(call: Invocation) -> Json:
@@ -112,9 +113,29 @@ def _attention(call: Invocation) -> Json:
 def _is_awaited(file: str, given: Json) -> bool:
     """An `await` that was just put in the background may not have reached the daemon yet."""
     running = (task for task in given.get("background_tasks") or [] if task.get("status", "running") == "running")
-    awaited = (re.search(_AWAITED, task.get("command") or "") for task in running)
+    arguments = [word for task in running for word in _await_arguments(task.get("command") or "")]
     folder = dialects.working_folders(given)[0]
-    return any(real_path(os.path.join(folder, found[1].strip("'\""))) == file for found in awaited if found)
+    return any(real_path(os.path.join(folder, os.path.expanduser(word))) == file for word in arguments)
+
+
+def _await_arguments(command: str) -> list[str]:
+    """Return the arguments of each `plancanvas await` in a shell command, as the shell would pass them."""
+    lexer = shlex.shlex(command, posix=True, punctuation_chars=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    arguments, previous, is_in_await = [], "", False
+    # A here-document can hold a lone quotation mark. The words before it still count.
+    with suppress(ValueError):
+        for word in lexer:
+            if not word.strip(lexer.punctuation_chars):
+                is_in_await = False
+            elif is_in_await:
+                arguments.append(word)
+            elif word == "await":
+                is_in_await = previous.endswith("canvas")
+            elif " await " in word:  # the script of `sh -c`
+                arguments += _await_arguments(word)
+            previous = word
+    return arguments
 
 
 def _backlog_note(call: Invocation, review: Json) -> str:

@@ -56,6 +56,26 @@ def test_it_honours_the_loop_guards(agent, guard):
     assert stop(agent, **guard) == {}
 
 
+@pytest.mark.parametrize("name", ["sam's plan.md", 'the "new" $plan; #2.md'])
+def test_it_recognises_the_await_that_it_advised(agent, name):
+    plan, person = agent.open(name=name)
+    person.send(chat("Hello"))
+    advised = re.search(r"`(plancanvas await [^`]+)`", stop(agent)["reason"])[1]
+
+    def stop_beside(command):
+        return stop(agent, background_tasks=[{"status": "running", "command": command}])
+
+    assert stop_beside(advised) == {}
+    assert stop_beside(f"sh -c {shlex.quote(advised)}") == {}
+    assert stop_beside(f"plancanvas await --replies - {shlex.quote(name)} <<EOF\nIt's done\nEOF") == {}
+    assert stop_beside(f"plancanvas await other.md; cat {shlex.quote(str(plan))}")
+
+
+def test_it_passes_no_control_character(agent):
+    agent.open()[1].send(chat("Red\x1b[31m\x07\x7f\x9b\u202e"))
+    assert "- Red⟨U+001B⟩[31m⟨U+0007⟩⟨U+007F⟩⟨U+009B⟩⟨U+202E⟩\n" in stop(agent)["reason"]
+
+
 def test_harnesses_that_run_claudes_hooks_get_their_own_format(agent):
     agent.open()[1].send(chat("Hello"))
     words = ("hook", "stop", "--harness", "claude")
