@@ -161,7 +161,7 @@ class _BlockWriter:
             place = (*located.position(named.start()), len(named[0]))
             anchor = f'<a name="{escape(named[1])}"></a>{stand_in("", *place, means=named[0].strip())}'
             located.content = token.content[: named.start()]
-        writer = InlineWriter(located, self._env)
+        writer = InlineWriter(located, self._env, is_paragraph=parent.type == "paragraph_open")
         if parent.type == "heading_open":
             self._headings.append(Heading(self._range(parent)[0], int(parent.tag[1]), writer.plain()))
         return writer.html() + anchor

@@ -1,6 +1,7 @@
 """Writes the inside of a paragraph, heading or cell."""
 
 import re
+from bisect import bisect_left
 from html import escape
 
 from markdown_it.token import Token
@@ -10,7 +11,7 @@ from plancanvas.render import raw_html
 from plancanvas.render.located import Located
 from plancanvas.render.maths import mathml
 from plancanvas.render.parser import plan_parser
-from plancanvas.render.text import SEAM, UNSPACED, WRAP_BREAK, visible
+from plancanvas.render.text import SEAM, UNSPACED, WRAP_BREAK, named, visible
 
 # A longer paragraph is data, not prose, and is shown as typed.
 MAX_INLINE_CHARS = 100_000
@@ -19,15 +20,20 @@ _LABEL = r"(?:\*\*|__)[^*\n]{1,60}(?:[:：](?:\*\*|__)|(?:\*\*|__)[:：])|[A-Z][
 _LABELLED_LINE = re.compile(rf"[^\w\s*]{{0,2}} *(?:{_LABEL})")
 _BOLD_LINE = re.compile(r"\*\*[^*]+\*\*[:：]?\s*")
 _SECTION_LINE = re.compile(r"\s*\[([^\W\d_a-z][\w &/-]{1,40})\]\s*")
+# These look like a space, but Markdown does not take them for one.
+_FALSE_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u205f\u3000]")
+# What would start a heading, an item or a task, if all its spaces were real ones.
+_BLOCK_MARKER = re.compile(r"^[^\S\n]*(?:#{1,6}|[-*+]|\d{1,9}[.)]|\[[\sxX]\])[^\S\n]", re.M)
 
 
 class InlineWriter:
     """Finds each token's text in the content, left to right, and so learns its position."""
 
-    def __init__(self, located: Located, env: EnvType) -> None:
+    def __init__(self, located: Located, env: EnvType, is_paragraph: bool = False) -> None:
         self._located = located
         self._content = located.content
         self._references = env.get("references", ())
+        self._false_spaces = _false_spaces(self._content) if is_paragraph else []
         self._at = 0
         self._links: list[Token] = []
         self._tokens: list[Token] = []
@@ -62,7 +68,7 @@ class InlineWriter:
         match token.type:
             case "text":
                 start, end = self._take(token.content)
-                return self._located.html(start, end) if end > start else visible(token.content)
+                return self._text(start, end) if end > start else visible(token.content)
             case "text_special":
                 return self._located.stand_in(token.content, *self._take(token.markup))
             case "softbreak" | "hardbreak":
@@ -97,6 +103,13 @@ class InlineWriter:
                 return f'<sup class="footnote-ref"><a href="#fn-{escape(label)}">{text}</a></sup>'
         self._take(token.markup)
         return f"<{token.tag}>" if token.nesting > 0 else f"</{token.tag}>"
+
+    def _text(self, start: int, end: int) -> str:
+        parts = []
+        for at in self._false_spaces[bisect_left(self._false_spaces, start) : bisect_left(self._false_spaces, end)]:
+            parts += [self._located.html(start, at), named(self._content[at], *self._located.position(at))]
+            start = at + 1
+        return "".join(parts) + self._located.html(start, end)
 
     def _is_meant_as_break(self, newline: int) -> bool:
         """Wrapped prose flows together, but `**Owner:** x` above `**Size:** y` is meant as two lines."""
@@ -160,3 +173,9 @@ class InlineWriter:
         line, column = self._located.position(start)
         width = len(token.markup.partition("\n")[0])
         return f'<span data-p="{line}:{column}" data-w="{width}">{formula}</span>'
+
+
+def _false_spaces(paragraph: str) -> list[int]:
+    """Return the offsets of the spaces that keep a line from being a heading, an item or a task."""
+    markers = _BLOCK_MARKER.finditer(paragraph)
+    return [space.start() for marker in markers for space in _FALSE_SPACE.finditer(paragraph, *marker.span())]

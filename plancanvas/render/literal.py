@@ -18,7 +18,9 @@ _SHAPES = [
     # 3~5, HEAD~1, ~40 ms, ~/bin, ~> 1.2, 3~~5
     r"(?<!~)((?<=\w)~(?=\w)|~(?=[\d/$>=]))(?!~)",
     r"(?<=\d)(~~|\*\*?)(?=\d)",
+    # x**2, 2**n
     r"(?<![\w*])[A-Za-z](\*\*)(?=\d)",
+    r"(?<![\w*])\d{1,20}(\*\*)(?=[a-z]\b)",
     # *.py, also just inside bold
     r"(?:(?<!\*)|(?<=(?<!\S)\*\*))(\*\.\*(?!\*)|\*(?=\.[A-Za-z0-9{\[]))",
     # a/*/b, a/**/b, **/*, */*, **/build/**
@@ -45,14 +47,24 @@ _SHAPES = [
     r"(?<=[A-Za-z0-9]/)(_[A-Za-z0-9-]+_?)(?=[./]\w)",
 ]
 _SHAPED = [re.compile(shape) for shape in _SHAPES]
-# Spaces and all.
-_WINDOWS_PATH = re.compile(r"(?:(?<![A-Za-z])[A-Za-z]:|%\w{1,40}%)\\(?!\\)(?:[\w .()-]{0,40}[\w)]\\)*")
-# Someone who writes `\d` or `\Users` is not escaping anything in that word.
-_UNESCAPED_WORD = re.compile(
-    r"(?<!\\)\\[A-Za-z]|^[\W_]*\^.+\$|^[(\"']*\^.*[\\*]|\\\..*\$|\[\^?\w-\w[^\]]*\][*+]|\.\*.*\.\*|(?<!\.)\.\.?\\[._]"
-)
+# \\nas, \\10.0.0.1, \\?\, \\.\
+_NETWORK_ROOT = r"(?<![\w\\:])\\\\(?:[A-Za-z0-9][\w.$-]{1,80}|[\w?.](?=\\))"
+_DRIVE = r"(?:(?<![A-Za-z])[A-Za-z]:|%\w{1,40}%)"
+# The folders of such a path may have spaces in their names.
+_WINDOWS_PATH = re.compile(rf"(?:{_DRIVE}|{_NETWORK_ROOT})\\(?!\\)(?:[\w .()-]{{0,40}}[\w)]\\)*")
+# Someone who writes one of these is not escaping anything in that word.
+_UNESCAPED_SIGNS = [
+    # \d, \Users
+    r"(?<!\\)\\[A-Za-z]",
+    # ^a$, ^a*, \.a$, [a-z]*, .*a.*
+    r"^[\W_]*\^.+\$|^[(\"']*\^.*[\\*]|\\\..*\$|\[\^?\w-\w[^\]]*\][*+]|\.\*.*\.\*",
+    # ..\_old, ~\.ssh, build\.cache, src\*.cs
+    r"(?:(?<!\.)\.\.?|(?<![\\~])~)\\[._]|\w\\\.[A-Za-z]|\w\\\*(?:\.\w|\*\\)",
+    _NETWORK_ROOT,
+]
+_UNESCAPED_WORD = re.compile("|".join(_UNESCAPED_SIGNS))
 _WRAPPED = re.compile(r"[(\[\"']*(\*{1,3}|_{1,2}|~~)?")
-_PRODUCT = re.compile(r"(?<=[A-Za-z0-9)])\*(?=[A-Za-z0-9(])")
+_PRODUCT = re.compile(r"(?<=[A-Za-z0-9)\]])\*(?=[A-Za-z0-9(])")
 # git:*, user.*, (a|b)*. It would end a slanted phrase just so, had one begun.
 _WILDCARD = re.compile(r"(?<=[A-Za-z0-9][:.)\]])\*(?![\w*])")
 _SLANT_BEGINS = re.compile(r"(?<![A-Za-z0-9*:.)\]/])(?:\*\*)?\*(?![\s*])")
@@ -61,13 +73,13 @@ _INDEXED_CALL = re.compile(r"(?<=[A-Za-z0-9_])\[(?=\w{1,40}\]\([\w, ]{0,80}\))")
 
 
 def literal_markers(text: str) -> frozenset[int]:
-    """Their offsets."""
+    """Return the offsets of the markers in `text` that are not Markdown."""
     ranges = [found.span(found.lastindex or 0) for shape in _SHAPED for found in shape.finditer(text)]
     ranges += [found.span() for found in _WINDOWS_PATH.finditer(text)]
     ranges += [_inside_emphasis(text, word) for word in _WORD.finditer(text) if _UNESCAPED_WORD.search(word[0])]
-    # One `a*b` may be emphasis inside a word. Two such words are arithmetic.
+    # One star inside a word may end emphasis, as in `*API*s`. Two are arithmetic, as in `3*w*h`.
     products = [found.span() for found in _PRODUCT.finditer(text)]
-    if products and " " in text[products[0][0] : products[-1][0]]:
+    if len(products) > 1:
         ranges += products
     markers = {at for start, end in ranges for at in range(start, end) if text[at] in _MARKERS}
     slants = (found.start() for found in _SLANT_BEGINS.finditer(text) if found.end() - 1 not in markers)

@@ -43,11 +43,20 @@ def stand_in(text: str, line: int, column: int, width: int, means: str | None = 
     return f'<span data-p="{line}:{column}" data-w="{width}"{meaning}>{visible(text)}</span>'
 
 
+def named(char: str, line: int, column: int) -> str:
+    """One character of the source, shown as its number."""
+    return f'<span data-p="{line}:{column}" data-w="1">{_number_of(char)}</span>'
+
+
+def _number_of(char: str) -> str:
+    return f'<span class="invisible">U+{ord(char):04X}</span>'
+
+
 def visible(text: str) -> str:
     """`text` with no position."""
     parts, done = [], 0
     for index in _hidden_at(text):
-        parts += [escape(text[done:index], False), f'<span class="invisible">U+{ord(text[index]):04X}</span>']
+        parts += [escape(text[done:index], False), _number_of(text[index])]
         done = index + 1
     return "".join(parts) + escape(text[done:], False)
 

@@ -15,7 +15,9 @@ WRITTEN = r"""3~5 7~9天 HEAD~1 ~40ms ~/bin 3~~5 __init__.py pkg/__main__.py __t
 src/_app.tsx src/*.ts *.py 匹配*.py和*.js build/**/*.map **/*.md **/dist/** a/*/b src/* *_test.go AWS_* *tmp*.log *.*
 */* COUNT(*) "*" 2*3*4 2**8 C:\Users\sam\.cache\_tmp .\bin\.env %APPDATA%\App\_x ^\d+\.\d+$ ^[a-z]*_v\.x$ .*foo.*
 \w+\(\) Bash(git:*) user.* x**2 (a|b)*c(d|e)* %APPDATA%\.config routes/_layout_/x __post_init__ __tablename__
-user:*:cache:* api\.example\.com s/\./_/g app/_components/_utils_/x.ts __snapshots__ __FILE__"""
+user:*:cache:* api\.example\.com s/\./_/g app/_components/_utils_/x.ts __snapshots__ __FILE__
+3*w*h width*height*depth (w+1)*(h+1)*4 a[i]*b[j]*c 2**n \\nas\_old\.trash \\10.0.0.1\_x \\?\C:\_x \\nas
+~\.ssh\_old build\_old\.trash src\*.cs"""
 TOKENS = WRITTEN.split()
 FORMATS = {
     "{}": None,
@@ -93,6 +95,18 @@ def outline(text):
 )
 def test_examples(text, expected):
     assert expected in outline(text)
+
+
+@pytest.mark.parametrize("space", ["\u00a0", "\u202f", "\u2003", "\u3000"])
+@pytest.mark.parametrize(
+    "line", ["##{}Title", "-{}item", "*{}item", "2.{}step", "- [ ]{}task", "- [{}] task", "> #{}Title", "- a\n{}- b"]
+)
+def test_a_space_that_keeps_a_marker_from_working_is_named(line, space):
+    assert f"U+{ord(space):04X}" in outline(line.format(space))
+
+
+def test_such_a_space_in_prose_is_only_a_space():
+    assert "U+" not in outline("Wait 5\u00a0s -\u00a0or 2.\u00a0then #\u00a01\n\n## A\u00a0title\n\n## 1.\u3000概要")
 
 
 def test_starting_a_task_is_progress_and_making_it_optional_is_not():

@@ -18,7 +18,8 @@ VOID = {"img", "br", "hr", "input"}
 # The reason, and the examples that it excuses.
 DIFFERENCES = {
     "bare addresses are links, as in GitHub's dialect": {"commonmark": [610, 613, 614], "gfm": [616, 619, 620]},
-    "a star between digits multiplies": {"commonmark": [358], "gfm": [365]},
+    "stars between letters or digits multiply": {"commonmark": [358, 431], "gfm": [365, 438]},
+    "a no-break space after a marker is named": {"commonmark": [355], "gfm": [363]},
     "a row's surplus cells are kept": {"gfm": [204]},
     "a bare ftp:// address is not a link": {"gfm": [628]},
     "a comment is what the newer CommonMark says it is": {"gfm": [645, 646]},
