@@ -152,3 +152,31 @@ def test_a_box_with_chinese_lines_up_and_a_long_formula_scrolls_by_itself(review
     )
     assert max(ends) - min(ends) < 1
     assert canvas.body.evaluate("() => document.documentElement.scrollWidth <= innerWidth")
+
+
+# The left edge of each character of the element's own text, in the order of the source.
+LEFT_EDGES = """(element) => {
+  const text = document.createTreeWalker(element, NodeFilter.SHOW_TEXT).nextNode();
+  const range = document.createRange();
+  return [...text.data].map((_, index) => {
+    range.setStart(text, index);
+    range.setEnd(text, index + 1);
+    return range.getBoundingClientRect().left;
+  });
+}"""
+
+
+def test_right_to_left_text_keeps_its_code_its_markers_and_its_title_in_order(review):
+    _, canvas = review("# خطة API\n\n1. `--force` ثم `./out/` ثم `.env`\n2. English\n\n- [ ] انشر\n- [ ]* اختبر\n")
+    spans = canvas.frame.locator("li code")
+    expect(spans).to_have_count(3)
+    for span in spans.all():
+        edges = span.evaluate(LEFT_EDGES)
+        assert edges == sorted(edges)
+    # A number stands on the side where its item starts.
+    directions = canvas.frame.locator("li").evaluate_all("(all) => all.map((li) => getComputedStyle(li).direction)")
+    assert directions == ["rtl", "ltr", "rtl", "rtl"]
+    box, words = canvas.frame.locator(".task input").first.bounding_box(), canvas.text("انشر").bounding_box()
+    assert 0 < box["x"] - (words["x"] + words["width"]) < 20
+    title = canvas.page.locator("#title").evaluate(LEFT_EDGES)
+    assert title[-1] < title[0]

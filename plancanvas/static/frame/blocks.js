@@ -5,6 +5,7 @@
 import { arrangeInBundles, reachesBelowTop } from "../common/bundles.js";
 import { byId } from "../common/dom.js";
 import { firstReached } from "../common/sorted.js";
+import { setDirections } from "./direction.js";
 import { putOwnWords } from "./own-words.js";
 import { holdPictures } from "./pictures.js";
 
@@ -79,6 +80,7 @@ export function parseBlock(html, first) {
   root.append(...rest);
   holdPictures(root);
   putOwnWords(root);
+  setDirections(root);
   firstLines.set(root, first);
   return root;
 }
