@@ -63,7 +63,8 @@ screenshot: bundle
 .venv/.development: pyproject.toml .venv/pyvenv.cfg
 	contrib/install-tool.sh npm nodejs npm
 	$(BIN)/pip install --quiet --editable '.[dev]'
-	command -v google-chrome || contrib/install-tool.sh chromium chromium || $(BIN)/playwright install --with-deps chromium
+	command -v google-chrome || contrib/install-tool.sh chromium-headless-shell chromium-headless-shell || \
+		$(BIN)/playwright install --with-deps chromium
 	@touch $@ .venv/.installed
 
 node_modules: package-lock.json | .venv/.development

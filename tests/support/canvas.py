@@ -28,8 +28,9 @@ EDGES = """(root, [from, to, nth]) => {
 
 
 def launch_chromium(playwright, *args):
-    """The system's own if there is one, else the one that Playwright installed."""
-    system = shutil.which("chromium") or shutil.which("google-chrome")
+    """The system's own if there is one, else Playwright's. The headless shell opens a window at a fraction of the cost."""
+    programs = map(shutil.which, ("chromium-headless-shell", "chromium", "google-chrome"))
+    system = next(filter(None, programs), None)
     return playwright.chromium.launch(executable_path=system, args=args)
 
 
