@@ -24,6 +24,7 @@
  * @property {number} number 0 while it is being written.
  * @property {"unsent" | "open" | "answered" | "resolved" | "question"} status
  * @property {Anchor} anchor Its span is in the text on screen.
+ * @property {boolean} [leavesTextFree] Whether a click on its text starts a new comment, and does not open this one.
  */
 
 /**
@@ -33,6 +34,7 @@
  * @property {"item" | "row" | "section" | "block" | "lines"} kind
  * @property {[first: number, last: number][]} peers The lines of each, with all that belongs to it.
  * @property {number} index Its own place among them, or -1.
+ * @property {"open" | "done"} [task] Set where the daemon has rendered the block as a task.
  */
 
 /**

@@ -305,6 +305,7 @@ export default {
   "edit.down": "Move down",
   "edit.movedUp": "Move up by {count}",
   "edit.movedDown": "Move down by {count}",
+  "edit.unmovable": "The block cannot go there: it would become part of another block, or split one.",
   "edit.tick": "Tick",
   "edit.untick": "Untick",
   "edit.edited": "With your edit",

@@ -303,6 +303,7 @@ export default {
   "edit.down": "下移",
   "edit.movedUp": "上移 {count} 位",
   "edit.movedDown": "下移 {count} 位",
+  "edit.unmovable": "无法移到此处：它会并入另一段，或把另一段拆开。",
   "edit.tick": "勾选",
   "edit.untick": "取消勾选",
   "edit.edited": "修改后",

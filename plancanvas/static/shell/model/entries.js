@@ -112,6 +112,7 @@ const BOOKKEEPING = new Set([
   "edits",
   "editedSha256",
   "made",
+  "action",
 ]);
 const IMAGE_NAME = /^[\w-]+\.(png|jpe?g|webp)$/;
 

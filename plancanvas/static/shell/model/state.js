@@ -24,7 +24,9 @@
  * @property {string} text
  * @property {string} made The text before any typing: `old`, or what a button made of that.
  * @property {boolean} [isStub] Whether `made` is only the start of something to add.
+ * @property {"strike" | "add" | "tick" | "untick" | "up" | "down"} [action] The button that was pressed last.
  * @property {number} [movedBy]
+ * @property {number} [movedTo] The farthest line that the block passes. The daemon works out the text of the move.
  */
 
 /**
