@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from plancanvas.review.messages import Swap
 from plancanvas.review.source import Source, common_ends
 
 _NUMBERED = re.compile(r"([\s>]*)(\d+)[.)] ")
@@ -38,6 +39,18 @@ class Edit(NamedTuple):
     def joined(cls, text: str, edits: list["Edit"], least: "Edit") -> "Edit":
         start, end = min(each.start for each in [*edits, least]), max(each.end for each in [*edits, least])
         return cls(start, end, with_edits(text[start:end], [each.shifted(-start) for each in edits]))
+
+
+class Proposal(NamedTuple):
+    edit: Edit
+    # Set if the edit is a move. Its lines count from the edit's first.
+    swap: Swap | None = None
+
+
+class Combined(NamedTuple):
+    # Replacements in the plan's text that make all proposals but those that clash.
+    edits: list[Edit]
+    clashing: set[str]
 
 
 def in_order(edits: list[Edit]) -> list[Edit]:

@@ -5,12 +5,13 @@ It tries the plainest spelling first, and renders each: an edit is given only if
 
 import re
 from collections.abc import Iterator
-from itertools import groupby, pairwise, product
+from itertools import dropwhile, groupby, pairwise, product
 from string import punctuation
 
 from plancanvas.edits.edit import Edit, without_lines
 from plancanvas.edits.pieces import HARD_BREAK, Part, Piece, Row, Style, shared
 from plancanvas.edits.retyping import retyped
+from plancanvas.edits.spacing import CONTEXT_CHARS, leaves_no_space
 from plancanvas.render.document import Document
 from plancanvas.render.plan import render_plan
 from plancanvas.review.source import Source
@@ -40,9 +41,13 @@ def reworded(document: Document, start: int, end: int, words: str) -> Edit | Non
     middle = retyped(pieces[low:high], words)
     if "".join("".join(piece.shown for piece in middle if piece.kind != "edge").split()) != "".join(words.split()):
         return None
+    before, following = pieces[:low], pieces[high:]
+    is_deletion = not words.strip() and not pieces[low].is_in_listing
+    if is_deletion and not middle:
+        before, following = _closed_up(before, following)
     tried = set()
-    for closes_gap, escaped in product((False, True), _ESCAPED):
-        wanted = _wanted(pieces[:low], middle, pieces[high:], closes_gap)
+    for closes_gap, escaped in product((is_deletion, not is_deletion), _ESCAPED):
+        wanted = _wanted(before, middle, following, closes_gap)
         emptied = _emptied(pieces, wanted)
         edit = _edit(source, pieces, wanted, emptied, escaped, Edit(pieces[low].start, pieces[high - 1].end, ""))
         if edit in tried:
@@ -58,6 +63,17 @@ def reworded(document: Document, start: int, end: int, words: str) -> Edit | Non
         if _reading(found.pieces, found.outline) == _reading(wanted, staying):
             return edit
     return None
+
+
+def _closed_up(before: list[Piece], after: list[Piece]) -> tuple[list[Piece], list[Piece]]:
+    """Drop the space that a deletion would leave before a full stop, or inside a bracket."""
+
+    def shown(pieces: list[Piece]) -> str:
+        return "".join("\n" if piece.kind == "edge" else piece.shown for piece in pieces)
+
+    if not leaves_no_space(shown(before[-CONTEXT_CHARS:]), shown(after[:CONTEXT_CHARS])):
+        return before, after
+    return list(dropwhile(_is_gap, before[::-1]))[::-1], list(dropwhile(_is_gap, after))
 
 
 def _wanted(before: list[Piece], middle: list[Piece], after: list[Piece], closes_gap: bool) -> list[Piece]:

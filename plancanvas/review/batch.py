@@ -147,4 +147,6 @@ def _read_pointing(fields: Fields) -> Pointing:
     meant = _MEANINGS.get(suggestion.text("meant"), "source")
     if "\0" in (new := suggestion.required("new", str)) or new.encode(errors="replace").decode() != new:
         raise suggestion.refusal("`new` is not valid Unicode text")
-    return Pointing(fields.where, span, has_columns, suggestion.text("old") * (meant != "words"), new, meant)
+    old = "" if meant == "words" else suggestion.text("old")
+    moved_to = suggestion.optional("movedTo", int) if has_columns else None
+    return Pointing(fields.where, span, has_columns, old, new, meant, moved_to)

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, NamedTuple
 
 from plancanvas.review.anchors import Anchor
 from plancanvas.review.snapshot import AssetHashes
@@ -46,6 +46,18 @@ class Attachment:
     type: str
 
 
+class Swap(NamedTuple):
+    """A move, as two stretches of lines that change places. Lines count from 0, and a stretch excludes its stop."""
+
+    upper_start: int
+    upper_stop: int
+    lower_start: int
+    lower_stop: int
+
+    def shifted(self, lines: int) -> "Swap":
+        return Swap(*(line + lines for line in self))
+
+
 @dataclass(frozen=True)
 class Suggestion:
     old: str
@@ -79,6 +91,8 @@ class Comment(Content):
     # None on something that is not in the source.
     span: Span | None = None
     suggestion: Suggestion | None = None
+    # Set if the suggestion moves a block, so that other edits can move along. Lines count from `old`'s first.
+    swap: Swap | None = None
     # The revision that `apply` last fitted it to, and the hash that the plan was to have then.
     applying: tuple[int, str] | None = None
 

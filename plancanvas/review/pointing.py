@@ -24,6 +24,8 @@ class Pointing:
     old: str = ""
     new: str | None = None
     meant: Meant = "source"
+    # Of a move: the farthest line that the span's lines are to pass, counted as the span's are.
+    moved_to: int | None = None
 
 
 def located(comment: Comment, pointing: Pointing, source: Source, plan: str) -> Comment:

@@ -70,6 +70,7 @@ def _body(content: Content) -> Json:
                 body["span"] = list(span)
             if suggestion:
                 body |= {"suggestion": asdict(suggestion), "note": content.text}
+                body |= {"swap": content.swap} if content.swap else {}
                 body |= {"applying": content.applying} if content.applying else {}
         case model.Reopening():
             body["reopens"] = True
@@ -100,7 +101,8 @@ def _content(kind: str, body: Json, state: State) -> Content:
         case "annotation" if anchor:
             suggestion = model.Suggestion(**body["suggestion"]) if "suggestion" in body else None
             applying = tuple(body["applying"]) if "applying" in body else None
-            return model.Comment(**said, anchor=anchor, span=span, suggestion=suggestion, applying=applying)
+            swap = model.Swap(*body["swap"]) if "swap" in body else None
+            return model.Comment(**said, anchor=anchor, span=span, suggestion=suggestion, swap=swap, applying=applying)
         case "annotation":
             return model.Reopening(**said) if body.get("reopens") else model.FollowUp(**said)
         case "verdict":

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from plancanvas.edits.edit import Combined, Proposal
 from plancanvas.review.messages import Comment, Suggestion
 from plancanvas.review.outcomes import is_applied
 from plancanvas.review.pointing import Pointing
@@ -34,6 +35,10 @@ def mentions(edition: Edition) -> list[Mention]:
 
 def completed(edition: Edition, comment: Comment, pointing: Pointing, plan: str) -> Comment:
     return edition.annotator.completed(comment, pointing, plan)
+
+
+def combined(edition: Edition, proposals: dict[str, Proposal]) -> Combined:
+    return edition.annotator.combined(proposals)
 
 
 def was_applied(then: Edition, now: Edition, suggestion: Suggestion, span: Span) -> bool:

@@ -61,7 +61,7 @@ def test_control_and_enter_add_a_struck_block_without_sending_it(agent, review):
 @pytest.mark.parametrize(
     ("on", "buttons", "typed", "old", "new"),
     [
-        (DROP, ["Strike"], "", f"2. [ ] {DROP}\n", ""),
+        (DROP, ["Strike"], "", f"{DROP}\n3. [ ] ", ""),
         ("Tasks", ["Strike"], "", TASKS, ""),
         (DROP, ["Tick"], "", "2. [ ]", "2. [x]"),
         (TELL, ["Add below"], "Rest.", f"{TELL}\n", f"{TELL}\n4. [ ] Rest.\n"),
@@ -89,6 +89,146 @@ def test_each_edit_shows_in_place_and_is_approved_as_shown(agent, review, on, bu
     agent.run("apply", plan)
     assert (plan.read_text(), agent.run("check", plan)["status"]) == (PLAN.replace(old, new), "approved")
     expect(canvas.banners).not_to_contain_text("has yet")
+
+
+STEPS = """# Edits
+
+By hand it takes a while:
+- install the tools
+- write the settings
+
+This command does it in one step.
+
+## Steps
+
+1. Keep logs for 30 days.
+2. Retry the job.
+3. Warm the cache.
+4. Switch over.
+
+## Done when
+
+All traffic is on the new host.
+"""
+
+
+def press(canvas, on, *buttons):
+    canvas.text(on).first.click()
+    for name in buttons:
+        canvas.button(name).click()
+
+
+@pytest.mark.parametrize("is_queued", [False, True])
+@pytest.mark.parametrize(
+    ("on", "buttons", "typed", "then"),
+    [
+        ("Done when", ["Add below"], "Risks", "All traffic is on the new host."),
+        ("Switch over.", ["Move up"] * 3, "", "Retry the job."),
+        ("Steps", ["Move down"], "", "Retry the job."),
+    ],
+)
+def test_a_click_after_an_addition_or_a_move_starts_a_new_comment(agent, review, on, buttons, typed, then, is_queued):
+    plan, canvas = review(STEPS)
+    press(canvas, on, *buttons)
+    canvas.page.keyboard.type(typed)
+    if is_queued:
+        canvas.button("Add edit").click()
+    expect(canvas.frame.locator(".own").first).to_be_visible()
+    canvas.frame.locator("[data-l]:not(.ghost, .ghost *)", has_text=then).last.click()
+    expect(canvas.page.locator("#comment-box q")).to_have_text(then)
+    expect(canvas.comment_box).to_be_focused()
+    canvas.page.keyboard.type("Why?\n")
+    canvas.button("Send").click()
+    edit, comment = agent.items(plan)
+    assert "Why?" not in edit["suggestion"]["new"]
+    assert (comment["text"], comment["anchor"]["snippet"], "suggestion" in comment) == ("Why?", then, False)
+
+
+def test_words_an_addition_moves_and_a_strike_are_made_together(agent, review):
+    plan, canvas = review(STEPS)
+    canvas.select("30")
+    canvas.button("Suggest a replacement").click()
+    canvas.page.keyboard.type("60\n")
+    for on, button, typed in [
+        ("Warm the cache.", "Add below", "Check it."),
+        ("Switch over.", "Strike", ""),
+        ("Retry the job.", "Move up", ""),
+        ("This command", "Move up", ""),
+    ]:
+        press(canvas, on, button)
+        canvas.page.keyboard.type(typed)
+        canvas.button("Add edit").click()
+    canvas.button("Send").click()
+    assert len(agent.items(plan)) == 5
+    agent.run("stop")
+    assert agent.run("apply", plan)["conflicts"] == []
+    assert "a while:\n\nThis command does it in one step.\n\n- install" in plan.read_text()
+    assert "1. Retry the job.\n2. Keep logs for 60 days.\n3. Warm the cache.\n4. Check it.\n\n" in plan.read_text()
+
+
+def test_an_edit_can_still_be_made_after_another_has_renumbered_its_list(agent, review):
+    plan, canvas = review(STEPS)
+    for on, button in [("Keep logs", "Strike"), ("Switch over.", "Move up")]:
+        press(canvas, on, button, "Add edit")
+    canvas.button("Send").click()
+    for item in agent.items(plan):
+        assert agent.run("apply", plan, item["id"])["applied"] == [item["id"]]
+    assert "\n\n1. Retry the job.\n2. Switch over.\n3. Warm the cache.\n\n" in plan.read_text()
+
+
+@pytest.mark.parametrize(
+    ("button", "new"), [("Strike", ""), ("Tick", f"2. [x] {DROP}"), ("Move down", DROP), ("Delete", "")]
+)
+def test_an_edit_arrives_with_the_reason_written_under_comment(agent, review, button, new):
+    plan, canvas = review(PLAN)
+    if button == "Delete":
+        canvas.select("old")
+    else:
+        canvas.text(DROP).click()
+    canvas.button(button).click()
+    canvas.button("Comment").click()
+    canvas.page.keyboard.type("Done last week.\n")
+    canvas.button("Send").click()
+    (item,) = agent.items(plan)
+    assert item["suggestion"]["new"].endswith(new)
+    assert item["text"].endswith("\n\nDone last week.")
+
+
+def test_a_second_press_takes_a_strike_back(review):
+    _, canvas = review(PLAN)
+    press(canvas, DROP, "Strike")
+    expect(canvas.button("Approve with edits")).to_be_visible()
+    canvas.button("Strike").click()
+    expect(canvas.button("Approve plan")).to_be_visible()
+
+
+def test_a_move_that_would_join_two_blocks_says_so_and_goes_as_a_wish(agent, review):
+    plan, canvas = review("- Build\n\nThen run:\n\n    make\n")
+    press(canvas, "Then run:", "Move up")
+    expect(canvas.page.locator("#comment-box")).to_contain_text("cannot go there")
+    canvas.button("Send").click()
+    (item,) = agent.items(plan)
+    assert (item["text"], "suggestion" in item) == ("Move this above line 1.", False)
+
+
+def test_a_move_that_the_released_page_left_in_the_browser_is_made(agent, review):
+    plan, canvas = review(STEPS)
+    press(canvas, "Switch over.", "Move up", "Add edit")
+    old, text = "3. Warm the cache.\n4. Switch over.", "3. Switch over.\n4. Warm the cache."
+    canvas.page.evaluate(
+        """(block) => {
+            const key = Object.keys(localStorage).find((each) => each.includes("comments:"));
+            const [comment, uid] = [JSON.parse(localStorage[key]), crypto.randomUUID()];
+            localStorage[key.replace(comment.uid, uid)] = JSON.stringify({...comment, uid, at: comment.at + 1, block});
+        }""",
+        {"span": [13, 0, 14, 15], "old": old, "text": text, "made": text, "movedBy": -1},
+    )
+    canvas.page.reload()
+    canvas.button("Remove comment 1").click()
+    canvas.button("Approve with edits").click()
+    agent.items(plan)
+    agent.run("apply", plan)
+    assert plan.read_text() == STEPS.replace(old, text)
 
 
 def test_an_edit_is_carried_across_saves_and_holds_up_approval_once_its_text_has_changed(review):

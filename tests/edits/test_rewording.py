@@ -6,6 +6,8 @@ from html.parser import HTMLParser
 
 import pytest
 
+from plancanvas.edits.combining import combine
+from plancanvas.edits.edit import Proposal, with_edits
 from plancanvas.edits.pieces import Row
 from plancanvas.edits.proposals import edit_for
 from tests.compare import oracle
@@ -40,14 +42,14 @@ def made(text, first, last, words, format="markdown"):
 @pytest.mark.parametrize(
     ("first", "last", "words", "expected"),
     [
-        ("for", "thirty", "", ("for **thirty ", " **")),
+        ("for", "thirty", "", ("for **thirty ", "**")),
         ("for", "thirty", "some", ("for **thirty ", "some **")),
         ("for", "thirty", "for ninety", ("for **thirty", "for **ninety")),
-        ("thirty", "days", "", ("**thirty days**", "")),
+        ("thirty", "days", "", ("**thirty days** ", "")),
         ("thirty", "days", "a year", ("thirty days", "a year")),
-        ("the run", "book", "", ("[the runbook](#r)", "")),
+        ("the run", "book", "", ("[the runbook](#r) ", "")),
         ("the run", "book", "it", ("the runbook", "it")),
-        ("call", "purge", "", ("call `purge ", " `")),
+        ("call", "purge", "", ("call `purge ", "`")),
         ("call", "purge", "run wipe", ("call `purge ", "run wipe `")),
         ("Drop the", "table.", "", ("2. Drop the old table.\n", "")),
         ("data", "2", "", ("data | 2", " | ")),
@@ -55,7 +57,7 @@ def made(text, first, last, words, format="markdown"):
         ("data", "data", "a|b", ("data", "a\\|b")),
         ("Copy |", "2", "", ("| Copy | data | 2 |\n", "")),
         ("cold", "cold", "*any*", ("cold", "\\*any\\*")),
-        ("four", "five.", "", ("four five.", "")),
+        ("four", "five.", "", ("\n> four five.", "")),
         (
             "Keep",
             "cold",
@@ -73,12 +75,49 @@ def test_examples(first, last, words, expected):
     ("first", "last", "words", "expected"),
     [
         ("for", "ten", "<6", ("for <b>ten", "&lt;6<b>")),
-        ("ten", "days", "", ("<b>ten days</b>", "")),
+        ("ten", "days", "", (" <b>ten days</b>", "")),
         ("Go", "Go", "", ("<ul><li>Go</li></ul>", "")),
     ],
 )
 def test_in_html_the_tags_stay_in_pairs(first, last, words, expected):
     assert made("<p>Keep it for <b>ten days</b>.</p><ul><li>Go</li></ul>", first, last, words, "html") == expected
+
+
+@pytest.mark.parametrize("format", ["markdown", "html", "text"])
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        ("Warm the ‹cache›.", "Warm the."),
+        ("Warm ‹the› cache.", "Warm cache."),
+        ("‹Then› warm it.", "warm it."),
+        ("Warm it ‹again›", "Warm it"),
+        ("Warm it ‹first›, then go", "Warm it, then go"),
+        ("Go (‹very› slowly) on", "Go (slowly) on"),
+        ("Go (slowly ‹please›) on", "Go (slowly) on"),
+        ('Say "‹not› now ‹please›" twice', 'Say "now" twice'),
+        ("Copy ‹the› .env file", "Copy .env file"),
+        ("Copy ‹prod›.env now", "Copy .env now"),
+        ("Vraiment ‹bien› !", "Vraiment !"),
+        ("先启动 ‹Redis›。", "先启动。"),
+        ("Warm ‹all› ‹the› ‹caches›.", "Warm."),
+        ("‹Then› ‹please› warm it.", "warm it."),
+    ],
+)
+def test_deleted_words_leave_no_stray_space(marked, expected, format):
+    text = re.sub("[‹›]", "", marked) + "\n"
+    document, proposals = document_of(text, format), {}
+    for index, word in enumerate(re.finditer("‹(.*?)›", marked)):
+        start = word.start() - 2 * index
+        proposals[index] = Proposal(edit_for(document, start, start + len(word[1]), "", "words"))
+    assert with_edits(text, combine(document, proposals).edits) == f"{expected}\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"), [("Warm **the cache**.", "Warm **the**."), ("Warm the\ncache.", "Warm the.")]
+)
+def test_a_space_goes_from_before_a_full_stop_whatever_the_source_has_between(text, expected):
+    start = text.index("cache")
+    assert edit_for(document_of(text), start, start + len("cache"), "", "words").made_in(text) == expected
 
 
 def test_a_list_stays_one_without_its_first_item():
@@ -103,6 +142,11 @@ class Page(HTMLParser):
 
     def handle_data(self, data):
         self.letters += [(char, frozenset(self.around)) for char in data if not char.isspace()]
+
+
+def stray_spaces(text):
+    prose = re.sub(r"<pre.*?</pre>|</?(?:em|strong|a|code|del)\b[^>]*>", "", oracle.meaning(text)[1], flags=re.S)
+    return len(re.findall(r"\w +[.,;:!?)](?![\w/.])", prose))
 
 
 def words_of(document):
@@ -132,6 +176,7 @@ def try_selections(text, chance, count):
             assert "".join(char for char, _ in after.letters[low : low + middle]) == typed.replace(" ", ""), about
             assert after.letters[low + middle :] == before.letters[high:], about
             assert after.empty <= before.empty, about
+            assert typed or stray_spaces(edit.made_in(text)) <= stray_spaces(text), about
     return outcomes
 
 

@@ -2,18 +2,21 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 from plancanvas.daemon.service.live_review import LiveReview
 from plancanvas.daemon.service.placements import Pin
-from plancanvas.edits.carrying import carried, overlapping
-from plancanvas.edits.edit import Edit
+from plancanvas.edits.carrying import carried
+from plancanvas.edits.edit import Edit, Proposal
 from plancanvas.edits.on_disk import Files, aliases_in, with_line_feeds
+from plancanvas.edits.renumbered import carried_past_numbers
 from plancanvas.errors import Failure
-from plancanvas.review.messages import Comment
+from plancanvas.review.messages import Comment, Verdict
 from plancanvas.review.snapshot import Snapshot
 from plancanvas.review.source import Source
 from plancanvas.review.splices import Splice, spliced
+from plancanvas.work import facts
 
 Trouble = Literal["changed", "overlaps", "unfit"]
 
@@ -31,6 +34,11 @@ class Edited:
 async def edited(live: LiveReview, comments: dict[str, tuple[int, Comment]], revision: int) -> Edited:
     """Each comment is under any name, with the revision that it was written on."""
     revisions, now = live.revisions, live.revisions.source(revision)
+    content = revisions.snapshot(revision).content
+    approval = _awaited_approval(live)
+    if approval and approval.sha256 == revisions.sha256(revision) and set(approval.edits) == set(comments):
+        # The person approved that very text, even if another version of plancanvas would combine the edits otherwise.
+        return Edited(list(comments), {}, approval.splices, Snapshot.of(spliced(content, approval.splices)))
     troubles: dict[str, Trouble] = {}
     edits = {}
     for name, (origin, comment) in comments.items():
@@ -38,14 +46,13 @@ async def edited(live: LiveReview, comments: dict[str, tuple[int, Comment]], rev
             edits[name] = edit
         else:
             troubles[name] = "changed" if comment.suggestion else "unfit"
-    content = revisions.snapshot(revision).content
     files = Files(now, content, aliases_in(live.file.path, content))
-    edits = {name: files.in_original(edit) for name, edit in edits.items()}
-    clashing = overlapping(now.text, edits)
+    proposals = {name: Proposal(files.in_original(edit), comments[name][1].swap) for name, edit in edits.items()}
+    together, clashing = await revisions.work(partial(facts.combined, proposals=proposals), revision)
     for name in filter(clashing.__contains__, comments):
         troubles[name] = "overlaps"
         del edits[name]
-    splices = files.splices(list(edits.values()))
+    splices = files.splices(together)
     return Edited(list(edits), troubles, splices, Snapshot.of(spliced(content, splices)))
 
 
@@ -54,7 +61,8 @@ async def found_in(live: LiveReview, comment: Comment, origin: int, revision: in
     assert comment.span
     pin, then = Pin(origin, comment.span), live.revisions.source(origin)
     placement = (await live.placements.place([pin], revision))[pin]
-    return carried(_edit_of(comment, then), then, live.revisions.source(revision), placement.span)
+    edit, now = _edit_of(comment, then), live.revisions.source(revision)
+    return carried(edit, then, now, placement.span) or carried_past_numbers(edit, then, now, placement.span)
 
 
 def is_written(live: LiveReview, comment: Comment) -> bool:
@@ -72,6 +80,13 @@ def require_as_previewed(result: Edited, sha256: str) -> None:
     if result.troubles or result.snapshot.sha256 != sha256:
         message = "With your edits, the plan would not be what the page showed, so it was not approved."
         raise Failure("stale", message, "Look at your edits, then approve again.", cause="stale-edits")
+
+
+def _awaited_approval(live: LiveReview) -> Verdict | None:
+    """Return the approval whose edits have yet to be made, if there is one."""
+    standing = live.standing
+    message = live.conversation.get(standing.receipt.number) if standing.receipt and standing.awaits_edits else None
+    return message.content if message and isinstance(message.content, Verdict) else None
 
 
 def _edit_of(comment: Comment, source: Source) -> Edit:

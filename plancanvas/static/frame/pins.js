@@ -141,7 +141,10 @@ export function startPins(surface, { addGroup, corner, place, repaint }) {
       const isHit = (box) => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
       const shown = placed.filter(
         ({ pin, target }) =>
-          hasButton(pin) && pin.status !== "resolved" && (target instanceof Range || target === picked),
+          hasButton(pin) &&
+          pin.status !== "resolved" &&
+          !pin.leavesTextFree &&
+          (target instanceof Range || target === picked),
       );
       return shown.findLast(({ target }) => target && visibleBox(target) && [...target.getClientRects()].some(isHit))
         ?.pin;

@@ -82,5 +82,7 @@ export function structureAround(pointed, plan, spanOf) {
   const edited = inner.matches("li > p:first-of-type") ? (inner.closest("li") ?? inner) : inner;
   const block = edited.matches("td, th") ? (edited.closest("tr") ?? edited) : edited;
   const { kind, peers } = peersOf(block);
-  return { span: spanOf(edited), kind, peers, index: peers.findIndex(([first]) => first === linesOf(block)[0]) };
+  const index = peers.findIndex(([first]) => first === linesOf(block)[0]);
+  const task = block.matches(".done") ? "done" : "open";
+  return { span: spanOf(edited), kind, peers, index, ...(kind === "item" && block.matches(".task") && { task }) };
 }

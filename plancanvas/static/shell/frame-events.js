@@ -8,8 +8,9 @@
 /** @import { Timeline } from "./views/timeline.js" */
 
 import { t } from "../common/text.js";
-import { startComment } from "./comments.js";
+import { addComment, startComment } from "./comments.js";
 import { checkedAnchor, checkedBox, shortText } from "./model/anchors.js";
+import { isChosen } from "./model/block-edits.js";
 import { editedComment, newComment, saysSomething } from "./model/comments.js";
 import { ownLines } from "./model/documents.js";
 import { isReadOnly } from "./model/permissions.js";
@@ -52,6 +53,8 @@ export function startFrameEvents({ frame, commentBox, timeline, runCommand }) {
   function pick(picked, isTrusted) {
     if (isReadOnly(state) || !(isTrusted || state.annotating)) return;
     update({ picksAnything: false });
+    // An edit that a button has made already shows in the plan, so a click on a block goes on to the next comment.
+    if (isTrusted && editedComment(state)?.mode === "edit" && isChosen(editedComment(state)?.block)) addComment();
     const open = editedComment(state);
     // A stray click leaves a comment that is being written where it is.
     const isKept = open && !open.queued && saysSomething(open);

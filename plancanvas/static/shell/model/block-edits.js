@@ -1,14 +1,16 @@
-/** Edits of a whole block, as changes to its source: strike it, add one below, move it, tick its box. */
+/**
+ * What the buttons ask of a whole block: strike it, add one below, move it, tick its box.
+ * The daemon keeps the blocks around it apart and numbers the lists, since only the daemon parses Markdown.
+ */
 
 /** @import { Structure } from "../../common/types.js" */
 /** @import { BlockEdit } from "./state.js" */
 
 import { sourceText } from "../../common/words.js";
 
-/** @typedef {"strike" | "add" | "up" | "down" | "tick" | "untick"} BlockAction */
+/** @typedef {NonNullable<BlockEdit["action"]>} BlockAction */
 
-const ITEM = /^([\s>]*)(?:([-*+])|(\d+)([.)]))(\s+)(`?\[[ xX~/-]\][*`]? )?/;
-const NUMBER = /^([\s>]*)(\d+)(?=[.)])/;
+const ITEM = /^[\s>]*(?:([-*+])|(\d+)([.)]))/;
 
 /**
  * @param {string[]} lines
@@ -32,21 +34,18 @@ export function spanOfLines(lines, [first, last]) {
 
 /**
  * Those that apply, given how far the block has been moved.
- * @param {string[]} lines
  * @param {Structure} structure
  * @returns {BlockAction[]}
  */
-export function actionsFor(lines, { kind, peers, index }, movedBy = 0) {
-  const own = peers[index];
-  if (!own) return [];
-  const box = kind === "item" ? ITEM.exec(lines[own[0] - 1] ?? "")?.[6] : undefined;
+export function actionsFor({ kind, peers, index, task }, movedBy = 0) {
+  if (!peers[index]) return [];
   /** @type {(BlockAction | false)[]} */
   const possible = [
     "strike",
     kind !== "lines" && "add",
     index + movedBy > 0 && "up",
     index + movedBy < peers.length - 1 && "down",
-    box !== undefined && (/x/i.test(box) ? "untick" : "tick"),
+    task !== undefined && (task === "done" ? "untick" : "tick"),
   ];
   return possible.filter((each) => each !== false);
 }
@@ -60,11 +59,29 @@ export function actionsFor(lines, { kind, peers, index }, movedBy = 0) {
 export function afterAction(lines, structure, action, movedBy = 0) {
   const own = structure.peers[structure.index] ?? [1, 1];
   const whole = spanOfLines(lines, own);
-  if (action === "strike") return blockEdit(lines, whole, () => "");
-  if (action === "add") return { ...blockEdit(lines, whole, (old) => old + stubAfter(old, structure)), isStub: true };
+  if (action === "strike") return { ...blockEdit(lines, whole, () => ""), action };
+  if (action === "add") {
+    return { ...blockEdit(lines, whole, (old) => old + stubAfter(old, structure)), action, isStub: true };
+  }
   if (action === "up" || action === "down") return moved(lines, structure, movedBy + (action === "up" ? -1 : 1));
   const mark = action === "tick" ? "[x]" : "[ ]";
-  return blockEdit(lines, spanOfLines(lines, [own[0], own[0]]), (old) => old.replace(/\[[ xX~/-]\]/, mark));
+  return { ...blockEdit(lines, spanOfLines(lines, [own[0], own[0]]), (old) => old.replace(/\[.\]/, mark)), action };
+}
+
+/**
+ * Whether a button has made an edit of the block, or the start of one.
+ * @param {BlockEdit | undefined} block
+ */
+export function isChosen(block) {
+  return block !== undefined && (block.made !== block.old || Boolean(block.movedTo));
+}
+
+/**
+ * Whether the edit adds below its block or moves it, and so leaves its words free for another comment.
+ * @param {BlockEdit | undefined} block
+ */
+export function leavesTextFree(block) {
+  return Boolean(block?.isStub || block?.movedBy);
 }
 
 /**
@@ -93,43 +110,26 @@ export function merged(old, theirs, mine) {
  * @param {string} old
  * @param {Structure} structure
  */
-function stubAfter(old, { kind, peers }) {
+function stubAfter(old, { kind, peers, task }) {
   const margin = /^[\s>]*/.exec(old)?.[0] ?? "";
   const blank = `\n${margin.trimEnd()}\n${margin}`;
   if (kind === "row") return `\n${margin}| `;
   if (kind === "section") return `${blank}${/^#+/.exec(old.trim())?.[0] ?? "##"} `;
-  const [, , bullet, number, dot, space, box] = (kind === "item" && ITEM.exec(old)) || [];
-  if (!space) return blank;
+  const [marker, bullet, number, dot] = (kind === "item" && ITEM.exec(old)) || [];
+  if (!marker) return blank;
   const isLoose = (peers[1]?.[0] ?? 0) > (peers[0]?.[1] ?? 0) + 1;
-  return `${isLoose ? blank : `\n${margin}`}${bullet ?? `${Number(number) + 1}${dot}`} ${box ? "[ ] " : ""}`;
+  return `${isLoose ? blank : `\n${margin}`}${bullet ?? `${Number(number) + 1}${dot}`} ${task ? "[ ] " : ""}`;
 }
 
 /**
- * What stands between the blocks stays where it is, and so do the numbers of a list.
+ * Names the place that the block is to go to. Its source stays as it is.
  * @param {string[]} lines
  * @param {Structure} structure
  * @param {number} by
+ * @returns {BlockEdit}
  */
 function moved(lines, { peers, index }, by) {
-  const passed = peers.slice(Math.min(index, index + by), Math.max(index, index + by) + 1);
-  const texts = passed.map((range) => sourceText(lines, spanOfLines(lines, range)));
-  const order = by < 0 ? [...texts.slice(-1), ...texts.slice(0, -1)] : [...texts.slice(1), ...texts.slice(0, 1)];
-  const text = passed.flatMap(([, last], place) => [
-    renumbered(order[place] ?? "", texts[place] ?? ""),
-    ...lines.slice(last, (passed[place + 1]?.[0] ?? 1) - 1),
-  ]);
-  const span = spanOfLines(lines, [passed[0]?.[0] ?? 1, passed.at(-1)?.[1] ?? 1]);
-  return { ...blockEdit(lines, span, () => text.join("\n")), movedBy: by };
-}
-
-/**
- * A longer number needs deeper lines under it.
- * @param {string} item
- * @param {string} former The item whose place it takes.
- */
-function renumbered(item, former) {
-  const [own, number] = [NUMBER.exec(item)?.[2], NUMBER.exec(former)?.[2]];
-  if (!own || !number) return item;
-  const deeper = " ".repeat(Math.max(number.length - own.length, 0));
-  return item.replace(NUMBER, (_, margin) => margin + number).replace(/\n([> ]* )(?=\S)/g, `\n$1${deeper}`);
+  const unmoved = blockEdit(lines, spanOfLines(lines, peers[index] ?? [1, 1]));
+  const [first, last] = peers[index + by] ?? [];
+  return by ? { ...unmoved, action: by < 0 ? "up" : "down", movedBy: by, movedTo: by < 0 ? first : last } : unmoved;
 }

@@ -6,7 +6,7 @@
 
 import { t } from "../../common/text.js";
 import { sourceText } from "../../common/words.js";
-import { blockEdit } from "./block-edits.js";
+import { blockEdit, isChosen } from "./block-edits.js";
 import { hasContent } from "./drafts.js";
 import { numberOf } from "./revisions.js";
 
@@ -33,7 +33,7 @@ export function hasTypedSource({ block }) {
 export function suggestingMode(comment) {
   const { mode, block, old } = comment;
   if (mode === "delete" && old !== null) return mode;
-  if (mode === "edit" && block && (hasTypedSource(comment) || (!block.isStub && block.text !== block.old))) return mode;
+  if (mode === "edit" && block && (hasTypedSource(comment) || (!block.isStub && isChosen(block)))) return mode;
   return hasTypedReplacement(comment)
     ? "replace"
     : hasTypedSource(comment)
@@ -45,16 +45,27 @@ export function suggestingMode(comment) {
 
 /**
  * @param {Comment} comment
- * @returns {{old: string, new: string, meant: "source" | "block" | "words"} | undefined}
+ * @returns {{old: string, new: string, meant: "source" | "block" | "words", movedTo?: number} | undefined}
  */
 export function suggestionOf(comment) {
   const [mode, { old, block, replacement, asWords }] = [suggestingMode(comment), comment];
   if (mode === "edit" && block) {
+    if (block.movedTo) return { old: block.old, new: block.old, meant: "block", movedTo: block.movedTo };
     const isEdit = block.text !== block.old && !(block.isStub && block.text === block.made);
     return isEdit ? { old: block.old, new: block.text, meant: "block" } : undefined;
   }
   if (old === null || (mode !== "delete" && !hasTypedReplacement(comment))) return undefined;
   return { old, new: mode === "delete" ? "" : replacement, meant: asWords ? "words" : "source" };
+}
+
+/**
+ * Says how far the comment moves its block, if it does.
+ * @param {Comment} comment
+ */
+export function moveInWords(comment) {
+  const by = (comment.mode === "edit" && !hasTypedSource(comment) && comment.block?.movedBy) || 0;
+  if (!by) return "";
+  return by > 0 ? t("edit.movedDown", { count: by }) : t("edit.movedUp", { count: -by });
 }
 
 /**

@@ -60,8 +60,9 @@ export function currentPreview(state) {
  * @param {State} state
  * @param {Comment} comment
  */
-export function troubleWith({ preview }, { uid }) {
+export function troubleWith({ preview }, { uid, block }) {
   const trouble = preview?.troubles[uid];
+  if (trouble === "unfit" && block?.movedTo) return t("edit.unmovable");
   return trouble ? TROUBLES[trouble] : "";
 }
 

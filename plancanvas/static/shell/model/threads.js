@@ -5,6 +5,7 @@
 /** @import { State } from "./state.js" */
 
 import { unconfirmedMessages } from "./batches.js";
+import { leavesTextFree } from "./block-edits.js";
 import { anchorOf, localComments, saysSomething, unsentComments } from "./comments.js";
 import { draftIn, hasContent } from "./drafts.js";
 import { currentMarks } from "./revisions.js";
@@ -103,6 +104,7 @@ export function pins(state) {
     number,
     status: /** @type {const} */ ("unsent"),
     comment: { uid: comment.uid, anchor: anchorOf(comment) },
+    ...(leavesTextFree(comment.block) && { leavesTextFree: true }),
   }));
   const asked = openQuestions(state).map((comment) => ({
     id: comment.id,

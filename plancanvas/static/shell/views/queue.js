@@ -6,7 +6,7 @@
 import { button, byId, element, fill, whenChanged } from "../../common/dom.js";
 import { t } from "../../common/text.js";
 import { removeComment } from "../comments.js";
-import { hasTypedSource, noteOf, saysSomething, suggestionOf } from "../model/comments.js";
+import { moveInWords, noteOf, saysSomething, suggestionOf } from "../model/comments.js";
 import { troubleWith } from "../model/edits.js";
 import { isReadOnly } from "../model/permissions.js";
 import { numberedComments, placementOf } from "../model/threads.js";
@@ -23,12 +23,6 @@ function summaryOf(entries) {
   if (queued === entries.length) return comments;
   const drafts = t("queue.drafts", { count: entries.length - queued });
   return queued ? t("queue.both", { comments, drafts }) : drafts;
-}
-
-/** @param {Comment} comment */
-function moveInWords(comment) {
-  const by = (comment.mode === "edit" && !hasTypedSource(comment) && comment.block?.movedBy) || 0;
-  return by > 0 ? t("edit.movedDown", { count: by }) : by < 0 && t("edit.movedUp", { count: -by });
 }
 
 /**

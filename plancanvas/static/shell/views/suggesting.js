@@ -7,7 +7,7 @@ import { button, element } from "../../common/dom.js";
 import { isComposing } from "../../common/keys.js";
 import { t } from "../../common/text.js";
 import { editComment } from "../comments.js";
-import { actionsFor, afterAction } from "../model/block-edits.js";
+import { actionsFor, afterAction, isChosen } from "../model/block-edits.js";
 import { editedComment, hasTypedReplacement, hasTypedSource, suggestingMode } from "../model/comments.js";
 import { flush, state } from "../store.js";
 import { submitOnEnter } from "./composer.js";
@@ -75,11 +75,10 @@ export function createSuggesting({ submit, submitByKey, note, takeImagesFrom }) 
 
   /** @param {Comment["mode"]} mode */
   function choose(mode) {
-    // A struck block has no source left to edit.
-    const isUndone = (/** @type {Comment} */ { block }) => block && block.text === block.made && !block.made;
-    change((comment) => ({ mode, block: isUndone(comment) ? restored(comment) : comment.block }));
+    change((comment) => afterChoosing(comment, mode));
     flush();
-    focus();
+    if (mode === "comment") note.focus({ preventScroll: true });
+    else focus();
     if (mode === "replace") replacement.select();
   }
 
@@ -87,6 +86,9 @@ export function createSuggesting({ submit, submitByKey, note, takeImagesFrom }) 
   function act(action) {
     change((comment) => {
       const known = structureFor(comment);
+      const isMove = action === "up" || action === "down";
+      const isUndone = comment.mode === "edit" && comment.block?.action === action && !isMove;
+      if (isUndone) return { mode: "comment", block: restored(comment) };
       const movedBy = comment.mode === "edit" ? comment.block?.movedBy : 0;
       return known ? { mode: "edit", block: afterAction(known.lines, known.structure, action, movedBy) } : {};
     });
@@ -118,11 +120,15 @@ export function createSuggesting({ submit, submitByKey, note, takeImagesFrom }) 
       const { mode, old, block } = comment;
       const known = structureFor(comment);
       const movedBy = mode === "edit" ? block?.movedBy : 0;
-      const possible = known ? actionsFor(known.lines, known.structure, movedBy) : [];
-      // Another action would take the place of one that has been chosen.
-      const isChosen = mode === "edit" && block && block.made !== block.old;
-      const offered = isChosen ? possible.filter((action) => movedBy && ["up", "down"].includes(action)) : possible;
-      for (const { action, control } of actions) control.hidden = !offered.includes(action);
+      const possible = known ? actionsFor(known.structure, movedBy) : [];
+      // Another action would take the place of one that has been chosen. That one stays, to be pressed again and undone.
+      const isTaken = mode === "edit" && isChosen(block);
+      const pressed = isTaken && !movedBy && !hasTypedSource(comment) ? block?.action : undefined;
+      const offered = isTaken ? possible.filter((action) => movedBy && ["up", "down"].includes(action)) : possible;
+      for (const { action, control } of actions) {
+        control.hidden = action !== pressed && !offered.includes(action);
+        control.ariaPressed = action === pressed ? "true" : null;
+      }
       for (const { mode: its, control } of modes) {
         control.ariaPressed = String(its === mode);
         control.hidden = its === "edit" ? !block : its !== "comment" && old === null;
@@ -139,7 +145,23 @@ export function createSuggesting({ submit, submitByKey, note, takeImagesFrom }) 
   };
 }
 
+/**
+ * Comment is also where the reason for an edit is written, so it undoes none that a button has made.
+ * @param {Comment} comment
+ * @param {Comment["mode"]} mode The tab that was pressed.
+ * @returns {Partial<Comment>}
+ */
+function afterChoosing(comment, mode) {
+  const { block } = comment;
+  const isByButton = comment.mode === "delete" || (comment.mode === "edit" && isChosen(block) && !block?.isStub);
+  if (mode === "comment" && isByButton) return {};
+  if (mode === "delete" && comment.mode === "delete") return { mode: "comment" };
+  // A block that is struck or moved has no source left to edit.
+  const hasNoSource = block && block.text === block.made && (!block.made || block.movedTo);
+  return { mode, block: hasNoSource ? restored(comment) : block };
+}
+
 /** @param {Comment} comment */
 function restored({ block }) {
-  return block && { ...block, text: block.old, made: block.old };
+  return block && { span: block.span, old: block.old, text: block.old, made: block.old };
 }

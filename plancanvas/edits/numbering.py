@@ -1,0 +1,152 @@
+"""Mends the markers of lists whose items were struck, added or moved.
+
+A list that no edit has touched keeps its numbers, however odd. A list that was typed as 1, 1, 1 stays in that style.
+"""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+from plancanvas.edits.outline import LISTS, Node, Outline, list_marker
+
+# In Markdown, another sign starts another list.
+_OTHER_SIGN = {"-": "*", "*": "+", "+": "-", ".": ")", ")": "."}
+
+
+@dataclass
+class Line:
+    """One line of the edited document."""
+
+    text: str
+    # The line of the original that it is, or was retyped from.
+    origin: int | None = None
+    # On the first line of an addition: the first line of the block that it was added below.
+    added_below: int | None = None
+    # Whether a struck block stood right above it.
+    follows_strike: bool = False
+
+
+class _Item(NamedTuple):
+    """A list item of the edited document."""
+
+    node: Node
+    # How many items around it start on the same line.
+    depth: int
+    # The item of the original that it is, and the list of the original that it belongs to.
+    original: Node | None
+    original_list: Node | None
+
+
+def mend_lists(lines: list[Line], before: Outline, format: str) -> None:
+    """Renumber in place, and keep apart two lists that a move has brought together."""
+    after = Outline([_numbered_one(line, before) for line in lines], format)
+    continued = _continued_lists(before)
+    next_numbers: dict[Node | None, int] = {}
+    numbers: list[tuple[_Item, str]] = []
+    for node in after.nodes:
+        if node.kind not in LISTS:
+            continue
+        items = [_identify(child, lines, before, after) for child in node.children]
+        for index, group in enumerate(_separate_lists(items, lines)):
+            if index % 2:
+                for item in group:
+                    _change_sign(lines, item)
+            original = next((item.original_list for item in group if item.original_list), None)
+            if original and original.kind == node.kind == "ordered_list":
+                earlier = original if original in next_numbers else continued.get(original)
+                wanted = _numbers_for(group, original, next_numbers.get(earlier), before)
+                next_numbers[original] = int((wanted or _typed_numbers(original, before))[-1]) + 1
+                numbers += zip(group, wanted, strict=False)
+    for item, number in numbers:
+        _change_number(lines, item, number)
+
+
+def _numbered_one(line: Line, before: Outline) -> str:
+    """Right under a line of text only a 1 starts a list, so items are numbered 1 for the parser to find them."""
+    source_line = line.added_below if line.origin is None else line.origin
+    text = line.text
+    for depth in range(0 if source_line is None else len(before.items_starting(source_line))):
+        marker = list_marker(text, depth)
+        if marker and marker["number"]:
+            text = text[: marker.start("number")] + "1".zfill(len(marker["number"])) + text[marker.end("number") :]
+    return text
+
+
+def _identify(node: Node, lines: list[Line], before: Outline, after: Outline) -> _Item:
+    line, depth = lines[node.start], after.items_starting(node.start).index(node)
+    source_line = line.added_below if line.origin is None else line.origin
+    candidates = [] if source_line is None else before.items_starting(source_line)
+    if depth >= len(candidates):
+        return _Item(node, depth, None, None)
+    return _Item(node, depth, None if line.origin is None else candidates[depth], candidates[depth].parent)
+
+
+def _separate_lists(items: list[_Item], lines: list[Line]) -> list[list[_Item]]:
+    """Split where two lists of the original meet. Striking what stood between two lists does make them one."""
+    groups = [[items[0]]]
+    for previous, item in pairwise(items):
+        is_border = previous.original_list and item.original_list not in (None, previous.original_list)
+        if is_border and not lines[item.node.start].follows_strike:
+            groups.append([])
+        groups[-1].append(item)
+    return groups
+
+
+def _typed_numbers(ordered: Node, outline: Outline) -> list[str]:
+    markers = (
+        list_marker(outline.lines[item.start], outline.items_starting(item.start).index(item))
+        for item in ordered.children
+    )
+    return [marker["number"] if marker and marker["number"] else "1" for marker in markers]
+
+
+def _continued_lists(outline: Outline) -> dict[Node, Node]:
+    """Map each list that counts on from an earlier one, as steps do after a code sample, to that earlier one."""
+    continued = {}
+    latest: dict[Node | None, Node] = {}
+    for node in outline.nodes:
+        if node.kind != "ordered_list":
+            continue
+        earlier = latest.get(node.parent)
+        if earlier and int(_typed_numbers(node, outline)[0]) == int(_typed_numbers(earlier, outline)[-1]) + 1:
+            continued[node] = earlier
+        latest[node.parent] = node
+    return continued
+
+
+def _numbers_for(items: list[_Item], original: Node, start: int | None, before: Outline) -> list[str]:
+    """Return the items' numbers, or none if they are to stay. `start` is given where the list continues another."""
+    typed = _typed_numbers(original, before)
+    if start in (None, int(typed[0])):
+        if [item.original for item in items] == original.children:
+            return []
+        if {item.original for item in items} == set(original.children) and len(items) == len(typed):
+            return typed
+    if len(typed) > 1 and len(set(typed)) == 1:
+        return [typed[0]] * len(items)
+    first = int(typed[0]) if start is None else start
+    width = len(typed[0]) if typed[0].startswith("0") else 1
+    return [str(first + index).zfill(width) for index in range(len(items))]
+
+
+def _change_sign(lines: list[Line], item: _Item) -> None:
+    line = lines[item.node.start]
+    marker = list_marker(line.text, item.depth)
+    if marker:
+        line.text = line.text[: marker.start("sign")] + _OTHER_SIGN[marker["sign"]] + line.text[marker.end() :]
+
+
+def _change_number(lines: list[Line], item: _Item, number: str) -> None:
+    """The lines under an item are indented by the width of its number, so they follow when that changes."""
+    first, *rest = lines[item.node.start : item.node.stop]
+    marker = list_marker(first.text, item.depth)
+    if not marker or not marker["number"]:
+        return
+    start, end = marker.span("number")
+    first.text = first.text[:start] + number + first.text[end:]
+    if len(number) == end - start:
+        return
+    indentation = re.compile(rf"^(.{{{start}}}) {{{end - start}}}(?= )")
+    for line in rest:
+        line.text = indentation.sub(lambda found: found[1] + " " * len(number), line.text)

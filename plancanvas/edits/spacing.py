@@ -1,0 +1,60 @@
+"""Says whether a space still belongs where words have been deleted."""
+
+import re
+from itertools import pairwise
+
+from plancanvas.edits.edit import Edit, in_order
+from plancanvas.review.source import Source
+
+# A sign that a letter follows starts a word of its own, as in `.env`.
+_TAKES_NO_SPACE_BEFORE = re.compile(r"""[.,;:!?…"']+(?![A-Za-z0-9/])|[)\]}”’»。，、；：！？）】」』》]""")
+_TAKES_NO_SPACE_AFTER = re.compile(r"""(?:[(\[{“‘«。，、；：！？（【「『《]|(?<!\S)["'])\Z""")
+# What stands before a line's words. Its spaces are not those between words.
+_MARGIN = re.compile(r"[\s>#*+-]*(?:\d+[.)] +)?(?:\[.\] +)?")
+# Enough of the text on each side to tell whether a space belongs there.
+CONTEXT_CHARS = 8
+
+
+def leaves_no_space(before: str, after: str) -> bool:
+    """Return whether the text on both sides of a deletion closes up, as "Keep it " does with "."."""
+    if before[-1:].isspace():
+        return bool(_TAKES_NO_SPACE_BEFORE.match(after))
+    return after[:1].isspace() and bool(_TAKES_NO_SPACE_AFTER.search(before))
+
+
+def without_stray_spaces(source: Source, edit: Edit) -> Edit:
+    """Widen a deletion by the spaces on its line that it would leave stray."""
+    if edit.new:
+        return edit
+    first, first_column, last, last_column = source.span(edit.start, edit.end)
+    before, after = source.lines[first - 1][:first_column], source.lines[last - 1][last_column:]
+    left, right = len(before) - len(before.rstrip(" ")), len(after) - len(after.lstrip(" "))
+    if _MARGIN.fullmatch(before):
+        return Edit(edit.start, edit.end + right, "")
+    if leaves_no_space(before, after) or not after.strip():
+        return Edit(edit.start - left, edit.end + right, "")
+    return Edit(edit.start, edit.end + right, "") if left else edit
+
+
+def share_only_a_space(text: str, one: Edit, other: Edit) -> bool:
+    """Return whether these delete neighbouring words, and each takes the space between them."""
+    return not one.new and not other.new and text[max(one.start, other.start) : min(one.end, other.end)] == " "
+
+
+def with_deletions_joined(source: Source, edits: list[Edit]) -> list[Edit]:
+    """Make one deletion of each run of neighbouring ones. If two shared a space, the run takes another instead."""
+    runs: list[list[Edit]] = []
+    for edit in in_order(edits):
+        if runs and not edit.new and not runs[-1][-1].new and edit.start <= runs[-1][-1].end:
+            runs[-1].append(edit)
+        else:
+            runs.append([edit])
+    joined = []
+    for run in runs:
+        whole = Edit(run[0].start, run[-1].end, run[0].new)
+        if any(one.overlaps(other) for one, other in pairwise(run)):
+            wider = without_stray_spaces(source, whole)
+            is_free = not any(wider.overlaps(other) for other in edits if other not in run)
+            whole = wider if is_free else whole
+        joined.append(whole)
+    return joined
