@@ -4,7 +4,7 @@
 /** @import { Batch, Comment, State } from "./state.js" */
 
 import { t } from "../../common/text.js";
-import { anchorOf, noteOf, placeableRevision, suggestionOf } from "./comments.js";
+import { anchorOf, moveInWords, noteOf, placeableRevision, suggestionOf } from "./comments.js";
 import { numberOf } from "./revisions.js";
 
 /** @param {State} state */
@@ -30,7 +30,8 @@ export function commentItem(state, comment) {
   const revision = placeableRevision(state, comment);
   const item = { kind: /** @type {const} */ ("annotation"), uid, text, attachments };
   if (revision) return { ...item, anchor, revision, suggestion };
-  const inWords = suggestion ? t("suggestion.inWords", { ...suggestion, note: text }) : text;
+  const replacement = suggestion ? t("suggestion.inWords", { ...suggestion, note: text }) : text;
+  const inWords = suggestion?.movedTo ? `${moveInWords(comment)}\n\n${text}` : replacement;
   return { ...item, anchor: { ...anchor, span: undefined }, text: inWords };
 }
 
