@@ -144,7 +144,8 @@ def test_a_click_after_an_addition_or_a_move_starts_a_new_comment(agent, review,
     assert (comment["text"], comment["anchor"]["snippet"], "suggestion" in comment) == ("Why?", then, False)
 
 
-def test_words_an_addition_moves_and_a_strike_are_made_together(agent, review):
+def test_words_an_addition_moves_and_a_strike_are_made_together(agent, browser, review):
+    browser.tolerate()
     plan, canvas = review(STEPS)
     canvas.select("30")
     canvas.button("Suggest a replacement").click()

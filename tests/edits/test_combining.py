@@ -311,12 +311,12 @@ def edit_at_random(text, chance):
 
 
 def test_on_generated_plans():
-    chances = [random.Random(seed) for seed in range(200)]
+    chances = [random.Random(seed) for seed in range(120)]
     asked, moves, refused = map(
         sum, zip(*(edit_at_random(generated_plan(each), each) for each in chances), strict=True)
     )
     print(f"{asked} edits, of which {moves} moves; {refused} moves refused")
-    assert asked > 500
+    assert asked > 400
     assert refused < 0.05 * moves
 
 

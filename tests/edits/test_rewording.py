@@ -132,6 +132,8 @@ class Page(HTMLParser):
         self.letters, self.around = [], []
         html = oracle.meaning(text)[1]
         self.empty = len(re.findall(r"<(li|a|em|strong|code|h\d)\b[^>]*>\s*</\1>", html))
+        prose = re.sub(r"<pre.*?</pre>|</?(?:em|strong|a|code|del)\b[^>]*>", "", html, flags=re.S)
+        self.stray_spaces = len(re.findall(r"\w +[.,;:!?)](?![\w/.])", prose))
         self.feed(html)
 
     def handle_starttag(self, tag, attrs):
@@ -142,11 +144,6 @@ class Page(HTMLParser):
 
     def handle_data(self, data):
         self.letters += [(char, frozenset(self.around)) for char in data if not char.isspace()]
-
-
-def stray_spaces(text):
-    prose = re.sub(r"<pre.*?</pre>|</?(?:em|strong|a|code|del)\b[^>]*>", "", oracle.meaning(text)[1], flags=re.S)
-    return len(re.findall(r"\w +[.,;:!?)](?![\w/.])", prose))
 
 
 def words_of(document):
@@ -176,7 +173,7 @@ def try_selections(text, chance, count):
             assert "".join(char for char, _ in after.letters[low : low + middle]) == typed.replace(" ", ""), about
             assert after.letters[low + middle :] == before.letters[high:], about
             assert after.empty <= before.empty, about
-            assert typed or stray_spaces(edit.made_in(text)) <= stray_spaces(text), about
+            assert typed or after.stray_spaces <= before.stray_spaces, about
     return outcomes
 
 
