@@ -84,15 +84,15 @@ def _format_of(document: Document) -> str:
 
 def _combine_in(document: Document, proposals: dict[str, Proposal]) -> Combined:
     source = document.source
-    changes_lines = any(_changes_lines(source, proposal.edit) for proposal in proposals.values())
     # A change of words, which is previewed at each key, needs no parsing.
+    changes_lines = any(_changes_lines(source, proposal.edit) for proposal in proposals.values())
     format = _format_of(document) if changes_lines else "text"
     before = Outline(source.lines, format)
     steps = {name: _step_for(source, before, proposal) for name, proposal in proposals.items()}
     pairs = combinations(steps, 2)
     clashing = {name for one, other in pairs if _clash(source, steps[one], steps[other]) for name in (one, other)}
     made = list(dict.fromkeys(step for name, step in steps.items() if name not in clashing))
-    if not before.nodes and not any(step.swap for step in made):
+    if not changes_lines:
         return Combined(with_deletions_joined(source, [step.edit for step in made]), clashing)
     return Combined(_differences(source, _edited_lines(source, before, format, made)), clashing)
 
@@ -202,7 +202,7 @@ def _additions(order: list[int], steps: list[_Step]) -> dict[int, list[_Step]]:
     places = {number: place for place, number in enumerate(order)}
     below = defaultdict(list)
     # A new item comes before a new section that is added at the same place.
-    for step in sorted(steps, key=lambda step: -step.start):
+    for step in sorted(steps, key=lambda step: step.stop - step.start):
         below[max(range(step.start, step.stop), key=places.__getitem__)].append(step)
     return below
 
@@ -241,8 +241,8 @@ class _Writer:
                 # Of the blank lines on both sides of a struck block, one is enough.
                 if line.text.rstrip() == (self.lines[-1].text.rstrip() if self.lines else ""):
                     continue
-            elif self._follows_strike:
-                line.follows_strike, self._follows_strike = True, False
+            else:
+                self._follows_strike = False
             self.lines.append(line)
 
     def _separate(self, number: int, text: str) -> None:

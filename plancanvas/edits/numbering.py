@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-from plancanvas.edits.outline import LISTS, Node, Outline, list_marker
+from plancanvas.edits.outline import LISTS, Node, Outline, is_blank, list_marker
 
 # In Markdown, another sign starts another list.
 _OTHER_SIGN = {"-": "*", "*": "+", "+": "-", ".": ")", ")": "."}
@@ -23,8 +23,6 @@ class Line:
     origin: int | None = None
     # On the first line of an addition: the first line of the block that it was added below.
     added_below: int | None = None
-    # Whether a struck block stood right above it.
-    follows_strike: bool = False
 
 
 class _Item(NamedTuple):
@@ -42,13 +40,14 @@ def mend_lists(lines: list[Line], before: Outline, format: str) -> None:
     """Renumber in place, and keep apart two lists that a move has brought together."""
     after = Outline([_numbered_one(line, before) for line in lines], format)
     continued = _continued_lists(before)
+    remaining = {line.origin for line in lines if not is_blank(line.text)}
     next_numbers: dict[Node | None, int] = {}
     numbers: list[tuple[_Item, str]] = []
     for node in after.nodes:
         if node.kind not in LISTS:
             continue
         items = [_identify(child, lines, before, after) for child in node.children]
-        for index, group in enumerate(_separate_lists(items, lines)):
+        for index, group in enumerate(_separate_lists(items, remaining)):
             if index % 2:
                 for item in group:
                     _change_sign(lines, item)
@@ -82,13 +81,15 @@ def _identify(node: Node, lines: list[Line], before: Outline, after: Outline) ->
     return _Item(node, depth, None if line.origin is None else candidates[depth], candidates[depth].parent)
 
 
-def _separate_lists(items: list[_Item], lines: list[Line]) -> list[list[_Item]]:
+def _separate_lists(items: list[_Item], remaining: set[int | None]) -> list[list[_Item]]:
     """Split where two lists of the original meet. Striking what stood between two lists does make them one."""
     groups = [[items[0]]]
     for previous, item in pairwise(items):
-        is_border = previous.original_list and item.original_list not in (None, previous.original_list)
-        if is_border and not lines[item.node.start].follows_strike:
-            groups.append([])
+        above, below = previous.original_list, item.original_list
+        if above and below and above is not below:
+            is_by_strike = above.stop <= below.start and remaining.isdisjoint(range(above.stop, below.start))
+            if not is_by_strike:
+                groups.append([])
         groups[-1].append(item)
     return groups
 

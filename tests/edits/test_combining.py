@@ -10,7 +10,7 @@ import pytest
 from cmarkgfm.cmark import Options
 
 from plancanvas.edits.combining import combine
-from plancanvas.edits.edit import Proposal, with_edits
+from plancanvas.edits.edit import Edit, Proposal, with_edits
 from plancanvas.edits.proposals import edit_for, move_for
 from tests.compare.oracle import split
 from tests.support import CORPUS, needs_corpus
@@ -74,10 +74,12 @@ def made(text, *asked):
         ("8. a\n9. b\n   - c\n", [add(1, 1, "9. new")], "8. a\n9. new\n10. b\n    - c\n"),
         ("9. a\n10. b\n    - c\n", [strike(1)], "9. b\n   - c\n"),
         ("- a\n\nOr:\n\n- b\n", [move(3, 3, 1)], "Or:\n\n- a\n\n* b\n"),
+        ("- a\n- b\n\nOr:\n\n- c\n", [move(4, 4, 1), strike(2)], "Or:\n\n- a\n\n* c\n"),
         ("One\n```\nx\n```\nTwo\n", [strike(2, 4)], "One\n\nTwo\n"),
         ("> One\n> ```\n> x\n> ```\n> Two\n", [strike(2, 4)], "> One\n>\n> Two\n"),
         ("```\nx\n```\nTwo\n", [add(1, 3, "\nOne")], "```\nx\n```\n\nOne\n\nTwo\n"),
         ("# A\n- a\n- b\n", [move(3, 3, 2), add(1, 3, "\n# B")], "# A\n- b\n- a\n\n# B\n"),
+        ("- a\n- b\n", [move(1, 1, 2), add(1, 2, "\nEnd"), add(1, 1, "- c")], "- b\n- a\n- c\n\nEnd\n"),
         ("1. a\n2. b", [move(2, 2, 1), add(1, 1, "2. new")], "1. b\n2. a\n3. new"),
         (STEPS, [move(2, 2, 1), move(3, 3, 2)], {0, 1}),
         (STEPS, [strike(1), retype("30", "60"), strike(3)], {0, 1}),
@@ -99,6 +101,17 @@ def test_examples(text, asked, expected):
 )
 def test_a_move_that_cannot_keep_blocks_apart_is_refused(text, lines):
     assert move_for(document_of(text), *lines) is None
+
+
+@pytest.mark.parametrize("ending", ["", "\n"])
+def test_edits_of_plain_text_are_made_exactly(ending):
+    chance = random.Random(1)
+    for _ in range(1000):
+        text = "".join(chance.choices("ab\n", k=12)) + "c" + ending
+        cuts = sorted(chance.sample(range(len(text) - len(ending) + 1), 4))
+        edits = [Edit(*cuts[at : at + 2], "".join(chance.choices("x\n", k=chance.randrange(3)))) for at in (0, 2)]
+        together, clashing = combine(document_of(text, "text"), {edit: Proposal(edit) for edit in edits})
+        assert (with_edits(text, together), clashing) == (with_edits(text, edits), set()), (text, edits)
 
 
 @dataclass(eq=False)
