@@ -29,18 +29,6 @@ def carried(edit: Edit, then: Source, now: Source, place: Span | None) -> Edit |
     return None if _would_double(then.text, edit, now.text, found) else found
 
 
-def overlapping(text: str, edits: dict[str, Edit]) -> set[str]:
-    """Neither of two is preferred. Equal edits do not clash, since they are made as one."""
-    made = sorted((edit.as_made(text), name) for name, edit in edits.items())
-    clashing = set()
-    for index, (edit, name) in enumerate(made):
-        for other, other_name in made[index + 1 :]:
-            if other.start >= edit.end:
-                break
-            clashing |= {name, other_name} if edit != other and edit.overlaps(other) else set()
-    return clashing
-
-
 def _would_double(then: str, edit: Edit, now: str, found: Edit) -> bool:
     """Whether the agent has written beside the old text what the edit adds, or a good part of it.
 
