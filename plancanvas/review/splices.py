@@ -23,10 +23,10 @@ def documents_in(content: bytes) -> dict[str, bytes]:
 def spliced(content: bytes, splices: tuple[Splice, ...]) -> bytes:
     """They are in order, and do not overlap."""
     documents = documents_in(content)
-    for splice in splices:
+    for path, *_ in splices:
         # The edited placeholder would be written over the file that it stands for.
-        if splice.path and is_placeholder(documents[splice.path]):
-            message = f"{splice.path} is not UTF-8 text, so it cannot be edited here."
+        if path and is_placeholder(documents[path]):
+            message = f"{path} is not UTF-8 text, so it cannot be edited here."
             raise Failure("bad-request", message, "Change that file by hand, and resolve the edit's thread.")
     texts = {path: document.decode() for path, document in documents.items()}
     for path, start, end, new in reversed(splices):
