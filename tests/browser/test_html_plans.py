@@ -66,8 +66,9 @@ def test_controls_work_while_annotating_and_storage_outlasts_an_edit(browser, pa
     canvas.frame.get_by_label("Name").press_sequentially("jack\n")
     expect(canvas.frame.get_by_label("Name")).to_have_value("jack")
     expect(canvas.text("Submitted")).to_be_visible()
+    canvas.text("Out").click()
     with browser.context.expect_event("request"):
-        canvas.text("Out").click()
+        canvas.button("Open the link").click()
     canvas.text("Down").click()
     expect(canvas.frame.locator("#far")).to_be_in_viewport()
     expect(canvas.comment_box).to_be_hidden()

@@ -31,7 +31,8 @@ def launch_chromium(playwright, *args):
     """The system's own if there is one, else Playwright's. The headless shell opens a window at a fraction of the cost."""
     programs = map(shutil.which, ("chromium-headless-shell", "chromium", "google-chrome"))
     system = next(filter(None, programs), None)
-    return playwright.chromium.launch(executable_path=system, args=args)
+    # The headless shell would otherwise keep the plan's frame in the page's process, as no desktop Chromium does.
+    return playwright.chromium.launch(executable_path=system, args=[*args, "--site-per-process"])
 
 
 class Canvas:
