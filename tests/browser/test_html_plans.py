@@ -89,7 +89,7 @@ def test_comments_carry_lines_where_the_element_is_in_the_source(agent, page):
     made, cell, selection = agent.items(plan)
     assert made["anchor"]["lines"] is None
     assert (cell["anchor"]["cell"], cell["anchor"]["lines"]["start"]) == ({"row": "Cron", "column": "Managed"}, 10)
-    assert selection["suggestion"]["old"] == "&amp; <b>very</b>\n  cheap"
+    assert selection["suggestion"]["old"] == " &amp; <b>very</b>\n  cheap"
     for number in (1, 2, 3):
         expect(canvas.pin(number)).to_be_visible()
 

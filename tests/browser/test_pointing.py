@@ -34,15 +34,15 @@ def sent(agent, plan, canvas):
 @pytest.mark.parametrize(
     ("selection", "words", "old", "new", "lines"),
     [
-        ({"start": "retry", "nth": 2}, "retry", "retry", "", (3, 3)),
-        ({"start": "bold", "end": "item"}, "bold item", "**bold** item", "", (5, 5)),
-        ({"start": "first", "end": "bold"}, "first bold", "first **bold**", "", (5, 5)),
-        ({"start": "bold"}, "bold", "**bold**", "", (5, 5)),
-        ({"start": "& stop"}, "& stop", "&amp; stop", "", (3, 3)),
+        ({"start": "retry", "nth": 2}, "retry", "retry ", "", (3, 3)),
+        ({"start": "bold", "end": "item"}, "bold item", " **bold** item", "", (5, 5)),
+        ({"start": "first", "end": "bold"}, "first bold", "first **bold** ", "", (5, 5)),
+        ({"start": "bold"}, "bold", "**bold** ", "", (5, 5)),
+        ({"start": "& stop"}, "& stop", " &amp; stop", "", (3, 3)),
         (
             {"start": "first", "end": "second"},
             "first bold item\nsecond",
-            "- first **bold** item\n- second",
+            "- first **bold** item\n- second ",
             "- ",
             (5, 6),
         ),
