@@ -135,6 +135,11 @@ class Model:
         for each in self.among("offered"):
             each.state, self.activity, self.agent_has_turn = "delivered", "thinking", True
 
+    @property
+    def holding_approvals(self):
+        """The approval that holds, and those of the same text that it only repeated."""
+        return [each for each in self.verdicts if each.approves and not each.lapsed and self._holds(each)]
+
     def _holds(self, approval):
         since = [each for each in self.verdicts if each.number >= approval.number]
         is_only_repeated = approval in since and all(each.approves for each in since)

@@ -238,7 +238,7 @@ class Review(RuleBasedStateMachine):
             (each.id, each.review, shown.get(each.state, each.state)) for each in model.said
         ]
         approvals = [each["id"] for each in history["items"] if each.get("verdict") == "approve"]
-        assert approvals == ([model.last_approval.id] if model.approval == "approved" else [])
+        assert approvals == [each.id for each in model.holding_approvals]
         assert history["approval"] == record["approval"]["status"] == model.approval
         assert (history["revision"], history["endedBy"]) == (len(model.revisions), model.ended_by)
         assert (record["plan"], len(record["verdicts"])) == (str(model.text), len(model.verdicts))
