@@ -201,7 +201,7 @@ TODOS = "---\ntodos:\n  - id: a\n    status: todo\n---\n\n# Plan\n"
         ("markdown", "- [ ] a\n- [ ] b\n", "- [x] a\n\n\n\n- [ ] b\n\n"),
         ("markdown", TODOS, TODOS.replace("todo\n", "completed\n")),
         ("markdown", TODOS, "---\ntodos:\n    - id: a\n\n      status: done\n\n---\n# Plan"),
-        ("markdown", TODOS, TODOS.replace("id: a", "id: a  ")),
+        ("markdown", "---\nname: a\nowner: b\n---\n", "---\nname: a  \nowner: b\n---\n"),
         ("markdown", "1. a\n1. b\n", "1. a\n2. b\n"),
         ("html", "<ul><li>a &amp; b</li></ul><p a=1 b=2>中文字</p>", "<ul>\n<li>a & b</ul><p b=2 a=1>中文\n字"),
     ],
