@@ -28,7 +28,7 @@ EDGES = """(root, [from, to, nth]) => {
 
 
 def launch_chromium(playwright, *args):
-    """The system's own if there is one, else Playwright's. The headless shell opens a window at a fraction of the cost."""
+    """The system's own, or else Playwright's. The headless shell opens a window at a fraction of the cost."""
     programs = map(shutil.which, ("chromium-headless-shell", "chromium", "google-chrome"))
     system = next(filter(None, programs), None)
     # The headless shell would otherwise keep the plan's frame in the page's process, as no desktop Chromium does.
