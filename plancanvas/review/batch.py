@@ -41,6 +41,8 @@ class Batch:
     ends_review: bool
     # As the page showed them.
     assets: AssetHashes
+    # The verdicts that the page showed when Approve was clicked, by id or uid. None where the sender does not say.
+    known_verdicts: frozenset[str] | None
 
     @property
     def approves(self) -> bool:
@@ -53,7 +55,8 @@ def read_batch(value: object) -> Batch:
         raise Failure("too-large", f"A batch holds at most {MAX_BATCH_ITEMS:,} items.", "Send it in parts.")
     items = tuple(read_item(entry) for entry in fields.entries("items", "Item"))
     revision, sha256 = fields.optional("revision", int), fields.name("sha256")
-    batch = Batch(fields.name("id"), revision, sha256, items, fields.flag("endSession"), read_assets(fields))
+    known = frozenset(fields.each("knownVerdicts", str)) if "knownVerdicts" in fields else None
+    batch = Batch(fields.name("id"), revision, sha256, items, fields.flag("endSession"), read_assets(fields), known)
     if not items and not batch.ends_review:
         raise fields.refusal("it has no items")
     if batch.revision is None and batch.approves:

@@ -30,6 +30,8 @@ class Sent:
     # The one on screen.
     revision: int
     ends_review: bool
+    # The verdicts that the person knew of when they approved, by id or uid. None where the sender does not say.
+    known_verdicts: frozenset[str] | None = None
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ def send(change: Change, batch: Sent) -> None:
     for item in batch.items:
         if isinstance(item.content, Verdict) and item.content.approves:
             _require_on_disk(change, item.content, item.revision)
+            _require_no_later_request(change, batch.known_verdicts)
         if not item.uid or item.uid not in stored_uids:
             _add(change, item)
             stored_uids.add(item.uid)
@@ -73,6 +74,21 @@ def _require_on_disk(change: Change, approval: Verdict, revision: int) -> None:
         raise Failure(
             "stale", message, "Look at what changed, then approve again.", cause="stale-asset", path=changed[0]
         )
+
+
+def _require_no_later_request(change: Change, known_verdicts: frozenset[str] | None) -> None:
+    """An approval can wait in a browser while the daemon is down. It must not undo what the person has said since."""
+    if known_verdicts is None:
+        return
+    for message in change.before.conversation.of_generation(change.review.generation):
+        requests_changes = isinstance(message.content, Verdict) and not message.content.approves
+        if requests_changes and known_verdicts.isdisjoint({message.id, message.uid}):
+            raise Failure(
+                "stale",
+                "You requested changes after this approval was given, so the plan was not approved.",
+                "Approve it again if you still mean to.",
+                cause="stale-verdict",
+            )
 
 
 def stale_approval(revision: int) -> Failure:

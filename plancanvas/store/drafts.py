@@ -1,5 +1,6 @@
 """What the person has typed and not sent. Only the person's own pages are given a draft: no command reads one."""
 
+import os
 from typing import NamedTuple
 
 from plancanvas.store.database import Database
@@ -35,3 +36,13 @@ def draft_versions(database: Database, key: str) -> dict[str, str]:
 def draft_value(database: Database, key: str, name: str) -> str | None:
     row = database.row("SELECT value FROM drafts WHERE key = ? AND name = ?", key, name)
     return row["value"] if row else None
+
+
+def note_forgotten(database: Database, key: str) -> None:
+    database.put("forgotten", {"key": key}, {"token": os.urandom(8).hex()})
+
+
+def forget_token(database: Database, key: str) -> str:
+    """Return a token that changes each time a review with this key is forgotten, or '' if none has been."""
+    row = database.row("SELECT token FROM forgotten WHERE key = ?", key)
+    return row["token"] if row else ""

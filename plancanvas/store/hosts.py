@@ -1,21 +1,28 @@
 """The origins that the person allows plans to load from: for one review, or remembered for all of them."""
 
+from plancanvas.review.model import Review
 from plancanvas.store.database import Database
 
 
-def allowed_hosts(database: Database, key: str) -> dict[str, bool]:
+def allowed_hosts(database: Database, review: Review) -> dict[str, bool]:
     """Return each origin that this review's plan may load from, and whether it is remembered for every plan."""
-    sql = "SELECT origin, max(key IS NULL) FROM allowed_hosts WHERE key = ? OR key IS NULL GROUP BY 1 ORDER BY 1"
-    return {origin: bool(is_remembered) for origin, is_remembered in database.rows(sql, key)}
+    rows = database.rows(
+        "SELECT origin, max(key IS NULL) FROM allowed_hosts "
+        "WHERE key IS NULL OR (key = ? AND generation = ?) GROUP BY origin ORDER BY origin",
+        review.key,
+        review.generation,
+    )
+    return {origin: bool(is_remembered) for origin, is_remembered in rows}
 
 
-def allow_hosts(database: Database, origins: list[str], key: str | None) -> None:
-    """Allow the origins for the review with that key, or with no key for every review."""
+def allow_hosts(database: Database, origins: list[str], review: Review | None) -> None:
+    """Allow the origins for that review, and not for a later plan at its path. With None, allow them for every plan."""
+    key, generation = (review.key, review.generation) if review else (None, None)
 
     def write() -> None:
         for origin in origins:
             database.rows("DELETE FROM allowed_hosts WHERE origin = ? AND key IS ?", origin, key)
-            database.rows("INSERT INTO allowed_hosts (origin, key) VALUES (?, ?)", origin, key)
+            database.rows("INSERT INTO allowed_hosts VALUES (?, ?, ?)", origin, key, generation)
 
     database.atomically(write)
 

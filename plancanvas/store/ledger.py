@@ -13,6 +13,7 @@ from plancanvas.review.model import PARTLY_READ, Review
 from plancanvas.review.snapshot import Snapshot
 from plancanvas.settings import path_key
 from plancanvas.store.database import Database
+from plancanvas.store.drafts import note_forgotten
 from plancanvas.store.messages import highest_number, load_conversation, put_message
 from plancanvas.store.migrations import forget_in_copies
 from plancanvas.store.reviews import load_review
@@ -90,6 +91,7 @@ class Ledger:
         database, review = self.database, change.review
         if change.deletes:
             database.rows("DELETE FROM reviews WHERE key = ?", review.key)
+            note_forgotten(database, review.key)
             return review
         if change.withdraws:
             note_withdrawal(database.path, review.key, change.withdraws)

@@ -105,6 +105,10 @@ MIGRATIONS = [
         PRIMARY KEY (key, name)
     ) WITHOUT ROWID;
     -- The other origins that a plan may load from. A null key stands for every review.
-    CREATE TABLE allowed_hosts (origin TEXT NOT NULL, key TEXT REFERENCES reviews ON DELETE CASCADE);
+    CREATE TABLE allowed_hosts (
+        origin TEXT NOT NULL, key TEXT REFERENCES reviews ON DELETE CASCADE, generation INTEGER
+    );
+    -- A path gets the same key again after `forget`. A new token tells a browser that its buffer is from before.
+    CREATE TABLE forgotten (key TEXT PRIMARY KEY, token TEXT NOT NULL) WITHOUT ROWID;
     """,
 ]

@@ -38,6 +38,17 @@ def test_a_host_is_allowed_for_one_plan_or_remembered_for_all_and_can_be_forgott
     expect(third.page.locator("#held-hosts")).to_contain_text(host.origin)
 
 
+def test_another_plan_at_the_same_path_is_asked_about_again(agent, review, host):
+    plan, canvas = review(f"# One\n\n![]({host.origin}/one.svg)\n")
+    canvas.button("Load").click()
+    until(lambda: host.paths)
+    agent.run("end", plan)
+    canvas.page.close()
+    _, canvas = review(f"# Another\n\n![]({host.origin}/another.svg)\n")
+    expect(canvas.page.locator("#held-hosts")).to_contain_text(host.origin)
+    assert "/another.svg" not in host.paths
+
+
 def test_a_link_in_an_html_plan_opens_only_from_the_page_around_it(browser, review, host):
     _, canvas = review(f'<a href="{host.origin}/docs">The docs</a>', name="plan.html")
     canvas.text("The docs").click()

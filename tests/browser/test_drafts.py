@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support import until
-from tests.support.reviewer import Reviewer
+from tests.support.reviewer import REQUEST_CHANGES, Reviewer
 
 
 @pytest.fixture
@@ -93,3 +93,37 @@ def test_request_changes_asks_too(agent, review, choice, kinds):
     canvas.button("Request changes").click()
     canvas.page.locator(choice).press("Enter")
     assert [item["kind"] for item in agent.items(plan)] == kinds
+
+
+def approve_while_the_daemon_is_down_and_close_the_tab(agent, canvas):
+    agent.kill_daemon()
+    expect(canvas.presence).to_have_text("Disconnected")
+    canvas.message.fill("Go ahead")
+    canvas.button("Approve plan").click()
+    canvas.message.fill("An afterthought")
+    canvas.page.close()
+
+
+def test_an_approval_that_waited_does_not_undo_a_later_request_for_changes(agent, browser, review):
+    browser.tolerate()
+    plan, canvas = review()
+    approve_while_the_daemon_is_down_and_close_the_tab(agent, canvas)
+    agent.run("history", plan)
+    canvas.person.send(REQUEST_CHANGES)
+    canvas = browser.visit(canvas.person.url).ready()
+    expect(canvas.notice).to_contain_text("You requested changes elsewhere")
+    expect(canvas.message).to_have_value("Go ahead\n\nAn afterthought")
+    agent.output("check", plan, exits=1)
+    canvas.approve()
+    until(lambda: agent.run("check", plan, exits=None)["status"] == "approved")
+
+
+def test_what_waited_for_a_forgotten_review_does_not_reach_the_next_one(agent, browser, review):
+    browser.tolerate()
+    plan, canvas = review()
+    approve_while_the_daemon_is_down_and_close_the_tab(agent, canvas)
+    agent.run("forget", plan)
+    _, canvas = review()
+    expect(canvas.message).to_have_value("")
+    canvas.say("A fresh start")
+    assert [item["text"] for item in agent.items(plan)] == ["A fresh start"]

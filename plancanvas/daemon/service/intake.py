@@ -52,7 +52,7 @@ async def submit(service: Service, live: LiveReview, batch: Batch) -> Json:
 
     if batch.approves:
         live.file.refresh_now()
-    event, before = Sent(tuple(items), revision, batch.ends_review), live.review
+    event, before = Sent(tuple(items), revision, batch.ends_review, batch.known_verdicts), live.review
     requests_changes = any(isinstance(item.content, Verdict) and not item.content.approves for item in items)
     try:
         answer = live.record_once(event, request_id, receipt, assets)

@@ -17,6 +17,7 @@ from plancanvas.review.messages import Answer, Comment, Message, Question, Reope
 from plancanvas.review.model import Review
 from plancanvas.review.standing import Standing
 from plancanvas.settings import PLAN_MODE_FOLDER
+from plancanvas.store.drafts import forget_token
 from plancanvas.store.hosts import allowed_hosts
 from plancanvas.system import real_path
 from plancanvas.textfile import format_of
@@ -32,6 +33,7 @@ def review_state(service: Service, live: LiveReview) -> wire.Review:
         approval |= {"editCount": standing.receipt.edit_count, "awaitsEdits": standing.awaits_edits}
     return wire.Review(
         build=page_build(),
+        forgetToken=forget_token(service.database, live.key),
         name=name,
         file=review.file,
         quotedFile=shlex.quote(review.file),
@@ -63,7 +65,7 @@ def review_state(service: Service, live: LiveReview) -> wire.Review:
         assets=dict(live.asset_hashes),
         changedAssets=list(standing.changed_assets),
         mermaid=mermaid_sources(service.settings),
-        hosts=allowed_hosts(service.database, live.key),
+        hosts=allowed_hosts(service.database, review),
     )
 
 

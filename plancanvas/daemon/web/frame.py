@@ -25,13 +25,14 @@ class Framed(Handler):
     def review_for_frame(self, key: str, secret: str) -> LiveReview:
         if not matches(secret, self.service.secrets.reader(key)):
             raise Failure("unauthorized", "This needs the secret from the review's URL.")
-        headers = plan_page_headers(self.own_source("http"), allowed_hosts(self.service.database, key))
+        live = self.existing_review(key)
+        headers = plan_page_headers(self.own_source("http"), allowed_hosts(self.service.database, live.review))
         for name, value in headers.items():
             self.set_header(name, value)
         if self.is_opened_in_tab:
             self.set_header("Content-Security-Policy", PICTURE_TAB_POLICY)
         self.set_header("Referrer-Policy", "no-referrer")
-        return self.existing_review(key)
+        return live
 
     @property
     def is_opened_in_tab(self) -> bool:
@@ -47,7 +48,7 @@ class Reader(Handler):
     def get(self, key: str = "", secret: str = "") -> None:
         if key and not matches(secret, self.service.secrets.reader(key)):
             raise Failure("unauthorized", "This needs the secret from the review's URL.")
-        hosts = allowed_hosts(self.service.database, key) if key else {}
+        hosts = allowed_hosts(self.service.database, self.existing_review(key).review) if key else {}
         mermaid = [_mermaid_source(url) for url in mermaid_sources(self.service.settings) if urlsplit(url).netloc]
         self.set_header("Referrer-Policy", "no-referrer")
         self.set_header("Content-Security-Policy", reader_policy(partial(self.own_source, "http"), mermaid, hosts))

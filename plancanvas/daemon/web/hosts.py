@@ -13,12 +13,12 @@ _MAX_ORIGIN_CHARS = 270
 
 class Hosts(Handler):
     def post(self, key: str) -> None:
-        self.review_for_reviewer(key)
+        review = self.review_for_reviewer(key).review
         request = Fields(parse_json(self.request.body), "The request")
         origins = request.each("allow", str)
         if not all(len(origin) <= _MAX_ORIGIN_CHARS and _ORIGIN.fullmatch(origin) for origin in origins):
             raise request.refusal("`allow` must hold origins, such as https://example.com")
-        allow_hosts(self.service.database, origins, None if request.flag("remember") else key)
+        allow_hosts(self.service.database, origins, None if request.flag("remember") else review)
         if "forget" in request:
             forget_host(self.service.database, request.name("forget"))
         # A remembered host concerns the pages of all reviews.

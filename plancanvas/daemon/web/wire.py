@@ -36,6 +36,8 @@ def trouble(failure: Failure) -> Trouble:
 
 class Review(TypedDict):
     build: str
+    # Changes when `forget` has deleted a review with this key, whose unsent text must not go to this one.
+    forgetToken: str
     name: str
     file: str
     quotedFile: str

@@ -20,6 +20,7 @@
 /**
  * @typedef {object} Review
  * @property {string} build
+ * @property {string} forgetToken
  * @property {string} name
  * @property {string} file
  * @property {string} quotedFile

@@ -21,6 +21,13 @@ function noteConnection(connection) {
   if (connection !== "open") update({ pieces: [] });
 }
 
+/** @param {import("../common/wire.js").Push} push */
+function receive(push) {
+  if (push.type === "state") draftSync.dropIfForgotten(push.state.forgetToken);
+  if (push.type === "drafts") draftSync.receive(push);
+  else update(patchFor(state, push));
+}
+
 /** @returns {(message: object) => void} */
 function connect() {
   if (!token || !/^\/api\/session\/[0-9a-f]{12}$/.test(api)) {
@@ -31,7 +38,7 @@ function connect() {
     greeting: () => ({ token, build: PAGE_BUILD, ...viewRequest(state) }),
     changed: noteConnection,
     begun: Reflect.get(window, "earlySocket"),
-    receive: (push) => (push.type === "drafts" ? draftSync.receive(push) : update(patchFor(state, push))),
+    receive,
   });
 }
 

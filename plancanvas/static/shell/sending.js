@@ -10,12 +10,18 @@ import { draftIn, hasContent } from "./model/drafts.js";
 import { editsToApprove } from "./model/edits.js";
 import { canWithdraw, isReadOnly, isWaiting } from "./model/permissions.js";
 import { shownAssets, shownHash, shownRevision } from "./model/revisions.js";
-import { openQuestions } from "./model/threads.js";
+import { allMessages, openQuestions } from "./model/threads.js";
 import { save, saved } from "./saved.js";
 import { state, update } from "./store.js";
 
 function textOnScreen() {
   return { revision: shownRevision(state), sha256: shownHash(state), assets: shownAssets(state) };
+}
+
+function termsOfApproval() {
+  // One that is still in the outbox goes by its uid.
+  const knownVerdicts = allMessages(state).flatMap(({ id, verdict }) => (verdict ? id : []));
+  return { ...editsToApprove(state), acceptsEdits: state.acceptsEdits, knownVerdicts };
 }
 
 /** @param {Partial<Batch>} content */
@@ -44,7 +50,7 @@ export function dispatch(comments, boxes, rest = {}) {
 /** @param {Partial<Batch>} [rest] */
 export async function sendAll(rest = {}) {
   // The text at the click, though an image may still be uploading.
-  const terms = rest.verdict === "approve" ? { ...editsToApprove(state), acceptsEdits: state.acceptsEdits } : {};
+  const terms = rest.verdict === "approve" ? termsOfApproval() : {};
   const atClick = { ...textOnScreen(), ...terms };
   const outboxAtClick = state.outbox;
   await uploadsDone();

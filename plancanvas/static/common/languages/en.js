@@ -510,6 +510,7 @@ export default {
     "The plan changed after revision {revision}, the one you read, so it was not approved. " +
     "Read what changed, then approve again.",
   "trouble.staleFile": "The plan cannot be approved now: its file cannot be read. Approve it once it is back.",
+  "trouble.staleVerdict": "You requested changes elsewhere while this approval waited, so the plan was not approved.",
   "trouble.staleAsset":
     "{path}, which the plan loads, changed after you saw it, so the plan was not approved. " +
     "Look at what changed, then approve again.",

@@ -128,7 +128,7 @@ export default {
   "hosts.allPlans": "所有计划",
   "hosts.forget": "移除",
   "hosts.forgetHost": "移除 {host}",
-  "hosts.heldInTab": "此页面要从其他主机加载内容。请先在审阅页面中允许，再刷新本页。",
+  "hosts.heldInTab": "此页面要从其他主机加载内容。请先在评审页面中允许，再刷新本页。",
 
   "reference.opens": "单击查看代码，按住 Alt 单击可评论。",
   "reference.new": "新建：计划中说明将创建此项。",
@@ -493,6 +493,7 @@ export default {
   "trouble.tooLarge": "内容超过了单次发送的上限，请分几次发送。",
   "trouble.stale": "你看的是版本 {revision}，此后计划又有变更，因此未能批准。请查看变更后重新批准。",
   "trouble.staleFile": "计划文件无法读取，暂时不能批准。请在文件恢复后再批准。",
+  "trouble.staleVerdict": "这次批准尚未发出时，你已在别处要求修改，因此未能批准。",
   "trouble.staleAsset": "计划引用的 {path} 在你查看之后有变更，因此未能批准。请查看变更后重新批准。",
   "trouble.staleEdits": "应用你的修改后，计划会与页面显示的不同，因此未能批准。请检查修改后重新批准。",
   "trouble.ended": "你已结束评审。请让智能体重新开启。",

@@ -98,6 +98,7 @@ export function mergedOutbox(state) {
     revision: isApproval ? (known ?? revision) : known,
     sha256,
     assets: isApproval ? assets : undefined,
+    knownVerdicts: decided?.knownVerdicts,
     endSession: batches.some((batch) => batch.endSession),
     items: standing.flatMap((batch) => itemsOf(state, batch)).filter((item) => !stored.has(item.uid)),
   };

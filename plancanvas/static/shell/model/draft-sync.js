@@ -62,6 +62,9 @@ export function createDraftSync({ state, update }, saved, storage, prefix) {
   const versions = new Map();
   /** @type {Map<string, Edit>} The edits that the daemon has not confirmed. */
   const waiting = new Map();
+  const tokenKey = `${prefix}forget-token`;
+  /** @type {string | null} The daemon's `forgetToken` when the unsent text was written. Null while there is none. */
+  let forgetToken = null;
 
   /**
    * What the daemon is to keep of an entry. A comment box that is open but empty is not worth keeping.
@@ -185,6 +188,21 @@ export function createDraftSync({ state, update }, saved, storage, prefix) {
     saved.load(prefix + id);
   }
 
+  /**
+   * Drops all unsent text if `forget` has deleted the review that it was written for. Call this before any is sent.
+   * @param {string} token Empty from a database in which no review of this key was forgotten.
+   */
+  function dropIfForgotten(token) {
+    if (token === forgetToken) return;
+    if (token && forgetToken !== null) {
+      for (const key of storage.keys()) if (key.startsWith(prefix)) storage.write(key, null);
+      waiting.clear();
+      update({ comments: new Map(), drafts: new Map(), outbox: new Map(), unsaved: new Map(), editing: null });
+    }
+    forgetToken = token;
+    storage.write(tokenKey, token || null);
+  }
+
   function loadAll() {
     for (const key of storage.keys()) adopt(key);
     saved.loadAll();
@@ -192,8 +210,9 @@ export function createDraftSync({ state, update }, saved, storage, prefix) {
     for (const kind of /** @type {const} */ (["comments", "drafts"])) {
       for (const name of state[kind].keys()) if (!waiting.has(`${kind}:${name}`)) noteEdit(kind, name);
     }
+    if (waiting.size || state.outbox.size) forgetToken = storage.read(tokenKey) ?? "";
   }
 
   saved.onSave((kind, name) => kind !== "outbox" && noteEdit(kind, name));
-  return { loadAll, adopt, receive, dueEdits, isWaiting: () => waiting.size > 0 };
+  return { loadAll, dropIfForgotten, adopt, receive, dueEdits, isWaiting: () => waiting.size > 0 };
 }

@@ -82,6 +82,7 @@ const isBatch = shape({
   edits: optional(listOf(isText)),
   editedSha256: optional(isText),
   acceptsEdits: optional(isFlag),
+  knownVerdicts: optional(listOf(isText)),
   endSession: optional(isFlag),
 });
 
@@ -111,6 +112,7 @@ const BOOKKEEPING = new Set([
   "returned",
   "edits",
   "editedSha256",
+  "knownVerdicts",
   "made",
   "action",
 ]);

@@ -63,6 +63,7 @@
  * @property {string[]} [edits] Of an approval: the comments whose edits it includes.
  * @property {string} [editedSha256] Of the text with those, as it was previewed.
  * @property {boolean} [acceptsEdits]
+ * @property {string[]} [knownVerdicts] Of an approval: the ids of the verdicts that the page showed at the click.
  * @property {boolean} [endSession]
  */
 

@@ -24,6 +24,7 @@ const WORDINGS = {
   stale: (facts) => t("trouble.stale", facts),
   "stale-file": () => t("trouble.staleFile"),
   "stale-asset": (facts) => t("trouble.staleAsset", facts),
+  "stale-verdict": () => t("trouble.staleVerdict"),
   "stale-edits": () => t("trouble.staleEdits"),
   ended: () => t("trouble.ended"),
   "agent-ended": () => t("trouble.agentEnded"),
