@@ -42,7 +42,8 @@ _LEFTOVER = re.compile(
     | .*\.sb-[\da-f]{8}-\w{6}                   # macOS, which also makes a folder of that name
     | sed(?![a-z]{6})[A-Za-z\d]{6}              # sed -i
     | ~\$.*                                     # Microsoft Office
-    | .*[:\uf03a]Zone\.Identifier               # a download's origin, as Windows stores it in WSL
+    | .*[:\uf03a](?:Zone\.Identifier|com\.[\w.]+)  # a file's origin or attributes, as Windows stores them in WSL
+    | .*_(?:BACKUP|BASE|LOCAL|REMOTE)_\d+(?:\.\w+)?  # git mergetool
     | (?i:desktop\.ini) | Icon\r                # a folder's looks, in Windows and macOS
     """,
     re.VERBOSE,

@@ -89,6 +89,7 @@ def test_history_calls_an_approval_lapsed_only_if_it_is(agent):
 
 
 LEFTOVERS = ["design.md:Zone.Identifier", "design.md\uf03aZone.Identifier", "4913", "design.md.swx", "sedA1b2C3"]
+LEFTOVERS += ["design.md:com.dropbox.attrs", "design_BACKUP_123.md"]
 LEFTOVERS += ["design.md___jb_tmp___", "design.md.tmp.4242.1767000000000", "design.md.vsctmp", "design.md.crswap"]
 LEFTOVERS += ["design.md.save", "design.md.sb-0a1b2c3d-Ab12Cd/design.md", "~$sign.md", "desktop.ini", "Icon\r"]
 
