@@ -7,6 +7,7 @@ import os
 from plancanvas.errors import Failure
 
 GIT_SECONDS = 20
+_MAX_STEPS = 1_000
 
 
 def repository_of(path: str) -> str:
@@ -59,6 +60,15 @@ def _environment(config: dict[str, str]) -> dict[str, str]:
     for index, (name, value) in enumerate(settings.items(), first):
         env |= {f"GIT_CONFIG_KEY_{index}": name, f"GIT_CONFIG_VALUE_{index}": value}
     return env | {"GIT_CONFIG_COUNT": str(first + len(settings))}
+
+
+def head_log(root: str) -> list[tuple[int, str, str]]:
+    """When HEAD went to which commit, and how, in order."""
+    import re
+
+    words = ["log", "--walk-reflogs", "-z", f"--max-count={_MAX_STEPS}", "--date=unix", "--format=%gd %H %gs", "HEAD"]
+    entries = re.findall(r"@\{(\d+)\} (\w+) ([^\0]*)", os.fsdecode(ask_git(root, *words, "--") or b""))
+    return [(int(at), commit, action) for at, commit, action in reversed(entries)]
 
 
 def paths_in(listing: bytes) -> list[str]:

@@ -60,16 +60,35 @@ def pending(call: Invocation) -> Json:
 
 def stored_review(call: Invocation) -> Review | None:
     """The one that answers for the path: its own, its folder's, or one whose plan has moved. `call.file` follows it."""
+    review = _review_at_path(call)
+    return None if review and _has_followed_its_plan(call, review) else review
+
+
+def _review_at_path(call: Invocation) -> Review | None:
     # `pending` and the hooks load this module too, and need none of these.
-    from plancanvas.store.moves import locate, project_after, review_holding
+    from plancanvas.store.moves import locate, locate_displaced, project_after, review_holding
     from plancanvas.store.reviews import load_review
 
     database = Database.for_reading(call.settings.database)
-    found = database and (locate(database, call.file) or review_holding(database, call.file))
+    found = database and (
+        locate(database, call.file) or review_holding(database, call.file) or locate_displaced(database, call.file)
+    )
     if not database or not found or not (review := load_review(database, found[0])):
         return None
     call.file = found[1]
     return review if review.file == call.file else review.moved_to(call.file, project_after(review, call.file))
+
+
+def _has_followed_its_plan(call: Invocation, review: Review) -> bool:
+    """Return whether the path holds another plan now, and the reviewed one has been found elsewhere."""
+    from plancanvas.store.on_disk import is_displaced
+
+    database = Database.for_reading(call.settings.database)
+    if not database or not is_displaced(database, review.key, review.file, review.revision):
+        return False
+    from plancanvas.store.move_search import find_moves
+
+    return find_moves(database, [review.key]).get(review.key, review.file) != review.file
 
 
 def check(call: Invocation) -> Json:
@@ -77,7 +96,7 @@ def check(call: Invocation) -> Json:
     from plancanvas.review.standing import standing
     from plancanvas.store.on_disk import read_snapshot
 
-    review = stored_review(call) or Review("", call.file, "", "")
+    review = _review_at_path(call) or Review("", call.file, "", "")
     try:
         on_disk, problem = read_snapshot(review, call.settings.state_dir), None
     except Failure as failure:
@@ -85,6 +104,10 @@ def check(call: Invocation) -> Json:
     now = standing(review, on_disk)
     if now.needs_comparing and on_disk:
         now = standing(review, _with_departure(review, on_disk))
+    # Asked only now, so that a plan that is as approved does not pay for it.
+    if not now.holds and _has_followed_its_plan(call, review):
+        review = Review("", call.file, "", "")
+        now = standing(review, on_disk)
     if problem and now.approval == "unapproved":
         raise problem
     call.exit_code = int(not now.is_approved)

@@ -4,11 +4,10 @@ import os
 import re
 
 from plancanvas.errors import Failure
-from plancanvas.git import ask_git
+from plancanvas.git import ask_git, head_log
 from plancanvas.review.model import Review
 from plancanvas.review.start import Start
 
-_MAX_STEPS = 1_000
 _OWN_COMMIT = re.compile(r"(?:commit(?: \((?:amend|initial)\))?|revert|cherry-pick|am):")
 _USE_BASE = "Name the commit that the work starts from: `{cli} audit {file} --base REF`."
 
@@ -60,20 +59,13 @@ def other_worktrees(root: str) -> list[str]:
 
 
 def end_of_log(root: str) -> tuple[int, int]:
-    seconds = [at for at, _, _ in _log(root)]
+    seconds = [at for at, _, _ in head_log(root)]
     return (seconds[-1], seconds.count(seconds[-1])) if seconds else (0, 0)
 
 
 def _steps_since(root: str, start: Start) -> list[tuple[str, str]]:
     second, count = start.logged
-    return [(commit, action) for at, commit, action in _log(root) if at >= second][count:]
-
-
-def _log(root: str) -> list[tuple[int, str, str]]:
-    """When HEAD went to which commit, and how, in order."""
-    words = ["log", "--walk-reflogs", "-z", f"--max-count={_MAX_STEPS}", "--date=unix", "--format=%gd %H %gs", "HEAD"]
-    entries = re.findall(r"@\{(\d+)\} (\w+) ([^\0]*)", os.fsdecode(ask_git(root, *words, "--") or b""))
-    return [(int(at), commit, action) for at, commit, action in reversed(entries)]
+    return [(commit, action) for at, commit, action in head_log(root) if at >= second][count:]
 
 
 def _tree_of(root: str, commit: str) -> bytes | str:

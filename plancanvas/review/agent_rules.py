@@ -19,7 +19,7 @@ MAX_QUESTIONS = 20
 def may_be_editing(review: Review) -> bool:
     """Whether a save counts as the agent's: it has the turn, or has not waited since it opened the plan.
 
-    Between a wait that timed out and the next one, a save counts as the person's, as it does during both.
+    Between a wait that timed out and the next one, a save counts as the person's, unless `_claim_saves` takes it.
     """
     return review.agent_has_turn or review.waiter_id is None
 
@@ -54,6 +54,7 @@ def reply(change: Change, responses: tuple[Response, ...]) -> None:
         if root and response.resolve:
             change.put(replace(root, resolved=True))
         _mark_answered(change, thread)
+    _claim_saves(change)
 
 
 def ask(change: Change, event: Asked) -> None:
@@ -64,8 +65,15 @@ def ask(change: Change, event: Asked) -> None:
         _require_answerable(question)
         change.add(question, State.FROM_AGENT, revision=event.revision)
     _mark_answered(change, None)
+    _claim_saves(change)
     if may_be_editing(change.review):
         change.review = change.review._replace(agent_has_turn=False, known_revision=change.review.revision)
+
+
+def _claim_saves(change: Change) -> None:
+    """A reply or question makes the saves since the last wait the agent's, unless one of the person's is unsent."""
+    if change.review.awaited_revision <= change.review.known_revision:
+        change.review = change.review._replace(known_revision=change.review.revision)
 
 
 def _require_answerable(question: Question) -> None:
@@ -140,4 +148,12 @@ def _start_next_review(change: Change, keeps_marks: bool) -> None:
     coming = {each.thread or each.number for each in waiting if each.content.kind in ("chat", "annotation")}
     for message in conversation:
         if (message.thread or message.number) in coming:
+            change.put(replace(message, generation=generation))
+
+
+def return_to_review(change: Change, generation: int) -> None:
+    """Undo `_start_next_review`. What was said since stays on the page."""
+    change.review = change.review._replace(generation=generation)
+    for message in change.conversation:
+        if message.generation > generation:
             change.put(replace(message, generation=generation))

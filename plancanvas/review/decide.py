@@ -50,16 +50,20 @@ def decide(situation: Situation, event: events.Event) -> Change:
         case events.Acknowledged(numbers):
             delivery_rules.acknowledge(change, numbers)
 
-        case events.Saved(snapshot):
+        case events.Saved(snapshot, is_awaited):
             if snapshot.sha256 != review.sha256:
                 change.snapshot = snapshot
                 change.review = change.review._replace(revision=review.revision + 1, updated_at=situation.now)
+            if is_awaited:
+                change.review = change.review._replace(awaited_revision=change.review.revision)
         case events.Loaded():
             reading_rules.load(change, event)
         case events.Titled(title):
             change.review = review._replace(title=title)
-        case events.Moved(file, project, project_identity):
+        case events.Moved(file, project, project_identity, generation):
             change.review = review.moved_to(file, project)._replace(project_identity=project_identity)
+            if generation:
+                agent_rules.return_to_review(change, generation)
         case events.Located(project_identity, link):
             change.review = review._replace(project_identity=project_identity, link=link or review.link)
         case events.Imported(entries, phase):

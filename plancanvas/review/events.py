@@ -173,6 +173,8 @@ class Forgotten:
 @dataclass(frozen=True)
 class Saved:
     snapshot: Snapshot
+    # Whether an `await` is parked.
+    is_awaited: bool = False
 
 
 @dataclass(frozen=True)
@@ -191,6 +193,8 @@ class Moved:
     file: str
     project: str
     project_identity: str
+    # The review to go back to, if a later one was started for another plan at the old path.
+    generation: int | None = None
 
 
 @dataclass(frozen=True)

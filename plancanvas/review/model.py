@@ -93,6 +93,8 @@ class Review(NamedTuple):
     agent_has_turn: bool = False
     # The plan as it was when the agent last said anything, or was sent what the person had changed.
     known_revision: int = 0
+    # The newest revision that stood on disk while an `await` was parked.
+    awaited_revision: int = 0
     # Its pid and start time.
     agent: tuple[int, float] | None = None
     # The newest await, so that an older one knows its place after a restart.

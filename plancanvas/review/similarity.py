@@ -46,6 +46,15 @@ def kept_share(old: Wording, new: Wording) -> float:
     return len(before & new.lines) / len(before) if before else 1
 
 
+def is_another_plan(old: bytes, new: bytes) -> bool:
+    """Return whether a text that replaced another at the same path is reason to look for that one elsewhere."""
+    if old == new:
+        return False
+    before, after = wording_of(old), wording_of(new)
+    is_more_than_retitled = before.title != after.title and not before.lines - {before.title} <= after.lines
+    return is_more_than_retitled or kept_share(before, after) < MIN_KEPT_SHARE
+
+
 def is_reworking(old: bytes, new: bytes) -> bool:
     """Return whether a text that replaced another at the same path is a further draft of it."""
     return _first_line(old) == _first_line(new) or kept_share(wording_of(old), wording_of(new)) >= MIN_KEPT_SHARE

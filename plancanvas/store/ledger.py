@@ -138,6 +138,7 @@ def _put_review(database: Database, review: Review) -> None:
         "ended_revision": review.ended_revision,
         "agent_has_turn": review.agent_has_turn,
         "known_revision": review.known_revision,
+        "awaited_revision": review.awaited_revision,
         "agent_pid": pid,
         "agent_started": started,
         "waiter_id": review.waiter_id,

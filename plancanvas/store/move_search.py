@@ -1,10 +1,12 @@
-"""Looks on disk for plans whose paths are gone. In doubt it finds nothing: a wrong review is worse than a new one.
+"""Looks on disk for plans whose paths are gone, or hold another plan now.
 
+In doubt it finds nothing: a wrong review is worse than a new one.
 A review follows its plan to a path when all of these hold:
 
 1. The path is in the review's own project and worktree, which may have been renamed.
 2. The text there is the same plan (`review/similarity.py`), or is one of its revisions back at an earlier path.
-3. The path is no copy: it appeared after the plan was last seen, and is not named as a backup.
+3. The path is no copy: it appeared after the plan was last seen, not by a switch of branch, and is not named as
+   a backup.
 4. The match is the only one, both for the review and for the path.
 
 A search may read every plan of a project, so the daemon never runs one on its event loop.
@@ -28,9 +30,11 @@ from plancanvas.review.model import Review
 from plancanvas.review.similarity import Wording, is_same_plan, wording_of
 from plancanvas.review.snapshot import Snapshot
 from plancanvas.store.database import Database
+from plancanvas.store.on_disk import is_displaced
 from plancanvas.store.projects import is_within, project_identities, search_area
 from plancanvas.store.reviews import find_key, load_review
 from plancanvas.store.revisions import list_revisions, load_snapshot, newest_with
+from plancanvas.store.switches import is_brought_by_switch
 from plancanvas.textfile import format_of
 
 # Nearest first. A plan beyond them is found once a command names its new path.
@@ -45,9 +49,12 @@ _WORD = re.compile(r"[a-z0-9]+|[^\W_a-z0-9]+")
 class _MissingPlan:
     """What the store knows of a plan that is gone. `path` is where it would be, in its project as now named."""
 
-    def __init__(self, database: Database, key: str, path: str) -> None:
+    def __init__(self, database: Database, key: str, path: str, is_displaced: bool) -> None:
         self.key = key
         self.path = path
+        # A plan that kept its place in a renamed project has not moved within it, and needs no evidence.
+        self.is_in_place = not is_displaced and os.path.exists(path)
+        self._is_displaced = is_displaced
         self.format = format_of(path)
         self._database = database
 
@@ -56,15 +63,18 @@ class _MissingPlan:
         return next(iter(split_documents(self._content)), "")
 
     def fits(self, path: str, content: bytes, wording: Wording) -> bool:
-        if path in self._review.former_files and newest_with(self._database, self.key, Snapshot.of(content).sha256):
+        # Where the review's own path holds a plan, an earlier revision at an earlier path may be a leftover.
+        may_be_back = path in self._review.former_files and not self._is_displaced
+        if may_be_back and newest_with(self._database, self.key, Snapshot.of(content).sha256):
             return True
         return is_same_plan(self._wording, wording) and not self._is_copy(path)
 
     def _is_copy(self, path: str) -> bool:
         (newest,) = list_revisions(self._database, self.key, [self._review.revision])
-        last_seen = max(newest.at, self._review.approval.at if self._review.approval else "")
-        is_older = _arrival_time(self.path, path) + _CLOCK_LAG_SECONDS < datetime.fromisoformat(last_seen).timestamp()
-        return is_older or _is_named_as_backup(self.path, path)
+        approved_at = self._review.approval.at if self._review.approval else ""
+        last_seen = datetime.fromisoformat(max(newest.at, approved_at)).timestamp()
+        is_older = _arrival_time(self.path, path) + _CLOCK_LAG_SECONDS < last_seen
+        return is_older or _is_named_as_backup(self.path, path) or is_brought_by_switch(path, last_seen)
 
     @cached_property
     def _review(self) -> Review:
@@ -85,15 +95,16 @@ class _MissingPlan:
 def find_moves(database: Database, keys: Collection[str]) -> dict[str, str]:
     """Return the new path of each of these reviews whose plan has moved. Each project is walked once."""
     moves: dict[str, str] = {}
-    for top, plans in _missing_plans(database).items():
+    files = [row["file"] for row in database.rows("SELECT key, file FROM reviews") if row["key"] in keys]
+    for top, plans in _missing_plans(database, displaced_near=list(filter(os.path.lexists, files))).items():
         if any(plan.key in keys for plan in plans):
             moves |= _match(database, plans, _paths_under(top))
     return {key: path for key, path in moves.items() if key in keys}
 
 
-def find_arrival(database: Database, file: str) -> str | None:
+def find_arrival(database: Database, file: str, with_displaced: bool = False) -> str | None:
     """Return the key of the review whose plan has moved to this path."""
-    for top, plans in _missing_plans(database, file).items():
+    for top, plans in _missing_plans(database, file, [file] if with_displaced else []).items():
         is_inside = is_within(file, top) and not is_within(os.path.dirname(repository_of(file)), top)
         # Most paths fit no review, and then the project need not be walked for rivals.
         if is_inside and file in _match(database, plans, [file]).values():
@@ -102,23 +113,36 @@ def find_arrival(database: Database, file: str) -> str | None:
     return None
 
 
-def _missing_plans(database: Database, new_path: str = "") -> dict[str, list[_MissingPlan]]:
-    """Group them by the folder to search. A renamed project is looked for above `new_path`, or beside its old name."""
-    sql = "SELECT key, file, project, project_identity FROM reviews WHERE revision > 0"
-    rows = [row for row in database.rows(sql) if not os.path.lexists(row["file"])]
+def _missing_plans(
+    database: Database, new_path: str = "", displaced_near: Collection[str] = ()
+) -> dict[str, list[_MissingPlan]]:
+    """Group them by the folder to search. A renamed project is looked for above `new_path`, or beside its old name.
+
+    A plan whose path holds another one counts as missing if it is of the kind and project of one of `displaced_near`.
+    """
+
+    def is_missing(key: str, file: str, project: str, revision: int) -> bool:
+        if not os.path.lexists(file):
+            return True
+        folders = (project, os.path.dirname(file))
+        paths = (path for path in displaced_near if format_of(path) == format_of(file))
+        is_near = any(is_within(path, folder) for path in paths for folder in folders)
+        return is_near and is_displaced(database, key, file, revision)
+
+    sql = "SELECT key, file, project, revision, project_identity FROM reviews WHERE revision > 0"
+    rows = [row for row in database.rows(sql) if is_missing(*row[:4])]
     folders = project_identities({row["project"] for row in rows}, new_path)
     plans = defaultdict(list)
-    for key, file, project, identity in rows:
+    for key, file, project, _, identity in rows:
         if area := search_area(file, project, identity, folders):
             top, path = area
-            plans[top].append(_MissingPlan(database, key, path))
+            plans[top].append(_MissingPlan(database, key, path, os.path.lexists(file)))
     return plans
 
 
 def _match(database: Database, plans: list[_MissingPlan], paths: Iterable[str]) -> dict[str, str]:
-    # A plan that kept its place in a renamed project has not moved within it, and needs no evidence.
-    pairs = [(plan.key, plan.path) for plan in plans if os.path.exists(plan.path)]
-    sought = [plan for plan in plans if not os.path.exists(plan.path)]
+    pairs = [(plan.key, plan.path) for plan in plans if plan.is_in_place]
+    sought = [plan for plan in plans if not plan.is_in_place]
     taken = {row["file"] for row in database.rows("SELECT file FROM reviews")} | {path for _, path in pairs}
     for path, content in _read_candidates(sought, (path for path in paths if path not in taken)):
         wording, format = wording_of(content), format_of(path)

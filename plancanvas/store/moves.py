@@ -55,6 +55,19 @@ def locate(database: Database, file: str) -> Place | None:
     return place
 
 
+def locate_displaced(database: Database, file: str) -> Place | None:
+    """Search for the review whose plan has moved to this path, and whose own path now holds another plan.
+
+    This reads the project's other reviewed plans, so it comes after `locate` and `review_holding`.
+    """
+    if not os.path.exists(file):
+        return None
+    from plancanvas.store.move_search import find_arrival
+
+    arrived = find_arrival(database, file, with_displaced=True)
+    return (arrived, file) if arrived else None
+
+
 def is_any_plan_missing(database: Database) -> bool:
     return not all(os.path.lexists(row["file"]) for row in database.rows("SELECT file FROM reviews"))
 

@@ -2,15 +2,29 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from plancanvas.assets import Surroundings, asset_file, asset_hash
+from plancanvas.errors import Failure
 from plancanvas.planfile import read_plan
 from plancanvas.review.model import Review
 from plancanvas.review.snapshot import Snapshot
+from plancanvas.store.database import Database
+from plancanvas.store.revisions import load_snapshot
 
 
 def read_snapshot(review: Review, state_dir: str) -> Snapshot:
     assets = tuple((path, asset_hash(real)) for path, real in covered_assets(review, state_dir).items())
     return Snapshot.of(read_plan(review.file))._replace(assets=assets)
+
+
+def is_displaced(database: Database, key: str, file: str, revision: int) -> bool:
+    """Return whether the review's path holds another plan than that revision."""
+    from plancanvas.review.similarity import is_another_plan
+
+    with suppress(Failure):
+        return is_another_plan(load_snapshot(database, key, revision).content, read_plan(file))
+    return False
 
 
 def covered_assets(review: Review, state_dir: str) -> dict[str, str | None]:

@@ -55,6 +55,7 @@ def load_review(database: Database, key: str, earlier: Review | None = None) -> 
         ended_revision=row["ended_revision"],
         agent_has_turn=bool(row["agent_has_turn"]),
         known_revision=row["known_revision"],
+        awaited_revision=row["awaited_revision"],
         agent=(row["agent_pid"], row["agent_started"]) if row["agent_pid"] else None,
         waiter_id=row["waiter_id"],
         waiter_since=row["waiter_since"],

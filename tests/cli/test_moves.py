@@ -230,6 +230,74 @@ def test_a_plan_from_the_same_template_on_another_branch_gets_neither_verdict_no
     assert agent.run("check", billing, exits=1)["status"] == "unapproved"
 
 
+@pytest.mark.parametrize("added", ["", "US region only\n"])
+def test_a_plan_that_a_switch_of_branch_brought_is_a_doubtful_case(agent, added):
+    git(agent.folder, "init")
+    git(agent.folder, "commit", "--allow-empty", "-m", "Start")
+    for name, text in [("us", PLAN + added), ("eu", PLAN)]:
+        git(agent.folder, "checkout", "-b", name, "main")
+        agent.write(text, f"plans/{name}.md")
+        git(agent.folder, "add", ".")
+        git(agent.folder, "commit", "-m", name)
+    eu, us = agent.folder / "plans/eu.md", agent.folder / "plans/us.md"
+    person = Reviewer(agent.run("open", eu, "--no-open")["url"])
+    person.send(chat("For the EU"), APPROVE, revision=1)
+    git(agent.folder, "checkout", "us")
+    assert agent.run("check", us, exits=1)["status"] == "unapproved"
+    opened = agent.run("open", us, "--no-open")
+    assert (opened["key"] == person.key, opened["maybeFrom"], "movedFrom" in opened) == (False, str(eu), False)
+    assert agent.run("await", us, "--timeout-ms", "0")["status"] == "waiting"
+
+
+def file_away_and_write(agent, plan, next_plan):
+    plan.write_text(PLAN.replace("[ ]", "[x]"))
+    filed = renamed(plan, agent.folder / "completed/queue.md")
+    plan.write_text(next_plan)
+    return filed
+
+
+@pytest.mark.parametrize("first", ["old", "new", "watcher"])
+def test_the_review_stays_with_its_text_when_the_next_plan_takes_its_path_unnoticed(agent, first):
+    plan, person = agent.open(PLAN)
+    person.send(APPROVE, revision=1)
+    agent.run("await", plan)
+    agent.run("end", plan)
+    if first != "watcher":
+        agent.kill_daemon()
+    filed = file_away_and_write(agent, plan, "# Drop the old table\n\nAt once.\n")
+    if first == "watcher":
+        until(lambda: page(person)["state"]["state"]["file"] == str(filed))
+    for _ in range(2):
+        assert agent.run("check", filed)["status"] == "approved"
+        assert agent.run("check", plan, exits=1)["status"] == "unapproved"
+        opened = {path: agent.run("open", path, "--no-open") for path in sorted([plan, filed], reverse=first == "old")}
+        assert (opened[filed]["key"], opened[filed]["movedFrom"]) == (person.key, str(plan))
+        assert (opened[plan]["key"] == person.key, opened[plan]["revision"]) == (False, 1)
+
+
+@pytest.mark.parametrize("word", ["invoices", "Third"])
+def test_a_fresh_copy_does_not_take_the_review_from_a_plan_that_is_revised(agent, word):
+    plan, person = agent.open(PLAN)
+    copied(plan, agent.folder / "monday.md")
+    plan.write_text(PLAN.replace(word, "other"))
+    assert key_of(agent, plan) == person.key
+
+
+def test_from_takes_the_approval_back_from_a_next_plan_that_passed_for_a_revision(agent):
+    plan, person = agent.open(PLAN)
+    person.send(APPROVE, revision=1)
+    agent.run("await", plan)
+    agent.run("end", plan)
+    agent.kill_daemon()
+    filed = file_away_and_write(agent, plan, PLAN.replace("Third", "Another"))
+    assert key_of(agent, plan) == person.key
+    assert agent.run("open", filed, "--no-open")["maybeFrom"] == str(plan)
+    for _ in range(2):
+        settled = agent.run("open", filed, "--no-open", "--from", plan)
+        assert (settled["key"], settled["approval"], settled["movedFrom"]) == (person.key, "approved", str(plan))
+    assert key_of(agent, plan) != person.key
+
+
 def test_the_page_tells_of_a_move_until_the_person_next_writes(agent):
     plan, person = agent.open(PLAN)
     assert page(person)["state"]["state"]["movedFrom"] is None

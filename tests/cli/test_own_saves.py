@@ -42,3 +42,25 @@ def test_what_the_agent_saves_after_opening_or_in_its_turn_is_its_own(agent):
     agent.run("open", plan, "--no-open")
     plan.write_text(SAVED)
     assert "savedMeanwhile" not in time_out(agent, plan)
+
+
+@pytest.mark.parametrize(
+    "command", [("reply", "Added."), ("ask", "Enough?"), ("await", "--reply", "Added.", "--timeout-ms", "0")]
+)
+def test_a_save_between_waits_that_the_agent_then_speaks_of_is_its_own(agent, command):
+    plan, _ = agent.open(PLAN)
+    time_out(agent, plan)
+    plan.write_text(SAVED)
+    agent.run(command[0], plan, *command[1:])
+    assert "savedMeanwhile" not in time_out(agent, plan)
+
+
+def test_a_save_during_a_wait_stays_the_persons_though_the_agent_saves_and_replies(agent):
+    plan, _ = agent.open(PLAN)
+    agent.listen(plan)
+    plan.write_text(SAVED)
+    agent.run("reply", plan, "Still here.")
+    assert time_out(agent, plan)["savedMeanwhile"]
+    plan.write_text(f"{SAVED}\nA task.\n")
+    agent.run("reply", plan, "I added a task.")
+    assert time_out(agent, plan)["savedMeanwhile"]

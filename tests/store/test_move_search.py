@@ -101,8 +101,6 @@ def check_out_a_branch_where_it_moved_and_back(project, ledger):
     before = project.plans[ledger]
     finish_and_file_away(project, ledger)
     project.commit()
-    git(project.top, "checkout", "HEAD~")
-    git(project.top, "checkout", "-")
     project.expect_each_review_at_its_plan()
     git(project.top, "checkout", "HEAD~")
     project.plans[ledger] = before
@@ -197,3 +195,20 @@ def test_a_plan_follows_a_renamed_folder_above_it(tmp_path):
         assert find_moves(project.database, [ledger.review.key]) == {
             ledger.review.key: str(project.top / "done/plan.md")
         }
+
+
+@pytest.mark.parametrize(("committed_in", "follows"), [(2001, False), (2099, True)])
+def test_a_branch_takes_the_review_only_if_it_moved_the_plan_since_that_was_seen(
+    tmp_path, monkeypatch, committed_in, follows
+):
+    with closing(Project(tmp_path)) as project:
+        ledger = project.open(project.write_sibling())
+        project.commit()
+        git(project.top, "checkout", "-b", "other")
+        rename(project, ledger)
+        with monkeypatch.context() as patch:
+            patch.setenv("GIT_COMMITTER_DATE", f"{committed_in}-01-01T00:00:00Z")
+            project.commit()
+        git(project.top, "checkout", "main")
+        git(project.top, "checkout", "other")
+        assert bool(find_moves(project.database, [ledger.review.key])) == follows

@@ -102,7 +102,7 @@ class Methods:
         service.public_origin = public_origin(params.text("publicUrl")) or service.public_origin
         if "from" in params:
             take_over(service, file, _file(params, "from"))
-        origin = None if service.find(file) else await service.moves.suggest_origin(file)
+        known = service.find(file)
         reopen, anew, link = params.flag("reopen"), params.flag("anew"), params.name("link")
         try:
             live = await open_review(service, file, project, agent, reopen=reopen, anew=anew, link=link)
@@ -111,6 +111,8 @@ class Methods:
                 raise
             live = self._live(params)
             return {"status": "user-ended", "key": live.key, "approval": live.standing.approval} | _pending(live)
+        origin = None if live is known else await service.moves.suggest_origin(file)
+        moved_from = live.review.recently_moved_from
         key, ticket = live.key, None if live.tabs else service.secrets.issue_ticket(live.key)
         warning = f"{service.warning} {neighbours_warning(service.database, live.review)}".strip()
         return {
@@ -125,6 +127,7 @@ class Methods:
             "launchUrl": ticket and f"{service.persons_origin}/canvas/{key}#ticket={ticket}",
             "isPublic": bool(service.public_origin),
             **_pending(live),
+            **({"movedFrom": moved_from} if moved_from else {}),
             **({"maybeFrom": origin} if origin else {}),
         } | ({"warning": warning} if warning else {})
 
@@ -148,7 +151,7 @@ class Methods:
         event = events.Waited(request_id, since, params.flag("resumed"), _agent(params, peer))
         # A waiter from the first release, which outlives its daemon, posts its one reply here.
         if params.text("reply").strip():
-            _reply(live, (events.Response(params.text("reply")),), request_id)
+            await _reply(live, (events.Response(params.text("reply")),), request_id)
         source = self._to_deliver_from(params, live)
         result = reports.delivery(await delivery.wait(source, event, timeout_ms, self._service.started_at))
         return result | ({"movedTo": live.file.path} if live.file.path != _file(params) else {})
@@ -187,7 +190,7 @@ class Methods:
 
     async def on_reply(self, params: Fields, peer: int) -> Json:
         live = self._live(params)
-        return _reply(live, _responses(params), params.name("id")) | await _left(live)
+        return await _reply(live, _responses(params), params.name("id")) | await _left(live)
 
     async def on_brief(self, params: Fields, peer: int) -> Json:
         """The first half of `await`: posts its replies, and says which comments that leaves."""
@@ -196,7 +199,7 @@ class Methods:
             return {}
         is_news = bool(responses) and not live.ledger.first_answer(_agents_request(request_id))
         if is_news:
-            _reply(live, responses, request_id)
+            await _reply(live, responses, request_id)
         return {"hasPosted": is_news} | await _left(live)
 
     async def on_ask(self, params: Fields, peer: int) -> Json:
@@ -279,7 +282,9 @@ def _responses(params: Fields) -> tuple[events.Response, ...]:
     return tuple(events.Response(entry.text("text"), entry.name("to"), entry.flag("resolve")) for entry in entries)
 
 
-def _reply(live: LiveReview, responses: tuple[events.Response, ...], request_id: str) -> Json:
+async def _reply(live: LiveReview, responses: tuple[events.Response, ...], request_id: str) -> Json:
+    # The reply may make the last save the agent's, so that save is stored first.
+    await live.file.refresh()
     answer = live.record_once(events.Replied(responses), _agents_request(request_id), lambda *_: {"status": "sent"})
     live.agent_side.signal(None)
     return answer

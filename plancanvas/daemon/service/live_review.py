@@ -17,7 +17,7 @@ from plancanvas.daemon.service.revisions import Revisions
 from plancanvas.errors import Failure, Json
 from plancanvas.review.change import Change
 from plancanvas.review.conversation import Conversation
-from plancanvas.review.events import Event, Moved
+from plancanvas.review.events import Event, Moved, Saved
 from plancanvas.review.model import Review
 from plancanvas.review.snapshot import AssetHashes, Snapshot
 from plancanvas.review.standing import Standing, standing
@@ -34,7 +34,7 @@ class LiveReview:
         stored = load_snapshot(database, review.key, review.revision) if review.revision else None
         self.key = review.key
         self.ledger = ledger
-        self.file = PlanFile(review.file, stored, self.record, self.changed, follow, self._comparing)
+        self.file = PlanFile(review.file, stored, self._store, self.changed, follow, self._comparing)
         self._desk = Desk(workshop, review.key)
         self._departures = Departures(self._desk, self.changed)
         # For what must not wait behind the plan: the conversation, the code pane and the first glimpse.
@@ -137,6 +137,9 @@ class LiveReview:
         for tell in self.tabs:
             tell()
         self._on_change()
+
+    def _store(self, snapshot: Snapshot) -> None:
+        self.record(Saved(snapshot, is_awaited=self.agent_side.waiter is not None))
 
     def _comparing(self, snapshot: Snapshot) -> asyncio.Task[None] | None:
         return self._departures.job_for(self.ledger.review, snapshot)

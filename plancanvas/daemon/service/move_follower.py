@@ -12,7 +12,8 @@ from plancanvas.errors import Failure
 from plancanvas.store.database import Database
 from plancanvas.store.doubtful_moves import likely_origin
 from plancanvas.store.move_search import find_moves
-from plancanvas.store.moves import is_any_plan_missing, locate, recorded_place, review_holding
+from plancanvas.store.moves import locate, locate_displaced, recorded_place, review_holding
+from plancanvas.store.on_disk import is_displaced
 from plancanvas.store.reviews import find_key
 
 T = TypeVar("T")
@@ -35,9 +36,14 @@ class MoveFollower:
     async def follow_path(self, file: str) -> None:
         """Record a move from or to this path, or one of the folder that has it as a document."""
         place = recorded_place(self._database, file)
-        if (place and os.path.lexists(place[1])) or not is_any_plan_missing(self._database):
+        if place and os.path.lexists(place[1]):
             return
-        if found := await self._search(lambda database: locate(database, file) or review_holding(database, file)):
+        found = await self._search(
+            lambda database: (
+                locate(database, file) or review_holding(database, file) or locate_displaced(database, file)
+            )
+        )
+        if found:
             self._record(*found)
 
     def look_for(self, key: str) -> asyncio.Task[None]:
@@ -67,8 +73,10 @@ class MoveFollower:
 
     def _record(self, key: str, file: str) -> None:
         """The disk and the store may have changed while the search ran."""
-        row = self._database.row("SELECT file FROM reviews WHERE key = ?", key)
-        if row and not os.path.lexists(row["file"]) and os.path.exists(file) and not find_key(self._database, file):
+        row = self._database.row("SELECT file, revision FROM reviews WHERE key = ?", key)
+        if not row or not os.path.exists(file) or find_key(self._database, file):
+            return
+        if not os.path.lexists(row["file"]) or is_displaced(self._database, key, *row):
             self._move(key, file)
 
     async def _search(self, search: Callable[[Database], T]) -> T | None:

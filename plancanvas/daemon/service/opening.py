@@ -1,5 +1,6 @@
 """`open`: finds or starts the plan's review, and gathers what the life cycle needs to know of the plan."""
 
+import os
 from contextlib import suppress
 
 from plancanvas.daemon.service.live_review import LiveReview
@@ -10,7 +11,7 @@ from plancanvas.review.events import Agent, Located, Opened, Titled
 from plancanvas.review.model import Phase
 from plancanvas.review.similarity import is_reworking
 from plancanvas.review.snapshot import Snapshot
-from plancanvas.store.doubtful_moves import refusal_to_move
+from plancanvas.store.doubtful_moves import last_reviewed, refusal_to_move
 from plancanvas.store.revisions import load_snapshot
 from plancanvas.system import folder_identity
 from plancanvas.work import facts, marking
@@ -22,6 +23,10 @@ async def open_review(
     read_plan(file)
     live = service.find(file) or service.start(file, project)
     await live.file.refresh()
+    if live.file.path != file and os.path.exists(file):
+        # The review has followed its plan, and this path holds the next one.
+        live = service.find(file) or service.start(file, project)
+        await live.file.refresh()
     if live.file.problem:
         raise live.file.problem
     ended_as, on_disk = None if reopen else await _ended_otherwise(live), live.file.snapshot
@@ -37,11 +42,13 @@ def take_over(service: Service, file: str, old_file: str) -> None:
     """`open --from`: move the review of `old_file` to `file`, in place of one there that the person has not used."""
     read_plan(file)
     live, replaced = service.find(old_file), service.find(file)
+    if live is None and replaced and old_file in replaced.review.former_files:
+        return
     if live is None:
         raise Failure("not-opened", f"{old_file} has no review.", "`{cli} status` lists the plans that have one.")
     if live is replaced:
         return
-    if refusal := refusal_to_move(live.review, file):
+    if refusal := refusal_to_move(service.database, live.review, file):
         raise refusal
     if replaced:
         has_drafts = service.database.row("SELECT 1 FROM drafts WHERE key = ? AND value IS NOT NULL", replaced.key)
@@ -49,7 +56,10 @@ def take_over(service: Service, file: str, old_file: str) -> None:
             message = f"The person has already written in the review of {file}, and two reviews cannot be joined."
             raise Failure("not-moved", message, "Go on in that review: `{cli} await {file}`.")
         service.forget(replaced, force=False)
-    service.move(live.key, file)
+    _, generation = last_reviewed(service.database, live.review)
+    service.move(live.key, file, generation if os.path.exists(old_file) else None)
+    # The agent has said that this is the plan, so however it reads, it starts no search.
+    live.file.refresh_now()
 
 
 async def _ended_otherwise(live: LiveReview) -> Snapshot | None:

@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 from plancanvas.errors import Failure
 from plancanvas.joined import split_documents, unshown_documents
 from plancanvas.planfile import plan_stamp, read_plan
-from plancanvas.review.events import Saved
+from plancanvas.review.similarity import is_another_plan
 from plancanvas.review.snapshot import Snapshot
 
 # How long a file that looks half saved is given to become whole.
@@ -22,7 +22,7 @@ class PlanFile:
         self,
         path: str,
         stored: Snapshot | None,
-        store: Callable[[Saved], object],
+        store: Callable[[Snapshot], None],
         on_change: Callable[[], None],
         follow: Callable[[], Awaitable[None]],
         comparing: Callable[[Snapshot], asyncio.Task[None] | None],
@@ -68,7 +68,7 @@ class PlanFile:
             await asyncio.sleep(_SETTLE_POLL_SECONDS)
             if plan_stamp(self.path) != read_as:
                 found, read_as = self._read(), self._read_as
-        if isinstance(found, Failure) and found.code == "file-missing":
+        if self._may_have_moved(found):
             await self._follow()
             found = self._read()
         self._accept(found)
@@ -98,6 +98,11 @@ class PlanFile:
             return failure
         return self._last_good if self._last_good and self._last_good.content == content else Snapshot.of(content)
 
+    def _may_have_moved(self, found: Snapshot | Failure) -> bool:
+        if isinstance(found, Failure):
+            return found.code == "file-missing"
+        return self._last_good is not None and is_another_plan(self._last_good.content, found.content)
+
     def _is_too_early_for(self, found: Snapshot | Failure) -> bool:
         # A text that is accepted before it has been compared would make the page say for a moment that it departs.
         return self._looks_half_saved(found) or (isinstance(found, Snapshot) and self._comparing(found) is not None)
@@ -123,7 +128,7 @@ class PlanFile:
         if isinstance(found, Snapshot):
             self._last_good = found
             try:
-                self._store(Saved(self._last_good))
+                self._store(found)
             except Failure as failure:
                 self.problem = failure
         if before != (self.snapshot, str(self.problem)):

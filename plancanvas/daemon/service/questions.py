@@ -23,8 +23,7 @@ async def asked(live: LiveReview, request: Fields) -> Asked:
     for entry in entries if "questions" in request else ():
         # A guessed name would lose its value unnoticed.
         entry.require_only("question", "options", "multiple", "recommended", "lines", "in")
-    if any("lines" in entry for entry in entries):
-        await live.file.refresh()
+    await live.file.refresh()
     revision = live.review.revision
     return Asked(tuple([await _question(live, entry, revision) for entry in entries]), revision)
 

@@ -99,13 +99,13 @@ class Service:
             self.move(live.key, now)
         return live
 
-    def move(self, key: str, file: str) -> None:
+    def move(self, key: str, file: str, generation: int | None = None) -> None:
         """Record that the review's plan is now at this path. A review that is not in use stays so."""
         live = self.in_use.get(key)
         review = live.review if live else load_review(self.database, key)
         assert review
         project = project_after(review, file)
-        event = Moved(file, project, folder_identity(project))
+        event = Moved(file, project, folder_identity(project), generation)
         if live:
             live.move(event)
             self._watcher.unwatch(review.file)
