@@ -8,20 +8,12 @@ from plancanvas.review.conversation import Conversation
 from plancanvas.review.events import Applying, Asked, Opened, Response
 from plancanvas.review.life_cycle import Step
 from plancanvas.review.messages import UNDELIVERED, Comment, Message, Question, Reply, State
-from plancanvas.review.model import Phase, Review
+from plancanvas.review.model import Phase
 from plancanvas.review.reading_rules import forget_reading
 from plancanvas.review.standing import standing
 
 MAX_OPTIONS = 50
 MAX_QUESTIONS = 20
-
-
-def may_be_editing(review: Review) -> bool:
-    """Whether a save counts as the agent's: it has the turn, or has not waited since it opened the plan.
-
-    Between a wait that timed out and the next one, a save counts as the person's, unless `_claim_saves` takes it.
-    """
-    return review.agent_has_turn or review.waiter_id is None
 
 
 def open_review(change: Change, event: Opened) -> None:
@@ -66,7 +58,7 @@ def ask(change: Change, event: Asked) -> None:
         change.add(question, State.FROM_AGENT, revision=event.revision)
     _mark_answered(change, None)
     _claim_saves(change)
-    if may_be_editing(change.review):
+    if change.review.may_agent_be_editing:
         change.review = change.review._replace(agent_has_turn=False, known_revision=change.review.revision)
 
 

@@ -134,8 +134,16 @@ class Review(NamedTuple):
 
     @property
     def is_saved_behind_agent(self) -> bool:
-        """While it was not the agent's turn, so most likely by the person."""
-        return 0 < self.known_revision < self.revision and not self.agent_has_turn
+        """Whether the plan was saved while the agent waited, and so most likely by the person."""
+        return 0 < self.known_revision < self.revision and not self.may_agent_be_editing
+
+    @property
+    def may_agent_be_editing(self) -> bool:
+        """Whether a save counts as the agent's: it has the turn, or has not waited since it opened the plan.
+
+        Between a wait that timed out and the next one, a save counts as the person's unless the agent then replies.
+        """
+        return self.agent_has_turn or self.waiter_id is None
 
     def baseline(self, shown: int) -> int:
         return min(self.seen_revision or shown, shown)

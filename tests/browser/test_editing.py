@@ -300,6 +300,13 @@ def test_one_click_sends_what_was_changed_in_an_editor(agent, review):
     expect(canvas.button("Send as my edits")).to_be_hidden()
 
 
+def test_a_save_between_open_and_the_first_wait_is_not_offered_as_the_persons(review):
+    plan, canvas = review(PLAN)
+    plan.write_text(PLAN.replace("cold", "warm"))
+    canvas.showing(2)
+    expect(canvas.button("Send as my edits")).to_be_hidden()
+
+
 def test_after_mark_read_the_offer_stays_and_any_message_tells_the_agent_of_the_save(agent, review):
     plan, canvas = review(PLAN)
     waiting = agent.listen(plan)

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from plancanvas.daemon.service.agent_side import Outcome, Waiter
 from plancanvas.daemon.service.live_review import LiveReview
 from plancanvas.daemon.service.placed import AGENTS_PATIENCE_SECONDS, Placed, place_messages
-from plancanvas.review.agent_rules import may_be_editing
 from plancanvas.review.events import Acknowledged, Informed, Offered, Waited
 from plancanvas.review.messages import State, approves
 from plancanvas.review.model import Phase
@@ -31,7 +30,7 @@ class Delivery:
 
 async def wait(live: LiveReview, event: Waited, timeout_ms: int | None, started_at: float) -> Delivery:
     """`started_at` is the daemon's."""
-    saves_are_the_agents = may_be_editing(live.review) and not event.resumed
+    saves_are_the_agents = live.review.may_agent_be_editing and not event.resumed
     live.record(event)
     if live.review.waiter_id != event.id:
         return Delivery(Outcome.SUPERSEDED)
