@@ -11,10 +11,13 @@ from pathlib import Path
 from tests.support import ROOT
 from tests.support.agent import Agent
 
-RELEASES = {"format-1": "2e8b52c"}
+RELEASES = {"format-1": "2e8b52c", "format-3": "90651ca"}
+VERSIONS = {"format-1": "0.1.0", "format-3": "0.2.0"}
 # A review's key comes from its path, so the state is made and read in one and the same place.
 PLACE = Path("/tmp/plancanvas-compatibility")
 PLANS = ("busy.md", "approved.md", "withdrawn.md", "departed.html", "ended.md")
+# What format 1 had no way to store.
+LATER_PLANS = ("spec", "moved.md", "edited.md", "half-read.md")
 
 
 def unpack(commit, folder):
@@ -44,13 +47,15 @@ def in_place(recorded=None):
             shutil.rmtree(PLACE)
 
 
-def read_everything(agent):
+def read_everything(agent, name):
     """Each command's result: first those that need no daemon, and last those that consume."""
-    commands = [["pending"], *(["check", plan] for plan in PLANS)]
-    commands += [[name, plan] for plan in PLANS for name in ("history", "threads")]
-    commands += [*(["export", plan, "--format", "json"] for plan in PLANS), ["status"]]
-    commands += [["await", plan, "--timeout-ms", "0"] for plan in PLANS]
-    commands += [["open", plan, "--no-open"] for plan in PLANS]
+    plans = PLANS if name == "format-1" else PLANS + LATER_PLANS
+    commands = [["pending"], *(["check", plan] for plan in plans)]
+    commands += [[name, plan] for plan in plans for name in ("history", "threads")]
+    commands += [*(["export", plan, "--format", "json"] for plan in plans), ["status"]]
+    commands += [["await", plan, "--timeout-ms", "0"] for plan in plans]
+    commands += [["open", plan, "--no-open"] for plan in plans]
+    commands += [["apply", "edited.md"], ["check", "edited.md"]] if "edited.md" in plans else []
     commands += [["typing", PLANS[0]], ["ask", PLANS[0], "More?"], ["reply", PLANS[0], "Done", "--to", "fb-4"]]
     commands += [["end", PLANS[0]], ["forget", PLANS[0]], ["stop"]]
     return {" ".join(words): agent.run(*words, exits=None) for words in commands}

@@ -1,15 +1,18 @@
 """What a release stored opens whole, under the same URLs, and is described as that release described it."""
 
 import json
+import os
 import re
+import subprocess
 from pathlib import Path
 
 import pytest
 
-from tests.compatibility.released import PLACE, RELEASES, in_place, read_everything, unpack
+from tests.compatibility.released import PLACE, RELEASES, VERSIONS, in_place, read_everything, unpack
 from tests.support import ROOT
 from tests.support.agent import result_of
 from tests.support.installations import Installation
+from tests.support.pushes import page
 from tests.support.reviewer import Reviewer, chat
 
 pytestmark = pytest.mark.skipif(
@@ -58,7 +61,7 @@ def test_every_command_says_all_that_the_release_said(name):
     said = said_by(name)
     recorded_at = max(re.findall(r"\d{4}-\d\d-\d\dT[\d:]+Z", json.dumps(said)))
     with in_place(HERE / name / "files") as agent:
-        for command, result in read_everything(agent).items():
+        for command, result in read_everything(agent, name).items():
             require_all_of(said[command], result, command, recorded_at)
 
 
@@ -86,7 +89,7 @@ def test_a_batch_that_the_release_took_is_not_stored_again(name):
 def test_the_releases_waiter_carries_on_through_an_upgrade(agent, tmp_path, name):
     if not (package := unpack(RELEASES[name], tmp_path)):
         pytest.skip("this checkout lacks the released commit")
-    current, agent.command = agent.command, Installation(tmp_path / "release", "0.1.0", package).command
+    current, agent.command = agent.command, Installation(tmp_path / "release", VERSIONS[name], package).command
     plan, person = agent.open()
     waiting, released_daemon = agent.listen(plan, "--reply", "Once"), agent.daemon()
     agent.command = current
@@ -96,3 +99,34 @@ def test_the_releases_waiter_carries_on_through_an_upgrade(agent, tmp_path, name
     person.send(chat("Undisturbed"))
     assert result_of(waiting)["items"][0]["text"] == "Undisturbed"
     assert [item["text"] for item in agent.run("history", plan)["items"]] == ["Once", "Undisturbed"]
+
+
+def test_what_was_read_in_format_3_stays_read():
+    with in_place(HERE / "format-3/files") as agent:
+        half_read = page(Reviewer(agent.run("open", "half-read.md")["url"]))
+        folder = page(Reviewer(agent.run("open", "spec")["url"]))
+    assert [mark["lines"] for mark in half_read["marks"]["changes"]] == [[12, 12]]
+    assert len(half_read["round"]["unseen"]) == 1
+    assert folder["state"]["state"]["opened"] == ["design.md"]
+
+
+def hook_commands(home):
+    texts = [path.read_text() for path in home.rglob("*.json")]
+    return sorted({command for text in texts for command in re.findall(r'"([^"]* hook [a-z-]+ --harness \w+)"', text)})
+
+
+def test_the_hooks_that_format_3s_setup_wrote_run_this_build_and_setup_renews_them():
+    with in_place(HERE / "format-3/files") as agent:
+        home, commands = PLACE / "home", hook_commands(PLACE / "home")
+        agent.env["HOME"] = str(home)
+        given = json.dumps({"session_id": "s", "cwd": str(agent.folder), "workspace_roots": [str(agent.folder)]})
+        assert len(commands) == 11
+        # Plan mode's hook would wait for a person. It is run by the same launcher.
+        for command in (each for each in commands if "plan-mode" not in each):
+            run = subprocess.run(
+                command, shell=True, input=given, env=os.environ | agent.env, capture_output=True, text=True
+            )
+            assert (run.returncode, run.stderr) == (0, ""), command
+            assert "busy.md" in run.stdout, command
+        assert agent.run("setup", "claude", "codex", "cursor", "gemini", "copilot")["status"] == "ok"
+        assert hook_commands(home) == commands

@@ -1,0 +1,3 @@
+paths:
+  /orders/export:
+    get: {summary: Export}
