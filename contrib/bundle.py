@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from plancanvas.page_files import STATIC_DIR, page_files
+from plancanvas.host.page_files import STATIC_DIR, page_files
 
 ROOT = Path(__file__).parent.parent
 ENTRIES = ["shell/main.js", "shell/styles/all.css", "frame/reader.js", "frame/reader.css", "frame/layer.js"]

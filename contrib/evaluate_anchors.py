@@ -16,7 +16,7 @@ from pathlib import Path
 
 from plancanvas.compare.carry import Comparison
 from plancanvas.compare.segments import Segmented
-from plancanvas.planfile import plan_text
+from plancanvas.plan.file import plan_text
 from plancanvas.review.source import Span
 
 

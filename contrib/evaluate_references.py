@@ -12,12 +12,12 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from plancanvas.assets import Surroundings
+from plancanvas.checks.mentions import mentions_in
+from plancanvas.checks.references import Reference, references_of
 from plancanvas.compare.segments import Segmented
-from plancanvas.planfile import plan_text
-from plancanvas.repo.mentions import mentions_in
-from plancanvas.repo.references import Reference, references_of
-from plancanvas.textfile import format_of
+from plancanvas.plan.assets import Surroundings
+from plancanvas.plan.file import plan_text
+from plancanvas.review.formats import format_of
 
 _ADDRESS = re.compile(r"https?://\S+")
 _WORD = re.compile(r"(?<![\w/.*}>$~\\-])[A-Za-z0-9_.@/-]*[A-Za-z0-9_](?![\w/*{<-])", re.ASCII)

@@ -15,7 +15,7 @@ from plancanvas.compare.changes import list_changes
 from plancanvas.compare.meaning import tokens_of
 from plancanvas.compare.segments import Segmented
 from plancanvas.compare.words import WORD
-from plancanvas.planfile import plan_text
+from plancanvas.plan.file import plan_text
 
 
 def struck_by_page(before: Path, after: Path) -> int:

@@ -8,12 +8,12 @@ import random
 import time
 from collections.abc import Callable
 
-from plancanvas.budget import OverBudget, within
+from plancanvas.checks.mentions import mentions_in
 from plancanvas.compare.carry import Comparison
 from plancanvas.compare.changes import list_changes
 from plancanvas.compare.segments import Segmented
+from plancanvas.host.budget import OverBudget, within
 from plancanvas.render.chat import render_message
-from plancanvas.repo.mentions import mentions_in
 from plancanvas.review.ticks import quick_departure
 from plancanvas.store.deltas import make_delta
 

@@ -14,7 +14,7 @@ from plancanvas.cli.arguments import COMMANDS, parser_for
 from plancanvas.harness import systemd
 from plancanvas.harness.catalogue import CATALOGUE, shipped
 from plancanvas.harness.edits import MARK
-from plancanvas.settings import DEFAULT_PORT
+from plancanvas.host.settings import DEFAULT_PORT
 
 ROOT = Path(__file__).parents[1]
 SUMMARY = "Review a coding agent's plan in the browser. Needs the plancanvas command on PATH."

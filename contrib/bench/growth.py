@@ -10,7 +10,7 @@ from contrib.bench.plans import plan_of
 from contrib.bench.side_by_side import Row, verdict
 from contrib.bench.tools import Ours, alternating, milliseconds
 from plancanvas.client.connection import Connection
-from plancanvas.settings import Settings
+from plancanvas.host.settings import Settings
 from tests.support.reviewer import Reviewer, chat, comment
 
 IDLE_SECONDS = 60

@@ -12,7 +12,7 @@ from contrib.bench.growth import started
 from contrib.bench.plans import MARKER, commented_lines, plan_of, rewritten, table_of
 from contrib.bench.side_by_side import Row, at_most
 from contrib.bench.tools import Ours, alternating
-from plancanvas.daemon.service.desks import LINGER_SECONDS
+from plancanvas.jobs.runner import LINGER_SECONDS
 from tests.support.pushes import Listener
 from tests.support.reviewer import Reviewer, comment
 

@@ -9,8 +9,8 @@ from plancanvas import __version__
 from plancanvas.cli.arguments import COMMANDS, overview, read_arguments
 from plancanvas.commands.invocation import STDIN, Invocation
 from plancanvas.errors import Failure, Json
-from plancanvas.output import as_json, write_out
-from plancanvas.system import require_unix_sockets
+from plancanvas.host.output import as_json, write_out
+from plancanvas.host.system import require_unix_sockets
 
 NAMES = ("plancanvas", "ecc-plan-canvas")
 

@@ -9,8 +9,8 @@ import time
 from plancanvas.client.connection import Connection, Disconnected
 from plancanvas.client.greeting import greet
 from plancanvas.errors import Json
-from plancanvas.lock import daemon_is_running
-from plancanvas.settings import ATTEMPTS, Settings
+from plancanvas.host.lock import daemon_is_running
+from plancanvas.host.settings import ATTEMPTS, Settings
 
 
 def ask_if_running(settings: Settings, method: str, params: Json | None = None, patience: float = 10) -> Json | None:

@@ -6,7 +6,7 @@ import json
 import socket
 
 from plancanvas.errors import Failure, Json
-from plancanvas.settings import START_SECONDS, Settings
+from plancanvas.host.settings import START_SECONDS, Settings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from plancanvas import HOME, __version__
 from plancanvas.client.connection import Connection, Disconnected
 from plancanvas.errors import Json
-from plancanvas.output import progress
-from plancanvas.settings import START_SECONDS, Settings
+from plancanvas.host.output import progress
+from plancanvas.host.settings import START_SECONDS, Settings
 
 GREETING = {"home": HOME, "version": __version__}
 

@@ -10,13 +10,13 @@ import sys
 import time
 from contextlib import suppress
 
-from plancanvas import lock
 from plancanvas.client import trouble
 from plancanvas.client.connection import Connection, Disconnected
 from plancanvas.client.greeting import greet
 from plancanvas.errors import Failure
-from plancanvas.settings import ATTEMPTS, START_SECONDS, Settings
-from plancanvas.system import launcher_path
+from plancanvas.host import lock
+from plancanvas.host.settings import ATTEMPTS, START_SECONDS, Settings
+from plancanvas.host.system import launcher_path
 
 QUICK_FAILURE_SECONDS = 0.2
 
@@ -79,7 +79,7 @@ def _detach(script: str, command: list[str], environment: dict[str, str], output
 
 def _update_launcher() -> None:
     if os.path.exists(launcher_path()):
-        from plancanvas.launcher import follow_this_installation
+        from plancanvas.host.launcher import follow_this_installation
 
         follow_this_installation()
 

@@ -7,8 +7,8 @@ import os
 import socket
 
 from plancanvas.errors import SANDBOX_REMEDY, Failure
-from plancanvas.settings import Settings
-from plancanvas.system import sandbox_signs
+from plancanvas.host.settings import Settings
+from plancanvas.host.system import sandbox_signs
 
 _SIGNS = {
     "children-die": "ends every process when the command ends",
@@ -44,7 +44,7 @@ def refuse_doomed_start(settings: Settings) -> None:
 
 def unresponsive(settings: Settings) -> Failure:
     """Something holds the daemon's lock, but nothing answers on the socket."""
-    from plancanvas.processes import Process
+    from plancanvas.host.processes import Process
 
     try:
         with open(settings.path("daemon.json")) as file:

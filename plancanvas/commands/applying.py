@@ -13,7 +13,7 @@ from plancanvas.commands.guidance import ANSWER_AND_WAIT, with_flags
 from plancanvas.commands.invocation import Invocation
 from plancanvas.commands.replacing import remove_leftover, replace_if_unchanged
 from plancanvas.errors import Failure, Json
-from plancanvas.planfile import read_plan
+from plancanvas.plan.file import read_plan
 from plancanvas.review.snapshot import Snapshot
 from plancanvas.review.splices import Splice, documents_in, spliced
 

@@ -6,8 +6,8 @@ import os
 from glob import escape, glob
 
 from plancanvas.errors import Failure
-from plancanvas.git import repository_of
-from plancanvas.planfolder import visible_files
+from plancanvas.host.git import repository_of
+from plancanvas.plan.folder import visible_files
 
 FIRST_CHOICE = ".claude/plans/*.plan.md"
 # One that ends in `/` is a folder that holds one plan.

@@ -8,8 +8,8 @@ import shlex
 import sys
 
 from plancanvas.errors import Failure, Json
-from plancanvas.settings import MAX_INPUT_BYTES, MAX_PLAN_BYTES, Settings
-from plancanvas.system import real_path
+from plancanvas.host.settings import MAX_INPUT_BYTES, MAX_PLAN_BYTES, Settings
+from plancanvas.host.system import real_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

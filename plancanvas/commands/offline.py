@@ -5,7 +5,7 @@ from __future__ import annotations
 from plancanvas.commands.guidance import ANSWER_AND_WAIT
 from plancanvas.commands.invocation import Invocation
 from plancanvas.errors import Failure, Json
-from plancanvas.settings import Settings
+from plancanvas.host.settings import Settings
 from plancanvas.store.backlog import backlog
 from plancanvas.store.database import Database
 from plancanvas.store.imports import not_yet_imported
@@ -31,7 +31,7 @@ def stored_backlog(settings: Settings, read: Callable[[Database], list[Json]] = 
     database = Database.for_reading(settings.database)
     reviews = read(database) if database else []
     if paths := not_yet_imported(database, settings.ecc_files):
-        from plancanvas.store.ecc import preview
+        from plancanvas.daemon.process.ecc_import import preview
 
         reviews += read(preview(settings.database, list(paths.values())))
     return reviews
@@ -66,7 +66,7 @@ def stored_review(call: Invocation) -> Review | None:
 
 def _review_at_path(call: Invocation) -> Review | None:
     # `pending` and the hooks load this module too, and need none of these.
-    from plancanvas.store.moves import locate, locate_displaced, project_after, review_holding
+    from plancanvas.plan.moves import locate, locate_displaced, project_after, review_holding
     from plancanvas.store.reviews import load_review
 
     database = Database.for_reading(call.settings.database)
@@ -81,20 +81,20 @@ def _review_at_path(call: Invocation) -> Review | None:
 
 def _has_followed_its_plan(call: Invocation, review: Review) -> bool:
     """Return whether the path holds another plan now, and the reviewed one has been found elsewhere."""
-    from plancanvas.store.on_disk import is_displaced
+    from plancanvas.plan.snapshots import is_displaced
 
     database = Database.for_reading(call.settings.database)
     if not database or not is_displaced(database, review.key, review.file, review.revision):
         return False
-    from plancanvas.store.move_search import find_moves
+    from plancanvas.plan.move_search import find_moves
 
     return find_moves(database, [review.key]).get(review.key, review.file) != review.file
 
 
 def check(call: Invocation) -> Json:
+    from plancanvas.plan.snapshots import read_snapshot
     from plancanvas.review.model import Phase, Review
     from plancanvas.review.standing import standing
-    from plancanvas.store.on_disk import read_snapshot
 
     review = _review_at_path(call) or Review("", call.file, "", "")
     try:
@@ -127,11 +127,11 @@ def check(call: Invocation) -> Json:
 
 def _with_departure(review: Review, on_disk: Snapshot) -> Snapshot:
     """Compare the plan with its approved text. This loads the renderer, which ticks and line ends never need."""
-    from plancanvas.textfile import format_of
-    from plancanvas.work import marking
-    from plancanvas.work.edition import Edition, Shared
+    from plancanvas.jobs import marking
+    from plancanvas.jobs.parsed_plan import ParsedPlan, Shared
+    from plancanvas.review.formats import format_of
 
     assert review.approval
     shared, format = Shared(), format_of(review.file) or "markdown"
-    approved, current = Edition(shared, review.approval.snapshot, format), Edition(shared, on_disk, format)
+    approved, current = ParsedPlan(shared, review.approval.snapshot, format), ParsedPlan(shared, on_disk, format)
     return on_disk._replace(departure=marking.departure(approved, current))

@@ -10,10 +10,10 @@ from plancanvas.commands import reach
 from plancanvas.commands.guidance import missing_in_words
 from plancanvas.commands.invocation import STDIN, Invocation, plan_path
 from plancanvas.errors import Failure, Json
-from plancanvas.git import repository_of
-from plancanvas.planfile import read_plan
-from plancanvas.settings import is_kept_copy
-from plancanvas.system import real_path
+from plancanvas.host.git import repository_of
+from plancanvas.host.settings import is_kept_copy
+from plancanvas.host.system import real_path
+from plancanvas.plan.file import read_plan
 
 MAX_MISSING = 20
 PLANS_FOLDER = ".claude/plans"
@@ -103,7 +103,7 @@ def _not_opened(reason: str, next_step: str) -> Json:
 
 def _launch(url: str) -> None:
     from plancanvas.client.launch import start_briefly
-    from plancanvas.system import browser_command, sandbox_signs
+    from plancanvas.host.system import browser_command, sandbox_signs
 
     if "children-die" in sandbox_signs():
         raise Failure("sandboxed", "this sandbox would end the browser along with the command")
@@ -134,7 +134,7 @@ def _choose(call: Invocation) -> Json:
 
 
 def _folder_warning(folder: str) -> str:
-    from plancanvas.planfolder import links_leading_out
+    from plancanvas.plan.folder import links_leading_out
 
     links = links_leading_out(folder)
     return f"These are links that lead out of the folder, so they are not under review: {', '.join(links)}." * bool(
@@ -145,8 +145,8 @@ def _folder_warning(folder: str) -> str:
 def read_where_it_is(call: Invocation) -> bytes:
     """The plan. If it has moved and has a review, `call.file` follows it."""
     if not os.path.lexists(call.file):
+        from plancanvas.plan.moves import locate
         from plancanvas.store.database import Database
-        from plancanvas.store.moves import locate
 
         if (database := Database.for_reading(call.settings.database)) and (found := locate(database, call.file)):
             call.file = found[1]

@@ -8,10 +8,10 @@ import re
 from itertools import count
 
 from plancanvas.errors import Failure
-from plancanvas.files import write_atomically
-from plancanvas.lock import prepare_state_dir
-from plancanvas.settings import PIPED_FOLDER, Settings
-from plancanvas.textfile import read_text_file, require_text
+from plancanvas.host.files import write_atomically
+from plancanvas.host.lock import prepare_state_dir
+from plancanvas.host.settings import PIPED_FOLDER, Settings
+from plancanvas.plan.text_file import read_text_file, require_text
 
 _PAGE = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html)\b", re.I)
 

@@ -7,7 +7,7 @@ import shlex
 import sys
 
 from plancanvas.errors import Json
-from plancanvas.output import progress
+from plancanvas.host.output import progress
 
 _CONTAINER_FILES = {"/.dockerenv": "docker", "/run/.containerenv": "podman"}
 _LEADS = {

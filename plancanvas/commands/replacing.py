@@ -12,8 +12,8 @@ import shutil
 import zlib
 from contextlib import suppress
 
-from plancanvas.files import flush_folder_of
-from plancanvas.system import flush_to_disk, swap_files
+from plancanvas.host.files import flush_folder_of
+from plancanvas.host.system import flush_to_disk, swap_files
 
 
 def replace_if_unchanged(file: str, old: bytes, new: bytes) -> bool:

@@ -8,21 +8,21 @@ from __future__ import annotations
 import os
 from concurrent.futures import ThreadPoolExecutor
 
-from plancanvas.assets import Surroundings
+from plancanvas.checks.files import RepositoryFiles, require_repository
+from plancanvas.checks.line_of_work import approved_start, other_worktrees, require_same_worktree
+from plancanvas.checks.report import audit_markdown
+from plancanvas.checks.working_tree import WorkingTree
 from plancanvas.commands.guidance import missing_in_words
 from plancanvas.commands.invocation import Invocation
 from plancanvas.commands.offline import stored_review
 from plancanvas.commands.opening import project_of, read_where_it_is
 from plancanvas.errors import Failure, Json
-from plancanvas.git import repository_of
-from plancanvas.joined import is_joined
-from plancanvas.planfile import plan_text
-from plancanvas.repo.files import Files, require_repository
-from plancanvas.repo.line_of_work import approved_start, other_worktrees, require_same_worktree
-from plancanvas.repo.report import audit_markdown
-from plancanvas.repo.working_tree import WorkingTree
+from plancanvas.host.git import repository_of
+from plancanvas.plan.assets import Surroundings
+from plancanvas.plan.file import plan_text
+from plancanvas.review.folder_text import is_joined
+from plancanvas.review.formats import format_of
 from plancanvas.review.start import Start
-from plancanvas.textfile import format_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,9 +40,9 @@ def refs(call: Invocation) -> Json:
     try:
         require_repository(around)
         with ThreadPoolExecutor() as background:
-            files = background.submit(lambda: Files(around.root).with_untracked())
-            from plancanvas.repo.mentions import mentions_in
-            from plancanvas.repo.references import references_of
+            files = background.submit(lambda: RepositoryFiles(around.root).with_untracked())
+            from plancanvas.checks.mentions import mentions_in
+            from plancanvas.checks.references import references_of
 
             source = _source(call.file, content)
             judged = references_of(mentions_in(source), around, files.result())
@@ -88,8 +88,8 @@ def _since_ref(call: Invocation, ref: str) -> Json:
 def _audit(content: bytes, around: Surroundings, since: Start | str, own: tuple[str, ...]) -> Json:
     with ThreadPoolExecutor() as background:
         tree = background.submit(WorkingTree, around.root)
-        from plancanvas.repo.audit import audit
-        from plancanvas.repo.mentions import mentions_in
+        from plancanvas.checks.audit import audit
+        from plancanvas.checks.mentions import mentions_in
 
         return audit(mentions_in(_source(around.plan, content)), around, tree.result(), since, own)
 

@@ -9,9 +9,9 @@ from plancanvas.commands.guidance import left_in_words
 from plancanvas.commands.invocation import Invocation
 from plancanvas.commands.replies import read_batch
 from plancanvas.errors import Failure, Json
-from plancanvas.output import as_json, progress
-from plancanvas.reserve import release_reserve
-from plancanvas.settings import parse_port
+from plancanvas.host.disk_reserve import release_reserve
+from plancanvas.host.output import as_json, progress
+from plancanvas.host.settings import parse_port
 
 
 def _ask(call: Invocation, method: str, **params: object) -> Json:

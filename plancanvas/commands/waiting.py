@@ -13,9 +13,9 @@ from plancanvas.commands.guidance import after_await, after_silence, before_wait
 from plancanvas.commands.invocation import Invocation
 from plancanvas.commands.replies import read_batch
 from plancanvas.errors import Failure, Json
-from plancanvas.lock import daemon_is_running
-from plancanvas.output import as_json, encoded, progress, write_out
-from plancanvas.settings import ATTEMPTS, HEARTBEAT_SECONDS, MAX_INLINE_RESULT_CHARS
+from plancanvas.host.lock import daemon_is_running
+from plancanvas.host.output import as_json, encoded, progress, write_out
+from plancanvas.host.settings import ATTEMPTS, HEARTBEAT_SECONDS, MAX_INLINE_RESULT_CHARS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -158,8 +158,8 @@ def presented(call: Invocation, result: Json) -> str:
     text = formatted(call.finished(result))
     if len(text) <= MAX_INLINE_RESULT_CHARS:
         return text
-    from plancanvas.files import write_atomically
-    from plancanvas.settings import path_key
+    from plancanvas.host.files import write_atomically
+    from plancanvas.host.settings import path_key
 
     path = call.settings.path("files", path_key(call.file), f"result-{result['items'][-1]['id']}.json")
     hint = "This output is long. If it is cut, read resultFile. "

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from plancanvas.compare.columns import column_pairs
 from plancanvas.compare.segments import Segment
-from plancanvas.compare.words import Wording, common_pairs
+from plancanvas.compare.words import WordMatcher, common_pairs
 from plancanvas.render.units import cell_keys
 
 SIMILAR_ANYWHERE = 0.7
@@ -40,7 +40,7 @@ class Alignment(NamedTuple):
 
 
 class Aligner:
-    def __init__(self, old: list[Segment], new: list[Segment], given: dict[int, int], wording: Wording) -> None:
+    def __init__(self, old: list[Segment], new: list[Segment], given: dict[int, int], wording: WordMatcher) -> None:
         self.old = old
         self.new = new
         self.forward = dict(given)

@@ -7,14 +7,14 @@ from plancanvas.compare.code_lines import successor_of
 from plancanvas.compare.meaning import tokens_of
 from plancanvas.compare.segments import Segmented
 from plancanvas.compare.stretches import aligned
-from plancanvas.compare.words import Edit, word_edits
+from plancanvas.compare.words import WordEdit, word_edits
 from plancanvas.review.source import Span
 
 # Of a range over several blocks, at least this share must survive in one place.
 MIN_SURVIVING_SHARE = 0.3
 
 
-class Piece(NamedTuple):
+class CarriedRange(NamedTuple):
     """Where the part of a range that lay in one old segment went."""
 
     new_segment: int
@@ -29,16 +29,16 @@ class Comparison:
         self.new = new
         self.alignment, self.abridged = aligned(old, new)
         self._is_same_text = old.text == new.text
-        self._edits: dict[int, list[Edit]] = {}
+        self._edits: dict[int, list[WordEdit]] = {}
 
-    def edits(self, index: int) -> list[Edit]:
+    def edits(self, index: int) -> list[WordEdit]:
         """What changed inside the old segment `index`, which has a successor, in offsets of the whole texts."""
         if index not in self._edits:
             old_start, old_end = self.old.extent(self.old.segments[index])
             new_start, new_end = self.new.extent(self.new.segments[self.alignment.forward[index]])
             before, after = self.old.text[old_start:old_end], self.new.text[new_start:new_end]
             self._edits[index] = [
-                Edit(old_start + edit[0], old_start + edit[1], new_start + edit[2], new_start + edit[3])
+                WordEdit(old_start + edit[0], old_start + edit[1], new_start + edit[2], new_start + edit[3])
                 for edit in (word_edits(before, after) if before != after else ())
             ]
         return self._edits[index]
@@ -63,7 +63,7 @@ class Comparison:
             carried = self._only_occurrence(quote) or carried
         return self.new.span(*carried) if carried else None
 
-    def _end_of_container(self, start: int, end: int, first: Piece) -> int:
+    def _end_of_container(self, start: int, end: int, first: CarriedRange) -> int:
         """If the range was a whole item, list, quotation or table, where that now ends. It may have grown."""
         before, after = (
             self.old.segments[self.alignment.backward[first.new_segment]],
@@ -85,23 +85,23 @@ class Comparison:
         start = self.new.text.index(quote)
         return start, start + len(quote)
 
-    def _carry_piece(self, index: int, start: int, end: int) -> Piece | None:
+    def _carry_piece(self, index: int, start: int, end: int) -> CarriedRange | None:
         successor = self.alignment.forward.get(index)
         if successor is None:
             return None
         old_extent = self.old.extent(self.old.segments[index])
         new_extent = self.new.extent(self.new.segments[successor])
         if self.old.trimmed(start, end) == self.old.trimmed(*old_extent):
-            return Piece(successor, *self.new.trimmed(*new_extent), end - start)
+            return CarriedRange(successor, *self.new.trimmed(*new_extent), end - start)
         if self._covers_all_words(index, start, end):
             words = _extent_of_words(self.new, successor) or new_extent
-            return Piece(successor, *words, end - start)
+            return CarriedRange(successor, *words, end - start)
         is_code = self.old.segments[index].unit.keeps_spacing and self.new.segments[successor].unit.keeps_spacing
         if is_code and _whole_lines(self.old, start, end) == self.old.trimmed(start, end):
             carried = self._carry_lines(index, *self.old.trimmed(start, end))
         else:
             carried = self._carry_words(index, start, end)
-        return Piece(successor, *carried, end - start) if carried else None
+        return CarriedRange(successor, *carried, end - start) if carried else None
 
     def _extents(self, index: int) -> tuple[tuple[int, int], tuple[int, int]]:
         """Return the offsets of the old segment `index`, and those of its successor."""
@@ -150,9 +150,9 @@ class Comparison:
         is_long_enough = segment.kind in ("text", "item", "heading") and 2 * (end - start) >= len(segment.key)
         return is_long_enough and _extent_of_words(self.old, index) == (start, end)
 
-    def _runs(self, pieces: list[Piece]) -> list[list[Piece]]:
+    def _runs(self, pieces: list[CarriedRange]) -> list[list[CarriedRange]]:
         """Groups the pieces that still stand together: only new text has come between them."""
-        runs: list[list[Piece]] = []
+        runs: list[list[CarriedRange]] = []
         for piece in pieces:
             last = runs[-1][-1].new_segment if runs else piece.new_segment
             between = range(last + 1, piece.new_segment)
@@ -194,17 +194,17 @@ def _is_segment(source: Segmented, text: str) -> bool:
     )
 
 
-def _weight(run: list[Piece]) -> int:
+def _weight(run: list[CarriedRange]) -> int:
     return sum(piece.weight for piece in run)
 
 
-def _swallows(edit: Edit, start: int, end: int) -> bool:
+def _swallows(edit: WordEdit, start: int, end: int) -> bool:
     """Whether the range vanished inside a much larger rewrite, so that nothing in particular replaced it."""
     inside = edit.old_start <= start and end <= edit.old_end
     return inside and edit.old_end - edit.old_start > 3 * (end - start) + DISTINCTIVE_CHARS
 
 
-def _moved_start(offset: int, shift: int, edits: list[Edit]) -> int:
+def _moved_start(offset: int, shift: int, edits: list[WordEdit]) -> int:
     for edit in edits:
         if edit.old_start > offset:
             break
@@ -214,7 +214,7 @@ def _moved_start(offset: int, shift: int, edits: list[Edit]) -> int:
     return offset + shift
 
 
-def _moved_end(offset: int, shift: int, edits: list[Edit]) -> int:
+def _moved_end(offset: int, shift: int, edits: list[WordEdit]) -> int:
     for edit in edits:
         if edit.old_start >= offset:
             break

@@ -3,13 +3,13 @@
 import re
 
 from plancanvas.compare.align import CLEAR_LEAD, MAX_GAP_PAIRS, SIMILAR_ANYWHERE
-from plancanvas.compare.words import WORD, Wording
+from plancanvas.compare.words import WORD, WordMatcher
 
 # The text that Mermaid draws on a node or an edge: in brackets, quotes or bars, inside an arrow, or after a colon.
 _LABEL = re.compile(r'"[^"]*"|\[[^\]]*\]|\([^)]*\)|\{[^}]*\}|\|[^|]*\||(?<= )(?:--|==) [^>]*? (?=--|==)|:.*')
 
 
-def successor_of(line: str, old: list[str], new: list[str], wording: Wording) -> int | None:
+def successor_of(line: str, old: list[str], new: list[str], wording: WordMatcher) -> int | None:
     """Return the index in `new` of what `line` became, or None if only its position could tell.
 
     `old` and `new` are the lines of the block, with its fence and without their indentation.
@@ -42,7 +42,7 @@ def _names_in(line: str) -> list[str]:
     return WORD.findall(_LABEL.sub(" ", line))
 
 
-def _most_alike(line: str, gone: list[str], fresh: list[str], wording: Wording) -> str | None:
+def _most_alike(line: str, gone: list[str], fresh: list[str], wording: WordMatcher) -> str | None:
     best = max(fresh, key=lambda each: wording.likeness(line, each), default=None)
     if best is None or wording.likeness(line, best) < SIMILAR_ANYWHERE:
         return None

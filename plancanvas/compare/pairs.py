@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from plancanvas.compare.align import DISTINCTIVE_CHARS, SIMILAR_IN_PLACE, Alignment, in_order, names_above
 from plancanvas.compare.segments import Segment
-from plancanvas.compare.words import Wording, common_pairs
+from plancanvas.compare.words import WordMatcher, common_pairs
 
 
 class Pairs:
@@ -82,7 +82,7 @@ class Pairs:
 
     def _pair_rewrites(self) -> None:
         """Text that is rewritten where it stands keeps its remaining words, also when more is added below it."""
-        taken, wording = set(self.forward.values()), Wording()
+        taken, wording = set(self.forward.values()), WordMatcher()
         for old, before in enumerate(self.old):
             if old in self.forward or old - 1 not in self.forward:
                 continue

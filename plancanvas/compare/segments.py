@@ -8,15 +8,15 @@ from functools import cached_property
 from operator import attrgetter
 from typing import NamedTuple
 
-from plancanvas.budget import OverBudget
-from plancanvas.compare.words import Wording
-from plancanvas.joined import NAME_SIGN
+from plancanvas.compare.words import WordMatcher
+from plancanvas.host.budget import OverBudget
 from plancanvas.render.allowance import as_document
 from plancanvas.render.document import Block, Document
 from plancanvas.render.elements import Tree
 from plancanvas.render.html_units import html_units
 from plancanvas.render.plan import name_block, render_plan, source_blocks
 from plancanvas.render.units import Kind, Unit
+from plancanvas.review.folder_text import NAME_SIGN
 from plancanvas.review.source import Source, Span
 
 
@@ -39,7 +39,7 @@ class Segmented(Source):
         """`document` is the text's rendering, where the caller has it."""
         super().__init__(text, format)
         self._document = document
-        self.wording = Wording()
+        self.wording = WordMatcher()
 
     @cached_property
     def segments(self) -> list[Segment]:

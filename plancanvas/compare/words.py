@@ -29,7 +29,7 @@ _SENTENCE_ENDS = frozenset(".!?\n。！？")
 T = TypeVar("T", bound=Hashable)
 
 
-class Edit(NamedTuple):
+class WordEdit(NamedTuple):
     """`old[old_start:old_end]` became `new[new_start:new_end]`."""
 
     old_start: int
@@ -38,7 +38,7 @@ class Edit(NamedTuple):
     new_end: int
 
 
-class Wording:
+class WordMatcher:
     """It remembers its answers, since a revision is compared with several that are much alike."""
 
     def __init__(self) -> None:
@@ -66,18 +66,18 @@ def _likeness(before: tuple[str, ...], after: tuple[str, ...]) -> float:
     return max(of_both, (of_both + common / shorter) / 2) if shorter >= 4 else of_both
 
 
-def word_edits(old: str, new: str) -> list[Edit]:
+def word_edits(old: str, new: str) -> list[WordEdit]:
     """The replacements that turn `old` into `new`, in whole words."""
     before, after = _TOKEN.findall(old), _TOKEN.findall(new)
     old_at, new_at = [0, *accumulate(map(len, before))], [0, *accumulate(map(len, after))]
     return [
-        Edit(old_at[edit.old_start], old_at[edit.old_end], new_at[edit.new_start], new_at[edit.new_end])
+        WordEdit(old_at[edit.old_start], old_at[edit.old_end], new_at[edit.new_start], new_at[edit.new_end])
         for edit in token_edits(before, after)
     ]
 
 
-def token_edits(before: list[str], after: list[str]) -> list[Edit]:
-    edits: list[Edit] = []
+def token_edits(before: list[str], after: list[str]) -> list[WordEdit]:
+    edits: list[WordEdit] = []
     for edit in _edits_by_lines(before, after):
         # A lone space or character in common would chop one rewritten phrase into confetti.
         between = before[edits[-1].old_end : edit.old_start] if edits else []
@@ -92,13 +92,13 @@ def common_pairs(before: list[T], after: list[T]) -> list[tuple[int, int]]:
     """The indexes of the most entries that are equal and in the same order."""
     pairs: list[tuple[int, int]] = []
     old = new = 0
-    for edit in [*_edits(before, after), Edit(len(before), 0, len(after), 0)]:
+    for edit in [*_edits(before, after), WordEdit(len(before), 0, len(after), 0)]:
         pairs += zip(range(old, edit.old_start), range(new, edit.new_start), strict=True)
         old, new = edit.old_end, edit.new_end
     return pairs
 
 
-def _edits_by_lines(before: list[str], after: list[str]) -> Iterator[Edit]:
+def _edits_by_lines(before: list[str], after: list[str]) -> Iterator[WordEdit]:
     """Lines first, so that two edits far apart in long code stay two small ones."""
     old_at, new_at = _line_starts(before), _line_starts(after)
     old_lines = [tuple(before[start:stop]) for start, stop in pairwise(old_at)]
@@ -106,10 +106,10 @@ def _edits_by_lines(before: list[str], after: list[str]) -> Iterator[Edit]:
     for lines in _edits(old_lines, new_lines):
         old, new = old_at[lines.old_start], new_at[lines.new_start]
         for edit in _edits_by_words(before[old : old_at[lines.old_end]], after[new : new_at[lines.new_end]]):
-            yield Edit(old + edit.old_start, old + edit.old_end, new + edit.new_start, new + edit.new_end)
+            yield WordEdit(old + edit.old_start, old + edit.old_end, new + edit.new_start, new + edit.new_end)
 
 
-def _edits_by_words(before: list[str], after: list[str]) -> Iterator[Edit]:
+def _edits_by_words(before: list[str], after: list[str]) -> Iterator[WordEdit]:
     old_at, new_at = _word_indexes(before), _word_indexes(after)
     old_words, new_words = [before[index] for index in old_at], [after[index] for index in new_at]
     old_sentences, new_sentences = _sentences(before), _sentences(after)
@@ -120,14 +120,14 @@ def _edits_by_words(before: list[str], after: list[str]) -> Iterator[Edit]:
         kept += [(old + i, new + j) for i, j in common_pairs(old_words[old:old_end], new_words[new:new_end])]
     for old, old_end, new, new_end in _gaps([(old_at[i], new_at[j]) for i, j in sorted(kept)], before, after):
         for edit in _edits(before[old:old_end], after[new:new_end]):
-            yield Edit(old + edit.old_start, old + edit.old_end, new + edit.new_start, new + edit.new_end)
+            yield WordEdit(old + edit.old_start, old + edit.old_end, new + edit.new_start, new + edit.new_end)
 
 
-def _gaps(pairs: list[tuple[int, int]], before: list[str], after: list[str]) -> Iterator[Edit]:
+def _gaps(pairs: list[tuple[int, int]], before: list[str], after: list[str]) -> Iterator[WordEdit]:
     """Yield the stretches before, between and after the pairs of indexes."""
     for (old, new), (old_end, new_end) in pairwise([(-1, -1), *pairs, (len(before), len(after))]):
         if old + 1 < old_end or new + 1 < new_end:
-            yield Edit(old + 1, old_end, new + 1, new_end)
+            yield WordEdit(old + 1, old_end, new + 1, new_end)
 
 
 def _word_indexes(tokens: list[str]) -> list[int]:
@@ -156,7 +156,7 @@ def _line_starts(tokens: list[str]) -> list[int]:
     return [0, *(index for index, token in enumerate(tokens) if index and token.startswith("\n")), len(tokens)]
 
 
-def _edits(before: list[T], after: list[T]) -> list[Edit]:
+def _edits(before: list[T], after: list[T]) -> list[WordEdit]:
     from rapidfuzz.distance import LCSseq
 
     head, tail = common_ends(before, after)
@@ -164,12 +164,12 @@ def _edits(before: list[T], after: list[T]) -> list[Edit]:
     if not old and not new:
         return []
     if max(len(old), len(new)) > MAX_TOKENS:
-        return [Edit(head, head + len(old), head, head + len(new))]
-    edits: list[Edit] = []
+        return [WordEdit(head, head + len(old), head, head + len(new))]
+    edits: list[WordEdit] = []
     for op in LCSseq.opcodes(old, new):
         if op.tag == "equal":
             continue
-        edit = Edit(head + op.src_start, head + op.src_end, head + op.dest_start, head + op.dest_end)
+        edit = WordEdit(head + op.src_start, head + op.src_end, head + op.dest_start, head + op.dest_end)
         if edits and (edits[-1].old_end, edits[-1].new_end) == (edit.old_start, edit.new_start):
             edit = edits.pop()._replace(old_end=edit.old_end, new_end=edit.new_end)
         edits.append(edit)

@@ -5,7 +5,7 @@ import json
 import os
 
 from plancanvas.errors import Failure
-from plancanvas.settings import Settings
+from plancanvas.host.settings import Settings
 
 
 def report(message: object) -> None:

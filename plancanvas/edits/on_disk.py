@@ -4,14 +4,14 @@ import os
 import re
 
 from plancanvas.edits.edit import Edit, in_order
-from plancanvas.joined import split_documents
+from plancanvas.review.folder_text import split_documents
 from plancanvas.review.source import Source
 from plancanvas.review.splices import Splice, documents_in
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
 
 
-class Files:
+class PlanFiles:
     def __init__(self, source: Source, content: bytes, aliases: dict[str, str] | None = None) -> None:
         self._source = source
         self._aliases = aliases or {}

@@ -37,7 +37,7 @@ class Style:
 
 
 @dataclass(eq=False)
-class Part:
+class Container:
     """One block element, on those lines. They are 0 where it has none of its own."""
 
     tag: str
@@ -54,7 +54,7 @@ class Piece(NamedTuple):
     start: int
     end: int
     styles: tuple[Style, ...] = ()
-    parts: tuple[Part, ...] = ()
+    parts: tuple[Container, ...] = ()
 
     @property
     def is_space(self) -> bool:
@@ -75,10 +75,10 @@ class Row:
 
     def __init__(self, source: Source, blocks: list[Block]) -> None:
         self.pieces: list[Piece] = []
-        self.outline: list[tuple[Part, ...]] = []
+        self.outline: list[tuple[Container, ...]] = []
         self._source = source
         self._styles: list[Style] = []
-        self._parts: list[Part] = []
+        self._parts: list[Container] = []
         self._last: Piece | None = None
         self._loose = ""
         self._has_crossed = True
@@ -118,7 +118,7 @@ class Row:
         else:
             lines = _LINES.search(attributes)
             first, last = (origin + int(lines[1]), origin + int(lines[2])) if lines else (0, 0)
-            part = Part("task" if 'class="task' in attributes else tag, first, last)
+            part = Container("task" if 'class="task' in attributes else tag, first, last)
             self.outline.append((*self._parts, part))
             self._has_crossed, self._parts = True, self._parts + [part] * (tag != "hr")
 

@@ -6,8 +6,8 @@ from plancanvas.edits.html_words import reworded_html
 from plancanvas.edits.outline import is_blank
 from plancanvas.edits.rewording import reworded
 from plancanvas.edits.spacing import without_stray_spaces
-from plancanvas.joined import is_placeholder
 from plancanvas.render.document import Document
+from plancanvas.review.folder_text import is_placeholder
 from plancanvas.review.messages import Swap
 from plancanvas.review.pointing import Meant
 

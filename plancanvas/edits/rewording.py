@@ -9,7 +9,7 @@ from itertools import dropwhile, groupby, pairwise, product
 from string import punctuation
 
 from plancanvas.edits.edit import Edit, without_lines
-from plancanvas.edits.pieces import HARD_BREAK, Part, Piece, Row, Style, shared
+from plancanvas.edits.pieces import HARD_BREAK, Container, Piece, Row, Style, shared
 from plancanvas.edits.retyping import retyped
 from plancanvas.edits.spacing import CONTEXT_CHARS, leaves_no_space
 from plancanvas.render.document import Document
@@ -99,10 +99,10 @@ def _is_gap(piece: Piece) -> bool:
     return piece.kind != "edge" and piece.is_space and not piece.is_in_listing
 
 
-def _emptied(before: list[Piece], after: list[Piece]) -> set[Part]:
+def _emptied(before: list[Piece], after: list[Piece]) -> set[Container]:
     """The parts that go with their last words. A cell stays, and so does a table's heading."""
 
-    def filled(pieces: list[Piece]) -> set[tuple[Part, ...]]:
+    def filled(pieces: list[Piece]) -> set[tuple[Container, ...]]:
         return {piece.parts for piece in pieces if not piece.is_space}
 
     left = {part for parts in filled(after) for part in parts}
@@ -117,7 +117,7 @@ def _emptied(before: list[Piece], after: list[Piece]) -> set[Part]:
 
 
 def _edit(
-    source: Source, before: list[Piece], after: list[Piece], emptied: set[Part], escaped: str, least: Edit
+    source: Source, before: list[Piece], after: list[Piece], emptied: set[Container], escaped: str, least: Edit
 ) -> Edit:
     """One edit, which takes in at least the selection, of those that each part needs."""
     edits = without_lines(source, [(part.first, part.last) for part in emptied])
@@ -154,7 +154,7 @@ def _typed(source: Source, piece: Piece, escaped: str) -> str:
     return "\\" * (ends_cell or (piece.shown in escaped and not is_code)) + piece.shown
 
 
-def _reading(pieces: list[Piece], outline: list[tuple[Part, ...]]) -> object:
+def _reading(pieces: list[Piece], outline: list[tuple[Container, ...]]) -> object:
     """All that a person sees, but for the numbers of a list and how wide a space is."""
     shapes = [
         [part.tag for part in parts if part.tag not in _UNSEEN] for parts in outline if parts[-1].tag not in _UNSEEN

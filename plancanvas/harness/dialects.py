@@ -6,7 +6,7 @@ The input decides where it can, since Cursor, VS Code and Copilot also run the h
 from __future__ import annotations
 
 from plancanvas.errors import Json
-from plancanvas.system import real_path
+from plancanvas.host.system import real_path
 
 
 def dialect_of(given: Json, named: str | None) -> str:

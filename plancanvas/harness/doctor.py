@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from plancanvas import HOME, launcher
+from plancanvas import HOME
 from plancanvas.client import calls, greeting, trouble
 from plancanvas.client.connection import Connection
 from plancanvas.commands.invocation import Invocation
@@ -18,11 +18,12 @@ from plancanvas.harness.catalogue import CATALOGUE, Harness
 from plancanvas.harness.edits import MARK, LeftAlone, read_settings
 from plancanvas.harness.rehearsal import rehearse
 from plancanvas.harness.setup import is_present, our_commands, path_advice
-from plancanvas.lock import daemon_is_running
-from plancanvas.mermaid import is_bundled
-from plancanvas.settings import Settings
+from plancanvas.host import launcher
+from plancanvas.host.lock import daemon_is_running
+from plancanvas.host.mermaid import is_bundled
+from plancanvas.host.settings import Settings
+from plancanvas.host.system import browser_command, launcher_path
 from plancanvas.store.database import Database
-from plancanvas.system import browser_command, launcher_path
 
 _CONNECT_SECONDS = 2
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from plancanvas.errors import Json
-from plancanvas.files import write_atomically
+from plancanvas.host.files import write_atomically
 
 MARK = "Written by `plancanvas setup`"
 _USUAL_MODE = 0o644

@@ -12,11 +12,11 @@ from plancanvas.commands.guidance import ANSWER_AND_WAIT, with_flags
 from plancanvas.commands.invocation import Invocation
 from plancanvas.errors import Json
 from plancanvas.harness import dialects
-from plancanvas.lock import daemon_is_running
-from plancanvas.output import progress
+from plancanvas.host.lock import daemon_is_running
+from plancanvas.host.output import progress
+from plancanvas.host.settings import PLAN_MODE_FOLDER
+from plancanvas.host.system import real_path
 from plancanvas.review.controls import with_controls_named
-from plancanvas.settings import PLAN_MODE_FOLDER
-from plancanvas.system import real_path
 
 PATIENCE_SECONDS = 3
 MAX_REVIEWS = 5

@@ -18,7 +18,7 @@ from plancanvas.commands.invocation import STDIN, Invocation
 from plancanvas.commands.opening import open_plan
 from plancanvas.commands.waiting import Wait, presented
 from plancanvas.errors import Failure, Json
-from plancanvas.output import as_json, encoded
+from plancanvas.host.output import as_json, encoded
 
 # Some clients give up on a tool after a minute without progress.
 PROGRESS_SECONDS = 20

@@ -4,8 +4,8 @@ import os
 
 from plancanvas.errors import Json
 from plancanvas.harness.dialects import working_folders
-from plancanvas.processes import Process, agent_behind, are_siblings
-from plancanvas.settings import PIPED_FOLDER, Settings
+from plancanvas.host.processes import Process, agent_behind, are_siblings
+from plancanvas.host.settings import PIPED_FOLDER, Settings
 
 
 def covered(reviews: list[Json], given: Json, dialect: str, settings: Settings) -> list[Json]:

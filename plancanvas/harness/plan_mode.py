@@ -11,10 +11,10 @@ from plancanvas.commands.opening import open_plan
 from plancanvas.commands.reach import tell_where
 from plancanvas.commands.waiting import Wait
 from plancanvas.errors import Json
-from plancanvas.files import write_atomically
-from plancanvas.lock import prepare_state_dir
-from plancanvas.output import as_json, encoded, write_out
-from plancanvas.settings import PLAN_MODE_FOLDER, path_key
+from plancanvas.host.files import write_atomically
+from plancanvas.host.lock import prepare_state_dir
+from plancanvas.host.output import as_json, encoded, write_out
+from plancanvas.host.settings import PLAN_MODE_FOLDER, path_key
 
 _ACCEPT_EDITS = {"type": "setMode", "mode": "acceptEdits", "destination": "session"}
 _ON_AN_EARLIER_PLAN = "The person wrote this on an earlier plan, and you have not seen it. Heed what still applies:"

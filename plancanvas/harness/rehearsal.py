@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 from tornado import httpclient, websocket
 
 from plancanvas.errors import Failure, Json
-from plancanvas.settings import START_SECONDS
+from plancanvas.host.settings import START_SECONDS
 
 PLAN = "# Rehearsal\n\n```python\nprint(1)\n```\n\nRetry the upload three times.\n"
 REVISED = "# Rehearsal\n\nBack up first.\n\n```python\nprint(1)\n```\n\nRetry the upload five times.\n"

@@ -7,13 +7,13 @@ import sysconfig
 from functools import partial
 from pathlib import Path
 
-from plancanvas import launcher
 from plancanvas.commands.invocation import Invocation
 from plancanvas.errors import Failure, Json
 from plancanvas.harness import systemd
 from plancanvas.harness.catalogue import CATALOGUE, CLAUDE_EXEMPTION, CODEX_EXEMPTION, OUR_HOOK, Harness
 from plancanvas.harness.edits import MARK, Editor, member
-from plancanvas.system import launcher_path
+from plancanvas.host import launcher
+from plancanvas.host.system import launcher_path
 
 
 def setup(call: Invocation) -> Json:

@@ -5,8 +5,8 @@ import re
 from pathlib import Path
 
 from plancanvas.harness.catalogue import shipped
-from plancanvas.public_url import public_origin
-from plancanvas.settings import DEFAULT_PORT, Settings
+from plancanvas.host.public_url import public_origin
+from plancanvas.host.settings import DEFAULT_PORT, Settings
 
 AFTER_SETUP = "Run: plancanvas stop; systemctl --user daemon-reload; systemctl --user enable --now plancanvas.socket"
 # Not `disable`, which fails once the units' files are gone. `setup` removes the link that enables them itself.

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from plancanvas.budget import within
+from plancanvas.host.budget import within
 
 T = TypeVar("T")
 

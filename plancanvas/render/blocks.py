@@ -8,13 +8,13 @@ from markdown_it.rules_block.table import escapedSplit
 from markdown_it.token import Token
 from markdown_it.utils import EnvType
 
-from plancanvas.budget import OverBudget
+from plancanvas.host.budget import OverBudget
 from plancanvas.render import raw_html
 from plancanvas.render.allowance import as_block
 from plancanvas.render.code import code_lines, is_too_slow_to_colour
 from plancanvas.render.document import Heading, Rendered, Task
 from plancanvas.render.inline import InlineWriter
-from plancanvas.render.located import Located
+from plancanvas.render.located import LocatedText
 from plancanvas.render.maths import mathml
 from plancanvas.render.parser import plan_parser
 from plancanvas.render.text import has_hidden, lines_attribute, run, stand_in, visible
@@ -44,7 +44,7 @@ def written(tokens: list[Token], lines: list[str], origin: int, env: EnvType) ->
     try:
         block = as_block(sum(map(len, lines)), _BlockWriter(tokens, lines, origin, env).render)
     except OverBudget:
-        typed = code_lines(Located.in_lines("\n".join(lines) + "\n", lines, 0))
+        typed = code_lines(LocatedText.in_lines("\n".join(lines) + "\n", lines, 0))
         block = Rendered.of(_code_figure(f'{lines_attribute(0, len(lines) - 1)} data-slow="format"', "", typed))
     reaches_out = any(token.type in _REACHING_OUT for token in tokens)
     return replace(block, reaches_out=reaches_out, context=context_of(tokens))
@@ -85,8 +85,8 @@ class _BlockWriter:
     def _at(self, token: Token) -> str:
         return lines_attribute(*self._range(token))
 
-    def _located(self, token: Token, skip: int = 0) -> Located:
-        return Located.in_lines(token.content, self._lines, self._range(token)[0] + skip)
+    def _located(self, token: Token, skip: int = 0) -> LocatedText:
+        return LocatedText.in_lines(token.content, self._lines, self._range(token)[0] + skip)
 
     def _opening(self, token: Token, text: str) -> str:
         """Text from the token's first line, such as a fence's language."""
@@ -116,7 +116,7 @@ class _BlockWriter:
                 return raw_html.block_html(self._located(token), token.meta["tags"])
             case "definition":
                 first, last = self._range(token)
-                located = Located.in_lines("\n".join(self._lines[first : last + 1]), self._lines, first)
+                located = LocatedText.in_lines("\n".join(self._lines[first : last + 1]), self._lines, first)
                 typed = located.marked(0, len(located.content))
                 return f'<div class="as-typed definition" {self._at(token)}>{typed}</div>'
             case "footnote_reference_open":
@@ -222,7 +222,7 @@ class _BlockWriter:
         self._cells_in_row += 1
         if self._tokens[index + 3].type == "tr_close":
             content = self._with_surplus(content, row)
-        located = Located.in_cell(content, row, self._row, self._row_column)
+        located = LocatedText.in_cell(content, row, self._row, self._row_column)
         start, self._row_column = located.position(0)[1], located.position(len(content))[1]
         columns = f' data-c="{start}-{self._row_column}"' if content else ""
         align = str(token.attrs.get("style", "")).removeprefix("text-align:")
@@ -252,7 +252,7 @@ class _BlockWriter:
             f'<pre tabindex="0"><code>{code_lines(located)}</code></pre></details></figure>'
         )
 
-    def _code(self, token: Token, info: str, located: Located, language: str) -> str:
+    def _code(self, token: Token, info: str, located: LocatedText, language: str) -> str:
         label = f"<figcaption>{self._opening(token, info)}</figcaption>" if info else ""
         slow = ' data-slow="colour"' if is_too_slow_to_colour(located.content, language) else ""
         return _code_figure(self._at(token) + slow, label, code_lines(located, language))

@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.gfm_autolink import gfm_autolink_plugin
 
-from plancanvas.budget import OverBudget
+from plancanvas.host.budget import OverBudget
 from plancanvas.render.allowance import as_block
 from plancanvas.render.front_matter import front_matter_length
 

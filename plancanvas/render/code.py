@@ -8,9 +8,9 @@ from functools import lru_cache, partial
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from plancanvas.budget import OverBudget, loading, within
+from plancanvas.host.budget import OverBudget, loading, within
 from plancanvas.render.allowance import COLOURING_SECONDS
-from plancanvas.render.located import Located
+from plancanvas.render.located import LocatedText
 from plancanvas.render.text import lines_attribute, run
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ _OF_ANOTHER_FONT = re.compile("([^\0-\u036f\u2500-\u257f]\ufe0f?)")
 Colours = tuple[tuple[int, str], ...]
 
 
-def code_lines(located: Located, language: str = "") -> str:
+def code_lines(located: LocatedText, language: str = "") -> str:
     code = located.content
     if not code:
         return ""

@@ -5,7 +5,7 @@ from contextlib import suppress
 from html import unescape
 from itertools import groupby
 
-from plancanvas.budget import OverBudget
+from plancanvas.host.budget import OverBudget
 from plancanvas.render.document import Block, Document, Heading, Rendered
 from plancanvas.render.elements import HEADINGS, OWN_LINE, UNPRINTED, Element, Text, Tree
 from plancanvas.render.text import html_text, lines_attribute

@@ -8,7 +8,7 @@ from markdown_it.token import Token
 from markdown_it.utils import EnvType
 
 from plancanvas.render import raw_html
-from plancanvas.render.located import Located
+from plancanvas.render.located import LocatedText
 from plancanvas.render.maths import mathml
 from plancanvas.render.parser import plan_parser
 from plancanvas.render.text import SEAM, UNSPACED, WRAP_BREAK, named, visible
@@ -29,7 +29,7 @@ _BLOCK_MARKER = re.compile(r"^[^\S\n]*(?:#{1,6}|[-*+]|\d{1,9}[.)]|\[[\sxX]\])[^\
 class InlineWriter:
     """Finds each token's text in the content, left to right, and so learns its position."""
 
-    def __init__(self, located: Located, env: EnvType, is_paragraph: bool = False) -> None:
+    def __init__(self, located: LocatedText, env: EnvType, is_paragraph: bool = False) -> None:
         self._located = located
         self._content = located.content
         self._references = env.get("references", ())

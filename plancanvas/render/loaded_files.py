@@ -2,7 +2,7 @@
 
 from html.parser import HTMLParser
 
-from plancanvas.assets import local_path
+from plancanvas.plan.assets import local_path
 from plancanvas.render.document import Document
 
 _LOADING = {"link": ("href",), "object": ("data",), "video": ("src", "poster"), "image": ("href", "xlink:href")}

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from plancanvas.render.text import run, stand_in
 
 
-class Located:
+class LocatedText:
     def __init__(self, content: str) -> None:
         self.content = content
         # From each of these offsets on, the content stands unbroken at the matching line and column.
@@ -14,7 +14,7 @@ class Located:
         self._positions: list[tuple[int, int]] = []
 
     @classmethod
-    def in_lines(cls, content: str, lines: list[str], first: int) -> "Located":
+    def in_lines(cls, content: str, lines: list[str], first: int) -> "LocatedText":
         """For content whose every line ends a source line, from `lines[first]` on."""
         located, offset = cls(content), 0
         for line, piece in enumerate(content.split("\n"), first):
@@ -28,7 +28,7 @@ class Located:
         return located
 
     @classmethod
-    def in_cell(cls, content: str, row: str, line: int, column: int) -> "Located":
+    def in_cell(cls, content: str, row: str, line: int, column: int) -> "LocatedText":
         """For a table cell that starts at or after `column`. The parser has dropped the `\\` of each `\\|`."""
         located, offset = cls(content), 0
         for index, piece in enumerate(content.split("|")):

@@ -1,6 +1,6 @@
 """The entry points of rendering."""
 
-from plancanvas.budget import OverBudget
+from plancanvas.host.budget import OverBudget
 from plancanvas.render.allowance import as_document
 from plancanvas.render.code import coloured_lines, language_of
 from plancanvas.render.document import Block, Document, Rendered

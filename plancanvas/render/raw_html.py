@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from html import escape, unescape
 
-from plancanvas.render.located import Located
+from plancanvas.render.located import LocatedText
 from plancanvas.render.text import html_text, lines_attribute
 
 INLINE_TAGS = frozenset(
@@ -100,7 +100,7 @@ class Pairing:
         return None
 
 
-def tag_html(tag: Tag, located: Located) -> str:
+def tag_html(tag: Tag, located: LocatedText) -> str:
     if not tag.live or tag.attributes is None:
         return _as_typed(tag, located)
     if tag.closing:
@@ -119,7 +119,7 @@ def caption(html: str) -> str:
     return f'<span class="caption">{html}</span>' if html else ""
 
 
-def block_html(located: Located, tags: list[Tag]) -> str:
+def block_html(located: LocatedText, tags: list[Tag]) -> str:
     """The content of one HTML block."""
     is_markup = any(tag.live for tag in tags)
     end = len(located.content.rstrip())
@@ -139,7 +139,7 @@ def _honours(tag: str, name: str, value: str) -> bool:
     return name in _ATTRIBUTES and _ONLY_ON.get(name, tag) == tag and bool(_ATTRIBUTES[name].fullmatch(value))
 
 
-def _as_typed(tag: Tag, located: Located) -> str:
+def _as_typed(tag: Tag, located: LocatedText) -> str:
     raw = located.content[tag.start : tag.end]
     target = f'<a name="{anchor[1]}"></a>' if (anchor := _ANCHOR.fullmatch(raw)) else ""
     is_placeholder = tag.name and not tag.closing and "=" not in raw and raw[1 : 1 + len(tag.name)] != "span"

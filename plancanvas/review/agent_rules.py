@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from plancanvas.errors import Failure
-from plancanvas.review.change import Change
 from plancanvas.review.conversation import Conversation
+from plancanvas.review.decision import Decision
 from plancanvas.review.events import Applying, Asked, Opened, Response
 from plancanvas.review.life_cycle import Step
 from plancanvas.review.messages import UNDELIVERED, Comment, Message, Question, Reply, State
@@ -16,56 +16,56 @@ MAX_OPTIONS = 50
 MAX_QUESTIONS = 20
 
 
-def open_review(change: Change, event: Opened) -> None:
-    before = change.review
-    change.take(Step.AGENT_REOPENS if event.reopen else Step.AGENT_OPENS)
+def open_review(decision: Decision, event: Opened) -> None:
+    before = decision.review
+    decision.take(Step.AGENT_REOPENS if event.reopen else Step.AGENT_OPENS)
     has_ended = before.phase is not Phase.OPEN
-    if event.anew and (has_ended or standing(before, change.before.on_disk).holds):
-        _start_next_review(change, keeps_marks=False)
+    if event.anew and (has_ended or standing(before, decision.before.on_disk).holds):
+        _start_next_review(decision, keeps_marks=False)
     elif has_ended and event.differs_from_ended and not event.reopen:
-        _start_next_review(change, keeps_marks=event.is_reworking)
+        _start_next_review(decision, keeps_marks=event.is_reworking)
     reminded_at = None if has_ended else before.reminded_at
-    change.review = change.review._replace(
+    decision.review = decision.review._replace(
         agent=event.agent, agent_has_turn=False, reminded_at=reminded_at, known_revision=before.revision, waiter_id=None
     )
 
 
-def reply(change: Change, responses: tuple[Response, ...]) -> None:
-    change.take(Step.AGENT_REPLIES)
+def reply(decision: Decision, responses: tuple[Response, ...]) -> None:
+    decision.take(Step.AGENT_REPLIES)
     for response in responses:
-        root = change.thread_of(response.to) if response.to else None
+        root = decision.thread_of(response.to) if response.to else None
         thread = root.number if root else None
         has_text = bool(response.text.strip())
         if response.resolve and not root and not (response.to and has_text):
             advice = "Name a comment with `--to ID`; `{cli} threads {file}` lists them. Nothing was sent."
             raise Failure("bad-request", "Only a comment's thread can be resolved.", advice)
         if has_text:
-            change.add(Reply(text=response.text), State.FROM_AGENT, thread=thread)
+            decision.add(Reply(text=response.text), State.FROM_AGENT, thread=thread)
         elif not response.resolve:
             raise Failure("bad-request", "A reply has no text.", "Give it some. Nothing was sent.")
         if root and response.resolve:
-            change.put(replace(root, resolved=True))
-        _mark_answered(change, thread)
-    _claim_saves(change)
+            decision.put(replace(root, resolved=True))
+        _mark_answered(decision, thread)
+    _claim_saves(decision)
 
 
-def ask(change: Change, event: Asked) -> None:
+def ask(decision: Decision, event: Asked) -> None:
     if not 1 <= len(event.questions) <= MAX_QUESTIONS:
         raise Failure("bad-request", f"One command asks from 1 to {MAX_QUESTIONS} questions.", "Ask again.")
-    change.take(Step.AGENT_ASKS)
+    decision.take(Step.AGENT_ASKS)
     for question in event.questions:
         _require_answerable(question)
-        change.add(question, State.FROM_AGENT, revision=event.revision)
-    _mark_answered(change, None)
-    _claim_saves(change)
-    if change.review.may_agent_be_editing:
-        change.review = change.review._replace(agent_has_turn=False, known_revision=change.review.revision)
+        decision.add(question, State.FROM_AGENT, revision=event.revision)
+    _mark_answered(decision, None)
+    _claim_saves(decision)
+    if decision.review.may_agent_be_editing:
+        decision.review = decision.review._replace(agent_has_turn=False, known_revision=decision.review.revision)
 
 
-def _claim_saves(change: Change) -> None:
+def _claim_saves(decision: Decision) -> None:
     """A reply or question makes the saves since the last wait the agent's, unless one of the person's is unsent."""
-    if change.review.awaited_revision <= change.review.known_revision:
-        change.review = change.review._replace(known_revision=change.review.revision)
+    if decision.review.awaited_revision <= decision.review.known_revision:
+        decision.review = decision.review._replace(known_revision=decision.review.revision)
 
 
 def _require_answerable(question: Question) -> None:
@@ -77,10 +77,10 @@ def _require_answerable(question: Question) -> None:
         raise Failure("bad-request", "What is recommended must be one of the question's options.", "Ask again.")
 
 
-def note_applying(change: Change, event: Applying) -> None:
-    for message in filter(None, map(change.message, event.numbers)):
+def note_applying(decision: Decision, event: Applying) -> None:
+    for message in filter(None, map(decision.message, event.numbers)):
         if isinstance(message.content, Comment):
-            change.put(replace(message, content=replace(message.content, applying=(event.revision, event.sha256))))
+            decision.put(replace(message, content=replace(message.content, applying=(event.revision, event.sha256))))
 
 
 def is_from_earlier_round(comment: Message, conversation: Conversation) -> bool:
@@ -101,51 +101,51 @@ def is_from_earlier_round(comment: Message, conversation: Conversation) -> bool:
     return False
 
 
-def end(change: Change) -> None:
-    change.take(Step.AGENT_ENDS)
-    settle(change)
+def end(decision: Decision) -> None:
+    decision.take(Step.AGENT_ENDS)
+    settle(decision)
 
 
-def forget(change: Change, force: bool) -> None:
-    undelivered = change.review.tally.undelivered
+def forget(decision: Decision, force: bool) -> None:
+    undelivered = decision.review.tally.undelivered
     if undelivered and not force:
         raise Failure(
             "undelivered",
             f"The person has sent {undelivered} item(s) that no agent has received.",
             "Take them with `{cli} await {file}`, or delete them too with `--force`.",
         )
-    change.deletes = True
+    decision.deletes = True
 
 
-def settle(change: Change) -> None:
-    change.set_state(change.conversation.in_state(State.DELIVERED), State.SETTLED)
+def settle(decision: Decision) -> None:
+    decision.set_state(decision.conversation.in_state(State.DELIVERED), State.SETTLED)
 
 
-def _mark_answered(change: Change, thread: int | None) -> None:
+def _mark_answered(decision: Decision, thread: int | None) -> None:
     """A reply in the chat answers all that the agent has received; one in a thread, that thread."""
-    received = change.conversation.in_state(State.DELIVERED, State.SETTLED)
-    change.set_state(
+    received = decision.conversation.in_state(State.DELIVERED, State.SETTLED)
+    decision.set_state(
         [each for each in received if thread in (None, each.number) or thread == each.thread], State.ANSWERED
     )
-    settle(change)
+    settle(decision)
 
 
-def _start_next_review(change: Change, keeps_marks: bool) -> None:
+def _start_next_review(decision: Decision, keeps_marks: bool) -> None:
     """What the agent has yet to read or answer comes along, each thread whole, so that it stays on the page."""
-    generation, conversation = change.review.generation + 1, change.conversation
-    change.review = change.review._replace(generation=generation)
+    generation, conversation = decision.review.generation + 1, decision.conversation
+    decision.review = decision.review._replace(generation=generation)
     if not keeps_marks:
-        forget_reading(change)
+        forget_reading(decision)
     waiting = conversation.in_state(*UNDELIVERED, State.DELIVERED)
     coming = {each.thread or each.number for each in waiting if each.content.kind in ("chat", "annotation")}
     for message in conversation:
         if (message.thread or message.number) in coming:
-            change.put(replace(message, generation=generation))
+            decision.put(replace(message, generation=generation))
 
 
-def return_to_review(change: Change, generation: int) -> None:
+def return_to_review(decision: Decision, generation: int) -> None:
     """Undo `_start_next_review`. What was said since stays on the page."""
-    change.review = change.review._replace(generation=generation)
-    for message in change.conversation:
+    decision.review = decision.review._replace(generation=generation)
+    for message in decision.conversation:
         if message.generation > generation:
-            change.put(replace(message, generation=generation))
+            decision.put(replace(message, generation=generation))

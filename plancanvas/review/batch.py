@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from plancanvas.errors import Failure
+from plancanvas.host.settings import MAX_ASSETS, MAX_BATCH_ITEMS
 from plancanvas.review.anchors import Anchor
 from plancanvas.review.fields import Fields
 from plancanvas.review.messages import Answer, Chat, Comment, Content, FollowUp, Verdict, approves
 from plancanvas.review.pointing import Meant, Pointing
 from plancanvas.review.snapshot import AssetHashes
 from plancanvas.review.source import Span
-from plancanvas.settings import MAX_ASSETS, MAX_BATCH_ITEMS
 
 _MEANINGS: dict[str, Meant] = {"block": "block", "words": "words"}
 

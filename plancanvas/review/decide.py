@@ -3,73 +3,73 @@
 from typing import assert_never
 
 from plancanvas.review import agent_rules, delivery_rules, events, person_rules, reading_rules
-from plancanvas.review.change import Change, Situation
+from plancanvas.review.decision import Decision, Situation
 
 
-def decide(situation: Situation, event: events.Event) -> Change:
-    change, review = Change(situation), situation.review
+def decide(situation: Situation, event: events.Event) -> Decision:
+    decision, review = Decision(situation), situation.review
     match event:
         case events.Sent():
-            person_rules.send(change, event)
+            person_rules.send(decision, event)
         case events.Resolved():
-            person_rules.resolve(change, event)
+            person_rules.resolve(decision, event)
         case events.Shown(revision):
-            change.review = review._replace(seen_revision=review.seen_revision or revision)
+            decision.review = review._replace(seen_revision=review.seen_revision or revision)
         case events.DocumentShown(path):
-            change.review = review._replace(opened=review.opened | {path})
+            decision.review = review._replace(opened=review.opened | {path})
         case events.Viewed():
-            reading_rules.view(change, event)
+            reading_rules.view(decision, event)
         case events.MarkedRead():
-            reading_rules.mark_read(change, event)
+            reading_rules.mark_read(decision, event)
         case events.Rebased():
-            reading_rules.rebase(change, event)
+            reading_rules.rebase(decision, event)
 
         case events.Opened():
-            agent_rules.open_review(change, event)
+            agent_rules.open_review(decision, event)
         case events.Replied(responses):
-            agent_rules.reply(change, responses)
+            agent_rules.reply(decision, responses)
         case events.Asked():
-            agent_rules.ask(change, event)
+            agent_rules.ask(decision, event)
         case events.Applying():
-            agent_rules.note_applying(change, event)
+            agent_rules.note_applying(decision, event)
         case events.Informed(revision):
-            change.review = review._replace(known_revision=max(review.known_revision, revision))
+            decision.review = review._replace(known_revision=max(review.known_revision, revision))
         case events.Signalled(agent, is_working):
-            change.review = review._replace(agent=agent, agent_has_turn=is_working)
+            decision.review = review._replace(agent=agent, agent_has_turn=is_working)
         case events.Reminded():
-            change.review = review._replace(reminded_at=review.tally.newest)
+            decision.review = review._replace(reminded_at=review.tally.newest)
         case events.Ended():
-            agent_rules.end(change)
+            agent_rules.end(decision)
         case events.Forgotten(force):
-            agent_rules.forget(change, force)
+            agent_rules.forget(decision, force)
 
         case events.Waited():
-            delivery_rules.wait(change, event)
+            delivery_rules.wait(decision, event)
         case events.Offered():
-            delivery_rules.offer(change)
+            delivery_rules.offer(decision)
         case events.Acknowledged(numbers):
-            delivery_rules.acknowledge(change, numbers)
+            delivery_rules.acknowledge(decision, numbers)
 
         case events.Saved(snapshot, is_awaited):
             if snapshot.sha256 != review.sha256:
-                change.snapshot = snapshot
-                change.review = change.review._replace(revision=review.revision + 1, updated_at=situation.now)
+                decision.snapshot = snapshot
+                decision.review = decision.review._replace(revision=review.revision + 1, updated_at=situation.now)
             if is_awaited:
-                change.review = change.review._replace(awaited_revision=change.review.revision)
+                decision.review = decision.review._replace(awaited_revision=decision.review.revision)
         case events.Loaded():
-            reading_rules.load(change, event)
+            reading_rules.load(decision, event)
         case events.Titled(title):
-            change.review = review._replace(title=title)
+            decision.review = review._replace(title=title)
         case events.Moved(file, project, project_identity, generation):
-            change.review = review.moved_to(file, project)._replace(project_identity=project_identity)
+            decision.review = review.moved_to(file, project)._replace(project_identity=project_identity)
             if generation:
-                agent_rules.return_to_review(change, generation)
+                agent_rules.return_to_review(decision, generation)
         case events.Located(project_identity, link):
-            change.review = review._replace(project_identity=project_identity, link=link or review.link)
+            decision.review = review._replace(project_identity=project_identity, link=link or review.link)
         case events.Imported(entries, phase):
-            change.review = review._replace(phase=phase or review.phase)
+            decision.review = review._replace(phase=phase or review.phase)
             for content, state, at in entries:
-                change.add(content, state, at=at)
+                decision.add(content, state, at=at)
         case _:
             assert_never(event)
-    return change
+    return decision

@@ -3,35 +3,35 @@
 from dataclasses import replace
 
 from plancanvas.review.agent_rules import settle
-from plancanvas.review.change import Change
+from plancanvas.review.decision import Decision
 from plancanvas.review.events import Waited
 from plancanvas.review.messages import Message, State, Verdict, approves
 from plancanvas.review.repeats import is_holding_approval
 from plancanvas.review.standing import standing
 
 
-def wait(change: Change, event: Waited) -> None:
+def wait(decision: Decision, event: Waited) -> None:
     """A waiter that comes back is no news, and does not displace a newer one."""
-    review = change.review
+    review = decision.review
     if review.waiter_id == event.id or (event.resumed and review.waiter_since > event.since):
         return
-    settle(change)
-    change.review = review._replace(
+    settle(decision)
+    decision.review = review._replace(
         waiter_id=event.id, waiter_since=event.since, agent=event.agent, agent_has_turn=False
     )
 
 
-def offer(change: Change) -> None:
-    for message in change.conversation.undelivered():
-        has_lapsed = approves(message.content) and not _holds(change, message)
-        change.put(replace(as_lapsed(message) if has_lapsed else message, state=State.OFFERED))
+def offer(decision: Decision) -> None:
+    for message in decision.conversation.undelivered():
+        has_lapsed = approves(message.content) and not _holds(decision, message)
+        decision.put(replace(as_lapsed(message) if has_lapsed else message, state=State.OFFERED))
 
 
-def acknowledge(change: Change, numbers: frozenset[int]) -> None:
-    received = [message for message in change.conversation.in_state(State.OFFERED) if message.number in numbers]
-    change.set_state(received, State.DELIVERED)
+def acknowledge(decision: Decision, numbers: frozenset[int]) -> None:
+    received = [message for message in decision.conversation.in_state(State.OFFERED) if message.number in numbers]
+    decision.set_state(received, State.DELIVERED)
     if received:
-        change.review = change.review._replace(agent_has_turn=True)
+        decision.review = decision.review._replace(agent_has_turn=True)
 
 
 def as_lapsed(approval: Message) -> Message:
@@ -39,6 +39,6 @@ def as_lapsed(approval: Message) -> Message:
     return replace(approval, content=replace(approval.content, lapsed=True))
 
 
-def _holds(change: Change, approval: Message) -> bool:
-    now = standing(change.review, change.before.on_disk)
-    return is_holding_approval(approval, change.before.conversation, change.review, now)
+def _holds(decision: Decision, approval: Message) -> bool:
+    now = standing(decision.review, decision.before.on_disk)
+    return is_holding_approval(approval, decision.before.conversation, decision.review, now)

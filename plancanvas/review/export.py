@@ -4,7 +4,7 @@ import re
 
 from plancanvas.errors import Json
 from plancanvas.review.controls import with_controls_named
-from plancanvas.textfile import format_of
+from plancanvas.review.formats import format_of
 
 _VERDICTS = {"approve": "Approved", "request-changes": "Changes requested"}
 _STANDING = {

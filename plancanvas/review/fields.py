@@ -5,7 +5,7 @@ import math
 from typing import Any, TypeVar
 
 from plancanvas.errors import Failure, Json
-from plancanvas.settings import MAX_MESSAGE_CHARS
+from plancanvas.host.settings import MAX_MESSAGE_CHARS
 
 T = TypeVar("T")
 _NAMES = {str: "a string", int: "a whole number", bool: "true or false", list: "a list", dict: "an object"}

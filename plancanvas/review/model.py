@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from enum import Enum
 
-from plancanvas.light import NamedTuple
+from plancanvas.fast_namedtuple import NamedTuple
 from plancanvas.review.snapshot import Snapshot
 from plancanvas.review.start import Start
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from plancanvas.errors import Failure
-from plancanvas.review.change import Change
+from plancanvas.review.decision import Decision
 from plancanvas.review.events import Item, Resolved, Sent
 from plancanvas.review.fields import refusal
 from plancanvas.review.life_cycle import Step
@@ -11,35 +11,35 @@ from plancanvas.review.messages import Answer, Question, Reopening, State, Verdi
 from plancanvas.review.model import Review
 
 
-def send(change: Change, batch: Sent) -> None:
+def send(decision: Decision, batch: Sent) -> None:
     """One bad item refuses all of it."""
-    review = change.review
+    review = decision.review
     for item in batch.items:
-        change.take(_step_of(item, review))
-    stored_uids = {message.uid for message in change.conversation}
+        decision.take(_step_of(item, review))
+    stored_uids = {message.uid for message in decision.conversation}
     for item in batch.items:
         if isinstance(item.content, Verdict) and item.content.approves:
-            _require_on_disk(change, item.content, item.revision)
-            _require_no_later_request(change, batch.known_verdicts)
+            _require_on_disk(decision, item.content, item.revision)
+            _require_no_later_request(decision, batch.known_verdicts)
         if not item.uid or item.uid not in stored_uids:
-            _add(change, item)
+            _add(decision, item)
             stored_uids.add(item.uid)
-    change.review = change.review._replace(seen_revision=review.seen_revision or batch.revision or None)
+    decision.review = decision.review._replace(seen_revision=review.seen_revision or batch.revision or None)
     if batch.ends_review:
-        change.take(Step.PERSON_ENDS)
+        decision.take(Step.PERSON_ENDS)
 
 
-def resolve(change: Change, event: Resolved) -> None:
-    change.take(Step.PERSON_WRITES)
-    root = change.thread_of(event.thread)
+def resolve(decision: Decision, event: Resolved) -> None:
+    decision.take(Step.PERSON_WRITES)
+    root = decision.thread_of(event.thread)
     if root is None or root.resolved == event.resolved:
         return
-    change.put(replace(root, resolved=event.resolved))
+    decision.put(replace(root, resolved=event.resolved))
     is_on_its_way = any(
-        root.number in (each.number, each.thread) for each in change.conversation.in_state(State.QUEUED)
+        root.number in (each.number, each.thread) for each in decision.conversation.in_state(State.QUEUED)
     )
     if not event.resolved and not is_on_its_way:
-        change.add(Reopening(), State.QUEUED, thread=root.number)
+        decision.add(Reopening(), State.QUEUED, thread=root.number)
 
 
 def _step_of(item: Item, review: Review) -> Step:
@@ -57,8 +57,8 @@ def ends_round(batch: Sent, before: Review) -> bool:
     return not is_on_one_point and not before.has_approved
 
 
-def _require_on_disk(change: Change, approval: Verdict, revision: int) -> None:
-    on_disk = change.before.on_disk
+def _require_on_disk(decision: Decision, approval: Verdict, revision: int) -> None:
+    on_disk = decision.before.on_disk
     if on_disk is None:
         raise Failure(
             "stale",
@@ -76,11 +76,11 @@ def _require_on_disk(change: Change, approval: Verdict, revision: int) -> None:
         )
 
 
-def _require_no_later_request(change: Change, known_verdicts: frozenset[str] | None) -> None:
+def _require_no_later_request(decision: Decision, known_verdicts: frozenset[str] | None) -> None:
     """An approval can wait in a browser while the daemon is down. It must not undo what the person has said since."""
     if known_verdicts is None:
         return
-    for message in change.before.conversation.of_generation(change.review.generation):
+    for message in decision.before.conversation.of_generation(decision.review.generation):
         requests_changes = isinstance(message.content, Verdict) and not message.content.approves
         if requests_changes and known_verdicts.isdisjoint({message.id, message.uid}):
             raise Failure(
@@ -100,43 +100,45 @@ def stale_approval(revision: int) -> Failure:
     )
 
 
-def _add(change: Change, item: Item) -> None:
-    content = _completed_answer(change, item.content, item.label) if isinstance(item.content, Answer) else item.content
-    root = change.thread_of(item.thread) if change.message(number_of(item.thread)) else None
+def _add(decision: Decision, item: Item) -> None:
+    content = (
+        _completed_answer(decision, item.content, item.label) if isinstance(item.content, Answer) else item.content
+    )
+    root = decision.thread_of(item.thread) if decision.message(number_of(item.thread)) else None
     if item.thread and root is None:
         raise refusal(item.label, "`thread` must be the id of a comment of this review")
     if root:
-        change.put(replace(root, resolved=False))
+        decision.put(replace(root, resolved=False))
     if isinstance(content, Verdict) and not content.approves:
-        _withdraw(change)
+        _withdraw(decision)
     elif isinstance(content, Verdict):
-        content = _completed_approval(change, content)
-    change.add(
+        content = _completed_approval(decision, content)
+    decision.add(
         content, State.QUEUED, revision=item.revision, thread=root.number if root else None, uid=item.uid or None
     )
 
 
-def _completed_approval(change: Change, approval: Verdict) -> Verdict:
+def _completed_approval(decision: Decision, approval: Verdict) -> Verdict:
     """Its edits come in under the page's names for them."""
-    messages = change.conversation.of_generation(change.review.generation)
-    ids = {message.uid: message.id for message in change.conversation}
+    messages = decision.conversation.of_generation(decision.review.generation)
+    ids = {message.uid: message.id for message in decision.conversation}
     answered = {each.content.asked for each in messages if isinstance(each.content, Answer)}
     unanswered = tuple(each.id for each in messages if isinstance(each.content, Question) and each.id not in answered)
     return replace(approval, edits=tuple(ids[uid] for uid in approval.edits), unanswered=unanswered)
 
 
-def _withdraw(change: Change) -> None:
-    approval = change.review.approval
+def _withdraw(decision: Decision) -> None:
+    approval = decision.review.approval
     if approval and approval.is_last_verdict:
-        change.withdraws = approval.number
+        decision.withdraws = approval.number
 
 
-def _completed_answer(change: Change, answer: Answer, label: str) -> Answer:
-    asked = change.message(number_of(answer.asked))
+def _completed_answer(decision: Decision, answer: Answer, label: str) -> Answer:
+    asked = decision.message(number_of(answer.asked))
     if asked is None or not isinstance(question := asked.content, Question):
         raise refusal(label, "`question` must be the id of a question")
     if not set(answer.choices) <= set(question.options) or (len(answer.choices) > 1 and not question.multiple):
         raise refusal(label, "its `choices` are not ones that the question offers")
-    if any(isinstance(each.content, Answer) and each.content.asked == asked.id for each in change.conversation):
+    if any(isinstance(each.content, Answer) and each.content.asked == asked.id for each in decision.conversation):
         raise refusal(label, "that question has been answered already", cause="already-answered")
     return replace(answer, asked=asked.id, question=question.text)

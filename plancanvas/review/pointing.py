@@ -4,11 +4,11 @@ import posixpath
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from plancanvas.host.settings import MAX_SNIPPET_CHARS
 from plancanvas.review.anchors import Anchor
 from plancanvas.review.fields import refusal
 from plancanvas.review.messages import Comment, Suggestion
 from plancanvas.review.source import Part, Source, Span
-from plancanvas.settings import MAX_SNIPPET_CHARS
 
 # What a suggestion's new text is: exact source, a block's source, which goes with its lines, or words of the page.
 Meant = Literal["source", "block", "words"]

@@ -3,28 +3,28 @@
 import hashlib
 from collections.abc import Iterable
 
-from plancanvas.review.change import Change
+from plancanvas.host.settings import MAX_ASSETS
+from plancanvas.review.decision import Decision
 from plancanvas.review.events import Loaded, MarkedRead, Rebased, Viewed
 from plancanvas.review.model import PARTLY_READ, Asset, Review
 from plancanvas.review.snapshot import Snapshot
-from plancanvas.settings import MAX_ASSETS
 
 
-def load(change: Change, event: Loaded) -> None:
+def load(decision: Decision, event: Loaded) -> None:
     """An asset starts as seen, since the line that names it is marked. Those of earlier revisions make room."""
-    known = {asset.path: asset for asset in change.review.assets}
+    known = {asset.path: asset for asset in decision.review.assets}
     for path, sha256 in event.hashes:
         earlier = known.get(path) or Asset(path, sha256, sha256, event.revision)
         known[path] = earlier._replace(revision=max(earlier.revision, event.revision))
     newest = sorted(known.values(), key=lambda asset: -asset.revision)[:MAX_ASSETS]
-    change.review = change.review._replace(assets=tuple(sorted(newest)))
+    decision.review = decision.review._replace(assets=tuple(sorted(newest)))
 
 
-def view(change: Change, event: Viewed) -> None:
-    review, hashes = change.review, dict(event.assets)
+def view(decision: Decision, event: Viewed) -> None:
+    review, hashes = decision.review, dict(event.assets)
     assets = tuple(asset._replace(viewed=hashes.get(asset.path, asset.viewed)) for asset in review.assets)
     viewed = review.viewed | event.change_ids if review.viewed_revision == event.revision else event.change_ids
-    change.review = review._replace(viewed=viewed, viewed_revision=event.revision, assets=assets)
+    decision.review = review._replace(viewed=viewed, viewed_revision=event.revision, assets=assets)
 
 
 def unseen_among(review: Review, revision: int, ids: Iterable[str]) -> list[str]:
@@ -39,26 +39,26 @@ def asset_id(path: str, sha256: str) -> str:
     return hashlib.sha256(f"{sha256} {path}".encode(errors="replace")).hexdigest()[:16]
 
 
-def mark_read(change: Change, event: MarkedRead) -> None:
-    view(change, Viewed(event.revision, event.only_ids or frozenset(), event.assets))
+def mark_read(decision: Decision, event: MarkedRead) -> None:
+    view(decision, Viewed(event.revision, event.only_ids or frozenset(), event.assets))
     if event.only_ids is None:
-        rebase(change, Rebased(event.revision, event.revision, frozenset(), ends_round=True))
+        rebase(decision, Rebased(event.revision, event.revision, frozenset(), ends_round=True))
         return
-    review = change.review
-    change.review = review._replace(cleared=review.cleared | event.only_ids, assets=_as_read(review.assets))
+    review = decision.review
+    decision.review = review._replace(cleared=review.cleared | event.only_ids, assets=_as_read(review.assets))
 
 
 def _as_read(assets: tuple[Asset, ...]) -> tuple[Asset, ...]:
     return tuple(asset._replace(read=asset.viewed) for asset in assets)
 
 
-def rebase(change: Change, event: Rebased) -> None:
-    review, baseline = change.review, event.baseline
+def rebase(decision: Decision, event: Rebased) -> None:
+    review, baseline = decision.review, event.baseline
     if isinstance(baseline, Snapshot):
-        change.partly_read, baseline = baseline, PARTLY_READ
+        decision.partly_read, baseline = baseline, PARTLY_READ
     assets = _as_read(review.assets) if event.ends_round else review.assets
     cleared = event.still_viewed if event.ends_round else event.still_viewed & review.cleared
-    change.review = review._replace(
+    decision.review = review._replace(
         seen_revision=baseline,
         viewed=event.still_viewed,
         cleared=cleared,
@@ -67,7 +67,7 @@ def rebase(change: Change, event: Rebased) -> None:
     )
 
 
-def forget_reading(change: Change) -> None:
+def forget_reading(decision: Decision) -> None:
     """Another plan starts with nothing marked."""
-    rebase(change, Rebased(0, None, frozenset(), ends_round=True))
-    change.review = change.review._replace(seen_revision=None, assets=(), opened=frozenset())
+    rebase(decision, Rebased(0, None, frozenset(), ends_round=True))
+    decision.review = decision.review._replace(seen_revision=None, assets=(), opened=frozenset())

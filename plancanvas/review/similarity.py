@@ -10,8 +10,8 @@ from __future__ import annotations
 import re
 from codecs import BOM_UTF8
 
-from plancanvas.joined import is_joined
-from plancanvas.light import NamedTuple
+from plancanvas.fast_namedtuple import NamedTuple
+from plancanvas.review.folder_text import is_joined
 
 # Under another first line, and with a smaller share of its lines left than this, a file holds another plan.
 MIN_KEPT_SHARE = 0.25

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from plancanvas.light import NamedTuple
+from plancanvas.fast_namedtuple import NamedTuple
 
 # Files that the plan loads: each path with its hash, which is empty for one that is not there.
 AssetHashes = tuple[tuple[str, str], ...]

@@ -7,8 +7,8 @@ from itertools import accumulate, pairwise
 from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
-from plancanvas.joined import NAME_SIGN
-from plancanvas.textfile import format_of
+from plancanvas.review.folder_text import NAME_SIGN
+from plancanvas.review.formats import format_of
 
 END_OF_LINE = 10**9
 # Comparing slices is far quicker than a loop over entries.

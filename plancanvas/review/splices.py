@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from plancanvas.errors import Failure
-from plancanvas.joined import is_placeholder, join_documents, split_documents
-from plancanvas.light import NamedTuple
+from plancanvas.fast_namedtuple import NamedTuple
+from plancanvas.review.folder_text import is_placeholder, join_documents, split_documents
 
 
 class Splice(NamedTuple):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from plancanvas.light import NamedTuple
+from plancanvas.fast_namedtuple import NamedTuple
 from plancanvas.review.model import Approval, Fate, Phase, Review
 from plancanvas.review.snapshot import Departure, Snapshot
 from plancanvas.review.ticks import quick_departure

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from plancanvas.light import NamedTuple
+from plancanvas.fast_namedtuple import NamedTuple
 
 
 class Start(NamedTuple):

@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from codecs import BOM_UTF8
 
-from plancanvas.joined import split_documents
+from plancanvas.review.folder_text import split_documents
 from plancanvas.review.snapshot import Departure
 
 _LINE_END = re.compile(rb"\r\n|\r|\n")

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from plancanvas.errors import Json
+from plancanvas.host.system import real_path
 from plancanvas.store.database import Database
-from plancanvas.system import real_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

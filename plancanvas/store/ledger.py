@@ -6,12 +6,12 @@ from collections.abc import Callable
 from itertools import count
 
 from plancanvas.errors import Failure, Json
-from plancanvas.review.change import Change, Situation
+from plancanvas.host.settings import path_key
 from plancanvas.review.decide import decide
+from plancanvas.review.decision import Decision, Situation
 from plancanvas.review.events import Event
 from plancanvas.review.model import PARTLY_READ, Review
 from plancanvas.review.snapshot import Snapshot
-from plancanvas.settings import path_key
 from plancanvas.store.database import Database
 from plancanvas.store.drafts import note_forgotten
 from plancanvas.store.messages import highest_number, load_conversation, put_message
@@ -21,7 +21,7 @@ from plancanvas.store.revisions import add_revision
 from plancanvas.store.withdrawals import note_withdrawal, withdrawn_through
 
 # Makes a request's answer from its change, and from the review as that leaves it.
-MakeAnswer = Callable[[Change, Review], Json]
+MakeAnswer = Callable[[Decision, Review], Json]
 
 
 def timestamp() -> str:
@@ -48,30 +48,30 @@ class Ledger:
         database.atomically(lambda: _put_review(database, review))
         return cls(database, review)
 
-    def record(self, event: Event, on_disk: Snapshot | None = None) -> Change:
-        change = self._decide(event, on_disk)
-        if not change.is_empty:
-            self._adopt(change, self.database.atomically(lambda: self._write(change)))
-        if change.deletes:
+    def record(self, event: Event, on_disk: Snapshot | None = None) -> Decision:
+        decision = self._decide(event, on_disk)
+        if not decision.is_empty:
+            self._adopt(decision, self.database.atomically(lambda: self._write(decision)))
+        if decision.deletes:
             self.database.empty_log()
             forget_in_copies(self.database.path, self.review.key)
-        return change
+        return decision
 
     def record_once(self, event: Event, on_disk: Snapshot | None, request_id: str, make_answer: MakeAnswer) -> Json:
         """A request whose answer was lost is sent again. With an id, it gets that answer and changes nothing."""
         if first := self.first_answer(request_id):
             return first
-        change = self._decide(event, on_disk)
+        decision = self._decide(event, on_disk)
 
         def write() -> tuple[Review, Json]:
-            review = self._write(change)
-            answer = make_answer(change, review)
+            review = self._write(decision)
+            answer = make_answer(decision, review)
             if request_id:
                 self.database.put("requests", {"key": review.key, "id": request_id}, {"answer": json.dumps(answer)})
             return review, answer
 
         review, answer = self.database.atomically(write)
-        self._adopt(change, review)
+        self._adopt(decision, review)
         return answer
 
     def first_answer(self, request_id: str) -> Json | None:
@@ -82,28 +82,28 @@ class Ledger:
         if self.is_forgotten:
             raise Failure("not-opened", "This review has been deleted.", "Run `{cli} open {file}` to start one.")
 
-    def _decide(self, event: Event, on_disk: Snapshot | None) -> Change:
+    def _decide(self, event: Event, on_disk: Snapshot | None) -> Decision:
         self.require_stored()
         next_number = max(highest_number(self.database) + 1, self._lowest_number)
         return decide(Situation(self.review, self.conversation, on_disk, timestamp(), next_number), event)
 
-    def _write(self, change: Change) -> Review:
-        database, review = self.database, change.review
-        if change.deletes:
+    def _write(self, decision: Decision) -> Review:
+        database, review = self.database, decision.review
+        if decision.deletes:
             database.rows("DELETE FROM reviews WHERE key = ?", review.key)
             note_forgotten(database, review.key)
             return review
-        if change.withdraws:
-            note_withdrawal(database.path, review.key, change.withdraws)
+        if decision.withdraws:
+            note_withdrawal(database.path, review.key, decision.withdraws)
             # It counts from here, even if the commit fails.
             self.review = self._reloaded()
-        if review != change.before.review:
+        if review != decision.before.review:
             _put_review(database, review)
-        if change.snapshot:
-            add_revision(database, review.key, review.revision, change.snapshot, change.before.now)
-        if change.partly_read:
-            add_revision(database, review.key, PARTLY_READ, change.partly_read, change.before.now)
-        for message in change.messages.values():
+        if decision.snapshot:
+            add_revision(database, review.key, review.revision, decision.snapshot, decision.before.now)
+        if decision.partly_read:
+            add_revision(database, review.key, PARTLY_READ, decision.partly_read, decision.before.now)
+        for message in decision.messages.values():
             put_message(database, review.key, message)
         return self._reloaded()
 
@@ -112,8 +112,8 @@ class Ledger:
         assert review
         return review
 
-    def _adopt(self, change: Change, review: Review) -> None:
-        self.review, self.conversation, self.is_forgotten = review, change.conversation, change.deletes
+    def _adopt(self, decision: Decision, review: Review) -> None:
+        self.review, self.conversation, self.is_forgotten = review, decision.conversation, decision.deletes
 
 
 def _put_review(database: Database, review: Review) -> None:

@@ -5,7 +5,7 @@ import os
 import sqlite3
 from contextlib import closing, suppress
 
-from plancanvas.files import flush_folder_of
+from plancanvas.host.files import flush_folder_of
 from plancanvas.store.schema import MIGRATIONS
 
 COPY_ENDING = ".backup"

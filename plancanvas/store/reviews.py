@@ -6,15 +6,15 @@ import json
 import os
 
 from plancanvas.errors import Json
-from plancanvas.planfile import file_stamp
+from plancanvas.host.files import file_stamp
+from plancanvas.host.system import real_path
+from plancanvas.review.formats import format_of
 from plancanvas.review.model import Approval, Asset, Fate, Phase, Review, Tally
 from plancanvas.review.snapshot import Snapshot
 from plancanvas.review.start import Start
 from plancanvas.store.database import Database
 from plancanvas.store.revisions import load_snapshot
 from plancanvas.store.withdrawals import withdrawn_through
-from plancanvas.system import real_path
-from plancanvas.textfile import format_of
 
 _UNDELIVERED = "state IN ('queued', 'offered')"
 _OWN = "FROM messages WHERE messages.key = reviews.key"

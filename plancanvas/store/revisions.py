@@ -5,7 +5,7 @@ from __future__ import annotations
 import zlib
 
 from plancanvas.errors import Failure
-from plancanvas.light import NamedTuple
+from plancanvas.fast_namedtuple import NamedTuple
 from plancanvas.review.snapshot import Snapshot
 from plancanvas.store.database import Database
 from plancanvas.store.deltas import apply_delta, make_delta

@@ -2,7 +2,7 @@
 
 import os
 
-from plancanvas.git import ask_git, head_log, repository_of
+from plancanvas.host.git import ask_git, head_log, repository_of
 
 _SWITCHES = ("checkout:", "reset:")
 

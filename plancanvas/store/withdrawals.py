@@ -10,7 +10,7 @@ import os
 from contextlib import suppress
 
 from plancanvas.errors import Failure
-from plancanvas.files import write_atomically
+from plancanvas.host.files import write_atomically
 from plancanvas.store.database import Database
 
 _NEWEST_WITHDRAWN = """

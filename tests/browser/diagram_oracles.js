@@ -3,8 +3,8 @@
 
 /** What a comment on each part of each drawing would say. */
 async function anchors(lines) {
-  const { blockSurface } = await import("/static/frame/block-surface.js");
-  const { linesOf } = await import("/static/frame/blocks.js");
+  const { blockSurface } = await import("/static/frame/surfaces/block-surface.js");
+  const { linesOf } = await import("/static/frame/surfaces/blocks.js");
   const surface = blockSurface(() => ({ lines }));
   return [...document.querySelectorAll(".diagram:has(.drawing)")].map((figure) => ({
     source: figure.dataset.diagram.split("\n"),

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from plancanvas.mermaid import BUNDLED, is_bundled
+from plancanvas.host.mermaid import BUNDLED, is_bundled
 from tests.support import CORPUS, needs_corpus, until
 
 pytestmark = pytest.mark.skipif(not is_bundled(), reason="Mermaid was not bundled, since npm was missing")

@@ -8,7 +8,7 @@ from contextlib import closing, suppress
 import pytest
 from playwright.sync_api import expect
 
-from plancanvas.mermaid import is_bundled
+from plancanvas.host.mermaid import is_bundled
 from tests.support import until
 from tests.support.pushes import Listener
 from tests.support.reviewer import Reviewer

@@ -296,8 +296,6 @@ def test_an_approval_that_is_withdrawn_while_no_daemon_runs_never_reaches_the_ag
     canvas.button("Withdraw approval").press("Enter")
     expect(canvas.banners).to_contain_text("your approval still counts")
     # However slow this machine is, the tab is back in time.
-    patient = (
-        "from plancanvas.daemon.service import delivery; delivery.RECONNECT_SECONDS = 20; import plancanvas.__main__"
-    )
+    patient = "from plancanvas.daemon.live import delivery; delivery.RECONNECT_SECONDS = 20; import plancanvas.__main__"
     agent.spawn([sys.executable, "-c", patient, "server"]).stderr.readline()
     assert [item.get("verdict") for item in agent.items(plan)] == [None, "request-changes"]

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from plancanvas.mermaid import is_bundled
+from plancanvas.host.mermaid import is_bundled
 from tests.support import CORPUS, needs_corpus
 from tests.support.rendering import missing_words
 

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from plancanvas.commands import replacing
-from plancanvas.joined import join_documents
+from plancanvas.review.folder_text import join_documents
 from tests.support.agent import result_of
 from tests.support.reviewer import APPROVE, Reviewer, comment
 

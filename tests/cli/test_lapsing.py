@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from plancanvas.planfolder import visible_files
+from plancanvas.plan.folder import visible_files
 from tests.support.folders import SPEC, comment_in, open_folder, write_folder
 from tests.support.pushes import inbox, page
 from tests.support.reviewer import APPROVE, REQUEST_CHANGES

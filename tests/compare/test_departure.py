@@ -10,11 +10,11 @@ from collections import Counter
 import html5lib
 import pytest
 
-from plancanvas.joined import join_documents
+from plancanvas.jobs import facts, marking
+from plancanvas.jobs.parsed_plan import ParsedPlan, Shared
+from plancanvas.review.folder_text import join_documents
 from plancanvas.review.snapshot import Snapshot
 from plancanvas.review.ticks import quick_departure
-from plancanvas.work import facts, marking
-from plancanvas.work.edition import Edition, Shared
 from tests.compare import oracle
 from tests.compare import test_html_marks_follow_meaning as pages
 from tests.compare.mutations import MUTATIONS, generated_plan, mutated
@@ -33,11 +33,11 @@ SAVES = [
 class Approved:
     def __init__(self, content, format):
         self._shared, self._format = Shared(), format
-        self._edition = Edition(self._shared, Snapshot.of(content), format)
+        self._edition = ParsedPlan(self._shared, Snapshot.of(content), format)
 
     def departure(self, content):
         """Also checks that the page has a mark exactly if it lapses, and that the quick answer is the same."""
-        current = Edition(self._shared, Snapshot.of(content), self._format)
+        current = ParsedPlan(self._shared, Snapshot.of(content), self._format)
         departure = marking.departure(self._edition, current)
         assert bool(departure.documents) == bool(marking.marks(self._edition, current) or departure.marked_lines)
         assert all(1 <= line <= len(current.source.lines) for line in departure.marked_lines)

@@ -10,14 +10,14 @@ from hypothesis import strategies as st
 from plancanvas.compare.carry import Comparison
 from plancanvas.compare.changes import list_changes
 from plancanvas.compare.segments import Segmented
-from plancanvas.joined import split_documents
-from plancanvas.planfile import plan_text
+from plancanvas.jobs import facts, marking
+from plancanvas.jobs.parsed_plan import ParsedPlan, Shared
+from plancanvas.plan.file import plan_text
 from plancanvas.render.plan import render_plan
+from plancanvas.review.folder_text import split_documents
 from plancanvas.review.snapshot import Snapshot
 from plancanvas.review.source import Source, Span
 from plancanvas.review.ticks import quick_departure
-from plancanvas.work import facts, marking
-from plancanvas.work.edition import Edition, Shared
 from tests.support import CORPUS, EXAMPLE, needs_corpus
 from tests.support.folders import SPEC, folder_source, joined
 
@@ -59,7 +59,7 @@ def test_the_documents_that_are_named_as_changed_are_those_that_would_lapse_an_a
     new = {path: text.replace("[ ]", "[x]") for path, text in new.items()} if ticks else new
 
     def departure(before, after, format):
-        approved, current = (Edition(Shared(), Snapshot.of(content), format) for content in (before, after))
+        approved, current = (ParsedPlan(Shared(), Snapshot.of(content), format) for content in (before, after))
         found = marking.departure(approved, current)
         assert quick_departure(before, after, facts.task_lines(approved)) in (None, found)
         return found

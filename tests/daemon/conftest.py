@@ -11,12 +11,12 @@ from tornado.websocket import websocket_connect
 
 from plancanvas.daemon.control.methods import Methods
 from plancanvas.daemon.control.server import ControlServer
+from plancanvas.daemon.live.secrets import Secrets
+from plancanvas.daemon.live.service import Service
 from plancanvas.daemon.process.listeners import listen
-from plancanvas.daemon.service.desks import Workshop
-from plancanvas.daemon.service.secrets import Secrets
-from plancanvas.daemon.service.service import Service
 from plancanvas.daemon.web.app import make_app
-from plancanvas.settings import MAX_REQUEST_BYTES, Settings
+from plancanvas.host.settings import MAX_REQUEST_BYTES, Settings
+from plancanvas.jobs.runner import WorkerPool
 from plancanvas.store.database import Database
 
 
@@ -54,7 +54,7 @@ class Daemon:
         self.listeners = listen(self.settings, "127.0.0.1")
         self.origin = self.listeners.origin
         database, secrets = Database.for_writing(self.settings.database), Secrets(self.settings.path("secret"))
-        self.service = Service(self.settings, database, secrets, self.origin, Workshop())
+        self.service = Service(self.settings, database, secrets, self.origin, WorkerPool())
         self._control = ControlServer(Methods(self.service, lambda: None, print, run_by_systemd=False).call)
         await self._control.start(self.listeners.control)
         self.app = make_app(self.service, lambda: None)
@@ -68,7 +68,7 @@ class Daemon:
         self._web.stop()
         await self._web.close_all_connections()
         self.service._watcher._observer.stop()
-        self.service.workshop.close()
+        self.service.pool.close()
         others = asyncio.all_tasks() - {asyncio.current_task()}
         for task in others:
             task.cancel()

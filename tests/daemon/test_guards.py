@@ -5,7 +5,8 @@ import pytest
 from tornado.httpclient import HTTPClientError, HTTPRequest
 from tornado.websocket import websocket_connect
 
-from plancanvas import __version__, mermaid
+from plancanvas import __version__
+from plancanvas.host import mermaid
 from tests.support.reviewer import APPROVE, chat, comment
 
 

@@ -3,7 +3,7 @@
 import asyncio
 import threading
 
-from plancanvas.store import move_search
+from plancanvas.plan import move_search
 from tests.support.reviewer import chat
 
 

@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from plancanvas.daemon.service.desks import Desk
-from plancanvas.daemon.service.placements import Pin, Placements
-from plancanvas.daemon.service.revisions import Revisions
+from plancanvas.daemon.live.placements import Pin, Placements
+from plancanvas.daemon.live.revisions import Revisions
+from plancanvas.jobs.runner import JobRunner
 from plancanvas.review.source import Source, Span
 
 
@@ -16,8 +16,8 @@ async def saved(daemon, first, *others):
     for revision, text in enumerate(others, 2):
         plan.write_text(text)
         assert (await daemon.call("threads"))["revision"] == revision
-    database, workshop, key = daemon.service.database, daemon.service.workshop, daemon.key
-    return lambda: Placements(Revisions(database, key, str(plan), Desk(workshop, key), lambda: None))
+    database, pool, key = daemon.service.database, daemon.service.pool, daemon.key
+    return lambda: Placements(Revisions(database, key, str(plan), JobRunner(pool, key), lambda: None))
 
 
 def pin_on(text, words):

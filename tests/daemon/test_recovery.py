@@ -3,8 +3,8 @@
 import asyncio
 import errno
 
-from plancanvas import textfile
-from plancanvas.daemon.service import tasks
+from plancanvas.daemon.live import background
+from plancanvas.plan import text_file
 from tests.support.reviewer import chat
 
 
@@ -17,14 +17,14 @@ async def test_a_read_that_fails_once_is_tried_again_without_a_save(daemon, monk
         raise OSError(errno.EMFILE, "Too many open files")
 
     with monkeypatch.context() as patch:
-        patch.setattr(textfile, "open", out_of_descriptors, raising=False)
+        patch.setattr(text_file, "open", out_of_descriptors, raising=False)
         await daemon.call("threads")
     await tab.next("state", lambda pushed: pushed["state"]["problem"])
     await tab.next("state", lambda pushed: not pushed["state"]["problem"])
 
 
 async def test_a_periodic_check_that_fails_stops_neither_the_others_nor_itself(daemon, monkeypatch):
-    monkeypatch.setattr(tasks, "TICK_SECONDS", 0.01)
+    monkeypatch.setattr(background, "TICK_SECONDS", 0.01)
     calls = []
 
     def failing():

@@ -136,7 +136,7 @@ async def test_with_200_reviews_50_tabs_and_50_waiters_each_item_reaches_its_own
         if number % 4 == 0:
             waiter = asyncio.ensure_future(daemon.call("await", file=str(plan)))
             reviews.append((daemon.key, await daemon.tab(), waiter))
-    await daemon.until(lambda: all(daemon.service.live(key).agent_side.waiter for key, _, _ in reviews))
+    await daemon.until(lambda: all(daemon.service.live(key).agent_presence.waiter for key, _, _ in reviews))
     await asyncio.gather(*(daemon.post(chat(key), key=key) for key, _, _ in reviews))
     for key, tab, waiter in reviews:
         assert [item["text"] for item in (await waiter)["items"]] == [key]

@@ -4,7 +4,7 @@ from itertools import permutations
 
 import pytest
 
-from plancanvas.builds import Build
+from plancanvas.host.builds import Build
 from tests.support.agent import result_of
 from tests.support.installations import Installation
 from tests.support.reviewer import Reviewer, chat

@@ -12,8 +12,8 @@ import sys
 import psutil
 import pytest
 
-from plancanvas.processes import Process, this_process
-from plancanvas.system import launcher_path
+from plancanvas.host.processes import Process, this_process
+from plancanvas.host.system import launcher_path
 from tests.support import ROOT, until
 from tests.support.agent import HARNESS, Agent, is_gone, result_of
 from tests.support.installations import Installation

@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from contrib.fuzz_time import READERS, pattern
-from plancanvas.daemon.service.watcher import MAX_WATCHES
+from plancanvas.daemon.live.watcher import MAX_WATCHES
 from plancanvas.daemon.web.tab import LISTED_REVISIONS
 from tests.support import EXAMPLE, until
 from tests.support.agent import is_gone

@@ -15,7 +15,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 from plancanvas.cli.main import run_command
 from plancanvas.client.connection import Connection
 from plancanvas.commands.invocation import Invocation
-from plancanvas.settings import Settings
+from plancanvas.host.settings import Settings
 from tests.faults.model import Model
 from tests.support.agent import Agent
 from tests.support.pushes import inbox_at, page

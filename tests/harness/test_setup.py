@@ -148,7 +148,7 @@ def test_geminis_variable_moves_its_settings_and_its_skill(agent, tmp_path):
 def test_codexs_mcp_entry_passes_on_the_display_and_every_setting(agent):
     advice = agent.run("setup", "codex")["ifSandboxed"]["codex"]
     server = tomllib.loads(advice[advice.index("[mcp_servers") :])["mcp_servers"]["plancanvas"]
-    settings = re.findall(r'_variable\("(\w+)"\)', (ROOT / "plancanvas/settings.py").read_text())
+    settings = re.findall(r'_variable\("(\w+)"\)', (ROOT / "plancanvas/host/settings.py").read_text())
     assert "STATE_DIR" in settings
     ours = {f"{prefix}_{name}" for prefix in ("PLANCANVAS", "ECC_PLAN_CANVAS") for name in settings}
     assert {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER", *ours} <= set(server["env_vars"])

@@ -1,7 +1,7 @@
 import json
 
 from contrib.generate import generated
-from plancanvas.settings import MERMAID_VERSION
+from plancanvas.host.settings import MERMAID_VERSION
 from tests.support import ROOT
 
 

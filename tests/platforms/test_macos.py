@@ -1,4 +1,4 @@
-"""What a Mac does differently, put in place of this machine's ways at the calls that `system.py` makes."""
+"""What a Mac does differently, put in place of this machine's ways at the calls that `host/system.py` makes."""
 
 import fcntl
 import os
@@ -13,9 +13,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from plancanvas import system
-from plancanvas.files import write_atomically
-from plancanvas.processes import this_process
+from plancanvas.host import system
+from plancanvas.host.files import write_atomically
+from plancanvas.host.processes import this_process
 from plancanvas.store.database import Database
 
 

@@ -7,11 +7,11 @@ import signal
 import cmarkgfm
 import pytest
 
-from plancanvas import budget
-from plancanvas.budget import OverBudget, within
 from plancanvas.compare.carry import Comparison
 from plancanvas.compare.changes import list_changes
 from plancanvas.compare.segments import Segmented
+from plancanvas.host import budget
+from plancanvas.host.budget import OverBudget, within
 from plancanvas.render import allowance, long_tables
 from plancanvas.render.chat import render_message
 from tests.support.rendering import Parsed, document_of, html_of, misplaced_runs, parsed

@@ -1,6 +1,6 @@
 import pytest
 
-from plancanvas.daemon.service.agent_side import AgentSide, Waiter
+from plancanvas.daemon.live.presence import AgentPresence, Waiter
 from plancanvas.review.model import Phase, Review, Tally
 from plancanvas.review.standing import standing
 
@@ -18,7 +18,7 @@ from plancanvas.review.standing import standing
 )
 def test_presence_is_the_first_match_and_signals_expire(phase, activity, seconds_ago, listening, pending, expected):
     now = 0
-    side = AgentSide(lambda: None, clock=lambda: now)
+    side = AgentPresence(lambda: None, clock=lambda: now)
     if listening:
         side.seat(Waiter(None))
     side.signal(activity)

@@ -6,13 +6,13 @@ from contextlib import closing
 
 import pytest
 
+from plancanvas.host.system import folder_identity
+from plancanvas.plan.move_search import find_moves
+from plancanvas.plan.moves import locate, project_after
 from plancanvas.review.events import Located, Moved, Saved
 from plancanvas.review.snapshot import Snapshot
 from plancanvas.store.database import Database
 from plancanvas.store.ledger import Ledger
-from plancanvas.store.move_search import find_moves
-from plancanvas.store.moves import locate, project_after
-from plancanvas.system import folder_identity
 from tests.support.folders import git
 
 TEMPLATE = "# Implementation plan\n\nstatus: draft\n\n{goal}\n\n" + "".join(f"- [ ] Step {n}\n" for n in range(30))

@@ -2,9 +2,9 @@
 
 import subprocess
 
-from plancanvas.joined import join_documents
-from plancanvas.planfile import plan_text
-from plancanvas.planfolder import reading_place
+from plancanvas.plan.file import plan_text
+from plancanvas.plan.folder import reading_place
+from plancanvas.review.folder_text import join_documents
 from plancanvas.review.source import Source
 from tests.support.reviewer import Reviewer
 

@@ -4,7 +4,7 @@ import re
 from html import unescape
 from html.parser import HTMLParser
 
-from plancanvas.planfile import plan_text
+from plancanvas.plan.file import plan_text
 from plancanvas.render.plan import render_plan
 from plancanvas.review.source import Source
 

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 
-from plancanvas.daemon.service.placed import Placed
+from plancanvas.daemon.live.placed import Placed
 from plancanvas.errors import Json
 from plancanvas.review.messages import Answer, Comment, Content, Question, Reopening, Verdict
 

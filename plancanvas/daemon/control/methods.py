@@ -6,28 +6,28 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from plancanvas import __version__
-from plancanvas.builds import this_build
 from plancanvas.daemon.control import reports
-from plancanvas.daemon.service import applying, delivery
-from plancanvas.daemon.service.agent_side import Activity
-from plancanvas.daemon.service.live_review import LiveReview
-from plancanvas.daemon.service.opening import open_review, take_over
-from plancanvas.daemon.service.outcomes import unaddressed
-from plancanvas.daemon.service.questions import asked
-from plancanvas.daemon.service.service import Service
+from plancanvas.daemon.live.agent import applying, delivery
+from plancanvas.daemon.live.agent.opening import open_review, take_over
+from plancanvas.daemon.live.agent.questions import asked
+from plancanvas.daemon.live.live_review import LiveReview
+from plancanvas.daemon.live.outcomes import unaddressed
+from plancanvas.daemon.live.presence import Activity
+from plancanvas.daemon.live.service import Service
 from plancanvas.errors import Failure, Json
-from plancanvas.processes import agent_behind
-from plancanvas.public_url import public_origin
+from plancanvas.host.builds import this_build
+from plancanvas.host.processes import agent_behind
+from plancanvas.host.public_url import public_origin
+from plancanvas.host.system import real_path
+from plancanvas.plan.moves import recorded_place, review_holding
+from plancanvas.plan.neighbours import neighbours_warning
 from plancanvas.review import events
-from plancanvas.review.change import Change
+from plancanvas.review.decision import Decision
 from plancanvas.review.fields import Fields
 from plancanvas.review.messages import Question, number_of
 from plancanvas.review.model import Phase, Review
 from plancanvas.store.backlog import backlog_in_words
-from plancanvas.store.moves import recorded_place, review_holding
-from plancanvas.store.neighbours import neighbours_warning
 from plancanvas.store.reviews import find_stranded_key
-from plancanvas.system import real_path
 
 # Asking after the daemon does not keep it alive.
 _LOOKING_ONLY = {"hello", "status", "attention", "reminded"}
@@ -178,14 +178,14 @@ class Methods:
             await live.file.refresh()
             live.note(events.Informed(live.review.revision))
         live.record(events.Signalled(_agent(params, peer), is_working=state != "idle"))
-        live.agent_side.signal(_ACTIVITIES[state])
+        live.agent_presence.signal(_ACTIVITIES[state])
         return {"status": "ok", "state": state, "presence": live.standing.presence}
 
     async def on_end(self, params: Fields, peer: int) -> Json:
         live = self._live(params)
         await live.file.refresh()
         live.record(events.Ended())
-        live.agent_side.signal(None)
+        live.agent_presence.signal(None)
         return reports.ending(live.standing)
 
     async def on_reply(self, params: Fields, peer: int) -> Json:
@@ -206,12 +206,12 @@ class Methods:
         live = self._live(params)
         event = await asked(live, params)
 
-        def receipt(change: Change, _: Review) -> Json:
-            ids = [each.id for each in change.messages.values() if isinstance(each.content, Question)]
+        def receipt(decision: Decision, _: Review) -> Json:
+            ids = [each.id for each in decision.messages.values() if isinstance(each.content, Question)]
             return {"status": "asked", "id": ids[0]} | ({"ids": ids} if "questions" in params else {})
 
         answer = live.record_once(event, _agents_request(params.name("id")), receipt)
-        live.agent_side.signal(None)
+        live.agent_presence.signal(None)
         return answer
 
     async def on_edits(self, params: Fields, peer: int) -> Json:
@@ -286,7 +286,7 @@ async def _reply(live: LiveReview, responses: tuple[events.Response, ...], reque
     # The reply may make the last save the agent's, so that save is stored first.
     await live.file.refresh()
     answer = live.record_once(events.Replied(responses), _agents_request(request_id), lambda *_: {"status": "sent"})
-    live.agent_side.signal(None)
+    live.agent_presence.signal(None)
     return answer
 
 
@@ -301,7 +301,7 @@ async def _left(live: LiveReview) -> Json:
 
 def _is_unattended(live: LiveReview) -> bool:
     """Open in a tab and undecided, with nobody listening, and not yet reminded of in this round."""
-    if not live.tabs or live.agent_side.waiter:
+    if not live.tabs or live.agent_presence.waiter:
         return False
     review, now = live.review, live.standing
     return now.phase is Phase.OPEN and not now.holds and review.reminded_at != review.tally.newest

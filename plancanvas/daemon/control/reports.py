@@ -5,32 +5,32 @@ import os
 from contextlib import suppress
 
 from plancanvas.daemon.control.items import anchor_json, item_json, recorded_item_json
-from plancanvas.daemon.service.agent_side import Outcome
-from plancanvas.daemon.service.delivery import Delivery
-from plancanvas.daemon.service.live_review import LiveReview
-from plancanvas.daemon.service.outcomes import outcomes_of
-from plancanvas.daemon.service.placed import Placed, place_messages
-from plancanvas.daemon.service.repository import references
+from plancanvas.daemon.live.agent.delivery import Delivery
+from plancanvas.daemon.live.live_review import LiveReview
+from plancanvas.daemon.live.outcomes import outcomes_of
+from plancanvas.daemon.live.placed import Placed, place_messages
+from plancanvas.daemon.live.presence import WaitResult
+from plancanvas.daemon.live.repository import references
 from plancanvas.errors import Failure, Json
-from plancanvas.joined import split_documents
+from plancanvas.jobs import facts
 from plancanvas.review.delivery_rules import as_lapsed
+from plancanvas.review.folder_text import split_documents
 from plancanvas.review.messages import Message, Verdict, approves
 from plancanvas.review.model import Phase, Review
 from plancanvas.review.repeats import is_holding_approval
 from plancanvas.review.splices import documents_in
 from plancanvas.review.standing import Standing
-from plancanvas.work import facts
 
 MISSING_SECONDS = 3
-_OUTCOMES: dict[Outcome, Json] = {
-    Outcome.FEEDBACK: {"status": "feedback"},
-    Outcome.ENDED: {"status": "ended"},
-    Outcome.TIMED_OUT: {"status": "waiting"},
-    Outcome.MISSING: {"status": "missing"},
-    Outcome.SUPERSEDED: {"status": "superseded"},
-    Outcome.AGENT_GONE: {"status": "waiting", "note": "The agent that ran this command has exited."},
-    Outcome.DAEMON_STOPPED: {"status": "waiting", "note": "The daemon was stopped on purpose."},
-    Outcome.DAEMON_RESTARTING: {"status": "restarting"},
+_OUTCOMES: dict[WaitResult, Json] = {
+    WaitResult.FEEDBACK: {"status": "feedback"},
+    WaitResult.ENDED: {"status": "ended"},
+    WaitResult.TIMED_OUT: {"status": "waiting"},
+    WaitResult.MISSING: {"status": "missing"},
+    WaitResult.SUPERSEDED: {"status": "superseded"},
+    WaitResult.AGENT_GONE: {"status": "waiting", "note": "The agent that ran this command has exited."},
+    WaitResult.DAEMON_STOPPED: {"status": "waiting", "note": "The daemon was stopped on purpose."},
+    WaitResult.DAEMON_RESTARTING: {"status": "restarting"},
 }
 
 

@@ -9,9 +9,9 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from plancanvas.errors import Failure, Json
+from plancanvas.host.settings import MAX_REQUEST_BYTES
+from plancanvas.host.system import peer_of
 from plancanvas.review.fields import parse_json
-from plancanvas.settings import MAX_REQUEST_BYTES
-from plancanvas.system import peer_of
 
 log = logging.getLogger(__name__)
 

@@ -7,8 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from plancanvas.errors import Failure
-from plancanvas.files import write_atomically
-from plancanvas.settings import DEFAULT_PORT, Settings, is_loopback
+from plancanvas.host.files import write_atomically
+from plancanvas.host.settings import DEFAULT_PORT, Settings, is_loopback
 
 _FIRST_PASSED_DESCRIPTOR = 3
 _BACKLOG = 512

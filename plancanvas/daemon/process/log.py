@@ -5,7 +5,7 @@ import sqlite3
 import traceback
 from logging.handlers import RotatingFileHandler
 
-from plancanvas.settings import MAX_LOG_BYTES
+from plancanvas.host.settings import MAX_LOG_BYTES
 
 
 class _Discreet(logging.Formatter):

@@ -11,28 +11,29 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import NoReturn
 
-from plancanvas import __version__, lock
-from plancanvas.builds import page_build
+from plancanvas import __version__
 from plancanvas.daemon.control.methods import Methods
 from plancanvas.daemon.control.server import ControlServer
+from plancanvas.daemon.live.secrets import Secrets
+from plancanvas.daemon.live.service import Service
+from plancanvas.daemon.process.ecc_import import import_sessions
 from plancanvas.daemon.process.listeners import Listeners, listen
 from plancanvas.daemon.process.log import start_logging
 from plancanvas.daemon.process.reaper import Reaper
 from plancanvas.daemon.process.rescue import Sentry, rescue, rescue_warning
-from plancanvas.daemon.service.desks import Workshop
-from plancanvas.daemon.service.main_thread import MainThread
-from plancanvas.daemon.service.secrets import Secrets
-from plancanvas.daemon.service.service import Service
 from plancanvas.daemon.web.app import make_web_server
 from plancanvas.errors import Failure
-from plancanvas.files import write_atomically
-from plancanvas.processes import this_process
-from plancanvas.reserve import keep_reserve
-from plancanvas.settings import Settings
+from plancanvas.host import lock
+from plancanvas.host.builds import page_build
+from plancanvas.host.disk_reserve import keep_reserve
+from plancanvas.host.files import write_atomically
+from plancanvas.host.processes import this_process
+from plancanvas.host.settings import Settings
+from plancanvas.host.system import use_one_heap
+from plancanvas.jobs.main_thread import MainThread
+from plancanvas.jobs.runner import WorkerPool
 from plancanvas.store.database import Database
-from plancanvas.store.ecc import import_sessions
 from plancanvas.store.withdrawals import note_all_withdrawals
-from plancanvas.system import use_one_heap
 
 log = logging.getLogger(__name__)
 # Long enough to outlast a command that is only testing the lock.
@@ -68,12 +69,12 @@ def serve(settings: Settings, host: str, on_ready: Callable[[str], None]) -> NoR
     sentry = Sentry(settings, database, on_loss=lambda: stop(FILES_LOST))
     database.guard = sentry.guard
     main_thread = MainThread()
-    workshop = Workshop(main_thread)
+    pool = WorkerPool(main_thread)
     for number in (signal.SIGTERM, signal.SIGINT):
         loop.add_signal_handler(number, stop, "stopped")
 
     async def run() -> None:
-        service, control = await _start(settings, database, secrets, listeners, workshop, stop)
+        service, control = await _start(settings, database, secrets, listeners, pool, stop)
         service.tasks.each_tick(lambda: [sentry.check])
         on_ready(listeners.origin)
         keep_reserve(settings)
@@ -82,7 +83,7 @@ def serve(settings: Settings, host: str, on_ready: Callable[[str], None]) -> NoR
         control.stop_accepting()
         service.release_waiters(will_return=reason != "stopped")
         await control.drain()
-        workshop.close()
+        pool.close()
 
     running = ThreadPoolExecutor(1).submit(loop.run_until_complete, run())
     running.add_done_callback(lambda _: main_thread.close())
@@ -106,12 +107,12 @@ async def _start(
     database: Database,
     secrets: Secrets,
     listeners: Listeners,
-    workshop: Workshop,
+    pool: WorkerPool,
     stop: Callable[[str], None],
 ) -> tuple[Service, ControlServer]:
     page_build()
     note_all_withdrawals(database)
-    service = Service(settings, database, secrets, listeners.origin, workshop)
+    service = Service(settings, database, secrets, listeners.origin, pool)
     store_warning = f"{import_sessions(database, settings.ecc_files)} {rescue_warning(settings)}".strip()
     reaper = Reaper(settings.idle_ms, is_busy=lambda: service.is_busy or control.is_busy, stop=stop)
     control: ControlServer = ControlServer(Methods(service, reaper.touch, stop, listeners.run_by_systemd).call)

@@ -4,11 +4,11 @@ import logging
 import os
 from collections.abc import Callable
 
-from plancanvas import lock
+from plancanvas.daemon.live.secrets import Secrets
 from plancanvas.daemon.process.listeners import Listeners, keep_ports
-from plancanvas.daemon.service.secrets import Secrets
 from plancanvas.errors import Failure
-from plancanvas.settings import Settings
+from plancanvas.host import lock
+from plancanvas.host.settings import Settings
 from plancanvas.store.database import Database, put_in_place, set_log_aside
 from plancanvas.store.migrations import copies_of
 

@@ -5,12 +5,12 @@ import json
 from tornado import web
 
 from plancanvas import __version__
-from plancanvas.daemon.service.intake import submit
+from plancanvas.daemon.live.person.intake import submit
 from plancanvas.daemon.web.base import Handler
 from plancanvas.errors import Failure
+from plancanvas.host.settings import MAX_IMAGE_BYTES, MAX_REQUEST_BYTES, MEGABYTE
 from plancanvas.review.batch import read_batch
 from plancanvas.review.fields import Fields, parse_json
-from plancanvas.settings import MAX_IMAGE_BYTES, MAX_REQUEST_BYTES, MEGABYTE
 from plancanvas.store.drafts import DraftEdit, save_drafts
 
 

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from tornado import httpserver, web
 
-from plancanvas.daemon.service.service import Service
+from plancanvas.daemon.live.service import Service
 from plancanvas.daemon.web import api, frame, hosts, links, pages, preview, repository, sockets
-from plancanvas.page_files import STATIC_DIR
-from plancanvas.settings import MEGABYTE, PING_SECONDS
+from plancanvas.host.page_files import STATIC_DIR
+from plancanvas.host.settings import MEGABYTE, PING_SECONDS
 
 _KEY = "([0-9a-f]{12})"
 

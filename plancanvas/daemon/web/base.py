@@ -8,11 +8,11 @@ from typing import Any
 
 from tornado import web
 
-from plancanvas.daemon.service.live_review import LiveReview
-from plancanvas.daemon.service.secrets import matches
-from plancanvas.daemon.service.service import Service
+from plancanvas.daemon.live.live_review import LiveReview
+from plancanvas.daemon.live.secrets import matches
+from plancanvas.daemon.live.service import Service
 from plancanvas.errors import Failure
-from plancanvas.settings import is_loopback
+from plancanvas.host.settings import is_loopback
 
 log = logging.getLogger(__name__)
 

@@ -6,22 +6,22 @@ from collections import Counter
 from functools import partial
 from urllib.parse import quote
 
-from plancanvas.builds import page_build
-from plancanvas.daemon.service.live_review import LiveReview
-from plancanvas.daemon.service.repository import has_repository
-from plancanvas.daemon.service.service import Service
+from plancanvas.daemon.live.live_review import LiveReview
+from plancanvas.daemon.live.repository import has_repository
+from plancanvas.daemon.live.service import Service
 from plancanvas.daemon.web import wire
-from plancanvas.mermaid import mermaid_sources
+from plancanvas.host.builds import page_build
+from plancanvas.host.mermaid import mermaid_sources
+from plancanvas.host.settings import PLAN_MODE_FOLDER
+from plancanvas.host.system import real_path
+from plancanvas.jobs import showing
+from plancanvas.review.formats import format_of
 from plancanvas.review.life_cycle import Step, allows
 from plancanvas.review.messages import Answer, Comment, Message, Question, Reopening, Verdict
 from plancanvas.review.model import Review
 from plancanvas.review.standing import Standing
-from plancanvas.settings import PLAN_MODE_FOLDER
 from plancanvas.store.drafts import forget_token
 from plancanvas.store.hosts import allowed_hosts
-from plancanvas.system import real_path
-from plancanvas.textfile import format_of
-from plancanvas.work import showing
 
 
 def review_state(service: Service, live: LiveReview) -> wire.Review:
@@ -49,7 +49,7 @@ def review_state(service: Service, live: LiveReview) -> wire.Review:
         endedBy=standing.phase.value,
         presence=standing.presence,
         pending=standing.undelivered,
-        agentGone=live.agent_side.is_gone(review.agent),
+        agentGone=live.agent_presence.is_gone(review.agent),
         yourTurn=standing.is_persons_turn,
         approval=approval,
         verdictLost=standing.is_in_doubt,
@@ -78,7 +78,7 @@ def _label(review: Review) -> str:
 async def shown_messages(live: LiveReview, messages: list[Message]) -> list[wire.Message]:
     shown = list(map(_shown_message, messages))
     if agents := [each for each in shown if each["fromAgent"]]:
-        rendered = await live.side_desk.work(partial(showing.messages, [each["text"] for each in agents]))
+        rendered = await live.side_runner.work(partial(showing.messages, [each["text"] for each in agents]))
         for each, html in zip(agents, rendered, strict=True):
             each["html"] = html
     return shown

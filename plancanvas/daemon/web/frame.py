@@ -4,19 +4,19 @@ import os
 from functools import partial
 from urllib.parse import urljoin, urlsplit
 
-from plancanvas.assets import local_path, picture_file, web_file
-from plancanvas.daemon.service.live_review import LiveReview
-from plancanvas.daemon.service.secrets import matches
+from plancanvas.daemon.live.live_review import LiveReview
+from plancanvas.daemon.live.secrets import matches
 from plancanvas.daemon.web.base import Handler
 from plancanvas.daemon.web.frame_policy import PICTURE_TAB_POLICY, plan_page_headers, reader_policy, tab_policy
 from plancanvas.daemon.web.pages import Files, page_text
 from plancanvas.errors import Failure
-from plancanvas.mermaid import CDN_URL, mermaid_sources
+from plancanvas.host.mermaid import CDN_URL, mermaid_sources
+from plancanvas.host.settings import MAX_ASSET_BYTES, MAX_PLAN_BYTES, MEGABYTE
+from plancanvas.jobs import showing
+from plancanvas.plan.assets import local_path, picture_file, web_file
 from plancanvas.review.events import Loaded
-from plancanvas.settings import MAX_ASSET_BYTES, MAX_PLAN_BYTES, MEGABYTE
+from plancanvas.review.formats import format_of
 from plancanvas.store.hosts import allowed_hosts
-from plancanvas.textfile import format_of
-from plancanvas.work import showing
 
 
 class Framed(Handler):
@@ -116,7 +116,7 @@ class FramedFile(Asset):
             live.note(Loaded(live.review.revision, live.assets.hashes([os.path.normpath(path)])))
         if format_of(path) == "html" and os.path.isfile(real) and os.path.getsize(real) <= MAX_PLAN_BYTES:
             job = partial(showing.linked_page, real, page_text("frame/linked.html").strip())
-            return self.write(await live.side_desk.work(job))
+            return self.write(await live.side_runner.work(job))
         return await self.send(real)
 
     head = get  # type: ignore[assignment]

@@ -4,13 +4,13 @@ import os
 import re
 from urllib.parse import quote, urlencode
 
-from plancanvas.assets import local_path, picture_file, web_file
-from plancanvas.daemon.service.live_review import LiveReview
+from plancanvas.daemon.live.live_review import LiveReview
 from plancanvas.daemon.web import wire
 from plancanvas.daemon.web.base import Handler
+from plancanvas.host.settings import PICTURE_ENDINGS
+from plancanvas.plan.assets import local_path, picture_file, web_file
 from plancanvas.review.fields import Fields, parse_json
-from plancanvas.settings import PICTURE_ENDINGS
-from plancanvas.textfile import ending_of
+from plancanvas.review.formats import ending_of
 
 _OPENS_IN_A_TAB = PICTURE_ENDINGS | {".htm", ".html", ".mp4", ".webm"}
 

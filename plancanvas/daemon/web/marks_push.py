@@ -2,14 +2,14 @@
 
 from functools import partial
 
-from plancanvas.daemon.service.live_review import LiveReview
-from plancanvas.daemon.service.outcomes import outcomes_of
-from plancanvas.daemon.service.placements import Pin
-from plancanvas.daemon.service.reading import unseen
+from plancanvas.daemon.live.live_review import LiveReview
+from plancanvas.daemon.live.outcomes import outcomes_of
+from plancanvas.daemon.live.person.reading import unseen
+from plancanvas.daemon.live.placements import Pin
 from plancanvas.daemon.web import wire
-from plancanvas.work import marking
-from plancanvas.work.marking import Mark
-from plancanvas.work.placing import Placement
+from plancanvas.jobs import marking
+from plancanvas.jobs.marking import Mark
+from plancanvas.jobs.placing import Placement
 
 
 async def marks(

@@ -6,10 +6,10 @@ from functools import lru_cache
 
 from tornado import web
 
-from plancanvas.builds import page_build
 from plancanvas.daemon.web.base import Handler
 from plancanvas.errors import Failure
-from plancanvas.page_files import STATIC_DIR, PageFiles, page_files
+from plancanvas.host.builds import page_build
+from plancanvas.host.page_files import STATIC_DIR, PageFiles, page_files
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob: data:; "

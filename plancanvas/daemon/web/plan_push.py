@@ -5,15 +5,15 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Literal, cast
 
-from plancanvas.daemon.service.desks import MAX_SHARED_BYTES
-from plancanvas.daemon.service.live_review import LiveReview
+from plancanvas.daemon.live.live_review import LiveReview
 from plancanvas.daemon.web import wire
-from plancanvas.joined import NAME_SIGN
-from plancanvas.planfile import plan_text
+from plancanvas.jobs import showing
+from plancanvas.jobs.runner import MAX_SHARED_BYTES
+from plancanvas.plan.file import plan_text
 from plancanvas.review import events
+from plancanvas.review.folder_text import NAME_SIGN
+from plancanvas.review.formats import format_of
 from plancanvas.review.source import Part, Source
-from plancanvas.textfile import format_of
-from plancanvas.work import showing
 
 # A push, or its JSON.
 Send = Callable[[wire.Push | bytes], Awaitable[None]]
@@ -37,7 +37,7 @@ class PlanSender:
             return
         self._has_glimpsed, content = True, self._live.revisions.snapshot(revision).content
         if len(content) > MAX_SHARED_BYTES and (start := _start_of(content, self._live.review.file)):
-            blocks = await self._live.side_desk.work(partial(showing.glimpse, start))
+            blocks = await self._live.side_runner.work(partial(showing.glimpse, start))
             await self._send(wire.GlimpsePush(type="glimpse", path=start.parts[0].path, blocks=blocks))
 
     async def show(self, revision: int, as_source: bool) -> None:

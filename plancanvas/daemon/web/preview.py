@@ -1,14 +1,14 @@
 """The plan as it would be with the edits that the person has yet to send."""
 
-from plancanvas.daemon.service import editing
-from plancanvas.daemon.service.intake import completed_content
+from plancanvas.daemon.live.person import editing
+from plancanvas.daemon.live.person.intake import completed_content
 from plancanvas.daemon.web import wire
 from plancanvas.daemon.web.api import Upload
 from plancanvas.errors import Failure
+from plancanvas.jobs import marking
 from plancanvas.review.batch import read_item
 from plancanvas.review.fields import Fields, parse_json
 from plancanvas.review.messages import Comment
-from plancanvas.work import marking
 
 
 class Preview(Upload):

@@ -5,17 +5,17 @@ import os
 from functools import partial
 from typing import TYPE_CHECKING
 
-from plancanvas.daemon.service import repository
-from plancanvas.daemon.service.live_review import LiveReview
+from plancanvas.daemon.live import repository
+from plancanvas.daemon.live.live_review import LiveReview
 from plancanvas.daemon.web import wire
 from plancanvas.daemon.web.base import Handler
 from plancanvas.errors import Failure
+from plancanvas.jobs import showing
 from plancanvas.review.fields import Fields, parse_json
-from plancanvas.textfile import format_of
-from plancanvas.work import showing
+from plancanvas.review.formats import format_of
 
 if TYPE_CHECKING:
-    from plancanvas.repo.references import Reference
+    from plancanvas.checks.references import Reference
 
 
 class References(Handler):
@@ -67,12 +67,12 @@ def _shown(reference: "Reference", document: str | None) -> wire.Reference:
 
 
 async def _code(live: LiveReview, asked: str, line: int) -> wire.Code:
-    from plancanvas.repo.reading import entries_of, shown_path, text_of
+    from plancanvas.checks.reading import entries_of, shown_path, text_of
 
     root = repository.root_of(live)
     path = await asyncio.to_thread(shown_path, root, asked)
     if os.path.isdir(os.path.join(root, path)):
         return wire.Code(path=path, entries=await asyncio.to_thread(entries_of, root, path))
     text, is_markdown = await asyncio.to_thread(text_of, root, path), format_of(path) == "markdown"
-    lines, html = await live.side_desk.work(partial(showing.repository_file, path, text, line, is_markdown))
+    lines, html = await live.side_runner.work(partial(showing.repository_file, path, text, line, is_markdown))
     return wire.Code(path=path, lines=lines, html=html) if is_markdown else wire.Code(path=path, lines=lines)

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from tornado import websocket
 
-from plancanvas.daemon.service.secrets import matches
+from plancanvas.daemon.live.secrets import matches
 from plancanvas.daemon.web import wire
 from plancanvas.daemon.web.base import Handler
 from plancanvas.daemon.web.conversation_push import inbox

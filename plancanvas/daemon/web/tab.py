@@ -5,11 +5,11 @@ import logging
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
-from plancanvas.daemon.service import reading
-from plancanvas.daemon.service.live_review import LiveReview
-from plancanvas.daemon.service.marks import marks_between, marks_since_read, note_assets
-from plancanvas.daemon.service.placements import Pin, pin_of
-from plancanvas.daemon.service.service import Service
+from plancanvas.daemon.live.live_review import LiveReview
+from plancanvas.daemon.live.person import reading
+from plancanvas.daemon.live.person.marks import marks_between, marks_since_read, note_assets
+from plancanvas.daemon.live.placements import Pin, pin_of
+from plancanvas.daemon.live.service import Service
 from plancanvas.daemon.web import wire
 from plancanvas.daemon.web.conversation_push import review_state, shown_messages
 from plancanvas.daemon.web.marks_push import marks, round_state
@@ -82,7 +82,7 @@ class Tab:
             service.tasks.spawn(self._keep_pushing(self._marks_due, self._push_marks)),
         ]
         live.tabs.add(self._talk_due.set)
-        live.agent_side.check(live.review.agent)
+        live.agent_presence.check(live.review.agent)
         service.tasks.spawn(service.watch(live))
         self._talk_due.set()
 

@@ -269,7 +269,7 @@ class LinkTarget(TypedDict):
 
 
 class Reference(TypedDict):
-    """Something of the repository that the plan names at `span`. See `repo/references.py`."""
+    """Something of the repository that the plan names at `span`. See `checks/references.py`."""
 
     span: Span
     text: str

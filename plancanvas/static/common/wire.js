@@ -349,7 +349,7 @@
  */
 
 /**
- * Something of the repository that the plan names at `span`. See `repo/references.py`.
+ * Something of the repository that the plan names at `span`. See `checks/references.py`.
  * @typedef {object} Reference
  * @property {Span} span
  * @property {string} text

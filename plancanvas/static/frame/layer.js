@@ -3,13 +3,13 @@
 /** @import { Plan } from "../common/types.js" */
 
 import { hanLanguageOf } from "../common/unspaced.js";
-import { startAnnotation } from "./annotation.js";
 import { greetShell, on, showPlansWith, tell } from "./channel.js";
-import { pageSurface } from "./page-surface.js";
 import { findPicturesBy, watchPictures } from "./pictures.js";
+import { startAnnotation } from "./pointing/annotation.js";
 import { startPrinting } from "./printing.js";
 import { scrollToLine } from "./scrolling.js";
-import { textOf } from "./surface.js";
+import { pageSurface } from "./surfaces/page-surface.js";
+import { textOf } from "./surfaces/surface.js";
 
 const REDRAW_MS = 100;
 

@@ -2,7 +2,7 @@
 
 /** @import { Plan, ToFrame } from "../common/types.js" */
 /** @import { Tracked } from "../common/wire.js" */
-/** @import { Blocks } from "./blocks.js" */
+/** @import { Blocks } from "./surfaces/blocks.js" */
 
 import "../common/labels.js";
 import "./held-hosts.js";
@@ -10,17 +10,17 @@ import { button, element } from "../common/dom.js";
 import { LANGUAGE } from "../common/language.js";
 import { t } from "../common/text.js";
 import { languageOfLines } from "../common/unspaced.js";
-import { startAnnotation } from "./annotation.js";
-import { blockSurface } from "./block-surface.js";
-import { createBlocks, linesOf, main, parseBlock } from "./blocks.js";
+import { showOwnEdits } from "./changes/own-edits.js";
+import { startWordChanges } from "./changes/word-changes.js";
 import { greetShell, on, showPlansWith, tell } from "./channel.js";
-import { startDiagrams } from "./diagrams.js";
-import { showOwnEdits } from "./own-edits.js";
+import { startDiagrams } from "./diagrams/drawing.js";
 import { findPicturesBy, loadPictures, watchPictures } from "./pictures.js";
+import { startAnnotation } from "./pointing/annotation.js";
 import { startPrinting } from "./printing.js";
 import { returnTo, scrollToLine } from "./scrolling.js";
-import { textOf } from "./surface.js";
-import { startWordChanges } from "./word-changes.js";
+import { blockSurface } from "./surfaces/block-surface.js";
+import { createBlocks, linesOf, main, parseBlock } from "./surfaces/blocks.js";
+import { textOf } from "./surfaces/surface.js";
 
 const COPIED_MS = 1500;
 const root = document.documentElement;

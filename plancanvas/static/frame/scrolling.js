@@ -1,11 +1,11 @@
 /** Brings things into view, and tells the shell where the reader is. */
 
 /** @import { Scroll } from "../common/types.js" */
-/** @import { Surface, Target } from "./surface.js" */
+/** @import { Surface, Target } from "./surfaces/surface.js" */
 
 import { oncePerFrame } from "../common/dom.js";
+import { clippersOf, elementOf, isCovered, isOnScreen, viewOf } from "./changes/on-screen.js";
 import { on, tell } from "./channel.js";
-import { clippersOf, elementOf, isCovered, isOnScreen, viewOf } from "./on-screen.js";
 
 const NEAR_LINES = 8;
 // The share of a window or box that is left before the start of something too large for it.

@@ -4,7 +4,7 @@
 
 import { NO_ANSWER } from "../common/socket.js";
 import { browserStorage, INBOX_SECRET, tabStorage } from "../common/storage.js";
-import { troubleInWords } from "./model/troubles.js";
+import { troubleInWords } from "./model/error-messages.js";
 
 // A request can hang for good on a connection that a phone has dropped. A batch is safe to send again.
 const SENDING_MS = 20_000;

@@ -7,10 +7,10 @@ import { listOf, t } from "../../common/text.js";
 import { shortHash } from "../../common/words.js";
 import { shortText } from "./anchors.js";
 import { currentDocument } from "./documents.js";
+import { troubleInWords } from "./error-messages.js";
 import { heldHosts } from "./hosts.js";
 import { canWithdraw, isWaiting } from "./permissions.js";
 import { currentMarks, showsOldRevision } from "./revisions.js";
-import { troubleInWords } from "./troubles.js";
 
 /** @typedef {"showLatest" | "showAgain" | "showDifference" | "withdraw" | "dismiss" | "dismissLink" | "openLink"} Action */
 /** @typedef {{tone: "info" | "good" | "warn", text: string, actions: Action[]}} Banner */

@@ -5,8 +5,8 @@
 
 import { anchorOf, placeableRevision, unsentComments } from "./comments.js";
 import { documentAfter } from "./documents.js";
+import { troubleInWords } from "./error-messages.js";
 import { numberOf } from "./revisions.js";
-import { troubleInWords } from "./troubles.js";
 
 /**
  * @param {State} state

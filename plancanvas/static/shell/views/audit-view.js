@@ -4,8 +4,8 @@
 
 import { button, byId, element, fill, whenChanged } from "../../common/dom.js";
 import { listOf, t } from "../../common/text.js";
+import { troubleInWords } from "../model/error-messages.js";
 import { auditSummary } from "../model/references.js";
-import { troubleInWords } from "../model/troubles.js";
 import { showCode } from "../references.js";
 import { sendWords } from "../sending.js";
 import { state, update, watch } from "../store.js";

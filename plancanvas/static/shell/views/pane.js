@@ -7,10 +7,10 @@
 
 import { button, byId, element, fill, setText, whenChanged } from "../../common/dom.js";
 import { t } from "../../common/text.js";
+import { troubleInWords } from "../model/error-messages.js";
 import { isReadOnly } from "../model/permissions.js";
 import { lackInWords, notFound } from "../model/references.js";
 import { allMessages } from "../model/threads.js";
-import { troubleInWords } from "../model/troubles.js";
 import { state, update, watch } from "../store.js";
 import { auditView } from "./audit-view.js";
 import { folderView, headingIn, pickLinesByKeys, renderedView, showOther, sourceView } from "./code-view.js";

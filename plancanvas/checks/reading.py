@@ -1,0 +1,66 @@
+"""Reads a file of the repository for the person: a regular one, inside it, that git does not ignore."""
+
+import os
+import stat
+
+from plancanvas.checks.files import holds_keys
+from plancanvas.errors import Failure
+from plancanvas.host.git import paths_in, require_git
+from plancanvas.host.settings import MAX_SHOWN_BYTES, MEGABYTE
+from plancanvas.plan.file import plan_text
+
+
+def shown_path(root: str, path: str) -> str:
+    """Where it really is, from the top. A link is judged by itself and by what it leads to."""
+    file = os.path.normpath(os.path.join(root, path.replace("\0", "\ufffd")))
+    named, real = (os.path.relpath(each, root) for each in (file, os.path.realpath(file)))
+    if any(each.split("/")[0] == ".." or holds_keys(each) for each in (named, real)):
+        raise _refused(path)
+    if not os.path.exists(file):
+        raise Failure("not-found", f"There is no {named} in this repository.", path=named)
+    listed = _listed(root, real)
+    if not (listed if os.path.isdir(file) else real in listed):
+        raise _refused(path)
+    return real
+
+
+def entries_of(root: str, folder: str) -> list[str]:
+    """Its files, and its folders with a `/`."""
+    inside = (os.path.relpath(path, folder) for path in _listed(root, folder) if not holds_keys(path))
+    return sorted({"".join(path.partition("/")[:2]) for path in inside})
+
+
+def text_of(root: str, path: str) -> str:
+    """Of a path that is known to be one that may be shown."""
+    file = os.path.join(root, path)
+    try:
+        if not os.path.realpath(file).startswith(os.path.join(root, "")) or not stat.S_ISREG(os.stat(file).st_mode):
+            raise _refused(path)
+        with open(file, "rb") as opened:
+            content = opened.read(MAX_SHOWN_BYTES + 1)
+    except OSError as error:
+        message = f"{path} cannot be read: {error.strerror}."
+        raise Failure("not-found", message, cause="unreadable", path=path, reason=error.strerror) from None
+    if len(content) > MAX_SHOWN_BYTES:
+        limit = MAX_SHOWN_BYTES // MEGABYTE
+        message = f"{path} is over {limit} MB, so it is not shown."
+        raise Failure("too-large", message, cause="file-too-large", path=path, limit=limit)
+    try:
+        if 0 not in content:
+            return plan_text(content)
+    except UnicodeDecodeError:
+        pass
+    raise Failure(
+        "not-served", f"{path} is binary, or text that is not UTF-8, so it is not shown.", cause="not-text", path=path
+    )
+
+
+def _listed(root: str, path: str) -> list[str]:
+    words = ["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", path]
+    return paths_in(require_git(root, "--literal-pathspecs", *words))
+
+
+def _refused(path: str) -> Failure:
+    return Failure(
+        "not-served", f"{path} is not shown: it is outside the repository, ignored by git, or may hold keys.", path=path
+    )

@@ -1,0 +1,65 @@
+"""Where a name is defined. It goes by how definitions look in the common languages, and parses none."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Collection
+
+from plancanvas.checks.files import LIKE_NAME
+from plancanvas.host.git import ask_git
+
+_KEYWORDS = "def|function|fn|func|fun|class|struct|enum|interface|trait|type|module|sub|macro_rules!|const|let|var|val"
+# Prose may name what no code has.
+_NOT_CODE = [f":(exclude)*.{ending}" for ending in ("md", "mdx", "mdc", "txt", "rst", "html", "json", "lock")]
+_MAX_LINE_CHARS = 400
+
+
+def defining_line(lines: list[str], name: str) -> int | None:
+    pattern = _definition(name)
+    return next((number for number, line in enumerate(lines, 1) if name in line and _defines(pattern, line)), None)
+
+
+def using_line(lines: list[str], name: str) -> int | None:
+    pattern = re.compile(rf"(?<![\w$]){re.escape(name)}(?![\w$])")
+    return next((number for number, line in enumerate(lines, 1) if name in line and pattern.search(line)), None)
+
+
+def search(root: str, names: Collection[str]) -> dict[str, dict[str, int]] | None:
+    """For each name that the code uses at all, the files that define it, with the line. None if git cannot say."""
+    patterns = {name: _definition(name) for name in names}
+    options = ["--no-color", "--no-column", "--no-textconv", "--no-recurse-submodules", "--untracked", "-Iznw", "-F"]
+    given = "".join(f"{name}\n" for name in names).encode()
+    listing = ask_git(root, "grep", *options, "-f", "-", "--", ".", *_NOT_CODE, given=given, passing=(0, 1))
+    if listing is None:
+        return None
+    found: defaultdict[str, dict[str, int]] = defaultdict(dict)
+    for path, number, line in re.findall(r"([^\0]+)\0(\d+)\0(.*)\n", os.fsdecode(listing)):
+        for name in patterns.keys() & re.findall(r"[\w$]+", line):
+            definers = found[name]
+            if path not in definers and _defines(patterns[name], line):
+                definers[path] = int(number)
+    return found
+
+
+def _defines(pattern: re.Pattern[str], line: str) -> bool:
+    return len(line) <= _MAX_LINE_CHARS and pattern.search(line) is not None
+
+
+def _definition(name: str) -> re.Pattern[str]:
+    name = re.escape(name)
+    modifiers = r"(?:(?!return\b|await\b|new\b|else\b|if\b|throw\b|case\b)[\w:<>,*&\[\]]++[ *&]++)*"
+    return re.compile(
+        rf"^[^#/'\"]*?\b(?:{_KEYWORDS})[\s*]+(?:\([^)]*\) |self\.)?{name}(?![\w$])"
+        # A method, or a function of the C family.
+        rf"|^\s*{modifiers}(?:\w+::)*{name}\s*\([^;()]*\)[^;(){{=]*\{{\s*$"
+        rf"|^{name}\s*(?::[^=]+)?=(?!=)"
+    )
+
+
+def nearest_name(lines: list[str], name: str) -> str:
+    """Of those that the file defines."""
+    from rapidfuzz import fuzz, process
+
+    defined = re.findall(rf"\b(?:{_KEYWORDS}) +([A-Za-z_$][\w$]*)", "\n".join(lines))
+    best = process.extractOne(name, defined, scorer=fuzz.ratio, score_cutoff=LIKE_NAME)
+    return best[0] if best else ""

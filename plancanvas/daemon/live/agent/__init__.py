@@ -1,0 +1,1 @@
+"""What the daemon does for the agent's commands."""

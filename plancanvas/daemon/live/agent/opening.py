@@ -1,0 +1,82 @@
+"""`open`: finds or starts the plan's review, and gathers what the life cycle needs to know of the plan."""
+
+import os
+from contextlib import suppress
+
+from plancanvas.daemon.live.live_review import LiveReview
+from plancanvas.daemon.live.service import Service
+from plancanvas.errors import Failure
+from plancanvas.host.system import folder_identity
+from plancanvas.jobs import facts, marking
+from plancanvas.plan.doubtful_moves import last_reviewed, refusal_to_move
+from plancanvas.plan.file import read_plan
+from plancanvas.review.events import Agent, Located, Opened, Titled
+from plancanvas.review.model import Phase
+from plancanvas.review.similarity import is_reworking
+from plancanvas.review.snapshot import Snapshot
+from plancanvas.store.revisions import load_snapshot
+
+
+async def open_review(
+    service: Service, file: str, project: str, agent: Agent, *, reopen: bool, anew: bool, link: str = ""
+) -> LiveReview:
+    read_plan(file)
+    live = service.find(file) or service.start(file, project)
+    await live.file.refresh()
+    if live.file.path != file and os.path.exists(file):
+        # The review has followed its plan, and this path holds the next one.
+        live = service.find(file) or service.start(file, project)
+        await live.file.refresh()
+    if live.file.problem:
+        raise live.file.problem
+    ended_as, on_disk = None if reopen else await _ended_otherwise(live), live.file.snapshot
+    is_same_plan = bool(ended_as and on_disk and is_reworking(ended_as.content, on_disk.content))
+    live.record(Opened(agent, reopen, anew, differs_from_ended=ended_as is not None, is_reworking=is_same_plan))
+    live.note(Located(folder_identity(live.review.project), link))
+    service.tasks.spawn(_prepare(live))
+    service.tasks.spawn(service.watch(live))
+    return live
+
+
+def take_over(service: Service, file: str, old_file: str) -> None:
+    """`open --from`: move the review of `old_file` to `file`, in place of one there that the person has not used."""
+    read_plan(file)
+    live, replaced = service.find(old_file), service.find(file)
+    if live is None and replaced and old_file in replaced.review.former_files:
+        return
+    if live is None:
+        raise Failure("not-opened", f"{old_file} has no review.", "`{cli} status` lists the plans that have one.")
+    if live is replaced:
+        return
+    if refusal := refusal_to_move(service.database, live.review, file):
+        raise refusal
+    if replaced:
+        has_drafts = service.database.row("SELECT 1 FROM drafts WHERE key = ? AND value IS NOT NULL", replaced.key)
+        if replaced.review.tally.newest or has_drafts:
+            message = f"The person has already written in the review of {file}, and two reviews cannot be joined."
+            raise Failure("not-moved", message, "Go on in that review: `{cli} await {file}`.")
+        service.forget(replaced, force=False)
+    _, generation = last_reviewed(service.database, live.review)
+    service.move(live.key, file, generation if os.path.exists(old_file) else None)
+    # The agent has said that this is the plan, so however it reads, it starts no search.
+    live.file.refresh_now()
+
+
+async def _ended_otherwise(live: LiveReview) -> Snapshot | None:
+    """What the agent ended the review on, if the plan is no longer that."""
+    review, on_disk = live.review, live.file.snapshot
+    ended_on = review.ended_revision if review.phase is Phase.ENDED_BY_AGENT else None
+    if not ended_on or ended_on == review.revision or on_disk is None:
+        return None
+    # A new review would take away an approval that `check` accepts.
+    if live.standing.is_approved:
+        return None
+    ended_as = load_snapshot(live.ledger.database, live.key, ended_on)
+    departure = await live.revisions.work(marking.departure, ended_on, review.revision)
+    return ended_as if departure.documents else None
+
+
+async def _prepare(live: LiveReview) -> None:
+    """Renders while the browser starts."""
+    with suppress(Failure):
+        live.note(Titled(await live.revisions.derived(facts.title, live.review.revision)))

@@ -1,0 +1,53 @@
+"""Reads the agent's questions, and pins each to its passage."""
+
+import re
+from dataclasses import replace
+from functools import partial
+
+from plancanvas.daemon.live.live_review import LiveReview
+from plancanvas.host.system import real_path
+from plancanvas.jobs import facts
+from plancanvas.review.anchors import Anchor
+from plancanvas.review.events import Asked
+from plancanvas.review.fields import Fields
+from plancanvas.review.messages import Comment, Question
+from plancanvas.review.pointing import Pointing
+from plancanvas.review.source import Span
+
+_LINES = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")
+
+
+async def asked(live: LiveReview, request: Fields) -> Asked:
+    """The request is one question, or has a list of them."""
+    entries = request.entries("questions", "Question") if "questions" in request else [request]
+    for entry in entries if "questions" in request else ():
+        # A guessed name would lose its value unnoticed.
+        entry.require_only("question", "options", "multiple", "recommended", "lines", "in")
+    await live.file.refresh()
+    revision = live.review.revision
+    return Asked(tuple([await _question(live, entry, revision) for entry in entries]), revision)
+
+
+async def _question(live: LiveReview, entry: Fields, revision: int) -> Question:
+    question = Question(
+        text=entry.required("question", str),
+        options=tuple(dict.fromkeys(entry.each("options", str))),
+        multiple=entry.flag("multiple"),
+        recommended=entry.text("recommended"),
+    )
+    file = entry.name("in")
+    if "lines" not in entry:
+        if file:
+            raise entry.refusal("`in` needs `lines`")
+        return question
+    if not (lines := _LINES.fullmatch(entry.text("lines"))):
+        raise entry.refusal("`lines` must be such as 12 or 12-14")
+    if live.file.problem:
+        raise live.file.problem
+    if not file and live.revisions.source(revision).format == "folder":
+        raise entry.refusal("in a folder, `lines` needs `in`, the document that they are of")
+    pointing = Pointing(entry.where, Span.of_lines(int(lines[1]), int(lines[2] or lines[1])), has_columns=False)
+    place = Comment(anchor=Anchor(file=real_path(file) if file.startswith("/") else file))
+    job = partial(facts.completed, comment=place, pointing=pointing, plan=live.review.file)
+    place = await live.revisions.work(job, revision)
+    return replace(question, anchor=place.anchor, span=place.span)

@@ -1,0 +1,155 @@
+"""A review that is in use: its ledger, its plan on disk, and who attends."""
+
+import asyncio
+import os
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from plancanvas.daemon.live.assets import Assets
+from plancanvas.daemon.live.departures import Departures
+from plancanvas.daemon.live.placements import Placements
+from plancanvas.daemon.live.plan_file import PlanFile
+from plancanvas.daemon.live.presence import AgentPresence
+from plancanvas.daemon.live.revisions import Revisions
+from plancanvas.errors import Failure, Json
+from plancanvas.host.settings import MEGABYTE
+from plancanvas.jobs.runner import JobRunner, WorkerPool
+from plancanvas.plan.assets import Surroundings
+from plancanvas.review.conversation import Conversation
+from plancanvas.review.decision import Decision
+from plancanvas.review.events import Event, Moved, Saved
+from plancanvas.review.model import Review
+from plancanvas.review.snapshot import AssetHashes, Snapshot
+from plancanvas.review.standing import Standing, standing
+from plancanvas.store.ledger import Ledger, MakeAnswer
+from plancanvas.store.revisions import load_snapshot
+
+
+class LiveReview:
+    def __init__(
+        self, ledger: Ledger, pool: WorkerPool, on_change: Callable[[], None], follow: Callable[[], Awaitable[None]]
+    ) -> None:
+        review, database = ledger.review, ledger.database
+        stored = load_snapshot(database, review.key, review.revision) if review.revision else None
+        self.key = review.key
+        self.ledger = ledger
+        self.file = PlanFile(review.file, stored, self._store, self.changed, follow, self._comparing)
+        self._runner = JobRunner(pool, review.key)
+        self._departures = Departures(self._runner, self.changed)
+        # For what must not wait behind the plan: the conversation, the code pane and the first glimpse.
+        self.side_runner = JobRunner(pool, review.key)
+        self.revisions = Revisions(database, review.key, review.file, self._runner, lambda: self.file.snapshot)
+        self.placements = Placements(self.revisions)
+        self.agent_presence = AgentPresence(self.changed)
+        self.assets = Assets(self._surroundings())
+        self._told_assets = (self.asset_hashes, self.on_disk(review))
+        # Moving the baseline takes several steps, of which two must not interleave.
+        self.reading_turn = asyncio.Lock()
+        # Each tab's way to be told of a change.
+        self.tabs: set[Callable[[], None]] = set()
+        # The person's newest message from before this was taken up.
+        self.newest_at_start = review.tally.newest
+        # The hash of a text in which all that the person has not seen is their own edits.
+        self.previewed = ""
+        self.used_at = time.monotonic()
+        self._on_change = on_change
+
+    @property
+    def review(self) -> Review:
+        self.ledger.require_stored()
+        return self.ledger.review
+
+    @property
+    def conversation(self) -> Conversation:
+        return self.ledger.conversation
+
+    @property
+    def standing(self) -> Standing:
+        return self.standing_of(self.review)
+
+    @property
+    def is_attended(self) -> bool:
+        return bool(self.tabs or self.agent_presence.waiter)
+
+    @property
+    def is_large(self) -> bool:
+        return self.file.snapshot is not None and len(self.file.snapshot.content) > MEGABYTE // 2
+
+    @property
+    def is_at_work(self) -> bool:
+        return self._runner.is_busy or self.side_runner.is_busy
+
+    @property
+    def asset_hashes(self) -> AssetHashes:
+        """Of those that the newest revision is known to load."""
+        paths = (asset.path for asset in self.review.assets if asset.revision == self.review.revision)
+        return self.assets.hashes(paths)
+
+    def on_disk(self, review: Review, also: AssetHashes = ()) -> Snapshot | None:
+        """With its departure if that is known, and the assets of the approval and of `also` as they are now."""
+        if self.file.snapshot is None:
+            return None
+        covered = review.approval.snapshot.assets if review.approval else ()
+        assets = self.assets.hashes(path for path, _ in (*covered, *also))
+        return self._departures.attach(review, self.file.snapshot)._replace(assets=assets)
+
+    def standing_of(self, review: Review) -> Standing:
+        return standing(review, self.on_disk(review), self.agent_presence.attendance)
+
+    def record(self, event: Event) -> Decision:
+        decision = self.ledger.record(event, self.on_disk(self.review))
+        if not decision.is_empty:
+            self._announce()
+        return decision
+
+    def note(self, event: Event) -> None:
+        """Of something that the page can do without. On a full disk the plan is still worth showing."""
+        with suppress(Failure):
+            self.record(event)
+
+    def record_once(self, event: Event, request_id: str, make_answer: MakeAnswer, assets: AssetHashes = ()) -> Json:
+        answer = self.ledger.record_once(event, self.on_disk(self.review, assets), request_id, make_answer)
+        self._announce()
+        return answer
+
+    def move(self, event: Moved) -> None:
+        self.ledger.record(event)
+        self.file.path, self.assets.around = event.file, self._surroundings()
+        self._announce()
+
+    def check_assets(self) -> None:
+        before, self._told_assets = self._told_assets, (self.asset_hashes, self.on_disk(self.review))
+        if before != self._told_assets:
+            self.changed()
+
+    def rest(self) -> None:
+        """Gives back the memory of a plan that nobody is looking at."""
+        self.side_runner.rest(is_watched=False)
+        if self._runner.rest(is_watched=bool(self.tabs)):
+            self.revisions.drop_results()
+
+    def close(self) -> None:
+        self._runner.close()
+        self.side_runner.close()
+
+    def changed(self) -> None:
+        for tell in self.tabs:
+            tell()
+        self._on_change()
+
+    def _store(self, snapshot: Snapshot) -> None:
+        self.record(Saved(snapshot, is_awaited=self.agent_presence.waiter is not None))
+
+    def _comparing(self, snapshot: Snapshot) -> asyncio.Task[None] | None:
+        return self._departures.job_for(self.ledger.review, snapshot)
+
+    def _surroundings(self) -> Surroundings:
+        review, state_dir = self.review, os.path.dirname(self.ledger.database.path)
+        return Surroundings.of(review.file, review.project, state_dir, review.former_files)
+
+    def _announce(self) -> None:
+        self.agent_presence.wake()
+        if not self.ledger.is_forgotten:
+            self.check_assets()
+        self.changed()

@@ -1,0 +1,67 @@
+"""Finds what has come of each comment, in the plan as it is now."""
+
+import asyncio
+from functools import partial
+
+from plancanvas.daemon.live.live_review import LiveReview
+from plancanvas.daemon.live.person.editing import is_written
+from plancanvas.daemon.live.placed import AGENTS_PATIENCE_SECONDS
+from plancanvas.daemon.live.placements import Pin, pin_of
+from plancanvas.errors import Failure
+from plancanvas.jobs import facts
+from plancanvas.jobs.placing import Placement
+from plancanvas.review.messages import UNDELIVERED, Comment, Message
+from plancanvas.review.outcomes import Outcome, TextFate, last_from_person
+
+
+async def outcomes_of(live: LiveReview, threads: list[list[Message]], revision: int) -> dict[str, Outcome]:
+    """By the comment's id."""
+    placed = await live.placements.place(filter(None, (pin_of(thread[0]) for thread in threads)), revision)
+    outcomes = {}
+    for thread in threads:
+        pin = pin_of(thread[0])
+        text = await _fate(live, thread, pin, placed[pin], revision) if pin else "same"
+        outcomes[thread[0].id] = Outcome(has_reply=thread[-1].from_agent, text=text)
+    return outcomes
+
+
+async def unaddressed(live: LiveReview) -> list[str]:
+    """The ids of the open comments that the agent has received, and has neither replied under nor acted on."""
+    threads = [
+        thread
+        for thread in live.conversation.threads(live.review.generation)
+        if not thread[0].resolved and not thread[-1].from_agent and thread[-1].state not in UNDELIVERED
+    ]
+    if not threads:
+        return []
+    await live.file.refresh()
+    # What comes with an approval is carried out in the work, and not in the plan.
+    if live.standing.holds:
+        return []
+    try:
+        async with asyncio.timeout(AGENTS_PATIENCE_SECONDS):
+            outcomes = await outcomes_of(live, threads, live.review.revision)
+    except (TimeoutError, Failure):
+        return []
+    return [name for name, outcome in outcomes.items() if outcome.name == "nothing"]
+
+
+async def _fate(live: LiveReview, thread: list[Message], pin: Pin, now: Placement, revision: int) -> TextFate:
+    comment, since = thread[0].content, max(last_from_person(thread).revision, pin.revision)
+    if since >= revision:
+        return "same"
+    if since > pin.revision:
+        # An edit that the person had seen when they wrote again is no answer to that.
+        then = (await live.placements.place([pin], since))[pin]
+        if then.span is None:
+            return "same" if now.span is None else "changed"
+        since_then = Pin(since, then.span)
+        now = (await live.placements.place([since_then], revision))[since_then]
+    elif isinstance(comment, Comment) and (suggestion := comment.suggestion):
+        # Two edits on one line hide each other from a search for either.
+        if now.state != "same" and is_written(live, comment):
+            return "applied"
+        job = partial(facts.was_applied, suggestion=suggestion, span=pin.span)
+        if await live.revisions.work(job, pin.revision, revision):
+            return "applied"
+    return "removed" if now.state == "detached" else now.state

@@ -1,0 +1,137 @@
+"""Takes in a reviewer's batch. It is on disk, whole, before anyone is told so."""
+
+import os
+from dataclasses import replace
+from functools import partial
+
+from plancanvas.daemon.live.live_review import LiveReview
+from plancanvas.daemon.live.person import editing, reading
+from plancanvas.daemon.live.person.marks import note_assets
+from plancanvas.daemon.live.repository import start_now
+from plancanvas.daemon.live.service import Service
+from plancanvas.errors import Failure, Json
+from plancanvas.host.disk_reserve import release_reserve
+from plancanvas.host.system import real_path
+from plancanvas.jobs import facts
+from plancanvas.jobs.own_changes import diff_between
+from plancanvas.plan.neighbours import overlapping
+from plancanvas.review.anchors import Anchor
+from plancanvas.review.batch import Batch, Posted
+from plancanvas.review.decision import Decision
+from plancanvas.review.events import Informed, Item, Sent
+from plancanvas.review.messages import Comment, Content, Verdict
+from plancanvas.review.model import Review
+from plancanvas.review.person_rules import ends_round, stale_approval
+from plancanvas.review.pointing import completed
+from plancanvas.review.snapshot import AssetHashes
+from plancanvas.store.reviews import find_key
+
+
+async def submit(service: Service, live: LiveReview, batch: Batch) -> Json:
+    request_id = batch.id and f"reviewer {batch.id}"
+    if first := live.ledger.first_answer(request_id):
+        return first
+    if batch.approves and not os.path.exists(live.file.path):
+        await live.file.refresh()  # it may have moved
+    revision = await _revision_read(live, batch)
+    assets = await _assets_read(live, batch, revision) if batch.approves else ()
+    start = await start_now(live) if batch.approves else None
+    items: list[Item] = []
+    for posted in batch.items:
+        origin = revision if posted.revision is None else _existing(live, posted.revision)
+        content = await completed_content(live, posted, origin)
+        if isinstance(content, Verdict) and content.approves:
+            content = await _with_edits(live, replace(content, assets=assets, start=start), items, revision)
+        images = tuple(service.attachments.describe(live.key, name) for name in posted.images)
+        items.append(Item(posted.label, replace(content, attachments=images), origin, posted.uid, posted.thread))
+
+    def receipt(decision: Decision, review: Review) -> Json:
+        accepted = sum(decision.before.conversation.get(number) is None for number in decision.messages)
+        now = live.standing_of(review)
+        return {"status": "queued", "accepted": accepted, "pending": now.undelivered, "presence": now.presence}
+
+    if batch.approves:
+        live.file.refresh_now()
+    event, before = Sent(tuple(items), revision, batch.ends_review, batch.known_verdicts), live.review
+    requests_changes = any(isinstance(item.content, Verdict) and not item.content.approves for item in items)
+    try:
+        answer = live.record_once(event, request_id, receipt, assets)
+    except Failure as failure:
+        # Until it is stored, the approval goes on passing `check`.
+        is_withdrawal = requests_changes and before.has_approved
+        if failure.code != "storage-failed" or not is_withdrawal or not release_reserve(service.settings):
+            raise
+        answer = live.record_once(event, request_id, receipt, assets)
+    if any(posted.diff_since for posted in batch.items):
+        live.note(Informed(revision))
+    if requests_changes:
+        _withdraw_elsewhere(service, live)
+    # Afterwards, so that Send does not wait for a comparison. If it is cut off, the marks merely stay.
+    if revision and ends_round(event, before):
+        service.tasks.spawn(reading.end_round(live, revision))
+    return answer
+
+
+def _withdraw_elsewhere(service: Service, live: LiveReview) -> None:
+    """`check` may ask another review of the same text: of its folder, of a document, or one that a link leads to."""
+    twin = find_key(service.database, real_path(live.review.file))
+    for other in map(service.live, [twin, *(key for key, _ in overlapping(service.database, live.review))]):
+        if other and other is not live and other.review.has_approved:
+            text, review = f"Requested in the review of {live.review.file}.", other.review
+            verdict = Verdict(text=text, approves=False, sha256=review.sha256)
+            other.record(Sent((Item("The verdict", verdict, review.revision),), review.revision, False))
+
+
+async def _assets_read(live: LiveReview, batch: Batch, revision: int) -> AssetHashes:
+    """All that the plan is known to load: as the page showed it, or else as it is now."""
+    named = await note_assets(live, revision)
+    shown = {path: sha256 for path, sha256 in batch.assets if live.assets.may_load(path)}
+    return tuple(sorted((dict(live.asset_hashes) | dict(live.assets.hashes(named)) | shown).items()))
+
+
+async def _revision_read(live: LiveReview, batch: Batch) -> int:
+    if batch.revision is None:
+        await live.file.refresh()
+        return live.review.revision
+    if batch.sha256 and (found := live.revisions.find(batch.sha256, likely=batch.revision)):
+        return found
+    if batch.approves and (batch.sha256 or not 1 <= batch.revision <= live.review.revision):
+        raise stale_approval(batch.revision)
+    return _existing(live, batch.revision)
+
+
+def _existing(live: LiveReview, revision: int) -> int:
+    if not min(live.review.revision, 1) <= revision <= live.review.revision:
+        raise Failure("bad-request", f"This plan has no revision {revision}.", "Reload the page.")
+    return revision
+
+
+async def _with_edits(live: LiveReview, approval: Verdict, earlier: list[Item], revision: int) -> Verdict:
+    """Its edits are in the same batch, or have been sent before."""
+    if not approval.edits:
+        return approval
+    own = (each for each in earlier if each.uid and each.uid in approval.edits)
+    comments = editing.sent_edits(live, approval.edits)
+    comments |= {each.uid: (each.revision, each.content) for each in own if isinstance(each.content, Comment)}
+    result = await editing.edited(live, comments, revision)
+    editing.require_as_previewed(result, approval.edited_sha256)
+    task_lines = await live.revisions.work(facts.task_lines, result.snapshot)
+    return replace(approval, edits=tuple(comments), splices=result.splices, task_lines=task_lines)
+
+
+async def completed_content(live: LiveReview, posted: Posted, revision: int) -> Content:
+    content, pointing, revisions = posted.content, posted.pointing, live.revisions
+    if posted.diff_since and revision:
+        job = partial(diff_between, name=os.path.basename(live.review.file))
+        diff = await revisions.work(job, posted.diff_since, revision)
+        return replace(content, text=f"{content.text}\n\n{diff}")
+    if isinstance(content, Verdict) and revision:
+        task_lines = await revisions.derived(facts.task_lines, revision) if content.approves else ()
+        return replace(content, sha256=revisions.sha256(revision), task_lines=task_lines)
+    if not isinstance(content, Comment) or pointing is None:
+        return content
+    if not revision:
+        return replace(content, anchor=completed(replace(content.anchor, file=""), Anchor()))
+    return await revisions.work(
+        partial(facts.completed, comment=content, pointing=pointing, plan=live.review.file), revision
+    )

@@ -1,0 +1,92 @@
+"""What is known of the agent only while the daemon runs: who listens, what it says it does, and whether it lives."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Literal
+
+from plancanvas.host.processes import Process
+from plancanvas.host.settings import THINKING_SECONDS, TYPING_SECONDS
+from plancanvas.review.events import Agent
+from plancanvas.review.standing import Attendance
+
+Activity = Literal["typing", "thinking"]
+_LIFETIMES = {"typing": TYPING_SECONDS, "thinking": THINKING_SECONDS}
+
+
+class WaitResult(Enum):
+    """How an `await` ends."""
+
+    FEEDBACK = auto()
+    ENDED = auto()
+    TIMED_OUT = auto()
+    MISSING = auto()
+    SUPERSEDED = auto()
+    AGENT_GONE = auto()
+    DAEMON_STOPPED = auto()
+    DAEMON_RESTARTING = auto()
+
+
+@dataclass
+class Waiter:
+    """A parked `await`."""
+
+    agent: Agent
+    wake: asyncio.Event = field(default_factory=asyncio.Event)
+    # Set where it must return with this rather than take feedback.
+    dismissal: WaitResult | None = None
+
+
+class AgentPresence:
+    def __init__(self, on_change: Callable[[], None], clock: Callable[[], float] = time.monotonic) -> None:
+        self.waiter: Waiter | None = None
+        self._on_change = on_change
+        self._clock = clock
+        self._activity: Activity | None = None
+        self._active_until = 0.0
+        self._found_dead: Agent = None
+
+    @property
+    def attendance(self) -> Attendance:
+        return Attendance(self.waiter is not None, self._activity if self._clock() < self._active_until else None)
+
+    def is_gone(self, agent: Agent) -> bool:
+        return agent is not None and agent == self._found_dead
+
+    def signal(self, activity: Activity | None) -> None:
+        self._activity, self._active_until = activity, self._clock() + _LIFETIMES.get(activity or "", 0)
+        self._on_change()
+
+    def seat(self, waiter: Waiter) -> None:
+        self.dismiss(WaitResult.SUPERSEDED)
+        self.waiter = waiter
+        self.signal(None)
+
+    def unseat(self, waiter: Waiter) -> None:
+        if self.waiter is waiter:
+            self.waiter = None
+            self._on_change()
+
+    def wake(self) -> None:
+        if self.waiter:
+            self.waiter.wake.set()
+
+    def dismiss(self, outcome: WaitResult) -> None:
+        if waiter := self.waiter:
+            waiter.dismissal = outcome
+            waiter.wake.set()
+            self.unseat(waiter)
+
+    def check(self, agent: Agent) -> None:
+        """`agent` is the one that last worked on the review."""
+        candidates = {agent, self.waiter.agent if self.waiter else None}
+        dead = {each for each in candidates if each and (self.is_gone(each) or not Process(*each).is_alive())}
+        if self.waiter and self.waiter.agent in dead:
+            self.dismiss(WaitResult.AGENT_GONE)
+        if agent in dead and not self.is_gone(agent):
+            self._found_dead = agent
+            self.signal(None)
+        elif self._activity and not self.attendance.activity:
+            self.signal(None)

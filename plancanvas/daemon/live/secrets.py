@@ -1,0 +1,67 @@
+"""The secrets in URLs. All derive from one file, so they outlive restarts and even the database."""
+
+import base64
+import hmac
+import os
+import time
+
+from plancanvas.errors import Failure
+from plancanvas.host.files import write_atomically
+from plancanvas.host.settings import TICKET_SECONDS
+
+_MASTER_BYTES = 32
+
+
+class Secrets:
+    def __init__(self, path: str) -> None:
+        if not os.path.exists(path):
+            write_atomically(path, os.urandom(_MASTER_BYTES))
+        with open(path, "rb") as file:
+            self._master = file.read()
+        if len(self._master) != _MASTER_BYTES:
+            raise Failure("secret-damaged", f"{path} is damaged.", "Delete it. Reviews then get new URLs.")
+        self._path = path
+        self._tickets: dict[str, tuple[str, float]] = {}
+
+    def save(self) -> None:
+        """Again, if the file has been deleted, so that the URLs in open tabs go on working."""
+        if not os.path.exists(self._path):
+            write_atomically(self._path, self._master)
+
+    def replace(self) -> None:
+        master = os.urandom(_MASTER_BYTES)
+        try:
+            write_atomically(self._path, master)
+        except OSError as error:
+            message = f"The old URLs still work, since {self._path} cannot be written: {error.strerror}."
+            raise Failure("storage-failed", message, "Free some disk space, and try again.") from None
+        self._master, self._tickets = master, {}
+
+    def reviewer(self, key: str) -> str:
+        return self._derive(f"reviewer {key}")
+
+    def reader(self, key: str) -> str:
+        """For the plan's frame, whose scripts can see it. It reads that plan and its assets, and no more."""
+        return self._derive(f"reader {key}")
+
+    def inbox(self) -> str:
+        return self._derive("inbox")
+
+    def issue_ticket(self, key: str) -> str:
+        """Stands in for the secret in the browser launcher's arguments, which other users can list."""
+        now = time.monotonic()
+        self._tickets = {ticket: held for ticket, held in self._tickets.items() if held[1] > now}
+        ticket = os.urandom(16).hex()
+        self._tickets[ticket] = (key, now + TICKET_SECONDS)
+        return ticket
+
+    def redeem_ticket(self, ticket: str) -> str | None:
+        key, expiry = self._tickets.pop(ticket, (None, 0))
+        return key if expiry > time.monotonic() else None
+
+    def _derive(self, purpose: str) -> str:
+        return base64.urlsafe_b64encode(hmac.digest(self._master, purpose.encode(), "sha256")[:24]).decode()
+
+
+def matches(given: str, secret: str) -> bool:
+    return hmac.compare_digest(given.encode(errors="replace"), secret.encode())

@@ -1,0 +1,208 @@
+"""All reviews: which are in use, and what concerns more than one."""
+
+import asyncio
+import gc
+import os
+import shutil
+import time
+from collections.abc import Callable
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from plancanvas.daemon.live.attachments import Attachments
+from plancanvas.daemon.live.background import TICK_SECONDS, Tasks
+from plancanvas.daemon.live.departures import DepartureQueue
+from plancanvas.daemon.live.live_review import LiveReview
+from plancanvas.daemon.live.move_follower import MoveFollower
+from plancanvas.daemon.live.overview import Overview
+from plancanvas.daemon.live.presence import WaitResult
+from plancanvas.daemon.live.secrets import Secrets
+from plancanvas.host.public_url import public_origin
+from plancanvas.host.settings import Settings, is_kept_copy
+from plancanvas.host.system import folder_identity, give_back_memory
+from plancanvas.jobs.runner import LINGER_SECONDS, WorkerPool
+from plancanvas.plan.moves import project_after, recorded_place
+from plancanvas.review.events import Forgotten, Moved
+from plancanvas.review.model import Review
+from plancanvas.review.standing import Standing
+from plancanvas.store.database import Database
+from plancanvas.store.ledger import Ledger
+from plancanvas.store.reviews import all_keys, load_review
+
+if TYPE_CHECKING:
+    from plancanvas.daemon.live.watcher import Watcher
+
+# A review that nobody has used for this long is let go, and a large one sooner. All that matters of it is in the store.
+UNUSED_SECONDS = 600
+
+
+class Service:
+    def __init__(self, settings: Settings, database: Database, secrets: Secrets, origin: str, pool: WorkerPool) -> None:
+        self.pool = pool
+        self.settings = settings
+        self.database = database
+        self.secrets = secrets
+        self.origin = origin
+        # The last that an `open` has named, since the command that started the daemon may not have known it.
+        self.public_origin = public_origin(settings.public_url)
+        # How to close each page's connection.
+        self.connections: set[Callable[[], None]] = set()
+        self.attachments = Attachments(settings.path("files"))
+        self.tasks = Tasks()
+        self._has_changed = False
+        self.inboxes: set[Callable[[], None]] = set()
+        # Said with each `open`.
+        self.warning = ""
+        self.started_at = time.monotonic()
+        self.in_use: dict[str, LiveReview] = {}
+        self.moves = MoveFollower(database, self.tasks, self.move)
+        departures = DepartureQueue(pool, self.tasks, self._tell_inboxes)
+        self._overview = Overview(database, settings.state_dir, self.moves.look_for, departures)
+        self.tasks.each_tick(
+            lambda: [
+                self._check_inbox,
+                self._check_memory,
+                *(partial(self._check, each) for each in self.in_use.values()),
+            ]
+        )
+
+    @property
+    def persons_origin(self) -> str:
+        return self.public_origin or self.origin
+
+    @property
+    def inbox_url(self) -> str:
+        return f"{self.persons_origin}/#token={self.secrets.inbox()}"
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self.inboxes) or any(live.is_attended for live in self.in_use.values())
+
+    def canvas_path(self, key: str) -> str:
+        return f"/canvas/{key}#token={self.secrets.reviewer(key)}"
+
+    def live(self, key: str | None) -> LiveReview | None:
+        if key in self.in_use:
+            self.in_use[key].used_at = time.monotonic()
+            return self.in_use[key]
+        review = load_review(self.database, key) if key else None
+        return self._take_up(Ledger(self.database, review)) if review else None
+
+    def find(self, file: str) -> LiveReview | None:
+        """Return the review that has this real path, or had it. `moves.follow_path` comes first, to notice a move."""
+        key, now = recorded_place(self.database, file) or (None, file)
+        live = self.live(key)
+        if live and live.review.file != now:
+            # The stored path has become a link to this one.
+            self.move(live.key, now)
+        return live
+
+    def move(self, key: str, file: str, generation: int | None = None) -> None:
+        """Record that the review's plan is now at this path. A review that is not in use stays so."""
+        live = self.in_use.get(key)
+        review = live.review if live else load_review(self.database, key)
+        assert review
+        project = project_after(review, file)
+        event = Moved(file, project, folder_identity(project), generation)
+        if live:
+            live.move(event)
+            self._watcher.unwatch(review.file)
+            self.tasks.spawn(self.watch(live))
+        else:
+            Ledger(self.database, review).record(event)
+            self._overview.drop(key)
+            self._tell_inboxes()
+
+    def start(self, file: str, project: str) -> LiveReview:
+        return self._take_up(Ledger.start(self.database, file, project))
+
+    def standings(self) -> list[tuple[Review, Standing]]:
+        """The most recently active first."""
+        return [
+            (live.review, live.standing) if (live := self.in_use.get(key)) else self._overview.of(key)
+            for key in all_keys(self.database)
+        ]
+
+    def forget(self, live: LiveReview, force: bool) -> None:
+        live.record(Forgotten(force))
+        self.attachments.delete_all(live.key)
+        if is_kept_copy(self.settings.state_dir, live.file.path):
+            shutil.rmtree(os.path.dirname(live.file.path), ignore_errors=True)
+        live.agent_presence.dismiss(WaitResult.MISSING)
+        self._let_go(live)
+
+    def revoke(self) -> None:
+        self.secrets.replace()
+        for shut_out in list(self.connections):
+            shut_out()
+
+    def release_waiters(self, will_return: bool) -> None:
+        for live in self.in_use.values():
+            live.agent_presence.dismiss(WaitResult.DAEMON_RESTARTING if will_return else WaitResult.DAEMON_STOPPED)
+
+    @cached_property
+    def _watcher(self) -> "Watcher":
+        # Slow to import, and the first `open` need not wait for it.
+        from plancanvas.daemon.live.watcher import Watcher
+
+        return Watcher(self._saved)
+
+    def _take_up(self, ledger: Ledger) -> LiveReview:
+        follow = partial(self.moves.follow_review, ledger.review.key)
+        live = self.in_use[ledger.review.key] = LiveReview(ledger, self.pool, self._tell_inboxes, follow)
+        self._overview.drop(live.key)
+        self.tasks.spawn(self.watch(live))
+        return live
+
+    def _let_go(self, live: LiveReview) -> None:
+        del self.in_use[live.key]
+        live.close()
+        self._watcher.unwatch(live.file.path)
+        if live.is_large:
+            # Later, once not even the loop of checks refers to it.
+            asyncio.get_running_loop().call_later(2 * TICK_SECONDS, _tidy_up)
+
+    async def watch(self, live: LiveReview) -> None:
+        self._watcher.watch(live.file.path)
+        if live.file.is_stale:
+            await live.file.refresh()
+
+    def _saved(self, file: str) -> None:
+        for live in self.in_use.values():
+            if live.file.path == file:
+                self.tasks.spawn(live.file.refresh())
+
+    def _check_memory(self) -> None:
+        if self._has_changed:
+            self._has_changed = False
+            self.database.rows("PRAGMA shrink_memory")
+            give_back_memory()
+
+    def _tell_inboxes(self) -> None:
+        self._has_changed = True
+        for tell in self.inboxes:
+            tell()
+
+    def _check_inbox(self) -> None:
+        if self.inboxes and self._overview.is_stale:
+            self._tell_inboxes()
+
+    def _check(self, live: LiveReview) -> None:
+        live.rest()
+        live.agent_presence.check(live.review.agent)
+        if live.is_attended or live.is_at_work:
+            live.used_at = time.monotonic()
+        elif time.monotonic() - live.used_at > (LINGER_SECONDS if live.is_large else UNUSED_SECONDS):
+            self._let_go(live)
+            return
+        if not (live.tabs or self.inboxes):
+            return
+        live.check_assets()
+        # For what sends no events: lost ones, network mounts, a folder that was deleted and made again.
+        if live.file.is_stale and not self._watcher.is_being_saved(live.file.path):
+            self.tasks.spawn(live.file.refresh())
+
+
+def _tidy_up() -> None:
+    gc.collect()
+    give_back_memory()

@@ -1,0 +1,88 @@
+"""Tells when a plan has been saved. It watches the folder that holds a plan, or the tree that is one."""
+
+import asyncio
+import logging
+import os
+from collections.abc import Callable
+from contextlib import suppress
+
+from watchdog import events
+from watchdog.observers import Observer
+from watchdog.observers.api import ObservedWatch
+
+from plancanvas.host.system import REPORTS_CLOSED_FILES
+from plancanvas.plan.folder import is_hidden
+
+log = logging.getLogger(__name__)
+
+# Each is a thread of watchdog's. The folders that were asked for longest ago are left to the check each second.
+MAX_WATCHES = 8
+
+# How long to wait for more, by event. A close or a rename is a finished save. Opens and reads are left
+# out: reading the file would wake us again.
+_WAIT_SECONDS: dict[type[events.FileSystemEvent], float] = {
+    events.FileClosedEvent: 0,
+    events.FileMovedEvent: 0,
+    events.FileCreatedEvent: 0.02,
+    events.FileDeletedEvent: 0.02,
+    events.FileModifiedEvent: 1.0 if REPORTS_CLOSED_FILES else 0.03,
+}
+
+
+def _is_part_of(plan: str, path: str) -> bool:
+    return path == plan or (path.startswith(f"{plan}/") and not is_hidden(path.removeprefix(plan)))
+
+
+class Watcher(events.FileSystemEventHandler):
+    def __init__(self, on_save: Callable[[str], None]) -> None:
+        self._on_save = on_save
+        self._loop = asyncio.get_running_loop()
+        # For each plan the folder that is watched, and whether with all below it.
+        self._plans: dict[str, tuple[str, bool]] = {}
+        self._watches: dict[tuple[str, bool], ObservedWatch] = {}
+        self._timers: dict[str, asyncio.TimerHandle] = {}
+        self._observer = Observer()
+        self._observer.start()
+
+    def watch(self, plan: str) -> None:
+        is_folder = os.path.isdir(plan)
+        watched = self._plans[plan] = (plan if is_folder else os.path.dirname(plan), is_folder)
+        if watched in self._watches:
+            self._watches[watched] = self._watches.pop(watched)
+        else:
+            if len(self._watches) == MAX_WATCHES:
+                self._drop(next(iter(self._watches)))
+            try:
+                self._watches[watched] = self._observer.schedule(
+                    self, watched[0], recursive=is_folder, event_filter=list(_WAIT_SECONDS)
+                )
+            except OSError as error:
+                log.warning("cannot watch a folder, so it is polled: %s", error.strerror)
+
+    def unwatch(self, plan: str) -> None:
+        watched = self._plans.pop(plan, None)
+        if watched in self._watches and watched not in self._plans.values():
+            self._drop(watched)
+
+    def _drop(self, watched: tuple[str, bool]) -> None:
+        with suppress(KeyError):  # the folder was deleted
+            self._observer.unschedule(self._watches.pop(watched))
+
+    def is_being_saved(self, file: str) -> bool:
+        return file in self._timers
+
+    def on_any_event(self, event: events.FileSystemEvent) -> None:
+        """Runs in watchdog's thread."""
+        paths = [str(event.src_path), str(event.dest_path)] if type(event) in _WAIT_SECONDS else []
+        for plan in list(self._plans):
+            if any(_is_part_of(plan, path) for path in paths):
+                self._loop.call_soon_threadsafe(self._expect, plan, _WAIT_SECONDS[type(event)])
+
+    def _expect(self, file: str, seconds: float) -> None:
+        if timer := self._timers.get(file):
+            timer.cancel()
+        self._timers[file] = self._loop.call_later(seconds, self._saved, file)
+
+    def _saved(self, file: str) -> None:
+        del self._timers[file]
+        self._on_save(file)

@@ -1,0 +1,1 @@
+"""The operating system, processes, locks, git, the settings and the installation."""

@@ -1,0 +1,65 @@
+"""Which processes are alive, by pid and start time: a bare pid may have been given to another."""
+
+import os
+from typing import NamedTuple
+
+import psutil
+
+from plancanvas.host.system import GO_BETWEENS, start_time
+
+# An orphan's adoptive parent says nothing about who started it.
+_ADOPTERS = {"systemd", "launchd", "init", "tini", "docker-init", "dumb-init"}
+# A stored start time may have been rounded the other way.
+_START_TOLERANCE_SECONDS = 0.05
+
+
+class Process(NamedTuple):
+    pid: int
+    started: float
+
+    @classmethod
+    def of(cls, process: psutil.Process) -> "Process":
+        return cls(process.pid, start_time(process))
+
+    def is_alive(self) -> bool:
+        try:
+            process = psutil.Process(self.pid)
+            is_same = abs(Process.of(process).started - self.started) < _START_TOLERANCE_SECONDS
+            return is_same and process.status() != psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return False
+        except psutil.AccessDenied:
+            return True
+
+
+def this_process() -> Process:
+    return Process.of(psutil.Process())
+
+
+def agent_behind(pid: int) -> Process | None:
+    """The lasting process that ran the command `pid`, if it can be told."""
+    try:
+        process = psutil.Process(pid).parent()
+        while process and process.pid > 1 and process.name() not in _ADOPTERS:
+            if not _is_go_between(process):
+                return Process.of(process)
+            process = process.parent()
+    except psutil.Error:
+        pass
+    return None
+
+
+def are_siblings(one: Process, other: Process) -> bool:
+    """Whether both are helpers of one application, which has a name like theirs."""
+    try:
+        first, second = psutil.Process(one.pid), psutil.Process(other.pid)
+        parent = first.parent()
+        return bool(parent and parent == second.parent() and first.name().startswith(parent.name()))
+    except psutil.Error:
+        return False
+
+
+def _is_go_between(process: psutil.Process) -> bool:
+    # A shell script goes by its own name, so the program counts as well.
+    program = os.path.basename(next(iter(process.cmdline()), "")).lstrip("-")
+    return process.name() in GO_BETWEENS or program in GO_BETWEENS

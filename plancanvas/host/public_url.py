@@ -1,0 +1,34 @@
+"""The one origin that a proxy of the user's puts in front of the daemon."""
+
+from __future__ import annotations
+
+import re
+
+from plancanvas.errors import Failure
+from plancanvas.host.settings import is_loopback
+
+# No more than a Content-Security-Policy can name.
+_ORIGIN = re.compile(r"(https?)://((?:[a-z0-9-]+\.)*[a-z0-9-]+)(?::([0-9]{1,5}))?/?", re.ASCII)
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+
+
+def public_origin(value: str) -> str:
+    """As a browser spells it in `Origin`. Empty for an empty value."""
+    if not value:
+        return ""
+    name = "PLANCANVAS_PUBLIC_URL"
+    found = _ORIGIN.fullmatch(value.lower())
+    if not found or not 0 < int(found[3] or 1) < 65536:
+        raise Failure(
+            "bad-setting",
+            f"{name} is {value!r}, which is not an origin: a scheme, an ASCII name and perhaps a port, with no path.",
+            f"Set {name} to something like https://box.example.net, or remove it.",
+        )
+    scheme, host, port = found[1], found[2], int(found[3] or _DEFAULT_PORTS[found[1]])
+    if scheme == "http" and not is_loopback(host):
+        raise Failure(
+            "bad-setting",
+            f"{name} is {value!r}. Over plain http, a review's secret would travel in the clear.",
+            "Put a proxy with https in front, such as Tailscale Serve or Caddy, or forward the port with `ssh -L`.",
+        )
+    return f"{scheme}://{host}" if port == _DEFAULT_PORTS[scheme] else f"{scheme}://{host}:{port}"

@@ -1,0 +1,85 @@
+"""Jobs that find what differs between two texts."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from plancanvas.compare.change import Change
+    from plancanvas.jobs.parsed_plan import ParsedPlan
+    from plancanvas.render.document import Block
+    from plancanvas.review.snapshot import Departure
+
+OldBlocks = list[tuple[str, int]]
+
+
+@dataclass(frozen=True)
+class Mark:
+    id: str
+    change: Change
+    # Where it is a file that the plan loads that changed. The change is then the line that names it.
+    asset: str = ""
+    # The document that the old text starts in, and its line there.
+    was_in: tuple[str, int] | None = None
+
+
+def marks(old: ParsedPlan, new: ParsedPlan) -> list[Mark]:
+    from plancanvas.compare.changes import list_changes
+    from plancanvas.compare.partly_read import change_ids
+
+    changes = list_changes(new.compared_with(old))
+    ids = change_ids(changes, old.source, new.source)
+    return [Mark(name, change, was_in=_was_in(old, change)) for name, change in zip(ids, changes, strict=True)]
+
+
+def departure(approved: ParsedPlan, current: ParsedPlan) -> Departure:
+    from plancanvas.compare.departure import find_departure
+
+    return find_departure(current.compared_with(approved), approved.document, current.document)
+
+
+def undone(old: ParsedPlan, new: ParsedPlan, changes: list[Change]) -> str | None:
+    from plancanvas.compare.partly_read import with_changes_undone
+
+    return with_changes_undone(changes, old.source, new.source)
+
+
+def old_blocks(old: ParsedPlan, changes: list[Change], as_source: bool) -> OldBlocks:
+    return _blocks_needed_for(changes, old.blocks(as_source))
+
+
+def tracked(edited: ParsedPlan, shown: ParsedPlan) -> tuple[list[Change], OldBlocks, list[tuple[int, str]]]:
+    """Compared backwards, since the page holds the text without the edits and marks what differs in that."""
+    from plancanvas.compare.changes import list_changes
+
+    comparison = shown.compared_with(edited)
+    changes = list_changes(comparison, shows_moves=False)
+    states = {task.line: task.state for task in shown.document.tasks}
+    wanted = {task.line: task.state for task in edited.document.tasks}
+    before, after = comparison.old.segments, comparison.new.segments
+    pairs = [(before[old].first, after[new].first) for old, new in comparison.alignment.forward.items()]
+    ticks = [(line, wanted[then]) for then, line in pairs if states.get(line, "") != wanted.get(then, "") != ""]
+    return changes, _blocks_needed_for(changes, edited.document.blocks), ticks
+
+
+def _was_in(old: ParsedPlan, change: Change) -> tuple[str, int] | None:
+    if "was" not in change:
+        return None
+    part = old.source.part_at(change["was"][0])
+    return part.path, change["was"][0] - part.offset
+
+
+def _blocks_needed_for(changes: list[Change], blocks: list[Block]) -> OldBlocks:
+    """The old blocks that hold removed text, or a diagram as it was."""
+    removed, edited = set[int](), set[int]()
+    for change in changes:
+        if change["kind"] == "removed" or change["edits"]:
+            first, last = change["was"]
+            (removed if change["kind"] == "removed" else edited).update(range(first, last + 1))
+    return [
+        (content.html, first)
+        for first, last, content in blocks
+        if not removed.isdisjoint(range(first, last + 1))
+        or (not edited.isdisjoint(range(first, last + 1)) and "data-diagram=" in content.html)
+    ]

@@ -1,0 +1,65 @@
+"""Jobs that take comments from one text to another."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from plancanvas.review.folder_text import NAME_SIGN
+from plancanvas.review.source import Part, Source, Span
+
+if TYPE_CHECKING:
+    from plancanvas.compare.change import DiffPart
+    from plancanvas.jobs.parsed_plan import ParsedPlan
+
+MAX_QUOTE_CHARS = 2_000
+
+
+class Placement(NamedTuple):
+    span: Span | None
+    then: str
+    now: str
+    state: Literal["same", "changed", "detached"]
+    # The document that holds `span`.
+    part: Part | None = None
+    # From `then` to `now`, where those are changed words. Prose is unwrapped in it.
+    diff: tuple[DiffPart, ...] = ()
+
+
+def carried(old: ParsedPlan, new: ParsedPlan, spans: list[Span]) -> list[Span | None]:
+    return list(map(new.compared_with(old).carry, spans))
+
+
+def judged(old: ParsedPlan, new: ParsedPlan, moves: list[tuple[Span, Span | None]]) -> list[Placement]:
+    return [
+        _placed(old, then, new, now) if now else Placement(None, _quoted(old.source, then), "", "detached")
+        for then, now in moves
+    ]
+
+
+def unmoved(source: Source, span: Span) -> Placement:
+    """In the text that it was written on. This is quick, and no job."""
+    return Placement(span, _quoted(source, span), _quoted(source, span), "same", source.part_at(span.start_line))
+
+
+def _placed(old: ParsedPlan, then: Span, new: ParsedPlan, now: Span) -> Placement:
+    from plancanvas.compare.changes import inline_diff
+    from plancanvas.compare.meaning import ranges_mean_the_same
+    from plancanvas.compare.unwrapping import unwrapped_quote
+
+    was_in, is_in = old.source.part_at(then.start_line), new.source.part_at(now.start_line)
+    before, after = _quoted(old.source, then), _quoted(new.source, now)
+    # A comment on a document's name is on all its text.
+    if then.end_line == was_in.offset:
+        is_same = old.source.source_of(was_in).text == new.source.source_of(is_in).text
+    else:
+        is_same = ranges_mean_the_same(old.segmented, then, new.segmented, now)
+    if is_same:
+        return Placement(now, before, after, "same", is_in)
+    was, is_now = unwrapped_quote(old.segmented, then), unwrapped_quote(new.segmented, now)
+    was, is_now = was.replace(NAME_SIGN, ""), is_now.replace(NAME_SIGN, "")
+    diff = inline_diff(was[:MAX_QUOTE_CHARS], is_now[:MAX_QUOTE_CHARS]) if was != is_now else []
+    return Placement(now, before, after, "changed", is_in, tuple(diff))
+
+
+def _quoted(source: Source, span: Span) -> str:
+    return source.quote(span).replace(NAME_SIGN, "")

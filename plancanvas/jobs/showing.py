@@ -1,0 +1,102 @@
+"""Jobs that make what a page shows."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+from plancanvas.jobs.listing import NOTHING
+from plancanvas.review.source import Part, Source
+
+if TYPE_CHECKING:
+    from plancanvas.jobs.parsed_plan import ParsedPlan
+
+T = TypeVar("T")
+
+# More at once would hold up the daemon's loop, and then the page's.
+MAX_PIECE_CHARS = 250_000
+
+
+class Showing(NamedTuple):
+    """A text, for a page that has an earlier one. See `PlanPush` and `PiecePush`."""
+
+    listing: str
+    documents: list[tuple[Part, bool]]
+    title: str
+    kept: dict[str, tuple[int, int]]
+    # As JSON, what comes before `content`.
+    pieces: list[bytes]
+    content: dict[str, Any]
+
+
+def showing(parsed: ParsedPlan, earlier: ParsedPlan | None = None, *, as_source: bool, shown: str) -> Showing:
+    """`shown` names the listing that the page has."""
+    document, new = parsed.document, parsed.listing(as_source)
+    old = earlier.listing_named(shown) if earlier else NOTHING
+    kept = new.kept_of(old)
+    added = {name: _between(getattr(new, name), *ends) for name, ends in kept.items()}
+    known = {name for _, name in _between(old.blocks, *kept["blocks"])}
+    blocks = _between(parsed.blocks(as_source), *kept["blocks"])
+    added["html"] = list({content.id: content.html for _, _, content in blocks if content.id not in known}.items())
+    *pieces, last = _in_pieces(added)
+    return Showing(
+        listing=new.name,
+        documents=[(part, document.member(part).is_unformatted) for part in document.source.parts],
+        title=document.title,
+        kept=kept,
+        pieces=[json.dumps({"type": "piece", **piece}, ensure_ascii=False).encode() for piece in pieces],
+        content=last,
+    )
+
+
+def glimpse(start: Source) -> list[tuple[str, int]]:
+    """The HTML and first line of each block of a plan's start."""
+    from plancanvas.render.plan import render_plan
+
+    return [(block.content.html, block.first) for block in render_plan(start).blocks]
+
+
+def own_page(parsed: ParsedPlan, part: Part, layer: str) -> bytes:
+    from plancanvas.render.html_plan import annotated_page
+
+    return annotated_page(parsed.source.source_of(part), layer, part.offset).encode()
+
+
+def linked_page(path: str, scripts: str) -> bytes:
+    """Return an HTML file that the plan embeds or links to, with our scripts ahead of its own."""
+    from plancanvas.render.html_plan import guarded_page
+
+    with open(path, encoding="utf-8-sig", errors="replace") as file:
+        return guarded_page(file.read(), scripts).encode()
+
+
+def messages(texts: list[str]) -> list[str]:
+    from plancanvas.render.chat import render_message
+
+    return list(map(render_message, texts))
+
+
+def repository_file(path: str, text: str, line: int, is_markdown: bool) -> tuple[list[list[tuple[str, str]]], str]:
+    from plancanvas.render.chat import render_outside_document
+    from plancanvas.render.code import coloured_around, language_of
+
+    return coloured_around(text, language_of(path), line), render_outside_document(text) if is_markdown else ""
+
+
+def _between(entries: list[T], head: int, tail: int) -> list[T]:
+    return entries[head : len(entries) - tail]
+
+
+def _in_pieces(lists: dict[str, list[Any]]) -> Iterator[dict[str, list[Any]]]:
+    piece: dict[str, list[Any]] = {name: [] for name in lists}
+    total = 0
+    for name, entries in lists.items():
+        for entry in entries:
+            size = len(repr(entry))
+            if total and total + size > MAX_PIECE_CHARS:
+                yield piece
+                piece, total = {name: [] for name in lists}, 0
+            piece[name].append(entry)
+            total += size
+    yield piece

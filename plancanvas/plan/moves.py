@@ -1,0 +1,103 @@
+"""Which review a path leads to, once plans have moved. It only reads, so `check` and the daemon agree.
+
+Most plans are where they were and a command pays for each import, so the search is imported only when it is needed.
+"""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+
+from plancanvas.errors import Failure
+from plancanvas.host.git import repository_of
+from plancanvas.plan.file import read_plan
+from plancanvas.review.folder_text import split_documents
+from plancanvas.review.model import Review
+from plancanvas.store.database import Database
+from plancanvas.store.reviews import find_key, load_review
+from plancanvas.store.revisions import load_snapshot
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    # A review's key, and the path of its plan.
+    Place = tuple[str, str]
+
+
+def recorded_place(database: Database, file: str) -> Place | None:
+    """Look the path up without searching the disk. A path that is gone also leads to the review that once had it."""
+    key = find_key(database, file)
+    if os.path.exists(file):
+        return (key, file) if key else None
+    row = database.row(
+        """SELECT key, file FROM reviews WHERE key = ?1 OR ?2 IN (SELECT value FROM json_each(former_files))
+        ORDER BY key IS ?1 DESC, updated_at DESC""",
+        key,
+        file,
+    )
+    return (row["key"], row["file"]) if row else None
+
+
+def locate(database: Database, file: str) -> Place | None:
+    """Look the path up, and search for a move that has not been recorded yet."""
+    place = recorded_place(database, file)
+    if place and not os.path.lexists(place[1]):
+        from plancanvas.plan.move_search import find_moves
+
+        key, recorded = place
+        return key, find_moves(database, [key]).get(key, recorded)
+    if place is None and os.path.exists(file) and is_any_plan_missing(database):
+        from plancanvas.plan.move_search import find_arrival
+
+        arrived = find_arrival(database, file)
+        return (arrived, file) if arrived else None
+    return place
+
+
+def locate_displaced(database: Database, file: str) -> Place | None:
+    """Search for the review whose plan has moved to this path, and whose own path now holds another plan.
+
+    This reads the project's other reviewed plans, so it comes after `locate` and `review_holding`.
+    """
+    if not os.path.exists(file):
+        return None
+    from plancanvas.plan.move_search import find_arrival
+
+    arrived = find_arrival(database, file, with_displaced=True)
+    return (arrived, file) if arrived else None
+
+
+def is_any_plan_missing(database: Database) -> bool:
+    return not all(os.path.lexists(row["file"]) for row in database.rows("SELECT file FROM reviews"))
+
+
+def project_after(review: Review, file: str) -> str:
+    """Return the project that the review has once its plan is at this path."""
+    from plancanvas.plan.projects import project_identities
+
+    project = project_identities(set(), file).get(review.project_identity) or os.path.realpath(review.project)
+    return repository_of(file) or (project if os.path.isdir(project) else os.path.dirname(file))
+
+
+def review_holding(
+    database: Database, file: str, find: Callable[[Database, str], Place | None] = locate
+) -> Place | None:
+    """Return the nearest reviewed folder that has this file as a document, or had it last."""
+    folder, top = file, repository_of(file) or "/"
+    while folder != top:
+        folder = os.path.dirname(folder)
+        found = find(database, folder)
+        review = load_review(database, found[0]) if found else None
+        if found and review and os.path.relpath(file, folder) in documents_of(database, review, found[1]):
+            return found
+    return None
+
+
+def documents_of(database: Database, review: Review, folder: str) -> set[str]:
+    """Return the paths, from the folder, of the documents that it has now, had last, or was approved with."""
+    texts = [load_snapshot(database, review.key, review.revision).content] if review.revision else []
+    texts += [review.approval.snapshot.content] if review.approval else []
+    with suppress(Failure):
+        texts.append(read_plan(folder))
+    return {path for text in texts for path in split_documents(text)}

@@ -1,0 +1,93 @@
+"""What an event is decided on, and what comes of it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from plancanvas.errors import Failure
+from plancanvas.review.conversation import Conversation
+from plancanvas.review.life_cycle import Step, phase_after
+from plancanvas.review.messages import Content, Message, State, number_of
+from plancanvas.review.model import Phase, Review
+from plancanvas.review.snapshot import Snapshot
+
+
+@dataclass(frozen=True)
+class Situation:
+    review: Review
+    conversation: Conversation
+    # None where the plan cannot be read.
+    on_disk: Snapshot | None
+    now: str
+    # The first that no message has had.
+    next_number: int
+
+
+class Decision:
+    """It grows while one event is decided, and is then stored whole or not at all."""
+
+    def __init__(self, before: Situation) -> None:
+        self.before = before
+        self.review = before.review
+        # Those added or altered, by number.
+        self.messages: dict[int, Message] = {}
+        # The plan as the new `review.revision`.
+        self.snapshot: Snapshot | None = None
+        # The new text of the baseline PARTLY_READ.
+        self.partly_read: Snapshot | None = None
+        # The number of an approval that must never hold again, even if this change is lost.
+        self.withdraws: int | None = None
+        self.deletes = False
+        self._next_number = before.next_number
+
+    @property
+    def is_empty(self) -> bool:
+        return self.review == self.before.review and not (self.messages or self.partly_read or self.deletes)
+
+    @property
+    def conversation(self) -> Conversation:
+        return self.before.conversation.with_messages(self.messages.values())
+
+    def take(self, step: Step) -> None:
+        phase = phase_after(self.review.phase, step)
+        if phase is not self.review.phase:
+            ended_revision = None if phase is Phase.OPEN else self.review.revision
+            self.review = self.review._replace(phase=phase, ended_revision=ended_revision, updated_at=self.before.now)
+
+    def add(
+        self,
+        content: Content,
+        state: State,
+        *,
+        revision: int | None = None,
+        thread: int | None = None,
+        uid: str | None = None,
+        at: str | None = None,
+    ) -> None:
+        number, review, now = self._next_number, self.review, self.before.now
+        on_revision = review.revision if revision is None else revision
+        self.put(Message(number, review.generation, content, on_revision, state, at or now, thread, uid=uid))
+        self.review = review._replace(updated_at=now)
+        self._next_number += 1
+
+    def put(self, message: Message) -> None:
+        if message != self.message(message.number):
+            self.messages[message.number] = message
+
+    def set_state(self, messages: Iterable[Message], state: State) -> None:
+        for message in messages:
+            self.put(replace(message, state=state))
+
+    def message(self, number: int) -> Message | None:
+        return self.messages.get(number) or self.before.conversation.get(number)
+
+    def thread_of(self, message_id: str) -> Message | None:
+        """The comment whose thread that message is in. None in the chat, or in an earlier review."""
+        message = self.message(number_of(message_id))
+        if message is None:
+            raise Failure(
+                "bad-request",
+                f"This review has no message {message_id[:40]!r}.",
+                "`{cli} threads {file}` lists the ids. Nothing was sent.",
+            )
+        root = self.before.conversation.root_of(message)
+        return self.message(root.number) if root and root.generation == self.review.generation else None

@@ -1,0 +1,83 @@
+/** Whether something can be seen now: not hidden, and not cut off by the window or by a box that scrolls. */
+
+/** @import { Target } from "../surfaces/surface.js" */
+
+import { elementAt } from "../surfaces/surface.js";
+
+// Of what is larger than this share of the window, that much must show.
+const LARGE_SHARE = 0.4;
+// A line's box is taller than its letters, but no wider.
+const [SLACK_PIXELS, SIDEWAYS_SLACK_PIXELS] = [4, 1];
+
+/** @param {Target} target */
+export function elementOf(target) {
+  return target instanceof Range ? elementAt(target.startContainer) : target;
+}
+
+/**
+ * The boxes around it that cut off what does not fit, from the inside out.
+ * @param {Target} target
+ */
+export function clippersOf(target) {
+  const clippers = [];
+  for (let box = elementOf(target); box.parentElement && box !== document.body; box = box.parentElement) {
+    if (box !== target && box.clientWidth && getComputedStyle(box).overflow !== "visible") clippers.push(box);
+  }
+  return clippers;
+}
+
+/**
+ * Where a box shows its content, which leaves out its borders and scroll bars.
+ * @param {Element | null} box Null for the window.
+ */
+export function viewOf(box) {
+  if (!box) return new DOMRect(0, 0, visualViewport?.width ?? innerWidth, visualViewport?.height ?? innerHeight);
+  const outer = box.getBoundingClientRect();
+  if (!(box instanceof HTMLElement)) return outer;
+  const [width, height] = [box.offsetWidth - box.clientWidth, box.offsetHeight - box.clientHeight];
+  return new DOMRect(outer.x + box.clientLeft, outer.y + box.clientTop, outer.width - width, outer.height - height);
+}
+
+/**
+ * Along one axis.
+ * @param {number} start
+ * @param {number} end
+ * @param {number} from
+ * @param {number} to
+ */
+export function showsBetween(start, end, from, to, slack = SLACK_PIXELS) {
+  const shown = Math.min(end, to) - Math.max(start, from);
+  return shown >= Math.min(end - start, LARGE_SHARE * (to - from)) - slack;
+}
+
+/** @param {Target} target It may be in a box that is folded to no height. */
+export function isUnfolded(target) {
+  const isShown = elementOf(target).checkVisibility({ visibilityProperty: true });
+  return isShown && clippersOf(target).every((box) => box.clientHeight > 1);
+}
+
+/** @param {Target} target */
+export function isOnScreen(target) {
+  if (!isUnfolded(target)) return false;
+  const { top, bottom, left, right } = target.getBoundingClientRect();
+  return [null, ...clippersOf(target)].map(viewOf).every((view) => {
+    const showsAcross = showsBetween(left, right, view.left, view.right, SIDEWAYS_SLACK_PIXELS);
+    return showsAcross && showsBetween(top, bottom, view.top, view.bottom);
+  });
+}
+
+/**
+ * Whether something that stays put while the page scrolls, such as a sticky header, lies over the target's middle.
+ * @param {Target} target
+ */
+export function isCovered(target) {
+  const inside = elementOf(target);
+  const { left, top, width, height } = target.getClientRects()[0] ?? target.getBoundingClientRect();
+  // Our own layers lie outside the body.
+  const onTop = document.elementsFromPoint(left + width / 2, top + height / 2).find((it) => document.body.contains(it));
+  if (!onTop || inside.contains(onTop)) return false;
+  for (let box = onTop; box.parentElement && !box.contains(inside); box = box.parentElement) {
+    if (["fixed", "sticky"].includes(getComputedStyle(box).position)) return true;
+  }
+  return false;
+}

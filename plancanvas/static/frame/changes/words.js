@@ -1,0 +1,159 @@
+/** Lists what must have been on screen before a change counts as seen: each of its new or edited words and pictures. */
+
+/** @import { Span } from "../../common/wire.js" */
+/** @import { Place } from "./places.js" */
+/** @import { Surface, Target } from "../surfaces/surface.js" */
+
+import { elementAt } from "../surfaces/surface.js";
+
+// A longer word, or text without spaces, is cut into lengths that fit on a phone.
+const WORD = /\S{1,12}/gu;
+// These count as one word each. A diagram that is still being drawn has no other words yet.
+const PICTURES = "img, video, canvas, iframe, select, textarea, [data-diagram][aria-busy]";
+// A drawn diagram stands for its source.
+const FOLDED_DIAGRAM_SOURCE = ".viewer ~ details:not([open])";
+
+/**
+ * @typedef {object} Word
+ * @property {string} key The same after the page is redrawn, as long as the change is.
+ * @property {Element} element The word's parent, or the picture itself.
+ * @property {StaticRange} [letters] Static, since thousands of live ranges slow down every edit of the page.
+ *
+ * @typedef {Omit<Word, "key"> & {text: string}} FoundWord
+ */
+
+/**
+ * In reading order. Empty for a change that has only its mark to show, such as removed text without Show words.
+ * @param {Surface} surface
+ * @param {Place} place
+ * @returns {Word[]}
+ */
+export function wordsOf(surface, place) {
+  /** @type {Map<string, number>} */
+  const counts = new Map();
+  return findWords(surface, place).map(({ text, element, letters }) => {
+    const name = element.closest(".ghost") ? `struck ${text}` : text;
+    const count = (counts.get(name) ?? 0) + 1;
+    counts.set(name, count);
+    return { key: `${count} ${name}`, element, letters };
+  });
+}
+
+/**
+ * @param {Word} word
+ * @returns {Target}
+ */
+export function targetOf({ element, letters }) {
+  if (!letters) return element;
+  const range = new Range();
+  range.setStart(letters.startContainer, letters.startOffset);
+  range.setEnd(letters.endContainer, letters.endOffset);
+  return range;
+}
+
+/**
+ * @param {Surface} surface
+ * @param {Place} place
+ * @returns {FoundWord[]}
+ */
+function findWords(surface, { change, elements, edge }) {
+  const isOwnPage = Boolean(surface.showing);
+  const read = (/** @type {Target} */ target) => wordsIn(target, isOwnPage);
+  if (edge) return [];
+  if (change.kind === "removed") return elements.flatMap(read);
+  // A tag or a script has no words on the page, and the text inside a changed tag is not new.
+  const isMarkup = change.shown?.length && change.shown.every((edit) => edit.markup);
+  if (isOwnPage && (isMarkup || change.asset)) return outermost(elements).map(asOneWord);
+
+  if (change.edits.length) {
+    const struck = (surface.ghostsOf?.(change) ?? []).filter((ghost) => !ghost.closest(FOLDED_DIAGRAM_SOURCE));
+    const edited = change.edits.flatMap(({ span }) => {
+      const found = find(surface, withNeighbours(span));
+      return found && read(found).length ? [found] : surface.onLines(span[0], span[2]);
+    });
+    return [...new Set([...edited, ...struck])].flatMap(read);
+  }
+  // Text that only moved has been read before.
+  if (change.kind === "moved") return elements.slice(0, 1).flatMap(read).slice(0, 1);
+
+  const added = change.span && find(surface, change.span);
+  if (!(added instanceof Range)) return (isOwnPage ? outermost(elements) : elements).flatMap(read);
+  // The range goes from the first letter to the last, so it leaves out a picture or a script at either end.
+  const atEnds = isOwnPage ? outermost(elements).filter((each) => !added.intersectsNode(each)) : [];
+  return [added, ...atEnds].flatMap(read);
+}
+
+/**
+ * @param {Surface} surface
+ * @param {Span} span
+ */
+function find(surface, span) {
+  return surface.find({ span, selector: "", tag: "", snippet: "", textRange: { text: "" } });
+}
+
+/** @param {Element[]} elements In the page's order. */
+function outermost(elements) {
+  /** @type {Element[]} */
+  const kept = [];
+  for (const element of elements) if (!kept.at(-1)?.contains(element)) kept.push(element);
+  return kept;
+}
+
+/**
+ * Where words were only taken out, the letters on either side stand for them.
+ * @param {Span} span
+ * @returns {Span}
+ */
+function withNeighbours([line, column, endLine, endColumn]) {
+  const margin = line === endLine && column === endColumn ? 2 : 0;
+  return [line, Math.max(column - margin, 0), endLine, endColumn + margin];
+}
+
+/**
+ * @param {Element} element
+ * @returns {FoundWord}
+ */
+function asOneWord(element) {
+  return { text: `<${element.localName}>`, element };
+}
+
+/**
+ * @param {Target} target
+ * @param {boolean} isOwnPage An HTML plan can hide new words. Our renderer hides only what it added itself.
+ * @returns {FoundWord[]}
+ */
+function wordsIn(target, isOwnPage) {
+  const range = target instanceof Range ? target : null;
+
+  /** @type {(node: Node) => FoundWord[]} */
+  function under(node) {
+    if (range && !range.intersectsNode(node)) return [];
+    if (node instanceof Text) return isOwnPage || isReadable(elementAt(node)) ? wordsOfText(node, range) : [];
+    if (!(node instanceof Element)) return [];
+    if (!isOwnPage && node.matches(`.added-by-us, ${FOLDED_DIAGRAM_SOURCE}`)) return [];
+    if (node.matches(PICTURES)) return isOwnPage || isReadable(node) ? [asOneWord(node)] : [];
+    return [...node.childNodes].flatMap(under);
+  }
+
+  return under(target instanceof Range ? target.commonAncestorContainer : target);
+}
+
+/** @param {Element} element */
+function isReadable(element) {
+  return element.checkVisibility({ visibilityProperty: true }) || element.closest("details:not([open])") !== null;
+}
+
+/**
+ * @param {Text} node
+ * @param {Range | null} range
+ * @returns {FoundWord[]}
+ */
+function wordsOfText(node, range) {
+  const from = range?.startContainer === node ? range.startOffset : 0;
+  const to = range?.endContainer === node ? range.endOffset : node.length;
+  return [...node.data.slice(from, to).matchAll(WORD)].map(({ 0: text, index }) => {
+    const [startOffset, endOffset] = [from + index, from + index + text.length];
+    const letters = new StaticRange({ startContainer: node, startOffset, endContainer: node, endOffset });
+    return { text, element: elementAt(node), letters };
+  });
+}

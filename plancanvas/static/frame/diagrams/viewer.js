@@ -1,0 +1,89 @@
+/** A drawn diagram with zoom, pan and full screen. */
+
+import { button, element } from "../../common/dom.js";
+import { t } from "../../common/text.js";
+
+const ZOOM_STEP = 1.3;
+const DRAG_PIXELS = 4;
+const [NARROWEST, WIDEST] = [120, 20_000];
+
+/**
+ * @param {Element} figure
+ * @param {string} markup Sanitised by Mermaid. This page's policy runs no inline script in any case.
+ */
+export function createViewer(figure, markup) {
+  const drawing = element("div", { class: "drawing", tabindex: 0, role: "group", "aria-label": t("diagram.name") });
+  drawing.innerHTML = markup;
+  const svg = /** @type {SVGSVGElement} */ (drawing.querySelector("svg"));
+  svg.removeAttribute("height");
+  // Not an image: its text can be read, and its parts take the focus.
+  svg.role = "graphics-document";
+  svg.ariaLabel ??= t("diagram.drawing");
+  svg.style.maxWidth = "none";
+  svg.style.setProperty("--natural-width", `${svg.viewBox.baseVal.width || 640}px`);
+
+  /**
+   * Keeps the point at `x`, `y` of the window where it is.
+   * @param {number} factor
+   * @param {{clientX: number, clientY: number}} [at]
+   */
+  function zoom(factor, at) {
+    const [frame, before] = [drawing.getBoundingClientRect(), svg.getBoundingClientRect()];
+    const [x, y] = at ? [at.clientX, at.clientY] : [frame.left + frame.width / 2, frame.top + frame.height / 2];
+    svg.style.width = `${Math.min(Math.max(before.width * factor, NARROWEST), WIDEST)}px`;
+    drawing.classList.add("zoomed");
+    const after = svg.getBoundingClientRect();
+    drawing.scrollBy(
+      after.left + ((x - before.left) / before.width) * after.width - x,
+      after.top + ((y - before.top) / before.height) * after.height - y,
+    );
+  }
+
+  function fit() {
+    svg.style.width = "";
+    drawing.classList.remove("zoomed");
+  }
+
+  function toggleFullScreen() {
+    fit();
+    if (document.fullscreenElement) document.exitFullscreen();
+    else figure.requestFullscreen();
+  }
+
+  drawing.addEventListener(
+    "wheel",
+    (event) => {
+      // A pinch on a touchpad arrives so too.
+      if (!event.ctrlKey && !event.metaKey) return;
+      event.preventDefault();
+      zoom(Math.exp(-event.deltaY / 300), event);
+    },
+    { passive: false },
+  );
+  startPanning(drawing);
+
+  const tools = element(
+    "div",
+    { class: "tools added-by-us" },
+    button("−", () => zoom(1 / ZOOM_STEP), { class: "quiet", "aria-label": t("diagram.zoomOut") }),
+    button("+", () => zoom(ZOOM_STEP), { class: "quiet", "aria-label": t("diagram.zoomIn") }),
+    button(t("diagram.fit"), fit, { class: "quiet" }),
+    document.fullscreenEnabled && button(t("diagram.fullScreen"), toggleFullScreen, { class: "quiet" }),
+  );
+  return element("div", { class: "viewer" }, tools, drawing);
+}
+
+/** @param {HTMLElement} drawing Has the class `panned` from a drag until the next press, so its click picks nothing. */
+function startPanning(drawing) {
+  let [startX, startY, left, top] = [0, 0, 0, 0];
+  drawing.addEventListener("pointerdown", (event) => {
+    [startX, startY, left, top] = [event.clientX, event.clientY, drawing.scrollLeft, drawing.scrollTop];
+    drawing.classList.remove("panned");
+  });
+  drawing.addEventListener("pointermove", (event) => {
+    const [x, y] = [event.clientX - startX, event.clientY - startY];
+    if (event.pointerType !== "mouse" || event.buttons !== 1 || Math.hypot(x, y) < DRAG_PIXELS) return;
+    drawing.classList.add("panned");
+    drawing.scrollTo(left - x, top - y);
+  });
+}

@@ -1,0 +1,71 @@
+/** Wires pointing, marks and keys to a surface. */
+
+/** @import { Surface } from "../surfaces/surface.js" */
+
+import { commandOf, KEYS } from "../../common/keys.js";
+import { startChangeBars } from "../changes/bars.js";
+import { startChangeSight } from "../changes/sight.js";
+import { on, tell } from "../channel.js";
+import { startLinks } from "../links.js";
+import { startScrolling } from "../scrolling.js";
+import { createCursor } from "./cursor.js";
+import { startOverlay } from "./overlay.js";
+import { startPickingCover } from "./picking-cover.js";
+import { startPins } from "./pins.js";
+import { startPointing } from "./pointing.js";
+import { startReferences } from "./references.js";
+import { startWordCursor } from "./word-cursor.js";
+
+/** `stand-ins.js` has noted whether a script listens. */
+function hasOwnKeys() {
+  const handlers = [window, document, document.body].flatMap((each) => [each.onkeydown, each.onkeyup]);
+  return "plancanvasPlanHasKeys" in window || handlers.some(Boolean);
+}
+
+/**
+ * @param {Surface} surface
+ * @param {boolean} isOwnPage Whether it is an HTML plan, which has keys and links of its own.
+ */
+export function startAnnotation(surface, isOwnPage) {
+  let isAnnotating = false;
+  const overlay = startOverlay();
+  startScrolling(surface);
+  const cursor = createCursor(surface);
+  const references = startReferences(surface, cursor.block);
+  startLinks(isOwnPage, references.indexOf);
+  startChangeBars(surface, overlay);
+  startChangeSight(surface, cursor.moveTo);
+  const pins = startPins(surface, overlay);
+  const pointing = startPointing(
+    surface,
+    overlay,
+    () => isAnnotating && Boolean(surface.sha256()),
+    pins.at,
+    references.opensAt,
+  );
+
+  on("settings", ({ annotating }) => {
+    isAnnotating = annotating;
+    overlay.repaint();
+  });
+  on("box-closed", pointing.dropPicked);
+  startWordCursor(() => (isOwnPage && !isAnnotating ? null : cursor.focused()));
+  on("step", ({ by }) => cursor.step(by));
+  on("pick", () => {
+    const block = !pointing.pickSelectionInView() && cursor.block();
+    if (block) pointing.pickElement(block);
+  });
+
+  if (isOwnPage) startPickingCover(pointing.pointAtAnything);
+  addEventListener("keydown", (event) => {
+    const name = commandOf(event);
+    if (!name || (isOwnPage && !isAnnotating && name !== "annotate")) return;
+    // A plan that listens for keys keeps them, unless our own have led here.
+    const isPlain = KEYS.some(([command]) => command === name);
+    if (isPlain && isOwnPage && hasOwnKeys() && !cursor.focused()) return;
+    if (name !== "escape") event.preventDefault();
+    tell({ type: "command", name });
+  });
+
+  return pins;
+}

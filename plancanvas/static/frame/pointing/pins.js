@@ -1,0 +1,153 @@
+/** Comments on the page: a highlight on the text, and a numbered pin that leads to the thread. */
+
+/** @import { Pin } from "../../common/types.js" */
+/** @import { Overlay } from "./overlay.js" */
+/** @import { Surface, Target } from "../surfaces/surface.js" */
+
+import { arrange, button, element, whenChanged } from "../../common/dom.js";
+import { t } from "../../common/text.js";
+import { elementOf, isUnfolded } from "../changes/on-screen.js";
+import { on, tell } from "../channel.js";
+import { reveal } from "../scrolling.js";
+import { visibleBox } from "./overlay.js";
+
+const PIN_SIZE = 24;
+/** @type {Record<Pin["status"], (number: number) => string>} */
+const NAMES = {
+  unsent: (number) => t("pin.unsent", { number }),
+  open: (number) => t("pin.open", { number }),
+  answered: (number) => t("pin.answered", { number }),
+  resolved: (number) => t("pin.resolved", { number }),
+  question: () => t("pin.question"),
+};
+
+/** @param {Element} inside Where the plan says which control shows its panel, that is pressed. */
+function showTabOf(inside) {
+  const tabs = [...document.querySelectorAll("[role=tab][aria-controls]")];
+  const tab = tabs.find((each) => document.getElementById(each.getAttribute("aria-controls") ?? "")?.contains(inside));
+  if (tab instanceof HTMLElement && !inside.checkVisibility()) tab.click();
+}
+
+/** @param {Pin} pin */
+function hasButton({ number, status }) {
+  return number > 0 || status === "question";
+}
+
+/**
+ * @param {Surface} surface
+ * @param {Overlay} overlay
+ */
+export function startPins(surface, { addGroup, corner, place, repaint }) {
+  /** @type {{pin: Pin, target: Target | null}[]} */
+  let placed = [];
+  /** @type {string | null} */
+  let active = null;
+  let placedIn = "";
+  let isRedrawn = false;
+  /** @type {Map<string, HTMLElement>} */
+  let buttons = new Map();
+
+  const tellSubject = whenChanged((/** @type {import("../../common/types.js").Box | null} */ box) =>
+    tell({ type: "subject", box }),
+  );
+
+  function reportSubject() {
+    const box = placed.find(({ pin }) => pin.id === active)?.target?.getBoundingClientRect();
+    tellSubject(box ? { top: box.top, bottom: box.bottom, left: box.left } : null);
+  }
+
+  /**
+   * @param {Pin[]} pins
+   * @param {typeof placed} standing Those whose targets still hold.
+   */
+  function locate(pins, standing = []) {
+    const known = new Map(standing.map(({ pin, target }) => [JSON.stringify(pin.anchor), target]));
+    placed = pins.map((pin) => ({ pin, target: known.get(JSON.stringify(pin.anchor)) ?? surface.find(pin.anchor) }));
+    const [usual, strong] = [new Highlight(), new Highlight()];
+    for (const { pin, target } of placed) {
+      if (target instanceof Range && pin.id === active) strong.add(target);
+      else if (target instanceof Range && pin.status !== "resolved") usual.add(target);
+    }
+    CSS.highlights.set("plancanvas-comment", usual).set("plancanvas-active", strong);
+    reportSubject();
+    repaint();
+  }
+
+  /** @param {Pin} pin */
+  function buttonFor({ id, number, status }) {
+    const made = buttons.get(id) ?? button("", () => tell({ type: "pin", id, focus: true }));
+    made.textContent = status === "question" ? "?" : String(number);
+    made.className = `pin ${status}`;
+    made.ariaLabel = NAMES[status](number);
+    made.ariaCurrent = String(id === active);
+    return made;
+  }
+
+  addGroup((group) => {
+    const [from, column, width] = [corner(), surface.column(), document.documentElement.clientWidth];
+    const boxes = placed.flatMap(({ pin, target }) => {
+      const box = target && visibleBox(target);
+      return box ? [{ pin, box, isElement: target instanceof Element }] : [];
+    });
+    const outlines = boxes
+      .filter(({ pin, isElement }) => isElement && (pin.status !== "resolved" || pin.id === active))
+      .map(({ pin, box }) =>
+        place(element("div", { class: `outline ${pin.id === active ? "active" : "commented"}` }), box, from),
+      );
+    let last = { left: 0, top: Number.NEGATIVE_INFINITY };
+    const numbered = boxes.filter(({ pin }) => hasButton(pin)).sort((a, b) => a.box.top - b.box.top);
+    buttons = new Map(
+      numbered.map(({ pin, box }) => {
+        const left = Math.min(column ? column.right + 12 : box.right - 4, width - PIN_SIZE - 4);
+        const wanted = column ? box.top - 2 : Math.max(box.top - PIN_SIZE + 4, from.top);
+        const collides = Math.abs(left - last.left) < PIN_SIZE && wanted < last.top + PIN_SIZE + 2;
+        last = { left, top: collides ? last.top + PIN_SIZE + 2 : wanted };
+        return [pin.id, place(buttonFor(pin), last, from)];
+      }),
+    );
+    arrange(group, [...outlines, ...buttons.values()]);
+    reportSubject();
+  });
+
+  on("pins", (message) => {
+    [active, placedIn] = [message.active, surface.sha256()];
+    locate(message.pins, isRedrawn ? [] : placed);
+    isRedrawn = false;
+  });
+  on("plan", () => {
+    isRedrawn = true;
+  });
+  on("reveal-pin", ({ id }) => {
+    const found = placed.find(({ pin }) => pin.id === id);
+    if (found?.target) showTabOf(elementOf(found.target));
+    reveal(found?.target);
+    const isShown = found?.target && isUnfolded(found.target);
+    tell({ type: "pin-sought", hiddenWords: found && !isShown ? found.pin.anchor.snippet : null });
+  });
+  addEventListener("scroll", reportSubject, true);
+
+  return {
+    /** For when the page's elements were replaced, but its text was not. */
+    relocate() {
+      if (placedIn === surface.sha256()) locate(placed.map(({ pin }) => pin));
+    },
+
+    /**
+     * @param {MouseEvent} event
+     * @param {Element} picked A part inside a commented element is a place of its own.
+     */
+    at({ clientX: x, clientY: y }, picked) {
+      /** @param {DOMRect} box */
+      const isHit = (box) => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
+      const shown = placed.filter(
+        ({ pin, target }) =>
+          hasButton(pin) &&
+          pin.status !== "resolved" &&
+          !pin.leavesTextFree &&
+          (target instanceof Range || target === picked),
+      );
+      return shown.findLast(({ target }) => target && visibleBox(target) && [...target.getClientRects()].some(isHit))
+        ?.pin;
+    },
+  };
+}

@@ -1,0 +1,114 @@
+/** Marks what the plan names in its repository. The marks lie over the text, so a change there redraws nothing. */
+
+/** @import { ShownReference } from "../../common/types.js" */
+/** @import { Surface } from "../surfaces/surface.js" */
+
+import { t } from "../../common/text.js";
+import { on, tell } from "../channel.js";
+import { reveal } from "../scrolling.js";
+
+/** @typedef {ReturnType<typeof startReferences>} References */
+
+const NAMES = { found: t("reference.opens"), new: t("reference.new"), missing: t("reference.missing") };
+
+/**
+ * @param {Surface} surface
+ * @param {() => Element | null} cursorBlock
+ */
+export function startReferences(surface, cursorBlock) {
+  /** @type {ShownReference[]} */
+  let given = [];
+  /** @type {(ShownReference & {range: Range})[]} */
+  let placed = [];
+  let lastPicked = -1;
+  /** @type {ShownReference | undefined} */
+  let hovered;
+
+  /** @type {{range: Range, top: number} | undefined} The one that was opened, while it is in the window. */
+  let kept;
+
+  /** @param {Range | undefined} range */
+  function keep(range) {
+    const top = range?.getBoundingClientRect().top ?? -1;
+    kept = range && top >= 0 && top < innerHeight ? { range, top } : undefined;
+  }
+
+  /** @param {number | undefined} index */
+  function opened(index) {
+    keep(placed.find((each) => each.index === index)?.range);
+    return index;
+  }
+
+  function locate() {
+    placed = given.flatMap((each) => {
+      const range = surface.find({ span: each.span, selector: "", tag: "", snippet: "", textRange: { text: "" } });
+      return range instanceof Range ? [{ ...each, range }] : [];
+    });
+    for (const status of Object.keys(NAMES)) {
+      const ranges = placed.filter((each) => each.status === status).map(({ range }) => range);
+      CSS.highlights.set(`plancanvas-${status}`, new Highlight(...ranges));
+    }
+  }
+
+  /** @param {MouseEvent} event */
+  function under({ target, clientX: x, clientY: y }) {
+    if (!(target instanceof Element) || target.closest("a[href], button, summary")) return undefined;
+    const isHit = (/** @type {DOMRect} */ box) => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
+    return placed.find(({ range }) => range.intersectsNode(target) && [...range.getClientRects()].some(isHit));
+  }
+
+  /**
+   * A file that the plan creates has nothing to show, so a click there is a comment as anywhere else.
+   * @param {MouseEvent} event
+   */
+  function opensAt(event) {
+    const reference = event.altKey ? undefined : under(event);
+    return reference?.status === "new" ? undefined : reference;
+  }
+
+  addEventListener("pointermove", (event) => {
+    const over = under(event);
+    if (over === hovered) return;
+    hovered = over;
+    document.documentElement.title = over ? NAMES[over.status] : "";
+    document.documentElement.style.cursor = over && over.status !== "new" ? "pointer" : "";
+  });
+  addEventListener("click", (event) => {
+    const reference = event.isTrusted && !String(getSelection()).trim() && opensAt(event);
+    if (reference) tell({ type: "reference", index: opened(reference.index) ?? -1 });
+  });
+  addEventListener("scroll", () => keep(kept?.range));
+  // The pane takes half the room, and all the text wraps anew.
+  addEventListener("resize", () => {
+    if (!kept) return;
+    scrollBy({ top: kept.range.getBoundingClientRect().top - kept.top, behavior: "instant" });
+    reveal(kept.range);
+  });
+  on("plan", () => {
+    given = [];
+    locate();
+  });
+  on("references", ({ references }) => {
+    given = references;
+    locate();
+  });
+  on("changes", locate);
+  on("edits", locate);
+  on("reveal-reference", ({ index }) => {
+    reveal(placed.find((each) => each.index === index)?.range);
+    opened(index);
+  });
+  on("pick-reference", () => {
+    const block = cursorBlock();
+    const inside = placed.filter(({ range }) => block && range.intersectsNode(block)).map(({ index }) => index);
+    lastPicked = inside[(inside.indexOf(lastPicked) + 1) % inside.length] ?? -1;
+    opened(lastPicked);
+    tell(lastPicked < 0 ? { type: "no-reference" } : { type: "reference", index: lastPicked });
+  });
+
+  return {
+    opensAt,
+    /** @param {Element} link */
+    indexOf: (link) => opened(placed.find(({ range }) => link.contains(range.startContainer))?.index),
+  };
+}

@@ -1,0 +1,60 @@
+"""What counts as touched is what differs on disk, whatever git has been told of it meanwhile."""
+
+import random
+
+import pytest
+
+from plancanvas.checks.line_of_work import require_own_work
+from plancanvas.checks.touched import touched_since
+from plancanvas.checks.working_tree import WorkingTree, start_in
+from tests.support.folders import git
+from tests.support.shop import commit
+
+NAMES = ["a.py", "b c.py", "src/-d.py", "src/计划.py", 'e"f.py', "g\nh.py", ":i*.py"]
+
+
+def on_disk(root):
+    return {name: (root / name).read_text() for name in NAMES if (root / name).exists()}
+
+
+def wander(root, chance, steps):
+    for _ in range(steps):
+        file, other = (root / name for name in chance.sample(NAMES, 2))
+        match chance.choice(["write", "write", "delete", "rename", "stage", "commit", "unstage"]):
+            case "write":
+                file.write_text(f"{file.name!r} {chance.randrange(3)}\n")
+            case "delete":
+                file.unlink(missing_ok=True)
+            case "rename" if file.exists():
+                file.replace(other)
+            case "stage":
+                git(root, "add", "--all")
+            case "commit":
+                git(root, "commit", "--allow-empty", "-m", "Work")
+            case "unstage":
+                git(root, "read-tree", "--empty")
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_against_the_files_themselves(tmp_path, seed):
+    chance, root = random.Random(seed), tmp_path / "shop"
+    (root / "src").mkdir(parents=True)
+    git(root, "init")
+    wander(root, chance, 6)
+    if seed % 4:
+        commit(root)
+    wander(root, chance, 4)
+    start, before = start_in(str(root)), on_disk(root)
+    wander(root, chance, 10)
+    tree, after = WorkingTree(str(root)), on_disk(root)
+    require_own_work(str(root), start, tree.head)
+    found = {}
+    for touch in touched_since(tree, start):
+        found |= (
+            {touch.former_path: "deleted", touch.path: "added"} if touch.former_path else {touch.path: touch.change}
+        )
+    assert found == {
+        name: "added" if name not in before else "deleted" if name not in after else "modified"
+        for name in NAMES
+        if before.get(name) != after.get(name)
+    }
