@@ -87,6 +87,7 @@ def test_a_change_with_no_place_on_the_page_is_shown_in_the_source(review):
     [
         "<p>Shown <span hidden>alpha</span></p>",
         "<div style='display: none'>alpha</div>",
+        "<div style='opacity: 0'><p>Shown alpha</p></div>",
         "<div>Shown<script>const name = 'alpha'</script></div>",
         "<style>.alpha { color: red }</style>",
     ],
@@ -127,10 +128,10 @@ def test_steps_reach_each_edit_of_a_wide_and_tall_block_and_the_arrow_stays_put(
     wide, tall = "--some-flag=value " * 20, "".join(f"step {number}\n" for number in range(150))
     plan, canvas = review(f"Start here.\n\n```\nrun {wide}harmless\n{tall}keep the data\n```\n")
     plan.write_text(plan.read_text().replace("here", "now").replace("harmless", "forced").replace("keep", "drop"))
-    expect(canvas.page.locator("#receipt")).to_contain_text(re.compile("(1 change|2 changes) unseen"))
+    expect(canvas.frame.locator(".bar.seen")).to_have_count(1)
     arrow = canvas.button("Next change")
     before = arrow.bounding_box()
-    for word in ("now", "forced", "drop"):
+    for word in ("forced", "drop"):
         expect(canvas.page.locator("#receipt")).to_contain_text("unseen")
         arrow.click()
         until(lambda word=word: canvas.body.evaluate(WORD_ON_TOP, word))

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import os
 import random
 from pathlib import Path
 
@@ -109,8 +110,14 @@ def test_steps_show_every_new_word_of_an_html_plan(browser, review):
     assert missing == []
 
 
+def real_pairs():
+    """All the pairs take minutes, so the suite runs the smallest."""
+    pairs = sorted(CORPUS.glob("revisions/*"), key=lambda pair: (pair / "after.md").stat().st_size)
+    return pairs if os.environ.get("PLANCANVAS_TEST_ALL_PAIRS") else pairs[:3]
+
+
 @needs_corpus
-@pytest.mark.parametrize("pair", sorted(CORPUS.glob("revisions/*")), ids=lambda pair: pair.name)
+@pytest.mark.parametrize("pair", real_pairs(), ids=lambda pair: pair.name)
 def test_steps_show_every_new_word_of_a_real_plan(browser, review, pair):
     # Real plans name pictures that are not beside them here.
     browser.tolerate()
@@ -143,6 +150,52 @@ def test_a_long_addition_is_not_seen_by_its_ends_and_a_seen_mark_looks_different
     canvas.button("Go through the changes").click()
     expect(canvas.text("tall20x0")).not_to_be_in_viewport()
     expect(canvas.text("tall0x0")).not_to_be_in_viewport()
+
+
+# The file's name, the part as it was and as it becomes, and words that only Show words brings to the page.
+HIDDEN = {
+    "address": ("plan.md", "See [it](https://a.test/safe).", "See [it](https://a.test/risky).", "risky"),
+    "words": ("plan.md", "We will not drop the table. Take a backup first.", "We will drop the table.", "backup"),
+    "fewer words": ("plan.md", "We will never ever drop the table.", "We will soon drop the table.", "never"),
+    "code": ("plan.md", "```\nstop()\nbackup()\ndrop()\n```", "```\nstop()\ndrop()\n```", "backup"),
+    "section": ("plan.md", f"## Gone\n\n{paragraphs('gone', 20)}", "", "gone19x29"),
+    "html address": ("plan.html", "<p>See <a href='#safe'>it</a></p>", "<p>See <a href='#risky'>it</a></p>", "risky"),
+    "html words": ("plan.html", "<p>We will never drop the table.</p>", "<p>We will drop the table.</p>", "never"),
+}
+
+
+@pytest.mark.parametrize("case", HIDDEN)
+def test_a_change_is_unseen_until_its_struck_words_or_its_address_have_shown(review, case):
+    name, before, after, hidden = HIDDEN[case]
+    text = "<p>Wait {} days.</p>\n<h1>Plan</h1>\n{}\n" if name == "plan.html" else "Wait {} days.\n\n# Plan\n\n{}\n"
+    plan, canvas = review(text.format(3, before), name=name)
+    plan.write_text(text.format(30, after))
+    expect(canvas.changes).to_have_text("2 changes")
+    # The replacement beside it has had its time, and needs no Show words.
+    expect(canvas.frame.locator(".bar.seen")).to_have_count(1)
+    expect(canvas.page.locator("#receipt")).to_contain_text("1 change unseen")
+    canvas.button("Next change").click()
+    expect(canvas.changes).to_have_text("2 of 2")
+    expect(canvas.button("Show words")).to_have_attribute("aria-pressed", "true")
+    if case == "section":
+        expect(canvas.text("gone0x0")).to_be_in_viewport()
+        expect(canvas.text(hidden)).not_to_be_in_viewport()
+        expect(canvas.page.locator("#receipt")).to_contain_text("1 change unseen")
+        until(lambda: not has_unseen(canvas) or canvas.button("Next change").click())
+    expect(canvas.page.locator("#receipt")).not_to_contain_text("unseen")
+    expect(canvas.frame.locator(".ghost", has_text=hidden).last).to_be_in_viewport()
+
+
+def test_next_change_skips_seen_changes_while_any_is_unseen(review):
+    text = "# Plan\n\n" + "".join(f"## Part {n}\n\nWe will {{}} drop table {n}.\n\n" for n in range(3))
+    text += paragraphs("filler", 30) + "\n\nWe will {} stop.\n"
+    plan, canvas = review(text.format("not", "soon", "soon", "soon"))
+    plan.write_text(text.format("", "now", "now", "now"))
+    expect(canvas.page.locator("#receipt")).to_contain_text("2 changes unseen")
+    for place, unseen in (("1 of 4", 1), ("4 of 4", 0), ("1 of 4", 0), ("2 of 4", 0)):
+        canvas.button("Next change").click()
+        expect(canvas.changes).to_have_text(place)
+        expect(canvas.frame.locator(".bar.seen")).to_have_count(4 - unseen)
 
 
 def test_mark_read_leaves_what_the_chosen_comparison_does_not_show(review):

@@ -10,7 +10,7 @@ import { isReadOnly } from "./model/permissions.js";
 import { currentReferences, hasWorkBegun } from "./model/references.js";
 import { changesInDocument, currentMarks, steppedIndex } from "./model/revisions.js";
 import { pins } from "./model/threads.js";
-import { seenIds, unseenIds } from "./model/unseen.js";
+import { readableUnseenIds, seenIds, unseenIds } from "./model/unseen.js";
 import { state, update } from "./store.js";
 
 // There the unfolded conversation takes most of the window.
@@ -142,7 +142,7 @@ export function createSync(tell) {
   function tellSight() {
     if (!toldChanges || state.marks?.source !== (state.mode === "source")) return;
     const isCovered = state.isAskingToApprove || (state.isRailExpanded && NARROW.matches);
-    tellUnseen({ type: "unseen", ids: isCovered ? [] : (unseenIds(state) ?? []) });
+    tellUnseen({ type: "unseen", ids: isCovered ? [] : readableUnseenIds(state) });
     const seen = seenIds(state);
     if (seen) tellSeen({ type: "seen", ids: seen });
     // Again in the source, where a change that the page could not show has its place.

@@ -6,8 +6,9 @@
 
 import { t } from "../common/text.js";
 import { currentDocument, lineOfChange, pathOfChange, showsHtml } from "./model/documents.js";
+import { hasHiddenWords } from "./model/hidden-words.js";
 import { changesInDocument, currentMarks, modeForWords, shownHash, steppedIndex } from "./model/revisions.js";
-import { unseenIds } from "./model/unseen.js";
+import { readableUnseenIds, unseenIds } from "./model/unseen.js";
 import { showDocument } from "./navigation.js";
 import { state, update, watch } from "./store.js";
 import { announce } from "./views/attention.js";
@@ -55,6 +56,17 @@ function nextIndex(changes, by) {
 }
 
 /**
+ * The first unseen change from that index on, going round. With none unseen, the index itself.
+ * @param {Mark[]} changes
+ * @param {number} from
+ */
+function skipSeen(changes, from) {
+  const unseen = new Set(unseenIds(state));
+  const indexes = changes.flatMap(({ id }, index) => (unseen.has(id) ? [index] : []));
+  return indexes.find((index) => index >= from) ?? indexes[0] ?? from;
+}
+
+/**
  * @param {Frame} frame
  * @param {Daemon} daemon
  */
@@ -69,9 +81,8 @@ export function startStepping(frame, daemon) {
     const change = changes[index];
     if (!change) return;
     showDocument(pathOfChange(state.plan, change));
-    // Of removed text, a mark alone shows nothing.
-    const words = state.words || (change.kind === "removed" && !showsHtml(state));
-    update({ stepped: { id: change.id }, isRailExpanded: false, words });
+    const view = hasHiddenWords(state, change) ? { words: true, mode: modeForWords(state) } : {};
+    update({ stepped: { id: change.id }, isRailExpanded: false, ...view });
     announce(t("announce.change", { number: index + 1, count: changes.length, kind: CHANGE_KINDS[change.kind] }));
   }
 
@@ -86,16 +97,23 @@ export function startStepping(frame, daemon) {
     goTo(index);
   }
 
+  /** @param {number} index Among the changes that the frame has. */
+  function showInSource(index) {
+    const change = changesInDocument(state)[index];
+    const needsWords = change !== undefined && hasHiddenWords({ ...state, mode: "source" }, change);
+    update({ mode: "source", words: state.words || needsWords });
+  }
+
   watch(["isSeekingUnseen", "marks", "round", "shown"], goToUnseen);
   frame.listen((message) => {
     if (message.type === "viewed" && message.sha256 === shownHash(state) && Array.isArray(message.ids)) {
-      const ids = unseenIds(state)?.filter((id) => message.ids.includes(id)) ?? [];
+      const ids = readableUnseenIds(state).filter((id) => message.ids.includes(id));
       update({ viewed: new Set([...state.viewed, ...ids]) });
       daemon.reportViewed();
     }
     if (message.type === "partly-revealed") hasMore = isSteppedTo(message.index);
     // A script, a style or a hidden part has no place on the page, but it has one in the source.
-    if (message.type === "not-revealed" && isSteppedTo(message.index)) update({ mode: "source" });
+    if (message.type === "not-revealed" && isSteppedTo(message.index)) showInSource(message.index);
   });
 
   return {
@@ -103,8 +121,9 @@ export function startStepping(frame, daemon) {
     step(by) {
       const changes = currentMarks(state)?.changes ?? [];
       if (hasMore && by > 0 && unseenIds(state)?.includes(state.stepped?.id ?? "")) goTo(steppedIndex(state));
-      else if (changes.length) goTo(nextIndex(changes, by));
-      else announce(t("announce.noChanges"));
+      else if (!changes.length) announce(t("announce.noChanges"));
+      else if (by > 0) goTo(skipSeen(changes, nextIndex(changes, by)));
+      else goTo(nextIndex(changes, by));
     },
 
     /** @param {string} id Of a change that has only its words to show. */

@@ -50,9 +50,9 @@ export function showsBetween(start, end, from, to, slack = SLACK_PIXELS) {
   return shown >= Math.min(end - start, LARGE_SHARE * (to - from)) - slack;
 }
 
-/** @param {Target} target It may be in a box that is folded to no height. */
+/** @param {Target} target It may be transparent, or in a box that is folded to no height. */
 export function isUnfolded(target) {
-  const isShown = elementOf(target).checkVisibility({ visibilityProperty: true });
+  const isShown = elementOf(target).checkVisibility({ visibilityProperty: true, opacityProperty: true });
   return isShown && clippersOf(target).every((box) => box.clientHeight > 1);
 }
 

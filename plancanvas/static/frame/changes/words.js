@@ -65,8 +65,8 @@ function findWords(surface, { change, elements, edge }) {
   const isMarkup = change.shown?.length && change.shown.every((edit) => edit.markup);
   if (isOwnPage && (isMarkup || change.asset)) return outermost(elements).map(asOneWord);
 
-  if (change.edits.length) {
-    const struck = (surface.ghostsOf?.(change) ?? []).filter((ghost) => !ghost.closest(FOLDED_DIAGRAM_SOURCE));
+  const struck = (surface.ghostsOf?.(change) ?? []).filter((ghost) => !ghost.closest(FOLDED_DIAGRAM_SOURCE));
+  if (change.edits.length || struck.length) {
     const edited = change.edits.flatMap(({ span }) => {
       const found = find(surface, withNeighbours(span));
       return found && read(found).length ? [found] : surface.onLines(span[0], span[2]);

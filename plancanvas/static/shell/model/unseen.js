@@ -3,6 +3,7 @@
 /** @import { State } from "./state.js" */
 
 import { unopenedDocuments } from "./documents.js";
+import { hasHiddenWords } from "./hidden-words.js";
 import { currentMarks, shownHash, showsOldRevision } from "./revisions.js";
 import { unansweredQuestions } from "./threads.js";
 
@@ -17,6 +18,16 @@ export function unseenIds(state) {
   if (!round || round.sha256 !== shownHash(state)) return null;
   if (Object.entries(round.assets).some(([path, sha256]) => (assets.hashes[path] ?? sha256) !== sha256)) return null;
   return round.unseen.filter((id) => !viewed.has(id));
+}
+
+/**
+ * The unseen changes that being on screen can make seen. The others wait for Show words.
+ * @param {State} state
+ */
+export function readableUnseenIds(state) {
+  const unseen = new Set(unseenIds(state));
+  const changes = currentMarks(state)?.changes ?? [];
+  return changes.filter((change) => unseen.has(change.id) && !hasHiddenWords(state, change)).map(({ id }) => id);
 }
 
 /**
