@@ -44,7 +44,7 @@ def reworded(document: Document, start: int, end: int, words: str) -> Edit | Non
     before, following = pieces[:low], pieces[high:]
     is_deletion = not words.strip() and not pieces[low].is_in_listing
     if is_deletion and not middle:
-        before, following = _closed_up(before, following)
+        before, following = _closed_up(before, pieces[low:high], following)
     tried = set()
     for closes_gap, escaped in product((is_deletion, not is_deletion), _ESCAPED):
         wanted = _wanted(before, middle, following, closes_gap)
@@ -65,13 +65,13 @@ def reworded(document: Document, start: int, end: int, words: str) -> Edit | Non
     return None
 
 
-def _closed_up(before: list[Piece], after: list[Piece]) -> tuple[list[Piece], list[Piece]]:
-    """Drop the space that a deletion would leave before a full stop, or inside a bracket."""
+def _closed_up(before: list[Piece], deleted: list[Piece], after: list[Piece]) -> tuple[list[Piece], list[Piece]]:
+    """Drop the space that a deletion would leave before a full stop, inside a bracket, or within Chinese text."""
 
     def shown(pieces: list[Piece]) -> str:
         return "".join("\n" if piece.kind == "edge" else piece.shown for piece in pieces)
 
-    if not leaves_no_space(shown(before[-CONTEXT_CHARS:]), shown(after[:CONTEXT_CHARS])):
+    if not leaves_no_space(shown(before[-CONTEXT_CHARS:]), shown(deleted), shown(after[:CONTEXT_CHARS])):
         return before, after
     return list(dropwhile(_is_gap, before[::-1]))[::-1], list(dropwhile(_is_gap, after))
 

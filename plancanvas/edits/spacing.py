@@ -9,14 +9,20 @@ from plancanvas.review.source import Source
 # A sign that a letter follows starts a word of its own, as in `.env`.
 _TAKES_NO_SPACE_BEFORE = re.compile(r"""[.,;:!?…"']+(?![A-Za-z0-9/])|[)\]}”’»。，、；：！？）】」』》]""")
 _TAKES_NO_SPACE_AFTER = re.compile(r"""(?:[(\[{“‘«。，、；：！？（【「『《]|(?<!\S)["'])\Z""")
+# Chinese characters and kana. Korean is not among them, since it has spaces between words.
+_UNSPACED_LETTER = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003ffff]")
 # What stands before a line's words. Its spaces are not those between words.
 _MARGIN = re.compile(r"[\s>#*+-]*(?:\d+[.)] +)?(?:\[.\] +)?")
 # Enough of the text on each side to tell whether a space belongs there.
 CONTEXT_CHARS = 8
 
 
-def leaves_no_space(before: str, after: str) -> bool:
+def leaves_no_space(before: str, deleted: str, after: str) -> bool:
     """Return whether the text on both sides of a deletion closes up, as "Keep it " does with "."."""
+    neighbours = before.rstrip()[-1:], after.lstrip()[:1]
+    if all(map(_UNSPACED_LETTER.match, neighbours)) and deleted.strip() and not _UNSPACED_LETTER.search(deleted):
+        # The spaces only set off a foreign word or a number, as in "使用 Redis 缓存".
+        return True
     if before[-1:].isspace():
         return bool(_TAKES_NO_SPACE_BEFORE.match(after))
     return after[:1].isspace() and bool(_TAKES_NO_SPACE_AFTER.search(before))
@@ -31,7 +37,7 @@ def without_stray_spaces(source: Source, edit: Edit) -> Edit:
     left, right = len(before) - len(before.rstrip(" ")), len(after) - len(after.lstrip(" "))
     if _MARGIN.fullmatch(before):
         return Edit(edit.start, edit.end + right, "")
-    if leaves_no_space(before, after) or not after.strip():
+    if leaves_no_space(before, source.text[edit.start : edit.end], after) or not after.strip():
         return Edit(edit.start - left, edit.end + right, "")
     return Edit(edit.start, edit.end + right, "") if left else edit
 

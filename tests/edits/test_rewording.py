@@ -1,5 +1,6 @@
 """With `new` in place of `old`, the plan reads as it did with just those words changed. cmark-gfm is the judge."""
 
+import os
 import random
 import re
 from html.parser import HTMLParser
@@ -99,6 +100,12 @@ def test_in_html_the_tags_stay_in_pairs(first, last, words, expected):
         ("Copy ‹prod›.env now", "Copy .env now"),
         ("Vraiment ‹bien› !", "Vraiment !"),
         ("先启动 ‹Redis›。", "先启动。"),
+        ("使用 ‹Redis› 缓存", "使用缓存"),
+        ("保留 ‹30›天", "保留天"),
+        ("データを ‹Redis› に保存", "データをに保存"),
+        ("使用 ‹Redis› Cluster 缓存", "使用 Cluster 缓存"),
+        ("北京 ‹上海› 广州", "北京 广州"),
+        ("먼저 ‹Redis› 캐시", "먼저 캐시"),
         ("Warm ‹all› ‹the› ‹caches›.", "Warm."),
         ("‹Then› ‹please› warm it.", "warm it."),
     ],
@@ -186,9 +193,12 @@ def test_on_generated_plans():
 
 @needs_corpus
 def test_on_real_plans():
+    """The suite tries the shortest plans. With PLANCANVAS_FULL_CORPUS=1 it tries all, which takes minutes."""
     chance, texts = random.Random(1), [plan.read_text() for plan in sorted(CORPUS.glob("plans/*.md"))]
+    is_full = bool(os.environ.get("PLANCANVAS_FULL_CORPUS"))
+    texts = texts if is_full else sorted(texts, key=len)[:8]
     # For the oracle, a fence inside one of the same length swallows the rest of the plan.
     texts = [text for text in texts if "pre" not in Page(f"{text}\n\nEnd").letters[-1][1]]
     outcomes = [each for text in texts for each in try_selections(text, chance, 20)]
     print(f"{sum(outcomes)} of {len(outcomes)} selections have an edit")
-    assert sum(outcomes) > 0.95 * len(outcomes) > 400
+    assert sum(outcomes) > 0.95 * len(outcomes) > (400 if is_full else 80)
