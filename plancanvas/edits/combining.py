@@ -26,6 +26,8 @@ from plancanvas.review.source import Part, Source, common_ends
 
 # These follow each other without a blank line.
 _ROWS = ("list_item", "tbody", "tr")
+# The start of a task's line, up to the end of its box.
+_TASK_BOX = re.compile(r"(?:[ \t>]*(?:[-*+]|\d+[.)])[ \t]+)*\[[ xX]\]")
 
 
 @dataclass(frozen=True)
@@ -123,7 +125,19 @@ def _step_for(source: Source, outline: Outline, proposal: Proposal) -> _Step:
             return _Step("strike", start, filled_stop, edit)
         if not edit.new or edit.new.endswith("\n"):
             return _Step("retype", start, stop, edit)
-    return _Step("retype", start, last, insertion)
+    return _Step("retype", start, last, _box_or_words(text, insertion))
+
+
+def _box_or_words(text: str, edit: Edit) -> Edit:
+    """Narrow an edit of a task to its box or to its words, if it changes only one, so that the other stays free."""
+    old = text[edit.start : edit.end]
+    old_box, new_box = _TASK_BOX.match(old), _TASK_BOX.match(edit.new)
+    if not (old_box and new_box):
+        return edit
+    words_start, new_words = edit.start + old_box.end(), edit.new[new_box.end() :]
+    if old[old_box.end() :] == new_words:
+        return Edit(edit.start, words_start, new_box[0])
+    return Edit(words_start, edit.end, new_words) if old_box[0] == new_box[0] else edit
 
 
 def _clash(source: Source, one: _Step, other: _Step) -> bool:

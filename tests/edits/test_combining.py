@@ -18,6 +18,7 @@ from tests.support.rendering import document_of
 
 INTRO = "By hand it takes a while:\n- install\n- configure\n\nThis does it in one step.\n"
 STEPS = "1. Keep logs for 30 days.\n2. Retry.\n3. Warm up.\n4. Switch over.\n"
+TASKS = "- [ ] Keep logs for 30 days\n- [x] Retry\n"
 
 
 def on_lines(document, first, last, change):
@@ -31,6 +32,14 @@ def strike(first, last=None):
 
 def add(first, last, text):
     return lambda document: on_lines(document, first, last, lambda old: f"{old}\n{text}")
+
+
+def edit_line(line, old, new):
+    return lambda document: on_lines(document, line, line, lambda text: text.replace(old, new))
+
+
+def tick(line):
+    return edit_line(line, "[ ]", "[x]")
 
 
 def move(first, last, farthest):
@@ -81,6 +90,12 @@ def made(text, *asked):
         ("# A\n- a\n- b\n", [move(3, 3, 2), add(1, 3, "\n# B")], "# A\n- b\n- a\n\n# B\n"),
         ("- a\n- b\n", [move(1, 1, 2), add(1, 2, "\nEnd"), add(1, 1, "- c")], "- b\n- a\n- c\n\nEnd\n"),
         ("1. a\n2. b", [move(2, 2, 1), add(1, 1, "2. new")], "1. b\n2. a\n3. new"),
+        (TASKS, [tick(1), retype("30", "60")], "- [x] Keep logs for 60 days\n- [x] Retry\n"),
+        (TASKS, [tick(1), edit_line(1, "30", "60"), move(1, 1, 2)], "- [x] Retry\n- [x] Keep logs for 60 days\n"),
+        (TASKS, [edit_line(2, "[x]", "[ ]"), retype("Retry", "Go")], "- [ ] Keep logs for 30 days\n- [ ] Go\n"),
+        ("> 1. [ ] a", [tick(1), retype("a", "b"), add(1, 1, "> 2. [ ] c")], "> 1. [x] b\n> 2. [ ] c"),
+        (TASKS, [tick(1), strike(1)], {0, 1}),
+        (TASKS, [edit_line(1, "30", "90"), retype("30", "60")], {0, 1}),
         (STEPS, [move(2, 2, 1), move(3, 3, 2)], {0, 1}),
         (STEPS, [strike(1), retype("30", "60"), strike(3)], {0, 1}),
         (STEPS, [retype("days.\n2. Retry", "x"), move(2, 2, 1)], {0, 1}),
