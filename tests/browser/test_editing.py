@@ -47,13 +47,18 @@ def tracked(canvas, tag):
     return canvas.frame.locator(f"{tag}.own")
 
 
-def test_control_and_enter_add_a_struck_block_without_sending_it(agent, review):
+@pytest.mark.parametrize(("button", "typed"), [("Strike", ""), ("Delete", ""), ("Suggest a replacement", "new")])
+def test_control_and_enter_add_an_edit_without_sending_it(agent, review, button, typed):
     plan, canvas = review(PLAN)
-    canvas.text(DROP).click()
-    canvas.button("Strike").click()
+    if button == "Strike":
+        canvas.text(DROP).click()
+    else:
+        canvas.select("Drop")
+    canvas.button(button).click()
+    canvas.page.keyboard.type(typed)
     canvas.page.keyboard.press("Control+Enter")
     expect(canvas.comment_box).to_be_hidden()
-    expect(canvas.queue).to_contain_text(DROP)
+    expect(canvas.queue).to_contain_text("Drop")
     expect(canvas.button("Approve with edits")).to_be_enabled()
     assert agent.run("history", plan)["items"] == []
 
@@ -66,6 +71,7 @@ def test_control_and_enter_add_a_struck_block_without_sending_it(agent, review):
         (DROP, ["Tick"], "", "2. [ ]", "2. [x]"),
         (TELL, ["Add below"], "Rest.", f"{TELL}\n", f"{TELL}\n4. [ ] Rest.\n"),
         ("ops", ["Add below"], "Rest | all |", "ops |\n", "ops |\n| Rest | all |\n"),
+        ("ops", ["Add below"], "r4", "ops |\n", "ops |\n| r4 | |\n"),
         (TELL, ["Move up"] * 2, "", f"{COPY}\n2. [ ] {DROP}\n3. [ ] {TELL}", f"{TELL}\n2. [ ] {COPY}\n3. [ ] {DROP}"),
         ("Tasks", ["Move down"], "", TASKS + OWNERS, f"{OWNERS}\n{TASKS[:-1]}"),
         ("data", ["Edit"], " team", "data", "data team"),
@@ -193,6 +199,33 @@ def test_an_edit_arrives_with_the_reason_written_under_comment(agent, review, bu
     (item,) = agent.items(plan)
     assert item["suggestion"]["new"].endswith(new)
     assert item["text"].endswith("\n\nDone last week.")
+
+
+@pytest.mark.parametrize("in_one_box", [False, True])
+def test_a_ticked_task_is_reworded_and_moved(agent, review, in_one_box):
+    plan, canvas = review("- [ ] Keep logs for 30 days\n- [ ] Retry\n")
+    press(canvas, "Keep logs", "Tick")
+    if not in_one_box:
+        canvas.button("Add edit").click()
+        press(canvas, "Keep logs")
+    canvas.button("Move down").click()
+    canvas.button("Add edit").click()
+    canvas.select("30")
+    canvas.button("Suggest a replacement").click()
+    canvas.page.keyboard.type("60\n")
+    canvas.button("Approve with edits").click()
+    agent.items(plan)
+    agent.run("apply", plan)
+    assert plan.read_text() == "- [ ] Retry\n- [x] Keep logs for 60 days\n"
+
+
+def test_a_second_press_takes_a_queued_tick_back(review):
+    _, canvas = review(PLAN)
+    press(canvas, DROP, "Tick", "Add edit")
+    press(canvas, DROP)
+    expect(canvas.button("Tick")).to_have_attribute("aria-pressed", "true")
+    canvas.button("Tick").click()
+    expect(canvas.button("Approve plan")).to_be_visible()
 
 
 def test_a_second_press_takes_a_strike_back(review):

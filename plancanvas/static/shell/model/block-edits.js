@@ -11,6 +11,8 @@ import { sourceText } from "../../common/words.js";
 /** @typedef {NonNullable<BlockEdit["action"]>} BlockAction */
 
 const ITEM = /^[\s>]*(?:([-*+])|(\d+)([.)]))/;
+const ROW_START = /^[\s>]*\|/;
+const CELL_BORDER = /(?<!\\)\|/;
 
 /**
  * @param {string[]} lines
@@ -76,12 +78,38 @@ export function isChosen(block) {
   return block !== undefined && (block.made !== block.old || Boolean(block.movedTo));
 }
 
+/** @param {BlockAction | undefined} action */
+export function isTick(action) {
+  return action === "tick" || action === "untick";
+}
+
 /**
- * Whether the edit adds below its block or moves it, and so leaves its words free for another comment.
+ * Whether the edit adds below its block, moves it or ticks it, and so leaves its words free for another comment.
  * @param {BlockEdit | undefined} block
  */
 export function leavesTextFree(block) {
-  return Boolean(block?.isStub || block?.movedBy);
+  return Boolean(block?.isStub || block?.movedBy || (isTick(block?.action) && block?.text === block?.made));
+}
+
+/**
+ * The block's new source. Each row added to a table gets its closing pipe, and as many cells as the row above.
+ * @param {BlockEdit} block
+ */
+export function completedText({ old, made, text, isStub }) {
+  if (!isStub || !ROW_START.test(made.slice(old.length))) return text;
+  const width = cellsOf(old).length;
+  const lines = text.split("\n").map((line, index) => {
+    if (index === 0 || !ROW_START.test(line)) return line;
+    const closed = line.split(CELL_BORDER).at(-1)?.trim() ? `${line.trimEnd()} |` : line.trimEnd();
+    return closed + " |".repeat(Math.max(width - cellsOf(closed).length, 0));
+  });
+  return lines.join("\n");
+}
+
+/** @param {string} row A line of a table, with or without its outer pipes. */
+function cellsOf(row) {
+  const cells = row.replace(ROW_START, "").trimEnd().split(CELL_BORDER);
+  return cells.at(-1) ? cells : cells.slice(0, -1);
 }
 
 /**

@@ -6,7 +6,7 @@
 
 import { t } from "../../common/text.js";
 import { sourceText } from "../../common/words.js";
-import { blockEdit, isChosen } from "./block-edits.js";
+import { blockEdit, completedText, isChosen } from "./block-edits.js";
 import { hasContent } from "./drafts.js";
 import { numberOf } from "./revisions.js";
 
@@ -52,7 +52,7 @@ export function suggestionOf(comment) {
   if (mode === "edit" && block) {
     if (block.movedTo) return { old: block.old, new: block.old, meant: "block", movedTo: block.movedTo };
     const isEdit = block.text !== block.old && !(block.isStub && block.text === block.made);
-    return isEdit ? { old: block.old, new: block.text, meant: "block" } : undefined;
+    return isEdit ? { old: block.old, new: completedText(block), meant: "block" } : undefined;
   }
   if (old === null || (mode !== "delete" && !hasTypedReplacement(comment))) return undefined;
   return { old, new: mode === "delete" ? "" : replacement, meant: asWords ? "words" : "source" };

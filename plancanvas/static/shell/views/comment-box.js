@@ -15,7 +15,7 @@ import {
   removeComment,
   reopenComment,
 } from "../comments.js";
-import { editedComment, saysSomething } from "../model/comments.js";
+import { editedComment, saysSomething, suggestionOf } from "../model/comments.js";
 import { troubleWith } from "../model/edits.js";
 import { isReadOnly } from "../model/permissions.js";
 import { placementOf } from "../model/threads.js";
@@ -87,7 +87,6 @@ export function startCommentBox(frame) {
     buttons: [discard, cancel, add],
   });
   const suggesting = createSuggesting({
-    submit,
     submitByKey,
     note: composer.textarea,
     takeImagesFrom: composer.takeImagesFrom,
@@ -111,11 +110,13 @@ export function startCommentBox(frame) {
   }
 
   /**
-   * With Ctrl it sends too, but not an edit: in its source, those keys are the only ones that add it.
+   * With Ctrl, a comment is sent too. An edit of any kind is only added, since in a source box no other key adds it.
    * @param {KeyboardEvent} event
    */
   function submitByKey(event) {
-    submit((event.ctrlKey || event.metaKey) && editedComment(state)?.mode !== "edit");
+    const comment = editedComment(state);
+    const isEdit = comment && (comment.mode !== "comment" || suggestionOf(comment));
+    submit((event.ctrlKey || event.metaKey) && !isEdit);
   }
 
   /** @param {boolean} isReminder Whether the person has clicked elsewhere with a comment half written. */

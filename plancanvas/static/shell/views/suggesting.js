@@ -6,9 +6,15 @@
 import { button, element } from "../../common/dom.js";
 import { isComposing } from "../../common/keys.js";
 import { t } from "../../common/text.js";
-import { editComment } from "../comments.js";
-import { actionsFor, afterAction, isChosen } from "../model/block-edits.js";
-import { editedComment, hasTypedReplacement, hasTypedSource, suggestingMode } from "../model/comments.js";
+import { addComment, editComment, removeComment, startComment } from "../comments.js";
+import { actionsFor, afterAction, isChosen, isTick } from "../model/block-edits.js";
+import {
+  editedComment,
+  hasTypedReplacement,
+  hasTypedSource,
+  localComments,
+  suggestingMode,
+} from "../model/comments.js";
 import { flush, state } from "../store.js";
 import { submitOnEnter } from "./composer.js";
 import { growWithText } from "./growing.js";
@@ -48,13 +54,35 @@ function structureFor(comment) {
 }
 
 /**
+ * Another unsent comment that ticks or unticks the task which this one is on.
+ * @param {Comment} comment
+ */
+function earlierTick(comment) {
+  const structure = structureFor(comment)?.structure;
+  const line = structure?.peers[structure.index]?.[0];
+  return localComments(state)
+    .filter((each) => each.uid !== comment.uid && each.sha256 === comment.sha256 && !hasTypedSource(each))
+    .find(({ mode, block }) => mode === "edit" && isTick(block?.action) && block?.span[0] === line);
+}
+
+/**
+ * A comment holds one edit, so the tick in the box is queued, and a new comment on its task takes the next edit.
+ * @param {Comment} comment
+ */
+function continueAfterTick(comment) {
+  const structure = structureFor(comment)?.structure;
+  addComment();
+  const blank = { uid: crypto.randomUUID(), at: Date.now(), text: "", attachments: [], queued: false };
+  startComment({ ...comment, ...blank, mode: "comment", block: restored(comment) }, structure);
+}
+
+/**
  * @param {object} box
- * @param {(andSend: boolean) => void} box.submit
  * @param {(event: KeyboardEvent) => void} box.submitByKey
  * @param {HTMLTextAreaElement} box.note
  * @param {(area: HTMLElement) => void} box.takeImagesFrom
  */
-export function createSuggesting({ submit, submitByKey, note, takeImagesFrom }) {
+export function createSuggesting({ submitByKey, note, takeImagesFrom }) {
   const field = { class: "replacement", rows: 1, dir: "auto" };
   const replacement = element("textarea", { ...field, "aria-label": t("comment.replacement") });
   const source = element("textarea", { ...field, class: "replacement source", "aria-label": t("edit.source") });
@@ -84,9 +112,13 @@ export function createSuggesting({ submit, submitByKey, note, takeImagesFrom }) 
 
   /** @param {BlockAction} action */
   function act(action) {
+    const current = editedComment(state);
+    const isMove = action === "up" || action === "down";
+    const takenBack = current && isTick(action) && earlierTick(current);
+    if (takenBack) return removeComment(takenBack);
+    if (isMove && current?.mode === "edit" && isTick(current.block?.action)) continueAfterTick(current);
     change((comment) => {
       const known = structureFor(comment);
-      const isMove = action === "up" || action === "down";
       const isUndone = comment.mode === "edit" && comment.block?.action === action && !isMove;
       if (isUndone) return { mode: "comment", block: restored(comment) };
       const movedBy = comment.mode === "edit" ? comment.block?.movedBy : 0;
@@ -107,7 +139,7 @@ export function createSuggesting({ submit, submitByKey, note, takeImagesFrom }) 
     area.addEventListener("keydown", (event) => {
       if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || isComposing(event)) return;
       event.preventDefault();
-      submit(false);
+      submitByKey(event);
     });
   }
   for (const area of [replacement, source]) takeImagesFrom(area);
@@ -124,10 +156,12 @@ export function createSuggesting({ submit, submitByKey, note, takeImagesFrom }) 
       // Another action would take the place of one that has been chosen. That one stays, to be pressed again and undone.
       const isTaken = mode === "edit" && isChosen(block);
       const pressed = isTaken && !movedBy && !hasTypedSource(comment) ? block?.action : undefined;
-      const offered = isTaken ? possible.filter((action) => movedBy && ["up", "down"].includes(action)) : possible;
+      const canMove = movedBy || isTick(pressed);
+      const offered = isTaken ? possible.filter((action) => canMove && ["up", "down"].includes(action)) : possible;
+      const wasTicked = Boolean(earlierTick(comment));
       for (const { action, control } of actions) {
         control.hidden = action !== pressed && !offered.includes(action);
-        control.ariaPressed = action === pressed ? "true" : null;
+        control.ariaPressed = action === pressed || (wasTicked && isTick(action)) ? "true" : null;
       }
       for (const { mode: its, control } of modes) {
         control.ariaPressed = String(its === mode);
