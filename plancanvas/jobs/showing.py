@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from plancanvas.jobs.listing import NOTHING
-from plancanvas.review.source import Part, Source
+from plancanvas.review.source import Part
 
 if TYPE_CHECKING:
     from plancanvas.jobs.parsed_plan import ParsedPlan
@@ -48,13 +48,6 @@ def showing(parsed: ParsedPlan, earlier: ParsedPlan | None = None, *, as_source:
         pieces=[json.dumps({"type": "piece", **piece}, ensure_ascii=False).encode() for piece in pieces],
         content=last,
     )
-
-
-def glimpse(start: Source) -> list[tuple[str, int]]:
-    """The HTML and first line of each block of a plan's start."""
-    from plancanvas.render.plan import render_plan
-
-    return [(block.content.html, block.first) for block in render_plan(start).blocks]
 
 
 def own_page(parsed: ParsedPlan, part: Part, layer: str) -> bytes:

@@ -101,14 +101,16 @@ def test_the_page_and_the_inbox_reload_for_another_build_and_drafts_stay(agent, 
     expect(canvas.banners).to_be_empty()
 
 
-def test_a_page_that_is_still_behind_after_a_reload_says_so_and_stays(review):
-    _, canvas = review()
+def test_a_page_that_is_still_behind_after_a_reload_says_so_and_can_only_send_text(agent, review):
+    plan, canvas = review()
     canvas.page.add_init_script(STAY_OLD)
     navigations = []
     canvas.page.on("request", lambda request: "/canvas/" in request.url and navigations.append(request))
     canvas.page.reload(wait_until="commit")
     expect(canvas.banners).to_contain_text("plancanvas has been updated")
-    canvas.ready().say("Still works")
+    canvas.say("Still works")
+    assert [item["text"] for item in agent.items(plan)] == ["Still works"]
+    expect(canvas.button("Approve plan")).to_be_disabled()
     assert len(navigations) == 2
 
 

@@ -16,23 +16,20 @@ LARGE = "".join(
 TABLE = "| Id | Owner |\n|-|-|\n" + "".join(f"| R{number} | team{number}x |\n" for number in range(900))
 
 
-def test_its_start_can_be_read_before_the_rest_but_not_approved(agent, browser):
+def test_a_large_plan_shows_progress_and_cannot_be_approved_until_it_is_there(agent, browser):
     plan, person = agent.open(LARGE)
     until(lambda: agent.daemon().children())
     (worker,) = agent.daemon().children()
     worker.suspend()
     try:
-        canvas = browser.visit(person.url).ready()
-        expect(canvas.text("Text 0 of")).to_be_in_viewport()
-        expect(canvas.text("Loading the rest")).to_be_visible()
+        canvas = browser.visit(person.url)
+        progress = canvas.page.get_by_role("progressbar", name="Loading the plan")
+        expect(progress).to_be_visible()
         expect(canvas.button("Approve plan")).to_be_disabled()
-        canvas.text("Text 30 of").evaluate("(text) => text.scrollIntoView()")
-        place = canvas.text("Text 30 of").bounding_box()
     finally:
         worker.resume()
     canvas.showing(1)
-    expect(canvas.frame.get_by_text("Loading the rest")).to_have_count(0)
-    assert canvas.text("Text 30 of").bounding_box() == pytest.approx(place, abs=2)
+    expect(progress).to_be_hidden()
     assert canvas.frame.locator("main p").count() == 1200
     canvas.comment_on("Text 1100 of", "Why?")
     canvas.approve()

@@ -8,8 +8,8 @@ from tests.support import ROOT
 PACKAGE = ROOT / "plancanvas"
 PAGES_SIDE = ["daemon/web", "daemon/live", "daemon/process/rescue.py", "review", "checks", "store", "plan"]
 PAGES_SIDE += ["host/git.py", "jobs/runner.py"]
-# Of these, only an agent or the command line is told. `behind` is for a page of the first release.
-NEVER_ON_A_PAGE = {"undelivered", "not-moved", "secret-damaged", "database-newer", "behind", "http"}
+# Of these, only an agent or the command line is told. A page shows a banner for `other-build`.
+NEVER_ON_A_PAGE = {"undelivered", "not-moved", "secret-damaged", "database-newer", "other-build", "http"}
 
 
 def test_each_code_and_cause_is_worded():

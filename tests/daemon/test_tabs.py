@@ -5,7 +5,10 @@ import json
 import os
 
 import pytest
+from tornado.httpclient import HTTPRequest
 
+from plancanvas.host.builds import page_build
+from tests.daemon.conftest import Tab
 from tests.support.reviewer import chat, comment
 
 EDITED = "# Plan\n\nOne, edited.\n\nTwo.\n"
@@ -43,14 +46,32 @@ async def test_a_save_sends_only_the_block_that_changed(daemon, save):
     assert ["One, edited." in html for _, html in pushed["html"]] == [True]
 
 
-async def test_a_page_of_the_first_release_is_told_to_reload_and_sent_no_plan_that_it_would_misread(daemon):
+async def browser_tab(daemon, **greeting):
+    tab, url = Tab(), f"ws{daemon.origin[4:]}/api/session/{daemon.key}/socket"
+    await tab.connect(HTTPRequest(url, headers={"Origin": daemon.origin}))
+    await tab.socket.write_message(json.dumps({"token": daemon.token, **greeting}))
+    return tab
+
+
+@pytest.mark.parametrize("greeting", [{}, {"build": "0.0.1-1"}])
+async def test_a_page_of_another_build_is_told_to_reload_and_nothing_that_it_asks_is_done(daemon, greeting):
     await daemon.open()
-    old, current = await daemon.tab(type="view", drafts=[]), await daemon.tab()
-    assert (await old.next("error"))["code"] == "behind"
+    await daemon.post(comment("Here", 5))
+    old = await browser_tab(daemon, **greeting)
+    current = await browser_tab(daemon, build=page_build())
+    introduction = await old.next("state")
+    assert introduction["state"]["build"] == page_build()
+    assert (await old.next("error"))["code"] == "other-build"
     await current.next("round")
+    thread = introduction["messages"][0]["id"]
+    await old.socket.write_message(json.dumps({"type": "resolve", "thread": thread, "resolved": True}))
     await old.socket.write_message('{"type": "ping"}')
     await old.next("pong")
-    assert "plan" not in old.heard
+    assert old.heard == {"state", "drafts", "error", "pong"}
+    later = await daemon.tab()
+    assert (await later.next("state"))["messages"][0]["resolved"] is False
+    old.socket.close()
+    current.socket.close()
 
 
 async def test_the_empty_moment_of_a_save_is_no_revision(daemon):

@@ -111,12 +111,11 @@ def test_a_worker_that_is_killed_is_replaced_and_none_outlives_its_daemon(agent)
     until(lambda: all(map(is_gone, left)))
 
 
-def test_a_large_plan_comes_as_a_glimpse_and_pieces_and_its_worker_goes_once_nobody_looks(agent):
+def test_a_large_plan_comes_in_pieces_and_its_worker_goes_once_nobody_looks(agent):
     plan, person = agent.open(LARGE)
     listener = Listener(person)
     pushed = listener.until_marked()
-    assert "Paragraph 0" in pushed["glimpse"]["blocks"][0][0]
-    assert max(len(json.dumps(pushed[kind])) for kind in ("glimpse", "piece", "plan")) < 500_000
+    assert max(len(json.dumps(pushed[kind])) for kind in ("piece", "plan")) < 500_000
     before = listener.bytes_received
     plan.write_text(LARGE.replace("Paragraph 70 ", "## A heading\n\n- [ ] A task\n\nParagraph 70 "))
     listener.until_marked()

@@ -130,10 +130,8 @@ class FramedFile(Asset):
         self.write(await live.revisions.work(partial(showing.own_page, part=part, layer=layer), revision))
 
     def _revision_asked_for(self, live: LiveReview) -> int:
-        if sha256 := self.get_query_argument("sha256", ""):
-            if revision := live.revisions.find(sha256):
-                return revision
+        sha256 = self.get_query_argument("sha256", "")
+        revision = live.revisions.find(sha256) if sha256 else live.review.revision
+        if revision is None:
             raise Failure("not-found", "This plan has no such revision.")
-        # As a page of the first release asks.
-        number = self.get_query_argument("revision", "")
-        return int(number) if number.isdecimal() and len(number) < 10 else live.review.revision
+        return revision

@@ -11,6 +11,7 @@ from plancanvas.daemon.web.base import Handler
 from plancanvas.daemon.web.conversation_push import inbox
 from plancanvas.daemon.web.tab import Tab, error_push
 from plancanvas.errors import Failure
+from plancanvas.host.builds import page_build
 from plancanvas.review.fields import Fields, parse_json
 
 _SECRET_SECONDS = 10
@@ -36,7 +37,7 @@ class Socket(Handler, websocket.WebSocketHandler):
         try:
             request = Fields(parse_json(message), "The message")
             if not self._admitted:
-                self.admit(request.text("token"))
+                self.admit(request)
                 self._admitted = True
                 self._patience.cancel()
                 self.service.connections.add(self._shut_out)
@@ -67,7 +68,7 @@ class Socket(Handler, websocket.WebSocketHandler):
         # A write that the socket takes at once gives nothing else a turn.
         await asyncio.sleep(0)
 
-    def admit(self, token: str) -> None:
+    def admit(self, greeting: Fields) -> None:
         raise NotImplementedError
 
     async def receive(self, request: Fields) -> None:
@@ -78,29 +79,22 @@ class Socket(Handler, websocket.WebSocketHandler):
 
 
 class ReviewSocket(Socket):
-    def admit(self, token: str) -> None:
-        self._tab = Tab(self.service, self.review_for_reviewer(self.open_args[0], token), self.push)
+    def admit(self, greeting: Fields) -> None:
+        live = self.review_for_reviewer(self.open_args[0], greeting.text("token"))
+        # Browsers always send an Origin. Other programs run no page of ours, so they have no build to name.
+        is_other_build = "Origin" in self.request.headers and greeting.text("build") != page_build()
+        self._tab = Tab(self.service, live, self.push, is_other_build=is_other_build)
 
     async def receive(self, request: Fields) -> None:
         await self._tab.receive(request)
-        if request.text("type") == "view" and "token" in request and "build" not in request:
-            self._tab.is_behind = True
-            self.service.tasks.spawn(self._ask_for_reload())
-
-    async def _ask_for_reload(self) -> None:
-        """A page of the first release does not reload by itself, and shows an error only once it is connected."""
-        await self._tab.introduced.wait()
-        await self.push(
-            error_push(Failure("behind", "plancanvas was updated. Reload this page: your drafts are kept."))
-        )
 
     def leave(self) -> None:
         self._tab.close()
 
 
 class InboxSocket(Socket):
-    def admit(self, token: str) -> None:
-        if not matches(token, self.service.secrets.inbox()):
+    def admit(self, greeting: Fields) -> None:
+        if not matches(greeting.text("token"), self.service.secrets.inbox()):
             raise Failure("unauthorized", "This needs the secret from the inbox's URL.")
         self._due = asyncio.Event()
         self._due.set()

@@ -57,14 +57,13 @@ class View:
 
 
 class Tab:
-    def __init__(self, service: Service, live: LiveReview, send: Send) -> None:
+    def __init__(self, service: Service, live: LiveReview, send: Send, *, is_other_build: bool) -> None:
+        """A page of another build gets only the conversation and its drafts, so that it can save them and reload."""
         self._service = service
         self._live = live
         self._send = send
         self._view = View()
-        self.introduced = asyncio.Event()
-        # A page of the first release would take the part that it is sent for the whole plan.
-        self.is_behind = False
+        self._is_other_build = is_other_build
         # What the page has.
         self._state: wire.Review | None = None
         self._messages: dict[int, Message] = {}
@@ -92,16 +91,18 @@ class Tab:
             loop.cancel()
 
     async def receive(self, request: Fields) -> None:
+        if self._is_other_build:
+            return
         live = self._live
         match request.text("type"):
             case "view":
                 self._view = View.read(request)
                 self._talk_due.set()
             case "read":
-                if revision := self._find(request.name("sha256"), request.optional("revision", int)):
+                if revision := live.revisions.find(request.name("sha256"), likely=request.optional("revision", int)):
                     await reading.mark_read(live, revision, request.optional("base", int), read_assets(request))
             case "viewed":
-                if revision := self._find(request.name("sha256"), None):
+                if revision := live.revisions.find(request.name("sha256")):
                     await reading.note_viewed(live, revision, frozenset(request.each("ids", str)))
             case "opened":
                 path, revision = request.name("path"), live.review.revision
@@ -109,12 +110,6 @@ class Tab:
                     live.note(events.DocumentShown(path))
             case "resolve":
                 live.record(events.Resolved(request.name("thread"), request.flag("resolved")))
-
-    def _find(self, sha256: str, number: int | None) -> int | None:
-        """A page of the first release gives only a number."""
-        if sha256:
-            return self._live.revisions.find(sha256, likely=number)
-        return number if number and number <= self._live.review.revision else None
 
     async def _keep_pushing(self, due: asyncio.Event, push: Callable[[], Awaitable[None]]) -> None:
         while await due.wait():
@@ -150,7 +145,6 @@ class Tab:
                 wire.StatePush(type="state", state=state, fresh=is_fresh, messages=shown, revisions=revisions)
             )
         await self._push_drafts()
-        self.introduced.set()
         # Only now: a page that is connected but knows no revision would send its comments without their lines.
         self._plan_due.set()
 
@@ -170,7 +164,7 @@ class Tab:
         view, review = self._view, self._live.review
         wanted: set[int | None] = {*range(max(review.revision - LISTED_REVISIONS, 0) + 1, review.revision + 1), 1}
         wanted |= {message.revision for message in messages}
-        wanted |= {self._find(draft.sha256, draft.revision) for draft in view.drafts}
+        wanted |= {self._revision_of(draft) for draft in view.drafts}
         wanted |= {view.revision, view.base, review.baseline(review.revision)}
         wanted |= {state["editedSince"], state["approval"].get("approvedRevision")}
         known = set() if is_fresh else self._revisions
@@ -178,13 +172,13 @@ class Tab:
         return [wire.Revision(number=n, sha256=sha256, at=at) for n, sha256, at in self._live.revisions.listed(lacking)]
 
     async def _push_plan(self) -> None:
+        if self._is_other_build:
+            raise Failure("other-build", "plancanvas has been updated. Reload this page once what you wrote is sent.")
         live, view = self._live, self._view
         revision = min(view.revision or live.review.revision, live.review.revision)
-        if not revision or self.is_behind:
+        if not revision:
             return
         if self._plan.shown != (revision, view.as_source):
-            if view == View(drafts=view.drafts):
-                await self._plan.glimpse(revision)
             await note_assets(live, revision)
             await self._plan.show(revision, view.as_source)
         live.note(events.Shown(revision))
@@ -213,10 +207,16 @@ class Tab:
     def _pins(self, view: View) -> dict[str, Pin]:
         pins = {message.id: pin for message in self._messages.values() if (pin := pin_of(message))}
         for draft in view.drafts:
-            revision, span = self._find(draft.sha256, draft.revision), draft.span
+            revision, span = self._revision_of(draft), draft.span
             if revision and 1 <= span.start_line <= span.end_line <= len(self._live.revisions.source(revision).lines):
                 pins[draft.uid] = Pin(revision, span)
         return pins
+
+    def _revision_of(self, draft: Draft) -> int | None:
+        """Return the revision that a draft was written on. The oldest drafts in browser storage have no hash."""
+        if draft.sha256:
+            return self._live.revisions.find(draft.sha256, likely=draft.revision)
+        return draft.revision if 0 < draft.revision <= self._live.review.revision else None
 
 
 def error_push(failure: Failure) -> wire.ErrorPush:

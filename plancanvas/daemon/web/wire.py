@@ -186,14 +186,6 @@ class PiecePush(PlanContent):
     type: Literal["piece"]
 
 
-class GlimpsePush(TypedDict):
-    """The start of a large plan, to read while the rest is rendered. Blocks are HTML and a first line."""
-
-    type: Literal["glimpse"]
-    path: str
-    blocks: list[tuple[str, int]]
-
-
 class Placement(TypedDict):
     state: Literal["same", "changed", "detached"]
     span: Span | None
@@ -353,15 +345,5 @@ class InboxPush(TypedDict):
 
 
 Push = (
-    StatePush
-    | DraftsPush
-    | PlanPush
-    | PiecePush
-    | GlimpsePush
-    | MarksPush
-    | RoundPush
-    | GonePush
-    | PongPush
-    | ErrorPush
-    | InboxPush
+    StatePush | DraftsPush | PlanPush | PiecePush | MarksPush | RoundPush | GonePush | PongPush | ErrorPush | InboxPush
 )

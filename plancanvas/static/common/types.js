@@ -62,7 +62,6 @@
  *   | {type: "step", by: number}
  *   | {type: "pick"}
  *   | {type: "box-closed"}
- *   | import("./wire.js").GlimpsePush
  *   | {type: "print", appendix: string[]}} ToFrame
  *
  * @typedef {{type: "shown", sha256: string, document: string}
@@ -74,7 +73,6 @@
  *   | {type: "print-height", height: number, width?: number}
  *   | {type: "no-reference"}
  *   | {type: "no-such-name", name: string}
- *   | {type: "glimpsed"}
  *   | {type: "not-shown", error: string}
  *   | {type: "picked", sha256: string, anchor: Anchor, box: Box, exact: boolean, touch: boolean, structure?: Structure}
  *   | {type: "broken-diagram", sha256: string, anchor: Anchor, error: string}

@@ -192,14 +192,6 @@
  */
 
 /**
- * The start of a large plan, to read while the rest is rendered. Blocks are HTML and a first line.
- * @typedef {object} GlimpsePush
- * @property {"glimpse"} type
- * @property {string} path
- * @property {Array<[string, number]>} blocks
- */
-
-/**
  * Lines count from 1. Columns count code points from 0, and the end column is exclusive.
  * @typedef {[start_line: number, start_column: number, end_line: number, end_column: number]} Span
  */
@@ -321,7 +313,7 @@
  * @property {Array<InboxEntry>} reviews
  */
 
-/** @typedef {StatePush | DraftsPush | PlanPush | PiecePush | GlimpsePush | MarksPush | RoundPush | GonePush | PongPush | ErrorPush | InboxPush} Push */
+/** @typedef {StatePush | DraftsPush | PlanPush | PiecePush | MarksPush | RoundPush | GonePush | PongPush | ErrorPush | InboxPush} Push */
 
 /**
  * `lines` are in the new revision and `was` in the old. Removed text stood `after` a line of the new.

@@ -19,7 +19,7 @@ import { startAnnotation } from "./pointing/annotation.js";
 import { startPrinting } from "./printing.js";
 import { returnTo, scrollToLine } from "./scrolling.js";
 import { blockSurface } from "./surfaces/block-surface.js";
-import { createBlocks, linesOf, main, parseBlock } from "./surfaces/blocks.js";
+import { createBlocks, linesOf, main } from "./surfaces/blocks.js";
 import { textOf } from "./surfaces/surface.js";
 
 const COPIED_MS = 1500;
@@ -137,33 +137,20 @@ function startReader() {
     }
   });
 
-  const loadingNote = element("p", { class: "loading-note", role: "status" }, t("plan.loadingRest"));
-  on("glimpse", (glimpse) => {
-    main.replaceChildren(...glimpse.blocks.map(([html, first]) => parseBlock(html, first)));
-    loadPictures(main, glimpse.path, assetsVersion);
-    root.lang = languageOfLines([main.textContent], 0) ?? "en";
-    main.after(loadingNote);
-    tell({ type: "glimpsed" });
-  });
-
   showPlansWith((message) => {
     const {
       scroll,
       document: { offset },
     } = message;
-    // The person may have read on in the glimpse.
-    const readTo = loadingNote.isConnected ? scrollY : 0;
     const hasDrawn = plan !== null;
-    loadingNote.remove();
     // Another document shares no element with this one: its pictures' paths start elsewhere.
     if (path !== message.document.path) blocks.show({ ...message.plan, blocks: [] });
     [plan, path, agents, own] = [message.plan, message.document.path, undefined, undefined];
     keepingPlace(() => draw(message.plan, offset));
     document.title = plan.title;
     emptyNote.hidden = plan.blocks.length > (path ? 1 : 0);
-    if (readTo) scrollTo({ top: readTo, behavior: "instant" });
     // A new page is at its top already, and asking would lay it out before its time.
-    else if (scroll && (hasDrawn || scroll.line > 1 || (scroll.top ?? 0) < 0))
+    if (scroll && (hasDrawn || scroll.line > 1 || (scroll.top ?? 0) < 0))
       returnTo(surface, scroll, Math.max(offset, 1));
     diagrams.drawDue();
     return plan.sha256;

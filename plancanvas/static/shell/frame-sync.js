@@ -20,7 +20,6 @@ const NARROW = matchMedia("(width < 37.5rem)");
 export const SYNCED_KEYS = [
   "review",
   "plan",
-  "glimpse",
   "document",
   "historyEntry",
   "sought",
@@ -70,7 +69,6 @@ export function createSync(tell) {
   const tellSeen = whenChanged(tell);
   /** @type {Tracked | undefined} */
   let toldEdits;
-  let toldGlimpse = false;
   let wasEditing = false;
   let toldHasBegun = false;
   /** @type {State["references"]} */
@@ -173,15 +171,6 @@ export function createSync(tell) {
     });
     tellHistoryEntry({ type: "history-entry", historyEntry: state.historyEntry });
     const document = currentDocument(state);
-    if (
-      state.glimpse &&
-      !toldGlimpse &&
-      state.scroll.line <= 1 &&
-      (state.document || state.glimpse.path) === state.glimpse.path
-    ) {
-      toldGlimpse = true;
-      tell(state.glimpse);
-    }
     if (!plan || !document) return;
     if (plan !== toldPlan || document.path !== toldPath) tellPlan(plan, document);
     tellChanges();

@@ -34,14 +34,14 @@ function reasonForSilence() {
  * @param {string} reason
  */
 function fail(reason) {
-  update({ frameFailure: reason, isGlimpseShown: false, shown: state.shown && { ...state.shown, isOnScreen: false } });
+  update({ frameFailure: reason, shown: state.shown && { ...state.shown, isOnScreen: false } });
 }
 
 /** @param {string} claimed Empty from an HTML plan that has rewritten its own address. */
 function confirmShown(claimed) {
   const page = state.framePage;
   const sha256 = claimed || page?.sha256 || "";
-  update({ frameFailure: null, isGlimpseShown: false, shown: confirmedShown(state, sha256, performance.now()) });
+  update({ frameFailure: null, shown: confirmedShown(state, sha256, performance.now()) });
   if (page?.isOwnPage && sha256 !== page.sha256) update({ frameTrouble: { left: true, error: "" } });
 }
 
@@ -137,8 +137,7 @@ export function startFrame() {
         !isTrusted && message.sha256 !== state.framePage?.sha256 && numberOf(state.revisions, message.sha256);
       if (isEarlier) return load(wantedFramePage(state));
       confirmDocument(isTrusted ? message.document : (state.framePage?.document ?? ""));
-    } else if (message.type === "glimpsed") update({ isGlimpseShown: isTrusted });
-    else if (message.type === "not-shown") {
+    } else if (message.type === "not-shown") {
       fail(t("placeholder.drawingFailed", { error: shortText(message.error, MAX_ERROR_CHARS) }));
     } else if (message.type === "left") disconnect();
     else if (message.type === "scrolled") {

@@ -187,7 +187,6 @@ export default {
   "plan.name": "Plan",
   "plan.text": "The plan's text",
   "plan.marks": "Marks on the text",
-  "plan.loadingRest": "Loading the rest. You can comment once it is here.",
   "plan.tooSlowToColour": "Shown without colours, which took too long.",
   "plan.tooSlowToFormat": "Shown as its source, since formatting it took too long.",
   "plan.empty": "This plan is empty",

@@ -190,7 +190,6 @@ export default {
   "plan.name": "计划",
   "plan.text": "计划正文",
   "plan.marks": "正文上的标记",
-  "plan.loadingRest": "正在加载其余内容，完成后即可评论。",
   "plan.tooSlowToColour": "语法高亮耗时过长，已跳过。",
   "plan.tooSlowToFormat": "排版耗时过长，已按源码显示。",
   "plan.empty": "计划还是空的",

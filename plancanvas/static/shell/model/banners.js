@@ -99,7 +99,7 @@ export function banners(state) {
 /**
  * What stands in the plan's place while it is not shown.
  * @param {State} state
- * @returns {{title?: string, text: string, canRetry?: boolean}}
+ * @returns {{title?: string, text: string, canRetry?: boolean, isLoading?: boolean}}
  */
 export function placeholder({ connection, frameFailure, review }) {
   if (connection === "wrong-link") return { title: t("placeholder.wrongLink"), text: t("placeholder.wrongLinkAdvice") };
@@ -107,6 +107,6 @@ export function placeholder({ connection, frameFailure, review }) {
   if (connection === "refused") return { title: t("placeholder.lost"), text: t("trouble.forbidden") };
   if (connection === "lost") return { title: t("placeholder.lost"), text: t("placeholder.lostAdvice") };
   const reason = frameFailure ?? (review?.problem && troubleInWords(review.problem));
-  if (!reason) return { text: t("placeholder.loading") };
+  if (!reason) return { text: t("placeholder.loading"), isLoading: true };
   return { title: t("placeholder.failed"), text: reason, canRetry: frameFailure !== null };
 }

@@ -24,14 +24,13 @@ export function patchFor(state, push) {
       ...(state.review && state.review.generation !== push.state.generation ? { opened: openedAnew(state) } : {}),
     };
   if (push.type === "plan")
-    return { plan: planAfter(state, push), pieces: [], glimpse: null, document: documentAfter(state, push.documents) };
+    return { plan: planAfter(state, push), pieces: [], document: documentAfter(state, push.documents) };
   if (push.type === "piece") return { pieces: [...state.pieces, push] };
-  if (push.type === "glimpse") return state.plan ? {} : { glimpse: push };
   if (push.type === "marks") return { marks: push };
   if (push.type === "round") return { round: push, viewed: new Set(push.unseen.filter((id) => state.viewed.has(id))) };
   if (push.type === "gone") return { connection: "gone" };
-  // A refused greeting closes the connection, which has its own words.
-  if (push.type === "error" && state.connection === "open")
+  // A refused greeting closes the connection, which has its own words. Another build has its banner.
+  if (push.type === "error" && state.connection === "open" && push.code !== "other-build")
     return { notice: { text: troubleInWords(push), tone: "warn" } };
   return {};
 }

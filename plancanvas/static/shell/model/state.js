@@ -110,9 +110,6 @@ export function initialState() {
     review: /** @type {Review | null} */ (null),
     messages: /** @type {Map<string, Message>} */ (new Map()),
     pieces: /** @type {import("../../common/wire.js").PiecePush[]} */ ([]),
-    // The start of a large plan, until that has come, and whether the frame shows it. It cannot be approved.
-    glimpse: /** @type {import("../../common/wire.js").GlimpsePush | null} */ (null),
-    isGlimpseShown: false,
     revisions: /** @type {Map<number, Revision>} */ (new Map()),
     plan: /** @type {Plan | null} */ (null),
     marks: /** @type {MarksPush | null} */ (null),

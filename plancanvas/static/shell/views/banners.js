@@ -49,9 +49,11 @@ export function startBanners(frame) {
   }
 
   const drawBanners = whenChanged((/** @type {Banner[]} */ shown) => fill(byId("banners"), ...shown.map(drawn)));
-  const drawPlaceholder = whenChanged((/** @type {ReturnType<typeof placeholder>} */ { title, text, canRetry }) => {
+  const drawPlaceholder = whenChanged((/** @type {ReturnType<typeof placeholder>} */ content) => {
+    const { title, text, canRetry, isLoading } = content;
+    const progress = isLoading && element("progress", { "aria-label": text });
     const retry = canRetry && button(t("placeholder.retry"), frame.showAgain);
-    fill(byId("placeholder"), title && element("h2", {}, title), element("p", {}, text), retry);
+    fill(byId("placeholder"), title && element("h2", {}, title), element("p", {}, text), progress, retry);
   });
   watch(
     [
@@ -75,8 +77,8 @@ export function startBanners(frame) {
       drawBanners(banners(state));
     },
   );
-  watch(["review", "frameFailure", "connection", "shown", "isGlimpseShown"], () => {
-    byId("placeholder").hidden = Boolean(shownHash(state)) || (state.isGlimpseShown && state.connection === "open");
+  watch(["review", "frameFailure", "connection", "shown"], () => {
+    byId("placeholder").hidden = Boolean(shownHash(state));
     drawPlaceholder(placeholder(state));
   });
 }

@@ -122,13 +122,8 @@ export function startOutline() {
     );
     markCurrent();
   });
-  watch(["plan", "glimpse"], () => {
-    // Its room is kept for it, or the text would move when the rest comes.
-    outline.hidden = !(
-      hasOutline() ||
-      state.glimpse?.blocks.some(([html]) => /^<h[2-6]/.test(html)) ||
-      state.glimpse?.path
-    );
+  watch(["plan"], () => {
+    outline.hidden = !hasOutline();
   });
   // An HTML plan is laid out for a whole window, so it keeps the room.
   const unfold = whenChanged((/** @type {boolean} */ isOpen) => {

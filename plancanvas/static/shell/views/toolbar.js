@@ -117,7 +117,6 @@ export function startToolbar(runCommand, daemon, references) {
     [
       "review",
       "plan",
-      "glimpse",
       "document",
       "marks",
       "revisions",
@@ -133,8 +132,7 @@ export function startToolbar(runCommand, daemon, references) {
     ],
     () => {
       const { plan } = state;
-      byId("toolbar").hidden = !plan && !state.glimpse;
-      byId("toolbar").inert = !plan;
+      byId("toolbar").hidden = !plan;
       outline.hidden = !hasOutline();
       for (const { mode, control } of modes) {
         control.ariaPressed = String(mode === (state.mode === "text" && !showsHtml(state) ? "plan" : state.mode));
