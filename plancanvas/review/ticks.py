@@ -11,14 +11,9 @@ from codecs import BOM_UTF8
 
 from plancanvas.review.folder_text import split_documents
 from plancanvas.review.snapshot import Departure
+from plancanvas.review.tasks import is_set_back, split_mark
 
 _LINE_END = re.compile(rb"\r\n|\r|\n")
-# The box at the start of a list item, and the status of a Cursor todo. Never one further along the line.
-_BOX = re.compile(rb"[\s>]*(?:(?:[-*+]|\d+[.)])\s[\s>]*)*`?(?P<mark>\[[ xX~/-]\])")
-_STATUS = re.compile(rb"""\s*(?:- +)?status: +(?P<mark>["']?(?:pending|todo|in[_-]progress|completed|done)["']?)\s*$""")
-_STAGES = dict.fromkeys([b"[ ]", b"pending", b"todo"], 0)
-_STAGES |= dict.fromkeys([b"[~]", b"[/]", b"[-]", b"in_progress", b"in-progress"], 1)
-_DONE = 2
 
 
 def quick_departure(approved: bytes, current: bytes, task_lines: tuple[int, ...]) -> Departure | None:
@@ -68,17 +63,8 @@ def _lines_set_back(old_lines: list[bytes], new_lines: list[bytes], task_lines: 
         return None
     before, after, set_back = list(old_lines), list(new_lines), []
     for line in task_lines:
-        before[line - 1], old_stage = _without_mark(before[line - 1])
-        after[line - 1], new_stage = _without_mark(after[line - 1])
-        if new_stage < old_stage:
+        before[line - 1], old_state = split_mark(before[line - 1])
+        after[line - 1], new_state = split_mark(after[line - 1])
+        if is_set_back(old_state, new_state):
             set_back.append(line)
     return set_back if before == after else None
-
-
-def _without_mark(line: bytes) -> tuple[bytes, int]:
-    """Return the line with a stand-in for its mark, and that mark's stage."""
-    found = _BOX.match(line) or _STATUS.match(line)
-    if not found:
-        return line, 0
-    start, end = found.span("mark")
-    return line[:start] + b"\0" + line[end:], _STAGES.get(found["mark"].strip(b"\"'"), _DONE)

@@ -1,0 +1,88 @@
+"""What a task is, and what counts as progress.
+
+A task is a list item that starts with a box, or an entry under `todos` in a Cursor plan's front matter. Its mark is
+that box, or the entry's `status`. A mark that goes forward is progress, and leaves an approval as it is. A mark that
+goes back, or a task that is cancelled, changes what was agreed.
+
+`check` loads this module and usually needs no pattern, so the patterns are left for `re` to compile on first use.
+"""
+
+from __future__ import annotations
+
+import re
+
+from plancanvas.fast_namedtuple import NamedTuple
+
+# The states, each with how far along it is. Their names are also the page's CSS classes.
+_STAGES = {"todo": 0, "doing": 1, "done": 2, "dropped": 2}
+_BOX_STATES = {"[ ]": "todo", "[~]": "doing", "[/]": "doing", "[-]": "doing", "[x]": "done", "[X]": "done"}
+# "cancelled" is missing on purpose: a step to it or from it is no progress.
+_PROGRESS_STATUSES = {
+    "pending": "todo",
+    "todo": "todo",
+    "in_progress": "doing",
+    "in-progress": "doing",
+    "completed": "done",
+    "done": "done",
+}
+
+# A pattern for any box.
+BOX = f"(?:{'|'.join(map(re.escape, _BOX_STATES))})"
+# Antigravity puts the box in backticks. Kiro marks an optional task with a star, which a formatter may have escaped.
+_ITEM_OPENING = rf"(?m)(?:`(?=...`)|(?!...`))(?P<box>{BOX})`?(?P<star>\\?\*)?(?:[ \t]+|$)"
+_LINE_WITH_BOX = rf"[\s>]*(?:(?:[-*+]|\d+[.)])\s[\s>]*)*`?(?P<mark>{BOX})".encode()
+_LINE_WITH_STATUS = rf"""\s*(?:- +)?status: +(?P<mark>["']?(?:{"|".join(_PROGRESS_STATUSES)})["']?)\s*$""".encode()
+
+
+class Task(NamedTuple):
+    # The line of the task's mark.
+    line: int
+    state: str
+
+
+class Box(NamedTuple):
+    """The box that makes a list item a task."""
+
+    state: str
+    # The box as it was typed, with its backticks, its star and the spaces after it.
+    typed: str
+    # The star of an optional task as it was typed, or "".
+    star: str
+
+
+def opening_box(item_text: str) -> Box | None:
+    """Return the box that a list item's text starts with, or None if the item is no task."""
+    found = re.match(_ITEM_OPENING, item_text)
+    return Box(_BOX_STATES[found["box"]], found[0], found["star"] or "") if found else None
+
+
+def state_of_status(status: str) -> str:
+    """Return the state of a Cursor todo with this `status`. An unknown status counts as not started."""
+    word = _unquoted(status)
+    return "dropped" if word == "cancelled" else _PROGRESS_STATUSES.get(word, "todo")
+
+
+def is_progress_status(status: str) -> bool:
+    """Return whether the status only says how far the task is, and so is no part of the plan's wording."""
+    return _unquoted(status) in _PROGRESS_STATUSES
+
+
+def is_set_back(old_state: str, new_state: str) -> bool:
+    return _STAGES[new_state] < _STAGES[old_state]
+
+
+def split_mark(line: bytes) -> tuple[bytes, str]:
+    """Return a task's source line with a NUL in place of its mark, and the state that the mark stands for.
+
+    A box further along the line is no mark. A line without a mark comes back unchanged, as "todo".
+    """
+    found = re.match(_LINE_WITH_BOX, line) or re.match(_LINE_WITH_STATUS, line)
+    if not found:
+        return line, "todo"
+    start, end = found.span("mark")
+    mark = found["mark"].decode()
+    return line[:start] + b"\0" + line[end:], _BOX_STATES.get(mark) or state_of_status(mark)
+
+
+def _unquoted(status: str) -> str:
+    return status.strip(" \"'")
