@@ -1,6 +1,6 @@
 BIN := .venv/bin
 
-.PHONY: demo test test-browsers test-installs harnesses lint bundle bench soak screenshot always
+.PHONY: demo quick test test-browsers test-installs harnesses lint bundle bench soak screenshot always
 
 # With its own state and port, so it leaves nothing among your reviews.
 demo: .venv/.installed
@@ -9,13 +9,18 @@ demo: .venv/.installed
 	PLANCANVAS_STATE_DIR=$${PLANCANVAS_STATE_DIR:-$$scratch/state} PLANCANVAS_PORT=$${PLANCANVAS_PORT:-0} \
 	"$(CURDIR)/$(BIN)/plancanvas" review
 
+# The linters, and the tests of the rules, which need no browser or daemon.
+quick: lint
+	node --test --test-reporter=dot tests/page/*.test.js
+	$(BIN)/pytest -q -n auto -m "not slow" $(addprefix tests/,checks compare edits jobs render review store)
+
 # Compiled first, since the tests start thousands of commands, and PYTHONDONTWRITEBYTECODE may be set.
 # Two processes: pytest-tornasync cannot share a thread with Playwright.
-test: lint bundle
+test: lint bundle .venv/.browser
 	$(BIN)/python -m compileall -q plancanvas
 	node --test --test-reporter=dot tests/page/*.test.js
-	$(BIN)/pytest -q --ignore=tests/browser --ignore=tests/engines --ignore=tests/installs
-	$(BIN)/pytest -q tests/browser
+	$(BIN)/pytest -q -n auto --ignore=tests/browser --ignore=tests/engines --ignore=tests/installs
+	$(BIN)/pytest -q -n auto tests/browser
 
 # The loop in Chromium, Firefox and WebKit.
 test-browsers: bundle
@@ -43,13 +48,13 @@ lint: .venv/.development node_modules
 bundle: node_modules
 	$(BIN)/python -m contrib.bundle
 
-bench: .venv/.development
+bench: .venv/.browser
 	$(BIN)/python -m contrib.bench $(ARGS)
 
 soak: .venv/.development
 	$(BIN)/python -m contrib.soak $(ARGS)
 
-screenshot: bundle
+screenshot: bundle .venv/.browser
 	$(BIN)/python -m contrib.screenshot
 
 .venv/pyvenv.cfg: always
@@ -63,9 +68,13 @@ screenshot: bundle
 .venv/.development: pyproject.toml .venv/pyvenv.cfg
 	contrib/install-tool.sh npm nodejs npm
 	$(BIN)/pip install --quiet --editable '.[dev]'
-	command -v google-chrome || contrib/install-tool.sh chromium-headless-shell chromium-headless-shell || \
-		$(BIN)/playwright install --with-deps chromium
 	@touch $@ .venv/.installed
+
+# The headless shell runs the page's tests at a fraction of the cost, and the whole browser prints.
+.venv/.browser: | .venv/.development
+	command -v google-chrome || contrib/install-tool.sh chromium chromium || $(BIN)/playwright install chromium
+	-contrib/install-tool.sh chromium-headless-shell chromium-headless-shell
+	@touch $@
 
 node_modules: package-lock.json | .venv/.development
 	npm ci --no-audit --no-fund

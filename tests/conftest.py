@@ -45,6 +45,14 @@ def agent(tmp_path, state_dir):
     agent.close()
 
 
+def pytest_collection_modifyitems(items):
+    """`make quick` leaves out each test that starts a daemon or reads the corpus."""
+    for item in items:
+        reads_corpus = any(mark.kwargs.get("reason") == NO_CORPUS for mark in item.iter_markers("skipif"))
+        if reads_corpus or {"agent", "daemon"} & set(item.fixturenames):
+            item.add_marker("slow")
+
+
 def pytest_terminal_summary(terminalreporter):
     skipped = [report.nodeid for report in terminalreporter.stats.get("skipped", ()) if NO_CORPUS in report.longrepr[2]]
     if skipped:

@@ -16,18 +16,16 @@ PARTS = {
     "commands": side_by_side.commands,
     "browser": side_by_side.in_the_browser,
     "opening": opening.opening,
-    "first-screen": opening.first_screen,
-    "interaction": opening.interaction,
+    "size": opening.by_size,
     "isolation": isolation.beside_slow_plans,
-    "comments": saves.with_comments,
-    "shapes": saves.shapes,
-    "memory": saves.memory_given_back,
+    "folder": saves.in_a_folder,
+    "limits": saves.up_to_the_limits,
     "life": saves.long_life,
     "many": growth.many_reviews,
     "death": growth.dead_agent,
     "idle": growth.idle,
 }
-IN_A_BROWSER = {"browser", "opening", "first-screen", "interaction", "death", "idle"}
+IN_A_BROWSER = {"browser", "opening", "size", "death", "idle"}
 
 parser = argparse.ArgumentParser("python -m contrib.bench", description="Prints a Markdown table.")
 parser.add_argument("--only", action="append", choices=PARTS)

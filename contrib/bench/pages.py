@@ -21,7 +21,7 @@ WATCH = """
 const note = (what) => console.debug(`seen ${what} ${performance.timeOrigin + performance.now()}`);
 new MutationObserver((records) => {
   for (const node of records.flatMap((record) => [...record.addedNodes])) {
-    const marker = /MARKER\\d+|FIRSTLINE/.exec(node.textContent);
+    const marker = /MARKER\\d+/.exec(node.textContent);
     if (marker) note(marker[0]);
     if (node.matches?.(".viewer")) note("diagram");
     if (node.data === "The agent is gone") note("gone");

@@ -1,13 +1,11 @@
 """The plans that are measured: the example's sections again and again, each copy with its own words."""
 
-import random
 import re
 from itertools import count
 
 from tests.support import EXAMPLE
 
 MARKER = "MARKER"
-FIRST = "FIRSTLINE"
 
 
 def plan_of(*, lines: int = 0, kilobytes: int = 0, diagrams: bool = False, start: int = 0) -> str:
@@ -24,7 +22,7 @@ def plan_of(*, lines: int = 0, kilobytes: int = 0, diagrams: bool = False, start
     if lines:
         text = "\n".join(text.split("\n")[: lines - 3]) + "\n"
     middle = text.index("\n## ", len(text) // 2)
-    return f"{title}\n\n{FIRST}\n{text[:middle]}\nThe line that is edited: {MARKER}0.\n{text[middle:]}"
+    return f"{title}\n{text[:middle]}\nThe line that is edited: {MARKER}0.\n{text[middle:]}"
 
 
 def table_of(*, kilobytes: int) -> str:
@@ -34,15 +32,3 @@ def table_of(*, kilobytes: int) -> str:
         body.append(next(rows))
         size += len(body[-1])
     return "# Jobs\n\n| Id | File | Policy | Budget |\n|---|---|---|---|\n" + "".join(body)
-
-
-def commented_lines(text: str, wanted: int) -> list[int]:
-    """Of tasks, evenly spread."""
-    items = [number for number, line in enumerate(text.split("\n"), 1) if line.startswith("- [")]
-    return items[:: len(items) // wanted][:wanted]
-
-
-def rewritten(text: str) -> str:
-    """With about every fourth word another."""
-    chance = random.Random(1)
-    return re.sub(r"(?<= )[a-z]{3,}\b", lambda word: word[0][::-1] if chance.random() < 0.3 else word[0], text)

@@ -5,13 +5,11 @@ import os
 import re
 import shutil
 import socket
-import sqlite3
 import statistics
 import subprocess
 import sys
 import time
 from collections.abc import Callable
-from contextlib import closing
 from pathlib import Path
 
 import psutil
@@ -105,10 +103,6 @@ class Ours(Tool):
 
     def open(self, plan: Path) -> str:
         return json.loads(self.run("open", plan, "--no-open"))["url"]
-
-    def stored(self, query: str) -> object:
-        with closing(sqlite3.connect(f"file:{self.folder}/state/reviews.db?mode=ro", uri=True)) as database:
-            return database.execute(query).fetchone()[0]
 
     def floor(self) -> None:
         subprocess.run([self.python, "-c", "import socket, json, argparse"], env=self.env, capture_output=True)

@@ -14,9 +14,14 @@ HELD = "Content Security Policy directive"
 
 
 @pytest.fixture(scope="session")
-def chromium():
+def playwright():
     with sync_playwright() as playwright:
-        yield launch_chromium(playwright)
+        yield playwright
+
+
+@pytest.fixture(scope="session")
+def chromium(playwright):
+    return launch_chromium(playwright)
 
 
 class Browser:

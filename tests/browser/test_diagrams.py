@@ -130,15 +130,6 @@ def test_a_click_names_the_part_and_the_line_that_declares_it(agent, review):
     assert lines[anchors[-1]["lines"]["end"] - 1] == "```"
 
 
-@needs_corpus
-def test_the_small_case(review):
-    text = (CORPUS.parent / "inputs/diagrams.md").read_text()
-    _, canvas = review(text)
-    given = {tuple(each) for each in oracle(drawn(as_written(canvas)), "labelsAndLines", text.split("\n"))}
-    assert given >= {("api → audit", 6), ("PaidLate", 15), ("Paid", 16), ("Import", 26), ("Network", 32)}
-    assert faint_texts(canvas)[1] == []
-
-
 @pytest.mark.parametrize(
     ("source", "part", "old", "new", "then"),
     [

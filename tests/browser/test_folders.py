@@ -215,7 +215,7 @@ def test_a_link_opens_or_says_why_not(agent, browser, review, name):
         expect(canvas.banners).to_contain_text(reason)
     with browser.context.expect_page() as opened:
         canvas.frame.get_by_role("link", name="mock.html").click()
-    expect(opened.value.get_by_role("heading")).to_have_text("Mock-up")
+    expect(opened.value.frame_locator("iframe").get_by_role("heading")).to_have_text("Mock-up")
 
 
 def test_the_page_follows_a_folder_that_moves(agent, folder):

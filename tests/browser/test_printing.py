@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from pypdf import PdfReader
 
 from tests.support import until
+from tests.support.canvas import launch_chromium
 from tests.support.reviewer import comment
 
 WORDS = [f"w{number}x" for number in range(400)]
@@ -30,6 +31,13 @@ HTML = f"""<!doctype html><div style="min-height: 100vh">{paragraphs(WORDS[:5])}
 <div style="overflow-x: auto"><svg viewBox="0 0 900 20" style="min-width: 900px">
 <text x="850" y="15">{WORDS[303]}</svg></div>
 {paragraphs(WORDS[304:])}"""
+
+
+@pytest.fixture(scope="module")
+def chromium(playwright):
+    """The headless shell leaves a frame in another process out of its PDFs."""
+    with launch_chromium(playwright, programs=("chromium", "google-chrome")) as whole:
+        yield whole
 
 
 def printed(page):

@@ -2,14 +2,13 @@
 
 import itertools
 import json
-import os
 import random
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import CORPUS, needs_corpus, until
+from tests.support import CORPUS, USES_FULL_CORPUS, needs_corpus, until
 from tests.support.generated import generated_markdown
 
 ORACLE = Path(__file__).with_name("words_in_view.js").read_text()
@@ -113,7 +112,7 @@ def test_steps_show_every_new_word_of_an_html_plan(browser, review):
 def real_pairs():
     """All the pairs take minutes, so the suite runs the smallest."""
     pairs = sorted(CORPUS.glob("revisions/*"), key=lambda pair: (pair / "after.md").stat().st_size)
-    return pairs if os.environ.get("PLANCANVAS_TEST_ALL_PAIRS") else pairs[:3]
+    return pairs if USES_FULL_CORPUS else pairs[:3]
 
 
 @needs_corpus

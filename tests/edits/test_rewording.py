@@ -1,6 +1,5 @@
 """With `new` in place of `old`, the plan reads as it did with just those words changed. cmark-gfm is the judge."""
 
-import os
 import random
 import re
 from html.parser import HTMLParser
@@ -12,7 +11,7 @@ from plancanvas.edits.edit import Proposal, with_edits
 from plancanvas.edits.pieces import Row
 from plancanvas.edits.proposals import edit_for
 from tests.compare import oracle
-from tests.support import CORPUS, needs_corpus
+from tests.support import CORPUS, USES_FULL_CORPUS, needs_corpus
 from tests.support.generated import generated_markdown
 from tests.support.rendering import document_of
 
@@ -193,12 +192,10 @@ def test_on_generated_plans():
 
 @needs_corpus
 def test_on_real_plans():
-    """The suite tries the shortest plans. With PLANCANVAS_FULL_CORPUS=1 it tries all, which takes minutes."""
     chance, texts = random.Random(1), [plan.read_text() for plan in sorted(CORPUS.glob("plans/*.md"))]
-    is_full = bool(os.environ.get("PLANCANVAS_FULL_CORPUS"))
-    texts = texts if is_full else sorted(texts, key=len)[:8]
+    texts = texts if USES_FULL_CORPUS else sorted(texts, key=len)[:8]
     # For the oracle, a fence inside one of the same length swallows the rest of the plan.
     texts = [text for text in texts if "pre" not in Page(f"{text}\n\nEnd").letters[-1][1]]
     outcomes = [each for text in texts for each in try_selections(text, chance, 20)]
     print(f"{sum(outcomes)} of {len(outcomes)} selections have an edit")
-    assert sum(outcomes) > 0.95 * len(outcomes) > (400 if is_full else 80)
+    assert sum(outcomes) > 0.95 * len(outcomes) > (400 if USES_FULL_CORPUS else 80)

@@ -1,5 +1,6 @@
 """What the tests share: the agent's commands, the reviewer's requests, and the page."""
 
+import os
 import time
 from pathlib import Path
 
@@ -8,6 +9,8 @@ import pytest
 ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "contrib/examples/billing-queue.plan.md"
 CORPUS = ROOT.parent / "shared/corpus"
+# The tests that would take minutes on all real plans try a few, unless this is set.
+USES_FULL_CORPUS = bool(os.environ.get("FULL_CORPUS"))
 PATIENCE_SECONDS = 30
 
 NO_CORPUS = "The corpus of real plans is missing"

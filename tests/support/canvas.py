@@ -27,10 +27,9 @@ EDGES = """(root, [from, to, nth]) => {
 }"""
 
 
-def launch_chromium(playwright, *args):
+def launch_chromium(playwright, *args, programs=("chromium-headless-shell", "chromium", "google-chrome")):
     """The system's own, or else Playwright's. The headless shell opens a window at a fraction of the cost."""
-    programs = map(shutil.which, ("chromium-headless-shell", "chromium", "google-chrome"))
-    system = next(filter(None, programs), None)
+    system = next(filter(None, map(shutil.which, programs)), None)
     # The headless shell would otherwise keep the plan's frame in the page's process, as no desktop Chromium does.
     return playwright.chromium.launch(executable_path=system, args=[*args, "--site-per-process"])
 
