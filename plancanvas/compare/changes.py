@@ -13,11 +13,12 @@ from plancanvas.compare.shown_edits import markup_edit, shown_edits
 from plancanvas.compare.words import word_edits
 from plancanvas.render.units import FRONT_MATTER
 from plancanvas.review.source import Span
+from plancanvas.review.tasks import BOX
 
 # The parts of an HTML plan that its text does not show.
 _UNPRINTED = ("tag", "script")
 _CONTEXT_CHARS = 30
-_BEFORE_WORDS = re.compile(r"[\s>]*(?:[-*+]|\d+[.)])\s+(?:\[[ xX~/-]\]\s+)?")
+_BEFORE_WORDS = re.compile(rf"[\s>]*(?:[-*+]|\d+[.)])\s+(?:{BOX}\s+)?")
 
 
 def list_changes(comparison: Comparison, shows_moves: bool = True) -> list[Change]:

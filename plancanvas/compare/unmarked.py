@@ -11,8 +11,8 @@ from html import unescape
 from plancanvas.render.document import Document
 from plancanvas.render.front_matter import front_matter_length
 from plancanvas.render.yaml_nesting import nestings
+from plancanvas.review.tasks import is_set_back
 
-_STAGES = {"todo": 0, "doing": 1, "done": 2, "dropped": 2}
 _LIST_TAG = re.compile(
     r'<(?P<list>[ou]l)(?: start="(?P<start>\d+)")? data-l=|(?P<end></[ou]l>)'
     r'|<li data-l="(?P<line>\d+)-\d+"(?: value="(?P<value>\d+)")?'
@@ -35,7 +35,7 @@ def departing_lines(old: Document, new: Document) -> list[int]:
 
 def _tasks_set_back(old: Document, new: Document) -> list[int]:
     pairs = zip(old.tasks, new.tasks, strict=False)
-    return [after.line for before, after in pairs if _STAGES[after.state] < _STAGES[before.state]]
+    return [after.line for before, after in pairs if is_set_back(before.state, after.state)]
 
 
 def _renumbered_items(old: Document, new: Document) -> list[int]:

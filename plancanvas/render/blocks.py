@@ -12,18 +12,15 @@ from plancanvas.host.budget import OverBudget
 from plancanvas.render import raw_html
 from plancanvas.render.allowance import as_block
 from plancanvas.render.code import code_lines, is_too_slow_to_colour
-from plancanvas.render.document import Heading, Rendered, Task
+from plancanvas.render.document import Heading, Rendered
 from plancanvas.render.inline import InlineWriter
 from plancanvas.render.located import LocatedText
 from plancanvas.render.maths import mathml
 from plancanvas.render.parser import plan_parser
 from plancanvas.render.text import has_hidden, lines_attribute, run, stand_in, visible
 from plancanvas.render.units import cell_keys
+from plancanvas.review.tasks import Task, opening_box
 
-# Kiro marks an optional task with a star, which a formatter may have escaped.
-# Antigravity puts the box in backticks.
-_TASK = re.compile(r"(?:`(?=...`)|(?!...`))\[([ xX~/-])\]`?(\\?\*)?(?:[ \t]+|$)", re.M)
-_TASK_STATES = {" ": "todo", "x": "done", "X": "done"} | dict.fromkeys("~/-", "doing")
 _HEADING_ID = re.compile(r"(?<=\S)[ \t]+\{#([\w.:-]{1,100})\}$")
 _REACHING_OUT = {"html_block", "card_open", "definition", "footnote_reference_open", "table_piece"}
 # What Mermaid reads but does not draw.
@@ -195,15 +192,16 @@ class _BlockWriter:
         is_numbered = token.info and token.info != self._first_numbers[-1]
         opening = f"<li {self._at(token)}" + (f' value="{token.info}"' if is_numbered else "")
         is_text = self._tokens[index + 1].type == "paragraph_open"
-        if not (is_text and (task := _TASK.match((text := self._tokens[index + 2]).content))):
+        box = opening_box(self._tokens[index + 2].content) if is_text else None
+        if box is None:
             return opening + ">"
-        text.content = text.content[task.end() :]
-        state = _TASK_STATES[task[1]]
-        self._tasks.append(Task(self._range(text)[0], state))
+        text = self._tokens[index + 2]
+        text.content = text.content.removeprefix(box.typed)
         line = self._range(text)[0]
-        star = stand_in("optional", line, self._lines[line].find(task[0].strip()) + 3, len(task[2] or ""))
-        optional = f'<small class="optional">{star}</small> ' if task[2] else ""
-        return f'{opening} class="task {state}">{task_box(state)}{optional}'
+        self._tasks.append(Task(line, box.state))
+        star = stand_in("optional", line, self._lines[line].find(box.typed.strip()) + len("[ ]"), len(box.star))
+        optional = f'<small class="optional">{star}</small> ' if box.star else ""
+        return f'{opening} class="task {box.state}">{task_box(box.state)}{optional}'
 
     def _table_piece(self, token: Token) -> str:
         """A later piece is parsed under the table's heading, and names its columns for the page to repeat."""

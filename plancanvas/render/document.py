@@ -16,17 +16,13 @@ from typing import Any, NamedTuple
 
 from plancanvas.render.units import Unit, units_of
 from plancanvas.review.source import Part, Source
+from plancanvas.review.tasks import Task
 
 
 class Heading(NamedTuple):
     line: int
     level: int
     text: str
-
-
-class Task(NamedTuple):
-    line: int
-    state: str
 
 
 @dataclass(frozen=True)

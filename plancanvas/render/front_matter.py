@@ -4,18 +4,15 @@ import re
 from itertools import pairwise
 
 from plancanvas.render.blocks import task_box
-from plancanvas.render.document import Rendered, Task
+from plancanvas.render.document import Rendered
 from plancanvas.render.text import lines_attribute, run, stand_in
 from plancanvas.render.yaml_nesting import nestings
+from plancanvas.review.tasks import Task, is_progress_status, state_of_status
 
 _KEY = re.compile(r"""(["']?\w[\w .\-/]{0,60}["']?):(?:\s+|$)""")
 _STRUCTURED = re.compile(rf"{_KEY.pattern}|[\s#]|- |$")
 _HEADING = re.compile(r"#{1,6} ")
 _TODO_FIELD = re.compile(r"\s*(?:- +)?(?:(\w+):(?:\s+|$))?")
-_TODO_STATES = {"completed": "done", "done": "done", "in_progress": "doing", "in-progress": "doing"}
-_TODO_STATES |= {"cancelled": "dropped"}
-# A step from one of these to another is a tick.
-_PROGRESS = {"pending", "todo", "in_progress", "in-progress", "completed", "done"}
 
 
 def front_matter_length(lines: list[str]) -> int:
@@ -79,9 +76,9 @@ def _todos(lines: list[str], numbers: range, nesting: list[str | None], tasks: l
             assert found
             field, value = found[1] or field, lines[line][found.end() :]
             if found[1] == "status":
-                task = Task(line, _TODO_STATES.get(value.strip(" \"'"), "todo"))
+                task = Task(line, state_of_status(value))
             label = run(lines[line][found.start(1) : found.end()], line, found.start(1), "field") if found[1] else ""
-            is_tick = found[1] == "status" and value.strip(" \"'") in _PROGRESS
+            is_tick = found[1] == "status" and is_progress_status(value)
             shown = stand_in(value, line, found.end(), len(value), "") if is_tick else run(value, line, found.end())
             if field == "content":
                 words.append(label + shown)
