@@ -9,8 +9,7 @@ from plancanvas.review.events import Applying, Asked, Opened, Response
 from plancanvas.review.life_cycle import Step
 from plancanvas.review.messages import UNDELIVERED, Comment, Message, Question, Reply, State
 from plancanvas.review.model import Phase
-from plancanvas.review.reading_rules import forget_reading
-from plancanvas.review.standing import standing
+from plancanvas.review.reading import Reading
 
 MAX_OPTIONS = 50
 MAX_QUESTIONS = 20
@@ -20,7 +19,7 @@ def open_review(decision: Decision, event: Opened) -> None:
     before = decision.review
     decision.take(Step.AGENT_REOPENS if event.reopen else Step.AGENT_OPENS)
     has_ended = before.phase is not Phase.OPEN
-    if event.anew and (has_ended or standing(before, decision.before.on_disk).holds):
+    if event.anew and (has_ended or decision.before.validity.holds):
         _start_next_review(decision, keeps_marks=False)
     elif has_ended and event.differs_from_ended and not event.reopen:
         _start_next_review(decision, keeps_marks=event.is_reworking)
@@ -135,7 +134,7 @@ def _start_next_review(decision: Decision, keeps_marks: bool) -> None:
     generation, conversation = decision.review.generation + 1, decision.conversation
     decision.review = decision.review._replace(generation=generation)
     if not keeps_marks:
-        forget_reading(decision)
+        decision.reading = Reading()
     waiting = conversation.in_state(*UNDELIVERED, State.DELIVERED)
     coming = {each.thread or each.number for each in waiting if each.content.kind in ("chat", "annotation")}
     for message in conversation:

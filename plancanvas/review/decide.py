@@ -4,6 +4,7 @@ from typing import assert_never
 
 from plancanvas.review import agent_rules, delivery_rules, events, person_rules, reading_rules
 from plancanvas.review.decision import Decision, Situation
+from plancanvas.review.snapshot import Snapshot
 
 
 def decide(situation: Situation, event: events.Event) -> Decision:
@@ -14,15 +15,16 @@ def decide(situation: Situation, event: events.Event) -> Decision:
         case events.Resolved():
             person_rules.resolve(decision, event)
         case events.Shown(revision):
-            decision.review = review._replace(seen_revision=review.seen_revision or revision)
+            decision.reading = reading_rules.show(review.reading, revision)
         case events.DocumentShown(path):
-            decision.review = review._replace(opened=review.opened | {path})
+            decision.reading = reading_rules.show_document(review.reading, path)
         case events.Viewed():
-            reading_rules.view(decision, event)
+            decision.reading = reading_rules.view(review.reading, event)
         case events.MarkedRead():
-            reading_rules.mark_read(decision, event)
-        case events.Rebased():
-            reading_rules.rebase(decision, event)
+            decision.reading = reading_rules.mark_read(review.reading, event)
+        case events.Rebased(baseline):
+            decision.reading = reading_rules.rebase(review.reading, event)
+            decision.partly_read = baseline if isinstance(baseline, Snapshot) else None
 
         case events.Opened():
             agent_rules.open_review(decision, event)
@@ -57,7 +59,7 @@ def decide(situation: Situation, event: events.Event) -> Decision:
             if is_awaited:
                 decision.review = decision.review._replace(awaited_revision=decision.review.revision)
         case events.Loaded():
-            reading_rules.load(decision, event)
+            decision.reading = reading_rules.load(review.reading, event)
         case events.Titled(title):
             decision.review = review._replace(title=title)
         case events.Moved(file, project, project_identity, generation):

@@ -4,10 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from plancanvas.errors import Failure
+from plancanvas.review.approval import Validity, validity
 from plancanvas.review.conversation import Conversation
 from plancanvas.review.life_cycle import Step, phase_after
 from plancanvas.review.messages import Content, Message, State, number_of
 from plancanvas.review.model import Phase, Review
+from plancanvas.review.reading import Reading
 from plancanvas.review.snapshot import Snapshot
 
 
@@ -20,6 +22,10 @@ class Situation:
     now: str
     # The first that no message has had.
     next_number: int
+
+    @property
+    def validity(self) -> Validity:
+        return validity(self.review.approval, self.on_disk, self.review.revision)
 
 
 class Decision:
@@ -46,6 +52,14 @@ class Decision:
     @property
     def conversation(self) -> Conversation:
         return self.before.conversation.with_messages(self.messages.values())
+
+    @property
+    def reading(self) -> Reading:
+        return self.review.reading
+
+    @reading.setter
+    def reading(self, reading: Reading) -> None:
+        self.review = self.review._replace(reading=reading)
 
     def take(self, step: Step) -> None:
         phase = phase_after(self.review.phase, step)

@@ -3,11 +3,10 @@
 from dataclasses import replace
 
 from plancanvas.review.agent_rules import settle
+from plancanvas.review.approval import Validity
 from plancanvas.review.decision import Decision
 from plancanvas.review.events import Waited
-from plancanvas.review.messages import Message, State, Verdict, approves
-from plancanvas.review.repeats import is_holding_approval
-from plancanvas.review.standing import standing
+from plancanvas.review.messages import Message, State, Verdict
 
 
 def wait(decision: Decision, event: Waited) -> None:
@@ -22,9 +21,10 @@ def wait(decision: Decision, event: Waited) -> None:
 
 
 def offer(decision: Decision) -> None:
+    """Mark all undelivered messages as offered. An approval that does not hold at this moment lapses for good."""
+    now = decision.before.validity
     for message in decision.conversation.undelivered():
-        has_lapsed = approves(message.content) and not _holds(decision, message)
-        decision.put(replace(as_lapsed(message) if has_lapsed else message, state=State.OFFERED))
+        decision.put(replace(as_told(message, now), state=State.OFFERED))
 
 
 def acknowledge(decision: Decision, numbers: frozenset[int]) -> None:
@@ -34,11 +34,9 @@ def acknowledge(decision: Decision, numbers: frozenset[int]) -> None:
         decision.review = decision.review._replace(agent_has_turn=True)
 
 
-def as_lapsed(approval: Message) -> Message:
-    assert isinstance(approval.content, Verdict)
-    return replace(approval, content=replace(approval.content, lapsed=True))
-
-
-def _holds(decision: Decision, approval: Message) -> bool:
-    now = standing(decision.review, decision.before.on_disk)
-    return is_holding_approval(approval, decision.before.conversation, decision.review, now)
+def as_told(message: Message, now: Validity) -> Message:
+    """Return the message as an agent may be told it. Agents act on the word `approve`, so that must still be true."""
+    content = message.content
+    if isinstance(content, Verdict) and content.approves and not now.upholds(message.number):
+        return replace(message, content=replace(content, lapsed=True))
+    return message

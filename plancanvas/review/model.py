@@ -5,11 +5,8 @@ from __future__ import annotations
 from enum import Enum
 
 from plancanvas.fast_namedtuple import NamedTuple
-from plancanvas.review.snapshot import Snapshot
-from plancanvas.review.start import Start
-
-# Stands where a revision's number would, for the one stored text that was never saved: see `Review.seen_revision`.
-PARTLY_READ = -1
+from plancanvas.review.approval import Approval
+from plancanvas.review.reading import Asset, Reading
 
 
 class Phase(Enum):
@@ -18,45 +15,6 @@ class Phase(Enum):
     OPEN = None
     ENDED_BY_AGENT = "agent"
     ENDED_BY_PERSON = "user"
-
-
-class Fate(Enum):
-    """What has become of an approval, whatever the file holds now."""
-
-    GIVEN = "given"
-    # The agent was told that it no longer held, so it does not come back to life.
-    LAPSED = "lapsed"
-    WITHDRAWN = "withdrawn"
-    # A withdrawal is known of that the database does not have.
-    IN_DOUBT = "in doubt"
-
-
-class Approval(NamedTuple):
-    # Its message's.
-    number: int
-    revision: int
-    at: str
-    snapshot: Snapshot
-    # The lines that were shown as tasks.
-    task_lines: tuple[int, ...]
-    fate: Fate
-    start: Start | None = None
-    # If it was given with edits, `snapshot` has them made, and this is the hash of the text without.
-    unedited_sha256: str = ""
-    edit_count: int = 0
-
-    @property
-    def is_last_verdict(self) -> bool:
-        return self.fate in (Fate.GIVEN, Fate.LAPSED)
-
-
-class Asset(NamedTuple):
-    path: str
-    # Its hash when the last round ended, and when it was last in view.
-    read: str
-    viewed: str
-    # The newest that is known to load it.
-    revision: int
 
 
 class Tally(NamedTuple):
@@ -78,16 +36,7 @@ class Review(NamedTuple):
     phase: Phase = Phase.OPEN
     # The newest, or 0 before the plan could be read.
     revision: int = 0
-    # The baseline that changes are marked against. After a round in which only some were in view, PARTLY_READ.
-    seen_revision: int | None = None
-    # The ids of the marked changes that have been in view, as they are in that revision.
-    viewed: frozenset[str] = frozenset()
-    # Those of them that have lost their mark, but could not go into the baseline.
-    cleared: frozenset[str] = frozenset()
-    viewed_revision: int | None = None
-    assets: tuple[Asset, ...] = ()
-    # The paths of a folder's documents that have been on screen.
-    opened: frozenset[str] = frozenset()
+    reading: Reading = Reading()
     ended_revision: int | None = None
     # From when the agent takes feedback or says that it works, until it next waits, asks or opens.
     agent_has_turn: bool = False
@@ -145,5 +94,13 @@ class Review(NamedTuple):
         """
         return self.agent_has_turn or self.waiter_id is None
 
+    @property
+    def assets(self) -> tuple[Asset, ...]:
+        return self.reading.assets
+
+    @property
+    def opened(self) -> frozenset[str]:
+        return self.reading.opened
+
     def baseline(self, shown: int) -> int:
-        return min(self.seen_revision or shown, shown)
+        return self.reading.baseline_for(shown)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from plancanvas.errors import Failure
+from plancanvas.review import reading_rules
 from plancanvas.review.decision import Decision
 from plancanvas.review.events import Item, Resolved, Sent
 from plancanvas.review.fields import refusal
@@ -24,7 +25,7 @@ def send(decision: Decision, batch: Sent) -> None:
         if not item.uid or item.uid not in stored_uids:
             _add(decision, item)
             stored_uids.add(item.uid)
-    decision.review = decision.review._replace(seen_revision=review.seen_revision or batch.revision or None)
+    decision.reading = reading_rules.show(review.reading, batch.revision)
     if batch.ends_review:
         decision.take(Step.PERSON_ENDS)
 
@@ -130,7 +131,7 @@ def _completed_approval(decision: Decision, approval: Verdict) -> Verdict:
 def _withdraw(decision: Decision) -> None:
     approval = decision.review.approval
     if approval and approval.is_last_verdict:
-        decision.withdraws = approval.number
+        decision.withdraws = approval.message_number
 
 
 def _completed_answer(decision: Decision, answer: Answer, label: str) -> Answer:

@@ -12,10 +12,11 @@ from codecs import BOM_UTF8
 
 from plancanvas.fast_namedtuple import NamedTuple
 from plancanvas.review.folder_text import is_joined
+from plancanvas.review.tasks import BOX
 
 # Under another first line, and with a smaller share of its lines left than this, a file holds another plan.
 MIN_KEPT_SHARE = 0.25
-_BOX = re.compile(rb"\[[xX~/-]\]")
+_BOX = re.compile(BOX.encode())
 # A line such as `status: completed` or `**Status:** In progress`.
 _STATUS = re.compile(rb"""[-*> ]*status[*:]+[*"' ]*\w+(?:[ -]\w+)?[*"']*""", re.IGNORECASE)
 

@@ -10,7 +10,8 @@ from plancanvas.host.settings import path_key
 from plancanvas.review.decide import decide
 from plancanvas.review.decision import Decision, Situation
 from plancanvas.review.events import Event
-from plancanvas.review.model import PARTLY_READ, Review
+from plancanvas.review.model import Review
+from plancanvas.review.reading import PARTLY_READ
 from plancanvas.review.snapshot import Snapshot
 from plancanvas.store.database import Database
 from plancanvas.store.drafts import note_forgotten
@@ -124,12 +125,12 @@ def _put_review(database: Database, review: Review) -> None:
         "title": review.title,
         "generation": review.generation,
         "revision": review.revision,
-        "seen_revision": review.seen_revision,
-        "viewed": " ".join(sorted(review.viewed)),
-        "cleared": " ".join(sorted(review.cleared)),
-        "viewed_revision": review.viewed_revision,
-        "assets": json.dumps(review.assets),
-        "opened": json.dumps(sorted(review.opened)),
+        "seen_revision": review.reading.baseline,
+        "viewed": " ".join(sorted(review.reading.viewed)),
+        "cleared": " ".join(sorted(review.reading.cleared)),
+        "viewed_revision": review.reading.viewed_revision,
+        "assets": json.dumps(review.reading.assets),
+        "opened": json.dumps(sorted(review.reading.opened)),
         "project_identity": review.project_identity,
         "link": review.link,
         "former_files": json.dumps(review.former_files),

@@ -8,8 +8,10 @@ import os
 from plancanvas.errors import Json
 from plancanvas.host.files import file_stamp
 from plancanvas.host.system import real_path
+from plancanvas.review.approval import Approval, StoredVerdict, trace_approval
 from plancanvas.review.formats import format_of
-from plancanvas.review.model import Approval, Asset, Fate, Phase, Review, Tally
+from plancanvas.review.model import Phase, Review, Tally
+from plancanvas.review.reading import Asset, Reading
 from plancanvas.review.snapshot import Snapshot
 from plancanvas.review.start import Start
 from plancanvas.store.database import Database
@@ -18,7 +20,6 @@ from plancanvas.store.withdrawals import withdrawn_through
 
 _UNDELIVERED = "state IN ('queued', 'offered')"
 _OWN = "FROM messages WHERE messages.key = reviews.key"
-_VERDICTS = "FROM messages WHERE key = ?1 AND generation = ?2 AND kind = 'verdict'"
 
 
 def load_review(database: Database, key: str, earlier: Review | None = None) -> Review | None:
@@ -42,12 +43,14 @@ def load_review(database: Database, key: str, earlier: Review | None = None) -> 
         generation=row["generation"],
         phase=Phase(row["ended_by"]),
         revision=row["revision"],
-        seen_revision=row["seen_revision"],
-        viewed=frozenset(row["viewed"].split()),
-        cleared=frozenset(row["cleared"].split()),
-        viewed_revision=row["viewed_revision"],
-        assets=tuple(Asset(*asset) for asset in json.loads(row["assets"])),
-        opened=frozenset(json.loads(row["opened"])),
+        reading=Reading(
+            baseline=row["seen_revision"],
+            viewed=frozenset(row["viewed"].split()),
+            viewed_revision=row["viewed_revision"],
+            cleared=frozenset(row["cleared"].split()),
+            assets=tuple(Asset(*asset) for asset in json.loads(row["assets"])),
+            opened=frozenset(json.loads(row["opened"])),
+        ),
         project_identity=row["project_identity"],
         link=row["link"],
         former_files=tuple(json.loads(row["former_files"])),
@@ -67,31 +70,33 @@ def load_review(database: Database, key: str, earlier: Review | None = None) -> 
 
 
 def _load_approval(database: Database, key: str, generation: int, known: Approval | None) -> Approval | None:
-    row = database.row(
-        f"""SELECT number, revision, at, body, (SELECT max(number) {_VERDICTS}) AS last_verdict {_VERDICTS}
-        AND json_extract(body, '$.verdict') = 'approve' AND json_extract(body, '$.sha256') IS NOT NULL
-        ORDER BY number DESC LIMIT 1""",
-        key,
-        generation,
-    )
-    if row is None:
+    sql = "SELECT number, revision, at, body FROM messages WHERE key = ? AND generation = ? AND kind = 'verdict'"
+    rows = {row["number"]: row for row in database.rows(f"{sql} ORDER BY number DESC", key, generation)}
+    bodies = {number: json.loads(row["body"]) for number, row in rows.items()}
+    verdicts = [_stored_verdict(number, body) for number, body in bodies.items()]
+    trace = trace_approval(verdicts, lambda: withdrawn_through(database.path, key))
+    if trace is None:
         return None
-    number, revision, body = row["number"], row["revision"], json.loads(row["body"])
-    if number != row["last_verdict"]:
-        fate = Fate.WITHDRAWN
-    elif number <= withdrawn_through(database.path, key):
-        fate = Fate.IN_DOUBT
+    row, body = rows[trace.message_number], bodies[trace.message_number]
+    if known and known.message_number == trace.message_number:
+        snapshot = known.snapshot
     else:
-        fate = Fate.LAPSED if body.get("lapsed") else Fate.GIVEN
-    snapshot = known.snapshot if known and known.number == number else _approved_text(database, key, revision, body)
-    assets = tuple((path, sha256) for path, sha256 in body.get("assets", ()))
-    task_lines, start = tuple(body["taskLines"]), Start.stored(body.get("start"))
-    approval = Approval(number, revision, row["at"], snapshot._replace(assets=assets), task_lines, fate, start)
-    return (
-        approval._replace(unedited_sha256=body["sha256"], edit_count=len(body["edits"]))
-        if "edits" in body
-        else approval
+        snapshot = _approved_text(database, key, row["revision"], body)
+    return Approval(
+        *trace,
+        revision=row["revision"],
+        at=row["at"],
+        snapshot=snapshot._replace(assets=tuple((path, sha256) for path, sha256 in body.get("assets", ()))),
+        task_lines=tuple(body["taskLines"]),
+        start=Start.stored(body.get("start")),
+        unedited_sha256=body["sha256"] if "edits" in body else "",
+        edit_count=len(body.get("edits", ())),
     )
+
+
+def _stored_verdict(number: int, body: Json) -> StoredVerdict:
+    sha256 = body.get("editedSha256") or body.get("sha256")
+    return StoredVerdict(number, body["verdict"] == "approve", sha256, body.get("lapsed", False))
 
 
 def _approved_text(database: Database, key: str, revision: int, verdict: Json) -> Snapshot:

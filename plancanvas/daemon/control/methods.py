@@ -149,9 +149,6 @@ class Methods:
         request_id = params.name("id") or os.urandom(8).hex()
         since, timeout_ms = params.optional("since", int) or 0, params.optional("timeoutMs", int)
         event = events.Waited(request_id, since, params.flag("resumed"), _agent(params, peer))
-        # A waiter from the first release, which outlives its daemon, posts its one reply here.
-        if params.text("reply").strip():
-            await _reply(live, (events.Response(params.text("reply")),), request_id)
         source = self._to_deliver_from(params, live)
         result = reports.delivery(await delivery.wait(source, event, timeout_ms, self._service.started_at))
         return result | ({"movedTo": live.file.path} if live.file.path != _file(params) else {})
@@ -160,8 +157,7 @@ class Methods:
         """Whether an approval that `await` was given still holds. The command may have been paused since."""
         live = self._to_deliver_from(params, self._live(params))
         await live.file.refresh()
-        now, number = live.standing, params.required("approvalNumber", int)
-        return {"holds": now.holds and now.receipt is not None and now.receipt.number == number}
+        return {"holds": live.standing.validity.holding_number == params.required("approvalNumber", int)}
 
     async def on_acknowledge(self, params: Fields, peer: int) -> Json:
         live = self._to_deliver_from(params, self._live(params))

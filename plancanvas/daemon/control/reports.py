@@ -13,11 +13,10 @@ from plancanvas.daemon.live.presence import WaitResult
 from plancanvas.daemon.live.repository import references
 from plancanvas.errors import Failure, Json
 from plancanvas.jobs import facts
-from plancanvas.review.delivery_rules import as_lapsed
+from plancanvas.review.delivery_rules import as_told
 from plancanvas.review.folder_text import split_documents
-from plancanvas.review.messages import Message, Verdict, approves
+from plancanvas.review.messages import Message, Verdict
 from plancanvas.review.model import Phase, Review
-from plancanvas.review.repeats import is_holding_approval
 from plancanvas.review.splices import documents_in
 from plancanvas.review.standing import Standing
 
@@ -45,10 +44,10 @@ def delivery(delivered: Delivery) -> Json:
         result["savedMeanwhile"] = True
     if standing and standing.phase is not Phase.OPEN:
         result |= ({"sessionEnded": True} if delivered.messages else {}) | {"endedBy": standing.phase.value}
-    if standing and standing.holds and standing.receipt:
+    if standing and standing.holds:
         result |= {"awaitsEdits": True} if standing.awaits_edits else {"approval": "approved"}
         # The command has it confirmed before it prints, and leaves it out.
-        result["approvalNumber"] = standing.receipt.number
+        result["approvalNumber"] = standing.validity.holding_number
     return result
 
 
@@ -93,11 +92,7 @@ async def threads(live: LiveReview) -> Json:
 async def history(live: LiveReview) -> Json:
     await live.file.refresh()
     review, standing = live.review, live.standing
-    # Agents act on the word `approve` alone, so it stands only for an approval that holds now.
-    messages = []
-    for message in live.conversation:
-        is_lapsed = approves(message.content) and not is_holding_approval(message, live.conversation, review, standing)
-        messages.append(as_lapsed(message) if is_lapsed else message)
+    messages = [as_told(message, standing.validity) for message in live.conversation]
     placed = await place_messages(live, messages, review.revision)
     return {
         "file": review.file,

@@ -51,7 +51,7 @@ async def note_written(live: LiveReview, sha256: str) -> None:
     # A save of the person's, before or after this one, is still news to the agent.
     if written and live.review.known_revision == written - 1:
         live.note(Informed(written))
-    if is_previewed and live.review.seen_revision:
+    if is_previewed and live.review.reading.baseline:
         await reading.note_viewed(live, revision, frozenset(await reading.unseen(live)))
 
 

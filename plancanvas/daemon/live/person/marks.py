@@ -4,7 +4,7 @@ from plancanvas.daemon.live.live_review import LiveReview
 from plancanvas.jobs import facts, marking
 from plancanvas.jobs.marking import Mark
 from plancanvas.review import events
-from plancanvas.review.model import Asset
+from plancanvas.review.reading import Asset
 from plancanvas.review.reading_rules import asset_id
 from plancanvas.review.source import Span
 
@@ -31,7 +31,7 @@ async def marks_between(live: LiveReview, base: int, revision: int) -> list[Mark
 
 
 async def marks_since_read(live: LiveReview, base: int, revision: int) -> list[Mark]:
-    cleared = live.review.cleared
+    cleared = live.review.reading.cleared
     return [mark for mark in await marks_between(live, base, revision) if mark.id not in cleared]
 
 
@@ -44,12 +44,12 @@ async def text_marks(live: LiveReview, base: int, revision: int) -> list[Mark]:
 async def _departing_lines(live: LiveReview) -> tuple[int, ...]:
     """Return the lines that lapse the approval although they are no change to read, such as an unticked task."""
     await live.file.until_compared()
-    return () if live.file.problem else live.standing.marked_lines
+    return () if live.file.problem else live.standing.validity.marked_lines
 
 
 def assets_with_hashes(live: LiveReview) -> list[tuple[Asset, str]]:
     now = dict(live.asset_hashes)
-    return [(asset, now[asset.path]) for asset in live.review.assets if asset.path in now]
+    return [(asset, now[asset.path]) for asset in live.review.reading.assets if asset.path in now]
 
 
 def _line_mark(name: str, line: int, asset: str = "") -> Mark:

@@ -1,31 +1,28 @@
-"""Which changes are marked, and which of those the person has yet to see.
+"""Fetches the marks that the rules of reading need, and records what those rules decide.
 
-Marks are the difference from a baseline. When a round ends, the changes that were in view go into the baseline, and
-the others do not. The baseline may then be a text that was never saved.
+The rules are in `review/reading_rules.py` and `review/baseline.py`. Fetching takes several jobs, so each public
+function holds the review's `reading_turn`.
 """
 
-from dataclasses import dataclass
 from functools import partial
 
 from plancanvas.compare.partly_read import is_shown_by
 from plancanvas.daemon.live.live_review import LiveReview
 from plancanvas.daemon.live.person.marks import assets_with_hashes, marks_between, text_marks
 from plancanvas.jobs import marking
-from plancanvas.jobs.marking import Mark
 from plancanvas.review import events
-from plancanvas.review.model import Review
+from plancanvas.review.baseline import Carry, MarkedLines, RoundEnd, Trial
 from plancanvas.review.reading_rules import asset_id, unseen_among
 from plancanvas.review.snapshot import AssetHashes, Snapshot
-from plancanvas.review.source import Source
 
 
 async def unseen(live: LiveReview) -> list[str]:
-    """The ids of the newest revision's marks that have not been in view."""
+    """Return the ids of the newest revision's marks that have not been in view."""
     async with live.reading_turn:
         revision = live.review.revision
         await _catch_up(live, revision)
-        marks = await marks_between(live, live.review.baseline(revision), revision)
-        return unseen_among(live.review, revision, (mark.id for mark in marks))
+        marks = await marks_between(live, live.review.reading.baseline_for(revision), revision)
+        return unseen_among(live.review.reading, revision, (mark.id for mark in marks))
 
 
 async def note_viewed(live: LiveReview, revision: int, ids: frozenset[str]) -> None:
@@ -39,113 +36,91 @@ async def mark_read(live: LiveReview, revision: int, base: int | None, assets: A
     """Clear the marks that the comparison of `revision` with `base` shows. None compares with the baseline."""
     async with live.reading_turn:
         await _catch_up(live, revision)
-        baseline = live.review.baseline(revision)
-        if revision < (live.review.seen_revision or 0):
+        if live.review.reading.is_past(revision):
             return
-        marks = read = await text_marks(live, baseline, revision)
-        if base and base != baseline and 0 < base <= live.review.revision:
-            shown = await text_marks(live, base, revision)
-            done, changes = live.review.cleared | {mark.id for mark in shown}, [mark.change for mark in shown]
-            read = [mark for mark in marks if mark.id in done or is_shown_by(mark.change, changes)]
-        if len(read) == len(marks):
-            live.record(events.MarkedRead(revision, assets))
-        else:
-            newest, ids = await _brought_up_to_date(live, revision, frozenset(mark.id for mark in read))
-            live.record(events.MarkedRead(newest, assets, only_ids=ids))
+        only_ids = await _marks_shown(live, revision, base)
+        if only_ids is not None:
+            revision, only_ids = await _brought_up_to_date(live, revision, only_ids)
+        live.record(events.MarkedRead(revision, assets, only_ids))
 
 
 async def end_round(live: LiveReview, revision: int) -> None:
-    """The person has answered on `revision`."""
+    """Take the marks off the viewed changes, now that the person has answered on `revision`."""
     async with live.reading_turn:
         await _catch_up(live, revision)
-        review, revision = live.review, max(revision, live.review.viewed_revision or 0)
-        base = review.baseline(revision)
-        staying = [mark for mark in await text_marks(live, base, revision) if mark.id not in review.viewed]
-        event = events.Rebased(base if staying else revision, revision, review.viewed if staying else frozenset(), True)
-        if staying and review.viewed:
-            attempt = await _undone(live, staying, base, revision, revision)
-            if attempt and {mark.id for mark in attempt.marks} == {mark.id for mark in staying}:
-                event = events.Rebased(attempt.snapshot, revision, frozenset(), True)
-        _record_in_same_review(live, review, event)
+        reading = live.review.reading
+        revision = reading.latest_in_view(revision)
+        marks = await _marked_lines(live, reading.baseline_for(revision), revision)
+        await _move_baseline(live, RoundEnd(reading, revision, marks), made_in=revision)
+
+
+async def _marks_shown(live: LiveReview, revision: int, base: int | None) -> frozenset[str] | None:
+    """Return the ids of the marks that a comparison with `base` shows or that are cleared, or None if that is all."""
+    baseline = live.review.reading.baseline_for(revision)
+    if not base or base == baseline or not 0 < base <= live.review.revision:
+        return None
+    marks, on_screen = await text_marks(live, baseline, revision), await text_marks(live, base, revision)
+    known_ids = live.review.reading.cleared | {mark.id for mark in on_screen}
+    changes = [mark.change for mark in on_screen]
+    shown = frozenset(mark.id for mark in marks if mark.id in known_ids or is_shown_by(mark.change, changes))
+    return None if len(shown) == len(marks) else shown
 
 
 async def _brought_up_to_date(live: LiveReview, revision: int, ids: frozenset[str]) -> tuple[int, frozenset[str]]:
     """Return the newest revision in which anything was in view, and the ids of the marks there that these stand for."""
     await _catch_up(live, revision)
-    marks = await marks_between(live, live.review.baseline(revision), revision)
+    marks = await marks_between(live, live.review.reading.baseline_for(revision), revision)
     ids &= {mark.id for mark in marks if not mark.asset}
-    newest = max(revision, live.review.viewed_revision or 0)
+    newest = live.review.reading.latest_in_view(revision)
     if ids and revision < newest:
         ids = await _carry(live, ids, revision, newest)
     return newest, ids
 
 
 async def _catch_up(live: LiveReview, revision: int) -> None:
-    viewed, seen_in = live.review.viewed, live.review.viewed_revision
-    if viewed and seen_in and seen_in < revision:
-        await _carry(live, viewed, seen_in, revision)
+    """Carry what was viewed in an earlier revision to this one."""
+    reading = live.review.reading
+    if reading.viewed and reading.viewed_revision and reading.viewed_revision < revision:
+        await _carry(live, reading.viewed, reading.viewed_revision, revision)
 
 
-async def _carry(live: LiveReview, viewed: frozenset[str], seen_in: int, revision: int) -> frozenset[str]:
-    """Carry changes that were in view to a later revision, and return the ids of those that it still has.
-
-    A change that has changed again, or back, goes into the baseline, so that it is compared with how it was seen.
-    """
+async def _carry(live: LiveReview, viewed: frozenset[str], viewed_in: int, revision: int) -> frozenset[str]:
+    """Carry viewed marks to a later revision, and return the ids of the marks that it still has."""
     review = live.review
-    base = review.baseline(seen_in)
-    marks = await text_marks(live, base, revision)
-    present = viewed & {mark.id for mark in marks}
-    still_viewed = present | review.viewed if review.viewed_revision == revision else present
-    baseline: int | Snapshot = base
-    # Under an approval it is the departure from that which counts.
-    if present != viewed and not review.has_approved:
-        others = [mark for mark in await text_marks(live, base, seen_in) if mark.id not in viewed - present]
-        if not others:
-            baseline = seen_in
-        elif attempt := await _undone(live, others, base, seen_in, revision):
-            unseen = [mark for mark in marks if mark.id not in still_viewed]
-            baseline = attempt.snapshot if _covers(attempt, unseen, live.revisions.source(base)) else base
-    _record_in_same_review(live, review, events.Rebased(baseline, revision, still_viewed, False))
-    return present
+    marks = await _marked_lines(live, review.reading.baseline_for(viewed_in), revision)
+    carry = Carry(review.reading, viewed, viewed_in, revision, marks, review.has_approved)
+    await _move_baseline(live, carry, made_in=viewed_in)
+    return carry.surviving
 
 
-def _record_in_same_review(live: LiveReview, before: Review, event: events.Rebased) -> None:
-    """Unless another plan has taken its place meanwhile, which has no baseline yet."""
-    if live.review.seen_revision == before.seen_revision:
-        live.record(event)
+async def _move_baseline(live: LiveReview, move: RoundEnd | Carry, made_in: int) -> None:
+    """Record the move. `made_in` is the revision whose changes it would absorb."""
+    trial = await _trial(live, move, made_in) if move.to_absorb else None
+    # Another plan may have taken this one's place while the jobs ran, and that plan has no baseline yet.
+    if live.review.reading.baseline == move.reading.baseline:
+        live.record(move.event(trial))
 
 
-@dataclass(frozen=True)
-class _Attempt:
-    """At a new baseline, with the marks that it would give."""
-
-    snapshot: Snapshot
-    source: Source
-    marks: list[Mark]
-
-
-async def _undone(live: LiveReview, marks: list[Mark], base: int, made_in: int, revision: int) -> _Attempt | None:
-    """The revision `made_in` without those of its changes, as a baseline for `revision`."""
-    text = await live.revisions.work(partial(marking.undone, changes=[mark.change for mark in marks]), base, made_in)
+async def _trial(live: LiveReview, move: RoundEnd | Carry, made_in: int) -> Trial | None:
+    """Return `made_in` with all changes undone but those to absorb, or None if the texts are too far apart."""
+    base, to_absorb = move.reading.baseline_for(made_in), move.to_absorb
+    to_undo = [mark.change for mark in await text_marks(live, base, made_in) if mark.id not in to_absorb]
+    if not to_undo:
+        return Trial(made_in)
+    text = await live.revisions.work(partial(marking.undone, changes=to_undo), base, made_in)
     if text is None:
         return None
     snapshot = Snapshot.of(text.encode())
     with live.revisions.trying(snapshot) as number:
-        return _Attempt(snapshot, live.revisions.source(number), await text_marks(live, number, revision))
+        return Trial(snapshot, await _marked_lines(live, number, move.revision))
 
 
-def _covers(attempt: _Attempt, marks: list[Mark], old: Source) -> bool:
-    """Whether all those stay marked, if perhaps grouped otherwise."""
-    found = [mark.change for mark in attempt.marks]
-    lines = {line for change in found if "lines" in change for line in _between(change["lines"])}
-    former = {attempt.source.lines[line - 1] for change in found if "was" in change for line in _between(change["was"])}
-    return all(
-        not lines.isdisjoint(_between(change["lines"]))
-        if "lines" in change
-        else old.lines[change["was"][0] - 1] in former
-        for change in (mark.change for mark in marks)
-    )
-
-
-def _between(lines: tuple[int, int]) -> range:
-    return range(lines[0], lines[1] + 1)
+async def _marked_lines(live: LiveReview, base: int, revision: int) -> tuple[MarkedLines, ...]:
+    marks = await text_marks(live, base, revision)
+    old_lines = live.revisions.source(base).lines if marks else []
+    marked = []
+    for mark in marks:
+        first, last = mark.change.get("lines", (1, 0))
+        old_first, old_last = mark.change.get("was", (1, 0))
+        marked.append(MarkedLines(mark.id, range(first, last + 1), tuple(old_lines[old_first - 1 : old_last])))
+    return tuple(marked)
