@@ -48,6 +48,7 @@ def test_each_comment_shows_what_the_agent_did_about_it(agent, seed):
     assert outcomes(agent, plan) == [named.get(fate, "changed") for fate in fates]
     assert sent.get("unaddressed", []) == [name for name, fate in zip(ids, fates, strict=True) if fate == "nothing"]
     shown = page(person)["round"]["outcomes"]
+    assert [shown[name]["name"] for name in ids] == outcomes(agent, plan)
     assert [(shown[name]["hasReply"], shown[name]["text"] == "removed") for name in ids] == [
         (fate == "reply", fate == "remove") for fate in fates
     ]

@@ -81,12 +81,12 @@ test("Mark read covers the text before a save that came with the click", () => {
 });
 
 test("the receipt counts a sent edit that the approval would leave out, until it is made", () => {
-  const withEdit = (text) =>
+  const withEdit = (name) =>
     showing({
       messages: keyed("id", [message("fb-1", { suggestion: { old: "a", new: "b" } })]),
-      round: { sha256: hash("a"), assets: {}, unseen: [], outcomes: { "fb-1": { text } } },
+      round: { sha256: hash("a"), assets: {}, unseen: [], outcomes: { "fb-1": { since: "fb-1", name } } },
     });
-  assert.match(receipt(withEdit("same")), /without 1 sent edit$/);
+  assert.match(receipt(withEdit("nothing")), /without 1 sent edit$/);
   assert.doesNotMatch(receipt(withEdit("applied")), /sent edit/);
 });
 

@@ -5,7 +5,7 @@ import { presenceLine } from "../../plancanvas/static/shell/model/presence.js";
 import { hash, keyed, message, review, showing } from "./support.js";
 
 const approval = (status) => ({
-  approval: { status, approvedRevision: 1, approvedSha256: hash("a") },
+  approval: { status, holds: status === "approved", approvedRevision: 1, approvedSha256: hash("a") },
   canWithdraw: true,
 });
 const ENDED = { canWrite: false, canApprove: false };

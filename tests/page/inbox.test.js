@@ -8,6 +8,7 @@ for (const [fields, group, text] of [
   [{ presence: "listening", yourTurn: true }, "yours", "Agent is listening"],
   [{ presence: "queued", pending: 2, approval: "approved" }, "agents", "2 not delivered"],
   [{ approval: "approved" }, "agents", "Approved"],
+  [{ approval: "changed", awaitsEdits: true }, "agents", "Your edits are not made yet"],
   [{ presence: "ended", approval: "changed" }, "ended", "Changed since approval"],
   [{ presence: "ended" }, "ended", "Ended"],
 ]) {

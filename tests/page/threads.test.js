@@ -1,31 +1,42 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { outcomeName } from "../../plancanvas/static/shell/model/outcomes.js";
-import { allThreads, pins, threadsOf } from "../../plancanvas/static/shell/model/threads.js";
-import { batch, comment, hash, keyed, message, showing } from "./support.js";
+import { allThreads, openQuestions, pins, threadsOf } from "../../plancanvas/static/shell/model/threads.js";
+import { batch, comment, draft, hash, keyed, message, review, showing } from "./support.js";
 
 const reply = (fields) => message("reply", { thread: "fb-1", ...fields });
 
-for (const [what, root, replies, status] of [
-  ["a delivered comment", {}, [], "open"],
-  ["a comment after which the agent only spoke in the chat", { state: "answered" }, [], "open"],
-  ["a comment with the agent's reply", {}, [reply({ fromAgent: true })], "answered"],
-  ["one that the person replied to last", {}, [reply({ fromAgent: true }), reply()], "open"],
-  ["one that the person reopened", {}, [reply({ fromAgent: true }), reply({ reopens: true })], "open"],
-  ["a resolved one", { resolved: true }, [reply({ fromAgent: true })], "resolved"],
+const outcome = (name, fields) => ({ since: "fb-1", isDelivered: true, name, hasReply: false, text: "same", ...fields });
+const replied = outcome("replied", { hasReply: true });
+const fromAgent = reply({ fromAgent: true });
+
+for (const [what, root, replies, told, status, name] of [
+  ["a comment that the daemon has not judged", {}, [], undefined, "open", ""],
+  ["one that no agent has yet", {}, [], outcome("nothing", { isDelivered: false }), "open", ""],
+  ["a delivered one", {}, [], outcome("nothing"), "open", "Nothing yet"],
+  ["one whose text has changed", {}, [], outcome("changed", { text: "changed" }), "answered", "Text changed"],
+  ["one with the agent's reply", {}, [fromAgent], replied, "answered", "Replied"],
+  ["one that the person has written in since", {}, [fromAgent, reply()], replied, "open", ""],
+  ["one with an unsent reply", {}, [fromAgent, reply({ state: "unsent" })], replied, "open", ""],
+  ["a resolved one", { resolved: true }, [fromAgent], replied, "resolved", "Resolved"],
 ]) {
   test(`${what} is ${status}`, () => {
-    const whole = message("fb-1", root);
+    const threads = threadsOf([message("fb-1", root), ...replies], { "fb-1": told });
     assert.deepEqual(
-      threadsOf([whole, ...replies], {}).map((thread) => [thread.replies, thread.status]),
-      [[replies, status]],
+      threads.map((thread) => [thread.replies, thread.status, outcomeName(thread)]),
+      [[replies, status, name]],
     );
   });
 }
 
-test("a comment has nothing yet only once the daemon has said so", () => {
-  const named = (outcomes) => threadsOf([message("fb-1")], outcomes).map(outcomeName);
-  assert.deepEqual([named({}), named({ "fb-1": { text: "same" } })], [[""], ["Nothing yet"]]);
+test("a question is open if the daemon says so and no answer waits in the outbox", () => {
+  const questions = ["re-1", "re-2", "re-3"].map((id) => message(id, { kind: "question" }));
+  const state = showing({
+    review: review({ openQuestions: ["re-2", "re-3"] }),
+    messages: keyed("id", questions),
+    outbox: keyed("id", [batch(1, { drafts: [{ box: "re-2", draft: draft("Yes") }] })]),
+  });
+  assert.deepEqual(openQuestions(state), [questions[2]]);
 });
 
 test("chat, and a reply whose comment is of an earlier review, start no thread", () => {

@@ -27,7 +27,7 @@ from plancanvas.store.hosts import allowed_hosts
 def review_state(service: Service, live: LiveReview) -> wire.Review:
     review, standing, problem = live.review, live.standing, live.file.problem
     name = os.path.basename(review.file)
-    approval = wire.Approval(status=standing.approval)
+    approval = wire.Approval(status=standing.approval, holds=standing.holds)
     if standing.receipt:
         approval |= {"approvedRevision": standing.receipt.revision, "approvedSha256": standing.receipt.sha256}
         approval |= {"editCount": standing.receipt.edit_count, "awaitsEdits": standing.awaits_edits}
@@ -51,12 +51,13 @@ def review_state(service: Service, live: LiveReview) -> wire.Review:
         pending=standing.undelivered,
         agentGone=live.agent_presence.is_gone(review.agent),
         yourTurn=standing.is_persons_turn,
+        openQuestions=[question.id for question in live.conversation.open_questions(review.generation)],
         approval=approval,
         verdictLost=standing.is_in_doubt,
         canWrite=allows(standing.phase, Step.PERSON_WRITES),
         canApprove=allows(standing.phase, Step.PERSON_APPROVES),
         canWithdraw=standing.receipt is not None and allows(standing.phase, Step.PERSON_WITHDRAWS),
-        problem=wire.trouble(problem) if problem else None,
+        problem=wire.error_info(problem) if problem else None,
         folderUrl=f"/plan/{live.key}/{service.secrets.reader(live.key)}/",
         pageName=quote(name, safe=""),
         opened=sorted(review.opened),
@@ -148,7 +149,7 @@ def _inbox_entry(service: Service, review: Review, standing: Standing, project: 
         updatedAt=review.updated_at,
         presence=standing.presence,
         pending=standing.undelivered,
-        approval="approved" if standing.awaits_edits else standing.approval,
-        approved=standing.holds,
+        approval=standing.approval,
+        awaitsEdits=standing.awaits_edits,
         yourTurn=standing.is_persons_turn,
     )

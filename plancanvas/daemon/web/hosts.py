@@ -7,8 +7,8 @@ from plancanvas.review.fields import Fields, parse_json
 from plancanvas.store.hosts import allow_hosts, forget_host
 
 # An origin goes into the frame's policy headers, so it may hold no wildcard and nothing that could end a directive.
-_ORIGIN = re.compile(r"https?://[a-z0-9-]+(\.[a-z0-9-]+)*(:[0-9]{1,5})?")
-_MAX_ORIGIN_CHARS = 270
+# The page uses this pattern too, so it must also be valid in JavaScript.
+ORIGIN_PATTERN = r"^(?=.{1,270}$)https?://[a-z0-9-]+(\.[a-z0-9-]+)*(:[0-9]{1,5})?$"
 
 
 class Hosts(Handler):
@@ -16,7 +16,7 @@ class Hosts(Handler):
         review = self.review_for_reviewer(key).review
         request = Fields(parse_json(self.request.body), "The request")
         origins = request.each("allow", str)
-        if not all(len(origin) <= _MAX_ORIGIN_CHARS and _ORIGIN.fullmatch(origin) for origin in origins):
+        if not all(re.fullmatch(ORIGIN_PATTERN, origin) for origin in origins):
             raise request.refusal("`allow` must hold origins, such as https://example.com")
         allow_hosts(self.service.database, origins, None if request.flag("remember") else review)
         if "forget" in request:

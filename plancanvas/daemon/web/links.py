@@ -12,6 +12,8 @@ from plancanvas.plan.assets import local_path, picture_file, web_file
 from plancanvas.review.fields import Fields, parse_json
 from plancanvas.review.formats import ending_of
 
+# The lines in an address such as `a.py:9-12`. The page uses this pattern too, so it must also be valid in JavaScript.
+LINE_SUFFIX_PATTERN = r":L?\d[-\dL]*$"
 _OPENS_IN_A_TAB = PICTURE_ENDINGS | {".htm", ".html", ".mp4", ".webm"}
 
 
@@ -19,7 +21,7 @@ class Link(Handler):
     def post(self, key: str) -> None:
         live, request = self.review_for_reviewer(key), Fields(parse_json(self.request.body), "The request")
         around, secret = live.assets.around, self.service.secrets.reader(key)
-        source, address = request.name("document"), re.sub(r":L?\d[-\dL]*$", "", request.text("address"))
+        source, address = request.name("document"), re.sub(LINE_SUFFIX_PATTERN, "", request.text("address"))
         named = local_path(source, address)
         file = around.file_at(named)
         name = file.removeprefix(f"{around.root or around.folder}/")

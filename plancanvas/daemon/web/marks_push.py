@@ -10,6 +10,8 @@ from plancanvas.daemon.web import wire
 from plancanvas.jobs import marking
 from plancanvas.jobs.marking import Mark
 from plancanvas.jobs.placing import Placement
+from plancanvas.review.messages import UNDELIVERED, Message
+from plancanvas.review.outcomes import Outcome, last_from_person
 
 
 async def marks(
@@ -35,9 +37,21 @@ async def marks(
 async def round_state(live: LiveReview) -> wire.RoundPush:
     review, assets = live.review, dict(live.asset_hashes)
     ids = await unseen(live)
-    outcomes = await outcomes_of(live, live.conversation.threads(review.generation), review.revision)
-    shown = {name: wire.Outcome(hasReply=each.has_reply, text=each.text) for name, each in outcomes.items()}
+    threads = live.conversation.threads(review.generation)
+    outcomes = await outcomes_of(live, threads, review.revision)
+    shown = {thread[0].id: _outcome(thread, outcomes[thread[0].id]) for thread in threads}
     return wire.RoundPush(type="round", sha256=review.sha256 or "", assets=assets, unseen=ids, outcomes=shown)
+
+
+def _outcome(thread: list[Message], outcome: Outcome) -> wire.Outcome:
+    last = last_from_person(thread)
+    return wire.Outcome(
+        since=last.id,
+        isDelivered=last.state not in UNDELIVERED,
+        name=outcome.name,
+        hasReply=outcome.has_reply,
+        text=outcome.text,
+    )
 
 
 def _placement(placement: Placement) -> wire.Placement:

@@ -3,13 +3,14 @@
 import asyncio
 import os
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
+from plancanvas.checks.audit_groups import group_files
 from plancanvas.daemon.live import repository
 from plancanvas.daemon.live.live_review import LiveReview
 from plancanvas.daemon.web import wire
 from plancanvas.daemon.web.base import Handler
-from plancanvas.errors import Failure
+from plancanvas.errors import Failure, Json
 from plancanvas.jobs import showing
 from plancanvas.review.fields import Fields, parse_json
 from plancanvas.review.formats import format_of
@@ -37,7 +38,7 @@ class Code(Handler):
         try:
             self.write(dict(await _code(live, path, line)))
         except Failure as failure:
-            self.write(dict(wire.Code(path=path, error=wire.trouble(failure))))
+            self.write(dict(wire.Code(path=path, error=wire.error_info(failure))))
 
 
 class Audit(Handler):
@@ -46,9 +47,21 @@ class Audit(Handler):
         try:
             audit = await repository.audit(live)
             others = await repository.other_worktrees(live) if "note" in audit else []
-            self.write(audit | {"otherWorktrees": others})
+            self.write(dict(_audit(audit["planned"], audit["unplanned"], audit["untouched"], others)))
         except Failure as failure:
-            self.write(dict(wire.Audit(planned=[], unplanned=[], untouched=[], error=wire.trouble(failure))))
+            self.write(dict(_audit([], [], [], []), error=wire.error_info(failure)))
+
+
+def _audit(planned: list[Json], unplanned: list[Json], untouched: list[Json], other_worktrees: list[str]) -> wire.Audit:
+    groups, touched = group_files(planned, unplanned), planned + unplanned
+    summary = wire.AuditSummary(
+        changed=len(touched),
+        surprises=len(groups.surprises),
+        added=sum(entry.get("added", 0) for entry in touched),
+        removed=sum(entry.get("removed", 0) for entry in touched),
+    )
+    audit = {**groups._asdict(), "summary": summary, "untouched": untouched, "otherWorktrees": other_worktrees}
+    return cast(wire.Audit, audit)
 
 
 def _shown(reference: "Reference", document: str | None) -> wire.Reference:

@@ -220,4 +220,4 @@ class Tab:
 
 
 def error_push(failure: Failure) -> wire.ErrorPush:
-    return wire.ErrorPush(type="error", **wire.trouble(failure))
+    return wire.ErrorPush(type="error", **wire.error_info(failure))

@@ -15,6 +15,8 @@ Presence = Literal["ended", "typing", "thinking", "listening", "queued", "waitin
 
 class Approval(TypedDict):
     status: ApprovalStatus
+    # True while the plan is approved, and also while an approval waits for its edits to be made.
+    holds: bool
     approvedRevision: NotRequired[int]
     approvedSha256: NotRequired[str]
     # It was given with so many edits, and they are yet to be made.
@@ -22,7 +24,7 @@ class Approval(TypedDict):
     awaitsEdits: NotRequired[bool]
 
 
-class Trouble(TypedDict):
+class ErrorInfo(TypedDict):
     """A failure. `error` is English, and the page makes its own sentence of the `facts`."""
 
     code: str
@@ -30,8 +32,8 @@ class Trouble(TypedDict):
     facts: dict[str, str]
 
 
-def trouble(failure: Failure) -> Trouble:
-    return Trouble(code=failure.code, error=str(failure), facts=failure.facts)
+def error_info(failure: Failure) -> ErrorInfo:
+    return ErrorInfo(code=failure.code, error=str(failure), facts=failure.facts)
 
 
 class Review(TypedDict):
@@ -57,13 +59,15 @@ class Review(TypedDict):
     pending: int
     agentGone: bool
     yourTurn: bool
+    # The ids of the agent's questions that have no answer.
+    openQuestions: list[str]
     approval: Approval
     verdictLost: bool
     canWrite: bool
     canApprove: bool
     canWithdraw: bool
     # Why the plan on disk cannot be shown.
-    problem: Trouble | None
+    problem: ErrorInfo | None
     folderUrl: str
     pageName: str
     opened: list[str]
@@ -237,6 +241,10 @@ class Preview(TypedDict):
 class Outcome(TypedDict):
     """What has come of a comment since the person last wrote in its thread."""
 
+    # The id of the person's last message in the thread, and whether the agent has received that message.
+    since: str
+    isDelivered: bool
+    name: Literal["applied", "replied", "changed", "nothing"]
     hasReply: bool
     text: TextFate
 
@@ -288,7 +296,7 @@ class Code(TypedDict):
     lines: NotRequired[list[list[tuple[str, str]]]]
     html: NotRequired[str]
     entries: NotRequired[list[str]]
-    error: NotRequired[Trouble]
+    error: NotRequired[ErrorInfo]
 
 
 class Touched(TypedDict):
@@ -300,15 +308,28 @@ class Touched(TypedDict):
     despite: NotRequired[Literal["keep", "remain", "delete"]]
 
 
-class Audit(TypedDict):
-    """As the command prints it. With `error`, the lists are empty."""
+class AuditSummary(TypedDict):
+    """How many files have changed, how many of them depart from the plan, and the lines added and removed."""
 
-    planned: list[Touched]
+    changed: int
+    surprises: int
+    added: int
+    removed: int
+
+
+class Audit(TypedDict):
+    """The touched files, in the groups of `checks/audit_groups.py`. With `error`, the lists are empty."""
+
+    summary: AuditSummary
     unplanned: list[Touched]
+    against: list[Touched]
+    planned: list[Touched]
+    alongside: list[Touched]
+    # The plan says that these files change, and they have not.
     untouched: list[Touched]
     # Where the work may have been done, if nothing has changed here.
-    otherWorktrees: NotRequired[list[str]]
-    error: NotRequired[Trouble]
+    otherWorktrees: list[str]
+    error: NotRequired[ErrorInfo]
 
 
 class GonePush(TypedDict):
@@ -319,7 +340,7 @@ class PongPush(TypedDict):
     type: Literal["pong"]
 
 
-class ErrorPush(Trouble):
+class ErrorPush(ErrorInfo):
     type: Literal["error"]
 
 
@@ -334,7 +355,7 @@ class InboxEntry(TypedDict):
     presence: Presence
     pending: int
     approval: ApprovalStatus
-    approved: bool
+    awaitsEdits: bool
     yourTurn: bool
 
 

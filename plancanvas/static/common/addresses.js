@@ -1,5 +1,7 @@
 /** Addresses as a plan's author writes them. */
 
+import { ORIGIN } from "./constants.js";
+
 /** @param {string} address `a.py:9` is a path, though it looks as if it had a scheme. */
 export function isOnTheWeb(address) {
   return /^\s*(?:(?!file:|[^:/]*\.\w+:L?\d)[a-z][a-z0-9+.-]*:|\/\/)/i.test(address);
@@ -20,5 +22,5 @@ export function decoded(address) {
 export function originOf(address) {
   if (!URL.canParse(address)) return "";
   const origin = new URL(address).origin.replace(/^ws/, "http");
-  return /^https?:\/\/[a-z0-9-]+(\.[a-z0-9-]+)*(:\d+)?$/.test(origin) ? origin : "";
+  return ORIGIN.test(origin) ? origin : "";
 }

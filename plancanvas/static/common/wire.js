@@ -3,6 +3,7 @@
 /**
  * @typedef {object} Approval
  * @property {"approved" | "changed" | "unapproved"} status
+ * @property {boolean} holds
  * @property {number} [approvedRevision]
  * @property {string} [approvedSha256]
  * @property {number} [editCount]
@@ -11,7 +12,7 @@
 
 /**
  * A failure. `error` is English, and the page makes its own sentence of the `facts`.
- * @typedef {object} Trouble
+ * @typedef {object} ErrorInfo
  * @property {string} code
  * @property {string} error
  * @property {Record<string, string>} facts
@@ -38,12 +39,13 @@
  * @property {number} pending
  * @property {boolean} agentGone
  * @property {boolean} yourTurn
+ * @property {Array<string>} openQuestions
  * @property {Approval} approval
  * @property {boolean} verdictLost
  * @property {boolean} canWrite
  * @property {boolean} canApprove
  * @property {boolean} canWithdraw
- * @property {Trouble | null} problem
+ * @property {ErrorInfo | null} problem
  * @property {string} folderUrl
  * @property {string} pageName
  * @property {Array<string>} opened
@@ -258,6 +260,9 @@
 /**
  * What has come of a comment since the person last wrote in its thread.
  * @typedef {object} Outcome
+ * @property {string} since
+ * @property {boolean} isDelivered
+ * @property {"applied" | "replied" | "changed" | "nothing"} name
  * @property {boolean} hasReply
  * @property {"same" | "changed" | "removed" | "applied"} text
  */
@@ -302,7 +307,7 @@
  * @property {"ended" | "typing" | "thinking" | "listening" | "queued" | "waiting"} presence
  * @property {number} pending
  * @property {"approved" | "changed" | "unapproved"} approval
- * @property {boolean} approved
+ * @property {boolean} awaitsEdits
  * @property {boolean} yourTurn
  */
 
@@ -368,7 +373,16 @@
  * @property {Array<Array<[string, string]>>} [lines]
  * @property {string} [html]
  * @property {Array<string>} [entries]
- * @property {Trouble} [error]
+ * @property {ErrorInfo} [error]
+ */
+
+/**
+ * How many files have changed, how many of them depart from the plan, and the lines added and removed.
+ * @typedef {object} AuditSummary
+ * @property {number} changed
+ * @property {number} surprises
+ * @property {number} added
+ * @property {number} removed
  */
 
 /**
@@ -382,13 +396,16 @@
  */
 
 /**
- * As the command prints it. With `error`, the lists are empty.
+ * The touched files, in the groups of `checks/audit_groups.py`. With `error`, the lists are empty.
  * @typedef {object} Audit
- * @property {Array<Touched>} planned
+ * @property {AuditSummary} summary
  * @property {Array<Touched>} unplanned
+ * @property {Array<Touched>} against
+ * @property {Array<Touched>} planned
+ * @property {Array<Touched>} alongside
  * @property {Array<Touched>} untouched
- * @property {Array<string>} [otherWorktrees]
- * @property {Trouble} [error]
+ * @property {Array<string>} otherWorktrees
+ * @property {ErrorInfo} [error]
  */
 
 /**

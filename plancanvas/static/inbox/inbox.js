@@ -79,7 +79,7 @@ function startInbox() {
       drawSummary(push.reviews.filter((entry) => entry.yourTurn).length);
     },
     changed(connection) {
-      if (connection === "refused") setText(byId("summary"), t("trouble.forbidden"));
+      if (connection === "refused") setText(byId("summary"), t("error.forbidden"));
       if (connection === "lost") setText(byId("summary"), t("inbox.lost"));
       if (connection !== "wrong-link") return;
       const command = element("code", {}, "plancanvas status");

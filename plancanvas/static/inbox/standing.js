@@ -14,8 +14,9 @@ export function groupOf({ yourTurn, presence }) {
  * @param {InboxEntry} entry
  * @returns {{name: string, text: string}} The name is for the style sheet.
  */
-export function standingOf({ presence, pending, approval, yourTurn }) {
+export function standingOf({ presence, pending, approval, awaitsEdits, yourTurn }) {
   if (pending) return { name: "queued", text: t("inbox.undelivered", { count: pending }) };
+  if (awaitsEdits) return { name: "changed", text: t("inbox.awaitsEdits") };
   if (approval === "approved") return { name: approval, text: t("inbox.approved") };
   if (approval === "changed") return { name: approval, text: t("inbox.changed") };
   if (presence === "ended") return { name: presence, text: t("inbox.ended") };

@@ -32,7 +32,7 @@ function banner(tone, text, ...actions) {
 function approvalBanner(state, { approval, canApprove, verdictLost, problem, changedFiles }) {
   if (verdictLost) return banner("warn", t("banner.verdictLost"));
   const isHeldUp = state.connection !== "open" || state.notice?.lastsUntilSent;
-  if ((approval.status === "approved" || approval.awaitsEdits) && isHeldUp && isWaiting(state, "request-changes")) {
+  if (approval.holds && isHeldUp && isWaiting(state, "request-changes")) {
     return banner("warn", t("banner.withdrawalUnsent"));
   }
   const approved = { revision: approval.approvedRevision ?? 0, hash: shortHash(approval.approvedSha256) };
@@ -63,10 +63,10 @@ function linkBanner(address) {
  * @returns {Banner[]}
  */
 export function banners(state) {
-  const { review, plan, frameTrouble: trouble, connection } = state;
+  const { review, plan, frameTrouble, connection } = state;
   if (connection === "gone" && plan) return [banner("warn", t("banner.gone"))];
   if (connection === "wrong-link" && plan) return [banner("warn", t("banner.wrongLink"))];
-  if (connection === "refused" && plan) return [banner("warn", t("trouble.forbidden"))];
+  if (connection === "refused" && plan) return [banner("warn", t("error.forbidden"))];
   if (!review) return [];
   const numbers = { shown: state.revision ?? 0, latest: review.revision };
   const marked = currentMarks(state)?.changes.map((change) => change.asset) ?? [];
@@ -83,9 +83,9 @@ export function banners(state) {
     review.unshownFiles.length ? banner("warn", t("banner.unshown", { paths: listOf(review.unshownFiles) })) : null,
     state.linkTrouble ? banner("info", state.linkTrouble, "dismissLink") : null,
     state.offeredLink ? linkBanner(state.offeredLink) : null,
-    trouble?.left ? banner("warn", t("banner.frameLeft"), "showAgain") : null,
-    isWhole && trouble && !trouble.left
-      ? banner("warn", t("banner.scriptFailed", { error: trouble.error }), "dismiss")
+    frameTrouble?.left ? banner("warn", t("banner.frameLeft"), "showAgain") : null,
+    isWhole && frameTrouble && !frameTrouble.left
+      ? banner("warn", t("banner.scriptFailed", { error: frameTrouble.error }), "dismiss")
       : null,
     isWhole && state.notLoaded.length
       ? banner("warn", t("banner.notLoaded", { paths: listOf(state.notLoaded) }))
@@ -104,7 +104,7 @@ export function banners(state) {
 export function placeholder({ connection, frameFailure, review }) {
   if (connection === "wrong-link") return { title: t("placeholder.wrongLink"), text: t("placeholder.wrongLinkAdvice") };
   if (connection === "gone") return { title: t("placeholder.gone"), text: t("placeholder.goneAdvice") };
-  if (connection === "refused") return { title: t("placeholder.lost"), text: t("trouble.forbidden") };
+  if (connection === "refused") return { title: t("placeholder.lost"), text: t("error.forbidden") };
   if (connection === "lost") return { title: t("placeholder.lost"), text: t("placeholder.lostAdvice") };
   const reason = frameFailure ?? (review?.problem && troubleInWords(review.problem));
   if (!reason) return { text: t("placeholder.loading"), isLoading: true };

@@ -4,6 +4,8 @@
 /** @import { Change, Mark, PlanDocument, Span } from "../../common/wire.js" */
 /** @import { State } from "./state.js" */
 
+import { LINE_SUFFIX } from "../../common/constants.js";
+
 /** @param {Plan | null} plan */
 export function isFolder(plan) {
   return Boolean(plan?.documents[0]?.path);
@@ -102,7 +104,7 @@ export function linkedDocument(state, address) {
   const urlOf = (/** @type {string} */ path) => `file://${path.split("/").map(encodeURIComponent).join("/")}`;
   const folder = state.review?.file;
   const target = URL.parse(
-    address.replace(/:L?\d[-\dL]*$/, ""),
+    address.replace(LINE_SUFFIX, ""),
     urlOf(`${folder}/${currentDocument(state)?.path}`),
   )?.pathname;
   const addressOf = (/** @type {PlanDocument} */ { path }) => new URL(urlOf(`${folder}/${path}`)).pathname;

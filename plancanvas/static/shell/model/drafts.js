@@ -35,6 +35,7 @@ export function joined(earlier, since) {
  */
 export function strandedDrafts({ review, drafts, messages }) {
   if (!review) return [];
-  const isAnswered = (/** @type {string} */ box) => [...messages.values()].some((message) => message.asked === box);
-  return [...drafts].filter(([box]) => box !== "message" && (!messages.has(box) || isAnswered(box)));
+  /** @param {string} box */
+  const hasBox = (box) => (messages.get(box)?.kind === "question" ? review.openQuestions.includes(box) : messages.has(box));
+  return [...drafts].filter(([box]) => box !== "message" && !hasBox(box));
 }

@@ -6,7 +6,7 @@ import { t } from "../../common/text.js";
 import { commentItem, storedUids } from "./batches.js";
 import { placeableRevision, suggestionOf, unsentComments } from "./comments.js";
 
-const TROUBLES = { changed: t("edit.changed"), overlaps: t("edit.overlaps"), unfit: t("edit.unfit") };
+const CONFLICT_MESSAGES = { changed: t("edit.changed"), overlaps: t("edit.overlaps"), unfit: t("edit.unfit") };
 
 /**
  * Those on their way, and those that a verdict would take along. The one in the box counts.
@@ -61,9 +61,9 @@ export function currentPreview(state) {
  * @param {Comment} comment
  */
 export function troubleWith({ preview }, { uid, block }) {
-  const trouble = preview?.troubles[uid];
-  if (trouble === "unfit" && block?.movedTo) return t("edit.unmovable");
-  return trouble ? TROUBLES[trouble] : "";
+  const conflict = preview?.troubles[uid];
+  if (conflict === "unfit" && block?.movedTo) return t("edit.unmovable");
+  return conflict ? CONFLICT_MESSAGES[conflict] : "";
 }
 
 /**

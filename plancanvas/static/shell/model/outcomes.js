@@ -14,17 +14,11 @@ const TEXT_NAMES = {
 };
 
 /** @param {Thread} thread */
-function hasReachedAgent({ root, replies }) {
-  const last = [root, ...replies].findLast((message) => !message.fromAgent);
-  return last?.state === "delivered" || last?.state === "answered";
-}
-
-/** @param {Thread} thread */
-export function outcomeName(thread) {
-  if (thread.status === "resolved") return t("thread.resolved");
-  const parts = [thread.hasReply && t("outcome.replied"), TEXT_NAMES[thread.text]].filter(Boolean);
-  if (parts.length) return parts.join(" · ");
-  return thread.isJudged && hasReachedAgent(thread) ? t("outcome.nothing") : "";
+export function outcomeName({ status, outcome }) {
+  if (status === "resolved") return t("thread.resolved");
+  if (!outcome) return "";
+  if (outcome.name === "nothing") return outcome.isDelivered ? t("outcome.nothing") : "";
+  return [outcome.hasReply && t("outcome.replied"), TEXT_NAMES[outcome.text]].filter(Boolean).join(" · ");
 }
 
 /**
@@ -34,18 +28,17 @@ export function outcomeName(thread) {
  */
 export function roundSummary(state) {
   const { review, messages, round } = state;
-  if (!review || !round || !review.canWrite || review.approval.status === "approved") return null;
-  const threads = allThreads(state).filter((thread) => thread.status !== "resolved" && hasReachedAgent(thread));
+  if (!review || !round || !review.canWrite || review.approval.holds) return null;
+  const threads = allThreads(state).filter((thread) => thread.status !== "resolved" && thread.outcome?.isDelivered);
   const isBack = review.yourTurn || [...messages.values()].at(-1)?.fromAgent;
   if (!threads.length || !isBack) return null;
-  const applied = threads.filter((thread) => thread.text === "applied").length;
-  const replied = threads.filter((thread) => thread.hasReply && thread.text !== "applied").length;
-  const waiting = threads.filter((thread) => thread.status === "open").map((thread) => thread.root.id);
-  const edited = threads.length - applied - replied - waiting.length;
+  const byName = Object.groupBy(threads, (thread) => thread.outcome?.name ?? "nothing");
+  const { applied, replied, changed, nothing = [] } = byName;
+  const waiting = nothing.map((thread) => thread.root.id);
   const parts = [
-    applied && t("round.applied", { count: applied }),
-    replied && t("round.replied", { count: replied }),
-    edited && t("round.edited", { count: edited }),
+    applied && t("round.applied", { count: applied.length }),
+    replied && t("round.replied", { count: replied.length }),
+    changed && t("round.edited", { count: changed.length }),
     waiting.length && t("round.nothing", { count: waiting.length }),
   ];
   return {

@@ -20,7 +20,7 @@ export function receipt(state) {
   const unopened = unopenedDocuments(state).length;
   const [edits, questions] = [queuedEdits(state).length, unansweredQuestions(state).length];
   const unmade = unresolved.filter(
-    ({ root, status, isJudged }) => root.suggestion && root.state !== "queued" && status === "open" && isJudged,
+    ({ root, outcome }) => root.suggestion && root.state !== "queued" && outcome?.name === "nothing",
   );
   const parts = [
     isAgain ? t("receipt.approvesAgain", { revision }) : t("receipt.approves", { revision }),

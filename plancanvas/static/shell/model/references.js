@@ -68,17 +68,9 @@ export function quoteOfCode({ path, lines: all = [] }, [first, asked]) {
 }
 
 /**
+ * Returns the audit's totals, or null while there is no approval to compare the work with.
  * @param {State} state
- * @returns {{changed: number, surprises: number, added: number, removed: number} | null} Null where it does not apply.
  */
 export function auditSummary({ audit, review }) {
-  if (!audit || !review || review.approval.status === "unapproved") return null;
-  const touched = [...audit.planned, ...audit.unplanned];
-  return {
-    changed: touched.length,
-    surprises: [...audit.unplanned.filter(({ kind }) => !kind), ...audit.planned.filter(({ despite }) => despite)]
-      .length,
-    added: touched.reduce((sum, { added = 0 }) => sum + added, 0),
-    removed: touched.reduce((sum, { removed = 0 }) => sum + removed, 0),
-  };
+  return audit && review && review.approval.status !== "unapproved" ? audit.summary : null;
 }

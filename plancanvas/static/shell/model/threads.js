@@ -10,7 +10,14 @@ import { anchorOf, localComments, saysSomething, unsentComments } from "./commen
 import { draftIn, hasContent } from "./drafts.js";
 import { currentMarks } from "./revisions.js";
 
-/** @typedef {{root: Message, replies: Message[], number: number, status: Exclude<Pin["status"], "question">, isJudged: boolean} & Outcome} Thread */
+/**
+ * @typedef {object} Thread
+ * @property {Message} root
+ * @property {Message[]} replies
+ * @property {number} number
+ * @property {Exclude<Pin["status"], "question">} status
+ * @property {Outcome | undefined} outcome Undefined until the daemon has judged the person's last message.
+ */
 
 /** @param {State} state */
 export function allMessages(state) {
@@ -20,6 +27,17 @@ export function allMessages(state) {
 /** @param {Message} message */
 function startsThread(message) {
   return message.kind === "annotation" && !message.thread;
+}
+
+/**
+ * @param {Message} root
+ * @param {Outcome | undefined} outcome
+ * @returns {Thread["status"]}
+ */
+function statusOf(root, outcome) {
+  if (root.resolved) return "resolved";
+  if (root.state === "unsent") return "unsent";
+  return outcome && outcome.name !== "nothing" ? "answered" : "open";
 }
 
 /**
@@ -33,11 +51,9 @@ export function threadsOf(messages, outcomes) {
   for (const message of messages) repliesTo.get(message.thread ?? "")?.push(message);
   return roots.map((root, index) => {
     const replies = repliesTo.get(root.id) ?? [];
-    const last = replies.at(-1) ?? root;
-    const text = last.state === "unsent" ? "same" : (outcomes[root.id]?.text ?? "same");
-    const isAnswered = last.fromAgent || text !== "same";
-    const status = root.resolved ? "resolved" : root.state === "unsent" ? "unsent" : isAnswered ? "answered" : "open";
-    return { root, replies, number: index + 1, status, hasReply: last.fromAgent, text, isJudged: root.id in outcomes };
+    const lastFromPerson = replies.findLast((reply) => !reply.fromAgent) ?? root;
+    const outcome = outcomes[root.id]?.since === lastFromPerson.id ? outcomes[root.id] : undefined;
+    return { root, replies, number: index + 1, status: statusOf(root, outcome), outcome };
   });
 }
 
@@ -76,11 +92,14 @@ export function placementOf(state, { id = "", uid }) {
   return span ? { state: "same", span } : (state.marks?.placements[id] ?? state.marks?.placements[uid ?? ""]);
 }
 
-/** @param {State} state */
+/**
+ * Returns the questions that the daemon lists as open, except those whose answer waits in the outbox.
+ * @param {State} state
+ */
 export function openQuestions(state) {
-  const messages = allMessages(state);
-  const answered = new Set(messages.map((message) => message.asked));
-  return messages.filter(({ kind, id }) => kind === "question" && !answered.has(id));
+  const answeredHere = new Set(unconfirmedMessages(state).map((message) => message.asked));
+  const ids = state.review?.openQuestions.filter((id) => !answeredHere.has(id)) ?? [];
+  return ids.flatMap((id) => state.messages.get(id) ?? []);
 }
 
 /**
