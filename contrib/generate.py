@@ -8,6 +8,7 @@ import json
 import re
 from pathlib import Path
 
+from contrib.page_constants import page_constants
 from contrib.wire_types import wire_types
 from plancanvas import __version__
 from plancanvas.cli.arguments import COMMANDS, parser_for
@@ -75,6 +76,7 @@ def generated() -> dict[str, str]:
     copies["contrib/claude-plugin/skills/plan-canvas/SKILL.md"] = shipped("SKILL.md")
     return {
         "docs/commands.md": command_reference(),
+        "plancanvas/static/common/constants.js": page_constants(),
         "plancanvas/static/common/wire.js": wire_types(),
         "plancanvas/static/common/languages.js": language_index(),
         **{path: json.dumps(manifest, indent=2) + "\n" for path, manifest in manifests.items()},

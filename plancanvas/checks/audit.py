@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 
+from plancanvas.checks.audit_groups import group_files
 from plancanvas.checks.files import RepositoryFiles, ignored_among
 from plancanvas.checks.intent import Intent
 from plancanvas.checks.line_of_work import other_worktrees, require_own_work
@@ -58,7 +59,7 @@ def audit(
     planned = [_entry(each) | _despite(each, said, may_go) for each in touches if (said := intents_on(each))]
     unplanned = [_entry(each) | _kind(each, stems) for each in touches if not intents_on(each)]
     untouched = {path: {"path": path, "intent": intent} for path, intent in matcher.untouched() if not is_own(path)}
-    differs = untouched or any("kind" not in each for each in unplanned) or any("despite" in each for each in planned)
+    differs = untouched or group_files(planned, unplanned).surprises
     result = {
         "status": "differs" if differs else "as-planned",
         "base": start.commit or None,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from plancanvas.review.messages import UNDELIVERED, Comment, Message, State
+from plancanvas.review.messages import UNDELIVERED, Answer, Comment, Message, Question, State
 
 
 class Conversation:
@@ -29,6 +29,12 @@ class Conversation:
 
     def undelivered(self) -> list[Message]:
         return self.in_state(*UNDELIVERED)
+
+    def open_questions(self, generation: int) -> list[Message]:
+        """Return the agent's questions of that review that have no answer."""
+        messages = self.of_generation(generation)
+        answered = {each.content.asked for each in messages if isinstance(each.content, Answer)}
+        return [each for each in messages if isinstance(each.content, Question) and each.id not in answered]
 
     def root_of(self, message: Message) -> Message | None:
         """The comment whose thread it starts or stands in."""

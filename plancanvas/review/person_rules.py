@@ -121,10 +121,8 @@ def _add(decision: Decision, item: Item) -> None:
 
 def _completed_approval(decision: Decision, approval: Verdict) -> Verdict:
     """Its edits come in under the page's names for them."""
-    messages = decision.conversation.of_generation(decision.review.generation)
     ids = {message.uid: message.id for message in decision.conversation}
-    answered = {each.content.asked for each in messages if isinstance(each.content, Answer)}
-    unanswered = tuple(each.id for each in messages if isinstance(each.content, Question) and each.id not in answered)
+    unanswered = tuple(each.id for each in decision.conversation.open_questions(decision.review.generation))
     return replace(approval, edits=tuple(ids[uid] for uid in approval.edits), unanswered=unanswered)
 
 

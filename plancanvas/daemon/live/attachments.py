@@ -10,6 +10,7 @@ from plancanvas.host.files import write_atomically
 from plancanvas.review.messages import Attachment
 
 _SIGNATURES = {"png": rb"\x89PNG\r\n\x1a\n", "jpeg": rb"\xff\xd8\xff", "webp": rb"RIFF....WEBP"}
+IMAGE_TYPES = [f"image/{kind}" for kind in _SIGNATURES]
 _NAME = re.compile(rf"[0-9a-f]{{16}}\.({'|'.join(_SIGNATURES)})")
 
 

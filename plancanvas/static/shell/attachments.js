@@ -1,13 +1,11 @@
 /** Images in messages and comments. */
 
+import { IMAGE_TYPES, MAX_IMAGE_MEGABYTES } from "../common/constants.js";
 import { button, element } from "../common/dom.js";
 import { t } from "../common/text.js";
 import { refusalOf, request } from "./session.js";
 import { state, update, warn } from "./store.js";
 import { icon } from "./views/icon.js";
-
-export const IMAGE_TYPES = ["image/png", "image/jpeg", "image/webp"];
-const MAX_MEGABYTES = 10;
 
 export function uploadsDone() {
   return state.uploads;
@@ -21,7 +19,7 @@ export function upload(files, attached) {
   for (const file of files) {
     const { name, type, size } = file;
     if (!IMAGE_TYPES.includes(type)) warn(t("image.wrongType", { name }));
-    else if (size > MAX_MEGABYTES * 2 ** 20) warn(t("image.tooLarge", { name, megabytes: MAX_MEGABYTES }));
+    else if (size > MAX_IMAGE_MEGABYTES * 2 ** 20) warn(t("image.tooLarge", { name, megabytes: MAX_IMAGE_MEGABYTES }));
     // All sending waits for this, so it must never reject.
     else update({ uploads: state.uploads.then(() => uploadOne(file, attached)).catch(reportError) });
   }

@@ -53,18 +53,18 @@ function rowOf(file, question, { canAsk, asked }) {
  * @param {Audit} audit
  * @param {Parameters<typeof rowOf>[2]} talk
  */
-export function auditView({ planned, unplanned, untouched, otherWorktrees = [], error }, talk) {
+export function auditView({ unplanned, against, untouched, planned, alongside, otherWorktrees, error }, talk) {
   const note = otherWorktrees.length > 0 && t("audit.elsewhere", { paths: listOf(otherWorktrees) });
   if (error)
     return [troubleInWords(error), t("audit.askForBase")].map((words) => element("p", { class: "note" }, words));
   const whyChanged = (/** @type {string} */ path) => t("audit.whyChanged", { path });
   /** @type {[string, Touched[], (path: string) => string][]} */
   const sections = [
-    [t("audit.unplanned"), unplanned.filter(({ kind }) => !kind), whyChanged],
-    [t("audit.against"), planned.filter(({ despite }) => despite), (path) => t("audit.whyAgainst", { path })],
+    [t("audit.unplanned"), unplanned, whyChanged],
+    [t("audit.against"), against, (path) => t("audit.whyAgainst", { path })],
     [t("audit.untouched"), untouched, (path) => t("audit.whyUntouched", { path })],
-    [t("audit.planned"), planned.filter(({ despite }) => !despite), (path) => t("audit.whatChanged", { path })],
-    [t("audit.alongside"), unplanned.filter(({ kind }) => kind), whyChanged],
+    [t("audit.planned"), planned, (path) => t("audit.whatChanged", { path })],
+    [t("audit.alongside"), alongside, whyChanged],
   ];
   const lists = sections.flatMap(([heading, files, questionOn]) => {
     const rows = files.slice(0, MAX_ROWS).map((file) => rowOf(file, questionOn(file.path), talk));

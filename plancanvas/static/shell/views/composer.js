@@ -2,10 +2,11 @@
 
 /** @import { Draft } from "../model/state.js" */
 
+import { IMAGE_TYPES } from "../../common/constants.js";
 import { button, element, fill, whenChanged } from "../../common/dom.js";
 import { isComposing } from "../../common/keys.js";
 import { t } from "../../common/text.js";
-import { IMAGE_TYPES, thumbnails, upload } from "../attachments.js";
+import { thumbnails, upload } from "../attachments.js";
 import { draftIn } from "../model/drafts.js";
 import { isReadOnly } from "../model/permissions.js";
 import { editDraft } from "../saved.js";

@@ -94,7 +94,7 @@ export function createThreadCard(id, daemon) {
       isResolved = thread.status === "resolved";
       const placement = placementOf(state, thread.root);
       // Text that the person's own edit replaced is not lost.
-      const isReplaced = thread.text === "applied" && !placement?.span;
+      const isReplaced = thread.outcome?.text === "applied" && !placement?.span;
       drawContent([thread, placement, whereOf(isReplaced ? undefined : placement, thread.root.anchor)]);
       root.classList.toggle("active", state.activeThread === id);
       actions.hidden = isReadOnly(state) || thread.status === "unsent";
