@@ -6,7 +6,14 @@ import { batch, comment, draft, hash, keyed, message, review, showing } from "./
 
 const reply = (fields) => message("reply", { thread: "fb-1", ...fields });
 
-const outcome = (name, fields) => ({ since: "fb-1", isDelivered: true, name, hasReply: false, text: "same", ...fields });
+const outcome = (name, fields) => ({
+  since: "fb-1",
+  isDelivered: true,
+  name,
+  hasReply: false,
+  text: "same",
+  ...fields,
+});
 const replied = outcome("replied", { hasReply: true });
 const fromAgent = reply({ fromAgent: true });
 

@@ -504,8 +504,7 @@ export default {
   "error.storageFailed": "plancanvas 无法保存数据（{reason}）。请释放一些磁盘空间。",
   "error.storageLost": "plancanvas 的数据文件被删除或替换，内容未能保存。正在恢复这些文件。",
   "error.databaseDamaged": "plancanvas 的数据已损坏。请运行 plancanvas doctor。",
-  "error.forbidden":
-    "plancanvas 不接受通过此地址访问。请让智能体把 PLANCANVAS_PUBLIC_URL 设为此地址，再重新打开计划。",
+  "error.forbidden": "plancanvas 不接受通过此地址访问。请让智能体把 PLANCANVAS_PUBLIC_URL 设为此地址，再重新打开计划。",
   "error.notFound": "plancanvas 找不到该内容，请刷新页面。",
   "error.notServed": "{path} 在仓库之外、被 git 忽略或可能含有密钥，不予显示。",
   "error.notText": "{path} 是二进制文件或非 UTF-8 文本，不予显示。",

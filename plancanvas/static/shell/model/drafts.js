@@ -36,6 +36,7 @@ export function joined(earlier, since) {
 export function strandedDrafts({ review, drafts, messages }) {
   if (!review) return [];
   /** @param {string} box */
-  const hasBox = (box) => (messages.get(box)?.kind === "question" ? review.openQuestions.includes(box) : messages.has(box));
+  const hasBox = (box) =>
+    messages.get(box)?.kind === "question" ? review.openQuestions.includes(box) : messages.has(box);
   return [...drafts].filter(([box]) => box !== "message" && !hasBox(box));
 }
