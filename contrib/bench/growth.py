@@ -9,6 +9,7 @@ from contrib.bench.pages import OpenReview
 from contrib.bench.plans import plan_of
 from contrib.bench.side_by_side import Row, verdict
 from contrib.bench.tools import Ours, alternating, milliseconds
+from plancanvas.client import calls
 from plancanvas.client.connection import Connection
 from plancanvas.host.settings import Settings
 from tests.support.reviewer import Reviewer, chat, comment
@@ -19,7 +20,7 @@ IDLE_SECONDS = 60
 def connect(tool: Ours) -> Connection:
     settings = Settings()
     settings.state_dir = tool.env["PLANCANVAS_STATE_DIR"]
-    return Connection.open(settings)
+    return calls.connect(settings)
 
 
 def started(tool: Ours) -> tuple[Path, Reviewer]:

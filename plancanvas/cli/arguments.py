@@ -6,6 +6,7 @@ import sys
 
 from plancanvas.errors import Failure, Json
 
+# Every command loads this module, and these two are slow to import.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from argparse import ArgumentParser
@@ -176,20 +177,19 @@ COMMANDS: dict[str, tuple[str, str, list[tuple[str, Json]]]] = {
 
 
 def read_arguments(program: str, words: list[str]) -> tuple[str, Json]:
-    """The command's name and its arguments."""
+    """Return the command's name and its arguments."""
     name = words[0] if words else "status"
     if name not in COMMANDS:
         raise Failure("usage", f"There is no command {name!r}.", "`{cli} --help` lists the commands.")
-    if len(words) <= 1 and not COMMANDS[name][2]:
-        return name, {}
-    parser = parser_for(program, name)
-    # Only help shows it, and argparse would take a millisecond to write one.
-    parser.usage = None if {"-h", "--help"}.intersection(words) else ""
-    return name, vars(parser.parse_intermixed_args(_joined(name, words[1:])))
+    words = join_options_to_values(name, words[1:])
+    arguments = read_plain_arguments(name, words)
+    if arguments is None:
+        arguments = vars(parser_for(program, name).parse_intermixed_args(words))
+    return name, arguments
 
 
-def _joined(name: str, words: list[str]) -> list[str]:
-    """Ties each option to its value. On its own, argparse takes the reply "-n is gone" for an option."""
+def join_options_to_values(name: str, words: list[str]) -> list[str]:
+    """Turn `--option VALUE` into `--option=VALUE`. On its own, argparse takes the reply "-n is gone" for an option."""
     takes_value = {option for option, spec in COMMANDS[name][2] if spec.get("action") != "store_true"}
     joined, rest = list[str](), iter(words)
     for word in rest:
@@ -200,8 +200,46 @@ def _joined(name: str, words: list[str]) -> list[str]:
     return joined
 
 
+def read_plain_arguments(name: str, words: list[str]) -> Json | None:
+    """Return what argparse would return for a plain and correct command line, or None for any other.
+
+    Loading argparse and building a parser would take most of the time that a hot command is allowed. Help, errors and
+    lists of values are left to argparse.
+    """
+    specs = dict(COMMANDS[name][2])
+    if any(spec.get("nargs") == "*" or spec.get("action") == "append" for spec in specs.values()):
+        return None
+    values = {
+        argument: False if spec.get("action") == "store_true" else spec.get("default")
+        for argument, spec in specs.items()
+    }
+    unfilled = [argument for argument in specs if not argument.startswith("-")]
+    for word in words:
+        if word == "-" or not word.startswith("-"):
+            if not unfilled:
+                return None
+            argument, value = unfilled.pop(0), word
+        else:
+            argument, equals_sign, value = word.partition("=")
+            # Versions of argparse differ on a value of two dashes.
+            if argument not in specs or value == "--":
+                return None
+            is_flag = specs[argument].get("action") == "store_true"
+            if is_flag == bool(equals_sign):  # A flag has a value, or an option lacks one.
+                return None
+            if is_flag:
+                values[argument] = True
+                continue
+        if "choices" in specs[argument] and value not in specs[argument]["choices"]:
+            return None
+        values[argument] = value
+    if any(specs[argument].get("nargs") != "?" for argument in unfilled):
+        return None
+    return {argument.lstrip("-").replace("-", "_"): value for argument, value in values.items()}
+
+
 def parser_for(program: str, name: str) -> ArgumentParser:
-    import argparse
+    import argparse  # Kept off the path of the hot commands.
 
     class Parser(argparse.ArgumentParser):
         def error(self, message: str) -> NoReturn:
@@ -215,7 +253,6 @@ def parser_for(program: str, name: str) -> ArgumentParser:
         f"{program} {name}",
         description=COMMANDS[name][1],
         allow_abbrev=False,
-        # With no width given, argparse imports shutil to find one.
         formatter_class=lambda prog: argparse.HelpFormatter(prog, width=100, max_help_position=34),
     )
     for argument, spec in COMMANDS[name][2]:

@@ -12,12 +12,29 @@ from plancanvas.errors import Json
 from plancanvas.host.lock import daemon_is_running
 from plancanvas.host.settings import ATTEMPTS, Settings
 
+# Daemons of every build answer these methods, so they need no greeting.
+_PUBLIC_METHODS = ("hello", "stop")
 
-def ask_if_running(settings: Settings, method: str, params: Json | None = None, patience: float = 10) -> Json | None:
-    """None if no daemon runs. It starts none, and wakes none."""
+
+def ask_if_running(
+    settings: Settings, method: str, params: Json | None = None, patience: float = 10, may_replace: bool = True
+) -> Json | None:
+    """Return the daemon's answer, or None if no daemon runs. A daemon that systemd lets sleep is not woken.
+
+    An outdated daemon is replaced. Without `may_replace`, it counts as not running.
+    """
     give_up = time.monotonic() + patience
     while daemon_is_running(settings):
-        if connection := Connection.open(settings):
+        if method in _PUBLIC_METHODS:
+            connection, must_replace = Connection.open(settings), False
+        else:
+            connection, must_replace = greet(settings, patience)
+        if connection and must_replace:
+            connection.close()
+            if not may_replace:
+                return None
+            connection = connect(settings)
+        if connection:
             try:
                 result = connection.call(method, params, patience)
                 if method == "stop":
@@ -31,7 +48,7 @@ def ask_if_running(settings: Settings, method: str, params: Json | None = None, 
             from plancanvas.client.trouble import unresponsive
 
             raise unresponsive(settings)
-        time.sleep(0.01)  # it is starting or stopping
+        time.sleep(0.01)  # The daemon is starting or stopping.
     return None
 
 
@@ -51,8 +68,8 @@ def ask(settings: Settings, method: str, params: Json) -> Json:
 
 
 def connect(settings: Settings) -> Connection:
-    connection, must_go = greet(settings)
-    if connection and not must_go:
+    connection, must_replace = greet(settings)
+    if connection and not must_replace:
         return connection
     if connection:
         connection.close()

@@ -20,6 +20,8 @@ class Disconnected(Exception):
 class Connection:
     def __init__(self, settings: Settings, channel: socket.socket) -> None:
         self.settings = settings
+        # The build that the daemon has accepted this command as. Each request names it.
+        self.build = ""
         self._channel = channel
         self._received = bytearray()
 
@@ -49,7 +51,8 @@ class Connection:
         while_waiting: Callable[[], None] | None = None,
     ) -> Json:
         """Each time that `patience` seconds pass in silence, it calls `while_waiting` or else gives up."""
-        request = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params or {}}
+        params = {"build": self.build} | (params or {})
+        request = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
         try:
             self._channel.settimeout(patience)
             self._channel.sendall(json.dumps(request).encode() + b"\n")
@@ -62,7 +65,7 @@ class Connection:
             raise Disconnected from None
         if error := answer.get("error"):
             if error.get("data", {}).get("code") == "storage-lost":
-                # It starts again once it has put its files back.
+                # The daemon exits, and the request goes to its successor.
                 self.wait_until_closed()
                 raise Disconnected
             raise (Failure.from_json(error["data"]) if "data" in error else Failure("protocol", error["message"]))

@@ -8,11 +8,12 @@ import select
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 
+from plancanvas import HOME, __version__
 from plancanvas.client import trouble
 from plancanvas.client.connection import Connection, Disconnected
-from plancanvas.client.greeting import greet
+from plancanvas.client.greeting import GREETING, greet
 from plancanvas.errors import Failure
 from plancanvas.host import lock
 from plancanvas.host.settings import ATTEMPTS, START_SECONDS, Settings
@@ -31,18 +32,19 @@ def start_daemon(settings: Settings) -> Connection:
     try:
         give_up, starts = time.monotonic() + START_SECONDS, 0
         while time.monotonic() < give_up:
-            connection, is_outdated = greet(settings)
-            if connection and not is_outdated:
+            connection, must_replace = greet(settings)
+            if connection and not must_replace:
                 return connection
             if connection:
-                with suppress(Disconnected):
+                with closing(connection), suppress(Disconnected):
+                    _require_unchanged_installation()
                     connection.call("stop", {"replacing": True})
-                connection.close()
             if lock.daemon_is_running(settings):
                 time.sleep(0.005)
             elif (starts := starts + 1) > ATTEMPTS:
                 raise trouble.keeps_crashing(settings)
             else:
+                _require_unchanged_installation()
                 _spawn(settings)
                 _update_launcher()
         raise trouble.unresponsive(settings)
@@ -75,6 +77,22 @@ def _detach(script: str, command: list[str], environment: dict[str, str], output
         )
     finally:
         os.close(output)
+
+
+def _require_unchanged_installation() -> None:
+    """Fail if the installation no longer holds the code that this process runs. Its daemon would refuse us."""
+    if "build" not in GREETING:
+        return
+    # Imported here, so that a cold `open` does not pay for it.
+    from plancanvas.host.builds import Build
+
+    if Build.at(HOME, __version__).digest != GREETING["build"]:
+        raise Failure(
+            "other-build",
+            "plancanvas has been installed anew or moved since this process started. No feedback is lost.",
+            "Run the command again. If it had been waiting, leave out its replies, which are posted. "
+            "An MCP server must be restarted first.",
+        )
 
 
 def _update_launcher() -> None:

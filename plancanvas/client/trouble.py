@@ -7,6 +7,7 @@ import os
 import socket
 
 from plancanvas.errors import SANDBOX_REMEDY, Failure
+from plancanvas.host.lock import daemon_is_running
 from plancanvas.host.settings import Settings
 from plancanvas.host.system import sandbox_signs
 
@@ -21,6 +22,8 @@ def socket_refused(settings: Settings, error: OSError) -> Failure:
         return Failure("forbidden", f"{settings.state_dir} belongs to another user.", "Set PLANCANVAS_STATE_DIR.")
     if isinstance(error, PermissionError):
         return Failure("sandboxed", f"A sandbox refuses Unix sockets here: {error.strerror}.", SANDBOX_REMEDY)
+    if daemon_is_running(settings):
+        return _shared_state_folder(settings)
     return Failure("unreachable", f"{settings.socket} cannot be used: {error}.", "Check PLANCANVAS_STATE_DIR.")
 
 
@@ -57,8 +60,36 @@ def unresponsive(settings: Settings) -> Failure:
             f"The daemon (pid {daemon.pid}) is alive, but does not answer on {settings.socket}.",
             f"End it with `kill -9 {daemon.pid}` and run the command again. No feedback is lost.",
         )
-    message = f"A daemon runs for {settings.state_dir}, but from here it can be neither seen nor reached."
-    return Failure("sandboxed", message, SANDBOX_REMEDY)
+    if sandbox_signs():
+        message = f"A daemon runs for {settings.state_dir}, but from here it can be neither seen nor reached."
+        return Failure("sandboxed", message, SANDBOX_REMEDY)
+    if _accepts_connections(settings):
+        return Failure(
+            "unresponsive",
+            f"The daemon does not answer on {settings.socket}, and its process cannot be seen from here.",
+            "End it where it was started, and run the command again. No feedback is lost.",
+        )
+    return _shared_state_folder(settings)
+
+
+def _accepts_connections(settings: Settings) -> bool:
+    try:
+        with socket.socket(socket.AF_UNIX) as probe:
+            probe.settimeout(1)
+            probe.connect(settings.socket)
+    except OSError:
+        return False
+    return True
+
+
+def _shared_state_folder(settings: Settings) -> Failure:
+    """A shared disk carries a lock from one machine to another, but a Unix socket works only within one kernel."""
+    return Failure(
+        "state-shared",
+        f"The state folder {settings.state_dir} seems to be shared with another host or VM: "
+        "a daemon holds its lock, but its socket cannot be reached from here.",
+        "Set PLANCANVAS_STATE_DIR to a folder on this machine's own disk, or run `{cli} stop` on the other machine.",
+    )
 
 
 def keeps_crashing(settings: Settings) -> Failure:

@@ -70,8 +70,7 @@ def _open(call: Invocation, overrides: Json | None) -> Json:
         ending = _ENDED_APPROVED if result.get("approval") == "approved" else _ENDED
         result["next_step"] = ending + f" {_FEEDBACK_WAITS}" * ("pending" in result)
         return result
-    # A daemon that systemd runs may be of an earlier release.
-    launch_url, is_public = result.pop("launchUrl"), result.pop("isPublic", False)
+    launch_url, is_public = result.pop("launchUrl"), result.pop("isPublic")
     if call.arguments.get("qr"):
         reach.draw_code(result["url"], is_public)
     then = _APPROVED if result.get("approval") == "approved" else _AWAIT

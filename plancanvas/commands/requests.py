@@ -1,4 +1,7 @@
-"""The commands that are one request to the daemon."""
+"""The commands that are one request to the daemon.
+
+`status` and `reply` are hot commands, so what only the others need is imported inside their functions.
+"""
 
 from __future__ import annotations
 
@@ -9,7 +12,6 @@ from plancanvas.commands.guidance import left_in_words
 from plancanvas.commands.invocation import Invocation
 from plancanvas.commands.replies import read_batch
 from plancanvas.errors import Failure, Json
-from plancanvas.host.disk_reserve import release_reserve
 from plancanvas.host.output import as_json, progress
 from plancanvas.host.settings import parse_port
 
@@ -107,6 +109,8 @@ def export(call: Invocation) -> str:
 
 
 def forget(call: Invocation) -> Json:
+    from plancanvas.host.disk_reserve import release_reserve
+
     try:
         return _ask(call, "forget", force=call.arguments["force"])
     except Failure as failure:

@@ -13,7 +13,6 @@ from plancanvas.commands.guidance import after_await, after_silence, before_wait
 from plancanvas.commands.invocation import Invocation
 from plancanvas.commands.replies import read_batch
 from plancanvas.errors import Failure, Json
-from plancanvas.host.lock import daemon_is_running
 from plancanvas.host.output import as_json, encoded, progress, write_out
 from plancanvas.host.settings import ATTEMPTS, HEARTBEAT_SECONDS, MAX_INLINE_RESULT_CHARS
 
@@ -119,7 +118,12 @@ class Wait:
     def _await_successor(self, old: Connection) -> None:
         give_up = time.monotonic() + HANDOVER_SECONDS
         old.wait_until_closed()
-        while time.monotonic() < give_up and not daemon_is_running(self._call.settings):
+        while time.monotonic() < give_up:
+            # The lock is taken before the socket listens, so the lock alone would not tell.
+            successor = Connection.open(self._call.settings)
+            if successor:
+                successor.close()
+                return
             time.sleep(0.02)
 
 

@@ -9,8 +9,9 @@ from contextlib import suppress
 from functools import partial
 
 from plancanvas import HOME
-from plancanvas.client import calls, greeting, trouble
+from plancanvas.client import calls, trouble
 from plancanvas.client.connection import Connection
+from plancanvas.client.greeting import greet
 from plancanvas.commands.invocation import Invocation
 from plancanvas.errors import SANDBOX_REMEDY, Failure, Json
 from plancanvas.harness import systemd
@@ -83,20 +84,22 @@ def _socket(settings: Settings) -> str:
 
 
 def _daemon(settings: Settings) -> str:
-    hello = calls.ask_if_running(settings, "hello", greeting.GREETING, patience=_CONNECT_SECONDS)
+    hello = calls.ask_if_running(settings, "hello", patience=_CONNECT_SECONDS)
     if hello is None:
         trouble.refuse_doomed_start(settings)
         return "Not running. `open` starts it."
-    if greeting.is_outdated(hello):
-        restart = "systemctl --user restart plancanvas.service" if hello["systemd"] else "{cli} stop"
-        raise _problem(f"It is from an earlier installation (version {hello['version']}).", f"Run `{restart}`.")
+    connection, must_replace = greet(settings, _CONNECT_SECONDS)
+    if connection:
+        connection.close()
+    if must_replace:
+        raise _problem(f"It is from an earlier installation (version {hello['version']}).", "Run `{cli} stop`.")
     return f"Version {hello['version']} runs as pid {hello['pid']}."
 
 
 def _port(settings: Settings) -> str:
     if daemon_is_running(settings):
-        status = calls.ask_if_running(settings, "status", patience=_CONNECT_SECONDS) or {}
-        return f"The page is served at {status.get('server')}."
+        status = calls.ask_if_running(settings, "status", patience=_CONNECT_SECONDS, may_replace=False)
+        return f"The page is served at {status['server']}." if status else "A daemon of another build holds it."
     if os.path.exists(settings.socket) and systemd.is_set_up():
         return "systemd holds it."
     try:

@@ -6,7 +6,6 @@ import json
 import os
 import shlex
 import sys
-from contextlib import suppress
 
 from plancanvas.commands.guidance import ANSWER_AND_WAIT, with_flags
 from plancanvas.commands.invocation import Invocation
@@ -16,7 +15,6 @@ from plancanvas.host.lock import daemon_is_running
 from plancanvas.host.output import progress
 from plancanvas.host.settings import PLAN_MODE_FOLDER
 from plancanvas.host.system import real_path
-from plancanvas.review.controls import with_controls_named
 
 PATIENCE_SECONDS = 3
 MAX_REVIEWS = 5
@@ -47,6 +45,7 @@ def _stop(call: Invocation, given: Json, dialect: str) -> Json:
     if not attention["backlog"] and not attention["unattended"]:
         return {}
     from plancanvas.harness.ownership import covered
+    from plancanvas.review.controls import with_controls_named
 
     backlog, unattended = (
         [
@@ -63,7 +62,7 @@ def _stop(call: Invocation, given: Json, dialect: str) -> Json:
     for file in [review["file"] for review in unattended if not review["file"].startswith(own_loop)][:MAX_REVIEWS]:
         from plancanvas.client.calls import ask_if_running
 
-        ask_if_running(call.settings, "reminded", {"file": file}, PATIENCE_SECONDS)
+        ask_if_running(call.settings, "reminded", {"file": file}, PATIENCE_SECONDS, may_replace=False)
         reminder = "The person has {file} open for review, and nobody is listening. Run `{cli} await {file} --compact`."
         notes.setdefault(file, call.filled(reminder, file))
     return dialects.block(dialect, with_controls_named("\n\n".join(notes.values()))) if notes else {}
@@ -83,6 +82,8 @@ def _session_start(call: Invocation, given: Json, dialect: str) -> Json:
         reviews = [review for review in reviews if not review["file"].startswith(own_loop)]
     if not reviews:
         return {}
+    from plancanvas.review.controls import with_controls_named
+
     lines = [
         "These plans are open for review in plancanvas:",
         *(call.filled("- {file}", review["file"]) for review in reviews[:MAX_REVIEWS]),
@@ -98,9 +99,9 @@ def _attention(call: Invocation) -> Json:
         from plancanvas.errors import Failure
 
         try:
-            if attention := ask_if_running(call.settings, "attention", patience=PATIENCE_SECONDS):
+            if attention := ask_if_running(call.settings, "attention", patience=PATIENCE_SECONDS, may_replace=False):
                 return attention
-        except Failure as failure:  # a sandbox, or a daemon that hangs: the store still knows
+        except Failure as failure:  # The daemon hangs, is of another build or is out of reach. The store knows.
             progress(str(failure))
     if not any(map(os.path.exists, [call.settings.database, *call.settings.ecc_files])):
         return {"backlog": [], "unattended": []}
@@ -123,8 +124,7 @@ def _await_arguments(command: str) -> list[str]:
     lexer = shlex.shlex(command, posix=True, punctuation_chars=True)
     lexer.whitespace_split, lexer.commenters = True, ""
     arguments, previous, is_in_await = [], "", False
-    # A here-document can hold a lone quotation mark. The words before it still count.
-    with suppress(ValueError):
+    try:
         for word in lexer:
             if not word.strip(lexer.punctuation_chars):
                 is_in_await = False
@@ -135,6 +135,9 @@ def _await_arguments(command: str) -> list[str]:
             elif " await " in word:  # the script of `sh -c`
                 arguments += _await_arguments(word)
             previous = word
+    except ValueError:
+        # A here-document can hold a lone quotation mark. The words before it still count.
+        pass
     return arguments
 
 

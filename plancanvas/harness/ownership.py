@@ -4,25 +4,45 @@ import os
 
 from plancanvas.errors import Json
 from plancanvas.harness.dialects import working_folders
-from plancanvas.host.processes import Process, agent_behind, are_siblings
 from plancanvas.host.settings import PIPED_FOLDER, Settings
 
 
 def covered(reviews: list[Json], given: Json, dialect: str, settings: Settings) -> list[Json]:
+    """Return those of the reviews that concern the agent which runs this hook."""
     if os.environ.get("ECC_PLAN_CANVAS_STOP_SCOPE") == "all":
         return reviews
-    me, folders = agent_behind(os.getpid()), tuple(os.path.join(folder, "") for folder in working_folders(given))
+    folders = tuple(os.path.join(folder, "") for folder in working_folders(given))
+
+    def is_here(review: Json) -> bool:
+        is_piped = review["file"].startswith(settings.path(PIPED_FOLDER, ""))
+        place: str = review["project"] if is_piped else review["file"]
+        return os.path.join(place, "").startswith(folders)
+
+    if not any(review["agent"] and _is_pid_in_use(review["agent"][0]) for review in reviews):
+        return list(filter(is_here, reviews))
+    # psutil takes longer to import than a whole hook may take, so it is loaded only if an owner may be alive.
+    from plancanvas.host.processes import Process, agent_behind, are_siblings
+
+    agent = agent_behind(os.getpid())
 
     def is_covered(review: Json) -> bool:
         owner = Process(*review["agent"]) if review["agent"] else None
-        is_piped = review["file"].startswith(settings.path(PIPED_FOLDER, ""))
-        is_here = os.path.join(review["project" if is_piped else "file"], "").startswith(folders)
         if owner is None or not owner.is_alive():
-            return bool(is_here)
-        if me and owner.pid == me.pid:
+            return is_here(review)
+        if agent and owner.pid == agent.pid:
             return True
         # An editor runs commands in one of its processes, and hooks in another.
-        is_same_editor = dialect in ("cursor", "copilot") and me is not None and are_siblings(me, owner)
-        return is_same_editor and is_here
+        is_same_editor = dialect in ("cursor", "copilot") and agent is not None and are_siblings(agent, owner)
+        return is_same_editor and is_here(review)
 
     return list(filter(is_covered, reviews))
+
+
+def _is_pid_in_use(pid: int) -> bool:
+    try:
+        os.kill(pid, 0)  # Signal 0 sends nothing.
+    except ProcessLookupError:
+        return False
+    except PermissionError:
+        pass
+    return True

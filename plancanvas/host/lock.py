@@ -6,7 +6,6 @@ import errno
 import fcntl
 import os
 import time
-from contextlib import suppress
 
 from plancanvas.errors import SANDBOX_REMEDY, Failure
 from plancanvas.host.settings import Settings
@@ -29,11 +28,13 @@ def _ignore_in_git(path: str) -> None:
     """People keep ~/.claude in git, where `git add -A` would take the secret and every review."""
     if os.path.exists(path):
         return
-    from plancanvas.host.files import write_atomically
+    from plancanvas.host.files import write_atomically  # The hooks load this module, and never get here.
 
-    # `forget` must still start a daemon on a full disk. The next start writes the file.
-    with suppress(OSError):
+    try:
         write_atomically(path, b"# This folder holds plancanvas's secret and your reviews.\n*\n")
+    except OSError:
+        # `forget` must still start a daemon on a full disk. The next start writes the file.
+        return
 
 
 def unwritable(settings: Settings, error: OSError) -> Failure:

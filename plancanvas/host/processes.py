@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import psutil
 
-from plancanvas.host.system import GO_BETWEENS, start_time
+from plancanvas.host.system import GO_BETWEENS, IS_MAC
 
 # An orphan's adoptive parent says nothing about who started it.
 _ADOPTERS = {"systemd", "launchd", "init", "tini", "docker-init", "dumb-init"}
@@ -19,7 +19,7 @@ class Process(NamedTuple):
 
     @classmethod
     def of(cls, process: psutil.Process) -> "Process":
-        return cls(process.pid, start_time(process))
+        return cls(process.pid, _start_time(process))
 
     def is_alive(self) -> bool:
         try:
@@ -57,6 +57,14 @@ def are_siblings(one: Process, other: Process) -> bool:
         return bool(parent and parent == second.parent() and first.name().startswith(parent.name()))
     except psutil.Error:
         return False
+
+
+def _start_time(process: psutil.Process) -> float:
+    """Return the kernel's own record of when the process started, which stays the same when the clock is set."""
+    if IS_MAC:
+        # No public call serves here: `create_time` adds the size of a clock step, whichever way the clock went.
+        return round(float(process._proc.create_time(monotonic=True)), 2)  # type: ignore[attr-defined]
+    return round(process.create_time() - psutil.boot_time(), 2)
 
 
 def _is_go_between(process: psutil.Process) -> bool:

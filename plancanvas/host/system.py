@@ -1,4 +1,4 @@
-"""Everything that differs between Linux, macOS and WSL."""
+"""What differs between Linux, macOS and WSL, apart from the start times in `processes.py`."""
 
 from __future__ import annotations
 
@@ -11,8 +11,6 @@ from plancanvas.errors import Failure
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Literal
-
-    import psutil
 
 IS_MAC = sys.platform == "darwin"
 _F_FULLFSYNC = 51
@@ -120,14 +118,6 @@ def swap_files(first: str, second: str) -> bool:
     if hasattr(library, "renameat2"):
         return bool(library.renameat2(current_folder, names[0], current_folder, names[1], swap) == 0)
     return False
-
-
-def start_time(process: psutil.Process) -> float:
-    """The kernel's own record, which stays the same when the clock is set.
-
-    psutil's `create_time` shifts it by the boot time, which does not. psutil tells processes apart by this very call.
-    """
-    return round(float(process._proc.create_time(monotonic=True)), 2)  # type: ignore[attr-defined]
 
 
 def is_denied_by_sandbox(error: OSError, path: str) -> bool:

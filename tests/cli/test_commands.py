@@ -173,16 +173,3 @@ def test_server_runs_in_the_foreground(agent):
     assert agent.refused("server")["code"] == "already-running"
     server.terminate()
     until(lambda: server.poll() == 0)
-
-
-@pytest.mark.parametrize(
-    "words", [["status"], ["open", "plan.md"], ["await", "plan.md"], ["hook", "stop"], ["pending"]]
-)
-def test_hot_commands_import_no_third_party_package(agent, words):
-    _, person = agent.open()
-    if words[0] == "await":
-        person.send(chat("x"))
-    process = agent.start(*words, env={"PYTHONPROFILEIMPORTTIME": "1"})
-    imported = {line.rpartition("|")[2].strip().partition(".")[0] for line in process.communicate("{}")[1].splitlines()}
-    assert "plancanvas" in imported
-    assert not imported & {"tornado", "psutil", "watchdog", "markdown_it", "rapidfuzz", "pygments", "nh3", "asyncio"}

@@ -3,11 +3,13 @@
 import json
 import os
 import re
+import signal
 import subprocess
 from pathlib import Path
 
 import pytest
 
+from plancanvas import __version__
 from tests.compatibility.released import PLACE, RELEASES, VERSIONS, in_place, read_everything, unpack
 from tests.support import ROOT
 from tests.support.agent import result_of
@@ -85,20 +87,32 @@ def test_a_batch_that_the_release_took_is_not_stored_again(name):
         assert agent.run("history", "busy.md")["items"] == before
 
 
-@pytest.mark.parametrize("name", RELEASES)
-def test_the_releases_waiter_carries_on_through_an_upgrade(agent, tmp_path, name):
+@pytest.mark.parametrize(("name", "is_in_place"), [("format-1", False), ("format-3", False), ("format-3", True)])
+def test_the_releases_waiter_is_told_to_run_again_after_an_upgrade(agent, tmp_path, name, is_in_place):
     if not (package := unpack(RELEASES[name], tmp_path)):
         pytest.skip("this checkout lacks the released commit")
-    current, agent.command = agent.command, Installation(tmp_path / "release", VERSIONS[name], package).command
+    release = Installation(tmp_path / "release", VERSIONS[name], package)
+    current, agent.command = agent.command, release.command
     plan, person = agent.open()
     waiting, released_daemon = agent.listen(plan, "--reply", "Once"), agent.daemon()
-    agent.command = current
+    # The waiter is held back until there is feedback that it could take.
+    waiting.send_signal(signal.SIGSTOP)
+    if is_in_place:
+        release.install(__version__)
+    else:
+        agent.command = current
     assert agent.run("open", plan)["url"] == person.url
-    agent.until_listening(plan)
-    assert agent.daemon() != released_daemon
+    daemon = agent.daemon()
+    assert daemon != released_daemon
     person.send(chat("Undisturbed"))
-    assert result_of(waiting)["items"][0]["text"] == "Undisturbed"
+    waiting.send_signal(signal.SIGCONT)
+
+    refusal = result_of(waiting)
+    assert (waiting.returncode, refusal["code"]) == (1, "other-build")
+    assert refusal["next_step"].startswith("Run the command again.")
+    assert [(item["text"], "redelivered" in item) for item in agent.items(plan)] == [("Undisturbed", False)]
     assert [item["text"] for item in agent.run("history", plan)["items"]] == ["Once", "Undisturbed"]
+    assert agent.daemon() == daemon
 
 
 def test_what_was_read_in_format_3_stays_read():

@@ -15,6 +15,7 @@ from plancanvas.daemon.live.secrets import Secrets
 from plancanvas.daemon.live.service import Service
 from plancanvas.daemon.process.listeners import listen
 from plancanvas.daemon.web.app import make_app
+from plancanvas.host.builds import this_build
 from plancanvas.host.settings import MAX_REQUEST_BYTES, Settings
 from plancanvas.jobs.runner import WorkerPool
 from plancanvas.store.database import Database
@@ -83,7 +84,8 @@ class Daemon:
 
     async def call(self, method, **params):
         reader, writer = await self.connect()
-        request = {"jsonrpc": "2.0", "id": 1, "method": method, "params": {"file": str(self.plan), **params}}
+        params = {"file": str(self.plan), "build": this_build().digest, **params}
+        request = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
         writer.write(json.dumps(request).encode() + b"\n")
         answer = json.loads(await reader.readline())
         writer.close()

@@ -141,7 +141,9 @@ async def test_one_bad_item_refuses_the_whole_batch(daemon, bad):
         (b"[]", -32600),
         (b'{"id": 1, "method": "status"}', -32600),
         (b'{"jsonrpc": "2.0", "id": 1, "method": "approve"}', -32601),
-        (b'{"jsonrpc": "2.0", "id": 1, "method": "open", "params": {"file": 3}}', -32602),
+        (b'{"jsonrpc": "2.0", "id": 1, "method": "hello", "params": {"home": 3}}', -32602),
+        (b'{"jsonrpc": "2.0", "id": 1, "method": "status"}', -32000),
+        (b'{"jsonrpc": "2.0", "id": 1, "method": "status", "params": {"build": "another"}}', -32000),
     ],
     ids=[
         "cut",
@@ -154,6 +156,8 @@ async def test_one_bad_item_refuses_the_whole_batch(daemon, bad):
         "no version",
         "no such method",
         "bad parameter",
+        "no build",
+        "another build",
     ],
 )
 async def test_malformed_json_rpc_gets_the_standard_codes_and_the_connection_lives_on(daemon, line, code):

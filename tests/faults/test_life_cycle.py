@@ -137,10 +137,11 @@ def test_socket_activation(agent, tmp_path):
     assert psutil.Process(unit.pid).name().startswith("systemd")
 
     plan = agent.write()
-    opening = agent.spawn([*Installation(tmp_path / "newer", "99.0.0").command, "open", plan])
-    out, err = opening.communicate()
-    assert "restart the unit" in err
-    assert Reviewer(json.loads(out)["url"]).port == port
+    refusal = result_of(agent.spawn([*Installation(tmp_path / "newer", "99.0.0").command, "open", plan]))
+    assert refusal["code"] == "other-build"
+    assert "systemctl --user restart plancanvas.service" in refusal["next_step"]
+    opened = result_of(agent.spawn([*Installation(tmp_path / "same code").command, "open", plan]))
+    assert Reviewer(opened["url"]).port == port
     assert agent.run("status")["pid"] == unit.pid
     agent.run("stop")
     assert unit.wait() == 0

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 from plancanvas.cli.main import run_command
-from plancanvas.client.connection import Connection
+from plancanvas.client import calls
 from plancanvas.commands.invocation import Invocation
 from plancanvas.host.settings import Settings
 from tests.faults.model import Model
@@ -147,7 +147,7 @@ class Review(RuleBasedStateMachine):
             self.is_running, acknowledges = True, True
             result = self.agent.run("await", self.plan, "--timeout-ms", 0)
         else:
-            connection = Connection.open(Settings())
+            connection = calls.connect(Settings())
             result = connection.call("await", {"file": str(self.plan), "timeoutMs": 0})
             connection.close()
         model = self.model

@@ -13,9 +13,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from plancanvas.host import system
+from plancanvas.host import processes, system
 from plancanvas.host.files import write_atomically
-from plancanvas.host.processes import this_process
 from plancanvas.store.database import Database
 
 
@@ -56,12 +55,13 @@ def test_where_case_counts_two_spellings_stay_two_files(tmp_path):
 
 
 @pytest.mark.parametrize("step", [-3600, 2])
-def test_a_live_agent_stays_alive_when_the_clock_is_set(monkeypatch, step):
-    """As psutil's macOS module does: the public time moves by the step's size, whichever way the clock went."""
-    agent, created, booted = this_process(), psutil.Process().create_time(), psutil.boot_time()
+@pytest.mark.parametrize("is_mac", [False, True])
+def test_a_live_agent_stays_alive_when_the_clock_is_set(monkeypatch, is_mac, step):
+    """psutil's public start time moves with the clock on Linux, and forward by the size of the step on a Mac."""
+    monkeypatch.setattr(processes, "IS_MAC", is_mac)
+    agent, created, booted = processes.this_process(), psutil.Process().create_time(), psutil.boot_time()
     monkeypatch.setattr(psutil, "boot_time", lambda: booted + step)
-    monkeypatch.setattr(psutil, "LINUX", False)
-    monkeypatch.setattr(psutil.Process, "create_time", lambda process: created + abs(step))
+    monkeypatch.setattr(psutil.Process, "create_time", lambda process: created + (abs(step) if is_mac else step))
     assert agent.is_alive()
 
 

@@ -15,7 +15,7 @@ from plancanvas.daemon.live.outcomes import unaddressed
 from plancanvas.daemon.live.presence import Activity
 from plancanvas.daemon.live.service import Service
 from plancanvas.errors import Failure, Json
-from plancanvas.host.builds import this_build
+from plancanvas.host.builds import answer_greeting, other_build_refusal, this_build
 from plancanvas.host.processes import agent_behind
 from plancanvas.host.public_url import public_origin
 from plancanvas.host.system import real_path
@@ -29,6 +29,8 @@ from plancanvas.review.model import Phase, Review
 from plancanvas.store.backlog import backlog_in_words
 from plancanvas.store.reviews import find_stranded_key
 
+# Any program may call these. The others are only for commands of this build.
+_PUBLIC = {"hello", "stop"}
 # Asking after the daemon does not keep it alive.
 _LOOKING_ONLY = {"hello", "status", "attention", "reminded"}
 # How long `status` waits for plans that it finds missing to be searched for.
@@ -52,6 +54,8 @@ class Methods:
             raise Failure("unknown-method", "Method not found", "Run `{cli} stop`, so that a current daemon starts.")
         try:
             fields = Fields(params, "The request")
+            if name not in _PUBLIC and fields.optional("build", str) != self._build.digest:
+                raise other_build_refusal()
             if "file" in fields and "from" not in fields:
                 await self._service.moves.follow_path(_file(fields))
             return await method(fields, peer)
@@ -78,9 +82,11 @@ class Methods:
 
     async def on_hello(self, params: Fields, peer: int) -> Json:
         hello = {"version": __version__, "pid": os.getpid(), "systemd": self._run_by_systemd}
-        # Decided here, so that the caller need not import anything for it.
-        home = params.name("home")
-        return hello | {"outdated": bool(home) and self._build.gives_way_to(home, params.text("version"))}
+        if "home" not in params:
+            return hello
+        home, version, digest = params.name("home"), params.text("version"), params.text("build")
+        is_served = answer_greeting(self._build, home, version, digest, can_be_replaced=not self._run_by_systemd)
+        return hello | {"build": self._build.digest} if is_served else hello
 
     async def on_stop(self, params: Fields, peer: int) -> Json:
         # After this answer has been written.
