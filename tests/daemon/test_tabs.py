@@ -7,7 +7,7 @@ import os
 import pytest
 from tornado.httpclient import HTTPRequest
 
-from plancanvas.host.builds import page_build
+from plancanvas.host.builds import page_build, this_build
 from tests.daemon.conftest import Tab
 from tests.support.reviewer import chat, comment
 
@@ -126,9 +126,8 @@ async def test_a_tab_that_stops_answering_pings_is_freed(daemon):
 async def test_a_waiter_that_hangs_up_is_freed(daemon):
     plan = await daemon.open()
     _, writer = await daemon.connect()
-    writer.write(
-        json.dumps({"jsonrpc": "2.0", "id": 1, "method": "await", "params": {"file": str(plan)}}).encode() + b"\n"
-    )
+    params = {"file": str(plan), "build": this_build().digest}
+    writer.write(json.dumps({"jsonrpc": "2.0", "id": 1, "method": "await", "params": params}).encode() + b"\n")
     await daemon.until(lambda: daemon.service.is_busy)
     writer.close()
     await daemon.until(lambda: not daemon.service.is_busy)
