@@ -174,21 +174,19 @@ def test_pins_stay_on_parts_that_get_new_text_and_a_new_place(agent, review):
 
 
 @pytest.mark.parametrize(
-    ("source", "node", "line", "part"),
+    ("source", "node", "line"),
     [
-        (SEQUENCE, ("message-4", "ok"), 8, "m:B>A#2"),
-        (SEQUENCE, ("message-1", "pay"), 7, "m:A>B#2"),
-        (SEQUENCE, ("message-4", "ok"), 6, None),
-        ("flowchart TD\n  a --> b\n  b -->|x| c", ("L_a_b_0", "a → b: x"), 6, "e:a>b"),
-        ("flowchart TD\n  a --> b\n  a -->|x| b", ("L_a_b_0", "a → b: x"), 6, None),
-        ("gantt\n  Go on :2027-01-01, 1d\n  Go :2d", ("Go", "Go"), 5, "t:task2"),
+        (SEQUENCE, ("message-4", "ok"), 8),
+        ("flowchart TD\n  a --> b\n  b -->|x| c", ("L_a_b_0", "a → b: x"), 6),
+        ("gantt\n  Go on :2027-01-01, 1d\n  Go :2d", ("Go", "Go"), 5),
     ],
 )
-def test_a_comment_from_an_earlier_release_is_on_its_part_or_on_the_whole(review, source, node, line, part):
+def test_a_comment_stored_with_a_positional_id_opens_and_stands_on_its_diagram(review, source, node, line):
     _, canvas = review(fenced(source))
     anchor = {"lines": {"start": line, "end": line}, "node": {"id": node[0], "label": node[1]}}
     drawn(canvas).person.send({"kind": "annotation", "text": "This", "anchor": anchor})
-    expect_outline_on(canvas, shape(canvas, part) if part else canvas.frame.locator(".diagram"))
+    expect(canvas.thread(1)).to_contain_text("This")
+    expect_outline_on(canvas, canvas.frame.locator(".diagram"))
 
 
 @pytest.mark.parametrize(
