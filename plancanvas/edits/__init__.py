@@ -1,1 +1,1 @@
-"""The person's own edits: from words on the page to a change of the source, and on to a later revision."""
+"""Turns what the person types on the page into edits of the source, and carries those to later revisions."""

@@ -1,4 +1,4 @@
-"""Finds an edit's text in a later revision. It must be there exactly, or the edit is not made."""
+"""Finds an edit's old text in a later revision. The text must be there exactly, or the edit is not made."""
 
 import re
 from collections import Counter
@@ -7,16 +7,20 @@ from difflib import SequenceMatcher
 from plancanvas.edits.edit import Edit
 from plancanvas.review.source import Source, Span
 
-# A word or a sign. Chinese and Japanese have no spaces, so each of their characters counts as a word.
+# A token is a word or a punctuation mark. Chinese and Japanese have no spaces, so each character is a word.
 _TOKEN = re.compile(r"[^\W\u2e80-\u9fff]+|\S")
-# How much on each side of an edit is compared between the two revisions.
+# This many characters on each side of an edit are compared between the two revisions.
 _CONTEXT_CHARS = 1000
 # The agent's own wording of an edit may be this many tokens longer.
 _SLACK_TOKENS = 6
 
 
 def carried(edit: Edit, then: Source, now: Source, place: Span | None) -> Edit | None:
-    """`place` is where a comment on its range has gone, which leaves out white space and markers at the ends."""
+    """Return the edit at its position in `now`, or None if it can no longer be made.
+
+    `place` is where a comment on the edit's range would be in `now`. Such a place leaves out white space and markers at
+    the ends of the range, so the old text is searched for around it.
+    """
     if then.text == now.text:
         return edit
     if place is None:
@@ -30,12 +34,12 @@ def carried(edit: Edit, then: Source, now: Source, place: Span | None) -> Edit |
 
 
 def _would_double(then: str, edit: Edit, now: str, found: Edit) -> bool:
-    """Whether the agent has written beside the old text what the edit adds, or a good part of it.
+    """Return whether the agent has already written, beside the old text, at least half of what the edit adds.
 
     The "3 times" that is to become "at most 3 times" is still there in "at most 3 times, with backoff".
     """
     added = Counter(_tokens(edit.new)) - Counter(_tokens(then[edit.start : edit.end]))
-    # Signs count only in an edit that adds no words, such as one that makes words bold.
+    # Punctuation counts only in an edit that adds no words, such as one that makes words bold.
     added = Counter({token: count for token, count in added.items() if token.isalnum()}) or added
     if not added:
         return False
@@ -56,6 +60,7 @@ def _sides(text: str, edit: Edit) -> tuple[list[str], list[str]]:
 
 
 def _inserted(old: list[str], new: list[str]) -> set[int]:
+    """Return the indexes of the tokens in `new` that `old` lacks."""
     if old == new:
         return set()
     opcodes = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
@@ -67,7 +72,10 @@ def _tokens(text: str) -> list[str]:
 
 
 def _borders(text: str, edit: Edit) -> tuple[bool, ...]:
-    """Whether it ends within a word, and whether it is whole lines: the 2 of "2 days" is not that of "25 days"."""
+    """Return, for each end of the edit, whether it is inside a word and whether it is at a line break.
+
+    A match must agree in these: the 2 of "2 days" is not the 2 of "25 days".
+    """
     old, before, after = text[edit.start : edit.end], text[edit.start - 1 : edit.start], text[edit.end : edit.end + 1]
     in_word = [pair.isascii() and pair.isalnum() and len(pair) == 2 for pair in (before + old[:1], old[-1:] + after)]
     return *in_word, "\n" in edit.new + old and before in ("", "\n"), "\n" in edit.new and after in ("", "\n")

@@ -4,7 +4,7 @@ Each edit is exact old and new text, and is right by itself. Together they need 
 another: words change inside a block that moves, and a list is numbered by all that was struck and added. So the edits
 are made on the document's lines, in this order:
 
-1. Words are retyped, blocks are struck, and additions are hung on the block above them.
+1. Words are retyped, blocks are struck, and additions are attached to the block above them.
 2. Moves put the lines in another order.
 3. A blank line goes wherever two blocks have newly met, since Markdown might read them as one.
 4. `numbering.py` mends the lists.
@@ -24,15 +24,15 @@ from plancanvas.render.document import Document
 from plancanvas.review.messages import Swap
 from plancanvas.review.source import Part, Source, common_ends
 
-# These follow each other without a blank line.
+# Blocks of these kinds follow each other without a blank line.
 _ROWS = ("list_item", "tbody", "tr")
-# The start of a task's line, up to the end of its box.
+# This matches the start of a task's line, up to the end of its checkbox.
 _TASK_BOX = re.compile(r"(?:[ \t>]*(?:[-*+]|\d+[.)])[ \t]+)*\[[ xX]\]")
 
 
 @dataclass(frozen=True)
 class _Step:
-    """What a proposal does, to the lines from `start` up to `stop`. For an addition, those are the block above it."""
+    """What a proposal does to the lines from `start` up to `stop`. An addition has the lines of the block above it."""
 
     kind: Literal["retype", "strike", "add", "move"]
     start: int
@@ -42,7 +42,7 @@ class _Step:
 
 
 def combine(plan: Document, proposals: dict[str, Proposal]) -> Combined:
-    """Of two proposals that clash, neither is made. Equal ones are made once."""
+    """Return the edits that make all the proposals. If two clash, neither is made. Equal proposals are made once."""
     by_part: dict[Part, dict[str, Proposal]] = defaultdict(dict)
     for name, (edit, swap) in proposals.items():
         part = plan.source.part_at(plan.source.position(edit.start)[0])
@@ -86,7 +86,7 @@ def _format_of(document: Document) -> str:
 
 def _combine_in(document: Document, proposals: dict[str, Proposal]) -> Combined:
     source = document.source
-    # A change of words, which is previewed at each key, needs no parsing.
+    # A change of words, which is previewed at each keystroke, needs no parsing.
     changes_lines = any(_changes_lines(source, proposal.edit) for proposal in proposals.values())
     format = _format_of(document) if changes_lines else "text"
     before = Outline(source.lines, format)
@@ -105,6 +105,7 @@ def _changes_lines(source: Source, edit: Edit) -> bool:
 
 
 def _step_for(source: Source, outline: Outline, proposal: Proposal) -> _Step:
+    """Classify a proposal as a move, an addition, a strike of whole blocks, or else a retyping."""
     edit, text = proposal.edit, source.text
     (first, column), (last, _) = source.position(edit.start), source.position(edit.end)
     start = first - 1
@@ -141,6 +142,7 @@ def _box_or_words(text: str, edit: Edit) -> Edit:
 
 
 def _clash(source: Source, one: _Step, other: _Step) -> bool:
+    """Return whether the two steps cannot both be made."""
     if one == other or one.stop <= other.start or other.stop <= one.start:
         return False
     if other.kind == "add":
@@ -165,6 +167,7 @@ def _carries(move: _Step, step: _Step) -> bool:
 
 
 def _edited_lines(source: Source, before: Outline, format: str, steps: list[_Step]) -> list[Line]:
+    """Return the document's lines after all the steps."""
     order = list(range(len(source.lines)))
     # A move within a block comes first, while the block is still in its place.
     for upper_start, upper_stop, lower_start, lower_stop in sorted(
@@ -188,7 +191,7 @@ def _edited_lines(source: Source, before: Outline, format: str, steps: list[_Ste
 
 
 def _retyped_lines(source: Source, steps: list[_Step]) -> dict[int, list[Line]]:
-    """Map each line that is retyped to what stands in its place. The first of a stretch takes all its new lines."""
+    """Map each retyped line to the lines that replace it. If a stretch changes length, its first line gets them all."""
     stretches: list[tuple[int, int, list[Edit]]] = []
     for step in sorted(steps, key=lambda step: step.start):
         if stretches and step.start < stretches[-1][1]:
@@ -227,7 +230,7 @@ class _Writer:
     def __init__(self, before: Outline) -> None:
         self.lines: list[Line] = []
         self._before = before
-        # The original line that was written last, or that the last addition was below.
+        # This is the original line that was written last, or the one above the last addition.
         self._previous = -1
         self._follows_addition = False
         self._follows_strike = False
@@ -243,7 +246,8 @@ class _Writer:
 
     def add(self, below: int, step: _Step) -> None:
         lines = [Line(text) for text in step.edit.new.split("\n")[1:]]
-        next((line for line in lines if not is_blank(line.text)), lines[0]).added_below = step.start
+        first_filled = next((line for line in lines if not is_blank(line.text)), lines[0])
+        first_filled.added_below = step.start
         if self._follows_strike and self.lines and not (is_blank(lines[0].text) or is_blank(self.lines[-1].text)):
             self._separate(step.start, lines[0].text)
         self._write(lines)
@@ -252,7 +256,7 @@ class _Writer:
     def _write(self, lines: list[Line]) -> None:
         for line in lines:
             if self._follows_strike and is_blank(line.text):
-                # Of the blank lines on both sides of a struck block, one is enough.
+                # If a struck block had blank lines on both sides, one is enough.
                 if line.text.rstrip() == (self.lines[-1].text.rstrip() if self.lines else ""):
                     continue
             else:
@@ -276,13 +280,15 @@ class _Writer:
 
 
 def _differences(source: Source, lines: list[Line]) -> list[Edit]:
-    """Return replacements of whole lines, so that all other lines keep their very bytes."""
+    """Return replacements of whole lines, so that all other lines keep their exact bytes."""
     edits = []
     done = 0
     new: list[str] = []
+    # An empty line past the end of both texts closes the last replacement.
+    originals = [*source.lines, ""]
     for line in [*lines, Line("", len(source.lines))]:
         number = line.origin
-        if number is None or number < done or [line.text] != (source.lines[number : number + 1] or [""]):
+        if number is None or number < done or line.text != originals[number]:
             new.append(f"{line.text}\n")
             continue
         if new or number > done:

@@ -1,4 +1,4 @@
-"""One replacement in a text, and how several stand to each other."""
+"""The `Edit` type, which is one replacement in a text, and the functions that apply several together."""
 
 import re
 from typing import NamedTuple
@@ -10,6 +10,8 @@ _NUMBERED = re.compile(r"([\s>]*)(\d+)[.)] ")
 
 
 class Edit(NamedTuple):
+    """A replacement of the characters from `start` up to `end` with `new`."""
+
     start: int
     end: int
     new: str
@@ -21,14 +23,14 @@ class Edit(NamedTuple):
         return Edit(self.start + by, self.end + by, self.new)
 
     def narrowed(self, text: str, least: "Edit") -> "Edit":
-        """Without what stays the same at its ends, as far as that lies outside `least`."""
+        """Return the edit without the text that stays the same at its ends, but still covering the range of `least`."""
         old = text[self.start : self.end]
         head = min(common_ends(list(old), list(self.new))[0], max(least.start - self.start, 0))
         tail = min(common_ends(list(old[head:][::-1]), list(self.new[head:][::-1]))[0], max(self.end - least.end, 0))
         return Edit(self.start + head, self.end - tail, self.new[head : len(self.new) - tail])
 
     def as_made(self, text: str) -> "Edit":
-        """Lines that are added below a block leave the block free for another edit."""
+        """Return an edit that only adds lines below its old text as an insertion, which leaves that text free."""
         old = text[self.start : self.end]
         return Edit(self.end, self.end, self.new[len(old) :]) if self.new.startswith(f"{old}\n") else self
 
@@ -37,24 +39,25 @@ class Edit(NamedTuple):
 
     @classmethod
     def joined(cls, text: str, edits: list["Edit"], least: "Edit") -> "Edit":
+        """Return one edit that makes all the `edits`, and covers at least the range of `least`."""
         start, end = min(each.start for each in [*edits, least]), max(each.end for each in [*edits, least])
         return cls(start, end, with_edits(text[start:end], [each.shifted(-start) for each in edits]))
 
 
 class Proposal(NamedTuple):
     edit: Edit
-    # Set if the edit is a move. Its lines count from the edit's first.
+    # Only a move has a swap. Its lines count from the edit's first line.
     swap: Swap | None = None
 
 
 class Combined(NamedTuple):
-    # Replacements in the plan's text that make all proposals but those that clash.
+    # These edits of the plan's text make all the proposals that do not clash.
     edits: list[Edit]
     clashing: set[str]
 
 
 def in_order(edits: list[Edit]) -> list[Edit]:
-    """Two insertions at one place keep the order that they were made in."""
+    """Sort the edits by position. Two insertions at one place keep the order that they were made in."""
     return sorted(edits, key=lambda edit: edit[:2])
 
 
@@ -65,23 +68,29 @@ def with_edits(text: str, edits: list[Edit]) -> str:
 
 
 def without_lines(source: Source, ranges: list[tuple[int, int]]) -> list[Edit]:
-    """Each range goes with its line end. Of the blank lines on both its sides, one is enough."""
+    """Return the edits that delete these ranges of lines. If a range has blank lines on both sides, one goes too."""
 
-    def blank(line: int) -> str | None:
-        text = source.lines[line - 1].rstrip() if 1 <= line <= len(source.lines) else "" if line < 1 else None
-        return None if text is None or text.strip("> ") else text
+    def blank_text(line: int) -> str | None:
+        """Return a blank line's quotation markers, or None if it is not blank. The document's start is blank."""
+        if line > len(source.lines):
+            return None
+        text = source.lines[line - 1].rstrip() if line >= 1 else ""
+        return None if text.strip("> ") else text
 
     merged: list[tuple[int, int]] = []
     for first, last in sorted(ranges):
-        if merged and all(blank(line) is not None for line in range(merged[-1][1] + 1, first)):
+        if merged and all(blank_text(line) is not None for line in range(merged[-1][1] + 1, first)):
             first, last = merged[-1][0], max(last, merged.pop()[1])
         merged.append((first, last))
     edits = []
     for first, last in merged:
-        last += blank(last + 1) is not None and blank(last + 1) == blank(first - 1)
+        if blank_text(last + 1) is not None and blank_text(last + 1) == blank_text(first - 1):
+            last += 1
         # Right under a line of text, only a 1 starts a list. After a blank line any number does.
-        own, following = (_NUMBERED.match(line) for line in (source.lines[first - 1], "".join(source.lines[last:][:1])))
-        needs_gap = own and following and own[2] == "1" != following[2] and blank(first - 1) is None
-        gap = f"{own[1].rstrip()}\n" if own and needs_gap else ""
+        own = _NUMBERED.match(source.lines[first - 1])
+        following = _NUMBERED.match(source.lines[last]) if last < len(source.lines) else None
+        gap = ""
+        if own and following and own[2] == "1" and following[2] != "1" and blank_text(first - 1) is None:
+            gap = f"{own[1].rstrip()}\n"
         edits.append(Edit(source.line_starts[first - 1], min(source.line_starts[last], len(source.text)), gap))
     return edits

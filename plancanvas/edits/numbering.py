@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from plancanvas.edits.outline import LISTS, Node, Outline, is_blank, list_marker
 
-# In Markdown, another sign starts another list.
+# In Markdown, an item with a different bullet or delimiter starts a new list.
 _OTHER_SIGN = {"-": "*", "*": "+", "+": "-", ".": ")", ")": "."}
 
 
@@ -19,9 +19,9 @@ class Line:
     """One line of the edited document."""
 
     text: str
-    # The line of the original that it is, or was retyped from.
+    # The index of the original line that this line is, or was retyped from.
     origin: int | None = None
-    # On the first line of an addition: the first line of the block that it was added below.
+    # Only the first line of an addition has this. It is the first line of the block above the addition.
     added_below: int | None = None
 
 
@@ -29,9 +29,9 @@ class _Item(NamedTuple):
     """A list item of the edited document."""
 
     node: Node
-    # How many items around it start on the same line.
+    # The number of enclosing items that start on the same line.
     depth: int
-    # The item of the original that it is, and the list of the original that it belongs to.
+    # The same item in the original document, and the list that it belongs to there.
     original: Node | None
     original_list: Node | None
 
@@ -62,7 +62,7 @@ def mend_lists(lines: list[Line], before: Outline, format: str) -> None:
 
 
 def _numbered_one(line: Line, before: Outline) -> str:
-    """Right under a line of text only a 1 starts a list, so items are numbered 1 for the parser to find them."""
+    """Return the line with its items numbered 1, since right under a line of text only a 1 starts a list."""
     source_line = line.added_below if line.origin is None else line.origin
     text = line.text
     for depth in range(0 if source_line is None else len(before.items_starting(source_line))):
@@ -73,6 +73,7 @@ def _numbered_one(line: Line, before: Outline) -> str:
 
 
 def _identify(node: Node, lines: list[Line], before: Outline, after: Outline) -> _Item:
+    """Match an item of the edited document with its item and list in the original."""
     line, depth = lines[node.start], after.items_starting(node.start).index(node)
     source_line = line.added_below if line.origin is None else line.origin
     candidates = [] if source_line is None else before.items_starting(source_line)
@@ -95,6 +96,7 @@ def _separate_lists(items: list[_Item], remaining: set[int | None]) -> list[list
 
 
 def _typed_numbers(ordered: Node, outline: Outline) -> list[str]:
+    """Return the numbers of a list's items as the source spells them."""
     markers = (
         list_marker(outline.lines[item.start], outline.items_starting(item.start).index(item))
         for item in ordered.children
@@ -117,7 +119,7 @@ def _continued_lists(outline: Outline) -> dict[Node, Node]:
 
 
 def _numbers_for(items: list[_Item], original: Node, start: int | None, before: Outline) -> list[str]:
-    """Return the items' numbers, or none if they are to stay. `start` is given where the list continues another."""
+    """Return the items' new numbers, or [] if they stay. `start` is given where the list continues another."""
     typed = _typed_numbers(original, before)
     if start in (None, int(typed[0])):
         if [item.original for item in items] == original.children:
@@ -139,7 +141,7 @@ def _change_sign(lines: list[Line], item: _Item) -> None:
 
 
 def _change_number(lines: list[Line], item: _Item, number: str) -> None:
-    """The lines under an item are indented by the width of its number, so they follow when that changes."""
+    """Give the item a new number. If the number's width changes, indent the item's other lines to match."""
     first, *rest = lines[item.node.start : item.node.stop]
     marker = list_marker(first.text, item.depth)
     if not marker or not marker["number"]:

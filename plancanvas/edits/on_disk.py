@@ -1,4 +1,4 @@
-"""Between a plan's text and its files, which may have a byte order mark and any line ends."""
+"""Converts edits of a plan's text into splices of its files, which may have a byte order mark and any line ends."""
 
 import os
 import re
@@ -12,18 +12,21 @@ _LINE_END = re.compile(r"\r\n|\r|\n")
 
 
 class PlanFiles:
+    """The files of a plan as they are on disk. `aliases` is the result of `aliases_in`."""
+
     def __init__(self, source: Source, content: bytes, aliases: dict[str, str] | None = None) -> None:
         self._source = source
         self._aliases = aliases or {}
         self._texts = {path: document.decode() for path, document in documents_in(content).items()}
-        self._starts: dict[str, list[int]] = {}
+        self._line_starts: dict[str, list[int]] = {}
 
     def old_and_new(self, edit: Edit) -> tuple[str, str]:
+        """Return the edit's old and new text, with the file's own line ends."""
         path, start, end, new = self._splice(edit)
         return self._texts[path][start:end], new
 
     def in_original(self, edit: Edit) -> Edit:
-        """Move an edit of an alias to the document that is the same file, where it can meet that one's edits."""
+        """Move an edit of an alias to the original document, so that it can be combined with the edits made there."""
         source = self._source
         part = source.part_at(source.position(edit.start)[0])
         original = source.part_named(self._aliases.get(part.path, part.path))
@@ -31,7 +34,7 @@ class PlanFiles:
         return edit.shifted(source.line_starts[original.offset] - source.line_starts[part.offset])
 
     def splices(self, edits: list[Edit]) -> tuple[Splice, ...]:
-        """Equal edits are made once. An alias changes with its original, as it will on disk."""
+        """Return the splices that make the edits, each edit once. An alias changes with its original, as on disk."""
         distinct = dict.fromkeys(edit.as_made(self._source.text) for edit in edits)
         splices = [self._splice(edit) for edit in in_order(list(distinct))]
         for alias, original in self._aliases.items():
@@ -42,9 +45,10 @@ class PlanFiles:
         line, column = self._source.position(edit.start)
         part = self._source.part_at(line)
         text, old = self._texts[part.path], self._source.text[edit.start : edit.end]
-        if part.path not in self._starts:
-            self._starts[part.path] = [text.startswith("\ufeff"), *(each.end() for each in _LINE_END.finditer(text))]
-        starts, own = self._starts[part.path], line - part.offset - 1
+        if part.path not in self._line_starts:
+            first_start = 1 if text.startswith("\ufeff") else 0
+            self._line_starts[part.path] = [first_start, *(each.end() for each in _LINE_END.finditer(text))]
+        starts, own = self._line_starts[part.path], line - part.offset - 1
         start = starts[own] + column
         end = starts[own + old.count("\n")] + len(old.rpartition("\n")[2]) if "\n" in old else start + len(old)
         line_end = _LINE_END.search(text, start) or _LINE_END.search(text)

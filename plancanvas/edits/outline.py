@@ -10,14 +10,14 @@ from plancanvas.render.parser import plan_parser
 
 LISTS = ("bullet_list", "ordered_list")
 _MARKER = re.compile(r"[\s>]*(?P<number>\d{1,9})?(?P<sign>(?(number)[.)]|[-*+]))(?=\s|$)")
-_NO_BLOCKS = ("inline", "th_open", "td_open")
+_NON_BLOCK_TOKENS = ("inline", "th_open", "td_open")
 
 
 @dataclass(eq=False)
 class Node:
-    """One block, on the lines from its first to its last that is not blank."""
+    """One block. Its range leaves out trailing blank lines."""
 
-    # The name that markdown-it gives it, such as `paragraph` or `list_item`.
+    # The name of the markdown-it token, such as `paragraph` or `list_item`.
     kind: str
     start: int
     stop: int
@@ -27,7 +27,7 @@ class Node:
 
 class Outline:
     def __init__(self, lines: list[str], format: str) -> None:
-        """A document that is not Markdown has no blocks."""
+        """Parse the lines. A document that is not Markdown has no blocks."""
         self.lines = lines
         # Each block comes before those inside it.
         self.nodes: list[Node] = []
@@ -42,7 +42,7 @@ class Outline:
             if token.nesting < 0:
                 opened.pop()
                 continue
-            node = self._add(token, opened[-1]) if token.map and token.type not in _NO_BLOCKS else opened[-1]
+            node = self._add(token, opened[-1]) if token.map and token.type not in _NON_BLOCK_TOKENS else opened[-1]
             if token.nesting > 0:
                 opened.append(node)
 
@@ -70,7 +70,7 @@ class Outline:
 
 
 def is_blank(line: str) -> bool:
-    """An empty line of a quotation counts as blank."""
+    """Return whether the line is blank. An empty line of a quotation, which still has its `>`, is blank too."""
     return not line.strip(" \t>")
 
 

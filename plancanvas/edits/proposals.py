@@ -1,4 +1,4 @@
-"""What the person asks for on the page, as an edit of the plan's text."""
+"""Turns what the person asks for on the page into an edit of the plan's text."""
 
 from plancanvas.edits.combining import propose_move
 from plancanvas.edits.edit import Edit, Proposal, without_lines
@@ -13,7 +13,7 @@ from plancanvas.review.pointing import Meant
 
 
 def edit_for(plan: Document, start: int, end: int, new: str, meant: Meant) -> Edit | None:
-    """The range lies in one document. None where no edit changes just those words."""
+    """Return the edit that puts `new` in a range of one document, or None if no edit changes just those words."""
     part = plan.source.part_at(plan.source.position(start)[0])
     document, shift = plan.member(part), plan.source.line_starts[part.offset]
     if part.path and is_placeholder(document.source.text.encode()):
@@ -35,7 +35,7 @@ def edit_for(plan: Document, start: int, end: int, new: str, meant: Meant) -> Ed
 
 
 def move_for(plan: Document, first: int, last: int, farthest: int) -> Proposal | None:
-    """Move the lines from `first` to `last` past the line `farthest`. None where that would join or split a block."""
+    """Propose moving the lines `first` to `last` past line `farthest`. Return None if that joins or splits a block."""
     part = plan.source.part_at(first)
     if not part.offset < farthest <= part.last or first <= farthest <= last:
         return None

@@ -13,7 +13,7 @@ _NUMBER = re.compile(r"^[ \t>]*\d+(?=[.)] )", re.M)
 
 
 def carried_past_numbers(edit: Edit, then: Source, now: Source, place: Span | None) -> Edit | None:
-    """Like `carried`. The edit comes back with the numbers that its items have now."""
+    """Carry the edit as `carried` does, but ignore list numbers. The result has the numbers that its items have now."""
     old = then.text[edit.start : edit.end]
     if not _NUMBER.search(old):
         return None
@@ -26,5 +26,5 @@ def carried_past_numbers(edit: Edit, then: Source, now: Source, place: Span | No
 
 
 def _zeroed(text: str) -> str:
-    """Every offset stays what it was."""
+    """Replace each digit of a list number with 0, which keeps every offset the same."""
     return _NUMBER.sub(lambda number: re.sub(r"\d", "0", number[0]), text)

@@ -1,6 +1,8 @@
-"""Finds the edit of the source after which the page reads as before, with just the selected words changed.
+"""Finds the edit of a Markdown source after which the page reads as before, with just the selected words changed.
 
-It tries the plainest spelling first, and renders each: an edit is given only if the page then is as it should be.
+`proposals.py` calls this when the person retypes words on the page. Markdown has too many rules to predict what an edit
+will render as. So this module spells the edit in a few ways, the plainest first, and renders each. It returns the first
+that gives the wanted page, at the cost of a rendering for each try.
 """
 
 import re
@@ -9,47 +11,50 @@ from itertools import dropwhile, groupby, pairwise, product
 from string import punctuation
 
 from plancanvas.edits.edit import Edit, without_lines
-from plancanvas.edits.pieces import HARD_BREAK, Container, Piece, Row, Style, shared
+from plancanvas.edits.pieces import HARD_BREAK, Container, Piece, Row, Style, common_styles
 from plancanvas.edits.retyping import retyped
 from plancanvas.edits.spacing import CONTEXT_CHARS, leaves_no_space
 from plancanvas.render.document import Document
 from plancanvas.render.plan import render_plan
 from plancanvas.review.source import Source
 
-# Of a longer selection, the source is edited.
+# A longer selection has to be edited as source.
 MAX_SELECTED_CHARS = 20_000
-_ESCAPED = ("", "\\`*_[]<~&$", punctuation)
+# The characters to put a backslash before, in the order in which they are tried.
+_ESCAPE_SETS = ("", "\\`*_[]<~&$", punctuation)
 _CELLS = ("td", "th")
-# They come and go with a blank line between items, or with a table's last row.
-_UNSEEN = ("p", "tbody")
+# A `p` comes and goes with a blank line between list items, and a `tbody` with a table's last row. Neither counts as a
+# difference on the page.
+_IGNORED_TAGS = ("p", "tbody")
 
 
 def reworded(document: Document, start: int, end: int, words: str) -> Edit | None:
-    """Of one document. None where no edit does that."""
+    """Return the edit that makes a range of one document read as `words`, or None if no edit does just that."""
     source = document.source
     first, last = source.position(start)[0], source.position(end)[0]
     touched = [index for index, block in enumerate(document.blocks) if block.first <= last and first <= block.last]
     if not touched or end - start > MAX_SELECTED_CHARS:
         return None
     ahead, behind = document.blocks[: touched[0]], document.blocks[touched[-1] + 1 :]
-    row = Row(source, document.blocks[touched[0] : touched[-1] + 1])
-    pieces = row.pieces
+    original = Row(source, document.blocks[touched[0] : touched[-1] + 1])
+    pieces = original.pieces
     inside = [i for i, each in enumerate(pieces) if each.kind == "letter" and start <= each.start and each.end <= end]
     if not inside:
         return None
     low, high = inside[0], inside[-1] + 1
     middle = retyped(pieces[low:high], words)
-    if "".join("".join(piece.shown for piece in middle if piece.kind != "edge").split()) != "".join(words.split()):
+    shown = "".join(piece.shown for piece in middle if piece.kind != "edge")
+    if "".join(shown.split()) != "".join(words.split()):
         return None
     before, following = pieces[:low], pieces[high:]
-    is_deletion = not words.strip() and not pieces[low].is_in_listing
+    is_deletion = not words.strip() and not pieces[low].is_in_code_block
     if is_deletion and not middle:
         before, following = _closed_up(before, pieces[low:high], following)
     tried = set()
-    for closes_gap, escaped in product((is_deletion, not is_deletion), _ESCAPED):
-        wanted = _wanted(before, middle, following, closes_gap)
-        emptied = _emptied(pieces, wanted)
-        edit = _edit(source, pieces, wanted, emptied, escaped, Edit(pieces[low].start, pieces[high - 1].end, ""))
+    for closes_gap, escaped in product((is_deletion, not is_deletion), _ESCAPE_SETS):
+        wanted = _wanted_pieces(before, middle, following, closes_gap)
+        emptied = _emptied_containers(pieces, wanted)
+        edit = _source_edit(source, pieces, wanted, emptied, escaped, Edit(pieces[low].start, pieces[high - 1].end, ""))
         if edit in tried:
             continue
         tried.add(edit)
@@ -59,8 +64,8 @@ def reworded(document: Document, start: int, end: int, words: str) -> Edit | Non
         if stop < len(ahead) or [each.content.id for each in others] != [each.content.id for each in ahead + behind]:
             continue
         found = Row(after.source, after.blocks[len(ahead) : stop])
-        staying = [parts for parts in row.outline if emptied.isdisjoint(parts)]
-        if _reading(found.pieces, found.outline) == _reading(wanted, staying):
+        staying = [containers for containers in original.container_paths if emptied.isdisjoint(containers)]
+        if _appearance(found.pieces, found.container_paths) == _appearance(wanted, staying):
             return edit
     return None
 
@@ -76,8 +81,12 @@ def _closed_up(before: list[Piece], deleted: list[Piece], after: list[Piece]) ->
     return list(dropwhile(_is_gap, before[::-1]))[::-1], list(dropwhile(_is_gap, after))
 
 
-def _wanted(before: list[Piece], middle: list[Piece], after: list[Piece], closes_gap: bool) -> list[Piece]:
-    """A marker cannot have a space on its inner side, so the spaces around the edit leave the styles that end there."""
+def _wanted_pieces(before: list[Piece], middle: list[Piece], after: list[Piece], closes_gap: bool) -> list[Piece]:
+    """Return the pieces that the page should have after the edit.
+
+    A marker such as `**` cannot have a space on its inner side, so a space around the edit keeps only the styles that
+    both its neighbours have. With `closes_gap`, each run of spaces there shrinks to one, or to none at an edge.
+    """
     pieces = [*before, *middle, *after]
     low, high = len(before), len(before) + len(middle)
     while low > 0 and _is_gap(pieces[low - 1]):
@@ -91,94 +100,106 @@ def _wanted(before: list[Piece], middle: list[Piece], after: list[Piece], closes
         if is_gap and closes_gap:
             widest = max(run, key=lambda piece: (HARD_BREAK in piece.shown, "\n" in piece.spelled))
             run = [] if "edge" in (left.kind, right.kind) else [widest]
-        result += [piece._replace(styles=shared(left.styles, right.styles)) for piece in run] if is_gap else run
+        result += [piece._replace(styles=common_styles(left.styles, right.styles)) for piece in run] if is_gap else run
     return result + pieces[high:]
 
 
 def _is_gap(piece: Piece) -> bool:
-    return piece.kind != "edge" and piece.is_space and not piece.is_in_listing
+    """Return whether the piece is white space between words, outside a code block."""
+    return piece.kind != "edge" and piece.is_space and not piece.is_in_code_block
 
 
-def _emptied(before: list[Piece], after: list[Piece]) -> set[Container]:
-    """The parts that go with their last words. A cell stays, and so does a table's heading."""
+def _emptied_containers(before: list[Piece], after: list[Piece]) -> set[Container]:
+    """Return the containers that lose all their words, and so are removed. Cells and a table's header row stay."""
 
     def filled(pieces: list[Piece]) -> set[tuple[Container, ...]]:
-        return {piece.parts for piece in pieces if not piece.is_space}
+        return {piece.containers for piece in pieces if not piece.is_space}
 
-    left = {part for parts in filled(after) for part in parts}
-    outermost = (
-        next(((part, parts) for part in parts if part not in left and part.first), None) for parts in filled(before)
-    )
-    return {
-        part
-        for part, parts in filter(None, outermost)
-        if part.tag not in _CELLS and not (part.tag == "tr" and parts[-1].tag == "th")
-    }
+    still_filled = {container for containers in filled(after) for container in containers}
+    emptied = set()
+    for containers in filled(before):
+        outermost = next((each for each in containers if each not in still_filled and each.first), None)
+        if outermost is None:
+            continue
+        is_header_row = outermost.tag == "tr" and containers[-1].tag == "th"
+        if outermost.tag not in _CELLS and not is_header_row:
+            emptied.add(outermost)
+    return emptied
 
 
-def _edit(
-    source: Source, before: list[Piece], after: list[Piece], emptied: set[Container], escaped: str, least: Edit
+def _source_edit(
+    source: Source, before: list[Piece], after: list[Piece], emptied: set[Container], escaped: str, selection: Edit
 ) -> Edit:
-    """One edit, which takes in at least the selection, of those that each part needs."""
-    edits = without_lines(source, [(part.first, part.last) for part in emptied])
-    for (opening, old, closing), (_, new, _) in zip(_texts(before), _texts(after), strict=True):
-        if old != new and emptied.isdisjoint(old[0].parts):
-            edits.append(Edit(opening.end, closing.start, _spelled(source, new, escaped)).narrowed(source.text, least))
-    return Edit.joined(source.text, edits, least)
+    """Return one edit that turns the pieces `before` into `after`, and covers at least the selection."""
+    edits = without_lines(source, [(container.first, container.last) for container in emptied])
+    for (opening, old, closing), (_, new, _) in zip(
+        _texts_between_edges(before), _texts_between_edges(after), strict=True
+    ):
+        if old != new and emptied.isdisjoint(old[0].containers):
+            edits.append(
+                Edit(opening.end, closing.start, _spelled(source, new, escaped)).narrowed(source.text, selection)
+            )
+    return Edit.joined(source.text, edits, selection)
 
 
-def _texts(pieces: list[Piece]) -> Iterator[tuple[Piece, list[Piece], Piece]]:
+def _texts_between_edges(pieces: list[Piece]) -> Iterator[tuple[Piece, list[Piece], Piece]]:
+    """Yield each stretch of text as its opening edge, its pieces and its closing edge."""
     edges = [index for index, piece in enumerate(pieces) if piece.kind == "edge"]
     for low, high in pairwise(edges):
         yield pieces[low], pieces[low + 1 : high], pieces[high]
 
 
 def _spelled(source: Source, pieces: list[Piece], escaped: str) -> str:
+    """Return the Markdown for the pieces, with the markers that open and close their styles."""
     text, opened = "", tuple[Style, ...]()
     for piece in [*pieces, Piece("edge", "", "", 0, 0)]:
-        kept = len(shared(opened, piece.styles))
+        kept = len(common_styles(opened, piece.styles))
         text += "".join(style.closer for style in reversed(opened[kept:]))
         text += "".join(style.opener for style in piece.styles[kept:])
-        text += _typed(source, piece, escaped) if piece.kind == "typed" else piece.spelled
+        text += _spelled_char(source, piece, escaped) if piece.kind == "typed" else piece.spelled
         opened = piece.styles
     return text
 
 
-def _typed(source: Source, piece: Piece, escaped: str) -> str:
-    if piece.is_in_listing:
-        figure = next(part for part in reversed(piece.parts) if part.first)
+def _spelled_char(source: Source, piece: Piece, escaped: str) -> str:
+    """Return the Markdown for one typed character."""
+    if piece.is_in_code_block:
+        figure = next(container for container in reversed(piece.containers) if container.first)
         margin = re.match(r"[ \t>]*", source.lines[figure.last - 1])
         return piece.shown.replace("\n", "\n" + (margin[0] if margin else ""))
     is_code = any(style.tag == "code" for style in piece.styles)
-    ends_cell = piece.shown == "|" and piece.parts[-1].tag in _CELLS
-    return "\\" * (ends_cell or (piece.shown in escaped and not is_code)) + piece.shown
+    ends_cell = piece.shown == "|" and piece.containers[-1].tag in _CELLS
+    needs_escape = ends_cell or (piece.shown in escaped and not is_code)
+    return f"\\{piece.shown}" if needs_escape else piece.shown
 
 
-def _reading(pieces: list[Piece], outline: list[tuple[Container, ...]]) -> object:
-    """All that a person sees, but for the numbers of a list and how wide a space is."""
-    shapes = [
-        [part.tag for part in parts if part.tag not in _UNSEEN] for parts in outline if parts[-1].tag not in _UNSEEN
-    ]
-    order = {parts[-1]: index for index, parts in enumerate(each for each in outline if each[-1].tag not in _UNSEEN)}
+def _appearance(pieces: list[Piece], container_paths: list[tuple[Container, ...]]) -> object:
+    """Return a value that is equal for two pages that look alike, apart from list numbers and the width of spaces."""
+    paths = [path for path in container_paths if path[-1].tag not in _IGNORED_TAGS]
+    shapes = [[container.tag for container in path if container.tag not in _IGNORED_TAGS] for path in paths]
+    order = {path[-1]: index for index, path in enumerate(paths)}
     texts = []
-    for opening, text, _ in _texts(pieces):
+    for opening, text, _ in _texts_between_edges(pieces):
         if any(not piece.is_space for piece in text):
-            home = [order.get(part) for part in text[0].parts if part.tag not in _UNSEEN]
+            home = [order.get(container) for container in text[0].containers if container.tag not in _IGNORED_TAGS]
             texts.append((opening.shown.strip(), home, _letters(text)))
     return shapes, texts
 
 
 def _letters(text: list[Piece]) -> list[tuple[str, list[str]]]:
+    """Return each character with its styles. A run of spaces counts as one, and as none at either end."""
     letters: list[tuple[str, list[str]]] = []
     for is_gap, run in groupby(text, key=_is_gap):
         if is_gap:
             letters.append((HARD_BREAK if any(HARD_BREAK in piece.shown for piece in run) else " ", []))
             continue
         for piece in run:
-            # An address that is its own text is a link wherever it is typed.
+            # A bare URL becomes a link wherever it is typed, so that link is not compared.
             styles = [each.tag + each.address for each in piece.styles if not _is_bare_link(each)]
             letters += [(char, sorted(set(styles))) for char in piece.shown]
-    return letters[_is_gap(text[0]) : len(letters) - _is_gap(text[-1])]
+    start = 1 if _is_gap(text[0]) else 0
+    stop = len(letters) - 1 if _is_gap(text[-1]) else len(letters)
+    return letters[start:stop]
 
 
 def _is_bare_link(style: Style) -> bool:

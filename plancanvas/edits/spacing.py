@@ -6,14 +6,14 @@ from itertools import pairwise
 from plancanvas.edits.edit import Edit, in_order
 from plancanvas.review.source import Source
 
-# A sign that a letter follows starts a word of its own, as in `.env`.
+# Punctuation with a letter after it starts a word of its own, as in `.env`.
 _TAKES_NO_SPACE_BEFORE = re.compile(r"""[.,;:!?…"']+(?![A-Za-z0-9/])|[)\]}”’»。，、；：！？）】」』》]""")
 _TAKES_NO_SPACE_AFTER = re.compile(r"""(?:[(\[{“‘«。，、；：！？（【「『《]|(?<!\S)["'])\Z""")
-# Chinese characters and kana. Korean is not among them, since it has spaces between words.
+# This matches Chinese characters and kana. Korean is left out, since it has spaces between words.
 _UNSPACED_LETTER = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003ffff]")
-# What stands before a line's words. Its spaces are not those between words.
+# The margin is the indentation and markers before a line's words. Its spaces are not spaces between words.
 _MARGIN = re.compile(r"[\s>#*+-]*(?:\d+[.)] +)?(?:\[.\] +)?")
-# Enough of the text on each side to tell whether a space belongs there.
+# This many characters on each side of a deletion are enough to tell whether a space belongs there.
 CONTEXT_CHARS = 8
 
 
@@ -43,12 +43,12 @@ def without_stray_spaces(source: Source, edit: Edit) -> Edit:
 
 
 def share_only_a_space(text: str, one: Edit, other: Edit) -> bool:
-    """Return whether these delete neighbouring words, and each takes the space between them."""
+    """Return whether the two edits delete neighbouring words, and each takes the space between them."""
     return not one.new and not other.new and text[max(one.start, other.start) : min(one.end, other.end)] == " "
 
 
 def with_deletions_joined(source: Source, edits: list[Edit]) -> list[Edit]:
-    """Make one deletion of each run of neighbouring ones. If two shared a space, the run takes another instead."""
+    """Join each run of neighbouring deletions into one. If two shared a space, the run takes another space too."""
     runs: list[list[Edit]] = []
     for edit in in_order(edits):
         if runs and not edit.new and not runs[-1][-1].new and edit.start <= runs[-1][-1].end:
