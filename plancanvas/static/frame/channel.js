@@ -1,4 +1,4 @@
-/** The frame's line to the shell: one handshake, then a private channel. */
+/** Connects the frame to the shell. After one handshake, all messages go through a private channel. */
 
 /** @import { FromFrame, ToFrame } from "../common/types.js" */
 
@@ -35,7 +35,7 @@ export function showPlansWith(show) {
   });
 }
 
-/** Call it once all handlers are in place. */
+/** Hands the shell its end of the channel. Call this once all handlers are in place. */
 export function greetShell() {
   port.start();
   parent.postMessage({ type: "hello" }, "*", [shellsEnd]);

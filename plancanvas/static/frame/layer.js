@@ -16,8 +16,8 @@ const REDRAW_MS = 100;
 function startLayer() {
   /** @type {Plan | null} */
   let plan = null;
-  // The text of this page is the one that its address names, whatever the shell takes to be the latest.
   findPicturesBy(location.pathname);
+  // This page shows the text that its address names, even if the shell already knows a later one.
   const servedHash = new URLSearchParams(location.search).get("sha256") ?? "";
   const surface = pageSurface(() => plan);
 

@@ -5,14 +5,14 @@ import { on, tell } from "./channel.js";
 import { reveal } from "./scrolling.js";
 
 /**
- * @param {boolean} isOwnPage Whether it is an HTML plan, whose scripts may route by the address.
+ * @param {boolean} isOwnPage Whether the page is an HTML plan, whose scripts may route by the address.
  * @param {(link: Element) => number | undefined} referenceOf
  */
 export function startLinks(isOwnPage, referenceOf) {
   addEventListener("click", (event) => {
     const link = event.target instanceof Element && event.target.closest("a[href]");
     if (!(link instanceof HTMLAnchorElement) || event.defaultPrevented || link.hasAttribute("download")) return;
-    // A drag over its words ends in a click.
+    // Selecting a link's words by dragging ends in a click, which must not follow the link.
     if (!isOwnPage && getSelection()?.type === "Range" && getSelection()?.containsNode(link, true))
       return event.preventDefault();
     const address = link.getAttribute("href") ?? "";
@@ -42,7 +42,7 @@ export function startLinks(isOwnPage, referenceOf) {
   on("follow-link-within", ({ hash }) => location.replace(new URL(hash || "#", location.href)));
 
   if (isOwnPage) return;
-  // The target is in the source, and so part of what is approved.
+  // A link's target is part of what the person approves, so a tooltip shows it.
   addEventListener("pointerover", ({ target }) => {
     const link = target instanceof Element && target.closest("a[href]");
     if (!(link instanceof HTMLAnchorElement)) return;

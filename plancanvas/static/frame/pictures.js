@@ -1,4 +1,4 @@
-/** Asks for each picture by the address that the plan has. One that fails is named in its place. */
+/** Loads the plan's pictures through the daemon. A picture that fails is replaced by a note with its address. */
 
 import { decoded, isOnTheWeb, originOf } from "../common/addresses.js";
 import { element } from "../common/dom.js";
@@ -6,18 +6,22 @@ import { t } from "../common/text.js";
 
 const route = { path: "" };
 const MAX_ADDRESS_CHARS = 200;
-// Inline, since an HTML plan has none of our style sheets. A click goes through to the plan.
+// The note's style is inline, since an HTML plan has none of our style sheets. A click goes through to the plan.
 const NOTE_STYLE = `display: block; width: fit-content; padding: 0.4em 0.8em; border: 1px dashed; border-radius: 6px;
   font: 0.8125rem system-ui, sans-serif; overflow-wrap: anywhere; pointer-events: none`;
 
-/** @param {string} url The plan's folder's, or one below it. It holds the secret that may read pictures. */
+/**
+ * Sets the route that pictures are loaded from. `url` is the URL of the plan's folder, or one below it, and holds the
+ * secret that may read pictures.
+ * @param {string} url
+ */
 export function findPicturesBy(url) {
   route.path = url.replace(/^\/plan(\/[^/]+\/[^/]+\/).*/s, "/picture$1");
 }
 
 /**
  * @param {string} address
- * @param {string} document The path of the one that names it.
+ * @param {string} document The path of the document that names the picture.
  * @param {number} version
  */
 function urlOf(address, document, version) {
@@ -40,7 +44,7 @@ export function holdPictures(block) {
 /**
  * @param {Element} parent
  * @param {string} document
- * @param {number} version It rises when an asset changes.
+ * @param {number} version A number that rises when an asset changes.
  */
 export function loadPictures(parent, document, version) {
   for (const image of parent.querySelectorAll("img")) {
@@ -57,7 +61,8 @@ function removeNote(image) {
 }
 
 /**
- * Whether the frame's policy holds this address back. The shell lists the allowed origins in the frame's own address.
+ * Returns whether the frame's content security policy blocks this address. The shell lists the allowed origins in the
+ * frame's own address.
  * @param {string} address
  */
 function isHeld(address) {
@@ -66,7 +71,7 @@ function isHeld(address) {
 }
 
 /** @param {HTMLImageElement} image */
-async function nameInPlace(image) {
+async function replaceWithNote(image) {
   const { src } = image;
   const values = {
     address: decoded(image.dataset.address ?? image.getAttribute("src") ?? "").slice(0, MAX_ADDRESS_CHARS),
@@ -88,8 +93,8 @@ export function watchPictures(documentPath) {
   function failed(image) {
     const address = image instanceof HTMLImageElement && image.getAttribute("src");
     if (!address) return;
-    if (isOnTheWeb(address) || address.startsWith(route.path)) return void nameInPlace(image);
-    // An HTML plan has asked for it by its own address, which reaches no further than its folder.
+    if (isOnTheWeb(address) || address.startsWith(route.path)) return void replaceWithNote(image);
+    // An HTML plan's own URLs reach only its folder, so try again through the picture route.
     image.dataset.address = address;
     image.src = urlOf(address, documentPath(), 0);
   }

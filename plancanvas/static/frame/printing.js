@@ -7,7 +7,7 @@ const MARK = "data-plancanvas-print";
 const NEVER_SHOWN =
   "script, style, template, link, meta, noscript, datalist, option, source, defs, svg *, .added-by-us";
 const SETTLE_MS = 300;
-// Between the usual margins of A4, with some to spare.
+// This is the width between the usual margins of A4, with some to spare.
 const PAPER_PIXELS = 640;
 
 /** @param {Element} each */
@@ -17,7 +17,7 @@ function treatmentOf(each) {
   if (!(each instanceof HTMLElement) || each.matches("select")) return "";
   const isFaded = style.visibility === "hidden" || style.opacity === "0";
   if (isFaded && each.textContent.trim()) return "reveal";
-  // One pixel is how words are kept for screen readers alone.
+  // A height of one pixel is the usual way to keep text for screen readers only.
   const isCut = style.overflow !== "visible" && each.scrollHeight > each.clientHeight + 1 && each.clientHeight !== 1;
   const fillsWindow =
     Math.abs(each.offsetHeight - innerHeight) < 2 || Number.parseFloat(style.minHeight) >= innerHeight;
@@ -29,7 +29,7 @@ function treatmentOf(each) {
   return each.matches("aside, nav") && style.display === "block" ? "keep" : "";
 }
 
-/** The marks take effect only in print. Returns how tall the page then is, at this width. */
+/** Marks each element with its treatment in `print.css`. Returns how tall the printed page will be at this width. */
 function prepare() {
   const root = document.documentElement;
   const all = [root, document.body, ...document.body.querySelectorAll("*")];
@@ -42,16 +42,19 @@ function prepare() {
   const folded = [...document.querySelectorAll("details:not([open])")];
   const cut = all.filter((_, index) => treatments[index] === "unroll" && index > 0);
   const unrolled = cut.reduce((sum, each) => sum + each.scrollHeight - each.clientHeight, 0);
-  return root.scrollHeight + unrolled + [...hidden, ...folded].reduce((sum, each) => sum + roomFor(each), 0);
+  return root.scrollHeight + unrolled + [...hidden, ...folded].reduce((sum, each) => sum + estimatedHeight(each), 0);
 }
 
-/** @param {Element} unshown It has no layout, so this is generous. */
-function roomFor(unshown) {
+/**
+ * Estimates the height of a hidden element. The element has no layout to measure, so the estimate is generous.
+ * @param {Element} unshown
+ */
+function estimatedHeight(unshown) {
   const media = unshown.querySelectorAll("img, svg, canvas").length;
   return 40 * (1 + unshown.querySelectorAll("*").length) + unshown.textContent.length / 2 + 300 * media;
 }
 
-/** A formula cannot wrap. */
+/** Scales wide formulas down to the paper, since a formula cannot wrap. */
 function fitFormulas() {
   for (const formula of document.querySelectorAll("#plan math")) {
     const width = Math.max(formula.scrollWidth, formula.closest(".formula")?.scrollWidth ?? 0);
@@ -61,15 +64,15 @@ function fitFormulas() {
 }
 
 /**
- * @param {boolean} isOwnPage Our own page has its print styles, and needs no preparing.
- * @param {() => Promise<() => void>} [dress] Gets the page ready, and returns how to undo that.
+ * @param {boolean} isOwnPage Whether the page is an HTML plan. Rendered blocks have their own print styles.
+ * @param {() => Promise<() => void>} [setUp] Gets the page ready, and returns how to undo that.
  */
-export function startPrinting(isOwnPage, dress) {
+export function startPrinting(isOwnPage, setUp) {
   document.head.append(element("link", { rel: "stylesheet", href: new URL("print.css", import.meta.url).href }));
   addEventListener("beforeprint", () => tell({ type: "printing", isOver: false }));
   addEventListener("afterprint", () => tell({ type: "printing", isOver: true }));
   on("print", async ({ appendix }) => {
-    const undress = await dress?.();
+    const restore = await setUp?.();
     if (isOwnPage) prepare();
     else fitFormulas();
     document.querySelector("plancanvas-appendix")?.remove();
@@ -77,11 +80,11 @@ export function startPrinting(isOwnPage, dress) {
     notes.append(...appendix.map((text) => element("p", {}, text)));
     document.documentElement.append(notes);
     print();
-    undress?.();
+    restore?.();
   });
   if (!isOwnPage) return;
 
-  // The browser's own Print menu gives no time to ask, so the shell is kept told.
+  // The browser's own Print menu leaves no time to ask the frame, so the frame keeps reporting its height to the shell.
   let timer = 0;
   function prepareSoon() {
     clearTimeout(timer);

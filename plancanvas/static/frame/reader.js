@@ -68,9 +68,9 @@ function startReader() {
   let plan = null;
   let [path, assetsVersion] = ["", 0];
   /** @type {Extract<ToFrame, {type: "changes"}> | undefined} */
-  let agents;
+  let agentChanges;
   /** @type {Tracked | undefined} */
-  let own;
+  let ownEdits;
   const blocks = createBlocks();
   const wordChanges = startWordChanges(blocks, () => plan?.lines ?? []);
   const surface = blockSurface(() => plan, blocks, wordChanges.ghostsOf);
@@ -121,7 +121,7 @@ function startReader() {
     }
     nameHeadings(plan, blocks);
     numberSourceLines(plan, blocks, offset);
-    // Setting it, even to what it is, lays the whole page out again.
+    // Setting `lang`, even to its current value, lays the whole page out again.
     const language = languageOfLines(plan.lines, offset) ?? "en";
     if (root.lang !== language) root.lang = language;
   }
@@ -143,13 +143,13 @@ function startReader() {
       document: { offset },
     } = message;
     const hasDrawn = plan !== null;
-    // Another document shares no element with this one: its pictures' paths start elsewhere.
+    // Another document reuses no element, since its pictures' paths are relative to another folder.
     if (path !== message.document.path) blocks.show({ ...message.plan, blocks: [] });
-    [plan, path, agents, own] = [message.plan, message.document.path, undefined, undefined];
+    [plan, path, agentChanges, ownEdits] = [message.plan, message.document.path, undefined, undefined];
     keepingPlace(() => draw(message.plan, offset));
     document.title = plan.title;
     emptyNote.hidden = plan.blocks.length > (path ? 1 : 0);
-    // A new page is at its top already, and asking would lay it out before its time.
+    // A new page is already at its top, and scrolling would force an early layout.
     if (scroll && (hasDrawn || scroll.line > 1 || (scroll.top ?? 0) < 0))
       returnTo(surface, scroll, Math.max(offset, 1));
     diagrams.drawDue();
@@ -159,20 +159,20 @@ function startReader() {
   function showMarks() {
     keepingPlace(() => {
       wordChanges.hide();
-      if (agents?.words) wordChanges.show(agents.changes, agents.oldBlocks);
-      else if (agents) wordChanges.compareDiagrams(agents.changes, agents.oldBlocks);
-      if (own && !plan?.source) showOwnEdits(blocks, own, wordChanges.show);
+      if (agentChanges?.words) wordChanges.show(agentChanges.changes, agentChanges.oldBlocks);
+      else if (agentChanges) wordChanges.compareDiagrams(agentChanges.changes, agentChanges.oldBlocks);
+      if (ownEdits && !plan?.source) showOwnEdits(blocks, ownEdits, wordChanges.show);
       loadPictures(main, path, assetsVersion);
     });
     diagrams.drawDue();
   }
 
   on("changes", (message) => {
-    agents = message;
+    agentChanges = message;
     showMarks();
   });
   on("edits", ({ tracked }) => {
-    own = tracked;
+    ownEdits = tracked;
     showMarks();
   });
 

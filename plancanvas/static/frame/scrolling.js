@@ -8,9 +8,9 @@ import { clippersOf, elementOf, isCovered, isOnScreen, viewOf } from "./changes/
 import { on, tell } from "./channel.js";
 
 const NEAR_LINES = 8;
-// The share of a window or box that is left before the start of something too large for it.
+// When a target is too large for its window or box, this share of the view is left free before the target's start.
 const LEAD_SHARE = 0.1;
-// How far down the window to try, where a sticky header covers that.
+// If a sticky header covers the target, these shares of the window's height are tried as its position.
 const BELOW_HEADER_SHARES = [0.25, 0.4, 0.6];
 
 /** @param {Element} inside */
@@ -34,8 +34,8 @@ export function reveal(target) {
   inside.scrollIntoView({ block, inline: "nearest", behavior: "instant" });
   if (!(target instanceof Range) || isOnScreen(target)) return;
   // The words lie far along a line, or far down a paragraph.
-  for (const box of clippersOf(target)) box.scrollBy(wayInto(box.getBoundingClientRect(), target));
-  scrollBy(wayInto(new DOMRect(0, 0, innerWidth, innerHeight), target));
+  for (const box of clippersOf(target)) box.scrollBy(scrollOptionsFor(box.getBoundingClientRect(), target));
+  scrollBy(scrollOptionsFor(new DOMRect(0, 0, innerWidth, innerHeight), target));
 }
 
 /**
@@ -54,10 +54,10 @@ export function revealFrom(first, last) {
   for (const box of [...clippersOf(first), null]) {
     const view = viewOf(box);
     const [from, to] = [first.getBoundingClientRect(), end.getBoundingClientRect()];
-    const top = wayToShow([from.top, from.bottom], to.bottom, [view.top, view.bottom], !box && !wasOnScreen);
+    const top = distanceToShow([from.top, from.bottom], to.bottom, [view.top, view.bottom], !box && !wasOnScreen);
     const left = isRightToLeft
-      ? -wayToShow([-from.right, -from.left], -to.left, [-view.right, -view.left], false)
-      : wayToShow([from.left, from.right], to.right, [view.left, view.right], false);
+      ? -distanceToShow([-from.right, -from.left], -to.left, [-view.right, -view.left], false)
+      : distanceToShow([from.left, from.right], to.right, [view.left, view.right], false);
     (box ?? window).scrollBy({ top, left, behavior: "instant" });
   }
   for (const share of BELOW_HEADER_SHARES) {
@@ -67,13 +67,14 @@ export function revealFrom(first, last) {
 }
 
 /**
- * How far to scroll along one axis. A stretch that fits is put in the middle, and a longer one starts near the start.
+ * Returns how far to scroll along one axis. A stretch that fits is centred, and a longer one begins near the view's
+ * start.
  * @param {[number, number]} first Where the stretch's first word starts and ends.
  * @param {number} lastEnd Where its last word ends.
  * @param {[number, number]} view
  * @param {boolean} evenIfInView
  */
-function wayToShow([start, firstEnd], lastEnd, [viewStart, viewEnd], evenIfInView) {
+function distanceToShow([start, firstEnd], lastEnd, [viewStart, viewEnd], evenIfInView) {
   const end = Math.max(firstEnd, lastEnd);
   if (!evenIfInView && start >= viewStart && end <= viewEnd) return 0;
   const size = viewEnd - viewStart;
@@ -87,7 +88,7 @@ function wayToShow([start, firstEnd], lastEnd, [viewStart, viewEnd], evenIfInVie
  * @param {Range} words
  * @returns {ScrollToOptions}
  */
-function wayInto(box, words) {
+function scrollOptionsFor(box, words) {
   const { top, bottom, left, right } = words.getBoundingClientRect();
   return {
     top: top < box.top || bottom > box.bottom ? top - box.top - box.height / 3 : 0,
@@ -109,7 +110,7 @@ export function scrollToLine(surface, line) {
 /**
  * @param {Surface} surface
  * @param {Scroll} scroll
- * @param {number} firstLine Of the document.
+ * @param {number} firstLine The document's first line in the plan's text.
  */
 export function returnTo(surface, { line, top }, firstLine) {
   const [block] = surface.onLines(line, line);
@@ -125,7 +126,7 @@ export function startScrolling(surface) {
   function reportNow() {
     if (!surface.sha256()) return;
     const line = surface.topLine();
-    // An HTML plan's own page goes back by `y`.
+    // An HTML plan has no column. Its position is restored from `y` alone.
     const top = surface.column() ? surface.onLines(line, line)[0]?.getBoundingClientRect().top : undefined;
     const scroll = { line, top, y: scrollY, hash: location.hash };
     tell({ type: "scrolled", historyEntry, scroll, height: document.documentElement.scrollHeight });
@@ -133,7 +134,7 @@ export function startScrolling(surface) {
 
   const report = oncePerFrame(reportNow);
   for (const name of ["scroll", "hashchange"]) addEventListener(name, report, true);
-  // It may be on a link that takes this page out of the frame.
+  // A click reports at once, because it may be on a link that takes this page out of the frame.
   addEventListener("click", reportNow, true);
   new ResizeObserver(report).observe(document.documentElement);
   on("plan", report);

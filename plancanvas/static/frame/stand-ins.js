@@ -1,6 +1,7 @@
 /**
- * A classic script that runs ahead of an HTML plan's own. In a sandboxed frame, storage and cookies throw.
- * These stand in for them, kept in `window.name`, which lasts as long as the frame does.
+ * This classic script runs before an HTML plan's own scripts. In a sandboxed frame, storage and cookies throw. This
+ * script replaces them with stand-ins that keep their data in `window.name`, which lasts as long as the frame does. It
+ * also reports the plan's errors to the shell, and notes whether the plan listens for keys.
  */
 {
   const PREFIX = "plancanvas:";
@@ -71,7 +72,7 @@
     },
   });
 
-  // The layer is a module, so it starts too late to see an error of the plan's first scripts.
+  // `layer.js` is a module, so it starts too late to see an error in the plan's first scripts.
   /** @param {string} error */
   const report = (error) => parent.postMessage({ type: "failed", error }, "*");
   addEventListener("error", (event) => report(event.message));
@@ -86,7 +87,8 @@
     true,
   );
 
-  // No browser tells who listens. Our own listeners come from our own files.
+  // Browsers do not list event listeners, so `addEventListener` is wrapped. The call stack tells our own listeners from
+  // the plan's.
   const ourFolder = new URL(".", /** @type {HTMLScriptElement} */ (document.currentScript).src).href;
   const listen = EventTarget.prototype.addEventListener;
   EventTarget.prototype.addEventListener = function (...given) {

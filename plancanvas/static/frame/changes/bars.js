@@ -1,4 +1,4 @@
-/** A bar in the margin for each change. */
+/** Draws a bar in the margin for each change. */
 
 /** @import { Place } from "./places.js" */
 /** @import { Overlay } from "../pointing/overlay.js" */
@@ -13,7 +13,7 @@ const SIGN_PIXELS = 15;
 const ONE_LINE_PIXELS = 40;
 
 /**
- * One line gets just the sign, and more get a bar below it.
+ * Returns a bar's position. A change of one line gets just the sign, and a longer one gets a bar below the sign.
  * @param {number} top
  * @param {number} bottom
  */
@@ -32,7 +32,7 @@ function visibleExtentOf(place) {
 }
 
 /**
- * Where the children of an item start, if the change is only in its own text.
+ * If a change is only in a list item's own text, returns the top of the item's children. Otherwise returns Infinity.
  * @param {Place} place
  */
 function topOfUnchangedChildren({ change: { lines }, elements: [item, ...others] }) {

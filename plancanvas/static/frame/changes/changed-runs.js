@@ -1,4 +1,4 @@
-/** The runs of text that a change reaches into, on the page or in a block of the old revision. */
+/** Finds and splits the runs of text that a change overlaps, on the page or in a block of the old revision. */
 
 /** @import { Span } from "../../common/wire.js" */
 /** @import { Run } from "../surfaces/runs.js" */
@@ -7,7 +7,7 @@ import { originOf } from "../surfaces/blocks.js";
 import { offsetIn, runOf } from "../surfaces/runs.js";
 
 /**
- * Labels and captions too, which lie in no part of their own.
+ * Returns all runs under `root` on those lines, including labels and captions, which have no `data-l` of their own.
  * @param {Element} root
  * @param {number} first
  * @param {number} last
@@ -18,7 +18,7 @@ export function runsUnder(root, first, last, origin = originOf(root)) {
 }
 
 /**
- * Cuts a run in two, each knowing its position.
+ * Cuts a run in two at a column, and gives each half its own `data-p`.
  * @param {Run} run
  * @param {number} column
  * @returns {Run} The part from that column on.
@@ -33,7 +33,7 @@ export function split(run, column) {
 }
 
 /**
- * The runs that lie in the span, once those that cross its ends are cut there.
+ * Cuts the runs that cross the ends of the span, and returns the runs that then lie inside it.
  * @param {Element} root
  * @param {Span} span
  */

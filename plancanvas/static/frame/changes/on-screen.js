@@ -1,10 +1,10 @@
-/** Whether something can be seen now: not hidden, and not cut off by the window or by a box that scrolls. */
+/** Tells whether something can be seen now: not hidden, and not cut off by the window or by a box that scrolls. */
 
 /** @import { Target } from "../surfaces/surface.js" */
 
 import { elementAt } from "../surfaces/surface.js";
 
-// Of what is larger than this share of the window, that much must show.
+// A target that is larger than this share of the window counts as shown when it fills this share.
 const LARGE_SHARE = 0.4;
 // A line's box is taller than its letters, but no wider.
 const [SLACK_PIXELS, SIDEWAYS_SLACK_PIXELS] = [4, 1];
@@ -15,7 +15,7 @@ export function elementOf(target) {
 }
 
 /**
- * The boxes around it that cut off what does not fit, from the inside out.
+ * Returns the boxes around the target that clip their content, from the inside out.
  * @param {Target} target
  */
 export function clippersOf(target) {
@@ -27,7 +27,7 @@ export function clippersOf(target) {
 }
 
 /**
- * Where a box shows its content, which leaves out its borders and scroll bars.
+ * Returns the area in which a box shows its content, without its borders and scroll bars.
  * @param {Element | null} box Null for the window.
  */
 export function viewOf(box) {
@@ -39,7 +39,7 @@ export function viewOf(box) {
 }
 
 /**
- * Along one axis.
+ * Returns whether enough of the stretch from `start` to `end` lies between `from` and `to`, along one axis.
  * @param {number} start
  * @param {number} end
  * @param {number} from
@@ -50,7 +50,10 @@ export function showsBetween(start, end, from, to, slack = SLACK_PIXELS) {
   return shown >= Math.min(end - start, LARGE_SHARE * (to - from)) - slack;
 }
 
-/** @param {Target} target It may be transparent, or in a box that is folded to no height. */
+/**
+ * Returns whether the target is neither hidden, nor transparent, nor in a box that is folded to no height.
+ * @param {Target} target
+ */
 export function isUnfolded(target) {
   const isShown = elementOf(target).checkVisibility({ visibilityProperty: true, opacityProperty: true });
   return isShown && clippersOf(target).every((box) => box.clientHeight > 1);
@@ -67,7 +70,7 @@ export function isOnScreen(target) {
 }
 
 /**
- * Whether something that stays put while the page scrolls, such as a sticky header, lies over the target's middle.
+ * Returns whether something fixed or sticky, such as a header, lies over the target's middle.
  * @param {Target} target
  */
 export function isCovered(target) {

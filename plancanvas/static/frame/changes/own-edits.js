@@ -1,4 +1,7 @@
-/** Shows the person's edits in place. They come as changes back to the text on screen, so each mark is turned round. */
+/**
+ * Shows the person's edits in place. The daemon sends them as changes from the edited text back to the text on screen,
+ * so each insertion is turned into a deletion, and each deletion into an insertion.
+ */
 
 /** @import { Tracked } from "../../common/wire.js" */
 /** @import { Blocks } from "../surfaces/blocks.js" */
@@ -17,15 +20,15 @@ const OPPOSITES = { ins: "del", del: "ins" };
  * @param {(changes: Tracked["changes"], oldBlocks: Tracked["oldBlocks"]) => void} showChanges
  */
 export function showOwnEdits(blocks, { changes, oldBlocks, ticks }, showChanges) {
-  const agents = new Set(main.querySelectorAll(MARKS));
+  const agentMarks = new Set(main.querySelectorAll(MARKS));
   showChanges(changes, oldBlocks);
-  const own = [...main.querySelectorAll(MARKS)].filter((mark) => !agents.has(mark)).map(turnedRound);
+  const own = [...main.querySelectorAll(MARKS)].filter((mark) => !agentMarks.has(mark)).map(inverted);
   for (const mark of own) if (mark.matches("ins.ghost:not(.removed, .before)")) putAfterStruck(mark);
   for (const [line, state] of ticks) showTick(blocks, line, state === "done");
 }
 
 /** @param {Element} mark */
-function turnedRound(mark) {
+function inverted(mark) {
   const opposite = OPPOSITES[mark.localName];
   const turned = opposite ? document.createElement(opposite) : mark;
   if (turned !== mark) {

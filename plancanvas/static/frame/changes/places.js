@@ -1,15 +1,15 @@
-/** Where on the page a change is. */
+/** Finds where on the page a change is. */
 
 /** @import { Mark } from "../../common/wire.js" */
 /** @import { Surface } from "../surfaces/surface.js" */
 
-// How many lines may lie between removed text and the next that shows.
-const BLANK_LINES = 8;
+// At most this many lines are searched for the next element below removed text.
+const MAX_BLANK_LINES = 8;
 
 /**
  * @typedef {object} Place
  * @property {Mark} change
- * @property {Element[]} elements None where this page shows nothing of those lines.
+ * @property {Element[]} elements Empty if this page shows nothing of those lines.
  * @property {"top" | "bottom"} [edge] For removed text with nothing in its place: the side of the element that it was on.
  */
 
@@ -26,7 +26,7 @@ export function placeOf(surface, change) {
   const after = change.after ?? 0;
   const before = after ? surface.onLines(after, after).at(-1) : undefined;
   const next = firstBelow(surface, after, before);
-  // A table's second line is only the table's, whose bottom is far from a first row that has gone.
+  // A table's delimiter line maps to the whole table, whose bottom is far from a removed first row.
   if (before && !(next && before.contains(next))) return { change, elements: [before], edge: "bottom" };
   return { change, elements: next ? [next] : [], edge: "top" };
 }
@@ -37,7 +37,7 @@ export function placeOf(surface, change) {
  * @param {Element | undefined} except
  */
 function firstBelow(surface, line, except) {
-  for (let next = line + 1; next <= line + BLANK_LINES; next++) {
+  for (let next = line + 1; next <= line + MAX_BLANK_LINES; next++) {
     const [found] = surface.onLines(next, next);
     if (found && found !== except && !(except && found.contains(except))) return found;
   }
@@ -45,7 +45,7 @@ function firstBelow(surface, line, except) {
 }
 
 /**
- * From top to bottom in the window, or null while it is hidden.
+ * Returns the place's top, bottom and left in the window, or null while it is hidden.
  * @param {Place} place
  */
 export function extentOf({ elements, edge }) {

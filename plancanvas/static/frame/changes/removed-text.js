@@ -10,10 +10,10 @@ import { linesOf, main, originOf } from "../surfaces/blocks.js";
 import { runOf } from "../surfaces/runs.js";
 import { isolate, runsUnder, split } from "./changed-runs.js";
 
-// These stand among their own kind, so that a list, table or source stays one.
+// Ghosts of these kinds go among their own kind, so that a list, table or source view is not split.
 const SIBLINGS = ["li", "tr", ".source > .line", ".metadata > div"];
 
-/** @typedef {{beside: Element, side: "before" | "after"}} Slot */
+/** @typedef {{beside: Element, side: "before" | "after"}} Slot A position at which a ghost can be inserted. */
 
 /** @param {Element} old */
 export function ghostOf(old) {
@@ -27,8 +27,8 @@ export function ghostOf(old) {
 /**
  * @param {Blocks} blocks
  * @param {Element[]} old The blocks of the old revision.
- * @param {Span} was What was removed from them.
- * @param {Span} place Where that is in the new revision.
+ * @param {Span} was The span that was removed from those blocks.
+ * @param {Span} place The position of the removal in the new revision.
  * @returns {Element[]} The ghosts.
  */
 export function showRemoved(blocks, old, was, place) {
@@ -72,7 +72,7 @@ function put(ghost, slot) {
 }
 
 /**
- * After the ghosts that are there already, since changes are shown in reading order.
+ * Inserts ghosts after the neighbour and after any ghosts already there, since changes are shown in reading order.
  * @param {Element} neighbour
  * @param {Element[]} ghosts
  */
@@ -83,7 +83,7 @@ export function putAfter(neighbour, ...ghosts) {
 }
 
 /**
- * The parts and runs next below, whatever they are wrapped in.
+ * Returns the nearest descendants that have a source position, whatever they are wrapped in.
  * @param {Element} parent
  * @returns {Element[]}
  */
@@ -93,7 +93,7 @@ function placedChildren(parent) {
 }
 
 /**
- * The largest parts that hold removed text and, of an item, not only its children's.
+ * Returns the largest elements that hold removed text. A list item counts only if some of its own text was removed.
  * @param {Element} part
  * @param {Span} was
  * @returns {Element[]}
@@ -110,7 +110,7 @@ function partsWithin(part, was) {
 }
 
 /**
- * A copy without what is still there. None if that is all of it.
+ * Returns a copy of the element with only the removed text, or undefined if none of its text was removed.
  * @param {Element} part
  * @param {Span} was
  */
@@ -132,7 +132,7 @@ function lineOf(placed) {
 }
 
 /**
- * Every spot between the text before that place and the text after it, in the order of the page.
+ * Returns every slot between the text before that place and the text after it, in the order of the page.
  * @param {Blocks} blocks
  * @param {Span} place
  * @returns {Slot[]}
@@ -162,7 +162,7 @@ function slotsAt(blocks, [line, column]) {
 }
 
 /**
- * An element, its first or last child, that one's, and so on.
+ * Returns an element, its first (0) or last (-1) child, that child's first or last child, and so on.
  * @param {Element | undefined} outer
  * @param {0 | -1} end
  * @returns {Element[]}
@@ -196,7 +196,7 @@ function depthOf(part) {
 /**
  * @param {Element} part
  * @param {Slot[]} slots
- * @param {number} reached No earlier slot will do, or the ghosts would be out of order.
+ * @param {number} reached The previous ghost's slot. An earlier slot would put the ghosts out of order.
  */
 function slotFor(part, slots, reached) {
   const fitting = slots.filter(
@@ -224,7 +224,7 @@ function ghostFor(part, copy, slot) {
 }
 
 /**
- * A row needs its table, and an item its list.
+ * Wraps the copy in copies of its ancestors, since a row needs its table and an item needs its list.
  * @param {Element} part
  * @param {Element} copy
  */

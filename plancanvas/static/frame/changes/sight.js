@@ -2,7 +2,7 @@
  * Tells the shell which changes have been seen, and brings one into view when the person steps to it.
  *
  * A change is seen once each of its words has been on screen, for half a second or by a step. A step shows the first
- * word that has not, with as many of the following as fit, so a long or wide change takes several steps.
+ * unseen word, with as many of the following words as fit, so a long or wide change takes several steps.
  */
 
 /** @import { Place } from "./places.js" */
@@ -16,9 +16,9 @@ import { extentOf, placeOf } from "./places.js";
 import { targetOf, wordsOf } from "./words.js";
 
 const LOOK_MS = 250;
-// In view at so many looks in a row, so that scrolling past does not count.
+// A word must be in view at this many looks in a row, so that scrolling past it does not count.
 const LOOKS_NEEDED = 3;
-// Stands for the words of a change that has none.
+// This key stands for the margin mark of a change that has no words.
 const MARK = "mark";
 
 /** @param {Place} place */
@@ -28,7 +28,7 @@ function isInWindow(place) {
 }
 
 /**
- * A quick test that spares measuring each word of a long change.
+ * Returns whether any of the element is in the window. This quick test saves measuring each word of a long change.
  * @param {Element} element
  */
 function reachesWindow(element) {
@@ -61,17 +61,20 @@ export function startChangeSight(surface, moveCursor) {
   /** @type {Set<string>} */
   let unseenIds = new Set();
   let isSource = false;
-  /** @type {Map<string, Set<string>>} By a change's id, the keys of its words that have been seen. */
+  /** @type {Map<string, Set<string>>} The keys of the words that have been seen, by the id of their change. */
   const seenKeys = new Map();
-  /** @type {Map<Place, Map<string, number>>} For each word that was in view at the last look, for how many in a row. */
+  /** @type {Map<Place, Map<string, number>>} The number of looks in a row at which each word was in view. */
   let streaks = new Map();
-  /** @type {Map<Place, Word[]>} Found when first needed, and again after the page's text has changed. */
+  /** @type {Map<Place, Word[]>} A cache of each place's words, cleared when the page's text changes. */
   const knownWords = new Map();
   const redraws = new MutationObserver(() => knownWords.clear());
   /** @type {Set<Element>} The places' elements that no scrolling box, in the plan or around it, cuts off wholly. */
   const unclipped = new Set();
   const clipping = new IntersectionObserver((entries) => {
-    for (const { target, isIntersecting } of entries) unclipped[isIntersecting ? "add" : "delete"](target);
+    for (const { target, isIntersecting } of entries) {
+      if (isIntersecting) unclipped.add(target);
+      else unclipped.delete(target);
+    }
   });
 
   /** @param {Place} place */
@@ -164,7 +167,7 @@ export function startChangeSight(surface, moveCursor) {
   }
 
   on("plan", ({ plan }) => {
-    // The source has other words than the page.
+    // The source view has other words than the rendered page.
     if (plan.source !== isSource) seenKeys.clear();
     isSource = plan.source;
     watch([]);

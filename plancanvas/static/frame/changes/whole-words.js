@@ -1,14 +1,14 @@
-/** Widens edits in text without spaces to whole words. */
+/** Widens edits in Chinese and Japanese text, which the daemon compares by character, to whole words. */
 
 /** @import { ShownEdit } from "../../common/wire.js" */
 
 import { restOfWords } from "../../common/unspaced.js";
 
 /**
- * @param {ShownEdit[]} edits Of one change, in order.
+ * @param {ShownEdit[]} edits The edits of one change, in order.
  * @param {string[]} lines
  */
-export function ofWholeWords(edits, lines) {
+export function widenToWords(edits, lines) {
   /** @type {ShownEdit[]} */
   const widened = [];
   for (const [index, edit] of edits.entries()) {

@@ -9,9 +9,9 @@ import { t } from "../../common/text.js";
 import { linesOf, main, originOf, parseBlock, partsOn } from "../surfaces/blocks.js";
 import { isolate, runsUnder, split } from "./changed-runs.js";
 import { ghostOf, putAfter, putBetween, showRemoved } from "./removed-text.js";
-import { ofWholeWords } from "./whole-words.js";
+import { widenToWords } from "./whole-words.js";
 
-/** The style sheet writes these on a diagram that changed. */
+/** Hands the style sheet the translated labels that it writes on a changed diagram. */
 function nameDiagramLabels() {
   const labels = {
     before: t("changes.before"),
@@ -24,7 +24,7 @@ function nameDiagramLabels() {
 
 /**
  * @param {Blocks} blocks
- * @param {() => string[]} lines Of the plan on screen.
+ * @param {() => string[]} lines Returns the lines of the plan on screen.
  */
 export function startWordChanges(blocks, lines) {
   /** @type {WeakMap<Change, Element[]>} */
@@ -58,7 +58,7 @@ export function startWordChanges(blocks, lines) {
       ghosts.delete(change);
       if (kind === "removed" && span && wasSpan) ghosts.set(change, showRemoved(blocks, old, wasSpan, span));
       if (kind === "added" && span) showAdded(blocks, span);
-      const edits = ofWholeWords(isSource ? change.edits : (change.shown ?? []), lines());
+      const edits = widenToWords(isSource ? change.edits : (change.shown ?? []), lines());
       const notes = edits.flatMap((edit) => showEdit(blocks, edit));
       if (!ghostsOf(change).length) ghosts.set(change, notes);
       showOldDiagram(blocks, change, old);
@@ -66,7 +66,7 @@ export function startWordChanges(blocks, lines) {
   }
 
   /**
-   * Has the changed parts of diagrams marked, which needs no words.
+   * Sets up the marking of changed diagram parts, which is done even when Show words is off.
    * @param {Change[]} changes
    * @param {MarksPush["oldBlocks"]} oldBlocks
    */
@@ -142,7 +142,8 @@ function showEdit(blocks, { span, deleted, markup, cell, isOwnCell }) {
 }
 
 /**
- * At the start of the span: before what was inserted there, or else beside the nearest text of that line.
+ * Inserts ghosts at the start of the span: before the text inserted there, or else beside the nearest text of that
+ * line.
  * @param {Blocks} blocks
  * @param {Element[]} roots
  * @param {Span} span
@@ -176,7 +177,7 @@ function cellsOn(block, line) {
 
 /**
  * @param {Element[]} cells
- * @param {number} index Of the cell that it stood before.
+ * @param {number} index The index of the cell that the removed cell stood before.
  * @param {string} deleted
  */
 function showRemovedCell(cells, index, deleted) {
@@ -193,7 +194,7 @@ function struck(deleted) {
 }
 
 /**
- * What changed is not words, such as a link's target, so it is shown as typed.
+ * Returns a note that shows a change of markup, such as a link's target, as it is typed in the source.
  * @param {string} was
  * @param {string} now
  */
@@ -225,7 +226,7 @@ function showOldDiagram(blocks, change, old) {
 }
 
 /**
- * `diagrams.js` marks the parts that differ, once the figure is drawn.
+ * Tells the figure which version to compare with. `diagrams/drawing.js` marks the parts that differ once it is drawn.
  * @param {Element} figure
  * @param {Element} other
  */
@@ -234,7 +235,7 @@ function compare(figure, other) {
 }
 
 /**
- * The diagram that a change is in, if any, as it is and as it was.
+ * Returns the new and the old version of the diagram that a change is in, or null if it is in none.
  * @param {Blocks} blocks
  * @param {Change} change
  * @param {Element[]} old

@@ -10,20 +10,21 @@ import { elementAt } from "../surfaces/surface.js";
 const WORD = /\S{1,12}/gu;
 // These count as one word each. A diagram that is still being drawn has no other words yet.
 const PICTURES = "img, video, canvas, iframe, select, textarea, [data-diagram][aria-busy]";
-// A drawn diagram stands for its source.
+// A diagram's folded source need not be seen, since the drawing shows the same.
 const FOLDED_DIAGRAM_SOURCE = ".viewer ~ details:not([open])";
 
 /**
  * @typedef {object} Word
- * @property {string} key The same after the page is redrawn, as long as the change is.
+ * @property {string} key The key stays the same when the page is redrawn, as long as the change does.
  * @property {Element} element The word's parent, or the picture itself.
- * @property {StaticRange} [letters] Static, since thousands of live ranges slow down every edit of the page.
+ * @property {StaticRange} [letters] The range is static, since many live ranges slow down every edit of the page.
  *
  * @typedef {Omit<Word, "key"> & {text: string}} FoundWord
  */
 
 /**
- * In reading order. Empty for a change that has only its mark to show, such as removed text without Show words.
+ * Returns the change's words in reading order. There are none if the change has only its mark to show, such as removed
+ * text while Show words is off.
  * @param {Surface} surface
  * @param {Place} place
  * @returns {Word[]}
@@ -91,7 +92,10 @@ function find(surface, span) {
   return surface.find({ span, selector: "", tag: "", snippet: "", textRange: { text: "" } });
 }
 
-/** @param {Element[]} elements In the page's order. */
+/**
+ * Returns the elements that are not inside another of them. They must come in the page's order.
+ * @param {Element[]} elements
+ */
 function outermost(elements) {
   /** @type {Element[]} */
   const kept = [];
@@ -100,7 +104,7 @@ function outermost(elements) {
 }
 
 /**
- * Where words were only taken out, the letters on either side stand for them.
+ * Widens an empty span, where words were only deleted, to the letters on either side.
  * @param {Span} span
  * @returns {Span}
  */

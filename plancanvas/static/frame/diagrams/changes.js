@@ -1,11 +1,11 @@
-/** Marks the parts of a diagram that another version of it does not have as they are. */
+/** Marks the parts of a diagram that are missing or different in another version of it. */
 
 /** @import { Part } from "./parts.js" */
 
 import { partAt } from "./parts.js";
 
 const SHAPES = "rect, path, polygon, circle, ellipse, line";
-// Elsewhere a colour follows from a part's position, and is not the author's.
+// In these diagrams the author chooses the colours. In others, a colour follows from the part's position.
 const STYLED = ".mermaid-flowchart, .mermaid-state, .mermaid-class, .mermaid-er, .mermaid-block";
 
 /** @param {Element} figure */
@@ -19,11 +19,11 @@ export function unmarkParts(figure) {
  */
 export function markParts(parts, others) {
   const [own, other] = [parts.filter(isDeclared), others.filter(isDeclared)];
-  const [ownOut, otherOut] = outOfStep(own.map(meaningOf), other.map(meaningOf));
+  const [ownOut, otherOut] = unmatchedEntries(own.map(meaningOf), other.map(meaningOf));
   const moved = Map.groupBy(otherOut.values(), (meaning) => meaning);
   for (const [index, meaning] of ownOut) {
     const part = /** @type {Part} */ (own[index]);
-    // The order of messages is what a sequence says. Other parts may be declared in any order.
+    // In a sequence diagram the order of messages has meaning. Other parts may be declared in any order.
     if (part.declaration?.kind !== "message" && moved.get(meaning)?.pop()) continue;
     const shapes = drawnAs(part, SHAPES).filter((shape) => !shape.closest(".edgeLabel"));
     for (const each of shapes.length ? shapes : drawnAs(part, "text")) each.classList.add("differs");
@@ -49,18 +49,19 @@ function meaningOf(part) {
   const { ends, typed, within } = part.declaration ?? {};
   const [shape] = part.element.closest(STYLED) ? drawnAs(part, SHAPES) : [];
   const paint = ["fill", "stroke", "stroke-width", "stroke-dasharray"].map((name) => shape?.getAttribute(name));
-  // A row's stripe is by position too.
+  // The stripe of a table row also follows from its position.
   const isStriped = part.element.matches("[class^='row-rect']");
   return JSON.stringify([part.label, ends, typed?.replaceAll(" ", ""), within, isStriped ? [] : paint]);
 }
 
 /**
- * What each list has beyond their longest common subsequence, by index. That tells which of two equal parts is new.
+ * Returns, for each list, the entries outside the longest common subsequence, by index. This tells which of two equal
+ * parts is the new one.
  * @param {string[]} first
  * @param {string[]} second
  * @returns {[Map<number, string>, Map<number, string>]}
  */
-function outOfStep(first, second) {
+function unmatchedEntries(first, second) {
   const width = second.length + 1;
   const lengths = new Uint16Array((first.length + 1) * width);
   const common = (/** @type {number} */ i, /** @type {number} */ j) => lengths[i * width + j] ?? 0;

@@ -1,44 +1,49 @@
-/** Keeps a drawing's text legible. Its author chose fills for one theme, and Mermaid does not look under a text. */
+/** Keeps a diagram's text legible. Authors choose fills for one theme, and Mermaid ignores what lies under a text. */
 
 import { element } from "../../common/dom.js";
 
 /**
- * @typedef {[number, number, number]} Colour In sRGB, from 0 to 1.
+ * @typedef {[number, number, number]} Colour Red, green and blue in sRGB, each from 0 to 1.
  * @typedef {{colour: Colour, alpha: number}} Paint
  * @typedef {{shape: SVGGeometryElement, box: DOMRect, paint: Paint}} Layer
  */
 
 // WCAG's level AA is 4.5. Black or white reaches 4.58 on any colour.
-const ENOUGH = 4.55;
+const MIN_CONTRAST = 4.55;
 /** @type {[Colour, Colour]} */
 const [BLACK, WHITE] = [
   [0, 0, 0],
   [1, 1, 1],
 ];
-const ACROSS = [0.02, 0.25, 0.5, 0.75, 0.98];
-const DOWN = [0.3, 0.7];
+// The background is sampled at these fractions of a text's width and height.
+const SAMPLES_ACROSS = [0.02, 0.25, 0.5, 0.75, 0.98];
+const SAMPLES_DOWN = [0.3, 0.7];
 
 /** @type {Map<string, Paint>} */
 const parsed = new Map();
 
-/** @param {Element} figure It must be on the page. */
+/**
+ * Repaints in black or white each text that has too little contrast. The figure must be on the page.
+ * @param {Element} figure
+ */
 export function makeLegible(figure) {
-  const page = parse(getComputedStyle(figure).backgroundColor).colour;
+  const page = parseColour(getComputedStyle(figure).backgroundColor).colour;
   /** @type {Layer[]} */
   const layers = [];
   /** @type {[SVGTextElement, Colour[]][]} */
   const faint = [];
-  // In the order of painting. Nothing is written until all is measured, so the page is laid out once.
+  // The elements come in painting order. Nothing is written until all are measured, so the page is laid out once.
   for (const each of figure.querySelectorAll(".drawing > svg :not(defs *, marker *, symbol *, clipPath *)")) {
     if (each instanceof SVGGeometryElement) {
       const paint = paintOf(each);
       if (paint.alpha) layers.push({ shape: each, box: each.getBoundingClientRect(), paint });
     } else if (each instanceof SVGTextElement) {
-      const grounds = groundsUnder(each, layers, page);
-      if (runsOf(each).some((run) => leastContrast(paintOf(run), grounds) < ENOUGH)) faint.push([each, grounds]);
+      const backgrounds = backgroundsUnder(each, layers, page);
+      if (runsOf(each).some((run) => leastContrast(paintOf(run), backgrounds) < MIN_CONTRAST))
+        faint.push([each, backgrounds]);
     }
   }
-  for (const [text, grounds] of faint) repaint(text, grounds);
+  for (const [text, backgrounds] of faint) repaint(text, backgrounds);
 }
 
 /** @param {SVGTextElement} text */
@@ -48,14 +53,14 @@ function runsOf(text) {
 
 /**
  * @param {SVGTextElement} text
- * @param {Colour[]} grounds
+ * @param {Colour[]} backgrounds
  */
-function repaint(text, grounds) {
-  const contrastOf = (/** @type {Colour} */ colour) => leastContrast({ colour, alpha: 1 }, grounds);
+function repaint(text, backgrounds) {
+  const contrastOf = (/** @type {Colour} */ colour) => leastContrast({ colour, alpha: 1 }, backgrounds);
   const [onBlack, onWhite] = [contrastOf(BLACK), contrastOf(WHITE)];
   const [fill, opposite] = onBlack > onWhite ? ["#000", "#fff"] : ["#fff", "#000"];
-  // Across a light and a dark fill no colour will do, so the text brings its own ground.
-  const needsHalo = Math.max(onBlack, onWhite) < ENOUGH;
+  // No colour works across both a light and a dark fill, so such a text gets a halo.
+  const needsHalo = Math.max(onBlack, onWhite) < MIN_CONTRAST;
   const halo = { stroke: opposite, "stroke-width": "4px", "stroke-linejoin": "round", "paint-order": "stroke" };
   const styles = Object.entries({ fill, "fill-opacity": "1", opacity: "1", ...(needsHalo ? halo : {}) });
   for (const run of runsOf(text)) for (const [name, value] of styles) run.style.setProperty(name, value, "important");
@@ -66,24 +71,26 @@ function repaint(text, grounds) {
  * @param {Layer[]} layers
  * @param {Colour} page
  */
-function groundsUnder(text, layers, page) {
+function backgroundsUnder(text, layers, page) {
   const { left, top, right, bottom, width, height } = text.getBoundingClientRect();
   const near = layers.filter(({ box }) => box.left < right && box.right > left && box.top < bottom && box.bottom > top);
-  const points = ACROSS.flatMap((x) => DOWN.map((y) => new DOMPoint(left + x * width, top + y * height)));
+  const points = SAMPLES_ACROSS.flatMap((x) =>
+    SAMPLES_DOWN.map((y) => new DOMPoint(left + x * width, top + y * height)),
+  );
   return points.map((point) =>
     near
       .filter(({ shape }) => shape.isPointInFill(point.matrixTransform(shape.getScreenCTM()?.inverse())))
-      .reduce((ground, { paint }) => over(paint, ground), page),
+      .reduce((background, { paint }) => blend(paint, background), page),
   );
 }
 
 /**
  * @param {Element} drawn
- * @returns {Paint} Clear if it has no plain fill.
+ * @returns {Paint} A transparent paint if the element has no plain fill.
  */
 function paintOf(drawn) {
   const { fill, fillOpacity } = getComputedStyle(drawn);
-  const { colour, alpha } = parse(CSS.supports("color", fill) ? fill : "transparent");
+  const { colour, alpha } = parseColour(CSS.supports("color", fill) ? fill : "transparent");
   let opacity = alpha * Number(fillOpacity);
   for (let step = /** @type {Element | null} */ (drawn); step instanceof SVGElement; step = step.parentElement) {
     opacity *= Number(getComputedStyle(step).opacity);
@@ -91,8 +98,11 @@ function paintOf(drawn) {
   return { colour, alpha: opacity };
 }
 
-/** @param {string} css A computed colour in any space. The browser converts it. */
-function parse(css) {
+/**
+ * Converts a computed colour in any colour space to sRGB, by having the browser mix the colour with itself.
+ * @param {string} css
+ */
+function parseColour(css) {
   let paint = parsed.get(css);
   if (!paint) {
     const probe = document.body.appendChild(element("i", { hidden: true }));
@@ -108,18 +118,20 @@ function parse(css) {
 
 /**
  * @param {Paint} paint
- * @param {Colour} ground
+ * @param {Colour} background
  */
-function over({ colour, alpha }, ground) {
-  return /** @type {Colour} */ (ground.map((below, index) => below + alpha * ((colour[index] ?? 0) - below)));
+function blend({ colour, alpha }, background) {
+  return /** @type {Colour} */ (background.map((below, index) => below + alpha * ((colour[index] ?? 0) - below)));
 }
 
 /**
  * @param {Paint} paint
- * @param {Colour[]} grounds
+ * @param {Colour[]} backgrounds
  */
-function leastContrast(paint, grounds) {
-  const ratios = grounds.map((ground) => (luminance(over(paint, ground)) + 0.05) / (luminance(ground) + 0.05));
+function leastContrast(paint, backgrounds) {
+  const ratios = backgrounds.map(
+    (background) => (luminance(blend(paint, background)) + 0.05) / (luminance(background) + 0.05),
+  );
   return Math.min(...ratios.map((ratio) => Math.max(ratio, 1 / ratio)));
 }
 

@@ -1,4 +1,4 @@
-/** Draws Mermaid diagrams, one at a time and after the text. Mermaid is loaded only if there is one. */
+/** Draws Mermaid diagrams, one at a time and after the text. Mermaid is loaded only if the plan has a diagram. */
 
 /** @import { Syntax } from "./syntax.js" */
 
@@ -10,18 +10,18 @@ import { makeLegible } from "./contrast.js";
 import { indexParts, partsIn, partsOf } from "./parts.js";
 import { createViewer } from "./viewer.js";
 
-const SERIES = ["#8f94f2", "#f2b36b", "#6fc795", "#ee8c94", "#6cc3e0", "#c79be8", "#d9cf6a", "#e59ac6"];
+const SERIES_COLOURS = ["#8f94f2", "#f2b36b", "#6fc795", "#ee8c94", "#6cc3e0", "#c79be8", "#d9cf6a", "#e59ac6"];
 
 /**
  * @typedef {object} Mermaid
  * @property {(config: object) => void} initialize
  * @property {(id: string, text: string) => Promise<{svg: string}>} render
- * @property {(text: string) => Promise<{parse?: {ast?: Syntax}}>} [prepare] Since version 13.
+ * @property {(text: string) => Promise<{parse?: {ast?: Syntax}}>} [prepare] Mermaid has this since version 13.
  */
 
 /**
  * @param {(figure: Element, error: string) => void} reportBroken
- * @param {(change: () => void) => void} keepingPlace WebKit lets the text jump when something above it grows.
+ * @param {(change: () => void) => void} keepingPlace Keeps the scroll position, which WebKit loses when a figure grows.
  */
 export function startDiagrams(reportBroken, keepingPlace) {
   /** @type {string[]} */
@@ -31,7 +31,7 @@ export function startDiagrams(reportBroken, keepingPlace) {
   let queue = Promise.resolve();
   let count = 0;
   /** @type {WeakMap<Element, string>} */
-  const drawnIn = new WeakMap();
+  const drawnScheme = new WeakMap();
   /** @type {WeakMap<Element, string | null>} */
   const markedAgainst = new WeakMap();
   const darkScheme = matchMedia("(prefers-color-scheme: dark)");
@@ -41,15 +41,15 @@ export function startDiagrams(reportBroken, keepingPlace) {
     queue = queue.then(markChanged);
   }
 
-  /** Draws those that are new, or were drawn for the other colour scheme. */
+  /** Draws the diagrams that are new, or were drawn for the other colour scheme. */
   function drawNew() {
     const { theme } = document.documentElement.dataset;
     const scheme = theme === "system" ? (darkScheme.matches ? "dark" : "light") : (theme ?? "light");
-    const due = [...main.querySelectorAll("[data-diagram]")].filter((figure) => drawnIn.get(figure) !== scheme);
+    const due = [...main.querySelectorAll("[data-diagram]")].filter((figure) => drawnScheme.get(figure) !== scheme);
     if (!due.length) return;
     keepingPlace(() => {
       for (const figure of due) {
-        drawnIn.set(figure, scheme);
+        drawnScheme.set(figure, scheme);
         figure.ariaBusy = "true";
         queue = queue.then(() => draw(figure, scheme));
       }
@@ -64,7 +64,7 @@ export function startDiagrams(reportBroken, keepingPlace) {
     await new Promise((resume) => setTimeout(resume));
     loading ??= loadMermaid(sources);
     const mermaid = await loading;
-    if (!figure.isConnected || drawnIn.get(figure) !== scheme) return;
+    if (!figure.isConnected || drawnScheme.get(figure) !== scheme) return;
     let shown = problem(figure, t("diagram.noMermaid"));
     /** @type {Syntax | undefined} */
     let tree;
@@ -100,7 +100,7 @@ export function startDiagrams(reportBroken, keepingPlace) {
     return { svg, tree: prepared?.parse?.ast };
   }
 
-  /** A figure's `data-other` is the source of the version that it is compared with. */
+  /** Marks the parts of each diagram that differ from another version, whose source is in the figure's `data-other`. */
   async function markChanged() {
     const mermaid = await loading;
     if (!mermaid) return;
@@ -108,7 +108,7 @@ export function startDiagrams(reportBroken, keepingPlace) {
       const source = figure.getAttribute("data-other");
       if (source === (markedAgainst.get(figure) ?? null)) continue;
       markedAgainst.set(figure, source);
-      // Against a version that cannot be drawn, no part is marked.
+      // If the other version cannot be drawn, no part is marked.
       const other = source === null ? null : await render(mermaid, source).catch(() => null);
       const template = document.createElement("template");
       template.innerHTML = other?.svg ?? "";
@@ -138,7 +138,7 @@ export function startDiagrams(reportBroken, keepingPlace) {
   return {
     drawDue,
     whenDrawn: () => queue,
-    /** @param {string[]} urls Where to take Mermaid from, in order. */
+    /** @param {string[]} urls The addresses to load Mermaid from, in the order to try them. */
     useSources(urls) {
       sources = urls;
     },
@@ -178,8 +178,9 @@ function configuration(scheme) {
     bad: ["critBorderColor"],
   };
   const colours = Object.entries(tokens).flatMap(([token, names]) => names.map((name) => [name, colour(token)]));
-  // Mermaid would make these of our pale fills, which cannot be told apart. In the dark it darkens a branch's.
-  const series = SERIES.flatMap((fill, index) => [
+  // Mermaid would derive series colours from our pale fills, and they could not be told apart. Branches get ours only
+  // in the dark scheme, where Mermaid darkens them.
+  const series = SERIES_COLOURS.flatMap((fill, index) => [
     [`pie${index + 1}`, fill],
     [`cScale${index}`, scheme === "dark" ? fill : undefined],
   ]);
@@ -191,7 +192,8 @@ function configuration(scheme) {
     // A diagram's own settings could otherwise hide its text.
     secure: ["secure", "securityLevel", "startOnLoad", "maxTextSize", "suppressErrorRendering", "maxEdges", "themeCSS"],
     theme: "base",
-    // Wide enough for the dates on its axis, and with text that can be read once it is shrunk to the column.
+    // A Gantt chart must be wide enough for the dates on its axis, and its text legible once it is shrunk to the
+    // column.
     gantt: { useWidth: 1000, fontSize: 17, sectionFontSize: 17, barHeight: 28, leftPadding: 120 },
     fontFamily,
     themeVariables: {

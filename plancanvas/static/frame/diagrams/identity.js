@@ -1,13 +1,13 @@
-/** A part's id, which does not depend on its position, and the way back from a comment to its part. */
+/** Gives each part of a diagram an id that does not depend on its position, and finds the part that a comment is on. */
 
 /** @import { Part } from "./parts.js" */
 
-const COUNT = / #\d+$/;
+const NUMBER_SUFFIX = / #\d+$/;
 
 /**
- * The id is the author's name for the part, or else its kind, ends and words, as in `message:A>B:ok`.
- * Only parts that are alike in all that are counted, as in `message:A>B:ok #2`.
- * @param {{part: Part, words: string, holder?: string}[]} described `holder` names the class of a member.
+ * Sets each part's id. The id is the author's name for the part, or else its kind, ends and words, as in
+ * `message:A>B:ok`. Only parts that are alike in all of these are numbered, as in `message:A>B:ok #2`.
+ * @param {{part: Part, words: string, holder?: string}[]} described `holder` is the name of a member's class.
  */
 export function identify(described) {
   /** @type {Map<string, number>} */
@@ -22,47 +22,29 @@ export function identify(described) {
   }
 }
 
-/** @param {Part} part What stays of an unnamed part's id when it is reworded. */
+/**
+ * Returns the start of an unnamed part's id, which stays the same when the part is reworded.
+ * @param {Part} part
+ */
 function stemOf({ declaration }) {
   return [declaration?.kind ?? "text", declaration?.ends.join(">")].filter(Boolean).join(":");
 }
 
 /**
- * The part that a comment is on, unless that is in doubt.
+ * Returns the part that a comment is on. If that is in doubt, returns undefined, and the comment stands on the whole
+ * diagram.
  * @param {Part[]} parts
- * @param {{id: string, label: string}} node As stored with the comment.
- * @param {(part: Part) => boolean} isOnItsLines The daemon has carried those to this revision.
+ * @param {{id: string, label: string}} node The part as it is stored with the comment.
+ * @param {(part: Part) => boolean} isOnCommentLines Whether a part is on the comment's lines in this revision.
  */
-export function partMeant(parts, node, isOnItsLines) {
-  const alike = parts.filter((part) => part.id.replace(COUNT, "") === node.id.replace(COUNT, ""));
+export function partMeant(parts, node, isOnCommentLines) {
+  const alike = parts.filter((part) => part.id.replace(NUMBER_SUFFIX, "") === node.id.replace(NUMBER_SUFFIX, ""));
   if (alike.length) {
-    const here = alike.filter((part) => !part.declaration || isOnItsLines(part));
+    const here = alike.filter((part) => !part.declaration || isOnCommentLines(part));
     return only(alike) ?? only(here) ?? here.find((part) => part.id === node.id);
   }
-  const ofItsStem = parts.filter((part) => `${node.id.replace(COUNT, "")}:`.startsWith(`${stemOf(part)}:`));
-  if (ofItsStem.length) return only(ofItsStem.filter(isOnItsLines));
-  return /^[a-z]{2,}:/.test(node.id) ? undefined : partByPosition(parts, node, isOnItsLines);
-}
-
-/**
- * Earlier releases stored a position, such as `message-3` or `edge0`, and at times another part's line or caption.
- * So neither the position nor the line is believed alone.
- * @param {Part[]} parts
- * @param {{id: string, label: string}} node
- * @param {(part: Part) => boolean} isOnItsLines
- */
-function partByPosition(parts, { id, label }, isOnItsLines) {
-  const messages = parts.filter((part) => part.declaration?.kind === "message");
-  const number = /^message-(\d+)$/.exec(id)?.[1];
-  const hasItsEnds = (/** @type {Part} */ { declaration }) =>
-    `${label}: `.startsWith(`${declaration?.ends.join(" → ")}: `);
-  const alike = number
-    ? messages.filter((part) => part.label === label)
-    : parts.filter((part) => part.label === label || hasItsEnds(part));
-  const there = number
-    ? messages[Number(number) - 1]
-    : parts.find((part) => part.element.getAttribute("data-id") === id);
-  return only(alike) ?? alike.find((part) => part === there && isOnItsLines(part));
+  const withSameStem = parts.filter((part) => `${node.id.replace(NUMBER_SUFFIX, "")}:`.startsWith(`${stemOf(part)}:`));
+  return only(withSameStem.filter(isOnCommentLines));
 }
 
 /** @param {Part[]} parts */

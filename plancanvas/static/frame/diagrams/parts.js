@@ -1,4 +1,4 @@
-/** The parts of a drawn diagram: the elements that show each, what it says, and the lines that declare it. */
+/** Lists the parts of a drawn diagram, each with the elements that show it, its label and the lines that declare it. */
 
 /** @import { Declaration, Syntax } from "./syntax.js" */
 
@@ -9,14 +9,14 @@ import { declarationsIn } from "./syntax.js";
 
 /**
  * @typedef {object} Part
- * @property {Element} element The one that is outlined.
- * @property {Element[]} elements With its caption, its legend and the like.
+ * @property {Element} element The element that gets the outline.
+ * @property {Element[]} elements All the part's elements, including its caption and its legend.
  * @property {string} id
  * @property {string} label
  * @property {Declaration} [declaration] Missing where Mermaid does not tell, as for the ticks of an axis.
  */
 
-// Where a part has several texts, the one that it goes by.
+// Where a part has several texts, this selects the one that names the part.
 const NAME = `text.title, text.name, .c4-name, .c4-boundary-label, .items .label:first-of-type > text,
   g.legend > text, .treemapLabel, .treemapSectionLabel`;
 const TITLE = "text:is([class$='TitleText'], .titleText, .timeline-title, .journey-title)";
@@ -47,14 +47,14 @@ export function indexParts(figure, tree) {
   const svg = figure.querySelector(".drawing > svg");
   const parts = svg ? partsIn(svg, figure.getAttribute("data-diagram") ?? "", tree) : [];
   byFigure.set(figure, parts);
-  for (const part of parts) if (part.declaration?.ends.length) widen(part);
+  for (const part of parts) if (part.declaration?.ends.length) addClickArea(part);
 }
 
 /**
- * @param {Element} svg It need not be on the page.
+ * @param {Element} svg The drawing, which need not be on the page.
  * @param {string} source
  * @param {Syntax | undefined} tree
- * @returns {Part[]} In the order of the source.
+ * @returns {Part[]} The parts, in the order of the source.
  */
 export function partsIn(svg, source, tree) {
   const title = tree?.children?.findLast(({ type }) => type === "Title");
@@ -94,7 +94,8 @@ function newPart(elements, declaration) {
 }
 
 /**
- * An edge's caption, a bar's text and a slice are drawn apart from their part, under the same `data-id`.
+ * Adds captions to their parts. Mermaid draws an edge's caption, a bar's text and a pie's slice apart from their part,
+ * under the same `data-id`.
  * @param {Element} svg
  * @param {Part[]} parts
  */
@@ -127,10 +128,11 @@ function wordsOf(text) {
 }
 
 /**
- * A line of one pixel is hard to hit, so it gets a wide, unseen twin. That lies under all edges, to cover none.
+ * Gives an edge a wide, invisible twin, since a line of one pixel is hard to click. The twin lies under all edges, so
+ * it covers none.
  * @param {Part} edge
  */
-function widen(edge) {
+function addClickArea(edge) {
   const line = edge.element.matches("path, line") ? edge.element : edge.element.querySelector("path, line");
   if (!line) return;
   const twin = document.createElementNS(line.namespaceURI, line.localName);

@@ -1,4 +1,4 @@
-/** Where a diagram's source declares each drawn part. Mermaid's own syntax tree says so, and nothing is searched for. */
+/** Finds where a diagram's source declares each drawn part. It reads Mermaid's syntax tree, and searches no text. */
 
 import { oneLine } from "../../common/words.js";
 
@@ -8,25 +8,25 @@ import { oneLine } from "../../common/words.js";
  * @typedef {{node: Syntax, around: Syntax[]}} Mention
  *
  * @typedef {object} Declaration
- * @property {string} kind Such as `node`, `message` or `task`.
- * @property {[number, number]} lines The source's first is 0.
- * @property {string} typed What declares it. Of a block, only the opening line.
- * @property {string} [name] What the author calls it, where the syntax has names.
- * @property {string[]} ends Of an edge. Otherwise empty.
- * @property {string[]} within The names of the groups that it stands in.
+ * @property {string} kind For example `node`, `message` or `task`.
+ * @property {[number, number]} lines The first and last line, counted from 0 in the diagram's source.
+ * @property {string} typed The source that declares the part. For a block, this is only the opening line.
+ * @property {string} [name] The author's name for the part, where the syntax has names.
+ * @property {string[]} ends The names of an edge's two ends. Empty for other parts.
+ * @property {string[]} within The names of the groups that contain the part.
  */
 
 const EDGE = /^(?:Edge|Transition|Relation|Relationship|Message|Link)$/;
 const GROUP = /^(?:Subgraph|Composite|Namespace|Boundary)$/;
 const HOLDS_STATEMENTS = /^(?:Document|Composite|Region|Namespace)$/;
-// The `name` of these is their text, which need not be unique.
+// The `name` of these node types is their text, which need not be unique.
 const NAMED_BY_TEXT = /^(?:Task|Section|Leaf|Actor)$/;
 
 /**
  * @param {string} source
  * @param {Syntax | undefined} tree
  * @param {Set<string>} drawn The ids in the tree that the drawing refers to.
- * @returns {Map<string, Declaration>} By those ids.
+ * @returns {Map<string, Declaration>} The declaration for each of those ids.
  */
 export function declarationsIn(source, tree, drawn) {
   const all = tree ? mentionsUnder(tree, []) : [];
@@ -37,7 +37,7 @@ export function declarationsIn(source, tree, drawn) {
   for (const [id, mentions] of byPart) {
     if (!drawn.has(id)) continue;
     const { node } = declaring(source, mentions);
-    const { start, end } = extentOf(source, node);
+    const { start, end } = declaredOffsets(source, node);
     const ends = endsOf(node);
     const groups = ends.length ? [] : mentions.flatMap(({ around }) => around.filter(({ type }) => GROUP.test(type)));
     const within = [...groups.map((group) => nameOf(source, group)), outlineParentOf(node, tree)];
@@ -63,7 +63,8 @@ function mentionsUnder(node, around) {
 }
 
 /**
- * The mention that gives the part its text, else its shape, else a statement of its own, else the first.
+ * Returns the mention that gives the part its text, else its shape, else a statement of its own, else the first
+ * mention.
  * @param {string} source
  * @param {Mention[]} mentions
  */
@@ -92,7 +93,7 @@ function isStatement({ node, around }) {
  * @param {Syntax} node
  * @returns {Offsets}
  */
-function extentOf(source, node) {
+function declaredOffsets(source, node) {
   const range = node.linkRange ?? node.range;
   const text = source.slice(range.start, range.end);
   const start = range.end - text.trimStart().length;
@@ -120,7 +121,10 @@ function nameOf(source, node) {
   return name && name !== "[*]" && source.slice(node.range.start, node.range.end).includes(name) ? name : undefined;
 }
 
-/** @param {unknown} field Some grammars wrap a string with its place. */
+/**
+ * Returns a field's string. Some grammars wrap the string in an object, together with its position.
+ * @param {unknown} field
+ */
 function wordsOf(field) {
   const words = field instanceof Object ? (Reflect.get(field, "value") ?? Reflect.get(field, "text")) : field;
   return typeof words === "string" ? words : undefined;
@@ -134,7 +138,7 @@ function endsOf({ type, id, from, to }) {
 }
 
 /**
- * A card's column, or the branch above one in a mind map.
+ * Returns the name of a kanban card's column, or of the parent branch in a mind map.
  * @param {Syntax} node
  * @param {Syntax | undefined} tree
  */

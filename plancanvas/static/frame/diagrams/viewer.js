@@ -1,36 +1,37 @@
-/** A drawn diagram with zoom, pan and full screen. */
+/** Shows a drawn diagram, with zoom, pan and full screen. */
 
 import { button, element } from "../../common/dom.js";
 import { t } from "../../common/text.js";
 
 const ZOOM_STEP = 1.3;
 const DRAG_PIXELS = 4;
-const [NARROWEST, WIDEST] = [120, 20_000];
+const MIN_WIDTH_PIXELS = 120;
+const MAX_WIDTH_PIXELS = 20_000;
 
 /**
  * @param {Element} figure
- * @param {string} markup Sanitised by Mermaid. This page's policy runs no inline script in any case.
+ * @param {string} markup The SVG, sanitised by Mermaid. This page's policy runs no inline script in any case.
  */
 export function createViewer(figure, markup) {
   const drawing = element("div", { class: "drawing", tabindex: 0, role: "group", "aria-label": t("diagram.name") });
   drawing.innerHTML = markup;
   const svg = /** @type {SVGSVGElement} */ (drawing.querySelector("svg"));
   svg.removeAttribute("height");
-  // Not an image: its text can be read, and its parts take the focus.
+  // The role is not `img`, because the diagram's text can be read and its parts take the focus.
   svg.role = "graphics-document";
   svg.ariaLabel ??= t("diagram.drawing");
   svg.style.maxWidth = "none";
   svg.style.setProperty("--natural-width", `${svg.viewBox.baseVal.width || 640}px`);
 
   /**
-   * Keeps the point at `x`, `y` of the window where it is.
+   * Zooms around the point `at`, or else around the middle of the drawing.
    * @param {number} factor
    * @param {{clientX: number, clientY: number}} [at]
    */
   function zoom(factor, at) {
     const [frame, before] = [drawing.getBoundingClientRect(), svg.getBoundingClientRect()];
     const [x, y] = at ? [at.clientX, at.clientY] : [frame.left + frame.width / 2, frame.top + frame.height / 2];
-    svg.style.width = `${Math.min(Math.max(before.width * factor, NARROWEST), WIDEST)}px`;
+    svg.style.width = `${Math.min(Math.max(before.width * factor, MIN_WIDTH_PIXELS), MAX_WIDTH_PIXELS)}px`;
     drawing.classList.add("zoomed");
     const after = svg.getBoundingClientRect();
     drawing.scrollBy(
@@ -53,7 +54,7 @@ export function createViewer(figure, markup) {
   drawing.addEventListener(
     "wheel",
     (event) => {
-      // A pinch on a touchpad arrives so too.
+      // A pinch on a touchpad also arrives as a wheel event with `ctrlKey`.
       if (!event.ctrlKey && !event.metaKey) return;
       event.preventDefault();
       zoom(Math.exp(-event.deltaY / 300), event);
@@ -73,7 +74,11 @@ export function createViewer(figure, markup) {
   return element("div", { class: "viewer" }, tools, drawing);
 }
 
-/** @param {HTMLElement} drawing Has the class `panned` from a drag until the next press, so its click picks nothing. */
+/**
+ * Lets the mouse drag the drawing. The drawing has the class `panned` from a drag until the next press, so that the
+ * click which ends the drag picks nothing.
+ * @param {HTMLElement} drawing
+ */
 function startPanning(drawing) {
   let [startX, startY, left, top] = [0, 0, 0, 0];
   drawing.addEventListener("pointerdown", (event) => {

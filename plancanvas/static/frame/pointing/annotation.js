@@ -16,7 +16,7 @@ import { startPointing } from "./pointing.js";
 import { startReferences } from "./references.js";
 import { startWordCursor } from "./word-cursor.js";
 
-/** `stand-ins.js` has noted whether a script listens. */
+/** Returns whether an HTML plan handles keys itself. `stand-ins.js` notes when one of its scripts listens for them. */
 function hasOwnKeys() {
   const handlers = [window, document, document.body].flatMap((each) => [each.onkeydown, each.onkeyup]);
   return "plancanvasPlanHasKeys" in window || handlers.some(Boolean);
@@ -24,7 +24,7 @@ function hasOwnKeys() {
 
 /**
  * @param {Surface} surface
- * @param {boolean} isOwnPage Whether it is an HTML plan, which has keys and links of its own.
+ * @param {boolean} isOwnPage Whether the page is an HTML plan, which has keys and links of its own.
  */
 export function startAnnotation(surface, isOwnPage) {
   let isAnnotating = false;
@@ -60,7 +60,7 @@ export function startAnnotation(surface, isOwnPage) {
   addEventListener("keydown", (event) => {
     const name = commandOf(event);
     if (!name || (isOwnPage && !isAnnotating && name !== "annotate")) return;
-    // A plan that listens for keys keeps them, unless our own have led here.
+    // A plan that listens for keys gets them, unless our keyboard cursor has the focus.
     const isPlain = KEYS.some(([command]) => command === name);
     if (isPlain && isOwnPage && hasOwnKeys() && !cursor.focused()) return;
     if (name !== "escape") event.preventDefault();

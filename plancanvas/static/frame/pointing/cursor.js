@@ -1,4 +1,6 @@
-/** The block that the keyboard is on. It takes the real focus, so a screen reader reads it. */
+/**
+ * The keyboard cursor, which steps from block to block. Its block takes the real focus, so a screen reader reads it.
+ */
 
 /** @import { Surface } from "../surfaces/surface.js" */
 
@@ -21,13 +23,13 @@ export function createCursor(surface) {
     if (document.activeElement !== stop) addEventListener("keyup", focus, { once: true });
   }
 
-  /** The cursor does not count once the reader has scrolled away from it. */
+  /** Returns the cursor's block, or null if the person has scrolled away from it. */
   function inView() {
     const box = current?.isConnected && current.getBoundingClientRect();
     return box && box.bottom > 0 && box.top < innerHeight ? current : null;
   }
 
-  /** @param {number} by 1 or -1. */
+  /** @param {number} by 1 steps forward, and -1 steps back. */
   function step(by) {
     const stops = surface.stops().filter((stop) => stop.checkVisibility());
     const from = inView();
@@ -46,7 +48,7 @@ export function createCursor(surface) {
     moveTo,
     step,
     focused: () => (current === document.activeElement ? current : null),
-    /** The block that it is on, or else the first in view. */
+    /** Returns the cursor's block. If that is out of view, the cursor moves to the first block in view. */
     block() {
       if (!inView()) step(1);
       return current;

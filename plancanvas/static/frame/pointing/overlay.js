@@ -22,7 +22,7 @@ export function startOverlay() {
   });
 
   /**
-   * A part of the layer, which `paint` redraws whenever the page's layout may have changed.
+   * Adds a group of marks to the layer. `paint` redraws the group whenever the page's layout may have changed.
    * @param {(group: HTMLElement) => void} paint
    */
   function addGroup(paint) {
@@ -37,7 +37,7 @@ export function startOverlay() {
     return event.target === host;
   }
 
-  /** Where the layer's corner is in the window. Read it once before placing many marks. */
+  /** Returns the position of the layer in the window. Read it once before placing many marks. */
   function corner() {
     return host.getBoundingClientRect();
   }
@@ -45,7 +45,7 @@ export function startOverlay() {
   /**
    * @template {HTMLElement} Mark
    * @param {Mark} mark
-   * @param {{left: number, top: number, width?: number, height?: number}} box In the window.
+   * @param {{left: number, top: number, width?: number, height?: number}} box The position in the window.
    */
   function place(mark, { left, top, width, height }, from = corner()) {
     mark.style.left = `${left - from.left}px`;
@@ -74,7 +74,7 @@ export function startOverlay() {
 }
 
 /**
- * The part of a target that its scrolling ancestors let through. Null if none.
+ * Returns the part of the target's box that a scrolling ancestor does not clip, or null if there is none.
  * @param {import("../surfaces/surface.js").Target} target
  */
 export function visibleBox(target) {

@@ -1,4 +1,4 @@
-/** A sheet over an HTML plan that takes the next press, so that a control or an embedded frame can be pointed at. */
+/** Covers an HTML plan to catch the next press, so that the person can point at a control or an embedded frame. */
 
 import { element } from "../../common/dom.js";
 import { on } from "../channel.js";
@@ -26,7 +26,8 @@ export function startPickingCover(point) {
     event.stopPropagation();
     report(event);
   });
-  // A press would change a slider, or go to the frame, before any click is seen.
+  // The cover goes up as soon as Alt is held. A press would move a slider, or go to an embedded frame, before any click
+  // event arrives.
   for (const name of /** @type {const} */ (["keydown", "keyup", "pointermove", "blur"])) {
     addEventListener(name, (event) => {
       const isHeld = "altKey" in event && event.altKey;

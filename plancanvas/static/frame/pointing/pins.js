@@ -1,4 +1,4 @@
-/** Comments on the page: a highlight on the text, and a numbered pin that leads to the thread. */
+/** Shows each comment on the page, as a highlight on its text and a numbered pin that leads to its thread. */
 
 /** @import { Pin } from "../../common/types.js" */
 /** @import { Overlay } from "./overlay.js" */
@@ -21,7 +21,10 @@ const NAMES = {
   question: () => t("pin.question"),
 };
 
-/** @param {Element} inside Where the plan says which control shows its panel, that is pressed. */
+/**
+ * If the element is in a hidden panel, clicks the tab whose `aria-controls` names that panel.
+ * @param {Element} inside
+ */
 function showTabOf(inside) {
   const tabs = [...document.querySelectorAll("[role=tab][aria-controls]")];
   const tab = tabs.find((each) => document.getElementById(each.getAttribute("aria-controls") ?? "")?.contains(inside));
@@ -41,8 +44,8 @@ export function startPins(surface, { addGroup, corner, place, repaint }) {
   /** @type {{pin: Pin, target: Target | null}[]} */
   let placed = [];
   /** @type {string | null} */
-  let active = null;
-  let placedIn = "";
+  let activeId = null;
+  let placedInSha256 = "";
   let isRedrawn = false;
   /** @type {Map<string, HTMLElement>} */
   let buttons = new Map();
@@ -52,20 +55,20 @@ export function startPins(surface, { addGroup, corner, place, repaint }) {
   );
 
   function reportSubject() {
-    const box = placed.find(({ pin }) => pin.id === active)?.target?.getBoundingClientRect();
+    const box = placed.find(({ pin }) => pin.id === activeId)?.target?.getBoundingClientRect();
     tellSubject(box ? { top: box.top, bottom: box.bottom, left: box.left } : null);
   }
 
   /**
    * @param {Pin[]} pins
-   * @param {typeof placed} standing Those whose targets still hold.
+   * @param {typeof placed} stillPlaced The pins whose targets are still valid, and need no new search.
    */
-  function locate(pins, standing = []) {
-    const known = new Map(standing.map(({ pin, target }) => [JSON.stringify(pin.anchor), target]));
+  function locate(pins, stillPlaced = []) {
+    const known = new Map(stillPlaced.map(({ pin, target }) => [JSON.stringify(pin.anchor), target]));
     placed = pins.map((pin) => ({ pin, target: known.get(JSON.stringify(pin.anchor)) ?? surface.find(pin.anchor) }));
     const [usual, strong] = [new Highlight(), new Highlight()];
     for (const { pin, target } of placed) {
-      if (target instanceof Range && pin.id === active) strong.add(target);
+      if (target instanceof Range && pin.id === activeId) strong.add(target);
       else if (target instanceof Range && pin.status !== "resolved") usual.add(target);
     }
     CSS.highlights.set("plancanvas-comment", usual).set("plancanvas-active", strong);
@@ -79,7 +82,7 @@ export function startPins(surface, { addGroup, corner, place, repaint }) {
     made.textContent = status === "question" ? "?" : String(number);
     made.className = `pin ${status}`;
     made.ariaLabel = NAMES[status](number);
-    made.ariaCurrent = String(id === active);
+    made.ariaCurrent = String(id === activeId);
     return made;
   }
 
@@ -90,9 +93,9 @@ export function startPins(surface, { addGroup, corner, place, repaint }) {
       return box ? [{ pin, box, isElement: target instanceof Element }] : [];
     });
     const outlines = boxes
-      .filter(({ pin, isElement }) => isElement && (pin.status !== "resolved" || pin.id === active))
+      .filter(({ pin, isElement }) => isElement && (pin.status !== "resolved" || pin.id === activeId))
       .map(({ pin, box }) =>
-        place(element("div", { class: `outline ${pin.id === active ? "active" : "commented"}` }), box, from),
+        place(element("div", { class: `outline ${pin.id === activeId ? "active" : "commented"}` }), box, from),
       );
     let last = { left: 0, top: Number.NEGATIVE_INFINITY };
     const numbered = boxes.filter(({ pin }) => hasButton(pin)).sort((a, b) => a.box.top - b.box.top);
@@ -110,7 +113,7 @@ export function startPins(surface, { addGroup, corner, place, repaint }) {
   });
 
   on("pins", (message) => {
-    [active, placedIn] = [message.active, surface.sha256()];
+    [activeId, placedInSha256] = [message.active, surface.sha256()];
     locate(message.pins, isRedrawn ? [] : placed);
     isRedrawn = false;
   });
@@ -127,14 +130,16 @@ export function startPins(surface, { addGroup, corner, place, repaint }) {
   addEventListener("scroll", reportSubject, true);
 
   return {
-    /** For when the page's elements were replaced, but its text was not. */
+    /** Finds the pins' targets again, after the page's elements were replaced but its text was not. */
     relocate() {
-      if (placedIn === surface.sha256()) locate(placed.map(({ pin }) => pin));
+      if (placedInSha256 === surface.sha256()) locate(placed.map(({ pin }) => pin));
     },
 
     /**
+     * Returns the pin under the pointer. A pin on an element counts only if that very element is `picked`, so that a
+     * part inside it can get a comment of its own.
      * @param {MouseEvent} event
-     * @param {Element} picked A part inside a commented element is a place of its own.
+     * @param {Element} picked
      */
     at({ clientX: x, clientY: y }, picked) {
       /** @param {DOMRect} box */

@@ -1,4 +1,4 @@
-/** Hover, click and selection. The frame only reports what was pointed at; the shell does the rest. */
+/** Handles hover, click and selection. The frame only reports what was pointed at; the shell does the rest. */
 
 /** @import { Pin } from "../../common/types.js" */
 /** @import { Overlay } from "./overlay.js" */
@@ -10,7 +10,7 @@ import { tell } from "../channel.js";
 import { cellOf, elementAt, textNodesIn, textOf } from "../surfaces/surface.js";
 import { visibleBox } from "./overlay.js";
 
-// A selection by touch has no end of its own: its handles just stop moving.
+// No event ends a selection by touch, so it counts as done when its handles have been still for this long.
 const TOUCH_SETTLE_MS = 600;
 
 function selectedRange() {
@@ -19,7 +19,7 @@ function selectedRange() {
 }
 
 /**
- * A range may end at the very start of the next block.
+ * Returns whether any of the node's words are selected. A range may end at the very start of the next block.
  * @param {Range} range
  * @param {Text} node
  */
@@ -86,7 +86,7 @@ export function startPointing(surface, overlay, isAnnotating, pinAt, opensRefere
     return true;
   }
 
-  /** Once its comment is closed, a selection is not shown any more, and must not be commented on again. */
+  /** Clears the selection when its comment box closes, so that it is not commented on again. */
   function dropPicked() {
     const range = selectedRange();
     const isSame = (/** @type {number} */ how) => commented && range?.compareBoundaryPoints(how, commented) === 0;
@@ -123,7 +123,7 @@ export function startPointing(surface, overlay, isAnnotating, pinAt, opensRefere
   addEventListener(
     "mouseup",
     (event) => {
-      // After the click has had its effect on the selection.
+      // The timeout lets the click change the selection first.
       if (event.button === 0 && !isTouch && !overlay.isTargetOf(event)) setTimeout(pickSelection);
     },
     true,
@@ -161,7 +161,7 @@ export function startPointing(surface, overlay, isAnnotating, pinAt, opensRefere
       hover(picked);
       if (picked && isPress) pickElement(picked);
     },
-    /** Not one that has been scrolled away from. */
+    /** Picks the selection, unless the person has scrolled away from it. */
     pickSelectionInView() {
       const box = selectedRange()?.getBoundingClientRect();
       return Boolean(box && box.bottom > 0 && box.top < innerHeight) && pickSelection();

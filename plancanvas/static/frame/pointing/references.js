@@ -1,4 +1,7 @@
-/** Marks what the plan names in its repository. The marks lie over the text, so a change there redraws nothing. */
+/**
+ * Highlights the files and symbols of the repository that the plan names. The highlights lie over the text, so a change
+ * in the repository redraws nothing.
+ */
 
 /** @import { ShownReference } from "../../common/types.js" */
 /** @import { Surface } from "../surfaces/surface.js" */
@@ -24,18 +27,18 @@ export function startReferences(surface, cursorBlock) {
   /** @type {ShownReference | undefined} */
   let hovered;
 
-  /** @type {{range: Range, top: number} | undefined} The one that was opened, while it is in the window. */
+  /** @type {{range: Range, top: number} | undefined} The opened reference, while it is in the window. */
   let kept;
 
   /** @param {Range | undefined} range */
-  function keep(range) {
+  function rememberPosition(range) {
     const top = range?.getBoundingClientRect().top ?? -1;
     kept = range && top >= 0 && top < innerHeight ? { range, top } : undefined;
   }
 
   /** @param {number | undefined} index */
-  function opened(index) {
-    keep(placed.find((each) => each.index === index)?.range);
+  function noteOpened(index) {
+    rememberPosition(placed.find((each) => each.index === index)?.range);
     return index;
   }
 
@@ -58,7 +61,8 @@ export function startReferences(surface, cursorBlock) {
   }
 
   /**
-   * A file that the plan creates has nothing to show, so a click there is a comment as anywhere else.
+   * Returns the reference that a click opens. A file that the plan creates has nothing to show, so a click on it starts
+   * a comment, as anywhere else.
    * @param {MouseEvent} event
    */
   function opensAt(event) {
@@ -75,10 +79,10 @@ export function startReferences(surface, cursorBlock) {
   });
   addEventListener("click", (event) => {
     const reference = event.isTrusted && !String(getSelection()).trim() && opensAt(event);
-    if (reference) tell({ type: "reference", index: opened(reference.index) ?? -1 });
+    if (reference) tell({ type: "reference", index: noteOpened(reference.index) ?? -1 });
   });
-  addEventListener("scroll", () => keep(kept?.range));
-  // The pane takes half the room, and all the text wraps anew.
+  addEventListener("scroll", () => rememberPosition(kept?.range));
+  // Opening the code pane halves the width and rewraps the text, so scroll the opened reference back into place.
   addEventListener("resize", () => {
     if (!kept) return;
     scrollBy({ top: kept.range.getBoundingClientRect().top - kept.top, behavior: "instant" });
@@ -96,19 +100,19 @@ export function startReferences(surface, cursorBlock) {
   on("edits", locate);
   on("reveal-reference", ({ index }) => {
     reveal(placed.find((each) => each.index === index)?.range);
-    opened(index);
+    noteOpened(index);
   });
   on("pick-reference", () => {
     const block = cursorBlock();
     const inside = placed.filter(({ range }) => block && range.intersectsNode(block)).map(({ index }) => index);
     lastPicked = inside[(inside.indexOf(lastPicked) + 1) % inside.length] ?? -1;
-    opened(lastPicked);
+    noteOpened(lastPicked);
     tell(lastPicked < 0 ? { type: "no-reference" } : { type: "reference", index: lastPicked });
   });
 
   return {
     opensAt,
     /** @param {Element} link */
-    indexOf: (link) => opened(placed.find(({ range }) => link.contains(range.startContainer))?.index),
+    indexOf: (link) => noteOpened(placed.find(({ range }) => link.contains(range.startContainer))?.index),
   };
 }

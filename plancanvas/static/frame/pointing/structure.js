@@ -1,4 +1,4 @@
-/** The block that an edit would be of, and its like around it. */
+/** Finds the block that an edit applies to, and its peers: the blocks of the same kind that it can move past. */
 
 /** @import { Plan, Structure } from "../../common/types.js" */
 /** @import { Span } from "../../common/wire.js" */
@@ -10,21 +10,24 @@ import { ADDED } from "../surfaces/surface.js";
 const HEADING = "h1, h2, h3, h4, h5, h6";
 const OWN_BLOCK = `[data-l]:not(${ADDED}, header, .metadata)`;
 const MAX_PEERS_A_SIDE = 50;
-const WHOLE = ".code, .diagram, .formula";
+const EDITED_WHOLE = ".code, .diagram, .formula";
 
 /** @param {Element | null} parent */
 function placedChildren(parent) {
   return [...(parent?.children ?? [])].filter((each) => each.matches("[data-l]") && !each.matches(ADDED));
 }
 
-/** @param {Element | undefined} block 7 for what is no heading. */
+/**
+ * Returns a heading's level, or 7 for any other block.
+ * @param {Element | undefined} block
+ */
 function levelOf(block) {
   return Number(/^h([1-6])$/.exec(block?.localName ?? "")?.[1] ?? 7);
 }
 
 /**
- * The blocks on one side of `own`, nearest first, up to the heading above it or to a peer too far off to move past.
- * @param {Element} own One of the page's own blocks.
+ * Returns the blocks on one side of `own`, nearest first. They end at a higher heading, or after too many peers.
+ * @param {Element} own A top-level block of the plan.
  * @param {"previous" | "next"} side
  */
 function blocksBeside(own, side) {
@@ -37,7 +40,7 @@ function blocksBeside(own, side) {
   let peers = 0;
   for (let block = after(own); block; block = after(block)) {
     if (!block.matches(OWN_BLOCK)) continue;
-    peers += Number(levelOf(block) === levelOf(own));
+    if (levelOf(block) === levelOf(own)) peers++;
     if (levelOf(block) < levelOf(own) || peers > MAX_PEERS_A_SIDE) break;
     found.push(block);
   }
@@ -45,7 +48,7 @@ function blocksBeside(own, side) {
 }
 
 /**
- * Each reaches to the next of its level. The heading above them all is their border.
+ * Returns the lines of `own` and of each peer under the same heading. Each range runs up to the next peer.
  * @param {Element} own
  * @returns {[number, number][]}
  */
@@ -77,7 +80,7 @@ function peersOf(block) {
  * @returns {Structure | undefined}
  */
 export function structureAround(pointed, plan, spanOf) {
-  const inner = pointed.closest(WHOLE) ?? pointed.closest("[data-l]");
+  const inner = pointed.closest(EDITED_WHOLE) ?? pointed.closest("[data-l]");
   if (!plan || !inner || inner.matches("header")) return undefined;
   const edited = inner.matches("li > p:first-of-type") ? (inner.closest("li") ?? inner) : inner;
   const block = edited.matches("td, th") ? (edited.closest("tr") ?? edited) : edited;

@@ -27,7 +27,8 @@ export function startWordCursor(focusedBlock) {
     if (!by || !block || !selection || event.altKey || event.ctrlKey || event.metaKey) return;
     const words = wordsIn(block);
     const before = held?.block === block && !selection.isCollapsed ? held : null;
-    const to = Math.min(Math.max(before ? before.to + by : by > 0 ? 0 : words.length - 1, 0), words.length - 1);
+    const startingWord = by > 0 ? 0 : words.length - 1;
+    const to = Math.min(Math.max(before ? before.to + by : startingWord, 0), words.length - 1);
     held = { block, from: before && event.shiftKey ? before.from : to, to };
     const [first, last] = [words[Math.min(held.from, to)], words[Math.max(held.from, to)]];
     if (!first || !last) return;

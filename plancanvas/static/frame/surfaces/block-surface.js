@@ -1,4 +1,4 @@
-/** Rendered blocks as something to point at. */
+/** Implements `Surface` for the blocks that the daemon has rendered. */
 
 /** @import { Anchor, Plan } from "../../common/types.js" */
 /** @import { Span } from "../../common/wire.js" */
@@ -16,16 +16,18 @@ import { ADDED, cellOf, elementAt, selectorOf, snippetOf } from "./surface.js";
 const STOPS = "header, h1, h2, h3, h4, h5, h6, p, li, tr, .line, .metadata > div, .diagram, .formula, .as-typed, .html";
 
 /**
+ * Returns the span that covers both. `last` may lie within `first`.
  * @param {Span} first
- * @param {Span} last It may lie within the first.
+ * @param {Span} last
  * @returns {Span}
  */
 function joined([line, column, ...end], [, , ...otherEnd]) {
-  return [line, column, ...((otherEnd[0] - end[0] || otherEnd[1] - end[1]) > 0 ? otherEnd : end)];
+  const endsLater = otherEnd[0] > end[0] || (otherEnd[0] === end[0] && otherEnd[1] > end[1]);
+  return [line, column, ...(endsLater ? otherEnd : end)];
 }
 
 /**
- * The lines of a diagram's source that declare the part.
+ * Returns the elements that show the lines of source that declare a diagram's part.
  * @param {Part} part
  */
 function declaringLines({ element, declaration }) {
@@ -40,7 +42,7 @@ function declaringLines({ element, declaration }) {
 }
 
 /**
- * @param {() => Plan | null} plan The one on screen.
+ * @param {() => Plan | null} plan Returns the plan on screen.
  * @param {Blocks} blocks
  * @param {Surface["ghostsOf"]} ghostsOf
  * @returns {Surface}

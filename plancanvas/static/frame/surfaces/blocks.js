@@ -1,4 +1,9 @@
-/** The rendered blocks on the page. An edit replaces only those that it changed. */
+/**
+ * Holds the rendered blocks on the page. A new revision replaces only the blocks that it changed.
+ *
+ * The renderer puts an element's lines into `data-l`, as `first-last`. They count from the first line of the element's
+ * block, so a block that only moves keeps its HTML.
+ */
 
 /** @import { Plan } from "../../common/types.js" */
 
@@ -23,7 +28,7 @@ export function createBlocks() {
   let htmlById = new Map();
 
   /**
-   * @param {Plan} plan Its `html` need hold only the blocks that are new to this page.
+   * @param {Plan} plan The plan's `html` need hold only the blocks that are new to this page.
    * @returns {Element[]} The elements that were made.
    */
   function show(plan) {
@@ -48,6 +53,7 @@ export function createBlocks() {
   }
 
   /**
+   * Returns the blocks that overlap the lines from `first` to `last`.
    * @param {number} first
    * @param {number} last
    */
@@ -59,7 +65,7 @@ export function createBlocks() {
     );
   }
 
-  /** The blocks from the top of the window on. */
+  /** Returns up to 20 blocks, starting at the top of the window. */
   function inView() {
     const start = firstReached(blocks, (block) => reachesBelowTop(block.element));
     return blocks.slice(start, start + 20);
@@ -69,7 +75,7 @@ export function createBlocks() {
 }
 
 /**
- * @param {string} html Written by the daemon's renderer, which lets nothing through that runs or hides.
+ * @param {string} html The output of the daemon's renderer, which lets through no script and no hidden text.
  * @param {number} first
  */
 export function parseBlock(html, first) {
@@ -86,7 +92,7 @@ export function parseBlock(html, first) {
 }
 
 /**
- * The line that positions inside this element's block count from.
+ * Returns the first line of the element's block. Positions inside the block count from there.
  * @param {Element} element
  */
 export function originOf(element) {
@@ -98,7 +104,8 @@ export function originOf(element) {
 }
 
 /**
- * @param {Element} element One with `data-l`.
+ * Returns the first and last line, in the plan, of an element that has `data-l`.
+ * @param {Element} element
  * @returns {[number, number]}
  */
 export function linesOf(element, origin = originOf(element)) {
@@ -107,7 +114,7 @@ export function linesOf(element, origin = originOf(element)) {
 }
 
 /**
- * The largest elements under `root` that lie within those lines, or else the smallest that reach into them.
+ * Returns the largest elements under `root` that lie within the lines, or else the smallest that overlap them.
  * @param {Element} root
  * @param {number} first
  * @param {number} last

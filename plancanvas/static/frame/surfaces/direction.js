@@ -1,9 +1,9 @@
 /** Puts the numbers, boxes and bars of right-to-left text on the side where that text starts. */
 
-// The blocks of Hebrew, Arabic and their neighbours, and their presentation forms.
+// These are the Unicode blocks of Hebrew, Arabic and their neighbours, and their presentation forms.
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
 const MARKED_AT_THE_START = "li, blockquote, .alert, .footnote";
-// The browser passes over an element with a direction of its own when it looks for the first letter.
+// These elements get a direction of their own, so that the browser skips them when it looks for the first letter.
 const NOT_PROSE = "code, kbd, .optional, .footnote-label, .alert-title";
 
 /** @param {Element} block */

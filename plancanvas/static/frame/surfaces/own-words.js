@@ -1,4 +1,4 @@
-/** The few words in a rendered block that are ours and not the plan's, in the person's language. */
+/** Adds our own labels to a rendered block, in the person's language. */
 
 import { element } from "../../common/dom.js";
 import { LANGUAGE } from "../../common/language.js";
@@ -22,7 +22,10 @@ function noteSlowness(figure) {
   figure.prepend(element("small", { class: "slow-note added-by-us", lang: LANGUAGE }, note));
 }
 
-/** @param {Element} piece Of a long table. */
+/**
+ * Repeats the header row on a later piece of a long table.
+ * @param {Element} piece
+ */
 function repeatHeading(piece) {
   const cells = piece
     .getAttribute("data-columns")

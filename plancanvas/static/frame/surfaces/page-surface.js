@@ -1,4 +1,4 @@
-/** An HTML plan as something to point at. The daemon has written each element's place in the source as `data-pc`. */
+/** Implements `Surface` for an HTML plan. The daemon has written each element's span in the source as `data-pc`. */
 
 /** @import { Anchor, Plan } from "../../common/types.js" */
 /** @import { Mark, Span } from "../../common/wire.js" */
@@ -33,7 +33,7 @@ function decoded(entity) {
 }
 
 /**
- * Pairs each visible character of an element with its place in the source. Null if a script changed the text.
+ * Pairs each visible character of an element with its span in the source. Returns null if a script changed the text.
  * @param {Element} element
  * @param {string[]} lines
  */
@@ -46,7 +46,10 @@ function lettersOf(element, lines) {
   for (const [piece] of sourceText(lines, place).matchAll(PIECE)) {
     const start = column;
     for (const character of piece) [line, column] = character === "\n" ? [line + 1, 0] : [line, column + 1];
-    const text = piece.length <= 2 ? piece : piece[0] === "&" ? decoded(piece) : "";
+    // A piece is one character (of one or two UTF-16 units), an entity, or markup that shows nothing.
+    let text = "";
+    if (piece.length <= 2) text = piece;
+    else if (piece.startsWith("&")) text = decoded(piece);
     for (const [letter] of text.matchAll(/\S/gu)) written.push({ letter, span: [line, start, line, column] });
   }
   const shown = textNodesIn(element)
@@ -57,7 +60,7 @@ function lettersOf(element, lines) {
 }
 
 /**
- * A script may have put other words where these were written. No line is better than theirs.
+ * Returns the element's span, unless a script has changed its words. No span is better than a wrong one.
  * @param {Element} element
  * @param {string[]} lines
  */
@@ -65,7 +68,10 @@ function placeIfIntact(element, lines) {
   return lettersOf(element, lines) ? placeOf(element) : undefined;
 }
 
-/** @param {Element} element A control has its name elsewhere. */
+/**
+ * Returns the words that name an element. A control may have them in its label or in an attribute.
+ * @param {Element} element
+ */
 function wordsFor(element) {
   const label =
     element instanceof HTMLElement && "labels" in element
@@ -76,10 +82,10 @@ function wordsFor(element) {
 }
 
 /**
- * A script that redraws makes new elements, and may put them in another order.
+ * Finds the anchor's element by its words. A script that redraws makes new elements, and may reorder them.
  * @param {Anchor} anchor
  */
-function byWords({ selector, tag, snippet, textRange }) {
+function findByWords({ selector, tag, snippet, textRange }) {
   const named = selected(selector);
   if (named && (textRange ? oneLine(textOf(named)).includes(snippet) : wordsFor(named) === snippet)) return named;
   const alike = textRange || !snippet ? [] : [...document.body.getElementsByTagName(tag)];
@@ -95,7 +101,7 @@ function placedElements() {
 }
 
 /**
- * The whole page can be one line, most of which shows something else or nothing.
+ * Returns the elements that show a change. Lines cannot tell that, since the whole page may be on one line.
  * @param {Mark} change
  */
 function showing({ span, lines, shown = [], asset }) {
@@ -112,7 +118,7 @@ function showing({ span, lines, shown = [], asset }) {
 
 /**
  * @param {HTMLImageElement} image
- * @param {string} asset Its path, which starts from another folder than the image's address may.
+ * @param {string} asset A path. Only its file name counts, since the image's address may start in another folder.
  */
 function namesAsset(image, asset) {
   return (URL.parse(image.dataset.address ?? image.src, location.href)?.pathname ?? "").endsWith(
@@ -130,7 +136,7 @@ function selected(selector) {
 }
 
 /**
- * @param {() => Plan | null} plan The one on screen.
+ * @param {() => Plan | null} plan Returns the plan on screen.
  * @returns {import("./surface.js").Surface}
  */
 export function pageSurface(plan) {
@@ -170,11 +176,12 @@ export function pageSurface(plan) {
 
     find(anchor) {
       const { span, textRange } = anchor;
-      if (!span) return byWords(anchor);
+      if (!span) return findByWords(anchor);
       const around = placedElements().findLast(({ place }) => contains(place, span))?.element;
       const written = around && lettersOf(around, lines());
-      // Where the words are swapped out, the element is no longer what was commented on. A panel around them is.
-      if (!written) return byWords(anchor) ?? (around?.children.length ? around : null);
+      // If a script has replaced an element's words, the comment is no longer on it. A panel that holds other elements
+      // still counts.
+      if (!written) return findByWords(anchor) ?? (around?.children.length ? around : null);
       if (!textRange) return around;
       const letters = written.filter((letter) => contains(span, letter.span));
       const [first, last] = [letters[0], letters.at(-1)];

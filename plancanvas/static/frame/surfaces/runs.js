@@ -1,4 +1,9 @@
-/** Between the page's text and the source's lines and columns, by way of each run's `data-p`. */
+/**
+ * Maps between the page's text and the source's lines and columns.
+ *
+ * A run is an element whose text comes from one stretch of one source line. Its `data-p` is `line:column`. If the
+ * source has another length than the text, as with an entity, `data-w` is the length in the source.
+ */
 
 /** @import { Span } from "../../common/wire.js" */
 /** @import { Blocks } from "./blocks.js" */
@@ -8,7 +13,7 @@ import { originOf, partsOn } from "./blocks.js";
 import { textNodesIn } from "./surface.js";
 
 /**
- * `literal` where the text is what the source says, character for character.
+ * A run is `literal` if its text is the same as the source, character for character.
  * @typedef {{element: Element, line: number, start: number, end: number, literal: boolean}} Run
  */
 
@@ -39,7 +44,7 @@ export function runsOn(blocks, first, last) {
 }
 
 /**
- * The runs that reach into the span, each with the columns that lie in it.
+ * Returns the runs that overlap the span, each with its columns that lie in the span.
  * @param {Blocks} blocks
  * @param {Span} span
  */
@@ -54,6 +59,7 @@ export function runsIn(blocks, [first, start, last, end]) {
 }
 
 /**
+ * Converts a source column, which counts code points, to a UTF-16 offset in the run's text.
  * @param {Run} run
  * @param {number} column
  */
@@ -79,7 +85,7 @@ export function rangeOf(blocks, span) {
 }
 
 /**
- * A browser that translates the page changes its words, which then say nothing of columns.
+ * Returns whether a run still has the source's words. If the browser has translated the page, it does not.
  * @param {Element} element A run.
  * @param {string[]} lines
  */
@@ -90,7 +96,7 @@ function isAsWritten(element, lines) {
 }
 
 /**
- * From the first selected word to the last.
+ * Returns the source span from the first selected word to the last.
  * @param {Range} range
  * @param {string[]} lines
  * @returns {Span | undefined}

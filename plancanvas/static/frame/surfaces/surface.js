@@ -1,4 +1,6 @@
-/** What pointing, marks and keys need to know of a page, be it rendered blocks or an HTML plan. */
+/**
+ * Defines `Surface`: what pointing, marks and keys need to know about a page, be it rendered blocks or an HTML plan.
+ */
 
 /** @import { Anchor, Structure } from "../../common/types.js" */
 /** @import { Change, Mark, Span } from "../../common/wire.js" */
@@ -7,16 +9,16 @@
  * @typedef {Element | Range} Target
  *
  * @typedef {object} Surface
- * @property {() => string} sha256 Of the text on screen. Empty until there is one.
- * @property {(under: Element, force: boolean) => Element | null} pickable What a click there means.
+ * @property {() => string} sha256 The hash of the text on screen, or "" until there is one.
+ * @property {(under: Element, force: boolean) => Element | null} pickable The element that a click on `under` picks.
  * @property {(element: Element) => Anchor} anchorOf
- * @property {(range: Range) => {span?: Span, exact: boolean}} spanOf `exact` if the span is those very words.
- * @property {(first: Element, last?: Element) => Structure | undefined} [structureOf] Of the blocks from one to the other.
+ * @property {(range: Range) => {span?: Span, exact: boolean}} spanOf The span is `exact` if it is just those words.
+ * @property {(first: Element, last?: Element) => Structure | undefined} [structureOf] Describes the blocks from `first` to `last`, for editing.
  * @property {(anchor: Anchor) => Target | null} find
  * @property {(first: number, last: number) => Element[]} onLines The elements that show those lines.
- * @property {(change: Mark) => Element[] | null} [showing] Where lines do not tell what shows a change. Null if they do.
- * @property {(change: Change) => Element[]} [ghostsOf] What stands for removed text.
- * @property {() => Element[]} stops Where the keyboard stops, in reading order.
+ * @property {(change: Mark) => Element[] | null} [showing] The elements that show a change, or null if its lines tell that.
+ * @property {(change: Change) => Element[]} [ghostsOf] The elements that show the change's removed text.
+ * @property {() => Element[]} stops The elements that the keyboard stops on, in reading order.
  * @property {() => number} topLine
  * @property {() => DOMRect | null} column The text's column, where there are margins beside it for marks.
  */
@@ -24,7 +26,7 @@
 import { oneLine } from "../../common/words.js";
 
 const SNIPPET_CHARS = 200;
-// What we add to a page, which the plan's selectors and snippets know nothing of.
+// This matches the elements that we add to a page. Selectors and snippets leave them out.
 export const ADDED = ".ghost, .added-by-us";
 
 /**
@@ -61,7 +63,7 @@ export function snippetOf(element) {
 }
 
 /**
- * The names of a cell's row and column.
+ * Returns the names of the row and column, if the element is in a table cell.
  * @param {Element} element
  */
 export function cellOf(element) {
