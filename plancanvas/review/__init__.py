@@ -1,1 +1,1 @@
-"""The model of a review and its rules. No I/O."""
+"""The model of a review and its rules. Nothing here does I/O."""

@@ -1,4 +1,4 @@
-"""What follows from what the agent does, waiting aside."""
+"""The rules for the agent's events. Those for `await` are in `delivery_rules.py`."""
 
 from dataclasses import replace
 
@@ -62,7 +62,7 @@ def ask(decision: Decision, event: Asked) -> None:
 
 
 def _claim_saves(decision: Decision) -> None:
-    """A reply or question makes the saves since the last wait the agent's, unless one of the person's is unsent."""
+    """Count the saves since the last wait as the agent's, unless it has yet to be told of one of the person's."""
     if decision.review.awaited_revision <= decision.review.known_revision:
         decision.review = decision.review._replace(known_revision=decision.review.revision)
 
@@ -83,9 +83,10 @@ def note_applying(decision: Decision, event: Applying) -> None:
 
 
 def is_from_earlier_round(comment: Message, conversation: Conversation) -> bool:
-    """Whether the agent has had its say on a comment, and so may have declined it.
+    """Return whether the agent has had its say on a comment, and so may have declined it.
 
-    A reply in the chat ends the round. A reply under another comment, or a new wait, ends it once more has come.
+    A reply in the chat ends the round at once. A reply under another comment, or a new wait, ends the round once the
+    agent has received further feedback.
     """
     if comment.state is not State.SETTLED:
         return comment.state is State.ANSWERED
@@ -117,11 +118,12 @@ def forget(decision: Decision, force: bool) -> None:
 
 
 def settle(decision: Decision) -> None:
+    """Note that the agent has gone on without answering what it received."""
     decision.set_state(decision.conversation.in_state(State.DELIVERED), State.SETTLED)
 
 
 def _mark_answered(decision: Decision, thread: int | None) -> None:
-    """A reply in the chat answers all that the agent has received; one in a thread, that thread."""
+    """Mark the received messages of that thread as answered, or all of them for a reply in the chat."""
     received = decision.conversation.in_state(State.DELIVERED, State.SETTLED)
     decision.set_state(
         [each for each in received if thread in (None, each.number) or thread == each.thread], State.ANSWERED
@@ -130,15 +132,15 @@ def _mark_answered(decision: Decision, thread: int | None) -> None:
 
 
 def _start_next_review(decision: Decision, keeps_marks: bool) -> None:
-    """What the agent has yet to read or answer comes along, each thread whole, so that it stays on the page."""
+    """Start the plan's next review. Messages that the agent has yet to read or answer move to it, in whole threads."""
     generation, conversation = decision.review.generation + 1, decision.conversation
     decision.review = decision.review._replace(generation=generation)
     if not keeps_marks:
         decision.reading = Reading()
     waiting = conversation.in_state(*UNDELIVERED, State.DELIVERED)
-    coming = {each.thread or each.number for each in waiting if each.content.kind in ("chat", "annotation")}
+    moving = {each.thread or each.number for each in waiting if each.content.kind in ("chat", "annotation")}
     for message in conversation:
-        if (message.thread or message.number) in coming:
+        if (message.thread or message.number) in moving:
             decision.put(replace(message, generation=generation))
 
 

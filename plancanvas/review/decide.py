@@ -1,4 +1,8 @@
-"""The one writer: every change to a review is decided here, with no I/O. A refusal is a `Failure`."""
+"""Decides every change to a review.
+
+`decide` takes the review as it is and one event, and returns the change, or refuses the event with a `Failure`. It does
+no I/O: the daemon gathers the facts beforehand, and `store/ledger.py`, the only caller, stores the result.
+"""
 
 from typing import assert_never
 

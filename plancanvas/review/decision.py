@@ -1,4 +1,4 @@
-"""What an event is decided on, and what comes of it."""
+"""The input of `decide`, a `Situation`, and its output, a `Decision`."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -17,10 +17,10 @@ from plancanvas.review.snapshot import Snapshot
 class Situation:
     review: Review
     conversation: Conversation
-    # None where the plan cannot be read.
+    # The plan as it is now, or None if it cannot be read.
     on_disk: Snapshot | None
     now: str
-    # The first that no message has had.
+    # The lowest number that no message has had.
     next_number: int
 
     @property
@@ -29,18 +29,18 @@ class Situation:
 
 
 class Decision:
-    """It grows while one event is decided, and is then stored whole or not at all."""
+    """The changes that one event makes. The rules add to it, and the ledger then stores all of it or none."""
 
     def __init__(self, before: Situation) -> None:
         self.before = before
         self.review = before.review
-        # Those added or altered, by number.
+        # The messages that were added or altered, by number.
         self.messages: dict[int, Message] = {}
-        # The plan as the new `review.revision`.
+        # The text of a new revision, whose number is `review.revision`.
         self.snapshot: Snapshot | None = None
         # The new text of the baseline PARTLY_READ.
         self.partly_read: Snapshot | None = None
-        # The number of an approval that must never hold again, even if this change is lost.
+        # The message number of an approval that must never hold again, even if this change is lost.
         self.withdraws: int | None = None
         self.deletes = False
         self._next_number = before.next_number
@@ -62,6 +62,7 @@ class Decision:
         self.review = self.review._replace(reading=reading)
 
     def take(self, step: Step) -> None:
+        """Move to the phase that follows the step, or raise the life cycle's refusal."""
         phase = phase_after(self.review.phase, step)
         if phase is not self.review.phase:
             ended_revision = None if phase is Phase.OPEN else self.review.revision
@@ -95,7 +96,7 @@ class Decision:
         return self.messages.get(number) or self.before.conversation.get(number)
 
     def thread_of(self, message_id: str) -> Message | None:
-        """The comment whose thread that message is in. None in the chat, or in an earlier review."""
+        """Return the comment whose thread holds the message, or None if it is in the chat or an earlier review."""
         message = self.message(number_of(message_id))
         if message is None:
             raise Failure(

@@ -10,7 +10,7 @@ from plancanvas.review.messages import Message, State, Verdict
 
 
 def wait(decision: Decision, event: Waited) -> None:
-    """A waiter that comes back is no news, and does not displace a newer one."""
+    """Record a new `await`. One that only reconnects changes nothing, and does not displace a newer one."""
     review = decision.review
     if review.waiter_id == event.id or (event.resumed and review.waiter_since > event.since):
         return

@@ -1,4 +1,4 @@
-"""All that can happen to a review."""
+"""The events that can change a review. `decide.py` says what each one does."""
 
 from dataclasses import dataclass
 
@@ -6,28 +6,30 @@ from plancanvas.review.messages import Content, Question, State
 from plancanvas.review.model import Phase
 from plancanvas.review.snapshot import AssetHashes, Snapshot
 
-# A process's pid and start time. None where the agent cannot be told.
+# The pid and start time of the agent's process, or None if that cannot be identified.
 Agent = tuple[int, float] | None
 
 
-# The person's.
+# What the person does.
 
 
 @dataclass(frozen=True)
 class Item:
-    # Names it in a refusal.
+    """One message of a batch."""
+
+    # What a refusal calls the item, such as "Item 2".
     label: str
     content: Content
     revision: int
     uid: str = ""
-    # The id of a message in the thread that it goes under.
+    # The id of a message in the thread that the item goes under.
     thread: str = ""
 
 
 @dataclass(frozen=True)
 class Sent:
     items: tuple[Item, ...]
-    # The one on screen.
+    # The revision on screen.
     revision: int
     ends_review: bool
     # The verdicts that the person knew of when they approved, by id or uid. None where the sender does not say.
@@ -42,16 +44,22 @@ class Resolved:
 
 @dataclass(frozen=True)
 class Shown:
+    """A page has shown this revision."""
+
     revision: int
 
 
 @dataclass(frozen=True)
 class DocumentShown:
+    """A page has shown this document of a folder."""
+
     path: str
 
 
 @dataclass(frozen=True)
 class Viewed:
+    """These marks of the revision, and these versions of assets, have been on screen."""
+
     revision: int
     change_ids: frozenset[str]
     assets: AssetHashes
@@ -59,6 +67,8 @@ class Viewed:
 
 @dataclass(frozen=True)
 class MarkedRead:
+    """The person has clicked Mark read."""
+
     revision: int
     assets: AssetHashes
     # The marks to clear, where the comparison on screen did not show all that there are.
@@ -70,13 +80,14 @@ class Rebased:
     """Changes that were in view have gone into the baseline."""
 
     baseline: int | Snapshot
-    # The revision that `still_viewed` are changes of.
-    revision: int | None
+    # The revision that has the marks `still_viewed`.
+    revision: int
+    # The viewed marks whose changes are not in the new baseline.
     still_viewed: frozenset[str]
     ends_round: bool
 
 
-# The agent's.
+# What the agent does.
 
 
 @dataclass(frozen=True)
@@ -87,7 +98,7 @@ class Opened:
     anew: bool = False
     # The plan is not the one that the agent ended the review on, ticks aside.
     differs_from_ended: bool = False
-    # It differs, but is still that plan and not another in the same file.
+    # The plan differs, but is a further draft and not another plan in the same file.
     is_reworking: bool = False
 
 
@@ -106,7 +117,7 @@ class Replied:
 @dataclass(frozen=True)
 class Asked:
     questions: tuple[Question, ...]
-    # The one that their lines are in.
+    # The revision that the questions' lines refer to.
     revision: int
 
 
@@ -128,16 +139,20 @@ class Informed:
 
 @dataclass(frozen=True)
 class Signalled:
+    """The agent has said whether it is at work."""
+
     agent: Agent
     is_working: bool
 
 
 @dataclass(frozen=True)
 class Waited:
+    """An `await` has started or reconnected."""
+
     id: str
     # When the command started, in nanoseconds.
     since: int
-    # Whether it has been parked before.
+    # Whether the command has waited before, and is only reconnecting.
     resumed: bool
     agent: Agent
 
@@ -149,6 +164,8 @@ class Offered:
 
 @dataclass(frozen=True)
 class Acknowledged:
+    """An `await` has handed these messages to the agent."""
+
     numbers: frozenset[int]
 
 
@@ -159,7 +176,7 @@ class Reminded:
 
 @dataclass(frozen=True)
 class Ended:
-    pass
+    """The agent has ended the review."""
 
 
 @dataclass(frozen=True)
@@ -167,7 +184,7 @@ class Forgotten:
     force: bool
 
 
-# The plan's.
+# What happens to the plan.
 
 
 @dataclass(frozen=True)
@@ -179,6 +196,8 @@ class Saved:
 
 @dataclass(frozen=True)
 class Loaded:
+    """The revision is found to load these assets."""
+
     revision: int
     hashes: AssetHashes
 
@@ -207,10 +226,10 @@ class Located:
 
 @dataclass(frozen=True)
 class Imported:
-    """From ECC. Each entry has its time, or ''."""
+    """Messages from ECC's state file. An entry ends with the time when it was sent, or "" if that is unknown."""
 
     entries: tuple[tuple[Content, State, str], ...]
-    # None leaves it as it is.
+    # None leaves the review's phase as it is.
     phase: Phase | None
 
 

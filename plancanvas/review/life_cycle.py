@@ -1,4 +1,4 @@
-"""The legal steps of a review's life. docs/architecture.md draws this table."""
+"""The life cycle of a review: for each step and phase, the next phase or a refusal."""
 
 from enum import Enum, auto
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""A review, apart from its messages."""
+"""A review, apart from its messages. `check` loads this module, so it uses the fast `NamedTuple`."""
 
 from __future__ import annotations
 
@@ -18,10 +18,11 @@ class Phase(Enum):
 
 
 class Tally(NamedTuple):
-    """Of the person's messages."""
+    """Counts of the person's messages."""
 
     undelivered: int = 0
     unanswered: int = 0
+    # The number of the person's newest message.
     newest: int = 0
 
 
@@ -34,19 +35,20 @@ class Review(NamedTuple):
     # Counts the reviews of one plan. The earlier ones stay in its history.
     generation: int = 1
     phase: Phase = Phase.OPEN
-    # The newest, or 0 before the plan could be read.
+    # The newest revision, or 0 before the plan could be read.
     revision: int = 0
     reading: Reading = Reading()
+    # The newest revision when the review was ended.
     ended_revision: int | None = None
-    # From when the agent takes feedback or says that it works, until it next waits, asks or opens.
+    # True from when the agent takes feedback or says that it works, until it next waits, asks or opens.
     agent_has_turn: bool = False
-    # The plan as it was when the agent last said anything, or was sent what the person had changed.
+    # The newest revision when the agent last said anything, or was sent what the person had changed.
     known_revision: int = 0
     # The newest revision that stood on disk while an `await` was parked.
     awaited_revision: int = 0
-    # Its pid and start time.
+    # The pid and start time of the agent's process.
     agent: tuple[int, float] | None = None
-    # The newest await, so that an older one knows its place after a restart.
+    # The id and start time of the newest `await`, so that an older one cannot displace it after a restart.
     waiter_id: str | None = None
     waiter_since: int = 0
     # The person's newest message when the stop hook last said that nobody listens.
@@ -56,15 +58,15 @@ class Review(NamedTuple):
     project_identity: str = ""
     # The symbolic link through which the plan was last opened, if any.
     link: str = ""
-    # Where the plan was before, the latest last.
+    # The plan's earlier paths, oldest first.
     former_files: tuple[str, ...] = ()
     # The person's newest message when the plan last moved. The page tells of the move until they send another.
     newest_at_move: int | None = None
 
-    # These follow from the revisions and messages. The store fills them in.
+    # The store derives the remaining fields from the revisions and messages. The hash is the newest revision's.
     sha256: str | None = None
     tally: Tally = Tally()
-    # The newest of this generation.
+    # The newest approval of this generation, whether or not it holds.
     approval: Approval | None = None
 
     @property

@@ -9,14 +9,14 @@ from plancanvas.review.messages import Message, Suggestion
 from plancanvas.review.source import Source, Span
 
 TextFate = Literal["same", "changed", "removed", "applied"]
-# So much of the line on each side tells a suggestion's place from the same words elsewhere.
+# This much of the line on each side tells a suggestion's place from the same words elsewhere.
 CONTEXT_CHARS = 40
 _MARKERS = re.compile(r"[\s>#*+-]*(?:\d+[.)] *)?(?:\[.\] *)?")
 
 
 @dataclass(frozen=True)
 class Outcome:
-    # Under the comment. A word in the chat says nothing of any one comment.
+    # Only a reply under the comment counts, since one in the chat says nothing of any one comment.
     has_reply: bool
     text: TextFate
 
@@ -34,11 +34,12 @@ def last_from_person(thread: Sequence[Message]) -> Message:
 
 
 def is_applied(suggestion: Suggestion, span: Span, then: Source, now: Source) -> bool:
-    """The line reads as the suggestion would have it once more often than before, and as it was once less."""
+    """Return whether the suggested wording now occurs more often in the plan, and the old wording less often."""
     start, end = then.offsets(span)
     first, last = then.offsets(Span.of_lines(span.start_line, span.end_line))
-    lead, trail = then.text[max(start - CONTEXT_CHARS, first) : start], then.text[end : min(end + CONTEXT_CHARS, last)]
-    # Of lines that are to go there is nothing to look for, and any edit would make the old words vanish.
+    lead = then.text[max(start - CONTEXT_CHARS, first) : start]
+    trail = then.text[end : min(end + CONTEXT_CHARS, last)]
+    # Deleting whole lines leaves no new wording to look for, and any other edit would remove the old wording too.
     if not suggestion.new.strip("> \r\n") and _MARKERS.fullmatch(lead) and not trail.strip():
         return _is_closed_up(then.text[:first], then.text[last:], now.text)
     old, wanted = (_unspaced(lead + words + trail) for words in (suggestion.old, suggestion.new))
@@ -46,19 +47,20 @@ def is_applied(suggestion: Suggestion, span: Span, then: Source, now: Source) ->
     before, after = _unspaced(then.text), _unspaced(now.text)
 
     def moved_as_expected(words: str) -> bool:
-        due, found = expected.count(words) - before.count(words), after.count(words) - before.count(words)
-        return due == 0 or due * found > 0
+        expected_change = expected.count(words) - before.count(words)
+        actual_change = after.count(words) - before.count(words)
+        return expected_change == 0 or expected_change * actual_change > 0
 
-    is_telling = any(expected.count(words) != before.count(words) for words in (old, wanted))
-    return is_telling and all(map(moved_as_expected, (old, wanted)))
+    is_detectable = any(expected.count(words) != before.count(words) for words in (old, wanted))
+    return is_detectable and all(map(moved_as_expected, (old, wanted)))
 
 
 def _is_closed_up(above: str, below: str, now: str) -> bool:
-    """Whether the two now stand together. Lines that were only rewritten would be between."""
+    """Return whether `above` and `below` now meet. Lines that were only rewritten would stand between them."""
     lead, trail = _unspaced(f"\0{above}")[-CONTEXT_CHARS:], _unspaced(f"{below}\0")[:CONTEXT_CHARS]
     return lead + trail in _unspaced(f"\0{now}\0")
 
 
 def _unspaced(text: str) -> str:
-    """An agent may wrap the line again, and close the gap that a deletion leaves."""
+    """Remove all white space, since an agent may wrap a line again or close the gap that a deletion leaves."""
     return "".join(text.split())

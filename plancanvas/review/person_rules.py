@@ -1,4 +1,4 @@
-"""What follows from what the person does."""
+"""The rules for what the person sends: messages, verdicts, answers, and resolving a thread."""
 
 from dataclasses import replace
 
@@ -13,7 +13,7 @@ from plancanvas.review.model import Review
 
 
 def send(decision: Decision, batch: Sent) -> None:
-    """One bad item refuses all of it."""
+    """Add the batch's items as messages. If one item is refused, the whole batch is."""
     review = decision.review
     for item in batch.items:
         decision.take(_step_of(item, review))
@@ -50,7 +50,7 @@ def _step_of(item: Item, review: Review) -> Step:
 
 
 def ends_round(batch: Sent, before: Review) -> bool:
-    """Whether the changes that have been in view lose their marks."""
+    """Return whether the batch ends a round, so that the changes that have been in view lose their marks."""
     if any(approves(item.content) for item in batch.items):
         return True
     # What departs from an approved text stays marked, also when that is why the person writes or withdraws.
@@ -70,15 +70,14 @@ def _require_on_disk(decision: Decision, approval: Verdict, revision: int) -> No
     if on_disk.sha256 != approval.sha256:
         raise stale_approval(revision)
     now = dict(on_disk.assets)
-    if changed := [path for path, sha256 in approval.assets if now.get(path) != sha256]:
-        message = f"{changed[0]}, which the plan loads, changed after you saw it, so the plan was not approved."
-        raise Failure(
-            "stale", message, "Look at what changed, then approve again.", cause="stale-asset", path=changed[0]
-        )
+    for path, sha256 in approval.assets:
+        if now.get(path) != sha256:
+            message = f"{path}, which the plan loads, changed after you saw it, so the plan was not approved."
+            raise Failure("stale", message, "Look at what changed, then approve again.", cause="stale-asset", path=path)
 
 
 def _require_no_later_request(decision: Decision, known_verdicts: frozenset[str] | None) -> None:
-    """An approval can wait in a browser while the daemon is down. It must not undo what the person has said since."""
+    """Refuse an approval that is older than a request for changes. It can wait in a browser while no daemon runs."""
     if known_verdicts is None:
         return
     for message in decision.before.conversation.of_generation(decision.review.generation):
@@ -102,9 +101,9 @@ def stale_approval(revision: int) -> Failure:
 
 
 def _add(decision: Decision, item: Item) -> None:
-    content = (
-        _completed_answer(decision, item.content, item.label) if isinstance(item.content, Answer) else item.content
-    )
+    content = item.content
+    if isinstance(content, Answer):
+        content = _completed_answer(decision, content, item.label)
     root = decision.thread_of(item.thread) if decision.message(number_of(item.thread)) else None
     if item.thread and root is None:
         raise refusal(item.label, "`thread` must be the id of a comment of this review")
@@ -120,7 +119,7 @@ def _add(decision: Decision, item: Item) -> None:
 
 
 def _completed_approval(decision: Decision, approval: Verdict) -> Verdict:
-    """Its edits come in under the page's names for them."""
+    """Return the approval with the questions that it leaves open, and with its edits named by id instead of uid."""
     ids = {message.uid: message.id for message in decision.conversation}
     unanswered = tuple(each.id for each in decision.conversation.open_questions(decision.review.generation))
     return replace(approval, edits=tuple(ids[uid] for uid in approval.edits), unanswered=unanswered)
@@ -134,8 +133,9 @@ def _withdraw(decision: Decision) -> None:
 
 def _completed_answer(decision: Decision, answer: Answer, label: str) -> Answer:
     asked = decision.message(number_of(answer.asked))
-    if asked is None or not isinstance(question := asked.content, Question):
+    if asked is None or not isinstance(asked.content, Question):
         raise refusal(label, "`question` must be the id of a question")
+    question = asked.content
     if not set(answer.choices) <= set(question.options) or (len(answer.choices) > 1 and not question.multiple):
         raise refusal(label, "its `choices` are not ones that the question offers")
     if any(isinstance(each.content, Answer) and each.content.asked == asked.id for each in decision.conversation):

@@ -2,6 +2,7 @@
 
 The page marks each difference between the baseline and the plan. A mark has an id, and is viewed once it has been on
 screen. `reading_rules.py` says how events change this record, and `baseline.py` where the baseline moves to.
+`check` loads this module, so it uses the fast `NamedTuple`.
 """
 
 from __future__ import annotations

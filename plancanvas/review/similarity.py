@@ -3,6 +3,8 @@
 Two plans from one template can share their title and nearly all their lines, so no share of common lines proves
 anything. But each has some line of its own that the other lacks. `is_same_plan` therefore allows lines to be added,
 and none to be lost. The looser measures here only choose a hint, or whether marks carry over.
+
+`check` loads this module and seldom calls it, so it imports little and compiles its patterns on first use.
 """
 
 from __future__ import annotations
@@ -16,23 +18,23 @@ from plancanvas.review.tasks import BOX
 
 # Under another first line, and with a smaller share of its lines left than this, a file holds another plan.
 MIN_KEPT_SHARE = 0.25
-_BOX = re.compile(BOX.encode())
 # A line such as `status: completed` or `**Status:** In progress`.
-_STATUS = re.compile(rb"""[-*> ]*status[*:]+[*"' ]*\w+(?:[ -]\w+)?[*"']*""", re.IGNORECASE)
+_STATUS = rb"""[-*> ]*status[*:]+[*"' ]*\w+(?:[ -]\w+)?[*"']*"""
 
 
 class Wording(NamedTuple):
     """What a plan says, apart from ticks, statuses, indentation and line ends."""
 
-    # The first heading, or nothing.
+    # The first heading, or empty.
     title: bytes
-    # In a folder, these include the documents' names.
+    # In a folder, the lines include the documents' names.
     lines: frozenset[bytes]
 
 
 def wording_of(content: bytes) -> Wording:
-    stripped = map(bytes.strip, _BOX.sub(b"[ ]", content.replace(BOM_UTF8, b"")).splitlines())
-    lines = [line for line in stripped if line and not _STATUS.fullmatch(line)]
+    unticked = re.sub(BOX.encode(), b"[ ]", content.replace(BOM_UTF8, b""))
+    status = re.compile(_STATUS, re.IGNORECASE)
+    lines = [line for line in map(bytes.strip, unticked.splitlines()) if line and not status.fullmatch(line)]
     return Wording(next((line for line in lines if line.startswith(b"#")), b""), frozenset(lines))
 
 

@@ -1,4 +1,7 @@
-"""The plan at one moment. Its hash is its identity; a revision's number is only for people to read."""
+"""The plan at one moment. Its hash is its identity; a revision's number is only for people to read.
+
+`check` and the hooks load this module, so it uses the fast `NamedTuple`.
+"""
 
 from __future__ import annotations
 
@@ -19,17 +22,17 @@ class Departure(NamedTuple):
 
 
 class Snapshot(NamedTuple):
-    # Of `content`: a file's bytes, or a folder's documents joined.
     sha256: str
+    # A file's bytes, or a folder's documents joined.
     content: bytes
-    # An approval's are those that it covers. On disk, they are the same paths as they are now.
+    # For an approved text, the assets that the approval covers. For the plan on disk, the same files as they are now.
     assets: AssetHashes = ()
     # For the plan on disk: its departure from the approved text, where the caller has worked that out.
     departure: Departure | None = None
 
     @classmethod
     def of(cls, content: bytes) -> Snapshot:
-        # Slow to import, and `pending` and the hooks hash nothing.
+        # hashlib is slow to import, and `pending` and the hooks hash nothing.
         import hashlib
 
         return cls(hashlib.sha256(content).hexdigest(), content)

@@ -1,4 +1,8 @@
-"""The one reader: all that follows from a review and the plan on disk. Every surface prints from this."""
+"""Derives how a review stands: whether its approval holds, what the agent is doing, and whose turn it is.
+
+Every command, the page and the inbox report from a `Standing`, so they cannot disagree. `check` loads this module, so
+it imports little.
+"""
 
 from __future__ import annotations
 
@@ -69,7 +73,7 @@ class Standing(NamedTuple):
         return self.validity.needs_comparing
 
     def approval_json(self) -> Json:
-        """As `check` and `export` give it."""
+        """Return the approval as `check` and `export` print it."""
         result: Json = {"status": self.approval}
         receipt = self.receipt
         if receipt:
@@ -83,7 +87,7 @@ NOBODY = Attendance()
 
 
 def standing(review: Review, on_disk: Snapshot | None, attendance: Attendance = NOBODY) -> Standing:
-    """`on_disk` is None where the plan cannot be read."""
+    """Return how the review stands. `on_disk` is None if the plan cannot be read."""
     approval, presence = review.approval, _presence(review, attendance)
     now = validity(approval, on_disk, review.revision)
     is_with_agent = review.agent_has_turn or review.tally.unanswered > 0 or now.holds

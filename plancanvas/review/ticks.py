@@ -13,8 +13,6 @@ from plancanvas.review.folder_text import split_documents
 from plancanvas.review.snapshot import Departure
 from plancanvas.review.tasks import is_set_back, split_mark
 
-_LINE_END = re.compile(rb"\r\n|\r|\n")
-
 
 def quick_departure(approved: bytes, current: bytes, task_lines: tuple[int, ...]) -> Departure | None:
     """Return how `current` departs from `approved`, or None if only the renderer can tell.
@@ -48,7 +46,7 @@ def _documents(content: bytes) -> dict[str, tuple[int, bytes]]:
     for path, document in split_documents(content).items():
         documents[path] = (offset, document)
         # Joining adds a line end to the document, and the next one's name takes a line.
-        offset += len(_LINE_END.findall(document)) + 2
+        offset += len(re.findall(rb"\r\n|\r|\n", document)) + 2
     return documents or {"": (0, content)}
 
 

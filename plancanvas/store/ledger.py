@@ -1,4 +1,7 @@
-"""The only way in: an event is decided and its change committed, with nothing in between."""
+"""Records events. This is the only code that changes a stored review.
+
+An event is decided and its change committed in one synchronous step, so no other event can come between.
+"""
 
 import json
 import time
@@ -21,7 +24,7 @@ from plancanvas.store.reviews import load_review
 from plancanvas.store.revisions import add_revision
 from plancanvas.store.withdrawals import note_withdrawal, withdrawn_through
 
-# Makes a request's answer from its change, and from the review as that leaves it.
+# A function that makes a request's answer from the decision, and from the review after it.
 MakeAnswer = Callable[[Decision, Review], Json]
 
 
@@ -42,7 +45,7 @@ class Ledger:
 
     @classmethod
     def start(cls, database: Database, file: str, project: str) -> "Ledger":
-        # A review keeps its key when its plan moves, so the path's own may be taken.
+        # A review keeps its key when its plan moves, so the key that this path gives may be taken.
         keys = (path_key(file + "/" * attempt) for attempt in count())
         key = next(key for key in keys if not database.row("SELECT 1 FROM reviews WHERE key = ?", key))
         review = Review(key, file, project, timestamp())
@@ -59,8 +62,9 @@ class Ledger:
         return decision
 
     def record_once(self, event: Event, on_disk: Snapshot | None, request_id: str, make_answer: MakeAnswer) -> Json:
-        """A request whose answer was lost is sent again. With an id, it gets that answer and changes nothing."""
-        if first := self.first_answer(request_id):
+        """Record the event and return its answer. A request that is repeated under its id only gets the same answer."""
+        first = self.first_answer(request_id)
+        if first:
             return first
         decision = self._decide(event, on_disk)
 
@@ -96,7 +100,7 @@ class Ledger:
             return review
         if decision.withdraws:
             note_withdrawal(database.path, review.key, decision.withdraws)
-            # It counts from here, even if the commit fails.
+            # The withdrawal counts from here, even if the commit fails.
             self.review = self._reloaded()
         if review != decision.before.review:
             _put_review(database, review)

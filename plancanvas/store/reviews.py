@@ -23,7 +23,7 @@ _OWN = "FROM messages WHERE messages.key = reviews.key"
 
 
 def load_review(database: Database, key: str, earlier: Review | None = None) -> Review | None:
-    """With `earlier`, an approved text that is known already is not unpacked again."""
+    """Return the stored review. If `earlier` has the same approval, its text is not unpacked again."""
     row = database.row(
         f"""SELECT reviews.*, revisions.sha256,
             (SELECT count(*) {_OWN} AND {_UNDELIVERED}) AS undelivered,
@@ -103,19 +103,23 @@ def _approved_text(database: Database, key: str, revision: int, verdict: Json) -
     shown = load_snapshot(database, key, revision)
     if "splices" not in verdict:
         return shown
+    # Only an approval with edits needs this, so `check` usually does not load it.
     from plancanvas.review.splices import spliced
 
     return Snapshot.of(spliced(shown.content, verdict["splices"]))
 
 
 def find_key(database: Database, file: str) -> str | None:
-    """The review that is stored under this real path, or else under one that now leads to it."""
+    """Return the key of the review that is stored under this real path, or else under a path that now leads to it."""
     row = database.row("SELECT key FROM reviews WHERE file = ?", file)
     return row["key"] if row else _leading_to(database, file, "true")
 
 
 def find_stranded_key(database: Database, file: str) -> str | None:
-    """A review with undelivered feedback whose own path now leads to this file, though that may have another."""
+    """Return the key of a review with undelivered feedback whose path now leads to this file.
+
+    The file may also have a review of its own.
+    """
     return _leading_to(database, file, f"key IN (SELECT key FROM messages WHERE {_UNDELIVERED})")
 
 
@@ -123,7 +127,7 @@ def _leading_to(database: Database, file: str, condition: str) -> str | None:
     stamp, name = file_stamp(file), os.path.basename(file)
     sql = f"SELECT key, file FROM reviews WHERE file != ? AND {condition} ORDER BY updated_at DESC"
     for key, stored in database.rows(sql, file):
-        # Far cheaper than resolving every path.
+        # Comparing stamps first is far cheaper than resolving every path.
         may_be_same = file_stamp(stored) == stamp if stamp else os.path.basename(stored) == name
         if may_be_same and format_of(stored) == format_of(file) and real_path(stored) == file:
             return str(key)

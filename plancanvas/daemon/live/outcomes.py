@@ -15,7 +15,7 @@ from plancanvas.review.outcomes import Outcome, TextFate, last_from_person
 
 
 async def outcomes_of(live: LiveReview, threads: list[list[Message]], revision: int) -> dict[str, Outcome]:
-    """By the comment's id."""
+    """Return the outcome of each thread in that revision, by its comment's id."""
     placed = await live.placements.place(filter(None, (pin_of(thread[0]) for thread in threads)), revision)
     outcomes = {}
     for thread in threads:
@@ -26,7 +26,7 @@ async def outcomes_of(live: LiveReview, threads: list[list[Message]], revision: 
 
 
 async def unaddressed(live: LiveReview) -> list[str]:
-    """The ids of the open comments that the agent has received, and has neither replied under nor acted on."""
+    """Return the ids of the open comments that the agent has received, and has neither replied under nor acted on."""
     threads = [
         thread
         for thread in live.conversation.threads(live.review.generation)
@@ -47,6 +47,7 @@ async def unaddressed(live: LiveReview) -> list[str]:
 
 
 async def _fate(live: LiveReview, thread: list[Message], pin: Pin, now: Placement, revision: int) -> TextFate:
+    """Return what has become of the commented text since the person last wrote in the thread."""
     comment, since = thread[0].content, max(last_from_person(thread).revision, pin.revision)
     if since >= revision:
         return "same"
@@ -57,11 +58,11 @@ async def _fate(live: LiveReview, thread: list[Message], pin: Pin, now: Placemen
             return "same" if now.span is None else "changed"
         since_then = Pin(since, then.span)
         now = (await live.placements.place([since_then], revision))[since_then]
-    elif isinstance(comment, Comment) and (suggestion := comment.suggestion):
+    elif isinstance(comment, Comment) and comment.suggestion:
         # Two edits on one line hide each other from a search for either.
         if now.state != "same" and is_written(live, comment):
             return "applied"
-        job = partial(facts.was_applied, suggestion=suggestion, span=pin.span)
+        job = partial(facts.was_applied, suggestion=comment.suggestion, span=pin.span)
         if await live.revisions.work(job, pin.revision, revision):
             return "applied"
     return "removed" if now.state == "detached" else now.state

@@ -1,4 +1,4 @@
-"""Messages with the place of their thread in the file as it is now."""
+"""Finds where in the plan, as it is now, the comment or question behind each message stands."""
 
 import asyncio
 from contextlib import suppress
@@ -19,16 +19,16 @@ AGENTS_PATIENCE_SECONDS = 2
 @dataclass(frozen=True)
 class Placed:
     message: Message
-    # Of its thread's comment or its question, if it has one.
+    # The anchor of the comment or question that the message belongs to, if there is one.
     anchor: Anchor | None = None
-    # None also where that is on nothing in the source, the file cannot be read, or the comparison is too slow.
+    # Also None if the anchor is on nothing in the source, the file cannot be read, or the comparison is too slow.
     placement: Placement | None = None
     # The absolute path of the document that the comment is in, or last was.
     file: str = ""
 
 
 def _pinned(conversation: Conversation, message: Message) -> Message | None:
-    """The comment or question whose place it has."""
+    """Return the comment or question that gives the message its place."""
     if isinstance(message.content, Answer):
         return conversation.get(number_of(message.content.asked))
     return message if isinstance(message.content, Question) else conversation.root_of(message)
@@ -46,7 +46,7 @@ async def _placements(live: LiveReview, pins: list[Pin], revision: int, patience
 async def place_messages(
     live: LiveReview, messages: list[Message], revision: int, patience: float | None = None
 ) -> list[Placed]:
-    """Those that cannot be placed within `patience` seconds go without a placement."""
+    """Return the messages with their places. A place that takes more than `patience` seconds to find is left out."""
     roots = [_pinned(live.conversation, message) for message in messages]
     pins = [pin_of(root) if root and not live.file.problem else None for root in roots]
     placements = await _placements(live, list(filter(None, pins)), revision, patience)

@@ -35,7 +35,7 @@ class Waiter:
 
     agent: Agent
     wake: asyncio.Event = field(default_factory=asyncio.Event)
-    # Set where it must return with this rather than take feedback.
+    # Once this is set, the `await` returns with it and takes no feedback.
     dismissal: WaitResult | None = None
 
 
@@ -60,6 +60,7 @@ class AgentPresence:
         self._on_change()
 
     def seat(self, waiter: Waiter) -> None:
+        """Make this the review's one waiter, and dismiss any other."""
         self.dismiss(WaitResult.SUPERSEDED)
         self.waiter = waiter
         self.signal(None)
@@ -74,13 +75,14 @@ class AgentPresence:
             self.waiter.wake.set()
 
     def dismiss(self, outcome: WaitResult) -> None:
-        if waiter := self.waiter:
+        waiter = self.waiter
+        if waiter:
             waiter.dismissal = outcome
             waiter.wake.set()
             self.unseat(waiter)
 
     def check(self, agent: Agent) -> None:
-        """`agent` is the one that last worked on the review."""
+        """Notice an agent that has exited, or a signal that has expired. `agent` last worked on the review."""
         candidates = {agent, self.waiter.agent if self.waiter else None}
         dead = {each for each in candidates if each and (self.is_gone(each) or not Process(*each).is_alive())}
         if self.waiter and self.waiter.agent in dead:
