@@ -12,7 +12,7 @@ from plancanvas.checks.files import RepositoryFiles, ignored_among
 from plancanvas.checks.intent import Intent
 from plancanvas.checks.line_of_work import other_worktrees, require_own_work
 from plancanvas.checks.mentions import Mention
-from plancanvas.checks.paths import is_partial, meanings_of
+from plancanvas.checks.paths import is_partial, possible_paths
 from plancanvas.checks.spelling import WrittenPath
 from plancanvas.checks.touched import Touch, start_at, touched_since
 from plancanvas.checks.working_tree import WorkingTree
@@ -81,7 +81,7 @@ class _Matcher:
         self._files = cache(lambda: RepositoryFiles(around.root))
 
     def touched_by(self, mention: Mention) -> list[str]:
-        meanings = meanings_of(mention, self._around)
+        meanings = possible_paths(mention, self._around)
         if exact := [path for path in meanings if path in self._touched]:
             return exact[:1]
         if mention.intent in _CHANGING and (mention.intent == "create" or "/" in mention.path.strip("/")):
@@ -105,7 +105,7 @@ class _Matcher:
         return intent if intent in ("delete", "change") else "change" if self._existing([path]) else "create"
 
     def _file_meant(self, mention: Mention) -> str:
-        meanings = meanings_of(mention, self._around)
+        meanings = possible_paths(mention, self._around)
         if existing := self._existing(meanings):
             return existing if os.path.isfile(f"{self._around.root}/{existing}") else ""
         is_file = WrittenPath(mention.path).has_known_ending and (mention.form != "prose" or "/" in mention.path)

@@ -7,7 +7,7 @@ from plancanvas.checks.mentions import Mention
 from plancanvas.plan.assets import Surroundings
 
 
-def meanings_of(mention: Mention, around: Surroundings) -> list[str]:
+def possible_paths(mention: Mention, around: Surroundings) -> list[str]:
     """From the repository's top, the likeliest first. None leads out of it."""
     path, top = mention.path, around.root
     beside = posixpath.join(around.folder, posixpath.dirname(mention.document))

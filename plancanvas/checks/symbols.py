@@ -13,6 +13,9 @@ _KEYWORDS = "def|function|fn|func|fun|class|struct|enum|interface|trait|type|mod
 _NOT_CODE = [f":(exclude)*.{ending}" for ending in ("md", "mdx", "mdc", "txt", "rst", "html", "json", "lock")]
 _MAX_LINE_CHARS = 400
 
+# For each name that the code uses at all, the files that define it, each with the line.
+Definitions = dict[str, dict[str, int]]
+
 
 def defining_line(lines: list[str], name: str) -> int | None:
     pattern = _definition(name)
@@ -24,7 +27,7 @@ def using_line(lines: list[str], name: str) -> int | None:
     return next((number for number, line in enumerate(lines, 1) if name in line and pattern.search(line)), None)
 
 
-def search(root: str, names: Collection[str]) -> dict[str, dict[str, int]] | None:
+def search(root: str, names: Collection[str]) -> Definitions | None:
     """For each name that the code uses at all, the files that define it, with the line. None if git cannot say."""
     patterns = {name: _definition(name) for name in names}
     options = ["--no-color", "--no-column", "--no-textconv", "--no-recurse-submodules", "--untracked", "-Iznw", "-F"]

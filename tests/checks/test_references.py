@@ -4,7 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from plancanvas.checks import references
+from plancanvas.checks import all_checks, references
+from plancanvas.checks.all_checks import run_checks
+from plancanvas.checks.finding import Finding
 from plancanvas.checks.mentions import mentions_in
 from plancanvas.compare.segments import Segmented
 from plancanvas.plan.assets import Surroundings
@@ -37,8 +39,10 @@ def root(tmp_path_factory):
 
 def judged(root, text, format="markdown"):
     source = Segmented(text, format)
-    found = references.references_of(mentions_in(source), Surroundings.of(f"{root}/plans/plan.md", str(root), ""))
-    assert all(source.quote(each.mention.span) == each.mention.text for each in found if each.mention.form != "link")
+    mentions = mentions_in(source)
+    found = run_checks(mentions, Surroundings.of(f"{root}/plans/plan.md", str(root), ""))
+    links = {mention.span for mention in mentions if mention.form == "link"}
+    assert all(source.quote(each.span) == each.text for each in found if each.span not in links)
     return found
 
 
@@ -197,6 +201,20 @@ def test_in_a_huge_repository_a_symbol_is_looked_for_only_in_named_files_and_nev
 )
 def test_any_text_is_only_data(root, pieces):
     source = Segmented("".join(pieces))
-    for each in references.references_of(mentions_in(source), Surroundings.of(f"{root}/plan.md", str(root), "")):
+    for each in run_checks(mentions_in(source), Surroundings.of(f"{root}/plan.md", str(root), "")):
         assert not each.path.startswith(("/", "../"))
         assert each.status != "found" or (root / each.path).exists()
+
+
+def test_the_findings_of_a_further_check_join_the_references_in_reading_order(root, monkeypatch):
+    def check_ignored(mentions, around, files):
+        ignored = [each for each in mentions if files.is_on_disk(each.path) and not files.has(each.path)]
+        return [Finding(each.span, each.text, "missing") for each in ignored]
+
+    monkeypatch.setattr(all_checks, "CHECKS", [*all_checks.CHECKS, check_ignored])
+    found = judged(root, "See `Makefile`, `dist/app.js` and `web/cart.ts`.")
+    assert [(each.text, each.status) for each in found] == [
+        ("Makefile", "found"),
+        ("dist/app.js", "missing"),
+        ("web/cart.ts", "found"),
+    ]
