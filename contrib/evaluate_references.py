@@ -12,8 +12,9 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from plancanvas.checks.mentions import mentions_in
-from plancanvas.checks.references import Reference, references_of
+from plancanvas.checks.all_checks import run_checks
+from plancanvas.checks.finding import Finding
+from plancanvas.checks.mentions import Mention, mentions_in
 from plancanvas.compare.segments import Segmented
 from plancanvas.plan.assets import Surroundings
 from plancanvas.plan.file import plan_text
@@ -63,28 +64,30 @@ def existing_paths(source: Segmented, root: Path) -> list[tuple[int, str]]:
     ]
 
 
-def is_linked(line: int, word: str, references: list[Reference]) -> bool:
+def is_linked(line: int, word: str, references: list[Finding], mentions: list[Mention]) -> bool:
+    spans = {mention.span for mention in mentions if word in mention.text or word in mention.path}
     return any(
-        each.mention.span.start_line <= line <= each.mention.span.end_line
+        each.span.start_line <= line <= each.span.end_line
         and (each.status == "found" or each.lacks in ("lines", "symbol"))
-        and (word in each.mention.text or word in each.mention.path)
+        and each.span in spans
         for each in references
     )
 
 
 def judge(plan: Path, path: str, root: Path, totals: Counter[str]) -> None:
     source = Segmented(plan_text(plan.read_bytes()), format_of(path))
-    references = references_of(mentions_in(source), Surroundings.of(str(root / path), str(root), ""))
+    mentions = mentions_in(source)
+    references = run_checks(mentions, Surroundings.of(str(root / path), str(root), ""))
     totals.update(each.status for each in references)
     for line, word in existing_paths(source, root):
         totals["existing"] += 1
-        totals["linked"] += (linked := is_linked(line, word, references))
+        totals["linked"] += (linked := is_linked(line, word, references, mentions))
         if not linked:
             print(f"unlinked\t{plan}:{line}\t{word}\t{source.lines[line - 1].strip()[:160]}")
     for each in references:
         if each.status == "missing":
-            line = each.mention.span.start_line
-            print(f"no {each.lacks}\t{plan}:{line}\t{each.mention.text}\t{source.lines[line - 1].strip()[:200]}")
+            line = each.span.start_line
+            print(f"no {each.lacks}\t{plan}:{line}\t{each.text}\t{source.lines[line - 1].strip()[:200]}")
 
 
 def main() -> None:

@@ -41,11 +41,11 @@ def refs(call: Invocation) -> Json:
         require_repository(around)
         with ThreadPoolExecutor() as background:
             files = background.submit(lambda: RepositoryFiles(around.root).with_untracked())
+            from plancanvas.checks.all_checks import run_checks
             from plancanvas.checks.mentions import mentions_in
-            from plancanvas.checks.references import references_of
 
             source = _source(call.file, content)
-            judged = references_of(mentions_in(source), around, files.result())
+            judged = run_checks(mentions_in(source), around, files.result())
         found = [each.to_json(call.file, source) for each in judged]
     except Failure as failure:
         return {"references": [], "note": f"Nothing was looked up. {failure}"}

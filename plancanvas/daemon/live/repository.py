@@ -13,7 +13,7 @@ from plancanvas.review.start import Start
 
 # Slow to import, and the daemon starts without it.
 if TYPE_CHECKING:
-    from plancanvas.checks.references import Reference
+    from plancanvas.checks.finding import Finding
 
 log = logging.getLogger(__name__)
 
@@ -30,14 +30,14 @@ def root_of(live: LiveReview) -> str:
     return live.assets.around.root
 
 
-async def references(live: LiveReview, revision: int) -> list["Reference"]:
+async def references(live: LiveReview, revision: int) -> list["Finding"]:
     if not has_repository(live):
         return []
-    from plancanvas.checks.references import references_of
+    from plancanvas.checks.all_checks import run_checks
 
     try:
         return await asyncio.to_thread(
-            references_of, await live.revisions.derived(facts.mentions, revision), live.assets.around
+            run_checks, await live.revisions.derived(facts.mentions, revision), live.assets.around
         )
     except Failure as failure:
         log.warning("references were not looked up: %s", failure.code)

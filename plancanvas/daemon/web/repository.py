@@ -16,7 +16,7 @@ from plancanvas.review.fields import Fields, parse_json
 from plancanvas.review.formats import format_of
 
 if TYPE_CHECKING:
-    from plancanvas.checks.references import Reference
+    from plancanvas.checks.finding import Finding
 
 
 class References(Handler):
@@ -64,17 +64,17 @@ def _audit(planned: list[Json], unplanned: list[Json], untouched: list[Json], ot
     return cast(wire.Audit, audit)
 
 
-def _shown(reference: "Reference", document: str | None) -> wire.Reference:
+def _shown(finding: "Finding", document: str | None) -> wire.Reference:
     return wire.Reference(
-        span=reference.mention.span,
-        text=reference.mention.text,
-        status=reference.status,
-        path=reference.path,
-        lines=reference.lines,
-        symbol=reference.mention.symbol,
-        candidates=list(reference.candidates),
-        lacks=reference.lacks,
-        nearest=reference.nearest,
+        span=finding.span,
+        text=finding.text,
+        status=finding.status,
+        path=finding.path,
+        lines=finding.lines,
+        symbol=finding.symbol,
+        candidates=list(finding.candidates),
+        lacks=finding.lacks,
+        nearest=finding.nearest,
         document=document,
     )
 
