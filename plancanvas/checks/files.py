@@ -1,4 +1,4 @@
-"""The files of a repository that git does not ignore, asked for by a path or by how a path ends."""
+"""Lists the files of a repository that git does not ignore, and finds them by a path or by how a path ends."""
 
 import os
 import posixpath
@@ -11,13 +11,16 @@ from plancanvas.host.git import ask_git, paths_in, repository_of, require_git
 from plancanvas.plan.assets import Surroundings
 
 MAX_CANDIDATES = 20
-# Of 100. Below it, two names share no more than chance gives.
-LIKE_NAME = 70
-_KEYS = re.compile(r"\.env(?:rc)?(?:\.(?!example$|sample$|template$).*)?|.+\.env", re.I)
+# A rapidfuzz score, out of 100. Two names that score lower are alike only by chance.
+MIN_NAME_SIMILARITY = 70
+_ENV_FILE = re.compile(r"\.env(?:rc)?(?:\.(?!example$|sample$|template$).*)?|.+\.env", re.I)
 
 
 class RepositoryFiles:
-    """As they are at one moment. A listing stays one run of bytes, since a search is far cheaper than a split."""
+    """The repository's files at one moment.
+
+    Each listing stays as git's NUL-separated bytes, since searching them is far cheaper than splitting them.
+    """
 
     def __init__(self, root: str) -> None:
         self.root = root
@@ -29,11 +32,11 @@ class RepositoryFiles:
 
     @cached_property
     def _untracked(self) -> bytes:
-        # It walks the whole tree, so it waits until something is not among the tracked.
+        # git walks the whole tree for this, so it is asked only once a path is not among the tracked files.
         return b"\0" + (ask_git(self.root, "ls-files", "-z", "--others", "--exclude-standard") or b"")
 
     def with_untracked(self) -> "RepositoryFiles":
-        """For a caller that has time to spare now."""
+        """List the untracked files now, for a caller that has time to spare, and return self."""
         self._untracked  # noqa: B018
         return self
 
@@ -44,29 +47,33 @@ class RepositoryFiles:
         return os.path.isdir(os.path.join(self.root, path))
 
     def has(self, path: str) -> bool:
-        """A file, or a folder with one in it."""
+        """Return whether the path is a listed file, or a folder with one in it."""
         if not self.is_on_disk(path) or holds_keys(path):
             return False
         entry = b"\0" + os.fsencode(path) + (b"/" if self.is_folder(path) else b"\0")
         return entry in self._tracked or entry in self._untracked
 
     def ending_in(self, ending: str) -> list[str]:
-        """With a `/` at its end, folders. The nearest to the top come first."""
+        """Return the paths that end in `ending`, shallowest first. An ending with a final `/` finds folders."""
         found = self._ending_in(self._tracked, ending) or self._ending_in(self._untracked, ending)
         return sorted(found, key=lambda path: (path.count("/"), path))
 
     def nearest(self, path: str) -> str:
-        """A file of the same name, or else one of a like name in the same folder."""
+        """Return a file of the same name, or else one with a similar name in the same folder, or ''."""
+        # Imported here to keep the library out of the daemon until a file is missing.
         from rapidfuzz import fuzz, process
 
         folder, name = posixpath.split(path)
-        rivals, least = self._ending_in(self._tracked, name), 0
-        if not rivals and folder and self.is_folder(folder):
-            rivals, least = [f"{folder}/{each}" for each in sorted(os.listdir(f"{self.root}/{folder}"))], LIKE_NAME
-        # A shared ending alone would make any two short names alike.
-        words = (lambda each: each) if not least else lambda each: posixpath.splitext(posixpath.basename(each))[0]
-        ranked = process.extract(path, rivals, scorer=fuzz.ratio, processor=words, score_cutoff=least)
-        return next((rival for rival, _, _ in ranked if self.has(rival)), "")
+        namesakes = self._ending_in(self._tracked, name)
+        if namesakes or not folder or not self.is_folder(folder):
+            ranked = process.extract(path, namesakes, scorer=fuzz.ratio)
+        else:
+            siblings = [f"{folder}/{each}" for each in sorted(os.listdir(f"{self.root}/{folder}"))]
+            # Stems are compared, since a shared ending alone would make any two short names alike.
+            ranked = process.extract(
+                path, siblings, scorer=fuzz.ratio, processor=stem_of, score_cutoff=MIN_NAME_SIMILARITY
+            )
+        return next((other for other, _, _ in ranked if self.has(other)), "")
 
     def _ending_in(self, listing: bytes, ending: str) -> list[str]:
         needle = b"/" + os.fsencode(ending) + (b"" if ending.endswith("/") else b"\0")
@@ -87,12 +94,17 @@ def require_repository(around: Surroundings) -> None:
 
 
 def ignored_among(root: str, paths: Iterable[str]) -> set[str]:
-    """Whether they exist or not."""
+    """Return the paths that git ignores, whether they exist or not."""
     given = b"".join(b"./%b\0" % os.fsencode(path) for path in paths)
     listing = ask_git(root, "check-ignore", "--no-index", "-z", "--stdin", given=given) if given else None
     return {path.removeprefix("./") for path in paths_in(listing or b"")}
 
 
+def stem_of(path: str) -> str:
+    """Return the file's name without its folder and its ending."""
+    return posixpath.splitext(posixpath.basename(path))[0]
+
+
 def holds_keys(path: str) -> bool:
-    """Such a file is not shown even where nobody has told git to ignore it."""
-    return ".git" in path.lower().split("/") or _KEYS.fullmatch(posixpath.basename(path)) is not None
+    """Return whether the file may hold credentials. Such a file is never shown, even if git does not ignore it."""
+    return ".git" in path.lower().split("/") or _ENV_FILE.fullmatch(posixpath.basename(path)) is not None

@@ -1,4 +1,7 @@
-"""Whether all that lies between an approval and now is the work, and not what a merge, a rebase or a switch brought."""
+"""Decides whether the commits since an approval are all the work itself.
+
+A merge, a rebase or a switch of branch brings in other changes, and an audit would then blame them on the agent.
+"""
 
 import os
 import re
@@ -13,6 +16,7 @@ _USE_BASE = "Name the commit that the work starts from: `{cli} audit {file} --ba
 
 
 def approved_start(review: Review | None) -> Start:
+    """Return the commit and the dirty files that were recorded with the approval, or fail with the reason."""
     other_way = "compare with a commit: `{cli} audit {file} --base REF`."
     if review is None or not review.has_approved or review.approval is None:
         raise Failure("unapproved", "This plan has no approval to compare with.", f"Have it reviewed, or {other_way}")
@@ -24,18 +28,18 @@ def approved_start(review: Review | None) -> Start:
 
 
 def require_own_work(root: str, start: Start, head: str) -> None:
-    """It follows git's log of HEAD from the approved commit, along the commits that were made on top of it here."""
+    """Fail unless `head` was reached from the start only by commits made here, as git's reflog of HEAD tells."""
     steps = _steps_since(root, start)
-    made, at = [start.commit], start.commit
+    made, previous = [start.commit], start.commit
     for commit, action in steps:
-        if at == made[-1] and _OWN_COMMIT.match(action):
+        if previous == made[-1] and _OWN_COMMIT.match(action):
             made.append(commit)
-        elif at == made[-1] and action.startswith("reset:") and commit in made:
+        elif previous == made[-1] and action.startswith("reset:") and commit in made:
             del made[made.index(commit) + 1 :]
-        elif at in made[:-1] and commit == made[-1] and action.startswith(("rebase", "pull")):
-            # So those commits were another branch's, which this one has now been put on top of.
-            del made[made.index(at) + 1 :]
-        at = commit
+        elif previous in made[:-1] and commit == made[-1] and action.startswith(("rebase", "pull")):
+            # The later commits were another branch's, and this branch has now been put on top of them.
+            del made[made.index(previous) + 1 :]
+        previous = commit
     # Squashing the work's own commits changes no file.
     if head != made[-1] and not (head and made[-1] and _tree_of(root, head) == _tree_of(root, made[-1])):
         last = next((action for _, action in reversed(steps) if action and not _OWN_COMMIT.match(action)), "")
@@ -51,6 +55,7 @@ def require_same_worktree(root: str, workplace: str) -> None:
 
 
 def other_worktrees(root: str) -> list[str]:
+    """Return the real paths of the repository's other worktrees."""
     if os.path.isdir(f"{root}/.git") and not os.path.isdir(f"{root}/.git/worktrees"):
         return []
     listing = os.fsdecode(ask_git(root, "worktree", "list", "--porcelain") or b"")
@@ -59,11 +64,13 @@ def other_worktrees(root: str) -> list[str]:
 
 
 def end_of_log(root: str) -> tuple[int, int]:
+    """Return the time of the reflog's last entry, and the number of entries in that same second."""
     seconds = [at for at, _, _ in head_log(root)]
     return (seconds[-1], seconds.count(seconds[-1])) if seconds else (0, 0)
 
 
 def _steps_since(root: str, start: Start) -> list[tuple[str, str]]:
+    """Return the commit and the action of each entry that the reflog has gained since the start."""
     second, count = start.logged
     return [(commit, action) for at, commit, action in head_log(root) if at >= second][count:]
 

@@ -1,4 +1,4 @@
-"""A plan as the passages that a person reads, each with what stands around it and the way back to its source."""
+"""Cuts a plan into passages of plain text. Each knows its heading, what leads into it, and its place in the source."""
 
 import re
 from bisect import bisect_right
@@ -10,26 +10,28 @@ from plancanvas.compare.meaning import CELL, tokens_of
 from plancanvas.compare.segments import Segment, Segmented
 from plancanvas.review.source import Span
 
-# A passage without any of these names no code, and is not worth reading closely.
+# A passage that does not match this names no code, and is skipped.
 _MAY_NAME = re.compile(r"[\w)\]]/|\w\.[A-Za-z]|\w\(|\.\w+ignore|[a-z]file\b|LICENSE")
-_OWN_LINK = re.compile(r'<a\b[^>]*? href="([^"]*)"')
-_OWN_CODE = re.compile(r"</?(?:code|tt|kbd)\b")
+_HTML_LINK = re.compile(r'<a\b[^>]*? href="([^"]*)"')
+_HTML_CODE = re.compile(r"</?(?:code|tt|kbd)\b")
 
 
 @dataclass
 class Passage:
+    """A paragraph, item, heading, row or block of code. The fields from `text` on are empty until `read` is called."""
+
     segment: Segment
-    # The path of its document, from the plan's folder.
+    # The path of the passage's document, relative to the plan's folder.
     document: str
     heading: str
-    # The item that it is nested in, and the paragraph above its list, table or code.
+    # The items that the passage is nested in, innermost first, and the paragraph above its list, table or code.
     lead_ins: tuple[str, ...]
     text: str = ""
-    # Ranges of `text`.
+    # These three hold offsets in `text`. A link also has its address.
     code: list[tuple[int, int]] = field(default_factory=list)
     links: list[tuple[int, int, str]] = field(default_factory=list)
     cell_starts: list[int] = field(default_factory=list)
-    # For each word its start in `text`, and its range in the source.
+    # These hold each word's start in `text`, and its range in the source.
     _starts: list[int] = field(default_factory=list)
     _places: list[tuple[int, int]] = field(default_factory=list)
 
@@ -38,25 +40,30 @@ class Passage:
         return self.segment.kind == "code" or self.segment.unit.html.startswith("<pre")
 
     def identity(self, source: Segmented) -> Hashable:
-        """All that reading it depends on, but for its place."""
+        """Return everything that the passage's mentions depend on, except its position in the plan."""
         first, last, _, _, unit, origin = self.segment
         return unit, first - origin, self.document, self.heading, self.lead_ins, *source.lines[first - 1 : last]
 
     def span(self, source: Segmented, start: int, end: int) -> Span:
+        """Return the range of the source that is shown as `text[start:end]`."""
         first, last = (bisect_right(self._starts, at) - 1 for at in (start, end - 1))
         low = min(self._places[first][0] + start - self._starts[first], self._places[first][1])
         return source.span(low, min(self._places[last][0] + end - self._starts[last], self._places[last][1]))
 
     def read(self, source: Segmented) -> "Passage":
+        """Fill in the text, the code spans, the links and the cells, and return self."""
         words, length = [], 0
         code_start, link_start, address = None, 0, ""
         for token in tokens_of(source, self.segment):
             shown, markup = token.shown, token.meaning if token.is_markup else ""
-            if markup == "`" or _OWN_CODE.match(markup):
-                self.code += [] if code_start is None else [(code_start, length)]
-                code_start = length if code_start is None else None
-            elif markup == "[" or _OWN_LINK.match(markup):
-                link_start, address = length, unescape("".join(_OWN_LINK.findall(markup)))
+            if markup == "`" or _HTML_CODE.match(markup):
+                if code_start is None:
+                    code_start = length
+                else:
+                    self.code.append((code_start, length))
+                    code_start = None
+            elif markup == "[" or _HTML_LINK.match(markup):
+                link_start, address = length, unescape("".join(_HTML_LINK.findall(markup)))
             elif markup.startswith(("](", "</a>")):
                 self.links.append((link_start, length, markup[2:-1] if markup[0] == "]" else address))
             elif markup.startswith((CELL, "<td", "<th")):
@@ -72,11 +79,12 @@ class Passage:
 
 
 def passages_of(source: Segmented) -> Iterator[Passage]:
-    """Not yet read."""
+    """Yield the passages that may name code. They are not read yet, so that a caller can skip those it knows."""
     heading, paragraph, items = "", "", dict[int, str]()
     for segment in source.segments:
         depth = sum(container.name == "li" for container in segment.unit.containers)
-        items = {level: words for level, words in items.items() if level < depth + (segment.kind != "item")}
+        parent_depth = depth - 1 if segment.kind == "item" else depth
+        items = {level: words for level, words in items.items() if level <= parent_depth}
         if segment.kind in ("heading", "name"):
             heading, paragraph = segment.key if segment.kind == "heading" else "", ""
         is_prose = segment.kind == "text" and not depth

@@ -1,4 +1,4 @@
-"""What a path in a plan may mean in the repository."""
+"""Works out which paths of the repository a path in a plan may mean."""
 
 import os
 import posixpath
@@ -8,41 +8,46 @@ from plancanvas.plan.assets import Surroundings
 
 
 def possible_paths(mention: Mention, around: Surroundings) -> list[str]:
-    """From the repository's top, the likeliest first. None leads out of it."""
-    path, top = mention.path, around.root
-    beside = posixpath.join(around.folder, posixpath.dirname(mention.document))
+    """Return the paths that the mention may mean, likeliest first. Each is inside the root, and relative to it."""
+    path, root = mention.path, around.root
     if path.startswith("/"):
-        is_from_top = mention.form == "link" or os.path.lexists(top + path)
         real = os.path.join(os.path.realpath(posixpath.dirname(path)), posixpath.basename(path))
-        files = [real] if real.startswith(f"{top}/") else _here(path, top) or [top + path] * is_from_top
+        files = [real] if real.startswith(f"{root}/") else _in_this_checkout(path, root)
+        if not files and (mention.form == "link" or os.path.lexists(root + path)):
+            files = [root + path]
     else:
+        beside = posixpath.join(around.folder, posixpath.dirname(mention.document))
         is_beside = mention.form == "link" or path.startswith("../")
-        starts = [beside, around.workplace, top] if is_beside else [top, around.workplace, beside]
+        starts = [beside, around.workplace, root] if is_beside else [root, around.workplace, beside]
         files = [posixpath.join(start, path) for start in starts if start]
-        # As one names a file to an agent.
-        files = [posixpath.join(top, path[1:]), *files] if path[0] == "@" and path[1:2].isalnum() else files
-    inside = (file for file in map(posixpath.normpath, files) if file.startswith(f"{top}/"))
-    return list(dict.fromkeys(file.removeprefix(f"{top}/") for file in inside))
+        # People write `@src/a.py` to point an agent at a file.
+        if path[0] == "@" and path[1:2].isalnum():
+            files.insert(0, posixpath.join(root, path[1:]))
+    inside = (file for file in map(posixpath.normpath, files) if file.startswith(f"{root}/"))
+    return list(dict.fromkeys(file.removeprefix(f"{root}/") for file in inside))
 
 
-def _here(path: str, top: str) -> list[str]:
-    """A path in someone's home folder was written on another machine, or in another checkout."""
+def _in_this_checkout(path: str, root: str) -> list[str]:
+    """Return at most one file here for a path in a home folder, written on another machine or in another checkout."""
     names = path.split("/")
     if names[1] not in ("home", "Users", "root", "workspace", "workspaces"):
         return []
-    endings = [f"{top}/{'/'.join(names[start:])}" for start in range(2, len(names))]
-    # A bare name is that file only if the folder above it has this repository's name.
-    fitting = endings if names[-2] == posixpath.basename(top) else endings[:-1]
-    return [each for each in fitting if os.path.lexists(each)][:1] or [
-        each for each in fitting if each.count("/") > top.count("/") + 1 and os.path.isdir(posixpath.dirname(each))
-    ][:1]
+    files = [f"{root}/{'/'.join(names[start:])}" for start in range(2, len(names))]
+    # The bare name counts only if the folder above it has this repository's name.
+    if names[-2] != posixpath.basename(root):
+        files = files[:-1]
+    existing = [file for file in files if os.path.lexists(file)]
+    if existing:
+        return existing[:1]
+    in_subfolder = [file for file in files if file.count("/") > root.count("/") + 1]
+    return [file for file in in_subfolder if os.path.isdir(posixpath.dirname(file))][:1]
 
 
 def is_partial(mention: Mention) -> bool:
-    """Whether it may be only the end of a path."""
+    """Return whether the mention may be only the end of a path."""
     return mention.form != "link" and not mention.path.startswith(("/", "./", "../"))
 
 
 def is_same_file(one: str, other: str) -> bool:
-    """Where either may be written in part."""
+    """Return whether two paths can name one file, given that either may be only the end of a path."""
     return f"/{one}".endswith(f"/{other}") or f"/{other}".endswith(f"/{one}")

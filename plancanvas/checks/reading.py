@@ -1,4 +1,4 @@
-"""Reads a file of the repository for the person: a regular one, inside it, that git does not ignore."""
+"""Reads a file of the repository for the person. Only a regular file inside it that git does not ignore is shown."""
 
 import os
 import stat
@@ -11,7 +11,7 @@ from plancanvas.plan.file import plan_text
 
 
 def shown_path(root: str, path: str) -> str:
-    """Where it really is, from the top. A link is judged by itself and by what it leads to."""
+    """Return the real path, relative to the root, or fail if it may not be shown. A link's target is judged too."""
     file = os.path.normpath(os.path.join(root, path.replace("\0", "\ufffd")))
     named, real = (os.path.relpath(each, root) for each in (file, os.path.realpath(file)))
     if any(each.split("/")[0] == ".." or holds_keys(each) for each in (named, real)):
@@ -19,19 +19,20 @@ def shown_path(root: str, path: str) -> str:
     if not os.path.exists(file):
         raise Failure("not-found", f"There is no {named} in this repository.", path=named)
     listed = _listed(root, real)
-    if not (listed if os.path.isdir(file) else real in listed):
+    is_listed = bool(listed) if os.path.isdir(file) else real in listed
+    if not is_listed:
         raise _refused(path)
     return real
 
 
 def entries_of(root: str, folder: str) -> list[str]:
-    """Its files, and its folders with a `/`."""
+    """Return the names in a folder that may be shown. The name of a subfolder ends in `/`."""
     inside = (os.path.relpath(path, folder) for path in _listed(root, folder) if not holds_keys(path))
     return sorted({"".join(path.partition("/")[:2]) for path in inside})
 
 
 def text_of(root: str, path: str) -> str:
-    """Of a path that is known to be one that may be shown."""
+    """Return a file's text. The caller must know that the path may be shown, as from `shown_path`."""
     file = os.path.join(root, path)
     try:
         if not os.path.realpath(file).startswith(os.path.join(root, "")) or not stat.S_ISREG(os.stat(file).st_mode):

@@ -1,4 +1,4 @@
-"""An audit as Markdown, for a pull request."""
+"""Writes an audit as Markdown, for a pull request."""
 
 from plancanvas.errors import Json
 from plancanvas.review.export import as_words
@@ -10,7 +10,7 @@ _REMARKS = {
     "remain": "was not to go",
     "delete": "was to be deleted",
 }
-_LIMIT = "This compares files only. That the planned files have changed is no proof that the planned work was done."
+_CAVEAT = "This compares files only. That the planned files have changed is no proof that the planned work was done."
 
 
 def audit_markdown(audit: Json, name: str) -> str:
@@ -29,14 +29,16 @@ def audit_markdown(audit: Json, name: str) -> str:
         as_words(audit.get("note", "")),
     ]
     for heading, entries in sections.items():
-        parts += [f"### {heading} ({len(entries)})", "\n".join(map(_item, entries))] if entries else []
-    return "\n\n".join(filter(None, [*parts, _LIMIT])) + "\n"
+        if entries:
+            parts += [f"### {heading} ({len(entries)})", "\n".join(map(_item, entries))]
+    return "\n\n".join(filter(None, [*parts, _CAVEAT])) + "\n"
 
 
 def _item(entry: Json) -> str:
-    what = (
-        f"renamed from {as_words(entry['from'])}" if "from" in entry else entry.get("change") or f"to {entry['intent']}"
-    )
+    if "from" in entry:
+        what = f"renamed from {as_words(entry['from'])}"
+    else:
+        what = entry.get("change") or f"to {entry['intent']}"
     lines = f"+{entry['added']} −{entry['removed']}" if "added" in entry else ""
     remark = _REMARKS.get(entry.get("kind") or entry.get("despite", ""))
     return f"- {as_words(entry['path'])}: " + ", ".join(filter(None, [what, lines, remark]))

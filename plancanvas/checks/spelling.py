@@ -1,4 +1,4 @@
-"""How paths, line ranges and symbols are written."""
+"""Parses the ways in which plans write paths, line ranges and symbols."""
 
 import re
 from typing import NamedTuple
@@ -15,14 +15,14 @@ _LINES = r"(?::L?|#L)(?P<first>\d{1,7})(?:\s?[-–~]\s?L?(?P<last>\d{1,7})|:\d+)
 _SYMBOL = r"(?:::|[#:])(?P<symbol>[A-Za-z_][\w.:]*)(?:\(.*\))?"
 _WRITTEN = re.compile(rf"(?P<path>[^:#]+?)(?:{_LINES}|{_SYMBOL}|#[\w-]*)?")
 _PATH = re.compile(r"(?:[\w.@+-]|[(\[][\w.\[\]-]+[)\]]|/|(?<=\w) (?=\w))+")
-_BARE = re.compile(r"[\w.@+\[\]-]*[\w\]]\.[A-Za-z]\w{0,11}|\.[a-z][\w.-]+|[A-Z]\w*file|LICENSE|CODEOWNERS")
+_FILE_NAME = re.compile(r"[\w.@+\[\]-]*[\w\]]\.[A-Za-z]\w{0,11}|\.[a-z][\w.-]+|[A-Z]\w*file|LICENSE|CODEOWNERS")
 _CALL = re.compile(r"(?:await |new )?(?P<name>[A-Za-z_$][\w$]*(?:(?:\.|::|->|#)[A-Za-z_$][\w$]*)*)(?P<call>\(.*\))?;?")
 _RANGE = r"(\d{1,7})(?:\s?[-–~到至]\s?L?(\d{1,7}))?"
 _LINES_AFTER = re.compile(rf"[\s,(]*(?:at |around |~)?(?:lines? ~?|L){_RANGE}\b")
 _LINES_AFTER_IN_CHINESE = re.compile(rf"[\s(（]*[的中]?第 ?{_RANGE} ?行")
 _LINES_BEFORE = re.compile(rf"\b[Ll]ines? ~?{_RANGE} (?:of|in) $")
-# Wider than a path, so that a glob, a placeholder or an address is taken whole, and then passed over.
-# Other letters count only as a whole file name, since Chinese prose has no spaces.
+# A word is wider than a path, so that a glob, a placeholder or an address is taken whole, and then rejected.
+# Non-ASCII letters count only as a whole file name, since Chinese prose has no spaces.
 WORD = re.compile(r"(?:[A-Za-z0-9_./@+~$%*?=&#:<>{}\[\]\\–-]|(?<=/)[^\W\0-\x7f]++(?=\.[a-z]))+(?:\(\))?")
 
 
@@ -38,41 +38,44 @@ class WrittenPath(NamedTuple):
 
 
 def read_path(written: str) -> WrittenPath | None:
+    """Parse words such as `src/a.py:12-30` or `a.py::total`. Return None if they do not look like a path."""
     if written.startswith("file:"):
         written = "/" + unquote(written.removeprefix("file:")).removeprefix("//localhost").lstrip("/")
     found = _WRITTEN.fullmatch(written) if len(written) < 300 else None
-    if found is None or not _PATH.fullmatch(path := found["path"]) or "..." in path.replace("[...", "") or "//" in path:
+    if found is None:
         return None
-    if not (
-        "/" in path.strip("./")
-        or path.endswith("/")
-        or _BARE.fullmatch(path.lstrip("/").removeprefix("./").replace("../", ""))
-    ):
+    path = found["path"]
+    # Three dots leave something out, except in a route such as `[...slug]`.
+    is_abridged = "..." in path.replace("[...", "")
+    if not _PATH.fullmatch(path) or is_abridged or "//" in path or not path.strip("./"):
         return None
-    lines = _ordered(found["first"], found["last"]) if found["first"] else None
-    return WrittenPath(path, lines, found["symbol"] or "") if path.strip("./") else None
+    has_folder = "/" in path.strip("./") or path.endswith("/")
+    if not has_folder and not _FILE_NAME.fullmatch(path.lstrip("/").removeprefix("./").replace("../", "")):
+        return None
+    lines = _line_range(found["first"], found["last"]) if found["first"] else None
+    return WrittenPath(path, lines, found["symbol"] or "")
 
 
 def lines_beside(text: str, start: int, end: int) -> tuple[int, int] | None:
-    """As in "a.py (lines 12-30)" and "line 12 of a.py"."""
+    """Return the range that stands beside the path at `start:end`, as in "a.py (lines 12-30)" or "line 12 of a.py"."""
     found = (
         _LINES_AFTER.match(text, end)
         or _LINES_AFTER_IN_CHINESE.match(text, end)
         or _LINES_BEFORE.search(text, max(start - 30, 0), start)
     )
-    return _ordered(found[1], found[2]) if found else None
+    return _line_range(found[1], found[2]) if found else None
 
 
 def read_symbol(written: str) -> tuple[str, bool] | None:
-    """Its name, and whether it is written as a call."""
+    """Return the symbol's name and whether it is written as a call, or None if the words are no symbol."""
     found = _CALL.fullmatch(written) if len(written) < 300 else None
     return (found["name"], bool(found["call"])) if found else None
 
 
 def names_in(symbol: str) -> list[str]:
-    """Of `Order.total`, what it belongs to and itself."""
+    """Split a symbol such as `Order.total` into the names of its owners and, last, its own name."""
     return re.split(r"\.|::?|->|#", symbol)
 
 
-def _ordered(first: str, last: str | None) -> tuple[int, int]:
+def _line_range(first: str, last: str | None) -> tuple[int, int]:
     return int(first), max(int(first), int(last or 0))

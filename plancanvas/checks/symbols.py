@@ -1,15 +1,15 @@
-"""Where a name is defined. It goes by how definitions look in the common languages, and parses none."""
+"""Finds where a name is defined, by how definitions look in the common languages. No code is parsed."""
 
 import os
 import re
 from collections import defaultdict
 from collections.abc import Collection
 
-from plancanvas.checks.files import LIKE_NAME
+from plancanvas.checks.files import MIN_NAME_SIMILARITY
 from plancanvas.host.git import ask_git
 
 _KEYWORDS = "def|function|fn|func|fun|class|struct|enum|interface|trait|type|module|sub|macro_rules!|const|let|var|val"
-# Prose may name what no code has.
+# These files are not searched, since prose and data may name what no code has.
 _NOT_CODE = [f":(exclude)*.{ending}" for ending in ("md", "mdx", "mdc", "txt", "rst", "html", "json", "lock")]
 _MAX_LINE_CHARS = 400
 
@@ -18,18 +18,20 @@ Definitions = dict[str, dict[str, int]]
 
 
 def defining_line(lines: list[str], name: str) -> int | None:
-    pattern = _definition(name)
+    """Return the number of the first line that defines the name."""
+    pattern = _definition_pattern(name)
     return next((number for number, line in enumerate(lines, 1) if name in line and _defines(pattern, line)), None)
 
 
 def using_line(lines: list[str], name: str) -> int | None:
+    """Return the number of the first line that has the name as a whole word."""
     pattern = re.compile(rf"(?<![\w$]){re.escape(name)}(?![\w$])")
     return next((number for number, line in enumerate(lines, 1) if name in line and pattern.search(line)), None)
 
 
 def search(root: str, names: Collection[str]) -> Definitions | None:
-    """For each name that the code uses at all, the files that define it, with the line. None if git cannot say."""
-    patterns = {name: _definition(name) for name in names}
+    """Search the whole repository for the names. Return None if git cannot do so."""
+    patterns = {name: _definition_pattern(name) for name in names}
     options = ["--no-color", "--no-column", "--no-textconv", "--no-recurse-submodules", "--untracked", "-Iznw", "-F"]
     given = "".join(f"{name}\n" for name in names).encode()
     listing = ask_git(root, "grep", *options, "-f", "-", "--", ".", *_NOT_CODE, given=given, passing=(0, 1))
@@ -48,21 +50,22 @@ def _defines(pattern: re.Pattern[str], line: str) -> bool:
     return len(line) <= _MAX_LINE_CHARS and pattern.search(line) is not None
 
 
-def _definition(name: str) -> re.Pattern[str]:
+def _definition_pattern(name: str) -> re.Pattern[str]:
     name = re.escape(name)
     modifiers = r"(?:(?!return\b|await\b|new\b|else\b|if\b|throw\b|case\b)[\w:<>,*&\[\]]++[ *&]++)*"
     return re.compile(
         rf"^[^#/'\"]*?\b(?:{_KEYWORDS})[\s*]+(?:\([^)]*\) |self\.)?{name}(?![\w$])"
-        # A method, or a function of the C family.
+        # This matches a method, or a function of the C family.
         rf"|^\s*{modifiers}(?:\w+::)*{name}\s*\([^;()]*\)[^;(){{=]*\{{\s*$"
         rf"|^{name}\s*(?::[^=]+)?=(?!=)"
     )
 
 
 def nearest_name(lines: list[str], name: str) -> str:
-    """Of those that the file defines."""
+    """Return the name most like `name` among those that the lines define, or ''."""
+    # Imported here to keep the library out of the daemon until a symbol is missing.
     from rapidfuzz import fuzz, process
 
     defined = re.findall(rf"\b(?:{_KEYWORDS}) +([A-Za-z_$][\w$]*)", "\n".join(lines))
-    best = process.extractOne(name, defined, scorer=fuzz.ratio, score_cutoff=LIKE_NAME)
+    best = process.extractOne(name, defined, scorer=fuzz.ratio, score_cutoff=MIN_NAME_SIMILARITY)
     return best[0] if best else ""

@@ -1,4 +1,7 @@
-"""The files that a plan may load: web files from its own folder, and pictures from its repository."""
+"""Resolves the files that a plan may load: web files from its own folder, and pictures from its repository.
+
+`check` imports this module at every run, hence `fast_namedtuple` and the imports inside functions.
+"""
 
 from __future__ import annotations
 
@@ -9,22 +12,22 @@ from plancanvas.host.git import repository_of
 from plancanvas.host.settings import MAX_ASSET_BYTES, PICTURE_ENDINGS, is_kept_copy
 from plancanvas.review.formats import ending_of
 
-# No JSON, text or source code: a plan's script can read whatever is served, and those hold credentials.
+# JSON, text and source code are left out: a plan's script can read all that is served, and they may hold keys.
 _WEB_ENDINGS = PICTURE_ENDINGS | {".css", ".htm", ".html", ".js", ".mjs", ".wasm", ".otf", ".ttf", ".woff", ".woff2"}
 _WEB_ENDINGS |= {".m4a", ".mp3", ".mp4", ".ogg", ".wav", ".webm", ".vtt"}
 
 
 class Surroundings(NamedTuple):
-    """What the paths in a plan start from."""
+    """The folders that the paths in a plan are relative to."""
 
     plan: str
-    # The plan itself, or the one that holds it.
+    # The folder that holds the plan, or the plan itself if it is a folder.
     folder: str
-    # The top of its repository, or ''.
+    # The root of the plan's repository, or '' if it has none.
     root: str
-    # Where the agent worked, for a plan that is kept away from there. Its author writes paths from either.
+    # The folder where the agent worked, if the plan is kept elsewhere. Paths may be relative to either.
     workplace: str
-    # Those that it had before it moved, the latest first. Filing a plan away does not rewrite its paths.
+    # The folders that the plan has moved from, the latest first. Moving a plan does not rewrite the paths in it.
     former_folders: tuple[str, ...] = ()
 
     @classmethod
@@ -34,24 +37,28 @@ class Surroundings(NamedTuple):
         if is_kept_copy(state_dir, plan):
             workplace = os.path.realpath(project)
             return cls(plan, folder, repository_of(workplace) or workplace, workplace)
-        if root := repository_of(folder):
+        root = repository_of(folder)
+        if root:
             return cls(plan, folder, root, "", tuple(former))
         root = repository_of(os.path.realpath(project))
         return cls(plan, folder, root, root, tuple(former))
 
     def file_at(self, path: str) -> str:
-        """The real file that is meant, whether it exists or not. `/` is the repository's top, or else the disk's."""
+        """Return the real file that is meant, existing or not. `/` is the repository's root, or else the disk's."""
         path = path.replace("\0", "\ufffd")
         if path.startswith("/"):
-            meanings = [(self.root or self.folder) + path, path]
+            candidates = [(self.root or self.folder) + path, path]
         else:
             starts = filter(None, (self.folder, self.workplace, *self.former_folders))
-            meanings = [os.path.normpath(os.path.join(start, path)) for start in starts]
-        return os.path.realpath(next(filter(os.path.exists, meanings), meanings[0]))
+            candidates = [os.path.normpath(os.path.join(start, path)) for start in starts]
+        return os.path.realpath(next(filter(os.path.exists, candidates), candidates[0]))
 
 
 def local_path(document: str, address: str) -> str:
-    """What an address in that document names, from the plan's folder or from `/`. Empty for one on the web."""
+    """Return the path that an address in the document names, or '' for an address on the web.
+
+    The path is absolute, or relative to the plan's folder.
+    """
     from urllib.parse import unquote, urlsplit
 
     try:
@@ -64,7 +71,7 @@ def local_path(document: str, address: str) -> str:
 
 
 def web_file(around: Surroundings, path: str) -> str | None:
-    """The real file, if the frame may load it without the plan having named it."""
+    """Return the real file if the frame may load it even though the plan does not name it."""
     real = os.path.realpath(os.path.join(around.folder, path.replace("\0", "\ufffd")))
     # This refuses `..` too.
     names = (*path.split("/"), *os.path.relpath(real, around.folder).split("/"))
@@ -73,20 +80,20 @@ def web_file(around: Surroundings, path: str) -> str | None:
 
 
 def picture_file(around: Surroundings, path: str) -> str | None:
-    """The real file, if it may be shown once the plan names it."""
+    """Return the real file if it is a picture that may be shown once the plan names it."""
     real = around.file_at(path)
-    tops = (around.folder, around.root, *around.former_folders)
-    is_near = any(real.startswith(os.path.join(top, "")) for top in tops if top)
+    folders = (around.folder, around.root, *around.former_folders)
+    is_near = any(real.startswith(os.path.join(top, "")) for top in folders if top)
     return real if is_near and ending_of(real) in PICTURE_ENDINGS and "/.git/" not in real.lower() else None
 
 
 def asset_file(around: Surroundings, path: str) -> str | None:
-    """The real file, whether it exists or not. None where it may not be loaded."""
+    """Return the real file, whether it exists or not, or None if the frame may not load it."""
     return picture_file(around, path) or web_file(around, path)
 
 
 def asset_hash(real: str | None) -> str:
-    """Empty where the page would be given nothing."""
+    """Return the file's SHA-256, or '' if the file would not be served."""
     import hashlib
 
     try:

@@ -1,4 +1,4 @@
-"""The moves that only the agent can confirm, with `open NEW --from OLD`: which to suggest, and which to refuse."""
+"""Suggests and refuses the moves that only the agent can confirm, with `open NEW --from OLD`."""
 
 import os
 from contextlib import suppress
@@ -33,7 +33,7 @@ def refusal_to_move(database: Database, review: Review, file: str) -> Failure | 
 
 
 def likely_origin(database: Database, file: str) -> str | None:
-    """Return the path of the review that this plan most likely had before, where none has followed it."""
+    """Return the path that this plan most likely had before, if its review has not followed it here."""
     wording, shares = wording_of(read_plan(file)), {}
     for review in filter(None, (load_review(database, key) for key in all_keys(database))):
         if review.file == file or not review.revision or not _is_near(review, file):
@@ -56,7 +56,10 @@ def last_reviewed(database: Database, review: Review) -> tuple[int, int]:
 
 
 def _has_more_of_reviewed_text(database: Database, review: Review, file: str) -> bool:
-    """Compare `file` with the review's own path, where the next plan may have been taken for a revision."""
+    """Return whether `file` has more of the reviewed text than the review's own path has.
+
+    That happens when a new plan was written at the old path, and was taken for a revision.
+    """
     with suppress(Failure):
         reviewed = _wording_at(database, review, last_reviewed(database, review)[0])
         share = kept_share(reviewed, wording_of(read_plan(file)))
@@ -73,7 +76,7 @@ def _once_led_to(review: Review, file: str) -> bool:
 
 
 def _is_near(review: Review, file: str) -> bool:
-    """A project that is gone may have been moved to another disk, and so may be anywhere."""
+    """Return whether the review could have moved to `file`. A project that is gone may have moved anywhere."""
     folders = (review.project, os.path.dirname(review.file))
     is_inside = any(is_within(file, folder) for folder in folders)
     return is_inside or _once_led_to(review, file) or not os.path.isdir(review.project)

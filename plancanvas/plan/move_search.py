@@ -1,6 +1,6 @@
 """Looks on disk for plans whose paths are gone, or hold another plan now.
 
-In doubt it finds nothing: a wrong review is worse than a new one.
+In doubt the search finds nothing: a wrong review is worse than a new one.
 A review follows its plan to a path when all of these hold:
 
 1. The path is in the review's own project and worktree, which may have been renamed.
@@ -37,7 +37,7 @@ from plancanvas.store.reviews import find_key, load_review
 from plancanvas.store.revisions import list_revisions, load_snapshot, newest_with
 from plancanvas.store.switches import is_brought_by_switch
 
-# Nearest first. A plan beyond them is found once a command names its new path.
+# A walk stops after this many entries. A plan beyond them is found once a command names its new path.
 MAX_ENTRIES = 20_000
 # The kernel stamps files with a clock that lags by up to a tick.
 _CLOCK_LAG_SECONDS = 0.02
@@ -47,7 +47,7 @@ _WORD = re.compile(r"[a-z0-9]+|[^\W_a-z0-9]+")
 
 
 class _MissingPlan:
-    """What the store knows of a plan that is gone. `path` is where it would be, in its project as now named."""
+    """A plan that is gone, as the store knows it. `path` is where it would be under its project's present name."""
 
     def __init__(self, database: Database, key: str, path: str, is_displaced: bool) -> None:
         self.key = key
@@ -63,6 +63,7 @@ class _MissingPlan:
         return next(iter(split_documents(self._content)), "")
 
     def fits(self, path: str, content: bytes, wording: Wording) -> bool:
+        """Return whether the plan at `path`, with this content and wording, is this missing plan."""
         # Where the review's own path holds a plan, an earlier revision at an earlier path may be a leftover.
         may_be_back = path in self._review.former_files and not self._is_displaced
         if may_be_back and newest_with(self._database, self.key, Snapshot.of(content).sha256):
@@ -96,19 +97,19 @@ def find_moves(database: Database, keys: Collection[str]) -> dict[str, str]:
     """Return the new path of each of these reviews whose plan has moved. Each project is walked once."""
     moves: dict[str, str] = {}
     files = [row["file"] for row in database.rows("SELECT key, file FROM reviews") if row["key"] in keys]
-    for top, plans in _missing_plans(database, displaced_near=list(filter(os.path.lexists, files))).items():
+    for root, plans in _missing_plans(database, displaced_near=list(filter(os.path.lexists, files))).items():
         if any(plan.key in keys for plan in plans):
-            moves |= _match(database, plans, _paths_under(top))
+            moves |= _match(database, plans, _paths_under(root))
     return {key: path for key, path in moves.items() if key in keys}
 
 
 def find_arrival(database: Database, file: str, with_displaced: bool = False) -> str | None:
     """Return the key of the review whose plan has moved to this path."""
-    for top, plans in _missing_plans(database, file, [file] if with_displaced else []).items():
-        is_inside = is_within(file, top) and not is_within(os.path.dirname(repository_of(file)), top)
+    for root, plans in _missing_plans(database, file, [file] if with_displaced else []).items():
+        is_inside = is_within(file, root) and not is_within(os.path.dirname(repository_of(file)), root)
         # Most paths fit no review, and then the project need not be walked for rivals.
         if is_inside and file in _match(database, plans, [file]).values():
-            moves = _match(database, plans, {file, *_paths_under(top)})
+            moves = _match(database, plans, {file, *_paths_under(root)})
             return next((key for key, path in moves.items() if path == file), None)
     return None
 
@@ -116,7 +117,9 @@ def find_arrival(database: Database, file: str, with_displaced: bool = False) ->
 def _missing_plans(
     database: Database, new_path: str = "", displaced_near: Collection[str] = ()
 ) -> dict[str, list[_MissingPlan]]:
-    """Group them by the folder to search. A renamed project is looked for above `new_path`, or beside its old name.
+    """Return the missing plans, grouped by the folder to search.
+
+    A renamed project is looked for above `new_path`, or else beside its old name.
 
     A plan whose path holds another one counts as missing if it is of the kind and project of one of `displaced_near`.
     """
@@ -134,13 +137,15 @@ def _missing_plans(
     folders = project_identities({row["project"] for row in rows}, new_path)
     plans = defaultdict(list)
     for key, file, project, _, identity in rows:
-        if area := search_area(file, project, identity, folders):
-            top, path = area
-            plans[top].append(_MissingPlan(database, key, path, os.path.lexists(file)))
+        area = search_area(file, project, identity, folders)
+        if area:
+            root, path = area
+            plans[root].append(_MissingPlan(database, key, path, os.path.lexists(file)))
     return plans
 
 
 def _match(database: Database, plans: list[_MissingPlan], paths: Iterable[str]) -> dict[str, str]:
+    """Map keys to new paths. A pair counts only if neither its plan nor its path has another match."""
     pairs = [(plan.key, plan.path) for plan in plans if plan.is_in_place]
     sought = [plan for plan in plans if not plan.is_in_place]
     taken = {row["file"] for row in database.rows("SELECT file FROM reviews")} | {path for _, path in pairs}
@@ -156,7 +161,9 @@ def _read_candidates(plans: list[_MissingPlan], paths: Iterable[str]) -> Iterato
     """Read the files that have a missing plan's format, and the folders that have its first document."""
     formats = {plan.format for plan in plans if plan.format}
     first_documents = {plan.first_document for plan in plans if not plan.format}
-    for path in paths if plans else ():
+    if not plans:
+        return
+    for path in paths:
         if os.path.isdir(path):
             is_candidate = any(os.path.exists(os.path.join(path, name)) for name in first_documents)
         else:
@@ -166,9 +173,9 @@ def _read_candidates(plans: list[_MissingPlan], paths: Iterable[str]) -> Iterato
                 yield path, read_plan(path)
 
 
-def _paths_under(top: str) -> Iterator[str]:
-    """Walk breadth first, without following links or entering another repository or worktree."""
-    folders, count = deque([top]), 0
+def _paths_under(root: str) -> Iterator[str]:
+    """Yield the paths breadth first, without following links or entering another repository or worktree."""
+    folders, count = deque([root]), 0
     while folders and count < MAX_ENTRIES:
         with suppress(OSError), os.scandir(folders.popleft()) as listing:
             for entry in listing:
@@ -192,7 +199,7 @@ def _arrival_time(old: str, new: str) -> float:
 
 
 def _is_named_as_backup(old: str, new: str) -> bool:
-    """Recognise the old name with a word such as `bak` added, and a folder with such a name."""
+    """Return whether `new` is the old name with a word such as `bak` added, or is in a folder of such a name."""
     before, after = _words_of_name(old), _words_of_name(new)
     added = [word for word in after - before if not word.isdecimal()]
     if before <= after and added and all(map(_BACKUP_WORD.fullmatch, added)):

@@ -1,11 +1,14 @@
-"""Which review a path leads to, once plans have moved. It only reads, so `check` and the daemon agree.
+"""Finds the review that a path leads to, once plans have moved. Nothing is written here, so `check` and the daemon
+agree.
 
-Most plans are where they were and a command pays for each import, so the search is imported only when it is needed.
+`check` imports this module at every run and most plans have not moved, so the modules that follow a move are imported
+only when needed.
 """
 
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from contextlib import suppress
 
 from plancanvas.errors import Failure
@@ -17,12 +20,8 @@ from plancanvas.store.database import Database
 from plancanvas.store.reviews import find_key, load_review
 from plancanvas.store.revisions import load_snapshot
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    # A review's key, and the path of its plan.
-    Place = tuple[str, str]
+# A review's key, and the path of its plan.
+Place = tuple[str, str]
 
 
 def recorded_place(database: Database, file: str) -> Place | None:
@@ -74,6 +73,7 @@ def is_any_plan_missing(database: Database) -> bool:
 
 def project_after(review: Review, file: str) -> str:
     """Return the project that the review has once its plan is at this path."""
+
     from plancanvas.plan.projects import project_identities
 
     project = project_identities(set(), file).get(review.project_identity) or os.path.realpath(review.project)
@@ -84,8 +84,8 @@ def review_holding(
     database: Database, file: str, find: Callable[[Database, str], Place | None] = locate
 ) -> Place | None:
     """Return the nearest reviewed folder that has this file as a document, or had it last."""
-    folder, top = file, repository_of(file) or "/"
-    while folder != top:
+    folder, root = file, repository_of(file) or "/"
+    while folder != root:
         folder = os.path.dirname(folder)
         found = find(database, folder)
         review = load_review(database, found[0]) if found else None
@@ -97,7 +97,8 @@ def review_holding(
 def documents_of(database: Database, review: Review, folder: str) -> set[str]:
     """Return the paths, from the folder, of the documents that it has now, had last, or was approved with."""
     texts = [load_snapshot(database, review.key, review.revision).content] if review.revision else []
-    texts += [review.approval.snapshot.content] if review.approval else []
+    if review.approval:
+        texts.append(review.approval.snapshot.content)
     with suppress(Failure):
         texts.append(read_plan(folder))
     return {path for text in texts for path in split_documents(text)}

@@ -1,4 +1,4 @@
-"""The other reviews that concern a plan: those that share a document with it, and feedback that has lost its plan."""
+"""Finds the other reviews that concern a plan: those that share a document, and those whose feedback may be missed."""
 
 import os
 
@@ -25,6 +25,7 @@ def _document_files(database: Database, review: Review) -> set[str]:
 
 
 def neighbours_warning(database: Database, review: Review) -> str:
+    """Return a warning for the agent about these other reviews, or '' if there are none."""
     shared = [file for _, file in overlapping(database, review)]
     state_dir = os.path.dirname(database.path)
 
@@ -37,8 +38,9 @@ def neighbours_warning(database: Database, review: Review) -> str:
         if each["counts"]["undelivered"] and each["key"] != review.key
         if each["file"] in shared or (each["project"] == review.project and is_out_of_sight(each["file"]))
     ]
-    sentences = [
-        f"A separate review shares documents with this one: {', '.join(shared)}." * bool(shared),
-        f"No agent has received the person's feedback on {', '.join(waiting)}: `await` that too." * bool(waiting),
-    ]
-    return " ".join(filter(None, sentences))
+    sentences = []
+    if shared:
+        sentences.append(f"A separate review shares documents with this one: {', '.join(shared)}.")
+    if waiting:
+        sentences.append(f"No agent has received the person's feedback on {', '.join(waiting)}: `await` that too.")
+    return " ".join(sentences)

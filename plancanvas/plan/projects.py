@@ -1,7 +1,7 @@
 """Recognises a review's project, also after its folder has been renamed.
 
-A project is the worktree that holds the plan, or else the folder that the agent worked in. It is known by
-`system.folder_identity`, so a clone, another worktree or a new folder of the same name is another project.
+A project is the worktree that holds the plan, or else the folder that the agent worked in. A project is recognised
+by `system.folder_identity`, so a clone, another worktree or a new folder of the same name is another project.
 """
 
 from __future__ import annotations
@@ -13,12 +13,15 @@ from plancanvas.host.system import folder_identity
 
 
 def is_within(path: str, folder: str) -> bool:
-    """The folder itself counts as within."""
+    """Return whether the path is the folder, or lies inside it."""
     return path == folder or path.startswith(os.path.join(folder, ""))
 
 
 def project_identities(projects: set[str], new_path: str = "") -> dict[str, str]:
-    """Map identities to folders: these projects, and the folders above `new_path`, or without it those beside them."""
+    """Map each folder's identity to the folder, for the projects and for what they may have been renamed to.
+
+    That is every folder above `new_path`, or, without `new_path`, every folder beside a project.
+    """
     folders = {os.path.realpath(project) for project in projects}
     if new_path:
         while new_path != "/":
@@ -28,7 +31,8 @@ def project_identities(projects: set[str], new_path: str = "") -> dict[str, str]
         for parent in {os.path.dirname(folder) for folder in folders}:
             with suppress(OSError), os.scandir(parent) as listing:
                 folders.update(entry.path for entry in listing if entry.is_dir(follow_symlinks=False))
-    return {identity: folder for folder in folders if (identity := folder_identity(folder))}
+    identities = {folder_identity(folder): folder for folder in folders}
+    return {identity: folder for identity, folder in identities.items() if identity}
 
 
 def search_area(file: str, project: str, identity: str, folders: dict[str, str]) -> tuple[str, str] | None:
@@ -39,5 +43,5 @@ def search_area(file: str, project: str, identity: str, folders: dict[str, str])
     project = os.path.realpath(project)
     if not is_within(file, project):
         return os.path.dirname(file), file
-    top = folders.get(identity) if identity else project
-    return (top, os.path.normpath(os.path.join(top, os.path.relpath(file, project)))) if top else None
+    root = folders.get(identity) if identity else project
+    return (root, os.path.normpath(os.path.join(root, os.path.relpath(file, project)))) if root else None

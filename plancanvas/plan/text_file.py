@@ -29,6 +29,7 @@ def read_file(path: str) -> bytes:
 
 
 def unreadable(path: str, error: OSError) -> Failure:
+    """Return the failure that tells the agent why the path could not be read."""
     if isinstance(error, FileNotFoundError | NotADirectoryError):
         return Failure(
             "file-missing", f"{path} does not exist.", "Write the plan there, then run `{cli} open {file}`.", path=path
@@ -43,6 +44,7 @@ def unreadable(path: str, error: OSError) -> Failure:
 
 
 def require_text(name: str, content: bytes) -> None:
+    """Fail unless the content is UTF-8 text within the size limit. `name` is what the message calls it."""
     if len(content) > MAX_PLAN_BYTES:
         limit = MAX_PLAN_BYTES // MEGABYTE
         message = f"{name} is over the limit of {limit} MB."
@@ -50,14 +52,14 @@ def require_text(name: str, content: bytes) -> None:
     try:
         content.decode()
         # UTF-16 without a BOM is valid UTF-8, but for its NUL bytes.
-        bad = content.find(0)
+        bad_offset = content.find(0)
     except UnicodeDecodeError as error:
-        bad = error.start
-    if bad >= 0:
-        line = content.count(b"\n", 0, bad) + 1
+        bad_offset = error.start
+    if bad_offset >= 0:
+        line = content.count(b"\n", 0, bad_offset) + 1
         raise Failure(
             "not-utf8",
-            f"{name} is not UTF-8 text: line {line} holds the byte 0x{content[bad]:02x}.",
+            f"{name} is not UTF-8 text: line {line} holds the byte 0x{content[bad_offset]:02x}.",
             "Save it as UTF-8, then run `{cli} open {file}`.",
             path=name,
             line=line,

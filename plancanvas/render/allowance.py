@@ -1,4 +1,4 @@
-"""How much processor time rendering may take: several times what the slowest real text needs."""
+"""The budgets of processor time for rendering. Each is several times what the slowest real text needs."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -14,8 +14,10 @@ SECONDS_A_CHARACTER = 15e-6
 
 
 def as_block(characters: int, work: Callable[[], T]) -> T:
+    """Run the work on one block of that many characters. Raise OverBudget if it takes too long."""
     return within(BLOCK_SECONDS + characters * SECONDS_A_CHARACTER, work)
 
 
 def as_document(characters: int, work: Callable[[], T]) -> T:
+    """Run the work on a whole document of that many characters. Raise OverBudget if it takes too long."""
     return within(DOCUMENT_SECONDS + characters * SECONDS_A_CHARACTER, work)

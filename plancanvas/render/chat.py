@@ -1,4 +1,7 @@
-"""Markdown that stands in the shell, beside the secret, and so gets no raw HTML and no images."""
+"""Renders the Markdown that is shown in the shell: messages, and files of the repository.
+
+The shell holds the reviewer's secret, so this Markdown gets no raw HTML and no images.
+"""
 
 from collections.abc import Sequence
 from functools import cache
@@ -25,17 +28,19 @@ def _picture_by_name(_renderer: object, tokens: Sequence[Token], index: int, *_:
 
 
 def render_message(text: str) -> str:
-    return _rendered(text, breaks=True)
+    return _render(text, breaks=True)
 
 
 def render_outside_document(text: str) -> str:
-    """A Markdown file of the repository, for the pane."""
+    """Render a Markdown file of the repository for the side pane. Its front matter is shown as code."""
     lines = text.split("\n")
-    head = front_matter_length(lines)
-    return _rendered("\n".join([*(f"    {line}" for line in lines[:head]), *lines[head:]]), breaks=False)
+    front_matter_lines = front_matter_length(lines)
+    return _render(
+        "\n".join([*(f"    {line}" for line in lines[:front_matter_lines]), *lines[front_matter_lines:]]), breaks=False
+    )
 
 
-def _rendered(text: str, breaks: bool) -> str:
+def _render(text: str, breaks: bool) -> str:
     try:
         html: str = as_block(len(text), lambda: _parser(breaks).render(text))
     except OverBudget:

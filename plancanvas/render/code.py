@@ -1,4 +1,4 @@
-"""Code, one element a line, coloured by Pygments."""
+"""Writes code as one element for each line, coloured by Pygments."""
 
 import re
 import unicodedata
@@ -13,10 +13,11 @@ from plancanvas.render.allowance import COLOURING_SECONDS
 from plancanvas.render.located import LocatedText
 from plancanvas.render.text import lines_attribute, run
 
+# Pygments is imported only once there is code to colour, so that other plans are shown sooner.
 if TYPE_CHECKING:
     from pygments.lexer import Lexer
 
-# Past these, code is data or a bundle, and colours are not worth their time.
+# Code past these limits is data or a bundle, and is not worth the time to colour.
 MAX_COLOURED_CHARS = 40_000
 MAX_COLOURED_LINE_CHARS = 600
 
@@ -41,18 +42,20 @@ _CLASSES = {
     "Token.Generic.Subheading": "t-constant",
 }
 
-_BOX = re.compile(r"[\u2500-\u257f]|\+--|--\+")
-_OF_ANOTHER_FONT = re.compile("([^\0-\u036f\u2500-\u257f]\ufe0f?)")
+_BOX_DRAWING = re.compile(r"[\u2500-\u257f]|\+--|--\+")
+_FALLBACK_FONT_CHARACTER = re.compile("([^\0-\u036f\u2500-\u257f]\ufe0f?)")
 
+# For each stretch of one colour, the offset where it ends and its CSS class.
 Colours = tuple[tuple[int, str], ...]
 
 
 def code_lines(located: LocatedText, language: str = "") -> str:
+    """Return the code's HTML. Without a language it has no colours."""
     code = located.content
     if not code:
         return ""
     parts, start = [], 0
-    write = _in_columns if _BOX.search(code) and any(map(_is_wide, set(code))) else run
+    write = _in_columns if _BOX_DRAWING.search(code) and any(map(_is_wide, set(code))) else run
     for stretches in coloured_lines(code, language):
         line = located.position(start)[0]
         parts.append(f'<span class="line" {lines_attribute(line, line)}>')
@@ -69,18 +72,22 @@ def _is_wide(char: str) -> bool:
 
 
 def _in_columns(text: str, line: int, column: int, css: str) -> str:
-    """No font makes a Han character exactly two letters wide, so in a drawing each is given its room."""
+    """Write text of a box drawing with fixed widths, since no font makes a Han character exactly two letters wide."""
     parts = []
-    for index, piece in enumerate(_OF_ANOTHER_FONT.split(text)):
-        width = ("two-columns" if _is_wide(piece[0]) or "\ufe0f" in piece else "one-column") if index % 2 else ""
+    for index, piece in enumerate(_FALLBACK_FONT_CHARACTER.split(text)):
+        width = ""
+        # The odd pieces are the characters that the pattern matched.
+        if index % 2:
+            width = "two-columns" if _is_wide(piece[0]) or "\ufe0f" in piece else "one-column"
         parts.append(run(piece, line, column, f"{css} {width}".strip()))
         column += len(piece)
     return "".join(parts)
 
 
 def coloured_lines(code: str, language: str) -> Iterator[list[tuple[int, str, str]]]:
-    """For each line its stretches of one colour: the column, the text and the class."""
-    colours = iter((language and _colours(code, language)) or ())
+    """Yield each line as its stretches of one colour: the column, the text and the CSS class."""
+    found = _colours(code, language) if language else None
+    colours = iter(found or ())
     colour_end, css, start = 0, "", 0
     for text in code.removesuffix("\n").split("\n"):
         stretches, column = [], 0
@@ -94,20 +101,18 @@ def coloured_lines(code: str, language: str) -> Iterator[list[tuple[int, str, st
 
 
 def coloured_around(code: str, language: str, line: int) -> list[list[tuple[str, str]]]:
-    """Each line as texts and classes. Of a long file, only as much around that line as can be coloured is."""
+    """Return each line as pairs of text and CSS class. A long file is coloured only in a window around `line`."""
     lines = code.removesuffix("\n").split("\n")
     line = min(line, len(lines))
     first = last = line - 1
     room = MAX_COLOURED_CHARS - len(lines[first]) - 1
     while room > 2 * MAX_COLOURED_LINE_CHARS + 2 and (first > 0 or last < len(lines) - 1):
         added = lines[max(first - 1, 0) : first] + lines[last + 1 : last + 2]
-        first, last, room = (
-            max(first - 1, 0),
-            min(last + 1, len(lines) - 1),
-            room - sum(len(each) + 1 for each in added),
-        )
-    # A lexer that starts in the middle of a string would be wrong from there on.
-    first = next((at for at in range(first, line - 1) if lines[at][:1].isalpha()), first) if first else 0
+        first, last = max(first - 1, 0), min(last + 1, len(lines) - 1)
+        room -= sum(len(each) + 1 for each in added)
+    # A lexer that starts inside a string is wrong from there on, so the window starts at an unindented word.
+    if first > 0:
+        first = next((at for at in range(first, line - 1) if lines[at][:1].isalpha()), first)
     window = coloured_lines("\n".join(lines[first : last + 1]) + "\n", language)
     shown = [[(text, "")] for text in lines]
     shown[first : last + 1] = [[(text, css) for _, text, css in stretches] for stretches in window]
@@ -116,12 +121,13 @@ def coloured_around(code: str, language: str, line: int) -> list[list[tuple[str,
 
 @lru_cache(maxsize=256)
 def language_of(path: str) -> str:
+    """Return Pygments' name for the language of this file, or ''."""
     from pygments.lexers import get_all_lexers
 
     name = path.rpartition("/")[2]
     lexers = [(aliases[0], patterns) for _, aliases, patterns, _ in get_all_lexers(plugins=False) if aliases]
     fitting = [language for language, patterns in lexers if any(fnmatchcase(name, each) for each in patterns)]
-    # Several languages claim `.sql`.
+    # Several languages claim an ending such as `.sql`. The one that is named like the ending wins.
     return min(fitting, key=lambda language: not name.endswith(f".{language}"), default="")
 
 
@@ -131,7 +137,7 @@ def is_too_slow_to_colour(code: str, language: str) -> bool:
 
 @lru_cache(maxsize=64)
 def _colours(code: str, language: str) -> Colours | None:
-    """Where each stretch of one colour ends, and its class."""
+    """Return the code's colours: () if it is too long or its language is unknown, and None if it took too long."""
     if len(code) > MAX_COLOURED_CHARS or max(map(len, code.split("\n"))) > MAX_COLOURED_LINE_CHARS:
         return ()
     lexer = loading(lambda: _lexer(_ALIASES.get(language, language)))

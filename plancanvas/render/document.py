@@ -1,10 +1,13 @@
-"""What rendering produces.
+"""The result of rendering: a document, which is a list of blocks of HTML.
 
-Each block is one element. Inside it, lines count from the block's own first line, so that a block
-that only moved keeps its HTML: `data-l="first-last"` marks what can be pointed at, `data-c` adds
-columns, and `data-p="line:column"` says where a run of text starts (`data-w` is its width in the
-source, where that is not the text itself). `data-m` is what a run means when revisions are compared,
-where that is not its text.
+Each block is one element. Its attributes lead back to the source. Their lines count from the block's own first line,
+so that a block that has only moved keeps its HTML.
+
+    data-l="first-last"    the lines of an element that can be pointed at
+    data-c="start-end"     the columns of a table cell
+    data-p="line:column"   where a run of text starts
+    data-w                 the run's width in the source, if the source spells it another way
+    data-m                 what the run means when revisions are compared, if that is not its text
 """
 
 import hashlib
@@ -27,15 +30,15 @@ class Heading(NamedTuple):
 
 @dataclass(frozen=True)
 class Rendered:
-    """A block apart from its place. Lines count from 0."""
+    """A block's content, without its position in the plan. Lines count from 0, and `id` is the hash of `html`."""
 
     id: str
     html: str
     headings: tuple[Heading, ...] = ()
     tasks: tuple[Task, ...] = ()
-    # Whether it can change how other blocks parse: a definition, raw HTML, or a piece of a table.
-    reaches_out: bool = False
-    # The lines that it was read with, besides its own: for a piece of a long table, the heading.
+    # True for a definition, raw HTML, a card or a piece of a table, which can change how other blocks parse.
+    affects_others: bool = False
+    # The lines besides its own that the block was parsed with. Only a piece of a long table has any: the heading.
     context: str = ""
 
     @classmethod
@@ -44,11 +47,13 @@ class Rendered:
 
     @cached_property
     def units(self) -> tuple[Unit, ...]:
-        """Cut when first compared, and kept for as long as revisions share the block."""
+        """The block's units. They are cut at the first comparison, and shared by all revisions that have the block."""
         return units_of(self.html)
 
 
 class Block(NamedTuple):
+    """A block's content at its lines in the plan, which count from 1."""
+
     first: int
     last: int
     content: Rendered
@@ -61,17 +66,18 @@ class Block(NamedTuple):
 class Document:
     source: Source
     blocks: list[Block]
-    # Shown as raw lines, since it was too slow to format.
+    # True if formatting passed its budget, so that the blocks are the source's raw lines.
     is_unformatted: bool = False
     declared_title: str = ""
     # The link and footnote definitions that the blocks were rendered with.
     definitions: dict[str, Any] = field(default_factory=dict)
-    # Of a folder: each of its documents by itself, whose blocks stand here too.
+    # A folder has each of its documents here, rendered alone. Their blocks are also in `blocks`.
     members: dict[Part, "Document"] = field(default_factory=dict)
-    # What `compare/segments.py` made of it, for as long as revisions of a folder share it.
+    # `compare/segments.py` caches its result here, since the revisions of a folder share unchanged documents.
     segments: list[Any] | None = field(default=None, compare=False, repr=False)
 
     def member(self, part: Part) -> "Document":
+        """Return a folder's document for this part. A single file is its own only member."""
         return self.members.get(part, self)
 
     @cached_property
@@ -88,7 +94,7 @@ class Document:
 
     @property
     def title(self) -> str:
-        """A folder has none: its first heading is only that of its first document."""
+        """The declared title, or else the first top heading. A folder has '': its headings are its documents'."""
         if self.members:
             return ""
         return self.declared_title or next((heading.text for heading in self.headings if heading.level == 1), "")
@@ -107,6 +113,7 @@ class Document:
         return list(ids)
 
     def headings_above(self, line: int) -> list[str]:
+        """Return the headings of the sections that contain the line, outermost first."""
         trail: list[Heading] = []
         for heading in self.headings:
             if heading.line > line:

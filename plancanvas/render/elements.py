@@ -1,4 +1,4 @@
-"""Reads HTML into a list of elements and texts, with their offsets."""
+"""Parses HTML into lists of elements, texts and comments, each with its offsets in the source."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -15,8 +15,8 @@ _SECTIONS = _ROWS | {"thead", "tbody", "tfoot"}
 HEADINGS = {f"h{level}" for level in range(1, 7)}
 BLOCKS = HEADINGS | {"article", "aside", "blockquote", "details", "div", "dl", "fieldset", "figure", "footer"}
 BLOCKS |= {"form", "header", "hr", "main", "nav", "ol", "p", "pre", "section", "table", "ul"}
-# The open elements that a start tag ends without saying so.
-_ENDS = {tag: {"p"} for tag in BLOCKS} | {
+# For each start tag, the open elements that it closes implicitly.
+_IMPLICITLY_CLOSES = {tag: {"p"} for tag in BLOCKS} | {
     "body": {"head"},
     "li": {"li", "p"},
     "option": {"option"},
@@ -25,6 +25,7 @@ _ENDS = {tag: {"p"} for tag in BLOCKS} | {
     **{tag: _CELLS | {"p"} for tag in _CELLS},
     **{tag: _SECTIONS | {"p"} for tag in ("tbody", "tfoot")},
 }
+# A browser starts a new line for these elements.
 OWN_LINE = BLOCKS | {"li", "tr", "dt", "dd", "summary", "caption", "figcaption", "button", "text"}
 UNPRINTED = {"script", "style", "title"}
 # Browsers stop nesting here too.
@@ -33,6 +34,8 @@ MAX_DEPTH = 512
 
 @dataclass(eq=False)
 class Element:
+    """An element at `start:end` of the source, with `content_start:content_end` between its tags."""
+
     tag: str
     attributes: dict[str, str | None]
     parent: "Element | None"
@@ -44,7 +47,7 @@ class Element:
     child_tags: Counter[str] = field(default_factory=Counter)
 
     def lineage(self) -> list["Element"]:
-        """From the outermost element down to this one."""
+        """Return the element's ancestors, outermost first, and then the element itself."""
         chain, element = [], self
         while element.parent:
             chain.append(element)
@@ -61,7 +64,7 @@ class Text:
 
 @dataclass
 class Comment:
-    """Also a doctype, or a processing instruction."""
+    """A comment, a doctype or a processing instruction."""
 
     parent: Element
     start: int
@@ -69,7 +72,7 @@ class Comment:
 
 
 class Tree(HTMLParser):
-    """Making one may raise OverBudget."""
+    """The parsed form of some HTML. The constructor parses it, and may raise OverBudget."""
 
     CDATA_CONTENT_ELEMENTS = ("script", "style", "textarea", "title", "xmp", "iframe")  # type: ignore[misc]
 
@@ -87,19 +90,20 @@ class Tree(HTMLParser):
         self.close()
 
     def text_of(self, element: Element) -> str:
+        """Return the words inside the element, without scripts and styles."""
         inside = (text for text in self.texts if element.start <= text.start < element.end)
         html = self.source.text
         words = (html[text.start : text.end] for text in inside if text.parent.tag not in ("script", "style"))
         return " ".join(unescape("".join(words)).split())
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        start = self._here()
-        while self._open[-1].tag in _ENDS.get(tag, ()):
+        start = self._advance()
+        while self._open[-1].tag in _IMPLICITLY_CLOSES.get(tag, ()):
             self._close(start, start)
         parent = self._open[-1]
         parent.child_tags[tag] += 1
         raw, end = self.get_starttag_text() or "", len(self.source.text)
-        # Of two attributes with one name, a browser takes the first.
+        # A browser takes the first of two attributes with one name.
         element = Element(tag, dict(reversed(attrs)), parent, start, end, parent.child_tags[tag], start + len(raw), end)
         self.elements.append(element)
         if tag in _VOID or raw.endswith("/>") or len(self._open) > MAX_DEPTH:
@@ -111,18 +115,18 @@ class Tree(HTMLParser):
         self.handle_starttag(tag, attrs)
 
     def handle_endtag(self, tag: str) -> None:
-        start = self._here()
+        start = self._advance()
         if any(element.tag == tag for element in reversed(self._open)):
             while self._open[-1].tag != tag:
                 self._close(start, start)
             self._close(start, self.source.text.find(">", start) + 1)
 
     def handle_data(self, data: str) -> None:
-        start = self._here()
+        start = self._advance()
         self.texts.append(Text(self._open[-1], start, len(self.source.text)))
 
     def handle_comment(self, data: str) -> None:
-        start = self._here()
+        start = self._advance()
         self.comments.append(Comment(self._open[-1], start, len(self.source.text)))
 
     handle_decl = handle_pi = unknown_decl = handle_comment  # type: ignore[assignment]
@@ -135,8 +139,8 @@ class Tree(HTMLParser):
         element = self._open.pop()
         element.content_end, element.end = content_end, end
 
-    def _here(self) -> int:
-        """The offset of what is being read, which is also where the last text or comment ends."""
+    def _advance(self) -> int:
+        """Return the offset that the parser has reached, and end the last text or comment there."""
         line, column = self.getpos()
         offset = self.source.line_starts[line - 1] + column
         for last in self.texts[-1:] + self.comments[-1:]:

@@ -1,4 +1,7 @@
-"""A fenced sample inside a fence of the same length. By CommonMark, the outer one's end would open a block for good."""
+"""Parses a fenced sample inside a fence of the same length, which agents often write.
+
+By CommonMark the inner sample's end closes the outer fence, whose own end then opens a block that swallows the rest.
+"""
 
 import re
 
@@ -10,17 +13,21 @@ _FENCE = re.compile(r"(`{3,}|~{3,})[ \t]*([^`]*)$")
 
 
 def fence(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    """An inner fence names a language. It counts only if both are then closed."""
+    """The markdown-it rule for a fence, which it extends over the fences nested inside."""
     if not rules_block.fence(state, line, end, silent):
         return False
-    if not silent and (last := _balanced_end(state, line, end, state.tokens[-1].markup)) >= state.line:
+    if silent:
+        return True
+    token = state.tokens[-1]
+    last = _balanced_end(state, line, end, token.markup)
+    if last >= state.line:
         state.line = last + 1
-        token = state.tokens[-1]
         token.content, token.map = state.getLines(line + 1, last, state.sCount[line], True), [line, last + 1]
     return True
 
 
 def _balanced_end(state: StateBlock, first: int, end: int, markup: str) -> int:
+    """Return the line that closes the outer fence, or -1 if none does. An inner fence must name a language."""
     depth = 1
     for line in range(first + 1, end):
         if state.sCount[line] < state.blkIndent and not state.isEmpty(line):

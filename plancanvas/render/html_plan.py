@@ -1,4 +1,4 @@
-"""An HTML plan: the page itself with the annotation layer added, and its text alone for comparing."""
+"""Renders an HTML plan in two forms: its own page with the annotation layer added, and its text alone as blocks."""
 
 import re
 from contextlib import suppress
@@ -17,9 +17,9 @@ _CONNECTION_HINT = re.compile(r"""<link(?=\s[^<>]*\brel\s*=\s*["']?[\w\s-]*(?:pr
 
 
 def annotated_page(source: Source, layer: str, offset: int = 0) -> str:
-    """The plan with `layer` ahead of its own scripts, and each element's place in the source as `data-pc`.
+    """Return the page with `layer` ahead of its own scripts, and each element's place in the source as `data-pc`.
 
-    In a folder, `offset` lines stand above it.
+    `offset` is the number of lines that stand above this document in a folder.
     """
     insertions = []
     with suppress(OverBudget):
@@ -47,6 +47,7 @@ def guarded_page(html: str, scripts: str) -> str:
 
 
 def render_html_text(source: Source) -> Document:
+    """Return the page's printed text as plain blocks, one for each element that starts a line."""
     tree = Tree(source.text)
     title = next((tree.text_of(element) for element in tree.elements if element.tag == "title"), "")
     printed = (text for text in tree.texts if text.parent.tag not in UNPRINTED)
@@ -73,10 +74,15 @@ def _text_block(source: Source, tag: str, texts: list[Text]) -> Block:
     for text in texts:
         line, column = source.position(text.start)
         pieces = enumerate(source.text[text.start : text.end].split("\n"), line)
-        runs = (html_text(piece, at - first, column * (at == line)) if piece.strip() else piece for at, piece in pieces)
-        parts.append("\n".join(runs) + " " * (text.parent.tag in ("td", "th")))
-    shown = tag if tag in HEADINGS or tag == "pre" else "p"
+        runs = (
+            html_text(piece, at - first, column if at == line else 0) if piece.strip() else piece
+            for at, piece in pieces
+        )
+        parts.append("\n".join(runs))
+        if text.parent.tag in ("td", "th"):
+            parts.append(" ")
+    shown_tag = tag if tag in HEADINGS or tag == "pre" else "p"
     words = " ".join(unescape("".join(source.text[text.start : text.end] for text in texts)).split())
     headings = (Heading(0, int(tag[1]), words),) if tag in HEADINGS else ()
-    html = f"<{shown} {lines_attribute(0, last - first)}>{''.join(parts)}</{shown}>"
+    html = f"<{shown_tag} {lines_attribute(0, last - first)}>{''.join(parts)}</{shown_tag}>"
     return Block(first, last, Rendered.of(html, headings))

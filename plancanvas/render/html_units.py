@@ -1,7 +1,7 @@
 """Cuts an HTML plan's element tree into the units that are compared. Lines count from the file's first.
 
-An element that prints as one block is a unit. Around the others, each tag is one, and so is each script,
-stylesheet and comment.
+An element that prints as one block is a unit. If an element has blocks inside, its start tag and its end tag are a unit
+each. So is each script, stylesheet and comment.
 """
 
 import re
@@ -14,8 +14,8 @@ from plancanvas.render.text import html_text, run
 from plancanvas.render.units import Kind, Unit, key_of
 
 _KEEPS_SPACING = re.compile(r"white-space\s*:\s*(?:pre|break-spaces)")
-_APART = OWN_LINE | UNPRINTED
-# Ends each of the plan's own tags, which tells its spans from the renderer's.
+_UNIT_TAGS = OWN_LINE | UNPRINTED
+# Each of the plan's own tags ends in this, which tells the plan's spans from the renderer's.
 OWN_TAG = " data-own>"
 
 
@@ -30,10 +30,11 @@ class _Step(NamedTuple):
 
 def html_units(tree: Tree) -> list[Unit]:
     spaced = _spaced_elements(tree)
-    return [_unit(tree, steps, spaced) for steps in _stretches(tree)]
+    return [_unit(tree, steps, spaced) for steps in _steps_by_unit(tree)]
 
 
 def _walk(tree: Tree) -> Iterator[_Step]:
+    """Yield the tags, texts and comments in the order of the source."""
     nodes: list[Element | Text | Comment] = [*tree.elements, *tree.texts, *tree.comments]
     opened: list[Element] = []
     for node in sorted(nodes, key=lambda node: node.start):
@@ -51,13 +52,14 @@ def _closing(element: Element) -> _Step:
     return _Step("close", element, element.content_end, element.end)
 
 
-def _stretches(tree: Tree) -> Iterator[list[_Step]]:
+def _steps_by_unit(tree: Tree) -> Iterator[list[_Step]]:
+    """Yield the steps of each unit."""
     wrappers = _wrappers(tree)
     stretch: list[_Step] = []
     for step in _walk(tree):
         is_tag = step.what in ("open", "close")
         stands_alone = step.element in wrappers and step.what != "text"
-        is_edge = is_tag and step.element.tag in _APART
+        is_edge = is_tag and step.element.tag in _UNIT_TAGS
         if stretch and (stands_alone or (is_edge and step.what == "open")):
             yield stretch
             stretch = []
@@ -71,16 +73,19 @@ def _stretches(tree: Tree) -> Iterator[list[_Step]]:
 
 
 def _wrappers(tree: Tree) -> set[Element]:
-    """The elements with a block somewhere inside them."""
+    """Return the elements that have a block somewhere inside them."""
     wrappers: set[Element] = set()
     for element in reversed(tree.elements):
-        if element.parent and (element.tag in _APART or element in wrappers):
+        if element.parent and (element.tag in _UNIT_TAGS or element in wrappers):
             wrappers.add(element.parent)
     return wrappers
 
 
 def _spaced_elements(tree: Tree) -> set[Element]:
-    """Those whose spacing shows. Of a style rule only the last class or tag is read, which errs towards marking."""
+    """Return the elements in which spacing shows.
+
+    Only the last class or tag of a style rule's selector is read, which errs towards marking a change.
+    """
     names = {"pre", "textarea", "script", "style"}
     sheets = (tree.source.text[text.start : text.end] for text in tree.texts if text.parent.tag == "style")
     for rule in "".join(sheets).split("}"):
@@ -99,7 +104,7 @@ def _spaced_elements(tree: Tree) -> set[Element]:
 def _unit(tree: Tree, steps: list[_Step], spaced: set[Element]) -> Unit:
     source = tree.source
     first, start_column, last, end_column = source.span(*source.trimmed(steps[0].start, steps[-1].end))
-    html = "".join(_written(tree, step) for step in steps)
+    html = "".join(_step_html(tree, step) for step in steps)
     kind = _kind(tree, steps)
     return Unit(
         first=first - 1,
@@ -121,8 +126,8 @@ def _kind(tree: Tree, steps: list[_Step]) -> Kind:
     return "heading" if steps[0].element.tag in HEADINGS else "text"
 
 
-def _written(tree: Tree, step: _Step) -> str:
-    """In the form of a rendered block, and the same however the tags were typed."""
+def _step_html(tree: Tree, step: _Step) -> str:
+    """Return the step as a rendered block would have it. A tag comes out the same however it was typed."""
     element = step.element
     if step.what == "open":
         attributes = (f' {escape(name)}="{escape(value or "")}"' for name, value in sorted(element.attributes.items()))

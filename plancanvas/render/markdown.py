@@ -1,4 +1,8 @@
-"""Renders a Markdown plan. Given the previous revision, it redoes only what an edit can have touched."""
+"""Renders a Markdown plan. Given the previous revision, it redoes only what an edit can have touched.
+
+A window around the edit is parsed if that is safe. Otherwise the whole text is parsed, and the blocks whose source is
+unchanged keep their HTML.
+"""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -8,7 +12,7 @@ from typing import Any, NamedTuple
 from markdown_it.token import Token
 
 from plancanvas.render import raw_html
-from plancanvas.render.blocks import context_of, written
+from plancanvas.render.blocks import context_of, render_block
 from plancanvas.render.document import Block, Document, Rendered
 from plancanvas.render.front_matter import declared_title, front_matter_length, render_front_matter
 from plancanvas.render.parser import plan_parser
@@ -30,13 +34,15 @@ class _Group(NamedTuple):
 def render_markdown(source: Source, previous: Document | None) -> Document:
     head = source.lines[: front_matter_length(source.lines)]
     lines = body_lines(source.lines)
-    document = previous and _patch(source, lines, previous)
+    document = _render_around_edit(source, lines, previous) if previous else None
     if document is None:
         env = _parsing_env(source)
         groups = _parse(lines, env)
         document = Document(source, [], definitions=_definitions(env))
-        known = _by_text(previous) if previous and previous.definitions == document.definitions else {}
-        document.blocks = list(_write(groups, lines, 0, _env(document), known))
+        reusable: dict[str, Rendered] = {}
+        if previous and previous.definitions == document.definitions:
+            reusable = _content_by_text(_body_blocks(previous), body_lines(previous.source.lines))
+        document.blocks = list(_render_groups(groups, lines, 0, _inline_env(document), reusable))
     if head:
         document.blocks.insert(0, Block(1, len(head), render_front_matter(head)))
         document.declared_title = declared_title(head)
@@ -44,7 +50,7 @@ def render_markdown(source: Source, previous: Document | None) -> Document:
 
 
 def body_lines(lines: list[str]) -> list[str]:
-    """What the parser is given: the same lines, without front matter."""
+    """Return the lines that the parser is given. Front matter is blanked out, so that line numbers stay the same."""
     head = front_matter_length(lines)
     body = [""] * head + lines[head:]
     if not head and body[0].rstrip() == "---":
@@ -59,16 +65,13 @@ def _body_blocks(document: Document) -> list[Block]:
     return document.blocks[1:] if front_matter_length(document.source.lines) else document.blocks
 
 
-def _by_text(document: Document) -> dict[str, Rendered]:
-    lines = body_lines(document.source.lines)
-    return _known(_body_blocks(document), lines)
-
-
-def _known(blocks: list[Block], lines: list[str]) -> dict[str, Rendered]:
+def _content_by_text(blocks: list[Block], lines: list[str]) -> dict[str, Rendered]:
+    """Map each block's source text to its rendered content, for reuse."""
     return {content.context + "\n".join(lines[first - 1 : last]): content for first, last, content in blocks}
 
 
 def _definitions(env: dict[str, Any]) -> dict[str, Any]:
+    """Return the link and footnote definitions that parsing found, without their positions."""
     links = {label: link | {"map": None} for label, link in env.get("references", {}).items()}
     return {"links": links, "footnotes": set(env.get("footnotes", {}).get("refs", ()))}
 
@@ -77,12 +80,14 @@ def _parsing_env(source: Source) -> dict[str, Any]:
     return {"is_mdx": source.format == "mdx"}
 
 
-def _env(document: Document) -> dict[str, Any]:
+def _inline_env(document: Document) -> dict[str, Any]:
+    """Return the markdown-it environment in which inline content finds the document's definitions."""
     footnotes = {"refs": dict.fromkeys(document.definitions["footnotes"], -1)}
     return {"references": document.definitions["links"], "footnotes": footnotes}
 
 
 def _parse(lines: list[str], env: dict[str, Any]) -> list[_Group]:
+    """Parse the lines, and group the tokens by top-level block."""
     md = plan_parser()
     tokens: list[Token] = []
     md.block.parse("\n".join(lines) + "\n", md, env, tokens)
@@ -112,36 +117,42 @@ def _parse(lines: list[str], env: dict[str, Any]) -> list[_Group]:
     return groups
 
 
-def _write(
-    groups: list[_Group], lines: list[str], offset: int, env: dict[str, Any], known: dict[str, Rendered]
+def _render_groups(
+    groups: list[_Group], lines: list[str], offset: int, env: dict[str, Any], reusable: dict[str, Rendered]
 ) -> Iterator[Block]:
+    """Yield a block for each group. `offset` lines of the plan stand above `lines`."""
     for start, stop, tokens in groups:
-        own = lines[start:stop]
-        content = known.get(context_of(tokens) + "\n".join(own)) or written(tokens, own, start, env)
+        block_lines = lines[start:stop]
+        content = reusable.get(context_of(tokens) + "\n".join(block_lines)) or render_block(
+            tokens, block_lines, start, env
+        )
         yield Block(offset + start + 1, offset + stop, content)
 
 
-def _patch(source: Source, lines: list[str], previous: Document) -> Document | None:
-    """Parses a window around the edit. None where the edit may reach beyond it."""
+def _render_around_edit(source: Source, lines: list[str], previous: Document) -> Document | None:
+    """Parse a window around the edit and reuse the other blocks. Return None if the edit may reach beyond it."""
     old_lines, blocks = body_lines(previous.source.lines), _body_blocks(previous)
     head, tail = common_ends(old_lines, lines)
+    edited_lines = old_lines[head : len(old_lines) - tail] + lines[head : len(lines) - tail]
     # A fence or a closing tag can pair with one far above.
-    if any(map(_PAIRING.search, old_lines[head : len(old_lines) - tail] + lines[head : len(lines) - tail])):
+    if any(map(_PAIRING.search, edited_lines)):
         return None
     shift = len(lines) - len(old_lines)
     low = max(bisect_left(blocks, head + 1, key=lambda block: block.last) - CONTEXT_BLOCKS, 0)
     high = bisect_right(blocks, len(old_lines) - tail, key=lambda block: block.first) + 1
-    if any(block.content.reaches_out for block in blocks[low : high + 1]):
+    if any(block.content.affects_others for block in blocks[low : high + 1]):
         return None
     start = blocks[low].first - 1 if low else 0
     window = lines[start : blocks[high].last + shift] if high < len(blocks) else lines[start:]
     groups = _parse(window, _parsing_env(source))
     # Once a block starts where one started before, all that follows parses as it did.
-    if high < len(blocks) and (not groups or start + groups.pop().start + 1 != blocks[high].first + shift):
-        return None
-    known = _known(blocks[low:high], old_lines)
-    fresh = list(_write(groups, window, start, _env(previous), known))
-    if any(block.content.reaches_out for block in fresh):
+    if high < len(blocks):
+        following = groups.pop() if groups else None
+        if following is None or start + following.start + 1 != blocks[high].first + shift:
+            return None
+    reusable = _content_by_text(blocks[low:high], old_lines)
+    fresh = list(_render_groups(groups, window, start, _inline_env(previous), reusable))
+    if any(block.content.affects_others for block in fresh):
         return None
     moved = [block.shifted(shift) for block in blocks[high:]]
     return Document(source, [*blocks[:low], *fresh, *moved], definitions=previous.definitions)

@@ -1,6 +1,7 @@
-"""TeX as MathML, but only where the formula shows every word of its source."""
+"""Converts TeX to MathML, but only if the formula then shows every word of its source."""
 
 import re
+import unicodedata
 from functools import lru_cache
 from html import unescape
 
@@ -11,23 +12,23 @@ _TAGS = {"math", "menclose", "mfrac", "mi", "mn", "mo", "mover", "mpadded", "mro
 _TAGS |= {"mstyle", "msub", "msubsup", "msup", "mtable", "mtd", "mtext", "mtr", "munder", "munderover"}
 _ATTRIBUTES = {"accent", "columnalign", "display", "displaystyle", "fence", "form", "linethickness"}
 _ATTRIBUTES |= {"mathvariant", "movablelimits", "stretchy"}
-# Macros can multiply without bound, and the others hide their argument.
+# A macro can expand without bound, and a phantom hides its argument.
 _REFUSED = re.compile(r"\\(?:[a-z]*phantom|[a-z]*def|(?:re)?new[a-z]+|let|Declare\w+)(?![a-zA-Z])")
 _NOT_PRINTED = re.compile(r"\\begin\{array\}\{[lcr|]+\}|\\(?:begin|end)\{\w+\*?\}|\\[A-Za-z]+")
 
 
 @lru_cache(maxsize=256)
 def mathml(formula: str, display: bool) -> str | None:
+    """Return the formula as sanitised MathML, or None if it must be shown as typed."""
     if len(formula) > MAX_FORMULA_CHARS or _REFUSED.search(formula) or has_hidden(formula):
         return None
-    import unicodedata
-
+    # These libraries are slow to import, and few plans have a formula.
     import nh3
     from latex2mathml.converter import convert
 
     try:
         converted = convert(formula, display="block" if display else "inline")
-    except Exception:  # it has a dozen error classes with no common base
+    except Exception:  # latex2mathml has a dozen error classes with no common base.
         return None
     html = nh3.clean(converted, tags=_TAGS, attributes={"*": _ATTRIBUTES})
     printed = unicodedata.normalize("NFKC", unescape(re.sub(r"<[^>]*>", "", html)))

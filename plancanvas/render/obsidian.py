@@ -1,4 +1,4 @@
-"""Obsidian's callouts, with a title or a fold, and its wiki links."""
+"""The markdown-it rules for Obsidian's callouts, which may have a title or a fold, and for its wiki links."""
 
 import re
 
@@ -15,18 +15,21 @@ _TONES = {
 _WIKI_LINK = re.compile(
     r"(?<![!\[])(!?)\[\[((?:[^\W\d_]|#|\d{4}-)[^\[\]|\n*`,<>]{0,200})(?:\|([^\[\]\n]{1,200}))?\]\](?![(\[:])"
 )
-# Tables of TOML, and attributes of C++.
-_NO_NOTE = re.compile(
+# TOML tables and C++ attributes also stand in double brackets, but are not links.
+_NOT_A_NOTE = re.compile(
     r"[a-z_]+(?:\.(?!md$)[a-z_-]+)+|.*::.*|bin|bench|test|example|package|nodiscard|noreturn|deprecated"
 )
 _PICTURE = re.compile(r".*\.(?:png|jpe?g|gif|webp|svg)", re.I)
 
 
 def callout_title(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    """The first line of a quotation, which then is a callout."""
+    """Parse the first line of a quotation as a title such as `[!tip] Words`, which makes the quotation a callout."""
     quotation = state.tokens[-1] if state.tokens and state.tokens[-1].type == "blockquote_open" else None
-    found = quotation and _CALLOUT.fullmatch(state.src, state.bMarks[line] + state.tShift[line], state.eMarks[line])
-    if not quotation or not found or (found[3].startswith(("(", "[")) and found.start(3) == found.end(1) + 1):
+    if quotation is None:
+        return False
+    found = _CALLOUT.fullmatch(state.src, state.bMarks[line] + state.tShift[line], state.eMarks[line])
+    # `[!a](b)` and `[!a][b]` are links.
+    if not found or (found[3].startswith(("(", "[")) and found.start(3) == found.end(1) + 1):
         return False
     tone = next((tone for tone, kinds in _TONES.items() if found[1].lower() in kinds.split()), "note")
     quotation.meta |= {"tone": tone, "folds": bool(found[2])}
@@ -37,18 +40,19 @@ def callout_title(state: StateBlock, line: int, end: int, silent: bool) -> bool:
 
 
 def wiki_link(state: StateInline, silent: bool) -> bool:
+    """Parse `[[note#heading|words]]` as a link, and `![[a.png]]` as a picture."""
     found = _WIKI_LINK.match(state.src, state.pos, state.posMax) if state.src[state.pos] in "![" else None
     if not found or state.linkLevel or found[2].upper() in state.env.get("references", ()):
         return False
     is_picture = bool(found[1] and _PICTURE.fullmatch(found[2]))
-    if not is_picture and (found[1] or (not found[3] and _NO_NOTE.fullmatch(found[2]))):
+    if not is_picture and (found[1] or (not found[3] and _NOT_A_NOTE.fullmatch(found[2]))):
         return False
     note, _, heading = found[2].strip().partition("#")
     address = state.md.normalizeLink(note.replace(":", "%3A") + (f"#{heading.replace(' ', '-')}" if heading else ""))
     if not silent:
         token = state.push("wiki_picture" if is_picture else "wiki_link", "", 0)
-        shown = 3 if found[3] and not is_picture else 2
-        token.content, token.attrs = found[shown], {"href": address}
-        token.meta = {"words": found.span(shown), "end": found.end()}
+        shown_group = 3 if found[3] and not is_picture else 2
+        token.content, token.attrs = found[shown_group], {"href": address}
+        token.meta = {"words": found.span(shown_group), "end": found.end()}
     state.pos = found.end()
     return True

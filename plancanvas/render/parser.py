@@ -1,4 +1,4 @@
-"""The Markdown dialect: markdown-it, with the rules that differ from stock."""
+"""Builds the Markdown parser for plans: markdown-it, with the rules that differ from its defaults."""
 
 import re
 import unicodedata
@@ -22,7 +22,7 @@ MAX_NESTING = 100
 
 InlineRule = Callable[[StateInline, bool], bool]
 
-# As on GitHub, the dollars hug the formula. One that a digit, word or bracket follows is a price or a variable.
+# As on GitHub, no space stands inside the dollars. A dollar before a digit, word or bracket is a price or a variable.
 _MATHS = re.compile(
     r"\$\$(?P<display>[^$`]{1,4000})\$\$|\$`(?P<quoted>[^`\n]{1,1000})`\$"
     r"|\$(?P<plain>[^\s$`](?:[^$`\n]{0,1000}[^\s$`\\])?)\$(?![A-Za-z0-9_{(\[])"
@@ -32,18 +32,22 @@ _INNER_UNDERSCORES = re.compile(r"(?<=[A-Za-z0-9])_+(?=[A-Za-z0-9])")
 _PROSE = re.compile(r"[^\W\d_]{2,}[,.;]? [^\W\d_]{2,}|[^\x00-\u22ff]|^\d[\d,.]*[kKmM]?(/[a-z]{2,}|[-–]\d+$)")
 
 
-class _Inline(StateInline):
+class _InlineState(StateInline):
     @cached_property
     def literal(self) -> frozenset[int]:
+        """The offsets of the markers that are text, not Markdown."""
         return literal_markers(self.src)
 
     def scanDelims(self, start: int, canSplitWord: bool) -> Scanned:
-        """CommonMark needs a space outside `**` that has punctuation inside it. Chinese and Japanese have none."""
+        """Decide whether a run of markers can open or close emphasis.
+
+        CommonMark needs a space outside a `**` that has punctuation inside it, but Chinese and Japanese use no spaces.
+        """
         scanned = super().scanDelims(start, canSplitWord)
-        # As in `***.py**`, where the run ends in a marker that is text.
-        own = next((at for at in range(1, scanned.length) if start + at in self.literal), 0)
-        if own:
-            return Scanned(not start or self.src[start - 1].isspace(), False, own)
+        # The run may end in a marker that is text, as in `***.py**`.
+        marker_length = next((at for at in range(1, scanned.length) if start + at in self.literal), 0)
+        if marker_length:
+            return Scanned(not start or self.src[start - 1].isspace(), False, marker_length)
         before = self.src[start - 1] if start else " "
         after = self.src[start + scanned.length : min(start + scanned.length + 1, self.posMax)] or " "
         if self.src[start] == "*" and (_is_wide(before) or _is_wide(after)):
@@ -52,8 +56,10 @@ class _Inline(StateInline):
 
 
 class _InlineParser(ParserInline):
+    """The stock inline parser, run with `_InlineState`."""
+
     def parse(self, src: str, md: MarkdownIt, env: EnvType, tokens: list[Token]) -> list[Token]:
-        state = _Inline(src, md, env, tokens)
+        state = _InlineState(src, md, env, tokens)
         self.tokenize(state)
         for rule in self.ruler2.getRules(""):
             rule(state)
@@ -62,11 +68,11 @@ class _InlineParser(ParserInline):
 
 class _Dialect(MarkdownIt):
     def validateLink(self, url: str) -> bool:
-        """A `file:` address is never followed as one: the page asks the daemon what it names."""
+        """Allow `file:` addresses too. The page never follows one, but asks the daemon what it names."""
         return url.lower().startswith("file:") or super().validateLink(url)
 
     def normalizeLinkText(self, link: str) -> str:
-        """An address is shown as typed: decoding it could disguise it."""
+        """Leave an address as typed, since decoding it could disguise it."""
         return link
 
 
@@ -85,7 +91,7 @@ def plan_parser() -> MarkdownIt:
     md.inline = _InlineParser()
     md.enable(["table", "strikethrough"]).use(gfm_autolink_plugin)
     md.use(footnote_plugin, inline=False, move_to_end=False)
-    md.block.ruler.before("table", "guard", _guard)
+    md.block.ruler.before("table", "guard", _too_deep_block)
     interrupted = ["paragraph", "reference", "blockquote", "list"]
     md.block.ruler.after("guard", "callout", obsidian.callout_title)
     md.block.ruler.after("guard", "card", cards.card, {"alt": interrupted})
@@ -97,8 +103,8 @@ def plan_parser() -> MarkdownIt:
     md.inline.ruler.after("maths", "literal", _literal_marker)
     md.inline.ruler.before("link", "wiki", obsidian.wiki_link)
     md.inline.ruler.before("emphasis", "underscores", _underscores_in_word)
-    md.inline.ruler.at("link", _noting_end(rules_inline.link))
-    md.inline.ruler.at("image", _noting_end(rules_inline.image))
+    md.inline.ruler.at("link", _recording_end(rules_inline.link))
+    md.inline.ruler.at("image", _recording_end(rules_inline.image))
     return md
 
 
@@ -106,8 +112,8 @@ def _is_wide(char: str) -> bool:
     return unicodedata.east_asian_width(char) in "WF" and unicodedata.category(char) != "So"
 
 
-def _guard(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    """Keeps as typed the lines that markdown-it would drop as too deeply nested."""
+def _too_deep_block(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """Keep as code each line that markdown-it would drop as too deeply nested."""
     if state.level < MAX_NESTING - 4:
         return False
     token = state.push("code_block", "code", 0)
@@ -118,7 +124,7 @@ def _guard(state: StateBlock, line: int, end: int, silent: bool) -> bool:
 
 
 def _mdx_block(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    """A component, an expression or an import is code, up to the next blank line."""
+    """Parse an MDX component, expression or import as code, up to the next blank line."""
     if not state.env.get("is_mdx") or not _MDX.match(state.src, state.bMarks[line] + state.tShift[line]):
         return False
     stop = line + 1
@@ -131,6 +137,8 @@ def _mdx_block(state: StateBlock, line: int, end: int, silent: bool) -> bool:
 
 
 def _maths_block(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """Parse the lines between two `$$` lines as a fence of the language `math`."""
+
     def text_of(number: int) -> str:
         return state.src[state.bMarks[number] + state.tShift[number] : state.eMarks[number]].rstrip()
 
@@ -166,29 +174,33 @@ def _maths_inline(state: StateInline, silent: bool) -> bool:
 
 
 def _literal_marker(state: StateInline, silent: bool) -> bool:
-    if state.src[state.pos] not in "*_~\\[" or not isinstance(state, _Inline) or state.pos not in state.literal:
+    """Take a marker as text if it is part of a path, a glob or the like."""
+    if state.src[state.pos] not in "*_~\\[" or not isinstance(state, _InlineState) or state.pos not in state.literal:
         return False
-    state.pending += "" if silent else state.src[state.pos]
+    if not silent:
+        state.pending += state.src[state.pos]
     state.pos += 1
     return True
 
 
 def _underscores_in_word(state: StateInline, silent: bool) -> bool:
-    """They mark nothing. As tokens of their own they would cut `first_last@host` in two before it is linked."""
+    """Take underscores inside a word as text. As tokens they would cut `first_last@host` in two before it is linked."""
     found = _INNER_UNDERSCORES.match(state.src, state.pos, state.posMax)
-    if found:
-        state.pending += "" if silent else found[0]
-        state.pos = found.end()
-    return bool(found)
+    if not found:
+        return False
+    if not silent:
+        state.pending += found[0]
+    state.pos = found.end()
+    return True
 
 
-def _noting_end(rule: InlineRule) -> InlineRule:
-    """Records where a link's target ends, so that later text is not looked for inside it."""
+def _recording_end(rule: InlineRule) -> InlineRule:
+    """Wrap a rule to record where a link's target ends, so that later text is not searched for inside it."""
 
-    def noted(state: StateInline, silent: bool) -> bool:
+    def wrapped(state: StateInline, silent: bool) -> bool:
         matched = rule(state, silent)
         if matched and not silent:
             state.tokens[-1].meta["end"] = state.pos
         return matched
 
-    return noted
+    return wrapped

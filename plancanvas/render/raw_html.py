@@ -1,4 +1,4 @@
-"""HTML inside Markdown. A tag takes effect only if nothing about it is hidden by that; the rest stands as typed."""
+"""Handles HTML inside Markdown. A tag takes effect only if that hides nothing; every other tag is shown as typed."""
 
 import re
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ _VOID = {"br", "hr", "img"}
 
 _NUMBER = re.compile(r"[1-9]\d{0,3}")
 _SIZE = re.compile(r"[1-9]\d{1,3}(%|px)?")
-# No scheme, or one that is safe to follow.
+# An address has no scheme, or one that is safe to follow.
 _ADDRESS = re.compile(r"(?i:https?://|mailto:)\S+|[^:\s]+")
 _ATTRIBUTES = {
     "align": re.compile(r"left|right|center"),
@@ -50,21 +50,24 @@ class Tag:
     end: int
     name: str = ""
     closing: bool = False
-    # None where it may not take effect.
+    # None if the tag or one of its attributes is not allowed.
     attributes: dict[str, str] | None = None
-    live: bool = False
+    # True once the tag is known to take effect: it is allowed, and is void or has its partner.
+    is_live: bool = False
 
 
 def read_tag(raw: str, start: int, allowed: frozenset[str]) -> Tag:
+    """Parse the tag `raw`, which stands at the offset `start`. Only a tag named in `allowed` can take effect."""
     tag = Tag(start, start + len(raw))
-    if found := _TAG.fullmatch(raw):
+    found = _TAG.fullmatch(raw)
+    if found:
         tag.closing, tag.name = bool(found[1]), found[2].lower()
         pairs = [(name.lower(), unescape("".join(values))) for name, *values in _ATTRIBUTE.findall(found[3])]
-        honoured = len(dict(pairs)) == len(pairs) and all(_honours(tag.name, *pair) for pair in pairs)
-        # Upper case is a type parameter, as in Option<S>.
-        if found[2] in allowed and honoured and not (tag.closing and pairs):
+        are_allowed = len(dict(pairs)) == len(pairs) and all(_is_allowed_attribute(tag.name, *pair) for pair in pairs)
+        # The name is compared as typed, since upper case is a type parameter, as in Option<S>.
+        if found[2] in allowed and are_allowed and not (tag.closing and pairs):
             tag.attributes = dict(pairs)
-            tag.live = tag.name in _VOID and not tag.closing and (tag.name != "img" or "src" in tag.attributes)
+            tag.is_live = tag.name in _VOID and not tag.closing and (tag.name != "img" or "src" in tag.attributes)
     return tag
 
 
@@ -74,34 +77,34 @@ def find_tags(content: str) -> list[Tag]:
 
 
 class Pairing:
-    """Brings to life the tags that open and close within one container. A lone `<table>` is a placeholder."""
+    """Makes live the tags that open and close within one container. A lone `<table>` is taken for a placeholder."""
 
     def __init__(self) -> None:
         self._open: list[tuple[Tag, int]] = []
         self._depths: dict[str, list[int]] = {}
 
-    def add(self, tag: Tag, where: int = 0) -> int | None:
-        """Returns the `where` of the tag that this one closes."""
+    def add(self, tag: Tag, position: int = 0) -> int | None:
+        """Add the next tag, found at `position`. If it completes a live pair, return the opening tag's position."""
         if not tag.name or tag.name in _VOID:
             return None
         depths = self._depths.setdefault(tag.name, [])
         if not tag.closing:
             depths.append(len(self._open))
-            self._open.append((tag, where))
+            self._open.append((tag, position))
         elif depths:
             depth = depths[-1]
-            opener, opened_where = self._open[depth]
+            opener, opener_position = self._open[depth]
             for unclosed, _ in self._open[depth:]:
                 self._depths[unclosed.name].pop()
             del self._open[depth:]
             if opener.attributes is not None and tag.attributes is not None:
-                opener.live = tag.live = True
-                return opened_where
+                opener.is_live = tag.is_live = True
+                return opener_position
         return None
 
 
 def tag_html(tag: Tag, located: LocatedText) -> str:
-    if not tag.live or tag.attributes is None:
+    if not tag.is_live or tag.attributes is None:
         return _as_typed(tag, located)
     if tag.closing:
         return f"</{tag.name}>"
@@ -120,8 +123,8 @@ def caption(html: str) -> str:
 
 
 def block_html(located: LocatedText, tags: list[Tag]) -> str:
-    """The content of one HTML block."""
-    is_markup = any(tag.live for tag in tags)
+    """Write the content of one HTML block. If no tag in it is live, the whole block is shown as typed."""
+    is_markup = any(tag.is_live for tag in tags)
     end = len(located.content.rstrip())
     parts, done = [], 0
     for tag in tags:
@@ -135,12 +138,16 @@ def block_html(located: LocatedText, tags: list[Tag]) -> str:
     return f'<div class="as-typed" {lines}>{"".join(parts)}</div>'
 
 
-def _honours(tag: str, name: str, value: str) -> bool:
+def _is_allowed_attribute(tag: str, name: str, value: str) -> bool:
     return name in _ATTRIBUTES and _ONLY_ON.get(name, tag) == tag and bool(_ATTRIBUTES[name].fullmatch(value))
 
 
 def _as_typed(tag: Tag, located: LocatedText) -> str:
+    """Write a tag as text. A placeholder such as `<name>` reads as prose, and any other tag is styled as source."""
     raw = located.content[tag.start : tag.end]
-    target = f'<a name="{anchor[1]}"></a>' if (anchor := _ANCHOR.fullmatch(raw)) else ""
+    anchor = _ANCHOR.fullmatch(raw)
+    target = f'<a name="{anchor[1]}"></a>' if anchor else ""
     is_placeholder = tag.name and not tag.closing and "=" not in raw and raw[1 : 1 + len(tag.name)] != "span"
-    return target + (located.html if is_placeholder else located.marked)(tag.start, tag.end)
+    if is_placeholder:
+        return target + located.html(tag.start, tag.end)
+    return target + located.as_source_text(tag.start, tag.end)

@@ -1,6 +1,6 @@
 """Cuts a rendered block into the units that are compared: paragraphs, items, rows, headings and code blocks.
 
-They are read from what the renderer wrote, so whatever it shows is compared, with no second idea of Markdown.
+Units are read from the renderer's HTML, so all that the page shows is compared, and Markdown is parsed in only one way.
 """
 
 import re
@@ -28,7 +28,7 @@ _FRAMING = re.compile(r"</?(?:table|thead|tbody)>|<input [^>]*>")
 
 FRONT_MATTER = "--- "
 
-# By a part's class, or else its tag.
+# These tables are keyed by an element's class, or else by its tag.
 _KINDS: dict[str, Kind] = {"tr": "row", "hr": "rule", "code": "code", "diagram": "code", "source": "code"}
 _KINDS |= {"formula": "formula", "document-name": "name", **{f"h{level}": "heading" for level in range(1, 7)}}
 _SHAPES = {
@@ -52,30 +52,32 @@ class Container(NamedTuple):
 
 
 class Unit(NamedTuple):
-    """Lines count from the block's first, as in `html`."""
+    """The smallest piece that is compared. Its lines count from the block's first line, as they do in `html`."""
 
     first: int
     last: int
     kind: Kind
-    # Its words, by which it is recognised in another revision.
+    # The unit's words, by which it is recognised in another revision.
     key: str = ""
     html: str = ""
-    # What it is and what it stands in, spelled as Markdown would: `> - ` is an item in a quotation.
+    # The unit's kind and its containers, spelled as in Markdown: `> - ` is an item in a quotation.
     shape: str = ""
     containers: tuple[Container, ...] = ()
     keeps_spacing: bool = False
-    # For a row, the headings of its table.
+    # A row has the headings of its table here.
     columns: tuple[str, ...] = ()
     start_column: int = 0
     end_column: int = END_OF_LINE
 
 
 def key_of(html: str) -> str:
+    """Return the words and addresses in the HTML, with their spacing normalised."""
     words = _ANY_TAG.sub("", _ADDRESS.sub(r" \1 ", _CELL.sub(" | ", html.replace(SEAM, ""))))
     return " ".join(unescape(words).split())
 
 
 def cell_keys(html: str) -> tuple[str, ...]:
+    """Return the key of each cell in a row's HTML."""
     return tuple(map(key_of, _CELL.split(html)[1:]))
 
 
@@ -84,7 +86,7 @@ def units_of(html: str) -> tuple[Unit, ...]:
 
 
 @dataclass
-class _Part:
+class _OpenElement:
     """An open element that has lines of its own."""
 
     name: str
@@ -96,11 +98,11 @@ class _Part:
 
 
 class _Cutter:
-    """A unit is what stands between two edges of parts."""
+    """Walks a block's tags, and cuts off a unit wherever an element with `data-l` opens or closes."""
 
     def __init__(self, html: str) -> None:
         self.units: list[Unit] = []
-        self._parts: list[_Part] = []
+        self._open_elements: list[_OpenElement] = []
         self._columns: tuple[str, ...] = ()
         self._uncut = ""
         self._next_line = 0
@@ -112,68 +114,76 @@ class _Cutter:
                 self._uncut += html[done : tag.start()]
                 done = tag.end()
                 self._open(name, attributes, int(lines[1]), int(lines[2]), depth)
-            depth += -1 if is_closing else name not in _VOID
-            if self._parts and self._parts[-1].depth == depth:
+            if is_closing:
+                depth -= 1
+            elif name not in _VOID:
+                depth += 1
+            if self._open_elements and self._open_elements[-1].depth == depth:
                 self._uncut += html[done : tag.start()]
                 done = tag.end()
                 self._close()
 
     def _open(self, tag: str, attributes: str, first: int, last: int, depth: int) -> None:
-        # What shares its line with this part, such as a footnote's label, joins the part's first unit.
+        # What shares its line with this element, such as a footnote's label, joins the element's first unit.
         if self._has_content() and self._next_line < first:
             self._cut(first - 1)
         self._next_line = first
-        name = found[1] if (found := _CLASS.search(attributes)) else tag
+        css_class = _CLASS.search(attributes)
+        name = css_class[1] if css_class else tag
         keeps_spacing = _KINDS.get(name) == "code" or 'class="as-typed"' in attributes
-        self._parts.append(_Part(name, first, last, depth, keeps_spacing, len(self.units)))
+        self._open_elements.append(_OpenElement(name, first, last, depth, keeps_spacing, len(self.units)))
         if name == "table":
-            self._columns = tuple(unescape(named[1]).split("\t")) if (named := _COLUMNS.search(attributes)) else ()
+            # A later piece of a long table has no heading row, and names its columns in an attribute.
+            columns = _COLUMNS.search(attributes)
+            self._columns = tuple(unescape(columns[1]).split("\t")) if columns else ()
 
     def _close(self) -> None:
-        part = self._parts[-1]
-        if self._has_content() or len(self.units) == part.units_before:
-            self._cut(part.last)
-        self._uncut, self._next_line = "", part.last + 1
-        self._parts.pop()
+        element = self._open_elements[-1]
+        if self._has_content() or len(self.units) == element.units_before:
+            self._cut(element.last)
+        self._uncut, self._next_line = "", element.last + 1
+        self._open_elements.pop()
 
     def _has_content(self) -> bool:
         return bool(_FRAMING.sub("", self._uncut).strip())
 
     def _cut(self, last: int) -> None:
-        part = self._parts[-1]
+        """Make a unit of the HTML that has gathered since the last cut. The unit ends on the line `last`."""
+        element = self._open_elements[-1]
         html = self._uncut
-        if part.name == "tr":
+        if element.name == "tr":
             html = _FRAMING.sub("", html)
             self._columns = self._columns or cell_keys(html)
-        starts_item = any(self._is_starting_item(each) for each in self._parts)
+        starts_item = any(self._is_starting_item(each) for each in self._open_elements)
         unit = Unit(
             first=min(self._next_line, last),
             last=last,
-            kind=_KINDS.get(part.name, "item" if starts_item else "text"),
+            kind=_KINDS.get(element.name, "item" if starts_item else "text"),
             key=key_of(html),
             html=html,
             shape=self._shape(),
             containers=tuple(
                 Container("li" if each.name == "task" else each.name, each.first, each.last)
-                for each in self._parts
+                for each in self._open_elements
                 if each.name in _CONTAINERS
             ),
-            keeps_spacing=part.keeps_spacing,
-            columns=self._columns if part.name == "tr" else (),
+            keeps_spacing=element.keeps_spacing,
+            columns=self._columns if element.name == "tr" else (),
         )
         self.units.append(unit)
         self._uncut = ""
 
-    def _is_starting_item(self, part: _Part) -> bool:
-        return part.name in ("li", "task") and part.units_before == len(self.units)
+    def _is_starting_item(self, element: _OpenElement) -> bool:
+        """Return whether the element is a list item that has no unit yet."""
+        return element.name in ("li", "task") and element.units_before == len(self.units)
 
     def _shape(self) -> str:
         shape, bullet = "", "- "
-        for part in self._parts:
-            if part.name in ("ul", "ol"):
-                bullet = "- " if part.name == "ul" else "1. "
-            elif self._is_starting_item(part):
-                shape += bullet + ("[ ] " if part.name == "task" else "")
+        for element in self._open_elements:
+            if element.name in ("ul", "ol"):
+                bullet = "- " if element.name == "ul" else "1. "
+            elif self._is_starting_item(element):
+                shape += bullet + ("[ ] " if element.name == "task" else "")
             else:
-                shape += "  " if part.name in ("li", "task") else _SHAPES.get(part.name, "")
+                shape += "  " if element.name in ("li", "task") else _SHAPES.get(element.name, "")
         return shape
