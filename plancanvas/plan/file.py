@@ -1,4 +1,7 @@
-"""Reads a plan from disk, be it a file or a folder. Nothing in the package writes to one."""
+"""Reads a plan from disk, whether it is a file or a folder.
+
+The hot commands import this module and most plans are one file, so `folder.py` is imported only for a folder.
+"""
 
 from __future__ import annotations
 
@@ -12,14 +15,13 @@ from plancanvas.plan.text_file import read_text_file
 from plancanvas.review.folder_text import is_joined, join_documents, split_documents
 from plancanvas.review.formats import FORMATS, format_of
 
-# A look at a folder costs no more than this. A change that it misses is still found by each command.
+# A folder's stamp covers at most this many files. Each command still finds a change that the stamp misses.
 _STAMPED_FILES = 2_000
 
 
 def read_plan(path: str) -> bytes:
-    """A file's bytes, or a folder's documents joined. They are known to be UTF-8 text within the limits."""
+    """Return a file's bytes, or a folder's documents joined. Fail unless they are UTF-8 text within the limits."""
     if os.path.isdir(path):
-        # Most plans are one file, and a command pays for each import.
         from plancanvas.plan.folder import read_documents
 
         return join_documents(read_documents(path))
@@ -34,12 +36,12 @@ def read_plan(path: str) -> bytes:
 
 
 def plan_stamp(path: str) -> tuple[int, ...]:
-    """A folder's changes with that of any file in it."""
+    """Return a value that changes whenever the plan's file, or any file in its folder, does."""
     if not os.path.isdir(path):
         return file_stamp(path)
     from plancanvas.plan.folder import visible_files
 
-    # Not `suppress`, whose module each `open` would have to import.
+    # `suppress` is not used, since each `open` would then have to import contextlib.
     try:
         files = {name: file_stamp(os.path.join(path, name)) for name in islice(visible_files(path), _STAMPED_FILES)}
     except OSError:
@@ -48,7 +50,7 @@ def plan_stamp(path: str) -> tuple[int, ...]:
 
 
 def plan_text(content: bytes) -> str:
-    """The text that line and column numbers refer to: no BOM, and LF line ends."""
+    """Return the text that line and column numbers refer to: without a BOM, and with LF line ends."""
     if is_joined(content) and (b"\r" in content or BOM_UTF8 in content):
         documents = split_documents(content)
         return join_documents({path: plan_text(document).encode() for path, document in documents.items()}).decode()

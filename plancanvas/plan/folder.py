@@ -1,4 +1,4 @@
-"""Which files of a folder are the documents of its plan, and in what order they are read."""
+"""Decides which files of a folder are the documents of its plan, and in what order they are read."""
 
 from __future__ import annotations
 
@@ -13,15 +13,16 @@ from plancanvas.plan.text_file import read_file, require_text, unreadable
 from plancanvas.review.folder_text import is_placeholder, placeholder_for
 from plancanvas.review.formats import FORMATS, ending_of
 
+# `open` imports this module for a folder, so nothing is imported only for annotations.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-# These are meant as text even if they hold a NUL, as UTF-16 does. Left out, such a file would escape the approval.
+# These files are text even with a NUL in them, as in UTF-16. If one were left out, it would escape the approval.
 _TEXT_ENDINGS = {*FORMATS, ".yaml", ".yml", ".json", ".toml", ".xml", ".sql", ".csv", ".proto", ".graphql"}
-# As far as git looks for a NUL.
+# git looks this far for a NUL to decide whether a file is binary.
 _SNIFFED_BYTES = 8000
-# By how a name starts. All others come last.
+# Documents are ordered by how their names start. All other names come last.
 _READING_ORDER = [
     r"readme|index|overview|概述",
     r"proposal|brief|提案",
@@ -30,12 +31,12 @@ _READING_ORDER = [
     r"research|data-model|quickstart",
     r"tasks?|todos?|任务",
 ]
-_UNFIT_NAME = re.compile("[\r\n\ud800-\udfff]")
-# The names of what editors, merges and operating systems put beside a document. Those with a leading dot are hidden.
+_BAD_NAME_CHARACTER = re.compile("[\r\n\ud800-\udfff]")
+# Editors, merges and operating systems leave these files beside a document. Hidden files are skipped anyway.
 _LEFTOVER = re.compile(
     r"""
       .*~ | \#.*\# | .*\.(?i:bak|orig|rej|tmp)  # backups, and what a merge leaves
-    | .*\.sw[opx] | 4913                        # Vim, which tests with the second whether it can write
+    | .*\.sw[opx] | 4913                        # Vim, which creates 4913 to test whether it can write
     | .*\.save(?:\.\d+)?                        # nano
     | .*___jb_(?:tmp|old|bak)___                # JetBrains
     | .*\.(?:vsctmp|crswap)                     # VS Code, and editors in a browser
@@ -50,11 +51,11 @@ _LEFTOVER = re.compile(
     re.VERBOSE,
 )
 _SAVING_FOLDER = re.compile(r"\.sb-[\da-f]{8}-\w{6}/")
-_SMALLER = "Open the one folder or file that holds the plan."
+_OPEN_LESS = "Open the one folder or file that holds the plan."
 
 
 def read_documents(folder: str) -> dict[str, bytes]:
-    """By their paths from the folder, in reading order."""
+    """Map each document's path, relative to the folder, to its content, in reading order."""
     documents, size = {}, 0
     for path in _listed(folder):
         if _is_leftover(path) or _leads_out(folder, path):
@@ -62,7 +63,7 @@ def read_documents(folder: str) -> dict[str, bytes]:
         content = _text_of(os.path.join(folder, path))
         if content is None:
             continue
-        if _UNFIT_NAME.search(path):
+        if _BAD_NAME_CHARACTER.search(path):
             raise Failure(
                 "bad-name",
                 f"{folder} holds {path!a}, whose name is not one line of UTF-8.",
@@ -75,7 +76,7 @@ def read_documents(folder: str) -> dict[str, bytes]:
             raise Failure(
                 "too-large",
                 f"{folder} holds more than {MAX_DOCUMENTS} documents, the limit.",
-                _SMALLER,
+                _OPEN_LESS,
                 cause="too-many-documents",
                 path=folder,
                 limit=MAX_DOCUMENTS,
@@ -85,7 +86,7 @@ def read_documents(folder: str) -> dict[str, bytes]:
             raise Failure(
                 "too-large",
                 f"The documents in {folder} are over the limit of {limit} MB.",
-                _SMALLER,
+                _OPEN_LESS,
                 cause="file-too-large",
                 path=folder,
                 limit=limit,
@@ -105,11 +106,12 @@ def read_documents(folder: str) -> dict[str, bytes]:
 
 
 def links_leading_out(folder: str) -> list[str]:
+    """Return the links that are left out of the plan because they lead outside the folder or to a hidden file."""
     return sorted(path for path in _listed(folder) if _leads_out(folder, path))
 
 
 def reading_place(path: str) -> list[tuple[int, str, str]]:
-    """It follows from the path alone, so equal folders have equal hashes."""
+    """Return a document's sort key. The key depends on the path alone, so equal folders have equal hashes."""
     names = path.lower().split("/")
     return [
         (_rank(name, is_folder=depth < len(names)), _padded(name), given)
@@ -118,7 +120,7 @@ def reading_place(path: str) -> list[tuple[int, str, str]]:
 
 
 def visible_files(folder: str, above: str = "") -> Iterator[str]:
-    """Links among them, and those that git ignores."""
+    """Yield the relative path of each file that is not hidden, including links and files that git ignores."""
     try:
         with os.scandir(os.path.join(folder, above)) as found:
             entries = [entry for entry in found if not entry.name.startswith(".")]
@@ -135,23 +137,29 @@ def visible_files(folder: str, above: str = "") -> Iterator[str]:
 
 
 def is_hidden(path: str) -> bool:
-    """`..` counts too."""
+    """Return whether any name in the path starts with a dot, as `..` also does."""
     return any(name.startswith(".") for name in path.split("/"))
 
 
 def _rank(name: str, is_folder: bool) -> int:
-    ranks = (rank for rank, start in enumerate(_READING_ORDER) if re.match(f"(?:{start})(?![a-z])", name))
-    # Kiro's `spec.json` is bookkeeping.
-    is_prose = is_folder or ending_of(name) in FORMATS
-    return next(ranks, len(_READING_ORDER) + is_folder) if is_prose else len(_READING_ORDER)
+    """Return a name's place in the reading order. Other files follow the known names, and other folders come last."""
+    other_file = len(_READING_ORDER)
+    # Only prose is ranked by name: Kiro's `spec.json` is bookkeeping.
+    if not is_folder and ending_of(name) not in FORMATS:
+        return other_file
+    for rank, start in enumerate(_READING_ORDER):
+        if re.match(f"(?:{start})(?![a-z])", name):
+            return rank
+    return other_file + 1 if is_folder else other_file
 
 
 def _padded(name: str) -> str:
-    """So that 2 comes before 10."""
+    """Pad the numbers in a name with zeros, so that 2 sorts before 10."""
     return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name)
 
 
 def _listed(folder: str) -> Iterator[str]:
+    """Yield the folder's files that are neither hidden nor ignored by git. Fail if there are too many."""
     known = _known_to_git(folder)
     try:
         for count, path in enumerate(visible_files(folder) if known is None else known, 1):
@@ -159,7 +167,7 @@ def _listed(folder: str) -> Iterator[str]:
                 raise Failure(
                     "too-large",
                     f"{folder} holds more than {MAX_FOLDER_FILES:,} files, the limit.",
-                    _SMALLER,
+                    _OPEN_LESS,
                     cause="too-many-files",
                     path=folder,
                     limit=MAX_FOLDER_FILES,
@@ -170,7 +178,7 @@ def _listed(folder: str) -> Iterator[str]:
 
 
 def _known_to_git(folder: str) -> list[str] | None:
-    """None where git has no say: outside a repository, or where it ignores the very folder that was asked for."""
+    """Return the files that git lists, or None if the folder is outside a repository or is itself ignored."""
     if not repository_of(folder):
         return None
     listing = ask_git(folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard")

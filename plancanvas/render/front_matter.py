@@ -1,4 +1,4 @@
-"""Front matter as a metadata panel. It is read line by line, since agents often write invalid YAML."""
+"""Renders front matter as a metadata panel. Agents often write invalid YAML, so it is read line by line, not parsed."""
 
 import re
 from itertools import pairwise
@@ -16,13 +16,14 @@ _TODO_FIELD = re.compile(r"\s*(?:- +)?(?:(\w+):(?:\s+|$))?")
 
 
 def front_matter_length(lines: list[str]) -> int:
-    """How many lines it takes, its two rules included. 0 where there is none."""
+    """Return the number of lines that the front matter takes, its two rules included, or 0 if there is none."""
     if lines[0].rstrip() != "---":
         return 0
     end = next((index for index in range(1, len(lines)) if lines[index].rstrip() in ("---", "...")), 0)
     inner = lines[1:end]
     if not any(map(_KEY.match, inner)) or not end:
         return 0
+    # A whole plan may stand between two rules, and is then not front matter.
     has_headings = any(_HEADING.match(line) and not after.strip() for line, after in pairwise(inner))
     if has_headings and not any(line.strip() for line in lines[end + 1 :]):
         return 0
@@ -30,6 +31,7 @@ def front_matter_length(lines: list[str]) -> int:
 
 
 def declared_title(lines: list[str]) -> str:
+    """Return the value of the first `title` or `name` key, or ''."""
     keys = (key for key in map(_KEY.match, lines) if key and key[1] in ("title", "name"))
     return next((key.string[key.end() :].strip(" \"'") for key in keys), "")
 
@@ -54,6 +56,7 @@ def render_front_matter(lines: list[str]) -> Rendered:
 
 
 def _nested_line(text: str, line: int, nesting: str | None) -> str:
+    """Write a line whose indentation is compared by the nesting that it means, not by its width."""
     if nesting is None:
         return run(text, line, 0)
     indent = len(text) - len(text.lstrip())
@@ -64,13 +67,15 @@ def _starts_item(line: str) -> bool:
     return line.lstrip().startswith("- ")
 
 
-def _todos(lines: list[str], numbers: range, nesting: list[str | None], tasks: list[Task]) -> str:
-    """The `todos` of a Cursor plan."""
-    opening = lines[numbers[0]][: lines[numbers[0]].index("-") + 2]
-    starts = [line for line in numbers if lines[line].startswith(opening)]
+def _todos(lines: list[str], line_numbers: range, nesting: list[str | None], tasks: list[Task]) -> str:
+    """Write the `todos` of a Cursor plan as a task list, and append each task to `tasks`."""
+    opening = lines[line_numbers[0]][: lines[line_numbers[0]].index("-") + 2]
+    starts = [line for line in line_numbers if lines[line].startswith(opening)]
     items = []
-    for start, stop in pairwise([*starts, numbers.stop]):
-        task, field, words, details = Task(start, "todo"), "content", list[str](), list[str]()
+    for start, stop in pairwise([*starts, line_numbers.stop]):
+        task, field = Task(start, "todo"), "content"
+        words: list[str] = []
+        details: list[str] = []
         for line in range(start, stop):
             found = _TODO_FIELD.match(lines[line])
             assert found
@@ -85,8 +90,13 @@ def _todos(lines: list[str], numbers: range, nesting: list[str | None], tasks: l
             elif lines[line].strip():
                 indent = found.start(1) if found[1] else found.end()
                 depth = nesting[line]
-                gap = " · " * bool(details) if depth else " "
-                details.append(stand_in(gap, line, 0, indent, depth and depth + gap) + label + shown)
+                if depth is None:
+                    # The line continues a wrapped value.
+                    gap = stand_in(" ", line, 0, indent)
+                else:
+                    separator = " · " if details else ""
+                    gap = stand_in(separator, line, 0, indent, means=depth + separator)
+                details.append(gap + label + shown)
         tasks.append(task)
         items.append(
             f'<li class="task {task.state}" {lines_attribute(start, stop - 1)}>{task_box(task.state)}'

@@ -1,16 +1,24 @@
-"""Cuts a long table into pieces, so that one row costs one piece to render, to send and to lay out."""
+"""Cuts a long table into pieces, each a block of its own.
+
+A block is rendered, sent and searched whole. As one block, a table near the size limit would cost tens of seconds and
+most of a worker's memory at every save and every comment. In return, each piece has its own column widths, and a row
+cannot be moved from one piece to the next.
+"""
 
 import zlib
 
 from markdown_it.rules_block import StateBlock, table
 
 MAX_WHOLE_ROWS = 500
-# A row decides by its own text whether a piece ends with it, so a new row does not shift the later pieces.
+# The hash of a row's text decides whether a piece ends there, so a new row does not shift the later pieces.
 _MIN_ROWS, _USUAL_ROWS, _MAX_ROWS = 30, 70, 300
 
 
 def table_in_pieces(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    """A piece's cells are not parsed here. Its `content` is the table's first two lines."""
+    """The markdown-it rule for a table. A long one becomes `table_piece` tokens, whose cells `blocks.py` parses.
+
+    The `content` of each piece after the first is the table's first two lines.
+    """
     if silent or state.level or not table(state, line, end, True):
         return table(state, line, end, silent)
     stop = line + 2
