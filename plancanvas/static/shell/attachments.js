@@ -7,6 +7,12 @@ import { refusalOf, request } from "./session.js";
 import { state, update, warn } from "./store.js";
 import { icon } from "./views/icon.js";
 
+/**
+ * A cache of each image's object URL, by the image's name.
+ * @type {Map<string, Promise<string | null>>}
+ */
+const imageUrls = new Map();
+
 export function uploadsDone() {
   return state.uploads;
 }
@@ -38,18 +44,18 @@ async function uploadOne(file, attached) {
 }
 
 /** @param {string} name */
-async function fetchPreview(name) {
+async function fetchImageUrl(name) {
   const response = await request(`/attachments/${name}`);
   if (response?.ok) return URL.createObjectURL(await response.blob());
-  update({ previews: new Map([...state.previews].filter(([other]) => other !== name)) });
+  imageUrls.delete(name);
   return null;
 }
 
 /** @param {string} name */
-function previewOf(name) {
-  const preview = state.previews.get(name) ?? fetchPreview(name);
-  if (!state.previews.has(name)) update({ previews: new Map(state.previews).set(name, preview) });
-  return preview;
+function imageUrl(name) {
+  const url = imageUrls.get(name) ?? fetchImageUrl(name);
+  imageUrls.set(name, url);
+  return url;
 }
 
 /**
@@ -60,7 +66,7 @@ export function thumbnails(names, remove) {
   const shown = names.map((name, index) => {
     const image = element("img", { alt: t("image.attached", { number: index + 1 }) });
     const link = element("a", { target: "_blank" }, image);
-    previewOf(name).then((url) => {
+    imageUrl(name).then((url) => {
       if (url) image.src = link.href = url;
     });
     const label = { "aria-label": t("image.remove", { number: index + 1 }) };

@@ -9,7 +9,7 @@ import { patchFor, viewRequest } from "./model/pushes.js";
 import { settledHash, shownAssets, shownRevision } from "./model/revisions.js";
 import { draftSync } from "./saved.js";
 import { api, token } from "./session.js";
-import { state, update, watch } from "./store.js";
+import { onChange, state, update, watch } from "./store.js";
 
 /** @typedef {ReturnType<typeof startDaemon>} Daemon */
 
@@ -45,16 +45,17 @@ function connect() {
 export function startDaemon() {
   const send = connect();
   const sendView = whenChanged(send);
-  watch(["mode", "revision", "base", "comments", "outbox", "revisions"], () => sendView(viewRequest(state)));
+  watch(() => sendView(viewRequest(state)));
 
   function reportViewed() {
     if (state.viewed.size) send({ type: "viewed", sha256: state.round?.sha256, ids: [...state.viewed] });
   }
   // What was in view while the daemon was away.
-  watch(["connection"], reportViewed);
-  watch(["opened", "connection"], () => {
+  onChange(() => state.connection, reportViewed);
+  function reportOpened() {
     for (const path of state.opened) if (!state.review?.opened.includes(path)) send({ type: "opened", path });
-  });
+  }
+  onChange(() => [state.opened, state.connection], reportOpened);
 
   return {
     markRead() {

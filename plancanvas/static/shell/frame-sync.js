@@ -16,35 +16,6 @@ import { state, update } from "./store.js";
 // There the unfolded conversation takes most of the window.
 const NARROW = matchMedia("(width < 37.5rem)");
 
-/** @type {(keyof State)[]} */
-export const SYNCED_KEYS = [
-  "review",
-  "plan",
-  "document",
-  "historyEntry",
-  "sought",
-  "references",
-  "preview",
-  "marks",
-  "messages",
-  "comments",
-  "outbox",
-  "editing",
-  "activeThread",
-  "words",
-  "annotating",
-  "picksAnything",
-  "theme",
-  "connection",
-  "assets",
-  "round",
-  "viewed",
-  "shown",
-  "stepped",
-  "isAskingToApprove",
-  "isRailExpanded",
-];
-
 /** @type {WeakSet<object>} */
 const toldSteps = new WeakSet();
 

@@ -6,12 +6,12 @@
 import { byId } from "../common/dom.js";
 import { tabStorage } from "../common/storage.js";
 import { t } from "../common/text.js";
-import { createSync, SYNCED_KEYS } from "./frame-sync.js";
+import { createSync } from "./frame-sync.js";
 import { shortText } from "./model/anchors.js";
 import { currentDocument } from "./model/documents.js";
 import { confirmedShown, numberOf, READER, shownHash, wantedFramePage } from "./model/revisions.js";
 import { noteScroll } from "./navigation.js";
-import { state, update, watch } from "./store.js";
+import { onChange, state, update, watch } from "./store.js";
 
 /** @typedef {ReturnType<typeof startFrame>} Frame */
 /** @typedef {(message: FromFrame, isTrusted: boolean) => void} Receiver */
@@ -45,6 +45,11 @@ function confirmShown(claimed) {
   if (page?.isOwnPage && sha256 !== page.sha256) update({ frameTrouble: { left: true, error: "" } });
 }
 
+/** Our reader swaps its pictures in place, and sends no new confirmation. */
+function confirmNewAssets() {
+  if (state.shown?.isOnScreen && !state.framePage?.isOwnPage) confirmShown(state.shown.sha256);
+}
+
 /** @param {string} path */
 function confirmDocument(path) {
   update({
@@ -63,7 +68,7 @@ export function startFrame() {
   // The page's own HTML has started our reader, which most plans need.
   let frame = /** @type {HTMLIFrameElement} */ (byId("frame"));
   frame.title = t("plan.name");
-  /** @type {{port: MessagePort, sync: () => void} | undefined} */
+  /** @type {{port: MessagePort, stopSync: () => void} | undefined} */
   let channel;
   /** @type {Receiver[]} */
   const receivers = [];
@@ -117,12 +122,12 @@ export function startFrame() {
     hasGreeted = true;
     port.onmessage = (event) => handle(event.data);
     if (state.frameTrouble?.left) update({ frameTrouble: null });
-    channel = { port, sync: createSync((message) => port.postMessage(message)) };
-    channel.sync();
+    channel = { port, stopSync: watch(createSync((message) => port.postMessage(message))) };
   }
 
   function disconnect() {
     clearTimeout(greetingTimer);
+    channel?.stopSync();
     channel?.port.close();
     channel = undefined;
   }
@@ -164,15 +169,14 @@ export function startFrame() {
   expectGreeting(LOADING_MS);
   frame.addEventListener("load", () => expectGreeting(GREETING_MS));
   addEventListener("message", hear);
+  // This effect comes before any channel's watcher, so a page that is about to be replaced is told nothing more.
+  onChange(
+    () => wantedFramePage(state)?.url,
+    (url) => url !== state.framePage?.url && load(wantedFramePage(state)),
+  );
+  onChange(() => state.assets, confirmNewAssets);
   const earlyGreeting = Reflect.get(window, "earlyGreeting");
   if (earlyGreeting) hear(earlyGreeting);
-  watch(["review", "plan", "document", "mode", "assets", "requestedHosts"], () => {
-    const wanted = wantedFramePage(state);
-    if (wanted?.url !== state.framePage?.url) load(wanted);
-  });
-  watch(SYNCED_KEYS, () => channel?.sync());
-  // Our reader swaps its pictures in place.
-  watch(["assets"], () => state.shown?.isOnScreen && !state.framePage?.isOwnPage && confirmShown(state.shown.sha256));
 
   return {
     /** @param {ToFrame} message */

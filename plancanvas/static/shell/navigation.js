@@ -6,7 +6,7 @@ import { closeBox } from "./comments.js";
 import { editedComment, saysSomething } from "./model/comments.js";
 import { currentDocument, documentAt, isFolder, pathOfAnchor } from "./model/documents.js";
 import { pins } from "./model/threads.js";
-import { state, update, watch } from "./store.js";
+import { onChange, state, update } from "./store.js";
 
 /** @type {Scroll} */
 const TOP = { line: 0, y: 0, hash: "" };
@@ -93,14 +93,16 @@ export function showPin(id) {
   if (pin) showDocument(pathOfAnchor(state.plan, pin.anchor), { type: "reveal-pin", id });
 }
 
+/** Puts a renamed document's new path into the address, so that a reload shows the same document. */
+function correctAddress() {
+  const path = currentDocument(state)?.path;
+  if (isFolder(state.plan) && path && pathInAddress() && path !== pathInAddress()) {
+    history.replaceState(history.state, "", addressOf(path));
+  }
+}
+
 export function startNavigation() {
   update({ document: pathInAddress(), historyEntry: Number(history.state) });
   addEventListener("popstate", () => switchTo(pathInAddress(), Number(history.state)));
-  // A reload shows the same document, also one that was renamed.
-  watch(["plan"], () => {
-    const path = currentDocument(state)?.path;
-    if (isFolder(state.plan) && path && pathInAddress() && path !== pathInAddress()) {
-      history.replaceState(history.state, "", addressOf(path));
-    }
-  });
+  onChange(() => state.plan, correctAddress);
 }

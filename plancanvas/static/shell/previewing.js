@@ -2,7 +2,7 @@
 
 import { previewRequest } from "./model/edits.js";
 import { request } from "./session.js";
-import { state, update, watch } from "./store.js";
+import { onChange, state, update } from "./store.js";
 
 const RETRY_MS = 2000;
 
@@ -24,5 +24,5 @@ export function startPreviewing() {
     else retry = setTimeout(refresh, RETRY_MS);
   }
 
-  watch(["comments", "editing", "plan", "revisions", "connection", "outbox", "messages", "round"], refresh);
+  onChange(() => [previewRequest(state), state.connection], refresh);
 }

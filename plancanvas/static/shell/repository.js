@@ -1,9 +1,8 @@
 /** Asks the daemon about the repository, while the page is in view. Nothing watches its tree. */
 
-import { whenChanged } from "../common/dom.js";
 import { shownHash } from "./model/revisions.js";
 import { request } from "./session.js";
-import { state, update, watch } from "./store.js";
+import { onChange, state, update } from "./store.js";
 
 const AUDIT_MS = 2000;
 // git is left alone for so many times as long as it took.
@@ -48,14 +47,10 @@ export function startRepository() {
     timer = setTimeout(audit, Math.max(AUDIT_MS, REST * (performance.now() - started)));
   }
 
-  const lookUpOnce = whenChanged(lookUpReferences);
-  const auditOnce = whenChanged(audit);
   // The agent may have touched files by the time that it speaks.
-  watch(["shown", "connection", "messages", "review"], () => {
-    const spoken = [...state.messages.values()].filter((message) => message.fromAgent).length;
-    lookUpOnce([shownHash(state), state.connection, spoken, state.review?.file]);
-    auditOnce([state.review?.approval, state.connection]);
-  });
+  const agentMessageCount = () => [...state.messages.values()].filter((message) => message.fromAgent).length;
+  onChange(() => [shownHash(state), state.connection, agentMessageCount(), state.review?.file], lookUpReferences);
+  onChange(() => [JSON.stringify(state.review?.approval), state.connection], audit);
   document.addEventListener("visibilitychange", () => {
     lookUpReferences();
     audit();

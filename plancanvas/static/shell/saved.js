@@ -4,7 +4,7 @@ import { browserStorage } from "../common/storage.js";
 import { createDraftSync } from "./model/draft-sync.js";
 import { createSaved } from "./model/saved.js";
 import { key, request } from "./session.js";
-import { state, store, watch } from "./store.js";
+import { onChange, state, store } from "./store.js";
 
 // Each post is a commit to disk, so the keys of this long go together.
 const TYPING_MS = 250;
@@ -39,7 +39,10 @@ function startPosting() {
 
   addEventListener("pagehide", postDrafts);
   document.addEventListener("visibilitychange", postDrafts);
-  watch(["comments", "drafts", "outbox", "connection"], () => postDraftsIn(TYPING_MS));
+  onChange(
+    () => [state.comments, state.drafts, state.outbox, state.connection],
+    () => postDraftsIn(TYPING_MS),
+  );
 }
 
 /** @param {StorageEvent} event */
@@ -54,6 +57,9 @@ export function startSaving() {
   draftSync.loadAll();
   addEventListener("storage", hearOtherTab);
   startPosting();
-  watch(["unsaved", "connection"], () => state.connection !== "open" && saved.warnIfOnlyInTab());
-  watch(["messages", "drafts"], saved.rescueStrandedDrafts);
+  onChange(
+    () => [state.unsaved, state.connection],
+    () => state.connection !== "open" && saved.warnIfOnlyInTab(),
+  );
+  onChange(() => [state.messages, state.drafts], saved.rescueStrandedDrafts);
 }

@@ -10,7 +10,7 @@ import { hasHiddenWords } from "./model/hidden-words.js";
 import { changesInDocument, currentMarks, modeForWords, shownHash, steppedIndex } from "./model/revisions.js";
 import { readableUnseenIds, unseenIds } from "./model/unseen.js";
 import { showDocument } from "./navigation.js";
-import { state, update, watch } from "./store.js";
+import { onChange, state, update } from "./store.js";
 import { announce } from "./views/attention.js";
 
 /** @typedef {ReturnType<typeof startStepping>} Stepping */
@@ -66,6 +66,15 @@ function skipSeen(changes, from) {
   return indexes.find((index) => index >= from) ?? indexes[0] ?? from;
 }
 
+/** Returns the index of the first unseen change, or -1 until it is asked for and its mark has come. */
+function soughtUnseenIndex() {
+  if (!state.isSeekingUnseen) return -1;
+  const marks = currentMarks(state);
+  const unseen = unseenIds(state);
+  if (!marks || !unseen) return -1;
+  return unseen.length ? marks.changes.findIndex((change) => unseen.includes(change.id)) : 0;
+}
+
 /**
  * @param {Frame} frame
  * @param {Daemon} daemon
@@ -86,12 +95,8 @@ export function startStepping(frame, daemon) {
     announce(t("announce.change", { number: index + 1, count: changes.length, kind: CHANGE_KINDS[change.kind] }));
   }
 
-  /** Once the marks are those since the last reading. */
-  function goToUnseen() {
-    const marks = currentMarks(state);
-    const unseen = unseenIds(state);
-    if (!state.isSeekingUnseen || !marks || !unseen) return;
-    const index = unseen.length ? marks.changes.findIndex((change) => unseen.includes(change.id)) : 0;
+  /** @param {number} index */
+  function goToUnseen(index) {
     if (index < 0) return;
     update({ isSeekingUnseen: false });
     goTo(index);
@@ -104,7 +109,7 @@ export function startStepping(frame, daemon) {
     update({ mode: "source", words: state.words || needsWords });
   }
 
-  watch(["isSeekingUnseen", "marks", "round", "shown"], goToUnseen);
+  onChange(soughtUnseenIndex, goToUnseen);
   frame.listen((message) => {
     if (message.type === "viewed" && message.sha256 === shownHash(state) && Array.isArray(message.ids)) {
       const ids = readableUnseenIds(state).filter((id) => message.ids.includes(id));

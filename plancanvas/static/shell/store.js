@@ -3,4 +3,4 @@
 import { createStore } from "./model/store.js";
 
 export const store = createStore((error) => reportError(error));
-export const { state, update, flush, watch, warn } = store;
+export const { state, update, flush, watch, onChange, memoize, warn } = store;

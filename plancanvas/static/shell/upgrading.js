@@ -3,16 +3,19 @@
 import { PAGE_BUILD, reloadFor } from "../common/build.js";
 import { uploadsDone } from "./attachments.js";
 import { saved } from "./saved.js";
-import { state, update, watch } from "./store.js";
+import { onChange, state, update } from "./store.js";
 
 export function startUpgrading() {
   let isReloading = false;
-  watch(["review", "unsaved"], async () => {
+
+  async function reloadIfBehind() {
     await uploadsDone();
     if (isReloading || !state.review) return;
     const { build } = state.review;
     const isBehind = build !== PAGE_BUILD;
     isReloading = isBehind && saved.saveAgain() && reloadFor(build);
     update({ isStuckBehind: isBehind && !isReloading });
-  });
+  }
+
+  onChange(() => [state.review, state.unsaved], reloadIfBehind);
 }

@@ -18,3 +18,10 @@ test("every module of the model loads without a DOM", async () => {
   assert.notEqual(model.length, 0);
   for (const { name } of model) await assert.doesNotReject(import(`../../../plancanvas/static/${name}`), name);
 });
+
+// `whenChanged` compares only its argument, so a view that read the state inside it would go stale.
+test("views skip drawing only through the store's memoize", () => {
+  const views = sources(".js").filter(({ name }) => name.startsWith("shell/views/"));
+  assert.notEqual(views.length, 0);
+  assert.deepEqual(matchesIn(views, /\bwhenChanged\b/g), []);
+});

@@ -3,7 +3,7 @@
 /** @import { Stepping } from "../stepping.js" */
 /** @import { Timeline } from "./timeline.js" */
 
-import { byId, element, fill, setText, whenChanged } from "../../common/dom.js";
+import { byId, element, fill, setText } from "../../common/dom.js";
 import { t } from "../../common/text.js";
 import { unopenedDocuments } from "../model/documents.js";
 import { obstacleToApproval } from "../model/permissions.js";
@@ -11,7 +11,7 @@ import { unansweredQuestions } from "../model/threads.js";
 import { doubtAboutApproval, unseenIds } from "../model/unseen.js";
 import { showDocument } from "../navigation.js";
 import { sendAll } from "../sending.js";
-import { state, update, watch } from "../store.js";
+import { memoize, onChange, state, update, watch } from "../store.js";
 import { onDeliberatePress } from "./deliberate.js";
 
 // After it opens, and after the plan changes behind it.
@@ -42,7 +42,7 @@ export function startApprovalDialog(stepping, timeline) {
     timer = setTimeout(() => (anyway.disabled = false), READING_MS);
   }
 
-  const drawUnopened = whenChanged((/** @type {string[]} */ paths) =>
+  const drawUnopened = memoize((/** @type {string[]} */ paths) =>
     fill(byId("unopened"), t("documents.unopened"), element("ul", {}, ...paths.map((path) => element("li", {}, path)))),
   );
 
@@ -60,7 +60,7 @@ export function startApprovalDialog(stepping, timeline) {
     drawUnopened(unopened);
     const onward = nextToAnswer() ? t("unseen.showQuestion") : t("unseen.goThrough");
     setText(byId("go-through"), nextToOpen() ? t("unseen.openNext") : onward);
-    if (dialog.open && obstacleToApproval(state)) dialog.close();
+    if (obstacleToApproval(state) && dialog.open) dialog.close();
   }
 
   dialog.addEventListener("close", () => update({ isAskingToApprove: false }));
@@ -76,8 +76,8 @@ export function startApprovalDialog(stepping, timeline) {
     dialog.close();
     sendAll({ verdict: "approve" });
   });
-  watch(["shown"], holdBack);
-  watch(["round", "shown", "viewed", "review", "plan", "opened", "messages", "drafts", "outbox", "preview"], draw);
+  onChange(() => state.shown, holdBack);
+  watch(draw);
 
   return () => {
     if (!doubtAboutApproval(state, performance.now())) {

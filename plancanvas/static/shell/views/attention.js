@@ -45,7 +45,7 @@ function notify(body) {
 
 function startTurns() {
   let wasMyTurn = true;
-  watch(["review", "plan", "connection"], () => {
+  watch(() => {
     if (!state.review) return;
     const isMyTurn = state.review.yourTurn && state.connection === "open";
     const title = state.plan?.title ?? state.review.name;
@@ -64,7 +64,7 @@ function startAnnouncements() {
   /** @type {Set<string> | undefined} */
   let heard;
   let announcedHash = "";
-  watch(["messages"], () => {
+  watch(() => {
     if (!state.review) return;
     for (const { id, fromAgent, kind, text } of state.messages.values()) {
       if (fromAgent && heard && !heard.has(id)) {
@@ -74,7 +74,7 @@ function startAnnouncements() {
     }
     heard = new Set(state.messages.keys());
   });
-  watch(["marks"], () => {
+  watch(() => {
     const marks = currentMarks(state);
     if (!marks || marks.sha256 === announcedHash) return;
     if (announcedHash) announce(t("announce.revision", { revision: marks.revision, count: marks.changes.length }));

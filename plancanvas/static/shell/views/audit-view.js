@@ -2,13 +2,13 @@
 
 /** @import { Audit, Touched } from "../../common/wire.js" */
 
-import { button, byId, element, fill, whenChanged } from "../../common/dom.js";
+import { button, byId, element, fill } from "../../common/dom.js";
 import { listOf, t } from "../../common/text.js";
 import { troubleInWords } from "../model/error-messages.js";
 import { auditSummary } from "../model/references.js";
 import { showCode } from "../references.js";
 import { sendWords } from "../sending.js";
-import { state, update, watch } from "../store.js";
+import { memoize, state, update, watch } from "../store.js";
 
 const MAX_ROWS = 500;
 const NAMES = {
@@ -78,7 +78,7 @@ export function auditView({ unplanned, against, untouched, planned, alongside, o
 export function startAuditSummary() {
   const control = byId("touched");
   control.addEventListener("click", () => update({ pane: state.pane === "audit" ? null : "audit" }));
-  const draw = whenChanged((/** @type {[ReturnType<typeof auditSummary>, boolean]} */ [summary, isUnknown]) => {
+  const draw = memoize((/** @type {[ReturnType<typeof auditSummary>, boolean]} */ [summary, isUnknown]) => {
     control.hidden = !summary;
     if (!summary || isUnknown) return fill(control, t("audit.unknown"));
     const { changed, surprises } = summary;
@@ -89,5 +89,5 @@ export function startAuditSummary() {
       surprises > 0 && element("span", { class: "badge warn" }, t("audit.surprises", { count: surprises })),
     );
   });
-  watch(["audit", "review"], () => draw([auditSummary(state), Boolean(state.audit?.error)]));
+  watch(() => draw([auditSummary(state), Boolean(state.audit?.error)]));
 }

@@ -3,12 +3,12 @@
 /** @import { Frame } from "../frame.js" */
 /** @import { Action, Banner } from "../model/banners.js" */
 
-import { button, byId, element, fill, whenChanged } from "../../common/dom.js";
+import { button, byId, element, fill } from "../../common/dom.js";
 import { t } from "../../common/text.js";
 import { banners, placeholder } from "../model/banners.js";
 import { modeForWords, shownHash } from "../model/revisions.js";
 import { withdrawApproval } from "../sending.js";
-import { state, update, watch } from "../store.js";
+import { memoize, state, update, watch } from "../store.js";
 import { onDeliberatePress } from "./deliberate.js";
 
 function showDifference() {
@@ -48,36 +48,15 @@ export function startBanners(frame) {
     return element("div", { class: `banner ${tone}` }, element("span", {}, text), ...controls);
   }
 
-  const drawBanners = whenChanged((/** @type {Banner[]} */ shown) => fill(byId("banners"), ...shown.map(drawn)));
-  const drawPlaceholder = whenChanged((/** @type {ReturnType<typeof placeholder>} */ content) => {
+  const drawBanners = memoize((/** @type {Banner[]} */ shown) => fill(byId("banners"), ...shown.map(drawn)));
+  const drawPlaceholder = memoize((/** @type {ReturnType<typeof placeholder>} */ content) => {
     const { title, text, canRetry, isLoading } = content;
     const progress = isLoading && element("progress", { "aria-label": text });
     const retry = canRetry && button(t("placeholder.retry"), frame.showAgain);
     fill(byId("placeholder"), title && element("h2", {}, title), element("p", {}, text), progress, retry);
   });
-  watch(
-    [
-      "review",
-      "plan",
-      "document",
-      "linkTrouble",
-      "offeredLink",
-      "requestedHosts",
-      "marks",
-      "notice",
-      "frameTrouble",
-      "notLoaded",
-      "connection",
-      "revision",
-      "messages",
-      "outbox",
-      "isStuckBehind",
-    ],
-    () => {
-      drawBanners(banners(state));
-    },
-  );
-  watch(["review", "frameFailure", "connection", "shown"], () => {
+  watch(() => drawBanners(banners(state)));
+  watch(() => {
     byId("placeholder").hidden = Boolean(shownHash(state));
     drawPlaceholder(placeholder(state));
   });

@@ -167,31 +167,28 @@ export function startCommentBox(frame) {
 
   /** @type {string | undefined} */
   let drawnFor;
-  watch(
-    ["editing", "comments", "marks", "subject", "review", "connection", "outbox", "preview", "plan", "structure"],
-    () => {
-      const comment = isReadOnly(state) ? undefined : editedComment(state);
-      if (!comment) update({ editing: null });
-      box.hidden = !comment;
-      if (comment?.uid !== drawnFor) {
-        box.classList.remove("docked");
-        setText(hint, "");
-        drawnFor = comment?.uid;
-      }
-      if (!comment) return;
-      setText(quote, quoteOf(comment.anchor));
-      setText(where, whereOf(placementOf(state, comment), comment.anchor));
-      suggesting.draw(comment);
-      setText(trouble, troubleWith(state, comment));
-      quote.classList.toggle("struck", comment.mode !== "edit" ? comment.mode !== "comment" : !comment.block?.text);
-      redo.hidden = state.preview?.troubles[comment.uid] !== "changed" || !placementOf(state, comment)?.span;
-      cancel.hidden = state.beforeEditing?.uid !== comment.uid;
-      composer.textarea.placeholder = comment.mode === "comment" ? t("comment.prompt") : t("comment.promptWhy");
-      composer.refresh();
-      setText(add, comment.queued ? t("comment.save") : comment.mode === "edit" ? t("edit.queue") : t("comment.add"));
-      position(box, frame);
-    },
-  );
+  watch(() => {
+    const comment = isReadOnly(state) ? undefined : editedComment(state);
+    if (!comment) update({ editing: null });
+    box.hidden = !comment;
+    if (comment?.uid !== drawnFor) {
+      box.classList.remove("docked");
+      setText(hint, "");
+      drawnFor = comment?.uid;
+    }
+    if (!comment) return;
+    setText(quote, quoteOf(comment.anchor));
+    setText(where, whereOf(placementOf(state, comment), comment.anchor));
+    suggesting.draw(comment);
+    setText(trouble, troubleWith(state, comment));
+    quote.classList.toggle("struck", comment.mode !== "edit" ? comment.mode !== "comment" : !comment.block?.text);
+    redo.hidden = state.preview?.troubles[comment.uid] !== "changed" || !placementOf(state, comment)?.span;
+    cancel.hidden = state.beforeEditing?.uid !== comment.uid;
+    composer.textarea.placeholder = comment.mode === "comment" ? t("comment.prompt") : t("comment.promptWhy");
+    composer.refresh();
+    setText(add, comment.queued ? t("comment.save") : comment.mode === "edit" ? t("edit.queue") : t("comment.add"));
+    position(box, frame);
+  });
 
   return { focus, edit };
 }

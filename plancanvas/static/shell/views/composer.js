@@ -3,14 +3,14 @@
 /** @import { Draft } from "../model/state.js" */
 
 import { IMAGE_TYPES } from "../../common/constants.js";
-import { button, element, fill, whenChanged } from "../../common/dom.js";
+import { button, element, fill } from "../../common/dom.js";
 import { isComposing } from "../../common/keys.js";
 import { t } from "../../common/text.js";
 import { thumbnails, upload } from "../attachments.js";
 import { draftIn } from "../model/drafts.js";
 import { isReadOnly } from "../model/permissions.js";
 import { editDraft } from "../saved.js";
-import { state } from "../store.js";
+import { memoize, state } from "../store.js";
 import { growWithText } from "./growing.js";
 import { icon } from "./icon.js";
 
@@ -97,7 +97,7 @@ export function createComposer({ label, placeholder, binding, submit, buttons })
     picker.value = "";
   });
 
-  const drawImages = whenChanged((/** @type {string[]} */ names) => fill(images, thumbnails(names, detach)));
+  const drawImages = memoize((/** @type {string[]} */ names) => fill(images, thumbnails(names, detach)));
   return {
     root,
     textarea,

@@ -2,7 +2,7 @@
 
 /** @import { Stepping } from "../stepping.js" */
 
-import { arrange, button, byId, element, fill, whenChanged } from "../../common/dom.js";
+import { arrange, button, byId, element, fill } from "../../common/dom.js";
 import { t } from "../../common/text.js";
 import {
   currentDocument,
@@ -15,7 +15,7 @@ import {
 import { currentMarks } from "../model/revisions.js";
 import { openPins } from "../model/threads.js";
 import { showDocument } from "../navigation.js";
-import { state, watch } from "../store.js";
+import { memoize, state, watch } from "../store.js";
 import { badge, unopenedDot } from "./badge.js";
 
 const ROW_PADDING_PIXELS = 10;
@@ -60,7 +60,7 @@ function inWords({ path, changes, comments, isUnopened }) {
 /** @param {() => void} go */
 function createTab(go) {
   const root = button("", go, { class: "quiet" });
-  const draw = whenChanged((/** @type {Entry} */ { path, changes, comments, isUnopened, removal }) => {
+  const draw = memoize((/** @type {Entry} */ { path, changes, comments, isUnopened, removal }) => {
     root.title = removal ? t("documents.removed", { path }) : isUnopened ? t("documents.unopened") : "";
     fill(
       root,
@@ -89,15 +89,15 @@ export function startDocuments(stepping) {
     picker.hidden = width < list.clientWidth - ROW_PADDING_PIXELS;
   };
   new ResizeObserver(fitPicker).observe(list);
-  const drawPicker = whenChanged((/** @type {Entry[]} */ listed) => {
+  const drawPicker = memoize((/** @type {Entry[]} */ listed) => {
     const options = listed.map((entry) => element("option", { value: entry.path }, inWords(entry)));
     fill(picker, element("option", { value: "" }, t("documents.all", { count: listed.length })), ...options);
   });
-  const keepInView = whenChanged((/** @type {[string, boolean]} */ [path]) =>
+  const keepInView = memoize((/** @type {[string, boolean]} */ [path]) =>
     tabs.get(path)?.root.scrollIntoView({ block: "nearest", inline: "nearest" }),
   );
 
-  watch(["plan", "document", "marks", "messages", "comments", "outbox", "review", "opened"], () => {
+  watch(() => {
     list.hidden = !isFolder(state.plan);
     // The counts stay as they are until those of a new revision have come.
     if (list.hidden || (tabs.size && !currentMarks(state))) return;

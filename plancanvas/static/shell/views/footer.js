@@ -66,39 +66,17 @@ export function startFooter(approve, askAboutDrafts) {
   acceptEdits.checked = false;
   acceptEdits.addEventListener("change", () => update({ acceptsEdits: acceptEdits.checked }));
 
-  watch(["notice"], drawNotice);
-  watch(["drafts", "review", "connection", "outbox"], composer.refresh);
-  watch(
-    [
-      "review",
-      "connection",
-      "outbox",
-      "shown",
-      "frameFailure",
-      "messages",
-      "revisions",
-      "plan",
-      "revision",
-      "comments",
-      "editing",
-      "drafts",
-      "round",
-      "viewed",
-      "opened",
-      "assets",
-      "preview",
-    ],
-    () => {
-      send.disabled = isReadOnly(state);
-      own.disabled = state.connection !== "open";
-      offer.hidden =
-        !state.review?.editedSince || state.outbox.size > 0 || showsOldRevision(state) || isReadOnly(state);
-      requestChanges.disabled = isReadOnly(state) || !state.review || wouldRepeatRequest(state);
-      const obstacle = obstacleToApproval(state);
-      approval.disabled = obstacle !== null;
-      setText(approval, queuedEdits(state).length ? t("verdict.approveWithEdits") : t("verdict.approve"));
-      byId("accept-edits").hidden = !state.review?.isPlanMode || !state.review.canApprove;
-      setText(byId("receipt"), obstacle ? obstacle.reason : receipt(state));
-    },
-  );
+  watch(drawNotice);
+  watch(composer.refresh);
+  watch(() => {
+    send.disabled = isReadOnly(state);
+    own.disabled = state.connection !== "open";
+    offer.hidden = !state.review?.editedSince || state.outbox.size > 0 || showsOldRevision(state) || isReadOnly(state);
+    requestChanges.disabled = isReadOnly(state) || !state.review || wouldRepeatRequest(state);
+    const obstacle = obstacleToApproval(state);
+    approval.disabled = obstacle !== null;
+    setText(approval, queuedEdits(state).length ? t("verdict.approveWithEdits") : t("verdict.approve"));
+    byId("accept-edits").hidden = !state.review?.isPlanMode || !state.review.canApprove;
+    setText(byId("receipt"), obstacle ? obstacle.reason : receipt(state));
+  });
 }

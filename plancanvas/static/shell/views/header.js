@@ -37,12 +37,12 @@ export function startHeader() {
   drawLogo();
   addEventListener("storage", drawLogo);
 
-  watch(["plan"], drawProgress);
-  watch(["plan"], () => {
+  watch(drawProgress);
+  watch(() => {
     const language = languageOfLines(state.plan?.lines ?? []) ?? LANGUAGE;
     for (const quoting of [byId("title"), byId("outline")]) if (quoting.lang !== language) quoting.lang = language;
   });
-  watch(["review", "plan", "connection", "outbox"], () => {
+  watch(() => {
     const { review, plan } = state;
     end.disabled = !review || isReadOnly(state);
     if (!review) return;

@@ -1,10 +1,10 @@
 /** The banner that names the hosts whose requests are held, and the menu's list of those that are allowed. */
 
-import { button, byId, element, fill, whenChanged } from "../../common/dom.js";
+import { button, byId, element, fill } from "../../common/dom.js";
 import { listOf, t } from "../../common/text.js";
 import { heldHosts, hostName, requestedWith } from "../model/hosts.js";
 import { key, refusalOf, request } from "../session.js";
-import { state, update, warn, watch } from "../store.js";
+import { memoize, state, update, warn, watch } from "../store.js";
 
 // A plan's script could add a host to the list just before the click, so a new list cannot be allowed at once.
 const READING_MS = 600;
@@ -55,8 +55,8 @@ export function startHosts() {
   addEventListener("message", ({ data }) => data?.type === "held" && noteHeld(data.address));
   new BroadcastChannel(`held:${key}`).onmessage = ({ data }) => noteHeld(data);
 
-  const [banner, menu] = [whenChanged(drawBanner), whenChanged(drawMenu)];
-  watch(["review", "requestedHosts"], () => {
+  const [banner, menu] = [memoize(drawBanner), memoize(drawMenu)];
+  watch(() => {
     banner(state.review ? heldHosts(state) : []);
     menu(state.review?.hosts ?? {});
   });

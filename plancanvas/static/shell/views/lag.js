@@ -1,20 +1,18 @@
 /** A note over the plan while the page is behind. It moves nothing, and a wait that nobody would notice has none. */
 
-import { byId, setText, whenChanged } from "../../common/dom.js";
+import { byId, setText } from "../../common/dom.js";
 import { lagOf } from "../model/lag.js";
-import { state, watch } from "../store.js";
+import { memoize, state, watch } from "../store.js";
 
 const NOTICEABLE_MS = 1000;
 
 export function startLagNote() {
   const note = byId("lag");
   let timer = 0;
-  const draw = whenChanged((/** @type {string} */ text) => {
+  const draw = memoize((/** @type {string} */ text) => {
     clearTimeout(timer);
     if (!text || note.textContent) setText(note, text);
     else timer = setTimeout(() => setText(note, text), NOTICEABLE_MS);
   });
-  watch(["review", "revisions", "revision", "plan", "marks", "round", "shown", "connection", "frameTrouble"], () =>
-    draw(lagOf(state)),
-  );
+  watch(() => draw(lagOf(state)));
 }

@@ -3,14 +3,14 @@
 /** @import { PlanDocument } from "../../common/wire.js" */
 
 import { arrangeInBundles } from "../../common/bundles.js";
-import { button, byId, element, fill, oncePerFrame, whenChanged } from "../../common/dom.js";
+import { button, byId, element, fill, oncePerFrame } from "../../common/dom.js";
 import { firstReached } from "../../common/sorted.js";
 import { t } from "../../common/text.js";
 import { isFolder, lineOfChange, removesDocument, unopenedDocuments } from "../model/documents.js";
 import { currentMarks } from "../model/revisions.js";
 import { openPins } from "../model/threads.js";
 import { showLine } from "../navigation.js";
-import { state, watch } from "../store.js";
+import { memoize, state, watch } from "../store.js";
 import { badge, unopenedDot } from "./badge.js";
 
 const LEVELS_SHOWN = 3;
@@ -42,7 +42,7 @@ export function hasOutline() {
 /** @param {() => void} go */
 function createRow(go) {
   const root = button("", go);
-  const draw = whenChanged((/** @type {Row} */ { text, depth, comments, changes, isUnopened }) => {
+  const draw = memoize((/** @type {Row} */ { text, depth, comments, changes, isUnopened }) => {
     root.dataset.depth = String(depth);
     fill(
       root,
@@ -88,7 +88,7 @@ export function startOutline() {
     if (row.top < all.top || row.bottom > all.bottom) outline.scrollTop += row.top - all.top - all.height / 2;
   });
 
-  watch(["marks", "messages", "comments", "outbox", "review", "opened"], () => {
+  watch(() => {
     const marks = currentMarks(state);
     if (!marks) return;
     const isOtherPlan = listedFor !== state.plan;
@@ -122,15 +122,15 @@ export function startOutline() {
     );
     markCurrent();
   });
-  watch(["plan"], () => {
+  watch(() => {
     outline.hidden = !hasOutline();
   });
   // An HTML plan is laid out for a whole window, so it keeps the room.
-  const unfold = whenChanged((/** @type {boolean} */ isOpen) => {
+  const unfold = memoize((/** @type {boolean} */ isOpen) => {
     byId("toggle-outline").ariaExpanded = String(isOpen);
   });
-  const fitWindow = () => unfold(WIDE.matches && state.review?.format === "markdown");
+  const fitWindow = () => unfold(state.review?.format === "markdown" && WIDE.matches);
   WIDE.addEventListener("change", fitWindow);
-  watch(["review"], fitWindow);
-  watch(["scroll"], markCurrent);
+  watch(fitWindow);
+  watch(markCurrent);
 }

@@ -5,16 +5,18 @@
 /** @import { CodeView } from "../model/state.js" */
 /** @import { ReferenceActions } from "../references.js" */
 
-import { button, byId, element, fill, setText, whenChanged } from "../../common/dom.js";
+import { button, byId, element, fill, setText } from "../../common/dom.js";
 import { t } from "../../common/text.js";
 import { troubleInWords } from "../model/error-messages.js";
 import { isReadOnly } from "../model/permissions.js";
 import { lackInWords, notFound } from "../model/references.js";
 import { allMessages } from "../model/threads.js";
-import { state, update, watch } from "../store.js";
+import { memoize, onChange, state, update, watch } from "../store.js";
 import { auditView } from "./audit-view.js";
 import { folderView, headingIn, pickLinesByKeys, renderedView, showOther, sourceView } from "./code-view.js";
 import { icon } from "./icon.js";
+
+/** @typedef {{told: boolean, canAsk: boolean, hasNext: boolean}} BannerOptions */
 
 /** @param {Reference} reference */
 function isTold(reference) {
@@ -37,23 +39,21 @@ function chooser({ path, lines, reference }) {
 
 /**
  * @param {CodeView} view
+ * @param {BannerOptions} options
  * @param {ReferenceActions} actions
  */
-function verdictOn({ reference, path }, actions) {
+function referenceBanner({ reference, path }, { told, canAsk, hasNext }, actions) {
   if (!reference || reference.status === "found") return null;
   if (reference.status === "new") return element("div", { class: "banner good" }, t("reference.new"));
   const { nearest } = reference;
   const isElsewhere = /[./]/.test(nearest) && nearest !== path;
-  const told = isTold(reference);
   return element(
     "div",
     { class: "banner warn" },
     element("span", {}, lackInWords(reference)),
     isElsewhere && button(t("reference.showNearest"), () => showOther(nearest)),
-    button(told ? t("reference.told") : t("reference.tell"), actions.tellAgent, {
-      disabled: told || isReadOnly(state),
-    }),
-    notFound(state).length > 1 && button(t("reference.next"), actions.showNextNotFound),
+    button(told ? t("reference.told") : t("reference.tell"), actions.tellAgent, { disabled: told || !canAsk }),
+    hasNext && button(t("reference.next"), actions.showNextNotFound),
   );
 }
 
@@ -99,16 +99,16 @@ export function startPane(frame, actions) {
     const [first = 0, last = 0] = state.pickedLines ?? [];
     for (const row of body.querySelectorAll(".picked")) row.classList.remove("picked");
     for (let line = first; line && line <= Math.min(last, rows.length); line++) rows[line - 1]?.classList.add("picked");
-    quote.hidden = !first || first > rows.length || isReadOnly(state);
+    quote.hidden = isReadOnly(state) || !first || first > rows.length;
     setText(quote, first === last ? t("pane.quoteLine", { line: first }) : t("pane.quoteLines", { first, last }));
   }
 
-  const drawAudit = whenChanged((/** @type {Parameters<typeof auditView> | null} */ shown) => {
+  const drawAudit = memoize((/** @type {Parameters<typeof auditView> | null} */ shown) => {
     if (shown) fill(body, ...auditView(...shown));
   });
-  const drawAbove = whenChanged((/** @type {[CodeView | null, ...unknown[]]} */ [view]) => {
+  const drawAbove = memoize((/** @type {[CodeView | null, BannerOptions]} */ [view, options]) => {
     const hadFocus = above.contains(document.activeElement);
-    fill(above, view && chooser(view), view && verdictOn(view, actions));
+    fill(above, view && chooser(view), view && referenceBanner(view, options, actions));
     if (hadFocus)
       (
         [...above.querySelectorAll("button"), ...above.querySelectorAll("select")].findLast((each) => !each.disabled) ??
@@ -116,24 +116,32 @@ export function startPane(frame, actions) {
       ).focus();
   });
 
-  watch(["pane"], () => {
-    pane.hidden = !state.pane;
+  function takeFocus() {
     // The frame may take the focus back, as the click in it ends.
     if (state.pane && !pane.contains(document.activeElement)) requestAnimationFrame(() => body.focus());
-  });
-  watch(["pane", "code"], () => {
+  }
+
+  /** Starts the body afresh and scrolls to the picked lines. Picking other lines must do neither. */
+  function resetBody() {
     if (state.pane === "audit") update({ code: null, pickedLines: null });
     drawAudit(null);
     drawCode(state.pickedLines !== null);
+  }
+
+  watch(() => {
+    pane.hidden = !state.pane;
   });
-  watch(["pickedLines", "review"], drawPicked);
-  watch(["pane", "code", "audit", "review", "messages", "comments", "outbox", "references"], () => {
+  onChange(() => state.pane, takeFocus);
+  onChange(() => [state.pane, state.code], resetBody);
+  watch(drawPicked);
+  watch(() => {
     const view = state.pane === "audit" ? null : state.pane;
     const canAsk = !isReadOnly(state);
     setText(title, view ? (state.code?.path ?? (view.path || (view.reference?.text ?? ""))) : t("audit.title"));
     title.title = title.textContent;
     comment.hidden = !view?.reference || !canAsk;
-    drawAbove([view, view?.reference && isTold(view.reference), canAsk, notFound(state).length]);
+    const told = view?.reference !== undefined && isTold(view.reference);
+    drawAbove([view, { told, canAsk, hasNext: notFound(state).length > 1 }]);
     const asked = allMessages(state).flatMap((each) => (each.kind === "chat" && !each.fromAgent ? each.text : []));
     if (state.pane === "audit" && !state.audit) update({ pane: null });
     else if (state.pane === "audit" && state.audit) drawAudit([state.audit, { canAsk, asked }]);

@@ -2,7 +2,7 @@
 
 /** @import { Message } from "../../common/types.js" */
 
-import { button, element, fill, setText, whenChanged } from "../../common/dom.js";
+import { button, element, fill, setText } from "../../common/dom.js";
 import { t } from "../../common/text.js";
 import { draftIn, hasContent } from "../model/drafts.js";
 import { isReadOnly } from "../model/permissions.js";
@@ -10,7 +10,7 @@ import { openQuestions, placementOf } from "../model/threads.js";
 import { showLine } from "../navigation.js";
 import { editDraft } from "../saved.js";
 import { sendAnswers } from "../sending.js";
-import { state, update } from "../store.js";
+import { memoize, state, update } from "../store.js";
 import { boundTo, createComposer } from "./composer.js";
 import { bodyOf, byline, messageOf, quoteOf, whereOf } from "./parts.js";
 
@@ -59,7 +59,7 @@ export function createQuestionCard(question) {
     composer.root,
     given,
   );
-  const drawAnswer = whenChanged((/** @type {Message | null} */ answer) => fill(given, answer && messageOf(answer)));
+  const drawAnswer = memoize((/** @type {Message | null} */ answer) => fill(given, answer && messageOf(answer)));
 
   function showInPlan() {
     update({ activeThread: id });

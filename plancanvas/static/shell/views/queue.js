@@ -3,14 +3,14 @@
 /** @import { Comment } from "../model/state.js" */
 /** @import { CommentBox } from "./comment-box.js" */
 
-import { button, byId, element, fill, whenChanged } from "../../common/dom.js";
+import { button, byId, element, fill } from "../../common/dom.js";
 import { t } from "../../common/text.js";
 import { removeComment } from "../comments.js";
 import { moveInWords, noteOf, saysSomething, suggestionOf } from "../model/comments.js";
 import { troubleWith } from "../model/edits.js";
 import { isReadOnly } from "../model/permissions.js";
 import { numberedComments, placementOf } from "../model/threads.js";
-import { state, watch } from "../store.js";
+import { memoize, state, watch } from "../store.js";
 import { icon } from "./icon.js";
 import { bodyOf, quoteOf } from "./parts.js";
 
@@ -64,7 +64,7 @@ function rowOf({ comment, number, isDetached, isLocked, trouble }, commentBox) {
 export function startQueue(commentBox) {
   const queue = byId("queue");
   let countBefore = 0;
-  const draw = whenChanged((/** @type {Entry[]} */ entries) => {
+  const draw = memoize((/** @type {Entry[]} */ entries) => {
     const list = element("ul", {}, ...entries.map((entry) => rowOf(entry, commentBox)));
     const { scrollTop = 0 } = queue.querySelector("ul") ?? {};
     queue.hidden = !entries.length;
@@ -73,7 +73,7 @@ export function startQueue(commentBox) {
     countBefore = entries.length;
   });
 
-  watch(["comments", "editing", "messages", "outbox", "marks", "review", "connection", "preview"], () => {
+  watch(() => {
     const listed = numberedComments(state).filter(
       ({ comment }) => saysSomething(comment) && (comment.queued || comment.uid !== state.editing),
     );

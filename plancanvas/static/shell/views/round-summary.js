@@ -22,7 +22,7 @@ export function startRoundSummary(timeline) {
   const words = element("span");
   const next = button(t("round.showNext"), showNext);
   fill(byId("round"), words, next);
-  watch(["review", "round", "messages", "outbox"], () => {
+  watch(() => {
     const summary = roundSummary(state);
     byId("round").hidden = !summary;
     setText(words, summary?.text ?? "");

@@ -38,7 +38,7 @@ function startTheme() {
     update({ theme: select.value });
     browserStorage.write(THEME, select.value);
   });
-  watch(["theme"], () => {
+  watch(() => {
     select.value = document.documentElement.dataset.theme = state.theme;
   });
 }
@@ -74,7 +74,7 @@ export function startSettings(runCommand) {
   const withComments = /** @type {HTMLInputElement} */ (byId("print-comments"));
   withComments.checked = false;
   withComments.addEventListener("change", () => update({ printsComments: withComments.checked }));
-  watch(["messages"], () => withComments.parentElement?.toggleAttribute("hidden", !allThreads(state).length));
+  watch(() => withComments.parentElement?.toggleAttribute("hidden", !allThreads(state).length));
   for (const [id, command] of Object.entries({ print: "print", "show-keys": "help" })) {
     byId(id).addEventListener("click", () => {
       byId("menu").hidePopover();

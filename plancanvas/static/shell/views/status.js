@@ -27,12 +27,12 @@ export function startStatus() {
   });
   byId("toggle-rail").addEventListener("click", () => update({ isRailExpanded: !state.isRailExpanded }));
 
-  watch(["connection", "review", "outbox"], () => {
+  watch(() => {
     const { tone, line, advice = "" } = presenceLine(state);
     byId("status").dataset.tone = tone;
     setText(byId("presence"), line);
     setText(byId("advice"), advice);
     copy.hidden = byId("advice").hidden = !advice;
   });
-  watch(["messages", "isRailExpanded"], drawToggle);
+  watch(drawToggle);
 }

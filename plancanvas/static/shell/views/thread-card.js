@@ -3,14 +3,14 @@
 /** @import { Daemon } from "../daemon.js" */
 /** @import { Thread } from "../model/threads.js" */
 
-import { button, element, fill, whenChanged } from "../../common/dom.js";
+import { button, element, fill } from "../../common/dom.js";
 import { t } from "../../common/text.js";
 import { outcomeName } from "../model/outcomes.js";
 import { isReadOnly } from "../model/permissions.js";
 import { placementOf } from "../model/threads.js";
 import { showPin } from "../navigation.js";
 import { sendOne } from "../sending.js";
-import { state, update } from "../store.js";
+import { memoize, state, update } from "../store.js";
 import { boundTo, createComposer } from "./composer.js";
 import { messageOf, quoteOf, thenAndNow, whereOf } from "./parts.js";
 
@@ -66,7 +66,7 @@ export function createThreadCard(id, daemon) {
   const actions = element("div", { class: "actions" }, reply, resolve);
   const root = element("article", { class: "card thread", tabindex: -1 }, head, body, actions);
 
-  const drawContent = whenChanged(
+  const drawContent = memoize(
     (/** @type {[Thread, ReturnType<typeof placementOf>, string]} */ [thread, placement, where]) => {
       root.ariaLabel = t("thread.name", { number: thread.number });
       root.dataset.status = thread.status;

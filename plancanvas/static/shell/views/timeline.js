@@ -4,11 +4,11 @@
 /** @import { Daemon } from "../daemon.js" */
 /** @import { Thread } from "../model/threads.js" */
 
-import { arrange, button, byId, element, fill, setText, whenChanged } from "../../common/dom.js";
+import { arrange, button, byId, element, fill, setText } from "../../common/dom.js";
 import { t, tParts } from "../../common/text.js";
 import { isReadOnly } from "../model/permissions.js";
 import { allMessages, allThreads, filterOf } from "../model/threads.js";
-import { flush, state, update, watch } from "../store.js";
+import { flush, memoize, state, update, watch } from "../store.js";
 import { createFilters } from "./filters.js";
 import { icon } from "./icon.js";
 import { bodyOf, messageOf, stateOf } from "./parts.js";
@@ -51,7 +51,7 @@ function createPlainCard() {
   const root = element("div");
   const draw = (/** @type {Message} */ message) =>
     fill(root, (message.kind === "verdict" ? verdictOf : messageOf)(message));
-  return { root, draw: whenChanged(draw) };
+  return { root, draw: memoize(draw) };
 }
 
 function emptyNote() {
@@ -130,7 +130,7 @@ export function startTimeline(daemon) {
   }
   new ResizeObserver(stayAtEnd).observe(timeline);
 
-  watch(["messages", "outbox", "drafts", "marks", "round", "filter", "activeThread", "connection", "review"], () => {
+  watch(() => {
     const messages = allMessages(state);
     const threads = new Map(allThreads(state).map((thread) => [thread.root.id, thread]));
     const answers = new Map(messages.map((message) => [message.asked, message]));

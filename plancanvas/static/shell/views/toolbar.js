@@ -4,14 +4,14 @@
 /** @import { Daemon } from "../daemon.js" */
 /** @import { ReferenceActions } from "../references.js" */
 
-import { button, byId, element, fill, setText, whenChanged } from "../../common/dom.js";
+import { button, byId, element, fill, setText } from "../../common/dom.js";
 import { t } from "../../common/text.js";
 import { showsHtml } from "../model/documents.js";
 import { isReadOnly } from "../model/permissions.js";
 import { notFound } from "../model/references.js";
 import { revisionDescriber } from "../model/revision-names.js";
 import { currentMarks, steppedIndex } from "../model/revisions.js";
-import { state, update, watch } from "../store.js";
+import { memoize, state, update, watch } from "../store.js";
 import { icon } from "./icon.js";
 import { hasOutline } from "./outline.js";
 
@@ -31,7 +31,7 @@ function revisionPicker(label, key, nameOf) {
   const select = element("select", { class: "quiet", "aria-label": label });
   select.addEventListener("change", () => update({ [key]: Number(select.value) || null }));
   const usual = element("option", { value: "" });
-  const drawOptions = whenChanged((/** @type {[number, string][]} */ options) =>
+  const drawOptions = memoize((/** @type {[number, string][]} */ options) =>
     fill(select, usual, ...options.map(([value, name]) => element("option", { value }, name))),
   );
   return {
@@ -107,59 +107,41 @@ export function startToolbar(runCommand, daemon, references) {
     annotate,
   );
 
-  watch(["references", "plan", "review"], () => {
+  watch(() => {
     const count = notFound(state).length;
     missing.hidden = !count;
     setText(missing, t("reference.notFound", { count }));
   });
 
-  watch(
-    [
-      "review",
-      "plan",
-      "document",
-      "marks",
-      "revisions",
-      "mode",
-      "revision",
-      "base",
-      "words",
-      "annotating",
-      "picksAnything",
-      "connection",
-      "stepped",
-      "messages",
-    ],
-    () => {
-      const { plan } = state;
-      byId("toolbar").hidden = !plan;
-      outline.hidden = !hasOutline();
-      for (const { mode, control } of modes) {
-        control.ariaPressed = String(mode === (state.mode === "text" && !showsHtml(state) ? "plan" : state.mode));
-        control.hidden = mode === "text" && !showsHtml(state);
-      }
-      revision.draw(t("toolbar.latest"));
-      annotate.ariaPressed = String(state.annotating && !isReadOnly(state));
-      annotate.disabled = isReadOnly(state);
-      anything.hidden = !showsHtml(state) || state.mode !== "plan" || isReadOnly(state);
-      anything.ariaPressed = String(state.picksAnything);
-      words.ariaPressed = String(state.words);
-      const marks = currentMarks(state);
-      if (!marks) return;
-      const isCompared = marks.base !== marks.revision || marks.changes.length > 0;
-      base.draw(isCompared ? t("toolbar.sinceRead") : t("toolbar.compare"));
-      changes.hidden = base.select.hidden && !marks.changes.length;
-      count.hidden = !isCompared;
-      // Such an edit still makes another file, which an approval would cover.
-      const isSpacingOnly = marks.baseSha256 !== marks.sha256;
-      const none = isSpacingOnly ? t("changes.noWords") : t("changes.none");
-      const place = { number: steppedIndex(state) + 1, count: marks.changes.length };
-      const some = place.number ? t("changes.position", place) : t("changes.count", place);
-      setText(count, place.count ? some : none);
-      count.dataset.widest = place.count ? t("changes.count", place) : "";
-      changes.classList.toggle("some", marks.changes.length > 0);
-      steps.hidden = !marks.changes.length;
-      read.disabled = state.connection !== "open";
-    },
-  );
+  watch(() => {
+    const { plan } = state;
+    byId("toolbar").hidden = !plan;
+    outline.hidden = !hasOutline();
+    for (const { mode, control } of modes) {
+      control.ariaPressed = String(mode === (state.mode === "text" && !showsHtml(state) ? "plan" : state.mode));
+      control.hidden = mode === "text" && !showsHtml(state);
+    }
+    revision.draw(t("toolbar.latest"));
+    annotate.ariaPressed = String(state.annotating && !isReadOnly(state));
+    annotate.disabled = isReadOnly(state);
+    anything.hidden = !showsHtml(state) || state.mode !== "plan" || isReadOnly(state);
+    anything.ariaPressed = String(state.picksAnything);
+    words.ariaPressed = String(state.words);
+    const marks = currentMarks(state);
+    if (!marks) return;
+    const isCompared = marks.base !== marks.revision || marks.changes.length > 0;
+    base.draw(isCompared ? t("toolbar.sinceRead") : t("toolbar.compare"));
+    changes.hidden = base.select.hidden && !marks.changes.length;
+    count.hidden = !isCompared;
+    // Such an edit still makes another file, which an approval would cover.
+    const isSpacingOnly = marks.baseSha256 !== marks.sha256;
+    const none = isSpacingOnly ? t("changes.noWords") : t("changes.none");
+    const place = { number: steppedIndex(state) + 1, count: marks.changes.length };
+    const some = place.number ? t("changes.position", place) : t("changes.count", place);
+    setText(count, place.count ? some : none);
+    count.dataset.widest = place.count ? t("changes.count", place) : "";
+    changes.classList.toggle("some", marks.changes.length > 0);
+    steps.hidden = !marks.changes.length;
+    read.disabled = state.connection !== "open";
+  });
 }
