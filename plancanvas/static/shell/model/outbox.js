@@ -16,7 +16,7 @@ const RETRY_MS = 2000;
  * @param {Saved} saved
  * @param {(batch: object) => Promise<Outcome>} post
  */
-export function startOutbox({ state, update, watch, warn, report }, { save, giveAllBack }, post) {
+export function startOutbox({ state, update, onChange, warn, report }, { save, giveAllBack }, post) {
   let isSending = false;
   let retry = 0;
 
@@ -67,5 +67,5 @@ export function startOutbox({ state, update, watch, warn, report }, { save, give
     if (isDue()) retry = setTimeout(drain, RETRY_MS);
   }
 
-  watch(["outbox", "connection"], drain);
+  onChange(() => [state.outbox, state.connection], drain);
 }

@@ -141,8 +141,6 @@ export function initialState() {
     // Images.
     /** Settles when those on their way have arrived. */
     uploads: Promise.resolve(),
-    /** The address of each, by its name. */
-    previews: /** @type {Map<string, Promise<string | null>>} */ (new Map()),
 
     // What the person chose to see. A null revision follows the newest, and a null base the last one read.
     mode: /** @type {"plan" | "text" | "source"} */ ("plan"),
