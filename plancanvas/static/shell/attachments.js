@@ -1,4 +1,4 @@
-/** Images in messages and comments. */
+/** Uploads the images of messages and comments, and draws their thumbnails. */
 
 import { IMAGE_TYPES, MAX_IMAGE_MEGABYTES } from "../common/constants.js";
 import { button, element } from "../common/dom.js";
@@ -13,6 +13,7 @@ import { icon } from "./views/icon.js";
  */
 const imageUrls = new Map();
 
+/** Returns a promise that settles when the uploads begun so far have finished. */
 export function uploadsDone() {
   return state.uploads;
 }
@@ -26,7 +27,7 @@ export function upload(files, attached) {
     const { name, type, size } = file;
     if (!IMAGE_TYPES.includes(type)) warn(t("image.wrongType", { name }));
     else if (size > MAX_IMAGE_MEGABYTES * 2 ** 20) warn(t("image.tooLarge", { name, megabytes: MAX_IMAGE_MEGABYTES }));
-    // All sending waits for this, so it must never reject.
+    // All sending waits for this promise, so it must never reject.
     else update({ uploads: state.uploads.then(() => uploadOne(file, attached)).catch(reportError) });
   }
 }

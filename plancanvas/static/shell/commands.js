@@ -1,4 +1,4 @@
-/** What each key does. The toolbar's buttons run the same commands. */
+/** Maps each keyboard shortcut to a command. The toolbar's buttons run the same commands. */
 
 /** @import { Frame } from "./frame.js" */
 /** @import { Stepping } from "./stepping.js" */
@@ -63,7 +63,7 @@ export function startCommands(frame, timeline, stepping) {
       "previous-thread": () => stepThread(-1),
       source: () => update({ mode: state.mode === "source" ? "plan" : "source" }),
       message: () => byId("message").querySelector("textarea")?.focus(),
-      // Not to a button: prose that is typed outside a box must not be able to press one with its next space.
+      // The group takes the focus and not a button, which the next space of stray typing would press.
       verdicts: () => byId("verdicts").focus(),
       help: () => /** @type {HTMLDialogElement} */ (byId("keys")).showModal(),
       annotate: toggleAnnotating,

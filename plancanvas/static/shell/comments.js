@@ -1,25 +1,17 @@
-/** What the person does to a comment, from the click on the plan until it is sent. */
+/** The actions on a comment, from the click on the plan until it is sent. */
 
 /** @import { Structure } from "../common/types.js" */
 /** @import { Comment } from "./model/state.js" */
 
 import { t } from "../common/text.js";
 import { blockEdit, merged, spanOfLines } from "./model/block-edits.js";
-import {
-  draftAtSamePlace,
-  editedComment,
-  hasTypedSource,
-  isSent,
-  localComments,
-  noteOf,
-  saysSomething,
-} from "./model/comments.js";
+import { draftAtSamePlace, editedComment, hasTypedSource, isSent, noteOf, saysSomething } from "./model/comments.js";
 import { placementOf } from "./model/threads.js";
 import { save } from "./saved.js";
 import { state, update } from "./store.js";
 
 /**
- * Opens the box on a new comment, or on the draft that was left at that very place.
+ * Opens the box on a new comment, or on the draft that was left at the same place.
  * @param {Comment} fresh
  * @param {Structure} [structure]
  */
@@ -39,26 +31,32 @@ export function reopenComment(uid) {
   update({ editing: uid, beforeEditing: comment?.queued ? comment : null });
 }
 
-/** Puts the edit in the box on the text as it is now. What was typed stays, and undoes none of that. */
+/** Rebases the edit in the box onto the current text. What was typed is kept, and reverts none of the newer text. */
 export function redoOnNewText() {
-  const [comment, { plan }] = [editedComment(state), state];
+  const comment = editedComment(state);
+  const { plan } = state;
   const [first, , last] = (comment && placementOf(state, comment)?.span) ?? [];
   if (!comment || !plan || !first || !last) return;
   const fresh = blockEdit(plan.lines, spanOfLines(plan.lines, [first, last]));
   const typed = comment.block?.span[1] === 0 && hasTypedSource(comment) ? comment.block : null;
-  const both = typed && merged(typed.old, fresh.old, typed.text);
-  const block = { ...fresh, text: both ?? fresh.text };
-  // Words that have no place in the new source go into the note.
-  const idle = { ...comment, mode: /** @type {const} */ ("delete"), old: comment.old ?? comment.replacement };
-  const text = noteOf({ ...idle, block: both !== null ? undefined : comment.block });
+  const mergedText = typed && merged(typed.old, fresh.old, typed.text);
+  const block = { ...fresh, text: mergedText ?? fresh.text };
+  // Typed words that have no place in the new source go into the note. `noteOf` quotes what the mode does not use.
+  const withUnusedWords = {
+    ...comment,
+    mode: /** @type {const} */ ("delete"),
+    old: comment.old ?? comment.replacement,
+  };
+  const text = noteOf({ ...withUnusedWords, block: mergedText !== null ? undefined : comment.block });
   const anchor = { ...comment.anchor, span: fresh.span, textRange: undefined };
   const onText = { sha256: plan.sha256, revision: plan.revision, anchor, old: null, replacement: "" };
   editComment(comment.uid, { ...onText, mode: "edit", block, text });
 }
 
-/** The queued comment in the box goes back to what it was. */
+/** Closes the box, and restores the queued comment to what it was before the editing. */
 export function cancelEditing() {
-  const [before, now] = [state.beforeEditing, editedComment(state)];
+  const before = state.beforeEditing;
+  const now = editedComment(state);
   update({ editing: null, beforeEditing: null });
   if (!before || !now || JSON.stringify(before) === JSON.stringify(now)) return;
   save("comments", before.uid, before);
@@ -66,7 +64,7 @@ export function cancelEditing() {
 }
 
 /**
- * One Undo brings back all that has gone while its notice stood.
+ * Shows a notice with Undo. One Undo restores every comment that was removed while the notice was up.
  * @param {string} text
  * @param {Comment} comment
  */
@@ -88,9 +86,10 @@ export function editComment(uid, patch) {
   if (comment) save("comments", uid, { ...comment, ...patch });
 }
 
-/** What was written stays, as a draft. */
+/** Closes the comment box. A comment with content stays as a draft, and an empty one is deleted. */
 export function closeBox() {
-  const [comment, before] = [editedComment(state), state.beforeEditing];
+  const comment = editedComment(state);
+  const before = state.beforeEditing;
   if (comment && !saysSomething(comment)) {
     save("comments", comment.uid, null);
     if (before?.uid === comment.uid) offerUndo(t("comment.removed"), before);
@@ -110,12 +109,4 @@ export function removeComment(comment) {
   save("comments", comment.uid, null);
   if (state.editing === comment.uid) update({ editing: null });
   if (saysSomething(comment)) offerUndo(t("comment.removed"), comment);
-}
-
-/** A tab that was closed with an empty box open leaves that comment behind. */
-export function dropEmptyComments() {
-  const isOld = (/** @type {Comment} */ comment) => Date.now() - comment.at > 24 * 3600 * 1000;
-  for (const comment of localComments(state)) {
-    if (!saysSomething(comment) && isOld(comment)) save("comments", comment.uid, null);
-  }
 }

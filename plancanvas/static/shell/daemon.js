@@ -1,4 +1,4 @@
-/** Puts what the daemon pushes into the store, and tells it what this tab wants to see. */
+/** Puts what the daemon pushes into the store, and tells the daemon what this tab wants to see. */
 
 /** @import { Connection } from "../common/socket.js" */
 
@@ -17,7 +17,7 @@ import { onChange, state, update, watch } from "./store.js";
 function noteConnection(connection) {
   // A deleted review is still deleted when the daemon stops.
   if (state.connection !== "gone" || connection !== "lost") update({ connection });
-  // The next connection starts the plan again.
+  // The next connection sends the plan from its start, so the pieces received so far are dropped.
   if (connection !== "open") update({ pieces: [] });
 }
 
@@ -28,7 +28,7 @@ function receive(push) {
   else update(patchFor(state, push));
 }
 
-/** @returns {(message: object) => void} */
+/** @returns {(message: object) => void} A function that sends a message to the daemon. */
 function connect() {
   if (!token || !/^\/api\/session\/[0-9a-f]{12}$/.test(api)) {
     update({ connection: "wrong-link" });
@@ -50,7 +50,7 @@ export function startDaemon() {
   function reportViewed() {
     if (state.viewed.size) send({ type: "viewed", sha256: state.round?.sha256, ids: [...state.viewed] });
   }
-  // What was in view while the daemon was away.
+  // A new connection reports the changes that were viewed while the daemon was unreachable.
   onChange(() => state.connection, reportViewed);
   function reportOpened() {
     for (const path of state.opened) if (!state.review?.opened.includes(path)) send({ type: "opened", path });
@@ -63,7 +63,7 @@ export function startDaemon() {
       if (!shown?.isOnScreen) return;
       const now = performance.now();
       const sha256 = settledHash(shown, now);
-      // An asset may be what has just changed.
+      // The latest change may have been to an asset, so the assets count as read only once that change has settled.
       const isSettled = settledHash({ ...shown, settled: "" }, now) !== "";
       send({
         type: "read",

@@ -1,4 +1,4 @@
-/** What the person did in the frame. Nothing that an untrusted frame says can send, or reach a verdict. */
+/** Handles the person's actions in the frame. No message of an untrusted frame can send anything or reach a verdict. */
 
 /** @import { Anchor, FromFrame } from "../common/types.js" */
 /** @import { Span } from "../common/wire.js" */
@@ -22,8 +22,8 @@ const LATE_FOCUS_MS = 1000;
 const isFrameFocused = () => document.activeElement?.localName === "iframe";
 
 /**
- * A click gives the frame the focus. After a quick one the browser may do that later than the click's message
- * arrives, which would take the focus from where we have just put it.
+ * Calls `takeFocus` now, and again if the frame takes the focus late. After a quick click the browser may focus the
+ * frame only when the click's message has already arrived.
  * @param {() => void} takeFocus
  */
 function afterClick(takeFocus) {
@@ -33,6 +33,7 @@ function afterClick(takeFocus) {
 }
 
 /**
+ * Returns a new comment on what the person pointed at.
  * @param {{sha256: string, anchor: Anchor, exact?: boolean}} pointedAt
  * @param {Span} [block]
  */
@@ -64,7 +65,7 @@ export function startFrameEvents({ frame, commentBox, timeline, runCommand }) {
       update({ subject: checkedBox(picked.box) });
       flush();
     }
-    // On a touch screen the focus would take the selection's handles away.
+    // On a touch screen, moving the focus would take the selection's handles away.
     if (picked.touch) return;
     afterClick(() => {
       const isByPerson = isTrusted || isFrameFocused() || document.activeElement === document.body;

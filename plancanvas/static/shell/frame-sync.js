@@ -1,4 +1,4 @@
-/** Keeps the page in the frame in step with the store, and tells it nothing twice. */
+/** Keeps the page in the frame in step with the store, and sends it no message twice. */
 
 /** @import { Plan, ToFrame } from "../common/types.js" */
 /** @import { PlanDocument, Tracked } from "../common/wire.js" */
@@ -13,19 +13,25 @@ import { pins } from "./model/threads.js";
 import { readableUnseenIds, seenIds, unseenIds } from "./model/unseen.js";
 import { state, update } from "./store.js";
 
-// There the unfolded conversation takes most of the window.
+// In a window this narrow, the unfolded conversation covers most of the plan.
 const NARROW = matchMedia("(width < 37.5rem)");
 
-/** @type {WeakSet<object>} */
+/**
+ * The steps that a page has already been told of. A page that loads later does not repeat them.
+ * @type {WeakSet<object>}
+ */
 const toldSteps = new WeakSet();
 
-/** A changed asset reloads the page, which can take a step to that change with it. */
+/** Returns whether the last step may have been lost, because it led to a changed asset, which reloads the page. */
 function wasStepCutShort() {
   const change = currentMarks(state)?.changes[steppedIndex(state)];
   return change?.asset && (unseenIds(state)?.includes(change.id) ?? true);
 }
 
-/** @param {(message: ToFrame) => void} tell To a page that has just greeted us, and so knows nothing yet. */
+/**
+ * Returns a view that sends the page whatever it has not been told yet.
+ * @param {(message: ToFrame) => void} tell Posts to a page that has just greeted us, and so knows nothing yet.
+ */
 export function createSync(tell) {
   const tellSettings = whenChanged(tell);
   const tellHistoryEntry = whenChanged(tell);
@@ -67,18 +73,26 @@ export function createSync(tell) {
       document,
       scroll: isNew ? state.scroll : undefined,
     });
-    [toldPlan, toldPath, toldIds] = [plan, document.path, new Set(blocks.map(([, id]) => id))];
+    toldPlan = plan;
+    toldPath = document.path;
+    toldIds = new Set(blocks.map(([, id]) => id));
+    // The page has drawn the plan anew, so everything that is laid over the plan must be sent again.
     toldChanges = "";
     tellPins = whenChanged(tell);
     tellUnseen = whenChanged(tell);
-    [toldReferences, toldEdits] = [null, undefined];
+    toldReferences = null;
+    toldEdits = undefined;
   }
 
-  /** @param {PlanDocument} document The frame learns where they stand and how, and nothing of the repository. */
+  /**
+   * Sends each reference's span and status. The frame learns nothing else about the repository.
+   * @param {PlanDocument} document
+   */
   function tellReferences({ offset, last }) {
     const hasBegun = hasWorkBegun(state);
     if (toldReferences === state.references && toldHasBegun === hasBegun) return;
-    [toldReferences, toldHasBegun] = [state.references, hasBegun];
+    toldReferences = state.references;
+    toldHasBegun = hasBegun;
     const references = currentReferences(state)
       .map(({ span, status }, index) => ({ span, status, index }))
       .filter(({ span, status }) => span[0] > offset && span[0] <= last && !(hasBegun && status === "missing"));
@@ -108,20 +122,18 @@ export function createSync(tell) {
     tell({ type: "edits", tracked: tracked && { ...tracked, changes } });
   }
 
+  /** Sends which changes are seen and unseen, and which one the person has stepped to. */
   function tellSight() {
     if (!toldChanges || state.marks?.source !== (state.mode === "source")) return;
     const isCovered = state.isAskingToApprove || (state.isRailExpanded && NARROW.matches);
     tellUnseen({ type: "unseen", ids: isCovered ? [] : readableUnseenIds(state) });
     const seen = seenIds(state);
     if (seen) tellSeen({ type: "seen", ids: seen });
-    // Again in the source, where a change that the page could not show has its place.
     const index = changesInDocument(state).findIndex(({ id }) => id === state.stepped?.id);
-    if (
-      !state.stepped ||
-      index < 0 ||
-      (state.stepped === toldStep.stepped && (state.mode !== "source" || toldStep.inSource))
-    )
-      return;
+    if (!state.stepped || index < 0) return;
+    // A step is repeated in the source view, which has a place for changes that the rendered page cannot show.
+    const isTold = state.stepped === toldStep.stepped && (state.mode !== "source" || toldStep.inSource);
+    if (isTold) return;
     toldStep = { stepped: state.stepped, inSource: state.mode === "source" };
     toldSteps.add(state.stepped);
     tell({ type: "reveal-change", index });

@@ -1,4 +1,9 @@
-/** The sandboxed frame: loads the right page into it, shakes hands, and notes what it shows. */
+/**
+ * Loads the right page into the sandboxed frame, opens a channel to that page, and records what it shows.
+ *
+ * The page is either our reader, which is trusted, or an HTML plan's own page, whose script can forge any message.
+ * A page greets the shell with a message port. `frame-sync.js` then keeps the page up to date through that port.
+ */
 
 /** @import { FromFrame, ToFrame } from "../common/types.js" */
 /** @import { FramePage } from "./model/state.js" */
@@ -24,20 +29,20 @@ const MAX_NOT_LOADED = 5;
 
 function reasonForSilence() {
   if (state.framePage?.isOwnPage) return t("placeholder.pageSilent");
-  // There the frame's policy can only say 'self', which WebKit matches to nothing in a sandbox.
+  // At an IPv6 address the frame's policy can only say 'self', which WebKit matches to nothing in a sandbox.
   if (location.hostname.startsWith("[")) return t("placeholder.frameSilentAtIpv6");
   return t("placeholder.frameSilent");
 }
 
 /**
- * Whatever was on screen is gone, so nothing can be approved until the frame shows a plan again.
+ * Records that the frame shows no plan. Nothing can be approved until it shows one again.
  * @param {string} reason
  */
 function fail(reason) {
   update({ frameFailure: reason, shown: state.shown && { ...state.shown, isOnScreen: false } });
 }
 
-/** @param {string} claimed Empty from an HTML plan that has rewritten its own address. */
+/** @param {string} claimed The hash that the page reports, or "" if an HTML plan has rewritten its own address. */
 function confirmShown(claimed) {
   const page = state.framePage;
   const sha256 = claimed || page?.sha256 || "";
@@ -82,8 +87,8 @@ export function startFrame() {
   /** @param {FramePage | null} page */
   function load(page) {
     if (!page) return;
-    // A new element for each kind of page, so that a plan's script can never speak as our own reader.
-    // And for the first, whose greeting may still be on its way.
+    // Each kind of page gets a new element, so that a plan's script can never speak as our own reader.
+    // The first page's element is replaced too, since its greeting may still be on its way.
     const isFirst = state.framePage === READER && !state.shown;
     if (isFirst || page.isOwnPage !== state.framePage?.isOwnPage || state.frameFailure) replaceElement(page);
     else frame.contentWindow?.location.replace(page.url + state.scroll.hash);
@@ -101,7 +106,7 @@ export function startFrame() {
     frame.classList.toggle("own-page", isOwnPage);
     frame.addEventListener("load", () => expectGreeting(GREETING_MS));
     byId("stage").append(frame);
-    // The same document, laid out in another way.
+    // The same document is about to be laid out in another way, so only its line still holds.
     if (state.shownDocument === currentDocument(state)?.path)
       update({ scroll: { line: state.scroll.line, y: 0, hash: "" } });
   }
@@ -137,7 +142,7 @@ export function startFrame() {
     const isTrusted = !state.framePage?.isOwnPage;
     if (message.type === "shown") {
       confirmShown(shortText(message.sha256));
-      // Back has brought an earlier revision's page.
+      // The browser's Back button can bring back an earlier revision's page.
       const isEarlier =
         !isTrusted && message.sha256 !== state.framePage?.sha256 && numberOf(state.revisions, message.sha256);
       if (isEarlier) return load(wantedFramePage(state));
@@ -153,7 +158,7 @@ export function startFrame() {
   }
 
   /** @param {MessageEvent} event */
-  function hear({ source, data, ports }) {
+  function handleWindowMessage({ source, data, ports }) {
     if (source !== frame.contentWindow) return;
     if (data?.type === "hello" && ports[0]) connect(ports[0]);
     if (data?.type === "not-loaded" && state.notLoaded.length < MAX_NOT_LOADED) {
@@ -168,7 +173,7 @@ export function startFrame() {
   update({ framePage: READER });
   expectGreeting(LOADING_MS);
   frame.addEventListener("load", () => expectGreeting(GREETING_MS));
-  addEventListener("message", hear);
+  addEventListener("message", handleWindowMessage);
   // This effect comes before any channel's watcher, so a page that is about to be replaced is told nothing more.
   onChange(
     () => wantedFramePage(state)?.url,
@@ -176,14 +181,14 @@ export function startFrame() {
   );
   onChange(() => state.assets, confirmNewAssets);
   const earlyGreeting = Reflect.get(window, "earlyGreeting");
-  if (earlyGreeting) hear(earlyGreeting);
+  if (earlyGreeting) handleWindowMessage(earlyGreeting);
 
   return {
     /** @param {ToFrame} message */
     tell: (message) => channel?.port.postMessage(message),
     focus: () => frame.focus(),
     showAgain: () => load(wantedFramePage(state)),
-    /** @param {Receiver} receiver For what the person did in the frame. */
+    /** @param {Receiver} receiver Receives the person's actions in the frame. */
     listen(receiver) {
       receivers.push(receiver);
     },

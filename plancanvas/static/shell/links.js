@@ -14,11 +14,12 @@ import { ask } from "./repository.js";
 import { state, update } from "./store.js";
 
 /** @param {string} text */
-function explain(text) {
+function showLinkError(text) {
   update({ linkTrouble: text });
 }
 
 /**
+ * Shows a document of the plan, at the line or heading that the address names.
  * @param {string} path
  * @param {string} address
  */
@@ -33,7 +34,7 @@ function showLinked(path, address) {
 
 /**
  * @param {string} address
- * @param {number} reference Its index, if the link is one.
+ * @param {number} reference The link's index among the plan's references, if it is one.
  */
 async function follow(address, reference) {
   update({ linkTrouble: null });
@@ -41,7 +42,7 @@ async function follow(address, reference) {
   if (linked) return showLinked(linked.path, address);
   /** @type {LinkTarget | null} */
   const target = await ask("/link", { document: currentDocument(state)?.path, address });
-  if (!target) return explain(t("link.disconnected", { address }));
+  if (!target) return showLinkError(t("link.disconnected", { address }));
   const { name, exists, document, url } = target;
   if (document !== undefined) return showLinked(document, address);
   if (url) return void open(url + (/#.*/s.exec(address)?.[0] ?? ""), "_blank", "noopener,noreferrer");
@@ -52,15 +53,15 @@ async function follow(address, reference) {
   if (!exists && /^[^./#]+$/.test(address)) {
     return showLinked(currentDocument(state)?.path ?? "", `#${address.replaceAll("%20", "-")}`);
   }
-  return explain(exists ? t("link.outside", { name }) : t("link.missing", { name }));
+  return showLinkError(exists ? t("link.outside", { name }) : t("link.missing", { name }));
 }
 
 /**
- * A plan's script can pretend that a link was clicked, so the person confirms one to a host that is not allowed.
+ * Opens a link to an allowed host, and asks the person about any other, since a plan's script can forge the click.
  * @param {string} address
  */
 function followWebLink(address) {
-  if (!/^(https?|mailto):/.test(address)) return explain(t("link.outside", { name: shortText(address) }));
+  if (!/^(https?|mailto):/.test(address)) return showLinkError(t("link.outside", { name: shortText(address) }));
   if (allowedHosts(state).includes(originOf(address))) open(address, "_blank", "noopener,noreferrer");
   // The first offer stands until it is answered, so that a script cannot swap the address under the click.
   else update({ offeredLink: state.offeredLink ?? address });
@@ -78,6 +79,6 @@ export function startLinks(frame) {
       const { hiddenWords: words } = message;
       update({ linkTrouble: words === null ? null : t("link.hidden", { words: shortText(words) }) });
     }
-    if (message.type === "no-such-name") explain(t("link.noSuchName", { name: shortText(message.name) }));
+    if (message.type === "no-such-name") showLinkError(t("link.noSuchName", { name: shortText(message.name) }));
   });
 }

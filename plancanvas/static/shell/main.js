@@ -1,4 +1,4 @@
-/** The entry point: starts each part of the shell, and hands it the others that it needs. */
+/** The entry point: starts each part of the shell, and hands it the other parts that it needs. */
 
 import "../common/labels.js";
 import { startCommands } from "./commands.js";
@@ -22,7 +22,7 @@ import { startAuditSummary } from "./views/audit-view.js";
 import { startBanners } from "./views/banners.js";
 import { startCommentBox } from "./views/comment-box.js";
 import { startDocuments } from "./views/documents.js";
-import { startSparingButtons } from "./views/double-clicks.js";
+import { startDoubleClickGuard } from "./views/double-clicks.js";
 import { startFooter } from "./views/footer.js";
 import { startHeader } from "./views/header.js";
 import { startHosts } from "./views/hosts.js";
@@ -53,7 +53,7 @@ startLinks(frame);
 const references = startReferences(frame, commentBox);
 startRepository();
 startPreviewing();
-startSparingButtons();
+startDoubleClickGuard();
 
 startHeader();
 startSettings(runCommand);

@@ -1,4 +1,4 @@
-/** Goes to a document, or to a place in one. Each is an entry of the browser's history, and keeps its place. */
+/** Goes to a document, or to a place in one. Each jump is a history entry with its own scroll position. */
 
 /** @import { FromFrame, Scroll, ToFrame } from "../common/types.js" */
 
@@ -21,7 +21,7 @@ function addressOf(path) {
 }
 
 /**
- * By the document's own lines, since an edit above moves the plan's.
+ * Remembers a scroll position by the document's own lines, since an edit in an earlier document moves the plan's.
  * @param {Scroll} scroll
  * @param {string | null} document
  * @param {number} historyEntry
@@ -33,7 +33,7 @@ function keepPlace(scroll, document, historyEntry) {
 }
 
 /**
- * A report belongs to the entry that it was made in, which the person may have left since.
+ * Records a scroll position for the history entry that it was reported in, which the person may have left since.
  * @param {Extract<FromFrame, {type: "scrolled"}>} report
  */
 export function noteScroll({ historyEntry, scroll: { line, top, y, hash } }) {
@@ -49,7 +49,8 @@ export function noteScroll({ historyEntry, scroll: { line, top, y, hash } }) {
  * @param {number} historyEntry
  */
 function switchTo(path, historyEntry) {
-  const [from, to] = [currentDocument(state), currentDocument({ ...state, document: path })];
+  const from = currentDocument(state);
+  const to = currentDocument({ ...state, document: path });
   if (!to) return update({ document: path, historyEntry });
   keepPlace(state.scroll, state.document, state.historyEntry);
   const comment = editedComment(state);
@@ -61,7 +62,7 @@ function switchTo(path, historyEntry) {
 }
 
 /**
- * As a link does it: Back returns to here, also within one document.
+ * Goes to a document as a link would: Back returns to the present place, also within one document.
  * @param {string} path
  * @param {ToFrame | null} sought What the frame is to show there, rather than where the person left off.
  */

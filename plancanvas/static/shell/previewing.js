@@ -11,7 +11,8 @@ export function startPreviewing() {
   let retry = 0;
 
   async function refresh() {
-    const [wanted, sha256] = [previewRequest(state), state.plan?.sha256 ?? ""];
+    const wanted = previewRequest(state);
+    const sha256 = state.plan?.sha256 ?? "";
     if (!wanted) return update({ preview: null });
     if (isAsking || wanted === state.preview?.request || state.connection !== "open") return;
     isAsking = true;

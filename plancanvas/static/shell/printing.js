@@ -10,7 +10,7 @@ import { state } from "./store.js";
 // A browser shrinks a page this wide to fit A4, and crops a wider one.
 const PAPER_PIXELS = 1000;
 
-// A change of address that the browser learns of after the print has begun cancels it.
+// The browser cancels a print if it learns of a change of address after the print has begun.
 const ADDRESS_SETTLES_MS = 200;
 
 function hideSecret() {
@@ -22,7 +22,8 @@ function showSecret() {
 }
 
 /**
- * The browser's own Print menu prints only as much of a frame as is laid out. Text that has to narrow grows longer.
+ * Sets the frame's size for print, since the browser's own Print menu prints only as much of a frame as is laid out.
+ * Text that is wider than the paper grows longer when it is narrowed.
  * @param {number} height
  * @param {number} textWidth
  */
@@ -35,12 +36,12 @@ function makeRoom(height, textWidth) {
 
 /**
  * @param {Frame} frame
- * @returns {() => void} Prints the plan.
+ * @returns {() => void} A function that prints the plan.
  */
 export function startPrinting(frame) {
   addEventListener("beforeprint", hideSecret);
   addEventListener("afterprint", showSecret);
-  // Printing the frame tells only the frame.
+  // When the frame is printed, only the frame gets the print events.
   frame.listen((message) => message.type === "printing" && (message.isOver ? showSecret() : hideSecret()));
   addEventListener("pointerdown", showSecret);
   frame.listen((message) => {

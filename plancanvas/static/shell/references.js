@@ -1,4 +1,4 @@
-/** What the person does with a reference: opens it beside the plan, quotes from it, or tells the agent of it. */
+/** The actions on a reference to code: open it beside the plan, quote from it, or tell the agent that it is missing. */
 
 /** @import { Reference } from "../common/wire.js" */
 /** @import { Frame } from "./frame.js" */
@@ -33,7 +33,7 @@ export async function showCode(pane) {
 
 /**
  * @param {Reference} reference
- * @param {string} [heading] Its id.
+ * @param {string} [heading] The id of the heading to show.
  */
 export function openReference(reference, heading) {
   const { status, lacks, path, lines, document } = reference;
@@ -85,25 +85,26 @@ export function startReferences(frame, commentBox) {
   }
 
   /** @param {string} text */
-  const below = (text) => (text.trim() ? `${text.trimEnd()}\n\n` : "");
+  const withBlankLine = (text) => (text.trim() ? `${text.trimEnd()}\n\n` : "");
 
   return {
     comment,
 
-    /** Into the comment that is being written, a new one on the reference, or else the message box. */
+    /** Quotes the picked lines into the open comment, a new comment on the reference, or else the message box. */
     quote() {
       if (!state.code || !state.pickedLines) return;
       const quote = quoteOfCode(state.code, state.pickedLines);
       comment();
       const edited = editedComment(state);
-      if (edited) editComment(edited.uid, { text: below(edited.text) + quote });
-      else editDraft("message", { text: below(draftIn(state, "message").text) + quote });
+      if (edited) editComment(edited.uid, { text: withBlankLine(edited.text) + quote });
+      else editDraft("message", { text: withBlankLine(draftIn(state, "message").text) + quote });
       flush();
       if (!edited) byId("message").querySelector("textarea")?.focus();
     },
 
     tellAgent() {
-      const [fresh, reference] = [commentOnReference(), codeView()?.reference];
+      const fresh = commentOnReference();
+      const reference = codeView()?.reference;
       if (!fresh || !reference) return;
       save("comments", fresh.uid, { ...fresh, text: lackInWords(reference), queued: true });
       announce(t("announce.commentAdded"));

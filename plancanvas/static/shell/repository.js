@@ -1,17 +1,17 @@
-/** Asks the daemon about the repository, while the page is in view. Nothing watches its tree. */
+/** Asks the daemon about the repository, while the page is in view. The page polls: no file watcher covers it. */
 
 import { shownHash } from "./model/revisions.js";
 import { request } from "./session.js";
 import { onChange, state, update } from "./store.js";
 
 const AUDIT_MS = 2000;
-// git is left alone for so many times as long as it took.
-const REST = 10;
+// After an audit, git is left alone for this many times as long as the audit took.
+const REST_FACTOR = 10;
 
 /**
  * @param {string} route
  * @param {object} question
- * @returns {Promise<any>} Null where the daemon does not answer.
+ * @returns {Promise<any>} The answer, or null if the daemon gives none.
  */
 export async function ask(route, question) {
   const response = await request(route, JSON.stringify(question));
@@ -22,7 +22,7 @@ function canAsk() {
   return state.review?.hasRepository && state.connection === "open" && document.visibilityState === "visible";
 }
 
-/** Only once the plan is on screen, so that it is never waited for. */
+/** Fetches the plan's references once the plan is on screen, so that the plan never waits for them. */
 export async function lookUpReferences() {
   const sha256 = shownHash(state);
   const references = canAsk() && sha256 && (await ask("/references", { sha256 }));
@@ -44,7 +44,7 @@ export function startRepository() {
     const answer = await ask("/audit", {});
     isAuditing = false;
     if (answer) update({ audit: answer });
-    timer = setTimeout(audit, Math.max(AUDIT_MS, REST * (performance.now() - started)));
+    timer = setTimeout(audit, Math.max(AUDIT_MS, REST_FACTOR * (performance.now() - started)));
   }
 
   // The agent may have touched files by the time that it speaks.

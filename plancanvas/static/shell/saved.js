@@ -6,7 +6,7 @@ import { createSaved } from "./model/saved.js";
 import { key, request } from "./session.js";
 import { onChange, state, store } from "./store.js";
 
-// Each post is a commit to disk, so the keys of this long go together.
+// Each post is a commit to disk, so the keystrokes within this time are posted together.
 const TYPING_MS = 250;
 const RETRY_MS = 2000;
 // A browser finishes a request after its page has closed only if the body is small.
@@ -46,16 +46,16 @@ function startPosting() {
 }
 
 /** @param {StorageEvent} event */
-function hearOtherTab(event) {
+function loadFromOtherTab(event) {
   const changed = event.key ?? "";
   if (changed.startsWith(`${prefix}outbox:`)) saved.load(changed);
-  // While the daemon is there, it is what keeps the drafts of two tabs in step.
+  // While the daemon is connected, it keeps the drafts of two tabs in step.
   else if (state.connection !== "open") draftSync.adopt(changed);
 }
 
 export function startSaving() {
   draftSync.loadAll();
-  addEventListener("storage", hearOtherTab);
+  addEventListener("storage", loadFromOtherTab);
   startPosting();
   onChange(
     () => [state.unsaved, state.connection],

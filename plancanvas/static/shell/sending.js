@@ -1,4 +1,4 @@
-/** What the buttons do: each gathers what was written into one batch. */
+/** The actions that send. Each gathers what was written into one batch, and puts the batch in the outbox. */
 
 /** @import { Batch, Comment } from "./model/state.js" */
 
@@ -19,7 +19,7 @@ function textOnScreen() {
 }
 
 function termsOfApproval() {
-  // One that is still in the outbox goes by its uid.
+  // A verdict that is still in the outbox has its uid as its id.
   const knownVerdicts = allMessages(state).flatMap(({ id, verdict }) => (verdict ? id : []));
   return { ...editsToApprove(state), acceptsEdits: state.acceptsEdits, knownVerdicts };
 }
@@ -28,15 +28,16 @@ function termsOfApproval() {
 function enqueue(content) {
   const batch = { comments: [], drafts: [], ...textOnScreen(), ...content, id: crypto.randomUUID(), at: Date.now() };
   update({ notice: null, filter: "all" });
-  // Saved as a batch before it leaves its boxes, so there is no moment at which it is nowhere.
+  // The batch is saved before the boxes are emptied, so the text is stored somewhere at every moment.
   save("outbox", batch.id, batch);
   for (const comment of batch.comments) save("comments", comment.uid, null);
   for (const { box, draft } of batch.drafts) if (draftIn(state, box).uid === draft.uid) save("drafts", box, null);
-  // A full storage has just got that much room back.
+  // Emptying the boxes has freed room, so a full storage may now take what it refused.
   saved.saveAgain();
 }
 
 /**
+ * Sends these comments and the drafts in these boxes as one batch.
  * @param {Comment[]} comments
  * @param {string[]} boxes
  * @param {Partial<Batch>} [rest]
@@ -47,14 +48,17 @@ export function dispatch(comments, boxes, rest = {}) {
   if (hasSomething && !isReadOnly(state)) enqueue({ ...rest, comments, drafts });
 }
 
-/** @param {Partial<Batch>} [rest] */
+/**
+ * Sends the queued comments and every draft.
+ * @param {Partial<Batch>} [rest] A verdict, or the end of the review.
+ */
 export async function sendAll(rest = {}) {
-  // The text at the click, though an image may still be uploading.
+  // The batch is about the text on screen at the click, though it may have to wait for an upload.
   const terms = rest.verdict === "approve" ? termsOfApproval() : {};
   const atClick = { ...textOnScreen(), ...terms };
   const outboxAtClick = state.outbox;
   await uploadsDone();
-  // Pressed again while an image was still on its way.
+  // The button may have been pressed twice while an image was uploading.
   if (rest.verdict && isWaiting(state, rest.verdict) && outboxAtClick !== state.outbox) return;
   addComment();
   // Nothing can be sent after the end, so then the drafts go too.
@@ -65,7 +69,7 @@ export async function sendAll(rest = {}) {
   dispatch(comments, [...others, "message"], { ...rest, ...atClick });
 }
 
-/** All that have been begun, so that the agent gets them together. */
+/** Sends every answer that has been begun, so that the agent gets them together. */
 export async function sendAnswers() {
   await uploadsDone();
   dispatch(
@@ -81,7 +85,8 @@ export async function sendOne(box) {
 }
 
 /**
- * @param {string} text For the chat, apart from whatever is being written.
+ * Sends a chat message, and leaves whatever is being written in its box.
+ * @param {string} text
  * @param {number} [diffSince]
  */
 export function sendWords(text, diffSince) {

@@ -1,4 +1,4 @@
-/** Which review this is, and the requests that need its secret. */
+/** Reads the review's key and secret from the address, and makes the requests that need them. */
 
 /** @import { Outcome } from "./model/outbox.js" */
 
@@ -8,19 +8,20 @@ import { troubleInWords } from "./model/error-messages.js";
 
 // A request can hang for good on a connection that a phone has dropped. A batch is safe to send again.
 const SENDING_MS = 20_000;
-const DOUBT_MS = 2000;
+// After this long without an answer, the socket is told to check its connection.
+const NO_ANSWER_MS = 2000;
 
 export const key = location.pathname.split("/").at(-1) ?? "";
 export const api = `/api/session/${key}`;
-export const token = await secret();
+export const token = await readToken();
 if (token) tabStorage.write(`token:${key}`, token);
 
 // A corrected link that is pasted over a wrong one differs only in its hash, which reloads nothing.
 addEventListener("hashchange", () => location.reload());
 
-async function secret() {
+async function readToken() {
   const given = new URLSearchParams(location.hash.slice(1));
-  // The address is without it while the page is printed, and may be reloaded then.
+  // The address has no token while the page is printed, and the page may be reloaded then.
   if (!given.has("ticket")) return given.get("token") ?? tabStorage.read(`token:${key}`) ?? "";
   const body = JSON.stringify({ ticket: given.get("ticket") });
   const response = await fetch("/api/ticket", { method: "POST", body }).catch(() => null);
@@ -36,7 +37,7 @@ async function secret() {
  * @param {BodyInit} [body]
  * @param {AbortSignal} [signal]
  * @param {boolean} [keepalive] Whether the request is to outlast the page.
- * @returns {Promise<Response | null>} Null where the daemon cannot be reached.
+ * @returns {Promise<Response | null>} The response, or null if the daemon cannot be reached.
  */
 export function request(path, body, signal, keepalive = false) {
   const headers = { Authorization: `Bearer ${token}` };
@@ -55,10 +56,10 @@ export async function refusalOf(response) {
  */
 export async function postBatch(batch) {
   const body = JSON.stringify(batch);
-  const doubt = setTimeout(() => dispatchEvent(new Event(NO_ANSWER)), DOUBT_MS);
-  // And a millisecond for each ten characters, for a slow line.
+  const noAnswerTimer = setTimeout(() => dispatchEvent(new Event(NO_ANSWER)), NO_ANSWER_MS);
+  // A slow connection gets another millisecond for each ten characters.
   const response = await request("/feedback", body, AbortSignal.timeout(SENDING_MS + Math.round(body.length / 10)));
-  clearTimeout(doubt);
+  clearTimeout(noAnswerTimer);
   if (!response) return "unreachable";
   return response.ok ? "stored" : refusalOf(response);
 }

@@ -23,7 +23,7 @@ const CHANGE_KINDS = {
 };
 
 /**
- * The index after `from`, going round. From -1 it is the first or the last.
+ * Returns the index that is `by` steps after `from`, wrapping at the ends. From -1 it is the first or the last.
  * @param {number} from
  * @param {number} by
  * @param {number} count
@@ -38,7 +38,7 @@ function isSteppedTo(index) {
 }
 
 /**
- * A person who has gone to another document steps on from there.
+ * Returns the index of the change to step to. A person who has gone to another document steps on from there.
  * @param {Mark[]} changes
  * @param {number} by
  */
@@ -46,17 +46,16 @@ function nextIndex(changes, by) {
   if (changesInDocument(state).some(({ id }) => id === state.stepped?.id))
     return around(steppedIndex(state), by, changes.length);
   const { offset = 0, last = 0 } = currentDocument(state) ?? {};
-  if (by > 0)
-    return Math.max(
-      changes.findIndex((change) => lineOfChange(change) >= offset),
-      0,
-    );
+  if (by > 0) {
+    const after = changes.findIndex((change) => lineOfChange(change) >= offset);
+    return Math.max(after, 0);
+  }
   const before = changes.findLastIndex((change) => lineOfChange(change) <= last);
   return before < 0 ? changes.length - 1 : before;
 }
 
 /**
- * The first unseen change from that index on, going round. With none unseen, the index itself.
+ * Returns the index of the first unseen change at or after `from`, wrapping at the end, or `from` if all are seen.
  * @param {Mark[]} changes
  * @param {number} from
  */
@@ -80,7 +79,7 @@ function soughtUnseenIndex() {
  * @param {Daemon} daemon
  */
 export function startStepping(frame, daemon) {
-  // The change in view has edits that did not fit on the screen.
+  // Whether the change in view has edits that did not fit on the screen.
   let hasMore = false;
 
   /** @param {number} index */
@@ -131,7 +130,10 @@ export function startStepping(frame, daemon) {
       else goTo(nextIndex(changes, by));
     },
 
-    /** @param {string} id Of a change that has only its words to show. */
+    /**
+     * Goes to a change that has only its words to show, such as a removed document.
+     * @param {string} id
+     */
     show(id) {
       goTo(currentMarks(state)?.changes.findIndex((change) => change.id === id) ?? -1);
       update({ words: true, mode: modeForWords(state) });

@@ -1,4 +1,4 @@
-/** This tab's one store. `model/state.js` says what is in it. */
+/** This tab's one store. `model/state.js` lists the state, and `model/store.js` explains views and effects. */
 
 import { createStore } from "./model/store.js";
 

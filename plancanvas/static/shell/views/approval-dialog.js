@@ -14,10 +14,10 @@ import { sendAll } from "../sending.js";
 import { memoize, onChange, state, update, watch } from "../store.js";
 import { onDeliberatePress } from "./deliberate.js";
 
-// After it opens, and after the plan changes behind it.
+// "Approve anyway" is disabled for this long after the dialog opens, and after the plan changes behind it.
 const READING_MS = 700;
 
-/** Unseen changes come first, and lead through their documents anyway. */
+/** Returns the next unopened document. Unseen changes come first, since they lead through their documents anyway. */
 function nextToOpen() {
   return unseenIds(state)?.length ? undefined : unopenedDocuments(state)[0];
 }
@@ -29,14 +29,14 @@ function nextToAnswer() {
 /**
  * @param {Stepping} stepping
  * @param {Timeline} timeline
- * @returns {() => void} What Approve does.
+ * @returns {() => void} The action of the Approve button.
  */
 export function startApprovalDialog(stepping, timeline) {
   const dialog = /** @type {HTMLDialogElement} */ (byId("unseen"));
   const anyway = /** @type {HTMLButtonElement} */ (byId("approve-anyway"));
   let timer = 0;
 
-  function holdBack() {
+  function disableBriefly() {
     anyway.disabled = true;
     clearTimeout(timer);
     timer = setTimeout(() => (anyway.disabled = false), READING_MS);
@@ -67,7 +67,8 @@ export function startApprovalDialog(stepping, timeline) {
   onDeliberatePress(byId("go-through"), () => {
     dialog.close();
     update({ isAskingToApprove: false, shown: state.shown && { ...state.shown, isPointedOut: true } });
-    const [path, question] = [nextToOpen(), nextToAnswer()];
+    const path = nextToOpen();
+    const question = nextToAnswer();
     if (path) showDocument(path);
     else if (question) timeline.showThread(question.id, true);
     else stepping.goThroughUnseen();
@@ -76,7 +77,7 @@ export function startApprovalDialog(stepping, timeline) {
     dialog.close();
     sendAll({ verdict: "approve" });
   });
-  onChange(() => state.shown, holdBack);
+  onChange(() => state.shown, disableBriefly);
   watch(draw);
 
   return () => {
@@ -85,7 +86,7 @@ export function startApprovalDialog(stepping, timeline) {
       return;
     }
     update({ isAskingToApprove: true });
-    holdBack();
+    disableBriefly();
     dialog.showModal();
   };
 }

@@ -39,7 +39,7 @@ function notify(body) {
   try {
     new Notification(t("announce.yourTurn"), { body, lang: LANGUAGE, tag: location.pathname }).onclick = () => focus();
   } catch {
-    // Android lets only a service worker do that.
+    // On Android, only a service worker may show a notification.
   }
 }
 
@@ -62,17 +62,17 @@ function startTurns() {
 
 function startAnnouncements() {
   /** @type {Set<string> | undefined} */
-  let heard;
+  let knownIds;
   let announcedHash = "";
   watch(() => {
     if (!state.review) return;
     for (const { id, fromAgent, kind, text } of state.messages.values()) {
-      if (fromAgent && heard && !heard.has(id)) {
+      if (fromAgent && knownIds && !knownIds.has(id)) {
         const spoken = { text: text.slice(0, SPOKEN_CHARS) };
         announce(kind === "question" ? t("announce.asks", spoken) : t("announce.says", spoken));
       }
     }
-    heard = new Set(state.messages.keys());
+    knownIds = new Set(state.messages.keys());
   });
   watch(() => {
     const marks = currentMarks(state);

@@ -1,4 +1,4 @@
-/** What has been touched since the approval: its sum in the header, and its files in the pane. */
+/** Draws what has been touched since the approval: a summary in the header, and the files in the pane. */
 
 /** @import { Audit, Touched } from "../../common/wire.js" */
 
@@ -32,7 +32,7 @@ function lineCounts({ added, removed }) {
 /**
  * @param {Touched} file
  * @param {string} question
- * @param {{canAsk: boolean, asked: string[]}} talk
+ * @param {{canAsk: boolean, asked: string[]}} asking
  */
 function rowOf(file, question, { canAsk, asked }) {
   const { path, change, kind, despite } = file;
@@ -51,9 +51,9 @@ function rowOf(file, question, { canAsk, asked }) {
 
 /**
  * @param {Audit} audit
- * @param {Parameters<typeof rowOf>[2]} talk
+ * @param {Parameters<typeof rowOf>[2]} asking
  */
-export function auditView({ unplanned, against, untouched, planned, alongside, otherWorktrees, error }, talk) {
+export function auditView({ unplanned, against, untouched, planned, alongside, otherWorktrees, error }, asking) {
   const note = otherWorktrees.length > 0 && t("audit.elsewhere", { paths: listOf(otherWorktrees) });
   if (error)
     return [troubleInWords(error), t("audit.askForBase")].map((words) => element("p", { class: "note" }, words));
@@ -67,7 +67,7 @@ export function auditView({ unplanned, against, untouched, planned, alongside, o
     [t("audit.alongside"), alongside, whyChanged],
   ];
   const lists = sections.flatMap(([heading, files, questionOn]) => {
-    const rows = files.slice(0, MAX_ROWS).map((file) => rowOf(file, questionOn(file.path), talk));
+    const rows = files.slice(0, MAX_ROWS).map((file) => rowOf(file, questionOn(file.path), asking));
     const rest = files.length > MAX_ROWS && element("li", {}, t("audit.more", { count: files.length - MAX_ROWS }));
     const list = element("ul", { class: "files", "aria-label": heading }, ...rows, rest);
     return files.length ? [element("h3", {}, heading), list] : [];

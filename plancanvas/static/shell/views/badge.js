@@ -1,4 +1,4 @@
-/** The marks beside a heading or a document. */
+/** The counts and the dot that stand beside a heading or a document. */
 
 import { element } from "../../common/dom.js";
 import { t } from "../../common/text.js";

@@ -1,4 +1,4 @@
-/** Draws the banners over the plan, and what stands in its place while it is not shown. */
+/** Draws the banners over the plan, and the placeholder while no plan is shown. */
 
 /** @import { Frame } from "../frame.js" */
 /** @import { Action, Banner } from "../model/banners.js" */
@@ -35,20 +35,17 @@ export function startBanners(frame) {
   };
 
   /** @param {Banner} banner */
-  function drawn({ tone, text, actions }) {
+  function bannerElement({ tone, text, actions }) {
     const controls = actions.map((action) => {
       const [label, act] = buttons[action];
-      return action === "withdraw"
-        ? onDeliberatePress(
-            button(label, () => {}),
-            act,
-          )
-        : button(label, act);
+      if (action !== "withdraw") return button(label, act);
+      const control = button(label, () => {});
+      return onDeliberatePress(control, act);
     });
     return element("div", { class: `banner ${tone}` }, element("span", {}, text), ...controls);
   }
 
-  const drawBanners = memoize((/** @type {Banner[]} */ shown) => fill(byId("banners"), ...shown.map(drawn)));
+  const drawBanners = memoize((/** @type {Banner[]} */ shown) => fill(byId("banners"), ...shown.map(bannerElement)));
   const drawPlaceholder = memoize((/** @type {ReturnType<typeof placeholder>} */ content) => {
     const { title, text, canRetry, isLoading } = content;
     const progress = isLoading && element("progress", { "aria-label": text });

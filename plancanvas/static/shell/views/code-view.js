@@ -1,4 +1,4 @@
-/** A file of the repository, read-only: its lines, a Markdown file's rendering, or a folder's entries. */
+/** Draws a path of the repository, read-only: a file's lines, a Markdown file's rendering, or a folder's entries. */
 
 /** @import { Code } from "../../common/wire.js" */
 
@@ -8,7 +8,7 @@ import { showCode } from "../references.js";
 import { state, update } from "../store.js";
 
 /**
- * Another file, for the same place in the plan.
+ * Shows another file in the pane, for the same reference in the plan.
  * @param {string} path
  * @param {[number, number] | null} [lines]
  * @param {string} [heading]
@@ -46,8 +46,8 @@ function pickLinesByKey(event) {
 /** @param {NonNullable<Code["lines"]>} lines */
 export function sourceView(lines) {
   const view = element("div", { class: "lines" });
-  for (const [index, stretches] of lines.entries()) {
-    const words = stretches.map(([text, css]) => (css ? element("span", { class: css }, text) : text));
+  for (const [index, tokens] of lines.entries()) {
+    const words = tokens.map(([text, css]) => (css ? element("span", { class: css }, text) : text));
     view.append(element("div", { "data-line": index + 1 }, ...words));
   }
   view.addEventListener("click", pickLines);
@@ -77,7 +77,7 @@ export function renderedView(html, path) {
 }
 
 /**
- * By the letters and digits of its id, which every site spells a little differently.
+ * Finds a heading by the letters and digits of its id, since every site spells ids a little differently.
  * @param {Element} view
  * @param {string} id
  */

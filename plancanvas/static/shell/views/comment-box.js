@@ -1,4 +1,4 @@
-/** The box that a comment is written in. It stands in the shell, so no reload of the plan can touch it. */
+/** The box that a comment is written in. The box is in the shell, so no reload of the plan can touch it. */
 
 /** @import { Frame } from "../frame.js" */
 /** @import { Comment } from "../model/state.js" */
@@ -40,21 +40,22 @@ function withComment(act) {
 }
 
 /**
- * Below its subject, or else above. Where neither may fit, it takes room of its own under the frame.
+ * Places the box below its subject, or else above. Where neither fits, the box is docked under the frame.
  * @param {HTMLElement} box
  * @param {Frame} frame
  */
 function position(box, frame) {
   if (box.hidden) return;
-  const [{ subject }, stage] = [state, byId("stage")];
-  const [width, height] = [stage.clientWidth, stage.clientHeight];
+  const { subject } = state;
+  const stage = byId("stage");
+  const { clientWidth: width, clientHeight: height } = stage;
   const needed = box.offsetHeight + 2 * GAP;
   const fitsBelow = subject && subject.bottom + needed <= height;
   const fits = fitsBelow || (subject && subject.top >= needed);
   // The preview grows in the plan, where a floating box would cover it.
   const needsRoom = width < NARROWEST_FLOATING || editedComment(state)?.mode === "edit";
   if (!box.matches(".docked") && (needsRoom || !fits)) {
-    // It stays so until it is closed, rather than jump about as the person scrolls.
+    // The box stays docked until it is closed, rather than jump about as the person scrolls.
     box.classList.add("docked");
     requestAnimationFrame(() => state.editing && needsRoom && frame.tell({ type: "reveal-pin", id: state.editing }));
   }
@@ -70,7 +71,7 @@ export function startCommentBox(frame) {
   const quote = element("q", { dir: "auto" });
   const where = element("span", { class: "where" });
   const hint = element("p", { class: "hint", role: "status" });
-  const trouble = element("p", { class: "hint trouble", role: "status" });
+  const conflict = element("p", { class: "hint conflict", role: "status" });
   const redo = button(t("edit.redo"), redoOnNewText, { class: "redo" });
   const cancel = button(t("comment.cancel"), () => leave(cancelEditing), { class: "quiet" });
   const add = button(t("comment.add"), () => submit(false), { class: "primary" });
@@ -110,7 +111,7 @@ export function startCommentBox(frame) {
   }
 
   /**
-   * With Ctrl, a comment is sent too. An edit of any kind is only added, since in a source box no other key adds it.
+   * Queues the comment, and with Ctrl sends it too. An edit is only queued, since in a source box no other key does so.
    * @param {KeyboardEvent} event
    */
   function submitByKey(event) {
@@ -135,7 +136,7 @@ export function startCommentBox(frame) {
     focus(false);
   }
 
-  /** The box has taken the focus from a selection that the person may only have wanted to copy. */
+  /** Returns the plan's selected text. The box took the focus from it, though the person may only want to copy it. */
   function wordsToCopy() {
     const { selectionStart, selectionEnd } = composer.textarea;
     return selectionStart === selectionEnd ? editedComment(state)?.anchor.textRange?.text : undefined;
@@ -149,7 +150,7 @@ export function startCommentBox(frame) {
     box,
     element("div", { class: "subject" }, quote, where, close),
     ...suggesting.elements,
-    trouble,
+    conflict,
     redo,
     composer.root,
     hint,
@@ -180,8 +181,9 @@ export function startCommentBox(frame) {
     setText(quote, quoteOf(comment.anchor));
     setText(where, whereOf(placementOf(state, comment), comment.anchor));
     suggesting.draw(comment);
-    setText(trouble, troubleWith(state, comment));
-    quote.classList.toggle("struck", comment.mode !== "edit" ? comment.mode !== "comment" : !comment.block?.text);
+    setText(conflict, troubleWith(state, comment));
+    const isStruck = comment.mode === "edit" ? !comment.block?.text : comment.mode !== "comment";
+    quote.classList.toggle("struck", isStruck);
     redo.hidden = state.preview?.troubles[comment.uid] !== "changed" || !placementOf(state, comment)?.span;
     cancel.hidden = state.beforeEditing?.uid !== comment.uid;
     composer.textarea.placeholder = comment.mode === "comment" ? t("comment.prompt") : t("comment.promptWhy");

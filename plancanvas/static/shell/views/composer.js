@@ -1,4 +1,4 @@
-/** A box to write in, with images. It keeps nothing itself: each key goes straight to the store. */
+/** A box to write in, with images. The box keeps nothing itself: each keystroke goes straight to the store. */
 
 /** @import { Draft } from "../model/state.js" */
 
@@ -17,6 +17,7 @@ import { icon } from "./icon.js";
 /** @typedef {{read: () => Draft, write: (patch: Partial<Draft>) => void}} Binding */
 
 /**
+ * Returns the binding of a composer to the draft in this box.
  * @param {string} box
  * @returns {() => Binding}
  */
@@ -40,7 +41,7 @@ export function submitOnEnter(textarea, submit) {
  * @param {object} options
  * @param {string} options.label
  * @param {string} options.placeholder
- * @param {() => Binding} options.binding Asked each time, since the comment box moves from comment to comment.
+ * @param {() => Binding} options.binding Called for each use, since the comment box moves from comment to comment.
  * @param {(event: KeyboardEvent) => void} options.submit
  * @param {Element[]} options.buttons
  */
@@ -71,7 +72,7 @@ export function createComposer({ label, placeholder, binding, submit, buttons })
       const { files, types = [] } = event.clipboardData ?? {};
       // Office programs put a picture of the text beside the text.
       if (!files?.length || types.includes("text/rtf")) return;
-      // With no text to put there, the browser would still delete what is selected.
+      // With no text to paste, the browser would still delete what is selected.
       if (!types.includes("text/plain")) event.preventDefault();
       attach(files);
     });

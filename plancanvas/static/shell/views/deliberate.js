@@ -1,21 +1,28 @@
-/** Buttons that decide something. The second half of a double click or tap never presses one. */
+/** Guards the buttons that decide something: neither a held key nor the second half of a double click presses one. */
 
 const DOUBLE_MS = 600;
 const SLACK_PIXELS = 6;
 
 /** The page's last two clicks, the newer last. */
 const clicks = /** @type {MouseEvent[]} */ ([]);
-addEventListener("click", (event) => clicks.push(event) > 2 && clicks.shift(), true);
+addEventListener("click", rememberClick, true);
+
+/** @param {MouseEvent} event */
+function rememberClick(event) {
+  clicks.push(event);
+  if (clicks.length > 2) clicks.shift();
+}
 
 /**
- * The first may have been on anything: what it closed can leave this button under the finger.
+ * Returns whether the click is the second half of a double click or tap. The first half may have been on anything:
+ * what it closed can leave this button under the finger.
  * @param {HTMLElement} control
  * @param {MouseEvent} event
  */
 function isSecondHalf(control, event) {
   const earlier = clicks.at(-2);
   if (event.detail > 1) return true;
-  // A key's click has no count and no place.
+  // A click made with the keyboard has no count and no position.
   if (!earlier?.detail || !event.detail || event.timeStamp - earlier.timeStamp > DOUBLE_MS) return false;
   const { left, right, top, bottom } = control.getBoundingClientRect();
   const isBetween = (/** @type {number} */ low, /** @type {number} */ at, /** @type {number} */ high) =>

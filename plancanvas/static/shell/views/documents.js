@@ -1,4 +1,4 @@
-/** A folder's documents in reading order, each with its changes, its comments and whether it has been opened. */
+/** Draws a tab for each document of a folder, with its changes, its comments and whether it has been opened. */
 
 /** @import { Stepping } from "../stepping.js" */
 
@@ -22,7 +22,7 @@ const ROW_PADDING_PIXELS = 10;
 
 /** @typedef {{path: string, changes: number, comments: number, isUnopened: boolean, removal?: string}} Entry */
 
-/** @returns {Entry[]} Those that were removed come last, each with the id of that change. */
+/** @returns {Entry[]} The documents in reading order. Removed ones come last, each with the id of its removal. */
 function entries() {
   const { plan } = state;
   const marked = currentMarks(state)?.changes ?? [];
@@ -78,7 +78,7 @@ export function startDocuments(stepping) {
   const list = byId("documents");
   /** @type {Map<string, ReturnType<typeof createTab>>} */
   let tabs = new Map();
-  // It stays at the row's end, while there are more than fit.
+  // The picker shows at the row's end while there are more tabs than fit.
   const picker = element("select", { class: "quiet", "aria-label": t("documents.choose") });
   picker.addEventListener("change", () => {
     showDocument(picker.value);
@@ -116,7 +116,7 @@ export function startDocuments(stepping) {
     );
     arrange(list, [...[...tabs.values()].map((tab) => tab.root), picker]);
     fitPicker();
-    // Again once the counts have come, which widen the tabs.
+    // The current tab is scrolled into view again when the counts arrive, since they widen the tabs.
     keepInView([current, Boolean(currentMarks(state))]);
   });
 }

@@ -1,6 +1,6 @@
-/** A click can remove its button, and leave another under the pointer. The second half of a double click spares that. */
+/** A click can remove its button and leave another under the pointer. This keeps a double click from pressing both. */
 
-export function startSparingButtons() {
+export function startDoubleClickGuard() {
   /** @type {Element | null | undefined} */
   let pressed;
   addEventListener(

@@ -16,7 +16,7 @@ const FILTERS = [
   ["resolved", (count) => t("timeline.resolved", { count })],
 ];
 
-/** @returns {(threads: Thread[]) => void} Draws them. */
+/** @returns {(threads: Thread[]) => void} A function that draws the buttons. */
 export function createFilters() {
   const filters = FILTERS.map(([filter, nameOf]) => ({
     filter,

@@ -1,4 +1,4 @@
-/** The message box, the verdicts, and notices about either. */
+/** Draws the message box, the verdict buttons, and notices about either. */
 
 import { button, byId, element, fill, setText } from "../../common/dom.js";
 import { t } from "../../common/text.js";
@@ -62,7 +62,7 @@ export function startFooter(approve, askAboutDrafts) {
   onDeliberatePress(approval, () => askAboutDrafts("approve", approve));
 
   const acceptEdits = /** @type {HTMLInputElement} */ (byId("accept-edits").firstElementChild);
-  // A browser may have put back what it was before a reload.
+  // A browser may have put back the checkbox's state from before a reload.
   acceptEdits.checked = false;
   acceptEdits.addEventListener("change", () => update({ acceptsEdits: acceptEdits.checked }));
 

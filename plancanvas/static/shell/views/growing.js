@@ -4,7 +4,7 @@ import { oncePerFrame } from "../../common/dom.js";
 
 /**
  * @param {HTMLTextAreaElement} textarea
- * @returns {(text: string) => void} Sets the box's text, which fires no event that could be listened for.
+ * @returns {(text: string) => void} A function that sets the text and resizes, since setting it fires no event.
  */
 export function growWithText(textarea) {
   const resize = CSS.supports("field-sizing", "content") ? () => {} : oncePerFrame(() => fitHeight(textarea));

@@ -1,4 +1,4 @@
-/** The title, task progress and End review. */
+/** Draws the title, the task progress and the End review button. */
 
 import { byId, element, fill, setText } from "../../common/dom.js";
 import { LANGUAGE } from "../../common/language.js";
@@ -23,7 +23,7 @@ function drawProgress() {
   fill(words, t("header.tasksDone", { done, count }), noun);
 }
 
-/** A review's own secret does not open the inbox. Only a browser that has been given that has a link to it. */
+/** Links the logo to the inbox, if this browser has the inbox's secret. A review's own secret does not open it. */
 function drawLogo() {
   const inbox = browserStorage.read(INBOX_SECRET);
   if (!inbox) return;

@@ -1,4 +1,4 @@
-/** The banner that names the hosts whose requests are held, and the menu's list of those that are allowed. */
+/** Draws the banner that names the hosts whose requests are held, and the menu's list of allowed hosts. */
 
 import { button, byId, element, fill } from "../../common/dom.js";
 import { listOf, t } from "../../common/text.js";
@@ -33,7 +33,7 @@ function drawBanner(origins) {
   fill(banner, element("span", {}, text), ...choices, dismiss);
 }
 
-/** @param {Record<string, boolean>} hosts Whether each is remembered for every plan. */
+/** @param {Record<string, boolean>} hosts Whether each origin is remembered for every plan. */
 function drawMenu(hosts) {
   const rows = Object.entries(hosts).map(([origin, isRemembered]) => {
     const host = hostName(origin);
@@ -55,7 +55,8 @@ export function startHosts() {
   addEventListener("message", ({ data }) => data?.type === "held" && noteHeld(data.address));
   new BroadcastChannel(`held:${key}`).onmessage = ({ data }) => noteHeld(data);
 
-  const [banner, menu] = [memoize(drawBanner), memoize(drawMenu)];
+  const banner = memoize(drawBanner);
+  const menu = memoize(drawMenu);
   watch(() => {
     banner(state.review ? heldHosts(state) : []);
     menu(state.review?.hosts ?? {});

@@ -1,4 +1,4 @@
-/** A note over the plan while the page is behind. It moves nothing, and a wait that nobody would notice has none. */
+/** Shows a note over the plan while the page is behind. The note shifts no layout, and a short wait gets none. */
 
 import { byId, setText } from "../../common/dom.js";
 import { lagOf } from "../model/lag.js";

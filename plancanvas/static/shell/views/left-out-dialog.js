@@ -8,7 +8,7 @@ import { state, update } from "../store.js";
 import { onDeliberatePress } from "./deliberate.js";
 import { bodyOf } from "./parts.js";
 
-/** A verdict takes the queued comments along, and the one in the box. */
+/** Returns the comments that a verdict would leave out: those that are neither queued nor in the box. */
 function leftOut() {
   return localComments(state).filter((each) => saysSomething(each) && !each.queued && each.uid !== state.editing);
 }
@@ -25,7 +25,7 @@ export function startLeftOutDialog() {
   onDeliberatePress(byId("include"), () => {
     dialog.close();
     for (const { uid } of asked.drafts) editComment(uid, { queued: true });
-    // An approval with edits is of the edited text, which the person must have on screen first.
+    // An approval with edits covers the edited text, which the person must have on screen first.
     const changesThePlan = asked.verdict === "approve" && asked.drafts.some(suggestionOf);
     if (changesThePlan) update({ notice: { text: t("leftOut.editsIncluded"), tone: "info" } });
     else asked.goOn();

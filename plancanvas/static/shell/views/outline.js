@@ -1,4 +1,4 @@
-/** The plan's headings. It follows the scroll, and counts the comments and changes in each section. */
+/** Draws the plan's headings. The outline follows the scroll, and counts the comments and changes in each section. */
 
 /** @import { PlanDocument } from "../../common/wire.js" */
 
@@ -23,7 +23,7 @@ const WIDE = matchMedia("(width >= 75rem)");
 function headingsOf({ path, offset, last }) {
   const all = state.plan?.outline.filter(([line]) => line > offset && line <= last) ?? [];
   const levels = [...new Set(all.map(([, level]) => level))].sort().slice(0, LEVELS_SHOWN);
-  // A lone title does not push everything else to the right.
+  // A lone title does not indent all the other headings.
   const hasTitle = all.filter(([, level]) => level === levels[0]).length === 1;
   const listed = all
     .filter(([, level]) => levels.includes(level))
@@ -92,7 +92,10 @@ export function startOutline() {
     const marks = currentMarks(state);
     if (!marks) return;
     const isOtherPlan = listedFor !== state.plan;
-    if (isOtherPlan) [listed, listedFor] = [headings(), state.plan];
+    if (isOtherPlan) {
+      listed = headings();
+      listedFor = state.plan;
+    }
     const open = openPins(state).filter((pin) => pin.anchor.span);
     const comments = Map.groupBy(open, (pin) => sectionOf(pin.anchor.span?.[0] ?? 1));
     const changes = Map.groupBy(
@@ -100,9 +103,9 @@ export function startOutline() {
       (change) => sectionOf(lineOfChange(change)),
     );
     const unopened = unopenedDocuments(state);
-    // Each key that is typed into a comment comes here, and a plan may have thousands of headings.
-    const counts =
-      JSON.stringify([comments, changes].map((each) => [...each].map(([at, all]) => [at, all.length]))) + unopened;
+    // This view runs at each keystroke in a comment, and a plan may have thousands of headings.
+    const sizes = [comments, changes].map((groups) => [...groups].map(([section, items]) => [section, items.length]));
+    const counts = JSON.stringify([sizes, unopened]);
     if (!isOtherPlan && counts === drawnCounts) return;
     drawnCounts = counts;
     rows = listed.map(({ text, depth }, index) => {
@@ -125,7 +128,7 @@ export function startOutline() {
   watch(() => {
     outline.hidden = !hasOutline();
   });
-  // An HTML plan is laid out for a whole window, so it keeps the room.
+  // An HTML plan is laid out for a whole window, so the outline starts folded beside it.
   const unfold = memoize((/** @type {boolean} */ isOpen) => {
     byId("toggle-outline").ariaExpanded = String(isOpen);
   });

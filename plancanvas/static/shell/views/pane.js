@@ -1,4 +1,4 @@
-/** The pane beside the plan: code that the plan names, why some was not found, or the files touched since approval. */
+/** Draws the side pane: code that the plan names, why it was not found, or the files touched since approval. */
 
 /** @import { Reference } from "../../common/wire.js" */
 /** @import { Frame } from "../frame.js" */
@@ -18,7 +18,10 @@ import { icon } from "./icon.js";
 
 /** @typedef {{told: boolean, canAsk: boolean, hasNext: boolean}} BannerOptions */
 
-/** @param {Reference} reference */
+/**
+ * Returns whether a comment already says that this reference was not found.
+ * @param {Reference} reference
+ */
 function isTold(reference) {
   const text = lackInWords(reference);
   return [...state.comments.values(), ...allMessages(state)].some((each) => each.text === text);
@@ -109,11 +112,10 @@ export function startPane(frame, actions) {
   const drawAbove = memoize((/** @type {[CodeView | null, BannerOptions]} */ [view, options]) => {
     const hadFocus = above.contains(document.activeElement);
     fill(above, view && chooser(view), view && referenceBanner(view, options, actions));
-    if (hadFocus)
-      (
-        [...above.querySelectorAll("button"), ...above.querySelectorAll("select")].findLast((each) => !each.disabled) ??
-        body
-      ).focus();
+    if (!hadFocus) return;
+    const controls = [...above.querySelectorAll("button"), ...above.querySelectorAll("select")];
+    const lastEnabled = controls.findLast((control) => !control.disabled);
+    (lastEnabled ?? body).focus();
   });
 
   function takeFocus() {

@@ -39,7 +39,7 @@ function timeOf({ at }) {
 
 /** @param {Message} message */
 export function stateOf({ state: stored, kind }) {
-  // That the agent has spoken since answers what was said in the chat, and nothing else.
+  // A later message of the agent counts as an answer only to a chat message.
   const shown = stored === "answered" && kind !== "chat" ? "delivered" : stored;
   return STATES[shown] && element("span", { class: `state ${shown}` }, STATES[shown]);
 }
@@ -55,7 +55,7 @@ export function bodyOf({ text, html, attachments, suggestion }) {
 }
 
 /**
- * Of a block's source, only the stretch that is edited.
+ * Returns the old and new words of only the edited stretch of a block's source.
  * @param {string} old
  * @param {string} fresh
  * @returns {[string, string]}
@@ -63,15 +63,20 @@ export function bodyOf({ text, html, attachments, suggestion }) {
 function differingWords(old, fresh) {
   if (fresh.startsWith(`${old}\n`)) return ["", fresh.slice(old.length).trim()];
   if (old.length + fresh.length < 2 * CONTEXT_CHARS) return [old, fresh];
-  const [before, after] = [old.match(WORDS) ?? [], fresh.match(WORDS) ?? []];
-  const [most, rest] = [Math.min(before.length, after.length), { head: 0, tail: 0 }];
-  while (rest.head < most && before[rest.head] === after[rest.head]) rest.head++;
-  while (rest.head + rest.tail < most && before.at(-1 - rest.tail) === after.at(-1 - rest.tail)) rest.tail++;
-  const cut = (/** @type {string[]} */ words) => words.slice(rest.head, words.length - rest.tail).join("");
-  const [ahead, behind] = [before.slice(0, rest.head).join(""), before.slice(before.length - rest.tail).join("")];
+  const before = old.match(WORDS) ?? [];
+  const after = fresh.match(WORDS) ?? [];
+  const most = Math.min(before.length, after.length);
+  // The number of words that both versions share at each end.
+  const shared = { head: 0, tail: 0 };
+  while (shared.head < most && before[shared.head] === after[shared.head]) shared.head++;
+  while (shared.head + shared.tail < most && before.at(-1 - shared.tail) === after.at(-1 - shared.tail)) shared.tail++;
+  const cut = (/** @type {string[]} */ words) => words.slice(shared.head, words.length - shared.tail).join("");
+  const ahead = before.slice(0, shared.head).join("");
+  const behind = before.slice(before.length - shared.tail).join("");
   const [head, tail] = restOfWords(ahead, cut(before), cut(after), behind);
-  const [gone, come] = [(head + cut(before) + tail).trim(), (head + cut(after) + tail).trim()];
-  return gone || come ? [gone, come] : [old, fresh];
+  const removed = (head + cut(before) + tail).trim();
+  const added = (head + cut(after) + tail).trim();
+  return removed || added ? [removed, added] : [old, fresh];
 }
 
 /** @param {Suggestion} suggestion */
@@ -103,6 +108,7 @@ export function quoteOf(anchor) {
 }
 
 /**
+ * Returns the words for where a comment is, such as its document and lines.
  * @param {Placement | undefined} placement
  * @param {Anchor | undefined} anchor
  */
@@ -114,7 +120,7 @@ export function whereOf(placement, anchor) {
 }
 
 /**
- * Without the commonest Markdown. Only for text that did not change, so that no edit is hidden.
+ * Strips the commonest Markdown. Only unchanged text may be given, so that no edit is hidden.
  * @param {string} source
  * @param {boolean} startsBlock
  */
@@ -124,7 +130,7 @@ function plain(source, startsBlock) {
 }
 
 /**
- * Of unchanged text, only what stands next to a change.
+ * Shortens unchanged text to what stands next to a change.
  * @param {string} text
  * @param {boolean} followsChange
  * @param {boolean} leadsToChange
@@ -147,7 +153,10 @@ function context(text, followsChange, leadsToChange) {
   return `${head} … ${tail}`;
 }
 
-/** @param {Placement | undefined} placement */
+/**
+ * Returns the commented text as it was and as it is now, if it has changed.
+ * @param {Placement | undefined} placement
+ */
 export function thenAndNow(placement) {
   const byWords = placement?.diff && inWholeWords(placement.diff);
   const diff = byWords?.map(([kind, text], index, all) =>

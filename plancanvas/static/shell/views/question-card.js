@@ -1,4 +1,4 @@
-/** The agent's question, with its choices and room for free text. */
+/** The card for a question of the agent, with its choices and room for free text. */
 
 /** @import { Message } from "../../common/types.js" */
 

@@ -1,4 +1,4 @@
-/** The comments that are written but not sent. */
+/** Draws the comments that are written but not sent. */
 
 /** @import { Comment } from "../model/state.js" */
 /** @import { CommentBox } from "./comment-box.js" */
@@ -14,7 +14,7 @@ import { memoize, state, watch } from "../store.js";
 import { icon } from "./icon.js";
 import { bodyOf, quoteOf } from "./parts.js";
 
-/** @typedef {{comment: Comment, number: number, isDetached: boolean, isLocked: boolean, trouble: string}} Entry */
+/** @typedef {{comment: Comment, number: number, isDetached: boolean, isLocked: boolean, conflict: string}} Entry */
 
 /** @param {Entry[]} entries */
 function summaryOf(entries) {
@@ -29,7 +29,7 @@ function summaryOf(entries) {
  * @param {Entry} entry
  * @param {CommentBox} commentBox
  */
-function rowOf({ comment, number, isDetached, isLocked, trouble }, commentBox) {
+function rowOf({ comment, number, isDetached, isLocked, conflict }, commentBox) {
   const editLabel = number ? t("queue.editComment", { number }) : t("queue.editDraft");
   const removeLabel = number ? t("queue.removeComment", { number }) : t("queue.removeDraft");
   const caption = [
@@ -53,7 +53,7 @@ function rowOf({ comment, number, isDetached, isLocked, trouble }, commentBox) {
       element("q", { dir: "auto" }, caption.filter(Boolean).join(" · ")),
       move && element("div", { class: "muted" }, move),
       ...bodyOf({ ...comment, text: noteOf(comment), suggestion: move ? undefined : suggestionOf(comment) }),
-      trouble && element("div", { class: "trouble" }, trouble),
+      conflict && element("div", { class: "conflict" }, conflict),
     ),
     !isLocked && button(icon("pen"), () => commentBox.edit(comment.uid), { class: "quiet", "aria-label": editLabel }),
     button(icon("close"), remove, { class: "quiet", "aria-label": removeLabel }),
@@ -82,7 +82,7 @@ export function startQueue(commentBox) {
         ...each,
         isDetached: placementOf(state, each.comment)?.state === "detached",
         isLocked: isReadOnly(state),
-        trouble: troubleWith(state, each.comment),
+        conflict: troubleWith(state, each.comment),
       })),
     );
   });

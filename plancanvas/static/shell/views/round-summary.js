@@ -1,4 +1,4 @@
-/** At the top of a new round: how the comments have fared, and the way to those with nothing yet. */
+/** Sums up how the comments have fared in a new round, with a button that leads to the unanswered ones. */
 
 /** @import { Timeline } from "./timeline.js" */
 

@@ -39,11 +39,12 @@ function startTheme() {
     browserStorage.write(THEME, select.value);
   });
   watch(() => {
-    select.value = document.documentElement.dataset.theme = state.theme;
+    select.value = state.theme;
+    document.documentElement.dataset.theme = state.theme;
   });
 }
 
-/** Each language goes by its own name. The page is loaded again, once nothing would be lost by that. */
+/** Lists each language by its own name. A choice reloads the page, once nothing would be lost by that. */
 function startLanguage() {
   const select = /** @type {HTMLSelectElement} */ (byId("language"));
   const optionFor = (/** @type {string} */ tag) =>

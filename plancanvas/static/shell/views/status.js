@@ -1,4 +1,4 @@
-/** The line that says where the agent is, and the handle that unfolds the conversation on a narrow screen. */
+/** Draws the agent's status line, and the handle that unfolds the conversation on a narrow screen. */
 
 import { byId, element, fill, setText } from "../../common/dom.js";
 import { t } from "../../common/text.js";

@@ -44,7 +44,8 @@ function change(patchFor) {
 }
 
 /**
- * Known only of the text that was pointed at. An action starts from that, so it is not offered over typed source.
+ * Returns the structure around the comment's block, or null. The structure is known only for the text that was pointed
+ * at. A block action starts from that text, so none is offered once source has been typed.
  * @param {Comment} comment
  */
 function structureFor(comment) {
@@ -54,7 +55,7 @@ function structureFor(comment) {
 }
 
 /**
- * Another unsent comment that ticks or unticks the task which this one is on.
+ * Returns another unsent comment that ticks or unticks the same task, if there is one.
  * @param {Comment} comment
  */
 function earlierTick(comment) {
@@ -134,7 +135,7 @@ export function createSuggesting({ submitByKey, note, takeImagesFrom }) {
   replacement.addEventListener("input", () => change(() => ({ replacement: replacement.value })));
   source.addEventListener("input", () => change(({ block }) => ({ block: block && { ...block, text: source.value } })));
   submitOnEnter(replacement, submitByKey);
-  // Source has lines, so Enter makes one.
+  // In source, Enter makes a new line, so submitting takes Ctrl or ⌘ too.
   for (const area of /** @type {HTMLElement[]} */ ([source, row])) {
     area.addEventListener("keydown", (event) => {
       if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || isComposing(event)) return;
@@ -147,13 +148,16 @@ export function createSuggesting({ submitByKey, note, takeImagesFrom }) {
   return {
     elements: [row, replacement, source],
     focus,
-    /** @param {Comment} comment What has been typed stays in sight, whichever tab is chosen. */
+    /**
+     * Draws the tabs, buttons and fields. What has been typed stays in sight, whichever tab is chosen.
+     * @param {Comment} comment
+     */
     draw(comment) {
       const { mode, old, block } = comment;
       const known = structureFor(comment);
       const movedBy = mode === "edit" ? block?.movedBy : 0;
       const possible = known ? actionsFor(known.structure, movedBy) : [];
-      // Another action would take the place of one that has been chosen. That one stays, to be pressed again and undone.
+      // A second action would replace the chosen one, so the others are hidden. Pressing the chosen one undoes it.
       const isTaken = mode === "edit" && isChosen(block);
       const pressed = isTaken && !movedBy && !hasTypedSource(comment) ? block?.action : undefined;
       const canMove = movedBy || isTick(pressed);
@@ -163,9 +167,9 @@ export function createSuggesting({ submitByKey, note, takeImagesFrom }) {
         control.hidden = action !== pressed && !offered.includes(action);
         control.ariaPressed = action === pressed || (wasTicked && isTick(action)) ? "true" : null;
       }
-      for (const { mode: its, control } of modes) {
-        control.ariaPressed = String(its === mode);
-        control.hidden = its === "edit" ? !block : its !== "comment" && old === null;
+      for (const { mode: tab, control } of modes) {
+        control.ariaPressed = String(tab === mode);
+        control.hidden = tab === "edit" ? !block : tab !== "comment" && old === null;
       }
       row.hidden = old === null && !block;
       const isMadeByButton = block && !block.isStub && block.text === block.made && (!block.made || block.movedBy);
@@ -180,7 +184,8 @@ export function createSuggesting({ submitByKey, note, takeImagesFrom }) {
 }
 
 /**
- * Comment is also where the reason for an edit is written, so it undoes none that a button has made.
+ * Returns what pressing a tab changes in the comment. The Comment tab is also where the reason for an edit is written,
+ * so it undoes no edit that a button has made.
  * @param {Comment} comment
  * @param {Comment["mode"]} mode The tab that was pressed.
  * @returns {Partial<Comment>}
@@ -195,7 +200,10 @@ function afterChoosing(comment, mode) {
   return { mode, block: hasNoSource ? restored(comment) : block };
 }
 
-/** @param {Comment} comment */
+/**
+ * Returns the comment's block as it was before any edit.
+ * @param {Comment} comment
+ */
 function restored({ block }) {
   return block && { span: block.span, old: block.old, text: block.old, made: block.old };
 }

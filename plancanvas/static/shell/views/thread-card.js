@@ -1,4 +1,4 @@
-/** A comment with its answers. */
+/** The card for a thread: a comment with its replies. */
 
 /** @import { Daemon } from "../daemon.js" */
 /** @import { Thread } from "../model/threads.js" */
@@ -93,7 +93,7 @@ export function createThreadCard(id, daemon) {
     draw(thread) {
       isResolved = thread.status === "resolved";
       const placement = placementOf(state, thread.root);
-      // Text that the person's own edit replaced is not lost.
+      // Text that the person's own edit replaced is not reported as detached.
       const isReplaced = thread.outcome?.text === "applied" && !placement?.span;
       drawContent([thread, placement, whereOf(isReplaced ? undefined : placement, thread.root.anchor)]);
       root.classList.toggle("active", state.activeThread === id);

@@ -1,4 +1,4 @@
-/** The conversation in order: chat, threads, questions and verdicts. */
+/** Draws the conversation in order: chat, threads, questions and verdicts. */
 
 /** @import { Message } from "../../common/types.js" */
 /** @import { Daemon } from "../daemon.js" */
@@ -19,7 +19,7 @@ import { createThreadCard } from "./thread-card.js";
 /** @typedef {{root: HTMLElement, draw: (data: any) => void}} Card */
 
 const NEAR_END_PIXELS = 60;
-const NONE_PASS = {
+const EMPTY_FILTER_NOTES = {
   open: t("timeline.noOpen"),
   answered: t("timeline.noAnswered"),
   resolved: t("timeline.noResolved"),
@@ -55,7 +55,7 @@ function createPlainCard() {
 }
 
 function emptyNote() {
-  if (state.filter !== "all") return element("div", { class: "empty" }, NONE_PASS[state.filter]);
+  if (state.filter !== "all") return element("div", { class: "empty" }, EMPTY_FILTER_NOTES[state.filter]);
   if (isReadOnly(state)) return element("div", { class: "empty" }, t("timeline.nothing"));
   return element(
     "div",
@@ -74,8 +74,8 @@ export function startTimeline(daemon) {
   let cards = new Map();
   let isAtEnd = true;
   let unsentBefore = 0;
-  /** @type {Set<string>} The agent's messages that have had a card. */
-  const heard = new Set();
+  /** @type {Set<string>} The ids of the agent's messages that have had a card. */
+  const shownIds = new Set();
   const hiddenWords = element("span");
   const showAll = button(t("timeline.showAll"), () => update({ filter: "all" }));
   const hiddenNote = element("div", { class: "banner info hidden-words" }, hiddenWords, showAll);
@@ -107,13 +107,13 @@ export function startTimeline(daemon) {
   }
 
   /**
-   * A filter must not swallow what the agent says while it is on.
+   * Returns a note that counts the agent's new messages which the filter hides, so that none goes unnoticed.
    * @param {Message[]} messages
    */
   function noteOfHidden(messages) {
     const said = messages.filter((message) => message.fromAgent);
-    for (const { id, thread } of said) if (cards.has(id) || cards.has(thread ?? "")) heard.add(id);
-    const count = said.filter((message) => !heard.has(message.id)).length;
+    for (const { id, thread } of said) if (cards.has(id) || cards.has(thread ?? "")) shownIds.add(id);
+    const count = said.filter((message) => !shownIds.has(message.id)).length;
     setText(hiddenWords, t("timeline.hidden", { count }));
     return count ? [hiddenNote] : [];
   }
@@ -153,7 +153,7 @@ export function startTimeline(daemon) {
       update({ activeThread: null });
     }
     unsentBefore = unsent;
-    // Not under someone who is writing in a card.
+    // The list does not scroll while the person is writing in a card.
     if (!document.activeElement?.closest("#timeline .composer")) stayAtEnd();
   });
 

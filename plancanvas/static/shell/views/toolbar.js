@@ -1,4 +1,4 @@
-/** Chooses what the frame shows, and steps through what changed. */
+/** Draws the toolbar, which chooses what the frame shows and steps through the changes. */
 
 /** @import { RunCommand } from "../commands.js" */
 /** @import { Daemon } from "../daemon.js" */
@@ -133,7 +133,7 @@ export function startToolbar(runCommand, daemon, references) {
     base.draw(isCompared ? t("toolbar.sinceRead") : t("toolbar.compare"));
     changes.hidden = base.select.hidden && !marks.changes.length;
     count.hidden = !isCompared;
-    // Such an edit still makes another file, which an approval would cover.
+    // An edit that changes only spacing has no marks, but still makes another file, which an approval would cover.
     const isSpacingOnly = marks.baseSha256 !== marks.sha256;
     const none = isSpacingOnly ? t("changes.noWords") : t("changes.none");
     const place = { number: steppedIndex(state) + 1, count: marks.changes.length };
