@@ -1,4 +1,9 @@
-"""Carries a comment's range from one revision to another. A wrong place is worse than none."""
+"""Carries a comment's range from one revision to another.
+
+The range is cut into one piece for each segment that it overlaps. Each piece follows the word edits between its segment
+and that segment's successor in the alignment. A wrong place is worse than none, so a range that does not clearly
+survive gets no place, and its comment is shown as detached.
+"""
 
 from typing import NamedTuple
 
@@ -10,12 +15,12 @@ from plancanvas.compare.stretches import aligned
 from plancanvas.compare.words import WordEdit, word_edits
 from plancanvas.review.source import Span
 
-# Of a range over several blocks, at least this share must survive in one place.
+# At least this share of a range over several segments must survive in one place.
 MIN_SURVIVING_SHARE = 0.3
 
 
 class CarriedRange(NamedTuple):
-    """Where the part of a range that lay in one old segment went."""
+    """The new position of the part of a range that lay in one old segment. `weight` is that part's old length."""
 
     new_segment: int
     start: int
@@ -24,6 +29,8 @@ class CarriedRange(NamedTuple):
 
 
 class Comparison:
+    """Two revisions and their alignment. `abridged` is the alignment without the long unchanged stretches."""
+
     def __init__(self, old: Segmented, new: Segmented) -> None:
         self.old = old
         self.new = new
@@ -32,7 +39,7 @@ class Comparison:
         self._edits: dict[int, list[WordEdit]] = {}
 
     def edits(self, index: int) -> list[WordEdit]:
-        """What changed inside the old segment `index`, which has a successor, in offsets of the whole texts."""
+        """Return the word edits between the old segment `index` and its successor, in offsets of the whole texts."""
         if index not in self._edits:
             old_start, old_end = self.old.extent(self.old.segments[index])
             new_start, new_end = self.new.extent(self.new.segments[self.alignment.forward[index]])
@@ -44,6 +51,7 @@ class Comparison:
         return self._edits[index]
 
     def carry(self, span: Span) -> Span | None:
+        """Return where a span of the old revision is in the new one, or None if it did not survive."""
         if self._is_same_text:
             return span
         start, end = self.old.trimmed(*self.old.offsets(span))
@@ -52,19 +60,20 @@ class Comparison:
             low, high = self.old.extent(self.old.segments[index])
             low, high = max(low, start), min(high, end)
             total += max(high - low, 0)
-            if low < high and (piece := self._carry_piece(index, low, high)):
+            piece = self._carry_piece(index, low, high) if low < high else None
+            if piece:
                 pieces.append(piece)
-        run = max(self._runs(pieces), key=_weight, default=[])
-        carried = (run[0].start, run[-1].end) if run and _weight(run) >= total * MIN_SURVIVING_SHARE else None
+        group = max(self._adjacent_groups(pieces), key=_weight, default=[])
+        carried = (group[0].start, group[-1].end) if group and _weight(group) >= total * MIN_SURVIVING_SHARE else None
         quote = self.old.text[start:end]
         if carried:
-            carried = carried[0], max(carried[1], self._end_of_container(start, end, run[0]))
+            carried = carried[0], max(carried[1], self._end_of_container(start, end, group[0]))
         if not carried or quote not in self.new.text[carried[0] : carried[1]]:
             carried = self._only_occurrence(quote) or carried
         return self.new.span(*carried) if carried else None
 
     def _end_of_container(self, start: int, end: int, first: CarriedRange) -> int:
-        """If the range was a whole item, list, quotation or table, where that now ends. It may have grown."""
+        """If the range was a whole item, list, quotation or table, return where that ends now. Otherwise return 0."""
         before, after = (
             self.old.segments[self.alignment.backward[first.new_segment]],
             self.new.segments[first.new_segment],
@@ -77,7 +86,10 @@ class Comparison:
         return 0
 
     def _only_occurrence(self, quote: str) -> tuple[int, int] | None:
-        """Finds text whose block was split, merged into another, or too short for the alignment to follow its move."""
+        """Return the quote's offsets in the new text, if each revision has it exactly once.
+
+        This finds text whose block was split, merged into another, or too short for the alignment to follow its move.
+        """
         if not self.old.text.count(quote) == self.new.text.count(quote) == 1:
             return None
         if len(quote) < DISTINCTIVE_CHARS and not (_is_segment(self.old, quote) and _is_segment(self.new, quote)):
@@ -109,11 +121,11 @@ class Comparison:
         return self.old.extent(self.old.segments[index]), self.new.extent(successor)
 
     def _carry_lines(self, index: int, start: int, end: int) -> tuple[int, int] | None:
-        """A comment on whole lines of code, such as the one that declares a diagram's part, stays on whole lines."""
+        """Carry whole lines of code, such as the line that declares a diagram's part, so that they stay whole lines."""
         old_extent, new_extent = self._extents(index)
         old_lines, new_lines = _stripped_lines(self.old, *old_extent), _stripped_lines(self.new, *new_extent)
         quoted = _stripped_lines(self.old, start, end)
-        found = successor_of(quoted[0], old_lines, new_lines, self.new.wording) if len(quoted) == 1 else None
+        found = successor_of(quoted[0], old_lines, new_lines, self.new.matcher) if len(quoted) == 1 else None
         if found is not None:
             line = self.new.position(new_extent[0])[0] + found
             return self.new.trimmed(*self.new.offsets(Span.of_lines(line, line)))
@@ -128,6 +140,7 @@ class Comparison:
         return None if is_on_other_lines else carried
 
     def _carry_words(self, index: int, start: int, end: int) -> tuple[int, int] | None:
+        """Carry a range within one segment, by its exact text if that is unique there, or else through the edits."""
         old_extent, new_extent = self._extents(index)
         quote = self.old.text[start:end]
         if self.old.text.count(quote, *old_extent) == self.new.text.count(quote, *new_extent) == 1:
@@ -139,28 +152,28 @@ class Comparison:
             return None
         low, high = self.new.trimmed(_moved_start(start, shift, edits), _moved_end(end, shift, edits))
         if self.old.segments[index].unit.keeps_spacing and _starts_line(self.old, start):
-            # The line added above may end in the very word that this one starts with.
+            # A line that was added above may end in the same word that this line starts with.
             below = self.new.text.find("\n", low, high) + 1
             low = self.new.trimmed(below, high)[0] if below and not _starts_line(self.new, low) else low
         return (low, high) if low < high else None
 
     def _covers_all_words(self, index: int, start: int, end: int) -> bool:
-        """An item whose words were selected is commented on as much as one that was clicked."""
+        """Return whether the range is all the words of a segment. Selecting them means the same as clicking it."""
         segment = self.old.segments[index]
         is_long_enough = segment.kind in ("text", "item", "heading") and 2 * (end - start) >= len(segment.key)
         return is_long_enough and _extent_of_words(self.old, index) == (start, end)
 
-    def _runs(self, pieces: list[CarriedRange]) -> list[list[CarriedRange]]:
-        """Groups the pieces that still stand together: only new text has come between them."""
-        runs: list[list[CarriedRange]] = []
+    def _adjacent_groups(self, pieces: list[CarriedRange]) -> list[list[CarriedRange]]:
+        """Group the pieces that still stand together, with nothing but new text between them."""
+        groups: list[list[CarriedRange]] = []
         for piece in pieces:
-            last = runs[-1][-1].new_segment if runs else piece.new_segment
+            last = groups[-1][-1].new_segment if groups else piece.new_segment
             between = range(last + 1, piece.new_segment)
             if last < piece.new_segment and not any(map(self._sets_apart, between)):
-                runs[-1].append(piece)
+                groups[-1].append(piece)
             else:
-                runs.append([piece])
-        return runs
+                groups.append([piece])
+        return groups
 
     def _sets_apart(self, new: int) -> bool:
         return new in self.alignment.backward or self.new.segments[new].kind == "name"
@@ -187,6 +200,7 @@ def _stripped_lines(source: Segmented, start: int, end: int) -> list[str]:
 
 
 def _is_segment(source: Segmented, text: str) -> bool:
+    """Return whether the first occurrence of the text is a whole segment."""
     start = source.text.index(text)
     extent = start, start + len(text)
     return any(
@@ -194,12 +208,12 @@ def _is_segment(source: Segmented, text: str) -> bool:
     )
 
 
-def _weight(run: list[CarriedRange]) -> int:
-    return sum(piece.weight for piece in run)
+def _weight(group: list[CarriedRange]) -> int:
+    return sum(piece.weight for piece in group)
 
 
 def _swallows(edit: WordEdit, start: int, end: int) -> bool:
-    """Whether the range vanished inside a much larger rewrite, so that nothing in particular replaced it."""
+    """Return whether the range vanished inside a much larger rewrite, so that nothing in particular replaced it."""
     inside = edit.old_start <= start and end <= edit.old_end
     return inside and edit.old_end - edit.old_start > 3 * (end - start) + DISTINCTIVE_CHARS
 

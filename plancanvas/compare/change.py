@@ -1,4 +1,4 @@
-"""What a comparison gives."""
+"""The types in which a comparison's result is sent to the page."""
 
 from typing import Literal, NotRequired, TypedDict
 
@@ -8,17 +8,17 @@ DiffPart = tuple[Literal["same", "del", "ins"], str]
 
 
 class WordChange(TypedDict):
-    """The new text at `span` stands where `deleted` stood."""
+    """An edit of the source. The new text at `span` stands where `deleted` stood."""
 
     span: Span
     deleted: str
 
 
 class ShownEdit(TypedDict):
-    """The words at `span` stand where the page showed `deleted`.
+    """An edit of the rendered text. The words at `span` stand where the page showed `deleted`.
 
-    `markup` is what changed there that is not words, before and after. In a row, the edit is in the cell of that
-    index, or with `isOwnCell` it is a cell that stood before that one.
+    `markup` is the old and the new form of a change that has no words, such as a link's target. In a table row, `cell`
+    is the index of the edit's cell. With `isOwnCell`, the edit is a whole removed cell that stood before that one.
     """
 
     span: Span
@@ -29,10 +29,12 @@ class ShownEdit(TypedDict):
 
 
 class Change(TypedDict):
-    """`lines` are in the new revision and `was` in the old. Removed text stood `after` a line of the new.
+    """One marked difference between two revisions.
 
-    `span` and `wasSpan` say the same to the column, since an HTML plan can be one line; for removed text, `span` is
-    empty. `edits` are those of the source, and `shown` those of the page.
+    `lines` are its lines in the new revision, and `was` its lines in the old. Removed text has `after` instead of
+    `lines`: the new revision's line that it stood after. `span` and `wasSpan` give the same ranges with columns, since
+    an HTML plan can be one line. For removed text, `span` is empty. `edits` are the edits of the source, and `shown`
+    the edits of the rendered text.
     """
 
     kind: Literal["added", "changed", "moved", "removed"]

@@ -1,4 +1,4 @@
-"""What changed between two revisions, as the page marks it."""
+"""Lists the changes between two revisions, as the page marks them."""
 
 import re
 from collections.abc import Iterator
@@ -15,19 +15,19 @@ from plancanvas.render.units import FRONT_MATTER
 from plancanvas.review.source import Span
 from plancanvas.review.tasks import BOX
 
-# The parts of an HTML plan that its text does not show.
+# These kinds of segment are the parts of an HTML plan that show no text.
 _UNPRINTED = ("tag", "script")
 _CONTEXT_CHARS = 30
-_BEFORE_WORDS = re.compile(rf"[\s>]*(?:[-*+]|\d+[.)])\s+(?:{BOX}\s+)?")
+_ITEM_MARKER = re.compile(rf"[\s>]*(?:[-*+]|\d+[.)])\s+(?:{BOX}\s+)?")
 
 
 def list_changes(comparison: Comparison, shows_moves: bool = True) -> list[Change]:
-    """In reading order. Without `shows_moves`, what moved is removed in one place and added in another."""
-    return list(_Lister(comparison, shows_moves).changes())
+    """Return the changes in reading order. Without `shows_moves`, moved text is a removal and an addition."""
+    return list(_ChangeLister(comparison, shows_moves).changes())
 
 
 def inline_diff(old: str, new: str) -> list[DiffPart]:
-    """Both texts as one run of ("same" | "del" | "ins", text)."""
+    """Return both texts as one sequence of parts, each of which is unchanged, deleted or inserted."""
     parts: list[DiffPart] = []
     done = 0
     for edit in word_edits(old, new):
@@ -38,14 +38,17 @@ def inline_diff(old: str, new: str) -> list[DiffPart]:
     return [part for part in parts if part[1]]
 
 
-class _Lister:
+class _ChangeLister:
     def __init__(self, comparison: Comparison, shows_moves: bool) -> None:
         self._old, self._new = comparison.old, comparison.new
         pairs = Pairs(comparison.abridged)
-        # What moved is the smaller part, and that takes the whole to tell.
-        self._pairs = pairs = Pairs(comparison.alignment) if pairs.moved else pairs
-        for old in () if shows_moves else pairs.moved & pairs.forward.keys():
-            del pairs.backward[pairs.forward.pop(old)]
+        if pairs.moved:
+            # When two parts change places, the smaller one counts as moved. Only the full alignment has their sizes.
+            pairs = Pairs(comparison.alignment)
+        self._pairs = pairs
+        if not shows_moves:
+            for old in pairs.moved & pairs.forward.keys():
+                del pairs.backward[pairs.forward.pop(old)]
         self._differing = {
             old
             for old, new in pairs.forward.items()
@@ -68,12 +71,12 @@ class _Lister:
                 yield self._added(pairs.new[start:stop])
             else:
                 if old in pairs.moved or old in self._differing:
-                    yield self._kept(range(old, old + stop - start))
+                    yield self._changed_or_moved(range(old, old + stop - start))
                 yield from self._removed_after(old + stop - start - 1, pairs.new[stop - 1])
             start = stop
 
     def _continues(self, new: int) -> bool:
-        """Whether the segment is one change with the one before it."""
+        """Return whether the new segment belongs to the same change as the segment before it."""
         pairs = self._pairs
         old, before = pairs.backward.get(new), pairs.backward.get(new - 1)
         # The page shows one document at a time.
@@ -96,6 +99,7 @@ class _Lister:
         return {"kind": "added", "lines": _lines(span), "span": span, "edits": [], "shown": shown}
 
     def _removed_after(self, old: int, neighbour: Segment | None) -> Iterator[Change]:
+        """Yield the removals that follow the old segment `old`, one for each document. `neighbour` is its successor."""
         pairs, stop = self._pairs, old + 1
         while stop < len(pairs.old) and stop not in pairs.forward:
             stop += 1
@@ -119,7 +123,7 @@ class _Lister:
                 "shown": [markup_edit(place, self._old.quote(was), "")] if is_unprinted else [],
             }
 
-    def _kept(self, olds: range) -> Change:
+    def _changed_or_moved(self, olds: range) -> Change:
         pairs = self._pairs
         was = _span(self._old, [pairs.old[olds[0]], pairs.old[olds[-1]]])
         span = _span(self._new, [pairs.new[pairs.forward[olds[0]]], pairs.new[pairs.forward[olds[-1]]]])
@@ -144,6 +148,7 @@ class _Lister:
         }
 
     def _as_markup(self, before: Segment, after: Segment, edits: list[WordChange]) -> list[ShownEdit]:
+        """Return the edits of an HTML tag or script as notes of source text, since neither has words on the page."""
         place = _start_of(after.span)
         if after.kind == "tag":
             return [markup_edit(place, self._old.quote(before.span), self._new.quote(after.span))]
@@ -156,13 +161,13 @@ class _Lister:
         return shown
 
     def _source_edits(self, before: Segment, after: Segment) -> list[WordChange]:
-        """Without those of wrapping, numbers and ticks, unless that is all that there is to show."""
+        """Return the source's edits, without those of wrapping, list numbers and ticks unless there are no others."""
         was, now = self._old.quote(before.span), self._new.quote(after.span)
         is_same_item = after.kind == "item" and before.unit.shape == after.unit.shape
-        marker = _BEFORE_WORDS.match(now) if is_same_item else None
+        marker = _ITEM_MARKER.match(now) if is_same_item else None
         is_nested_by_indent = before.unit.shape != after.unit.shape or after.unit.shape.startswith(FRONT_MATTER)
         edits = word_edits(was, now)
-        telling = [
+        meaningful = [
             edit
             for edit in edits
             if edit.new_end >= (marker.end() if marker else 0)
@@ -178,12 +183,12 @@ class _Lister:
                 "span": self._new.span(start + edit.new_start, start + edit.new_end),
                 "deleted": was[edit.old_start : edit.old_end],
             }
-            for edit in telling or edits
+            for edit in meaningful or edits
         ]
 
 
 def _can_show_words(before: Segment, after: Segment) -> bool:
-    """Otherwise the one is shown as removed and the other as added."""
+    """Return whether edits within the pair can be shown. If not, the page shows a removal and an addition."""
     return "formula" not in (before.kind, after.kind) and (before.kind in _UNPRINTED) == (after.kind in _UNPRINTED)
 
 

@@ -1,4 +1,4 @@
-"""Which column of a table became which."""
+"""Decides which column of a table became which column in the next revision."""
 
 from functools import lru_cache
 from itertools import pairwise
@@ -8,7 +8,7 @@ from plancanvas.compare.words import common_pairs
 
 @lru_cache(maxsize=64)
 def column_pairs(old: tuple[str, ...], new: tuple[str, ...]) -> tuple[tuple[int, int], ...]:
-    """By their headings. Between two that kept theirs, the others were renamed as far as they go."""
+    """Pair the columns by their headings. Between two such pairs, the others count as renamed, from left to right."""
     kept = common_pairs(list(old), list(new))
     renamed = [
         pair

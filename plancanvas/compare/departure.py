@@ -8,7 +8,10 @@ from plancanvas.review.snapshot import Departure
 
 
 def find_departure(comparison: Comparison, old: Document, new: Document) -> Departure:
-    """`old` and `new` are the renderings of the two texts that `comparison` compares."""
+    """Return which documents differ from the approved text, and the differing lines that have no usual mark.
+
+    `old` and `new` are the renderings of the two texts that `comparison` compares.
+    """
     changed = set()
     for change in list_changes(comparison):
         if "was" in change:
@@ -20,7 +23,8 @@ def find_departure(comparison: Comparison, old: Document, new: Document) -> Depa
         old_part = old.source.part_named(part.path)
         if old_part is None or part.path in changed:
             continue
-        if lines := departing_lines(old.member(old_part), new.member(part)):
+        lines = departing_lines(old.member(old_part), new.member(part))
+        if lines:
             changed.add(part.path)
             marked_lines += [part.offset + line for line in lines]
     paths = dict.fromkeys(part.path for part in (*old.source.parts, *new.source.parts))

@@ -1,8 +1,9 @@
-"""What counts as a change. Marks and the state of a comment both ask here.
+"""Decides what counts as a change, both for the marks on the page and for the state of a comment.
 
-A unit means its shape (what it is, and what it stands in) and its tokens: the words that the page shows, with
-the formatting, addresses and cell edges between them. Left out are the numbers of a list, ticks, and how much
-white space there is (within Chinese or Japanese, whether any), except where the page keeps it.
+Two segments mean the same if they have the same shape and the same tokens. The shape says what kind of block a segment
+is, and which blocks contain it. The tokens are the words that the page shows, with the formatting, addresses and cell
+edges between them. List numbers and ticks do not count. Neither does the amount of white space (within Chinese or
+Japanese, whether there is any), except where the page keeps it, as in code.
 """
 
 import re
@@ -19,6 +20,8 @@ from plancanvas.review.source import Source, Span
 CELL = "|"
 SPACE = " "
 
+# This cuts the renderer's HTML into runs of text with a source position, starts of code lines, other tags, and loose
+# text that has no position.
 PIECE = re.compile(
     r'<span data-p="(?P<line>\d+):(?P<column>\d+)"(?: data-w="(?P<width>\d+)")?(?: data-m="(?P<means>[^"]*)")?'
     r'(?: class="[^"]*")?>(?P<run>(?:[^<]++|<span class="invisible">[^<]*</span>|<math.*?</math>)*+)</span>'
@@ -27,8 +30,8 @@ PIECE = re.compile(
     r"|(?P<loose>[^<]+)",
     re.S,
 )
-_FLOWING = re.compile(rf"{WORD.pattern}|[ \t\n]+|.")
-_SPACED = re.compile(rf"{WORD.pattern}|[ \t]+|.", re.S)
+_PROSE_TOKEN = re.compile(rf"{WORD.pattern}|[ \t\n]+|.")
+_CODE_TOKEN = re.compile(rf"{WORD.pattern}|[ \t]+|.", re.S)
 _POSITIONS = re.compile(r'(<\w+) data-[lp]="[^"]*"(?: data-c="[^"]*")?')
 _FOR_THE_PAGE = re.compile(r' (?:data-[lc]|tabindex|alt)="[^"]*"| open(?:="")?')
 _ADDRESS = re.compile(r' (?:href|src)="([^"]*)"')
@@ -39,7 +42,7 @@ _BREAKING = OWN_LINE | {"br", "td", "th", "thead", "tbody", "tfoot", "option"}
 
 
 class Token(NamedTuple):
-    """At `start:end` of the source. Markup is known only to lie somewhere in that range."""
+    """A word, space, sign or piece of markup, at `start:end` of the source. Markup lies somewhere in that range."""
 
     meaning: str
     shown: str
@@ -49,7 +52,7 @@ class Token(NamedTuple):
 
     @property
     def identity(self) -> str:
-        """A `*` that slants a word is not one that is printed."""
+        """The value to compare. A `*` that makes a word italic differs from a `*` that is printed."""
         return "\0" + self.meaning if self.is_markup else self.meaning
 
 
@@ -64,6 +67,7 @@ def same_meaning(old: Source, before: Segment, new: Source, after: Segment) -> b
 
 
 def ranges_mean_the_same(old: Segmented, then: Span, new: Segmented, now: Span) -> bool:
+    """Return whether the range `then` of the old revision means the same as the range `now` of the new one."""
     if _as_written(old, then) == _as_written(new, now):
         return True
     before, after = _Excerpt.of(old, then), _Excerpt.of(new, now)
@@ -74,7 +78,7 @@ def ranges_mean_the_same(old: Segmented, then: Span, new: Segmented, now: Span) 
 
 
 def _as_written(source: Segmented, span: Span) -> tuple[object, ...]:
-    """Its text, and each unit that it reaches into with its place there. Far quicker than reading them."""
+    """Return the range's text and its position in each unit. Comparing these is far quicker than reading tokens."""
     start, end = source.trimmed(*source.offsets(span))
     segments = (source.segments[index] for index in source.reaching_into(start, end))
     return source.text[start:end], *((each.unit, start - source.extent(each)[0]) for each in segments)
@@ -85,10 +89,12 @@ def meanings(tokens: list[Token]) -> list[str]:
 
 
 def tokens_of(source: Source, segment: Segment) -> list[Token]:
-    return _Reader(source, segment).read()
+    return _Tokenizer(source, segment).read()
 
 
 class _Excerpt(NamedTuple):
+    """The tokens and shapes of a range. `is_whole` says that the range covers each of its segments completely."""
+
     meanings: list[str]
     shapes: list[str]
     is_whole: bool
@@ -118,15 +124,16 @@ class _Excerpt(NamedTuple):
         return cls([meaning for meaning in found if meaning], shapes, is_whole)
 
 
-class _Reader:
-    """Reads a unit's HTML, whose runs of text say where they stand in the source."""
+class _Tokenizer:
+    """Reads the tokens from a unit's HTML, whose runs of text carry their positions in the source."""
 
     def __init__(self, source: Source, segment: Segment) -> None:
         self._source = source
         self._segment = segment
         self._tokens: list[Token] = []
-        self._at, self._end = source.offsets(segment.span)
-        # Text not yet cut into words, since one word can lie in several runs. Each character has its range.
+        self._position, self._end = source.offsets(segment.span)
+        # Text is collected here before it is cut into words, since one word can lie in several runs. `_starts` and
+        # `_ends` hold each character's range in the source.
         self._text = ""
         self._starts: list[int] = []
         self._ends: list[int] = []
@@ -136,39 +143,39 @@ class _Reader:
     def read(self) -> list[Token]:
         for piece in PIECE.finditer(self._segment.unit.html):
             if piece["line"]:
-                self._run(piece)
+                self._read_run(piece)
             elif piece["code_line"]:
-                self._at = self._offset(piece["code_line"])
+                self._position = self._offset(piece["code_line"])
             elif piece["tag"]:
-                self._tag(piece)
+                self._read_tag(piece)
             else:
-                self._loose(unescape(piece["loose"]))
+                self._read_loose_text(unescape(piece["loose"]))
         self._cut_words()
-        return self._with_markup_placed(self._without_idle_space())
+        return self._with_markup_placed(self._without_meaningless_space())
 
     def _offset(self, line: str, column: str = "0") -> int:
         return self._source.line_starts[self._segment.origin + int(line) - 1] + int(column)
 
-    def _run(self, piece: re.Match[str]) -> None:
+    def _read_run(self, piece: re.Match[str]) -> None:
         start, shown = self._offset(piece["line"], piece["column"]), unescape(_TAG.sub("", piece["run"]))
-        self._at = start + (int(piece["width"]) if piece["width"] else len(shown))
+        self._position = start + (int(piece["width"]) if piece["width"] else len(shown))
         if not piece["width"]:
-            self._add_text(shown, range(start, self._at), range(start + 1, self._at + 1))
+            self._add_text(shown, range(start, self._position), range(start + 1, self._position + 1))
         elif len(shown) == 1 and piece["means"] is None and "<" not in piece["run"]:
-            self._add_text(shown, [start], [self._at])
+            self._add_text(shown, [start], [self._position])
         else:
-            # The page can mark a stand-in only whole.
+            # This run, such as a formula, does not show its source letter for letter. The page can only mark it whole.
             self._cut_words()
             meaning = " ".join(piece["run"].split()) if piece["means"] is None else piece["means"]
             if meaning:
-                self._tokens.append(Token(meaning, shown, start, self._at))
+                self._tokens.append(Token(meaning, shown, start, self._position))
 
-    def _loose(self, text: str) -> None:
+    def _read_loose_text(self, text: str) -> None:
         for char in text:
-            start = self._at
+            start = self._position
             if char == "\n":
-                self._at = self._source.line_starts[self._source.position(start)[0]]
-            self._add_text(char, [start], [self._at])
+                self._position = self._source.line_starts[self._source.position(start)[0]]
+            self._add_text(char, [start], [self._position])
 
     def _add_text(self, text: str, starts: range | list[int], ends: range | list[int]) -> None:
         self._text += text
@@ -177,7 +184,7 @@ class _Reader:
 
     def _cut_words(self) -> None:
         keeps_spacing = self._segment.unit.keeps_spacing
-        for word in (_SPACED if keeps_spacing else _FLOWING).finditer(self._text):
+        for word in (_CODE_TOKEN if keeps_spacing else _PROSE_TOKEN).finditer(self._text):
             text = word[0]
             is_kept = keeps_spacing or (self._in_code and "\n" not in text)
             if text[0] in " \t\n" and not is_kept:
@@ -188,23 +195,26 @@ class _Reader:
             self._tokens.append(Token(text, text, self._starts[word.start()], self._ends[word.end() - 1]))
         self._text, self._starts, self._ends = "", [], []
 
-    def _tag(self, piece: re.Match[str]) -> None:
+    def _read_tag(self, piece: re.Match[str]) -> None:
         tag, is_own = piece["tag"], piece[0].endswith(OWN_TAG)
         if not is_own and (tag in ("span", "input") or piece[0] == WRAP_BREAK):
             return
         self._cut_words()
         spelling = unescape(piece[0].removesuffix(OWN_TAG)) + ">" if is_own else self._spelling(piece)
         if spelling:
-            self._tokens.append(Token(spelling, SPACE if tag in _BREAKING else "", self._at, self._at, True))
+            self._tokens.append(
+                Token(spelling, SPACE if tag in _BREAKING else "", self._position, self._position, True)
+            )
 
     def _spelling(self, piece: re.Match[str]) -> str:
-        """As Markdown would have it, which is how the page shows a change of markup."""
+        """Return the tag as Markdown would spell it, which is how the page shows a change of markup."""
         tag, attributes = piece["tag"], _FOR_THE_PAGE.sub("", piece["attributes"])
-        address = unescape(found[1]) if (found := _ADDRESS.search(attributes)) else ""
+        found = _ADDRESS.search(attributes)
+        address = unescape(found[1]) if found else ""
         if tag == "code":
             self._in_code = not piece["closing"]
         if tag in ("td", "th") and self._segment.kind == "row":
-            # A column's alignment is said once, in its heading.
+            # A column's alignment counts once, in its header cell.
             heading = _ALIGNMENTS.get(attributes, "-") if tag == "th" else ""
             return "" if piece["closing"] else CELL + heading
         if tag == "a" and not piece["closing"]:
@@ -217,7 +227,7 @@ class _Reader:
             return "]" if is_its_own_text else f"]({address})"
         return _SPELLINGS.get(tag) or unescape(f"<{piece['closing']}{tag}{attributes}>")
 
-    def _without_idle_space(self) -> list[Token]:
+    def _without_meaningless_space(self) -> list[Token]:
         tokens = self._tokens
         if self._segment.unit.keeps_spacing:
             last = next((token for token in reversed(tokens) if not token.is_markup), None)
@@ -232,7 +242,7 @@ class _Reader:
         return kept
 
     def _with_markup_placed(self, tokens: list[Token]) -> list[Token]:
-        """Markup lies between the text before it and the text after it."""
+        """Give each markup token the range between the text before it and the text after it."""
         next_start = self._end
         for index in reversed(range(len(tokens))):
             token = tokens[index]

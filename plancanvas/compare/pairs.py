@@ -1,7 +1,7 @@
-"""The pairs that marks are made from.
+"""Extends the alignment to the pairs that marks are made from.
 
-A comment must not land on its text's twin, so the alignment leaves twins unpaired. A mark must not stand on
-text that is as it was, and for that any twin will do.
+A comment must not land on another copy of its text, so the alignment leaves repeated text unpaired. A mark must not
+stand on unchanged text, and for that purpose any copy will do. So this module pairs more than the alignment does.
 """
 
 from collections import Counter, defaultdict
@@ -13,7 +13,10 @@ from plancanvas.compare.words import WordMatcher, common_pairs
 
 
 class Pairs:
-    """Of all segments but those that are only syntax. `forward` and `backward` index `old` and `new`."""
+    """Pairs all segments except those that are only syntax.
+
+    `forward` maps an index in `old` to one in `new`, and `backward` the reverse. `moved` holds indexes in `old`.
+    """
 
     def __init__(self, alignment: Alignment) -> None:
         old_indexes, new_indexes = _meaningful(alignment.old), _meaningful(alignment.new)
@@ -32,7 +35,10 @@ class Pairs:
         self.moved = self.forward.keys() - self._in_place()
 
     def _in_place(self) -> set[int]:
-        """What kept its document, and its order there. A document is never out of order: its name decides that."""
+        """Return the old segments that stayed in their document, and in order there.
+
+        Documents are sorted by name, so a whole document never counts as moved.
+        """
         old_names, new_names = names_above(self.old), names_above(self.new)
         by_document: defaultdict[int, dict[int, int]] = defaultdict(dict)
         for old, new in self.forward.items():
@@ -41,7 +47,7 @@ class Pairs:
         return {old for pairs in by_document.values() for old, _ in in_order(pairs)}
 
     def _pair_untouched_ends(self) -> None:
-        """Before the first difference and after the last, each segment is itself, whatever it resembles."""
+        """Pair the segments before the first difference and after the last by position, whatever they resemble."""
         same: dict[int, int] = {}
         shorter = min(len(self.old), len(self.new))
         while len(same) < shorter and self._stays(len(same), len(same)):
@@ -54,11 +60,15 @@ class Pairs:
         self.forward = {old: new for old, new in self.forward.items() if new not in taken} | same
 
     def _stays(self, old: int, new: int) -> bool:
-        if _looks(self.old[old]) != _looks(self.new[new]):
+        if _shape_and_key(self.old[old]) != _shape_and_key(self.new[new]):
             return False
         # Where an added section starts with the same words as the next, the alignment knows which is the new one.
         chosen = self.forward.get(old, new)
-        return chosen == new or _looks(self.new[chosen]) != _looks(self.old[old]) or len(self.old) == len(self.new)
+        return (
+            chosen == new
+            or _shape_and_key(self.new[chosen]) != _shape_and_key(self.old[old])
+            or len(self.old) == len(self.new)
+        )
 
     def _pair_in_place(self) -> None:
         taken = set(self.forward.values())
@@ -68,21 +78,27 @@ class Pairs:
             if len(olds) == len(news) == 1 and _is_short_replacement(self.old[olds[0]], self.new[news[0]]):
                 self.forward[olds[0]] = news[0]
             elif news:
-                twins = common_pairs([_looks(self.old[old]) for old in olds], [_looks(self.new[new]) for new in news])
-                self.forward |= {olds[old]: news[new] for old, new in twins}
+                copies = common_pairs(
+                    [_shape_and_key(self.old[old]) for old in olds], [_shape_and_key(self.new[new]) for new in news]
+                )
+                self.forward |= {olds[old]: news[new] for old, new in copies}
 
     def _pair_short_moves(self) -> None:
-        """Too short for the alignment, but if each revision has it once, it was not written anew."""
+        """Pair moved text that was too short for the alignment, if each revision has it exactly once."""
         taken = set(self.forward.values())
-        arrived = {_looks(segment): new for new, segment in enumerate(self.new) if new not in taken and segment.key}
-        counts = Counter(segment.key for segment in self.old + self.new) if arrived else Counter()
-        for old, segment in enumerate(self.old if arrived else ()):
-            if old not in self.forward and counts[segment.key] == 2 and _looks(segment) in arrived:
-                self.forward[old] = arrived[_looks(segment)]
+        arrived = {
+            _shape_and_key(segment): new for new, segment in enumerate(self.new) if new not in taken and segment.key
+        }
+        if not arrived:
+            return
+        counts = Counter(segment.key for segment in self.old + self.new)
+        for old, segment in enumerate(self.old):
+            if old not in self.forward and counts[segment.key] == 2 and _shape_and_key(segment) in arrived:
+                self.forward[old] = arrived[_shape_and_key(segment)]
 
     def _pair_rewrites(self) -> None:
-        """Text that is rewritten where it stands keeps its remaining words, also when more is added below it."""
-        taken, wording = set(self.forward.values()), WordMatcher()
+        """Pair text that was rewritten in place, even if more was added below, so its remaining words get no mark."""
+        taken, matcher = set(self.forward.values()), WordMatcher()
         for old, before in enumerate(self.old):
             if old in self.forward or old - 1 not in self.forward:
                 continue
@@ -94,23 +110,23 @@ class Pairs:
             if (
                 is_alike
                 and before.kind in ("text", "item")
-                and wording.likeness(before.key, after.key) >= SIMILAR_IN_PLACE
+                and matcher.similarity(before.key, after.key) >= SIMILAR_IN_PLACE
             ):
                 self.forward[old] = new
                 taken.add(new)
 
 
 def _meaningful(segments: list[Segment]) -> dict[int, int]:
-    """From each one's index among all segments, to its index among these."""
+    """Map the index of each segment that is not syntax to its index among such segments."""
     indexes = (index for index, segment in enumerate(segments) if segment.kind != "syntax")
     return {index: position for position, index in enumerate(indexes)}
 
 
 def _is_short_replacement(before: Segment, after: Segment) -> bool:
-    """A few words in the place of a few others need have none in common."""
+    """Return whether both are short and of one kind. Such segments are paired even with no word in common."""
     is_alike = (before.kind, before.unit.shape) == (after.kind, after.unit.shape)
     return is_alike and max(len(before.key), len(after.key)) < DISTINCTIVE_CHARS
 
 
-def _looks(segment: Segment) -> tuple[str, str]:
+def _shape_and_key(segment: Segment) -> tuple[str, str]:
     return segment.unit.shape, segment.key

@@ -1,4 +1,4 @@
-"""Reading a revision in part: naming its changes, finding them in another comparison, and undoing the unseen ones."""
+"""Supports reading a revision in part: names its changes, finds them in another comparison, and undoes unseen ones."""
 
 import hashlib
 from collections import Counter
@@ -7,12 +7,12 @@ from collections.abc import Iterable
 from plancanvas.compare.change import Change, WordChange
 from plancanvas.review.source import Source, Span, common_ends
 
-# The comparison's memory is quadratic.
+# Comparing lines takes quadratic memory, so their number is limited.
 MAX_DIFFERING_LINES = 30_000
 
 
 def change_ids(changes: list[Change], old: Source, new: Source) -> list[str]:
-    """A change keeps its id while it reads the same and follows the same line, wherever that has moved to."""
+    """Return an id for each change. The id depends on the change's text and the line above it, not on its position."""
     seen: Counter[str] = Counter()
     ids = []
     for change in changes:
@@ -53,7 +53,11 @@ def _lies_inside(inner: Span, outer: Span) -> bool:
 
 
 def with_changes_undone(changes: list[Change], old: Source, new: Source) -> str | None:
-    """Line by line, so the result is to be checked. None where the two are too far apart."""
+    """Return the new text with these changes undone, or None if the two texts differ in too many lines.
+
+    This works on whole lines, so the caller must check the result by comparing it again.
+    """
+    # The daemon imports this module too, and rapidfuzz is to stay out of its process.
     from rapidfuzz.distance import LCSseq
 
     head, tail = common_ends(old.lines, new.lines)

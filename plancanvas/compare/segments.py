@@ -1,4 +1,4 @@
-"""One revision as a list of the renderer's units, each at its place in the source."""
+"""Cuts one revision into segments. A segment is one of the renderer's units, at its place in the source."""
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
@@ -21,12 +21,17 @@ from plancanvas.review.source import Source, Span
 
 
 class Segment(NamedTuple):
+    """A paragraph, heading, list item, table row or the like, on the lines from `first` to `last`.
+
+    `key` is the text by which it is aligned. In a folder plan, each document starts with a segment of the kind `name`.
+    """
+
     first: int
     last: int
     kind: Kind
     key: str
     unit: Unit
-    # The line that the unit's own lines count from.
+    # The unit's own line numbers count from this line.
     origin: int
 
     @property
@@ -35,22 +40,24 @@ class Segment(NamedTuple):
 
 
 class Segmented(Source):
+    """A revision's text with its segments."""
+
     def __init__(self, text: str, format: str = "markdown", document: Document | None = None) -> None:
-        """`document` is the text's rendering, where the caller has it."""
+        """Pass the text's rendering as `document` if it is at hand, so that the text is not rendered again."""
         super().__init__(text, format)
         self._document = document
-        self.wording = WordMatcher()
+        self.matcher = WordMatcher()
 
     @cached_property
     def segments(self) -> list[Segment]:
         if self.format == "folder":
-            return list(self._of_folder(self._document or render_plan(self)))
+            return list(self._folder_segments(self._document or render_plan(self)))
         if self.format == "html":
             with suppress(OverBudget):
                 units = as_document(len(self.text), lambda: html_units(Tree(self.text)))
                 return [Segment(unit.first + 1, unit.last + 1, unit.kind, unit.key, unit, 1) for unit in units]
-            return list(self._of_blocks(source_blocks(self)))
-        return list(self._of_blocks((self._document or render_plan(self)).blocks))
+            return list(self._block_segments(source_blocks(self)))
+        return list(self._block_segments((self._document or render_plan(self)).blocks))
 
     @cached_property
     def keys(self) -> list[str]:
@@ -62,13 +69,18 @@ class Segmented(Source):
 
     @cached_property
     def unique(self) -> dict[str, int]:
-        """The index of each key that is here once only."""
+        """The index of each key that occurs exactly once."""
         counts = Counter(self.keys)
         return {key: index for index, key in enumerate(self.keys) if counts[key] == 1}
 
     def titles_above(self, index: int) -> list[int]:
-        """The indexes of the last heading and the last document's name before it."""
-        return [titles[count - 1] for titles in self._titles if (count := bisect_left(titles, index))]
+        """Return the indexes of the last heading and the last document name before the segment."""
+        found = []
+        for titles in self._titles:
+            count = bisect_left(titles, index)
+            if count:
+                found.append(titles[count - 1])
+        return found
 
     @cached_property
     def _titles(self) -> list[list[int]]:
@@ -80,8 +92,8 @@ class Segmented(Source):
         return self.offsets(segment.span)
 
     def reaching_into(self, start: int, end: int) -> range:
-        """The indexes of the segments that lie at least partly between those offsets."""
-        # By lines first, which is quicker.
+        """Return the indexes of the segments that lie at least partly between those offsets."""
+        # Narrow the search by lines first, which is quicker than by offsets.
         low = bisect_left(self.segments, self.position(start)[0], key=attrgetter("last"))
         high = max(bisect_right(self.segments, self.position(end)[0], key=attrgetter("first")), low)
         low = bisect_right(self.segments, start, low, high, key=lambda segment: self.extent(segment)[1])
@@ -91,9 +103,9 @@ class Segmented(Source):
         index = bisect_right(self.segments, line, key=lambda segment: segment.first) - 1
         return index >= 0 and (self.segments[index].first, self.segments[index].kind) == (line, "syntax")
 
-    def _of_folder(self, folder: Document) -> Iterator[Segment]:
+    def _folder_segments(self, folder: Document) -> Iterator[Segment]:
         for part, member in folder.members.items():
-            # With its sign, a name is never taken for a paragraph that says the same.
+            # The sign in the key keeps a document's name from matching a paragraph with the same text.
             yield Segment(
                 part.offset, part.offset, "name", NAME_SIGN + part.path, name_block(part).content.units[0], part.offset
             )
@@ -102,7 +114,7 @@ class Segmented(Source):
             for first, last, kind, key, unit, origin in member.segments:
                 yield Segment(first + part.offset, last + part.offset, kind, key, unit, origin + part.offset)
 
-    def _of_blocks(self, blocks: list[Block]) -> Iterator[Segment]:
+    def _block_segments(self, blocks: list[Block]) -> Iterator[Segment]:
         for origin, block_last, content in blocks:
             line = origin
             for unit in content.units:
@@ -112,14 +124,14 @@ class Segmented(Source):
                 while first < last and self._is_blank(last) and not unit.keeps_spacing:
                     last -= 1
                 if line < first:
-                    yield from self._syntax(line, first)
+                    yield from self._syntax_segments(line, first)
                 yield Segment(first, last, unit.kind, unit.key, unit, origin)
                 line = last + 1
             if line <= block_last:
-                yield from self._syntax(line, block_last + 1)
+                yield from self._syntax_segments(line, block_last + 1)
 
-    def _syntax(self, start: int, stop: int) -> Iterator[Segment]:
-        """Lines that show nothing can still be commented on, in the source."""
+    def _syntax_segments(self, start: int, stop: int) -> Iterator[Segment]:
+        """Yield a segment for each line that the page does not show, since the source view can comment on it."""
         for line in range(start, stop):
             if not self._is_blank(line):
                 key = "".join(self.lines[line - 1].split())

@@ -1,4 +1,4 @@
-"""The words that the page strikes and underlines within one unit."""
+"""Finds the words that the page strikes and underlines within one segment."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -17,9 +17,9 @@ def shown_edits(old: Source, before: Segment, new: Source, after: Segment) -> li
     was, now = tokens_of(old, before), tokens_of(new, after)
     start = new.offsets(after.span)[0]
     if before.kind == after.kind == "row":
-        edits = list(_in_cells(new, before, _cells(was), after, _cells(now)))
+        edits = list(_edits_in_cells(new, before, _cells(was), after, _cells(now)))
     else:
-        edits = list(_between(new, was, now, start))
+        edits = list(_edits_between(new, was, now, start))
     if before.unit.shape != after.unit.shape:
         place = _place(now, 0, start)
         edits.insert(0, markup_edit(new.span(place, place), before.unit.shape, after.unit.shape))
@@ -39,7 +39,7 @@ def _cells(tokens: list[Token]) -> list[list[Token]]:
     return [tokens[start:stop] for start, stop in pairwise([*starts, len(tokens)])]
 
 
-def _in_cells(
+def _edits_in_cells(
     new: Source, before: Segment, old_cells: list[list[Token]], after: Segment, new_cells: list[list[Token]]
 ) -> Iterator[ShownEdit]:
     row_start = new.offsets(after.span)[0]
@@ -50,24 +50,26 @@ def _in_cells(
             span = new.span(row_start, row_start)
             yield {"span": span, "deleted": _shown(cell[1:]), "cell": new_next, "isOwnCell": True}
         for index in range(new_next, new_index):
-            for edit in _between(new, [], new_cells[index][1:], row_start):
+            for edit in _edits_between(new, [], new_cells[index][1:], row_start):
                 yield edit | {"cell": index}
         if new_index < len(new_cells):
-            for edit in _between(new, old_cells[old_index], new_cells[new_index], row_start):
+            for edit in _edits_between(new, old_cells[old_index], new_cells[new_index], row_start):
                 yield edit | {"cell": new_index}
         old_next, new_next = old_index + 1, new_index + 1
 
 
-def _between(new: Source, was: list[Token], now: list[Token], fallback: int) -> Iterator[ShownEdit]:
+def _edits_between(new: Source, was: list[Token], now: list[Token], fallback: int) -> Iterator[ShownEdit]:
     for edit in token_edits(meanings(was), meanings(now)):
-        gone, come = was[edit.old_start : edit.old_end], now[edit.new_start : edit.new_end]
+        removed, added = was[edit.old_start : edit.old_end], now[edit.new_start : edit.new_end]
         place = _place(now, edit.new_start, fallback)
-        first, *others = _stretches(come) or [(place, place)]
-        shown = ShownEdit(span=new.span(*first), deleted=_shown(gone) if _has_text(gone) else "")
-        old_markup, new_markup = _markup(gone), _markup(come)
-        # Markup that comes or goes with its words is plain to see.
-        is_unseen = (old_markup and new_markup) or not (_has_text(gone) or _has_text(come)) or _has_picture(gone + come)
-        if old_markup != new_markup and is_unseen:
+        first, *others = _stretches(added) or [(place, place)]
+        shown = ShownEdit(span=new.span(*first), deleted=_shown(removed) if _has_text(removed) else "")
+        old_markup, new_markup = _markup(removed), _markup(added)
+        # Markup that is added or removed together with its words shows by itself, and needs no note.
+        needs_note = (
+            (old_markup and new_markup) or not (_has_text(removed) or _has_text(added)) or _has_picture(removed + added)
+        )
+        if old_markup != new_markup and needs_note:
             shown["markup"] = (_shortened(old_markup), _shortened(new_markup))
         yield shown
         for stretch in others:
@@ -75,7 +77,7 @@ def _between(new: Source, was: list[Token], now: list[Token], fallback: int) -> 
 
 
 def _place(tokens: list[Token], index: int, fallback: int) -> int:
-    """Where in the source to show what stood before `tokens[index]`."""
+    """Return the source offset at which to show text that was removed before `tokens[index]`."""
     previous = next((tokens[at] for at in reversed(range(index)) if not tokens[at].is_markup), None)
     following = next((tokens[at] for at in range(index, len(tokens)) if not tokens[at].is_markup), None)
     ends_markup = index < len(tokens) and tokens[index].is_markup and previous and previous.shown != SPACE
@@ -85,7 +87,7 @@ def _place(tokens: list[Token], index: int, fallback: int) -> int:
 
 
 def _stretches(tokens: list[Token]) -> list[tuple[int, int]]:
-    """The ranges of the source that hold those words and no others. A task's fields are shown out of order."""
+    """Return the source ranges that hold just these words. There can be several: a task's fields are reordered."""
     stretches: list[tuple[int, int]] = []
     reach = -1
     for token in tokens:

@@ -1,4 +1,4 @@
-"""Aligns two long revisions at the cost of what differs, by leaving out the insides of what does not."""
+"""Aligns two long revisions in time that depends on what differs, by leaving out long unchanged stretches."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -8,13 +8,13 @@ from plancanvas.compare.segments import Segmented
 from plancanvas.render.units import Unit
 
 MIN_SEGMENTS = 32
-# So many at each end stay in, since the alignment judges a pair by its neighbours.
+# This many segments at each end of a stretch stay in, since the alignment judges a pair by its neighbours.
 _CONTEXT = 3
 _STRIDES = (256, 16, 1)
 
 
 class _Stretch(NamedTuple):
-    """Equal units. Each revision has its first and its last once only, so no two stretches overlap."""
+    """A run of equal units. Its first and last unit are unique in each revision, so no two stretches overlap."""
 
     old: int
     new: int
@@ -22,7 +22,7 @@ class _Stretch(NamedTuple):
 
 
 def aligned(old: Segmented, new: Segmented) -> tuple[Alignment, Alignment]:
-    """Of all segments, and of those that were not left out."""
+    """Return the alignment of all segments, and the abridged alignment of the segments that were not left out."""
     stretches = list(_stretches(old, new))
     context = [_context(old, stretch) for stretch in stretches]
     olds = _kept(len(old.keys), [(each.old, each.length, kept) for each, kept in zip(stretches, context, strict=True)])
@@ -33,7 +33,7 @@ def aligned(old: Segmented, new: Segmented) -> tuple[Alignment, Alignment]:
         for each, kept in zip(stretches, context, strict=True)
         for step in kept
     }
-    rest = Aligner([old.segments[index] for index in olds], [new.segments[index] for index in news], given, new.wording)
+    rest = Aligner([old.segments[index] for index in olds], [new.segments[index] for index in news], given, new.matcher)
     forward = {olds[before]: news[after] for before, after in rest.forward.items()}
     for start, successor, length in stretches:
         forward.update(zip(range(start, start + length), range(successor, successor + length), strict=True))
@@ -71,14 +71,16 @@ def _are_equal(old: list[Unit], start: int, new: list[Unit], successor: int, cou
 
 
 def _context(old: Segmented, stretch: _Stretch) -> list[int]:
-    """Its ends, and the heading and the document's name that what follows it stands under."""
+    """Return the positions in the stretch that stay in: its ends, and its last heading and document name."""
     steps = {*range(_CONTEXT), *range(stretch.length - _CONTEXT, stretch.length)}
     for index in old.titles_above(stretch.old + stretch.length):
-        steps.update([index - stretch.old] if index >= stretch.old else [])
+        if index >= stretch.old:
+            steps.add(index - stretch.old)
     return sorted(steps)
 
 
 def _kept(count: int, stretches: list[tuple[int, int, list[int]]]) -> list[int]:
+    """Return the indexes that stay in. Each stretch is given as its start, its length and its kept positions."""
     kept: list[int] = []
     done = 0
     for start, length, steps in sorted(stretches):

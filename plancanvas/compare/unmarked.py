@@ -1,7 +1,7 @@
-"""Finds what a comparison of revisions passes over, but an approval must not.
+"""Finds the differences that a comparison of revisions ignores, but that an approval must not.
 
-A reader of the next round need not be sent to an unticked box or a new list number. But an agent acts on the source,
-so under an approval these count. Each is found as a line, which the page then marks.
+The person who reads the next round need not be sent to an unticked box or a new list number. But an agent acts on the
+source, so under an approval these do count. Each is found as a line, which the page then marks.
 """
 
 import re
@@ -25,7 +25,7 @@ _OPTIONAL_END_TAG = re.compile(r"</(?:p|li|d[td]|t[rdh]|thead|tbody|tfoot|option
 
 
 def departing_lines(old: Document, new: Document) -> list[int]:
-    """Return those lines of `new`. The two are single documents, between which a comparison finds no change."""
+    """Return the lines of `new` that depart from `old`. Both are single documents, and a comparison found no change."""
     if old.source.text == new.source.text or new.source.format == "text":
         return []
     if new.source.format == "html":
@@ -39,7 +39,7 @@ def _tasks_set_back(old: Document, new: Document) -> list[int]:
 
 
 def _renumbered_items(old: Document, new: Document) -> list[int]:
-    """Another number beside the same words redirects a sentence such as "skip step 3"."""
+    """Return the lines of items that have a new number, which redirects a sentence such as "skip step 3"."""
     pairs = zip(_item_numbers(old), _item_numbers(new), strict=False)
     return [line for (_, before), (line, after) in pairs if before != after]
 
@@ -63,7 +63,10 @@ def _item_numbers(document: Document) -> list[tuple[int, int]]:
 
 
 def _respaced_front_matter(old: Document, new: Document) -> list[int]:
-    """The page reads YAML leniently. To a strict parser, one space more can change a value or break the file."""
+    """Return the first differing line of the front matter, if its spacing has changed in a way that matters.
+
+    The page reads YAML leniently. To a strict parser, one space more can change a value or break the file.
+    """
     before, after = _yaml_lines(old), _yaml_lines(new)
     if _yaml_layout(before) == _yaml_layout(after):
         return []
@@ -98,9 +101,12 @@ def _yaml_layout(lines: list[str]) -> list[tuple[int, int, str]]:
 
 
 def _unparsed_html(old: Document, new: Document) -> list[int]:
-    """A parser drops a stray end tag, words inside an end tag and a repeated attribute. An agent still reads them."""
+    """Return the first differing line, if the sources differ in words that an HTML parser drops.
+
+    A parser drops a stray end tag, words inside an end tag and a repeated attribute. An agent still reads them.
+    """
     before, after = _html_words(old), _html_words(new)
-    # The order is left aside, since that of attributes means nothing, and the comparison has seen to the rest.
+    # Order is ignored here. The order of attributes means nothing, and the comparison has checked all other order.
     if Counter(word for _, word in before) == Counter(word for _, word in after):
         return []
     differing = (line for (_, was), (line, now) in zip(before, after, strict=False) if was != now)

@@ -7,7 +7,7 @@ from plancanvas.render.text import UNSPACED
 from plancanvas.render.units import FRONT_MATTER
 from plancanvas.review.source import Span
 
-_SEAM = re.compile(rf"(?<={UNSPACED.pattern})\n[ \t]*(?={UNSPACED.pattern})")
+_UNSPACED_LINE_BREAK = re.compile(rf"(?<={UNSPACED.pattern})\n[ \t]*(?={UNSPACED.pattern})")
 _QUOTATION_MARKS = re.compile(r"\n[ \t>]*")
 # The spaces in a code span count, and so does the indentation that nests an item.
 _SPACING = re.compile(r"(?P<kept>`[^`\n]*`|\A[ \t]+)|[ \t\n]+")
@@ -32,4 +32,4 @@ def _unwrapped(text: str, segment: Segment) -> str:
         return text
     if "> " in segment.unit.shape:
         text = _QUOTATION_MARKS.sub("\n", text)
-    return _SPACING.sub(lambda found: found["kept"] or " ", _SEAM.sub("", text))
+    return _SPACING.sub(lambda found: found["kept"] or " ", _UNSPACED_LINE_BREAK.sub("", text))

@@ -1,7 +1,7 @@
 """Compares two short texts word by word.
 
 Any two sentences share spaces, commas and small words, and a plain count of tokens would let those outweigh a sentence
-that is still there. So what stayed is found in steps, each within the gaps that the last one left: whole lines, then
+that is still there. So what stayed is found in steps, each within the gaps of the step before: whole lines, then
 sentences and phrases, then single words, and only then spaces and punctuation.
 """
 
@@ -13,14 +13,15 @@ from typing import NamedTuple, TypeVar
 
 from plancanvas.review.source import common_ends
 
-# Chinese and Japanese have no spaces, so each character counts as a word. The page widens an edit to whole ones.
+# Chinese and Japanese have no spaces, so each character counts as a word. The page widens edits to real words.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
 WORD = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")
 # Hiragana is mostly grammar, which any two Japanese sentences share.
 _HIRAGANA = re.compile("[\u3040-\u309f]+")
 _TOKEN = re.compile(rf"{WORD.pattern}|\n|[^\S\n]+|.")
-_BY_CHANCE = re.compile(f"[ {_UNSPACED}]")
-# The comparison is quadratic, and no signal can stop it.
+# Any two texts are likely to share a space, or a single Chinese or Japanese character.
+_COMMON_BY_CHANCE = re.compile(f"[ {_UNSPACED}]")
+# Comparing tokens takes quadratic time, so a longer stretch counts as replaced whole.
 MAX_TOKENS = 12_000
 STEM_CHARS = 5
 PHRASE_WORDS = 3
@@ -39,13 +40,13 @@ class WordEdit(NamedTuple):
 
 
 class WordMatcher:
-    """It remembers its answers, since a revision is compared with several that are much alike."""
+    """Measures how similar texts are. It caches its answers, since a revision is compared with several similar ones."""
 
     def __init__(self) -> None:
         stems = cache(_stems)
         self.word_set: Callable[[str], list[str]] = cache(lambda text: sorted(set(stems(text))))
-        self.likeness: Callable[[str, str], float] = cache(
-            lambda old, new: 1.0 if old == new else _likeness(stems(old), stems(new))
+        self.similarity: Callable[[str, str], float] = cache(
+            lambda old, new: 1.0 if old == new else _similarity(stems(old), stems(new))
         )
 
 
@@ -54,8 +55,9 @@ def _stems(text: str) -> tuple[str, ...]:
     return tuple(word[:STEM_CHARS] for word in words[:MAX_TOKENS])
 
 
-def _likeness(before: tuple[str, ...], after: tuple[str, ...]) -> float:
-    """From 0 to 1: the share of words in common and in order. Text that only grew or shrank scores well."""
+def _similarity(before: tuple[str, ...], after: tuple[str, ...]) -> float:
+    """Return the share of words in common and in order, from 0 to 1. Text that only grew or shrank scores well."""
+    # rapidfuzz is slow to import, and the first showing of a plan compares nothing.
     from rapidfuzz.distance import LCSseq
 
     if not before or not after:
@@ -67,7 +69,7 @@ def _likeness(before: tuple[str, ...], after: tuple[str, ...]) -> float:
 
 
 def word_edits(old: str, new: str) -> list[WordEdit]:
-    """The replacements that turn `old` into `new`, in whole words."""
+    """Return the replacements that turn `old` into `new`, in whole words."""
     before, after = _TOKEN.findall(old), _TOKEN.findall(new)
     old_at, new_at = [0, *accumulate(map(len, before))], [0, *accumulate(map(len, after))]
     return [
@@ -77,11 +79,12 @@ def word_edits(old: str, new: str) -> list[WordEdit]:
 
 
 def token_edits(before: list[str], after: list[str]) -> list[WordEdit]:
+    """Return the replacements that turn `before` into `after`, as indexes of tokens."""
     edits: list[WordEdit] = []
     for edit in _edits_by_lines(before, after):
-        # A lone space or character in common would chop one rewritten phrase into confetti.
+        # A lone space or character in common would chop one rewritten phrase into many small edits.
         between = before[edits[-1].old_end : edit.old_start] if edits else []
-        if edits and len(between) < 2 and all(map(_BY_CHANCE.fullmatch, between)):
+        if edits and len(between) < 2 and all(map(_COMMON_BY_CHANCE.fullmatch, between)):
             edits[-1] = edits[-1]._replace(old_end=edit.old_end, new_end=edit.new_end)
         else:
             edits.append(edit)
@@ -89,7 +92,7 @@ def token_edits(before: list[str], after: list[str]) -> list[WordEdit]:
 
 
 def common_pairs(before: list[T], after: list[T]) -> list[tuple[int, int]]:
-    """The indexes of the most entries that are equal and in the same order."""
+    """Return the pairs of indexes of the longest common subsequence."""
     pairs: list[tuple[int, int]] = []
     old = new = 0
     for edit in [*_edits(before, after), WordEdit(len(before), 0, len(after), 0)]:
@@ -99,7 +102,7 @@ def common_pairs(before: list[T], after: list[T]) -> list[tuple[int, int]]:
 
 
 def _edits_by_lines(before: list[str], after: list[str]) -> Iterator[WordEdit]:
-    """Lines first, so that two edits far apart in long code stay two small ones."""
+    """Compare whole lines first and then words, so that two edits far apart in long code stay two small edits."""
     old_at, new_at = _line_starts(before), _line_starts(after)
     old_lines = [tuple(before[start:stop]) for start, stop in pairwise(old_at)]
     new_lines = [tuple(after[start:stop]) for start, stop in pairwise(new_at)]
@@ -157,6 +160,7 @@ def _line_starts(tokens: list[str]) -> list[int]:
 
 
 def _edits(before: list[T], after: list[T]) -> list[WordEdit]:
+    # rapidfuzz is slow to import, and the first showing of a plan compares nothing.
     from rapidfuzz.distance import LCSseq
 
     head, tail = common_ends(before, after)
