@@ -26,7 +26,7 @@ _VERBS: dict[Intent, str] = {
 _VERB = re.compile(
     "|".join(rf"(?P<{name}>(?<![A-Za-z])(?:{words})(?![A-Za-z]))" for name, words in _VERBS.items()), re.I
 )
-# What may stand between a verb and the name that it acts on.
+# These words may stand between a verb and the name that it acts on.
 _FILLER = re.compile(
     r"(?:[\s:：*\"'(（|,、\]\0]|(?:the|an?|and|both|its|own|new|tests?|files?|modules?|scripts?|director(?:y|ies)|folder"
     r"|helpers?|functions?|methods?|class|shared|at|called|named|文件|了)\b)*",

@@ -24,7 +24,7 @@ from plancanvas.plan.assets import Surroundings
 MAX_SEARCHED_FILES = 20_000
 # A name that more files define is too common to link.
 MAX_DEFINING_FILES = 5
-# What only looks like a file of the repository: words, an import's alias, a package, a placeholder, local settings.
+# These only look like files of the repository: words, an import's alias, a package, a placeholder, local settings.
 _NOT_A_FILE = re.compile(
     r" |^@|^(?:[A-Z]\w*|node|next|nuxt|vue|three|chart|d3)\.js$|^[\w.-]+\.(?:com|org|io|dev|net|in)/"
     r"|\[|\bpath/to/|\b(?:foo|bar|xxx|NNN|YYYY)\b|\.local\."

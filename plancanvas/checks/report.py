@@ -1,5 +1,6 @@
 """Writes an audit as Markdown, for a pull request."""
 
+from plancanvas.checks.audit_groups import group_files
 from plancanvas.errors import Json
 from plancanvas.review.export import as_words
 
@@ -16,12 +17,13 @@ _CAVEAT = "This compares files only. That the planned files have changed is no p
 def audit_markdown(audit: Json, name: str) -> str:
     verdict = "as planned" if audit["status"] == "as-planned" else "differs from the plan"
     base = f"`{audit['base'][:12]}`" if audit["base"] else "the empty repository"
+    groups = group_files(audit["planned"], audit["unplanned"])
     sections = {
-        "Changed, but not in the plan": [each for each in audit["unplanned"] if "kind" not in each],
-        "Changed against the plan": [each for each in audit["planned"] if "despite" in each],
+        "Changed, but not in the plan": groups.unplanned,
+        "Changed against the plan": groups.against,
         "In the plan, but not changed": audit["untouched"],
-        "Changed along with planned files": [each for each in audit["unplanned"] if "kind" in each],
-        "Changed as planned": [each for each in audit["planned"] if "despite" not in each],
+        "Changed along with planned files": groups.alongside,
+        "Changed as planned": groups.planned,
     }
     parts = [
         f"## Files touched: {verdict}",

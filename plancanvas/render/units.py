@@ -124,7 +124,7 @@ class _Cutter:
                 self._close()
 
     def _open(self, tag: str, attributes: str, first: int, last: int, depth: int) -> None:
-        # What shares its line with this element, such as a footnote's label, joins the element's first unit.
+        # Content on the element's own first line, such as a footnote's label, joins the element's first unit.
         if self._has_content() and self._next_line < first:
             self._cut(first - 1)
         self._next_line = first
