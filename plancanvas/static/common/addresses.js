@@ -1,4 +1,4 @@
-/** Addresses as a plan's author writes them. */
+/** Reads addresses as a plan's author writes them. */
 
 import { ORIGIN } from "./constants.js";
 
@@ -8,7 +8,7 @@ export function isOnTheWeb(address) {
 }
 
 /**
- * Without percent escapes. A stray `%` stays as it is.
+ * Returns an address without its percent escapes. A stray `%` stays as it is.
  * @param {string} address
  */
 export function decoded(address) {
@@ -16,7 +16,8 @@ export function decoded(address) {
 }
 
 /**
- * The origin of a web address, as a policy can name it. A socket counts as its web origin. Empty for any other address.
+ * Returns a web address's origin as a policy can name it, or "" for any other address. A WebSocket counts as its web
+ * origin.
  * @param {string} address
  */
 export function originOf(address) {

@@ -1,11 +1,12 @@
-/** Which build of plancanvas served this page, and catching up with another. */
+/** Names the build of plancanvas that served this page, and reloads the page when the daemon is of another build. */
 
 export const PAGE_BUILD = document.documentElement.dataset.build ?? "";
 
 /**
- * Only once for each build, or a cache that keeps serving the old page would make it reload for ever.
- * @param {string} build The daemon's.
- * @returns {boolean} Whether it is reloading.
+ * Reloads the page, but only once for each build. Otherwise a cache that keeps serving the old page would make it
+ * reload for ever.
+ * @param {string} build The daemon's build.
+ * @returns {boolean} Whether the page is reloading.
  */
 export function reloadFor(build) {
   if (history.state?.reloadedFor === build) return false;

@@ -10,7 +10,8 @@ const MAX_LOOSE_BLOCKS = 500;
 const BUNDLE_BLOCKS = 60;
 
 /**
- * A block stays in the bundle that it is in, since one that is moved loses its selection and its scroll position.
+ * Makes `blocks` the content of `parent`. A block stays in its bundle, since a block that is moved loses its selection
+ * and its scroll position.
  * @param {Element} parent
  * @param {Element[]} blocks
  */
@@ -40,7 +41,8 @@ export function arrangeInBundles(parent, blocks) {
 }
 
 /**
- * Of the window. The blocks of a bundle that is skipped are not where they say.
+ * Returns whether a block reaches below the top of the window. The blocks of a skipped bundle report wrong positions,
+ * so the bundle is asked first.
  * @param {Element} block
  */
 export function reachesBelowTop(block) {

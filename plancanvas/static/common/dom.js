@@ -53,7 +53,7 @@ export function arrange(parent, wanted) {
 }
 
 /**
- * An element that the page's own HTML is known to hold.
+ * Returns an element that the page's own HTML is known to hold.
  * @param {string} id
  */
 export function byId(id) {
@@ -61,7 +61,7 @@ export function byId(id) {
 }
 
 /**
- * Leaves equal text alone, which a live region would otherwise announce again.
+ * Sets an element's text, unless it is the same, since a live region would announce it again.
  * @param {Element} target
  * @param {string} text
  */
@@ -70,7 +70,7 @@ export function setText(target, text) {
 }
 
 /**
- * Calls `act` only when the value differs from the one before.
+ * Returns a function that calls `act` only when the value differs from the one before.
  * @template T
  * @param {(value: T) => void} act
  * @returns {(value: T) => void}
@@ -87,7 +87,7 @@ export function whenChanged(act) {
 }
 
 /**
- * Runs `work` once before the next paint, however often it is asked for.
+ * Returns a function that runs `work` once before the next paint, however often it is called.
  * @param {() => void} work
  */
 export function oncePerFrame(work) {

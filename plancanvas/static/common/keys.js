@@ -20,7 +20,8 @@ export const KEYS = [
 ];
 
 /**
- * Safari ends composition before it reports the key that ended it. Only the key code tells.
+ * Returns whether a key press belongs to an input method. Safari ends composition before it reports the key that ended
+ * it, and then only the key code tells.
  * @param {KeyboardEvent} event
  */
 export function isComposing(event) {
@@ -28,7 +29,8 @@ export function isComposing(event) {
 }
 
 /**
- * A layout without Latin letters goes by where the key is. One with them, such as Dvorak, goes by what it types.
+ * Returns the Latin key that was pressed. On a layout without Latin letters that is the key's position, and on any
+ * other layout, such as Dvorak, the letter that the key types.
  * @param {KeyboardEvent} event
  */
 function latinKey({ key, code, shiftKey }) {

@@ -1,4 +1,7 @@
-/** Imported first by each page, it puts the words into a page's own HTML: `data-text` as text, and `data-label` as a name. */
+/**
+ * Puts translated text into a page's own HTML: `data-text` as content, and `data-label` as the accessible name. Each
+ * page imports this module first.
+ */
 
 /** @import { TextKey } from "./text.js" */
 

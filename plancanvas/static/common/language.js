@@ -1,4 +1,4 @@
-/** Which language the page speaks: the one chosen in the menu, or else the first of the browser's that it knows. */
+/** Chooses the page's language: the one chosen in the menu, or else the first of the browser's that it knows. */
 
 import { TABLES } from "./languages.js";
 import { browserStorage } from "./storage.js";
@@ -9,7 +9,7 @@ export const LANGUAGE_PARAMETER = "plancanvas-language";
 export const LANGUAGES = Object.keys(TABLES);
 
 /**
- * `zh-CN` and `zh-SG` are `zh-Hans`, and `zh-TW` is not.
+ * Returns whether two tags share a language and script. `zh-CN` and `zh-SG` are `zh-Hans`, and `zh-TW` is not.
  * @param {string} first
  * @param {string} second
  */
@@ -35,7 +35,7 @@ export function languageFor(preferred, chosen) {
 }
 
 function choice() {
-  // As it was loaded: an HTML plan may have rewritten it since.
+  // This is the address as it was loaded, since an HTML plan may have rewritten `location`.
   const address = performance.getEntriesByType("navigation")[0]?.name || location.href;
   return new URL(address).searchParams.get(LANGUAGE_PARAMETER) ?? browserStorage.read(LANGUAGE_CHOICE);
 }

@@ -1,5 +1,6 @@
 /**
- * For what is slow to make, such as anything of `Intl`, and may not be needed.
+ * Returns a function that makes a value on first use. This suits slow values that may not be needed, such as those of
+ * `Intl`.
  * @template T
  * @param {() => T} make
  */

@@ -1,10 +1,10 @@
-/** A WebSocket that comes back by itself. */
+/** Keeps a WebSocket to the daemon connected, and reconnects when it is lost. */
 
 /** @typedef {"connecting" | "open" | "lost" | "refused" | "wrong-link" | "gone"} Connection */
 
 /** @type {Record<number, Connection>} */
 const REFUSALS = { 4401: "wrong-link", 4404: "gone" };
-// An event on the window, from a request that is taking long.
+// A request that is taking long fires this event on the window, to have the connection tested.
 export const NO_ANSWER = "plancanvas:no-answer";
 const FIRST_RETRY_MS = 100;
 const LONGEST_RETRY_MS = 1000;
@@ -18,22 +18,22 @@ const TRIES_WHEN_GONE = 10;
  * @param {() => object} handlers.greeting The first message of each connection, with the secret.
  * @param {(push: import("./wire.js").Push) => void} handlers.receive
  * @param {(connection: Connection) => void} handlers.changed
- * @param {WebSocket} [handlers.begun] To that path, and not yet used.
- * @returns {(message: object) => void} Sends, if connected.
+ * @param {WebSocket} [handlers.begun] A socket that was opened to that path already, and is not yet used.
+ * @returns {(message: object) => void} A function that sends a message, or drops it while disconnected.
  */
 export function keepConnected(path, { greeting, receive, changed, begun }) {
   /** @type {WebSocket | undefined} */
   let socket;
   let delay = FIRST_RETRY_MS;
   let triesLeft = 0;
-  let silence = 0;
+  let answerTimer = 0;
 
   function connect(opened = new WebSocket(`${location.origin.replace("http", "ws")}${path}`)) {
     socket = opened;
     opened.onopen = () => send(greeting());
     if (opened.readyState === WebSocket.OPEN) send(greeting());
     opened.onmessage = (event) => {
-      clearTimeout(silence);
+      clearTimeout(answerTimer);
       const message = JSON.parse(event.data);
       if (message.type !== "error") {
         delay = FIRST_RETRY_MS;
@@ -47,7 +47,7 @@ export function keepConnected(path, { greeting, receive, changed, begun }) {
 
   /** @param {Connection} connection */
   function giveUp(connection) {
-    clearTimeout(silence);
+    clearTimeout(answerTimer);
     if (socket) socket.onopen = socket.onmessage = socket.onclose = null;
     socket?.close();
     socket = undefined;
@@ -59,12 +59,12 @@ export function keepConnected(path, { greeting, receive, changed, begun }) {
   function retryLater() {
     // Browsers slow down a WebSocket that keeps failing, by up to a minute. They do not slow down a fetch.
     const check = () => fetch("/health", { method: "POST", signal: AbortSignal.timeout(ANSWER_MS) });
-    setTimeout(() => check().then(goOn, retryLater), delay);
+    setTimeout(() => check().then(handleHealth, retryLater), delay);
     delay = Math.min(delay * 2, LONGEST_RETRY_MS);
   }
 
   /** @param {Response} health A POST names its origin, as the socket does, and can say why that is refused. */
-  function goOn({ status }) {
+  function handleHealth({ status }) {
     if (status === 403) changed("refused");
     // A proxy answers 502 for a daemon that is away.
     if (status === 403 || status >= 500) retryLater();
@@ -76,12 +76,12 @@ export function keepConnected(path, { greeting, receive, changed, begun }) {
     if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
   }
 
-  /** After a phone has slept or changed networks, a socket can look open and lead nowhere. */
+  /** Tests the connection. After a phone has slept or changed networks, a socket can look open and lead nowhere. */
   function probe() {
-    clearTimeout(silence);
+    clearTimeout(answerTimer);
     if (!socket || document.hidden) return;
     send({ type: "ping" });
-    silence = setTimeout(() => giveUp("lost"), ANSWER_MS);
+    answerTimer = setTimeout(() => giveUp("lost"), ANSWER_MS);
   }
 
   document.addEventListener("visibilitychange", probe);

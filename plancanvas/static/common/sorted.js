@@ -1,7 +1,7 @@
-/** Searching a list that is in order. */
+/** Binary search in a sorted list. */
 
 /**
- * The first index for which `isReached` holds, given that it holds from there on.
+ * Returns the first index for which `isReached` holds, given that it holds from there on.
  * @template T
  * @param {T[]} items
  * @param {(item: T) => boolean} isReached

@@ -1,8 +1,8 @@
-/** The browser's storage, which may be full or switched off. Nothing here throws. */
+/** Wraps the browser's storage, which may be full or switched off. Nothing here throws. */
 
 /** @typedef {ReturnType<typeof guardedStorage>} GuardedStorage */
 
-/** @param {() => Storage} open Even naming the storage can throw. */
+/** @param {() => Storage} open Returns the storage. Even reading `localStorage` can throw. */
 export function guardedStorage(open) {
   /**
    * @template T
@@ -28,7 +28,7 @@ export function guardedStorage(open) {
     /**
      * @param {string} key
      * @param {string | null} value Null deletes it.
-     * @returns {boolean} Whether that worked.
+     * @returns {boolean} Whether the storage took the change.
      */
     write: (key, value) =>
       attempt((storage) => {

@@ -1,4 +1,7 @@
-/** The one way to text for people. Keys are written out at each call, so that a test can find them all. */
+/**
+ * Looks up all text for people in the page's language. Keys are written out at each call, so that a test can find them
+ * all.
+ */
 
 import { LANGUAGE, LOCALE } from "./language.js";
 import { TABLES } from "./languages.js";
@@ -35,7 +38,7 @@ export function t(key, values = {}) {
 }
 
 /**
- * The text in pieces, for a sentence with elements in it.
+ * Returns the text in pieces, for a sentence with elements in it.
  * @template Value
  * @param {TextKey} key
  * @param {Record<string, Value>} values

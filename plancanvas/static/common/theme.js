@@ -1,4 +1,4 @@
-/** A classic script in the head, so that the chosen theme is set before the first paint. */
+/** Applies the chosen theme. This is a classic script in the head, so that it runs before the first paint. */
 {
   const chosenTheme = () => {
     try {

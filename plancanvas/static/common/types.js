@@ -3,17 +3,17 @@
 /** @import * as wire from "./wire.js" */
 
 /**
- * The span is absent for an element that a script made.
+ * The place that a comment is on. The span is absent for an element that a script made.
  * @typedef {Omit<wire.AnchorJson, "headings"> & {span?: wire.Span}} Anchor
  */
 
 /**
- * One that the daemon has, or one in the outbox.
+ * A message that the daemon has, or one in the outbox.
  * @typedef {Omit<wire.Message, "state" | "anchor"> & {state: wire.Message["state"] | "unsent", anchor?: Anchor}} Message
  */
 
 /**
- * With all its lines, and the HTML of all its blocks.
+ * A plan with all its lines, and the HTML of all its blocks.
  * @typedef {Omit<wire.PlanPush, "type" | "kept" | "html"> & {html: Record<string, string>}} Plan
  */
 
@@ -21,19 +21,19 @@
  * A comment, as the frame shows it.
  * @typedef {object} Pin
  * @property {string} id
- * @property {number} number 0 while it is being written.
+ * @property {number} number 0 while the comment is being written.
  * @property {"unsent" | "open" | "answered" | "resolved" | "question"} status
- * @property {Anchor} anchor Its span is in the text on screen.
+ * @property {Anchor} anchor The anchor's span is in the text on screen.
  * @property {boolean} [leavesTextFree] Whether a click on its text starts a new comment, and does not open this one.
  */
 
 /**
- * The block that was pointed at, among its like.
+ * The block that was pointed at, and its peers: the blocks of the same kind beside it.
  * @typedef {object} Structure
- * @property {wire.Span} span What Edit opens.
+ * @property {wire.Span} span The source that Edit opens.
  * @property {"item" | "row" | "section" | "block" | "lines"} kind
- * @property {[first: number, last: number][]} peers The lines of each, with all that belongs to it.
- * @property {number} index Its own place among them, or -1.
+ * @property {[first: number, last: number][]} peers The lines of each peer, with all that is nested in it.
+ * @property {number} index The block's own index in `peers`, or -1.
  * @property {"open" | "done"} [task] Set where the daemon has rendered the block as a task.
  */
 

@@ -1,4 +1,4 @@
-/** Chinese, Japanese and Korean: telling them apart, and finding words where there are no spaces. */
+/** Tells Chinese, Japanese and Korean apart, and finds words in text that has no spaces. */
 
 import { lazily } from "./lazily.js";
 
@@ -7,9 +7,9 @@ const CONTEXT_CHARS = 24;
 export const wordSegmenter = lazily(() => new Intl.Segmenter("zh", { granularity: "word" }));
 
 /**
- * One Han character is drawn differently in each language, so the browser must be told which.
+ * Returns the language of a sample. The browser needs it, since one Han character is drawn differently in each.
  * @param {string} sample
- * @returns {string | undefined} Nothing for any other script.
+ * @returns {string | undefined} Undefined unless the sample is Chinese, Japanese or Korean.
  */
 export function hanLanguageOf(sample) {
   const start = sample.slice(0, 10_000);
@@ -29,7 +29,7 @@ export function languageOfLines(lines, offset = 0) {
 }
 
 /**
- * Where words start and end, in characters.
+ * Returns the offsets, in characters, at which words start and end.
  * @param {string[]} chars
  */
 function boundariesIn(chars) {
@@ -43,18 +43,18 @@ function boundariesIn(chars) {
 }
 
 /**
- * The daemon compares such text by character, and only the browser has a dictionary.
+ * Widens an edit to whole words. The daemon compares unspaced text by character, and only the browser has a dictionary.
  * @param {string} before The unchanged text ahead of an edit.
- * @param {string} gone
- * @param {string} come
+ * @param {string} deleted
+ * @param {string} inserted
  * @param {string} after
- * @returns {[string, string]} What the edit must take in on each side to be of whole words, as it was and as it is.
+ * @returns {[string, string]} The text to add on each side, so that both versions are whole words.
  */
-export function restOfWords(before, gone, come, after) {
+export function restOfWords(before, deleted, inserted, after) {
   const [ahead, behind] = [[...before.slice(-CONTEXT_CHARS)], [...after.slice(0, CONTEXT_CHARS)]];
   const isUnspaced = (/** @type {string | undefined} */ char) => UNSPACED.test(char ?? "");
   if (!isUnspaced(ahead.at(-1)) && !isUnspaced(behind[0])) return ["", ""];
-  const versions = [gone, come].map((words) => ({
+  const versions = [deleted, inserted].map((words) => ({
     end: ahead.length + [...words].length,
     boundaries: boundariesIn([...ahead, ...words, ...behind]),
   }));
@@ -65,7 +65,7 @@ export function restOfWords(before, gone, come, after) {
 }
 
 /**
- * @param {[string, string][]} diff Texts that are `same`, `del` or `ins`.
+ * @param {[string, string][]} diff Pairs of a kind (`same`, `del` or `ins`) and a text.
  * @returns {[string, string][]}
  */
 export function inWholeWords(diff) {

@@ -1,4 +1,4 @@
-/** Small things to do with text. */
+/** Small helpers that format hashes, times and source text. */
 
 import { LOCALE } from "./language.js";
 import { lazily } from "./lazily.js";
@@ -8,7 +8,7 @@ export function shortHash(sha256) {
   return sha256?.slice(0, 7) ?? "";
 }
 
-// Making one is slow, and a list may have thousands of times.
+// Making a formatter is slow, and a list may have thousands of times.
 const time = lazily(() => new Intl.DateTimeFormat(LOCALE, { hour: "numeric", minute: "2-digit" }));
 const dayAndTime = lazily(
   () => new Intl.DateTimeFormat(LOCALE, { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" }),

@@ -1,4 +1,4 @@
-/** Every review, live, with those that wait for the person first. */
+/** The inbox page. It lists every review, live, and puts those that wait for the person first. */
 
 /** @import { InboxEntry } from "../common/wire.js" */
 
@@ -39,7 +39,7 @@ function showNote(title, advice) {
   fill(byId("reviews"), element("div", { class: "empty" }, element("h2", {}, title), element("p", {}, ...advice)));
 }
 
-/** @returns {(entries: InboxEntry[]) => void} Draws it. */
+/** @returns {(entries: InboxEntry[]) => void} A function that draws the list. */
 function createList() {
   const groups = Object.entries(GROUPS).map(([group, name]) => ({ group, heading: element("h2", {}, name) }));
   /** @type {Map<string, ReturnType<typeof createRow>>} */
@@ -57,7 +57,7 @@ function createList() {
   };
 }
 
-/** @param {number} count Of the reviews that wait for the person. */
+/** @param {number} count The number of reviews that wait for the person. */
 function drawSummary(count) {
   setText(byId("summary"), count ? t("inbox.waiting", { count }) : t("inbox.noneWaiting"));
   document.title = count ? t("inbox.titleWaiting", { count }) : t("inbox.title");

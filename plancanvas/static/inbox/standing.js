@@ -1,4 +1,4 @@
-/** Where a review stands, as its row in the inbox says it. */
+/** Chooses a review's group in the inbox, and the status text of its row. */
 
 /** @import { InboxEntry } from "../common/wire.js" */
 

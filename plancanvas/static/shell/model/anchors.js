@@ -22,7 +22,7 @@ export function isSpan(span) {
 }
 
 /**
- * One bad anchor would have the daemon refuse the whole batch.
+ * Returns an anchor that the daemon will accept, since one bad anchor would make it refuse the whole batch.
  * @param {Partial<Anchor> | null | undefined} given
  * @param {number} lineCount
  * @returns {Anchor}

@@ -1,4 +1,6 @@
-/** What is printed after the plan: the approval's receipt, and the comments if they are wanted. */
+/**
+ * Builds the text that is printed after the plan: the comments, if the person wants them, and the approval's receipt.
+ */
 
 /** @import { State } from "./state.js" */
 
@@ -22,7 +24,7 @@ function receiptOf(state) {
 
 /**
  * @param {State} state
- * @returns {string[]} Paragraphs.
+ * @returns {string[]} The appendix's paragraphs.
  */
 export function appendix(state) {
   const threads = (state.printsComments ? allThreads(state) : []).map(({ root, replies, number }) => {

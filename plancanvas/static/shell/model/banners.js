@@ -1,4 +1,4 @@
-/** What the person must know about the plan on screen, or about why there is none. */
+/** Chooses the banners over the plan, and the placeholder that is shown while there is no plan. */
 
 /** @import { Review } from "../../common/wire.js" */
 /** @import { State } from "./state.js" */
@@ -31,8 +31,8 @@ function banner(tone, text, ...actions) {
  */
 function approvalBanner(state, { approval, canApprove, verdictLost, problem, changedFiles }) {
   if (verdictLost) return banner("warn", t("banner.verdictLost"));
-  const isHeldUp = state.connection !== "open" || state.notice?.lastsUntilSent;
-  if (approval.holds && isHeldUp && isWaiting(state, "request-changes")) {
+  const isSendingBlocked = state.connection !== "open" || state.notice?.lastsUntilSent;
+  if (approval.holds && isSendingBlocked && isWaiting(state, "request-changes")) {
     return banner("warn", t("banner.withdrawalUnsent"));
   }
   const approved = { revision: approval.approvedRevision ?? 0, hash: shortHash(approval.approvedSha256) };
@@ -72,7 +72,7 @@ export function banners(state) {
   const marked = currentMarks(state)?.changes.map((change) => change.asset) ?? [];
   const assets = new Set([...marked.filter(Boolean), ...review.changedAssets]);
   // While requests are held, the banner that names their hosts explains what else has failed.
-  const isWhole = heldHosts(state).length === 0;
+  const hasNoHeldHosts = heldHosts(state).length === 0;
   const possible = [
     state.isStuckBehind ? banner("info", t("banner.behind")) : null,
     review.canWrite ? null : banner("info", t("banner.ended")),
@@ -84,10 +84,10 @@ export function banners(state) {
     state.linkTrouble ? banner("info", state.linkTrouble, "dismissLink") : null,
     state.offeredLink ? linkBanner(state.offeredLink) : null,
     frameTrouble?.left ? banner("warn", t("banner.frameLeft"), "showAgain") : null,
-    isWhole && frameTrouble && !frameTrouble.left
+    hasNoHeldHosts && frameTrouble && !frameTrouble.left
       ? banner("warn", t("banner.scriptFailed", { error: frameTrouble.error }), "dismiss")
       : null,
-    isWhole && state.notLoaded.length
+    hasNoHeldHosts && state.notLoaded.length
       ? banner("warn", t("banner.notLoaded", { paths: listOf(state.notLoaded) }))
       : null,
     assets.size ? banner("info", t("banner.assets", { paths: listOf([...assets]) })) : null,
@@ -97,7 +97,7 @@ export function banners(state) {
 }
 
 /**
- * What stands in the plan's place while it is not shown.
+ * Returns what to show in the plan's place while the plan is not on screen.
  * @param {State} state
  * @returns {{title?: string, text: string, canRetry?: boolean, isLoading?: boolean}}
  */

@@ -1,4 +1,4 @@
-/** The outbox, as the daemon is sent it and as the conversation shows it. */
+/** Turns the outbox into the batch that is posted to the daemon, and into messages for the conversation to show. */
 
 /** @import { Message } from "../../common/types.js" */
 /** @import { Batch, Comment, State } from "./state.js" */
@@ -13,7 +13,7 @@ export function waitingBatches(state) {
 }
 
 /**
- * The daemon may have stored a batch and died before it could say so.
+ * Returns the uids of the messages that the daemon has. It may have stored a batch and died before it could say so.
  * @param {State} state
  */
 export function storedUids(state) {
@@ -48,11 +48,13 @@ function draftItem({ box, draft }) {
  */
 function itemsOf(state, { id, comments, drafts, verdict, note = "", ...terms }) {
   const { edits, editedSha256, acceptsEdits } = terms;
-  const decided = { kind: /** @type {const} */ ("verdict"), uid: id, verdict, text: note, attachments: [] };
+  const verdictItem = { kind: /** @type {const} */ ("verdict"), uid: id, verdict, text: note, attachments: [] };
   return [
     ...comments.map((comment) => commentItem(state, comment)),
     ...drafts.map(draftItem),
-    ...(verdict ? [{ ...decided, ...(edits && { edits, editedSha256 }), ...(acceptsEdits && { acceptsEdits }) }] : []),
+    ...(verdict
+      ? [{ ...verdictItem, ...(edits && { edits, editedSha256 }), ...(acceptsEdits && { acceptsEdits }) }]
+      : []),
   ];
 }
 
@@ -79,27 +81,27 @@ export function unconfirmedMessages(state) {
 }
 
 /**
- * All that waits goes as one, so the agent cannot act on an approval whose withdrawal is right behind it.
+ * Merges all waiting batches into one, so the agent cannot act on an approval whose withdrawal is right behind it.
  * @param {State} state
  */
 export function mergedOutbox(state) {
   const batches = waitingBatches(state);
   const stored = storedUids(state);
-  const decided = batches.findLast((batch) => batch.verdict);
-  const isApproval = decided?.verdict === "approve";
-  const { revision, sha256, assets } = (isApproval ? decided : batches.at(-1)) ?? {};
+  const lastWithVerdict = batches.findLast((batch) => batch.verdict);
+  const isApproval = lastWithVerdict?.verdict === "approve";
+  const { revision, sha256, assets } = (isApproval ? lastWithVerdict : batches.at(-1)) ?? {};
   const known = numberOf(state.revisions, sha256, revision);
-  const standing = batches.map((batch) =>
-    batch.verdict === "approve" && batch !== decided ? { ...batch, verdict: undefined } : batch,
+  const toSend = batches.map((batch) =>
+    batch.verdict === "approve" && batch !== lastWithVerdict ? { ...batch, verdict: undefined } : batch,
   );
   return {
     id: batches.map((batch) => batch.id).join(),
-    // An approval of a text that the daemon does not know still names it, and is refused for that.
+    // An approval of a text that the daemon does not know still names that text, so the daemon refuses it.
     revision: isApproval ? (known ?? revision) : known,
     sha256,
     assets: isApproval ? assets : undefined,
-    knownVerdicts: decided?.knownVerdicts,
+    knownVerdicts: lastWithVerdict?.knownVerdicts,
     endSession: batches.some((batch) => batch.endSession),
-    items: standing.flatMap((batch) => itemsOf(state, batch)).filter((item) => !stored.has(item.uid)),
+    items: toSend.flatMap((batch) => itemsOf(state, batch)).filter((item) => !stored.has(item.uid)),
   };
 }

@@ -1,5 +1,5 @@
 /**
- * What the buttons ask of a whole block: strike it, add one below, move it, tick its box.
+ * Turns the buttons for a whole block into edits: strike the block, add one below, move it, or tick its box.
  * The daemon keeps the blocks around it apart and numbers the lists, since only the daemon parses Markdown.
  */
 
@@ -35,7 +35,7 @@ export function spanOfLines(lines, [first, last]) {
 }
 
 /**
- * Those that apply, given how far the block has been moved.
+ * Returns the actions that apply to a block, given how far it has been moved.
  * @param {Structure} structure
  * @returns {BlockAction[]}
  */
@@ -71,7 +71,7 @@ export function afterAction(lines, structure, action, movedBy = 0) {
 }
 
 /**
- * Whether a button has made an edit of the block, or the start of one.
+ * Returns whether a button has made an edit of the block, or the start of one.
  * @param {BlockEdit | undefined} block
  */
 export function isChosen(block) {
@@ -84,7 +84,8 @@ export function isTick(action) {
 }
 
 /**
- * Whether the edit adds below its block, moves it or ticks it, and so leaves its words free for another comment.
+ * Returns whether the edit only adds below its block, moves it or ticks it. Its words are then free for another
+ * comment.
  * @param {BlockEdit | undefined} block
  */
 export function leavesTextFree(block) {
@@ -92,7 +93,7 @@ export function leavesTextFree(block) {
 }
 
 /**
- * The block's new source. Each row added to a table gets its closing pipe, and as many cells as the row above.
+ * Returns the block's new source. Each row added to a table gets its closing pipe, and as many cells as the row above.
  * @param {BlockEdit} block
  */
 export function completedText({ old, made, text, isStub }) {
@@ -113,7 +114,7 @@ function cellsOf(row) {
 }
 
 /**
- * Both changes of `old` in one text, or null where they touch the same words.
+ * Returns one text with both changes of `old`, or null if the changes touch the same words.
  * @param {string} old
  * @param {string} theirs
  * @param {string} mine
@@ -134,7 +135,7 @@ export function merged(old, theirs, mine) {
 }
 
 /**
- * The start of another of its kind.
+ * Returns the start of a new block of the same kind, to append to the block's source.
  * @param {string} old
  * @param {Structure} structure
  */
@@ -150,7 +151,7 @@ function stubAfter(old, { kind, peers, task }) {
 }
 
 /**
- * Names the place that the block is to go to. Its source stays as it is.
+ * Returns an edit that names the line that the block moves to, and leaves the block's source unchanged.
  * @param {string[]} lines
  * @param {Structure} structure
  * @param {number} by

@@ -1,4 +1,4 @@
-/** Comments that are not sent yet. */
+/** Creates and reads the comments that the person has not sent yet. */
 
 /** @import { Anchor } from "../../common/types.js" */
 /** @import { Span } from "../../common/wire.js" */
@@ -26,7 +26,7 @@ export function hasTypedSource({ block }) {
 }
 
 /**
- * The tab whose edit counts: the chosen one if that has any, and else one that has been typed in.
+ * Returns the comment box's mode whose edit counts: the chosen mode if it has an edit, or else one that was typed in.
  * @param {Comment} comment
  * @returns {Comment["mode"]}
  */
@@ -34,13 +34,9 @@ export function suggestingMode(comment) {
   const { mode, block, old } = comment;
   if (mode === "delete" && old !== null) return mode;
   if (mode === "edit" && block && (hasTypedSource(comment) || (!block.isStub && isChosen(block)))) return mode;
-  return hasTypedReplacement(comment)
-    ? "replace"
-    : hasTypedSource(comment)
-      ? "edit"
-      : mode === "delete"
-        ? "comment"
-        : mode;
+  if (hasTypedReplacement(comment)) return "replace";
+  if (hasTypedSource(comment)) return "edit";
+  return mode === "delete" ? "comment" : mode;
 }
 
 /**
@@ -48,7 +44,8 @@ export function suggestingMode(comment) {
  * @returns {{old: string, new: string, meant: "source" | "block" | "words", movedTo?: number} | undefined}
  */
 export function suggestionOf(comment) {
-  const [mode, { old, block, replacement, asWords }] = [suggestingMode(comment), comment];
+  const mode = suggestingMode(comment);
+  const { old, block, replacement, asWords } = comment;
   if (mode === "edit" && block) {
     if (block.movedTo) return { old: block.old, new: block.old, meant: "block", movedTo: block.movedTo };
     const isEdit = block.text !== block.old && !(block.isStub && block.text === block.made);
@@ -59,7 +56,7 @@ export function suggestionOf(comment) {
 }
 
 /**
- * Says how far the comment moves its block, if it does.
+ * Returns a sentence that says how far the comment moves its block, or "" if it moves nothing.
  * @param {Comment} comment
  */
 export function moveInWords(comment) {
@@ -69,21 +66,21 @@ export function moveInWords(comment) {
 }
 
 /**
- * Its own text, and whatever was typed under a tab that does not count.
+ * Returns the comment's text, followed by anything typed in a mode that does not count, so that no typing is lost.
  * @param {Comment} comment
  */
 export function noteOf(comment) {
   const mode = suggestingMode(comment);
-  const idle = [
+  const unusedTexts = [
     mode !== "replace" && hasTypedReplacement(comment) && comment.replacement,
     mode !== "edit" && hasTypedSource(comment) && comment.block?.text,
   ];
-  const added = idle.flatMap((words) => (words ? t("suggestion.alsoTyped", { words }) : []));
+  const added = unusedTexts.flatMap((words) => (words ? t("suggestion.alsoTyped", { words }) : []));
   return [comment.text, ...added].filter(Boolean).join("\n\n");
 }
 
 /**
- * An edit of a block is on all of that block, whatever was pointed at.
+ * Returns the anchor to send. An edit of a block covers the whole block, whatever was pointed at.
  * @param {Comment} comment
  * @returns {Anchor}
  */
@@ -104,7 +101,7 @@ export function isSent({ messages, outbox }, { uid }) {
 }
 
 /**
- * The revision that a comment's span is in. The browser's storage may have outlived it.
+ * Returns the revision that a comment's span is in, if the daemon has it. The browser's storage may outlive a revision.
  * @param {State} state
  * @param {Comment} comment
  */
@@ -129,9 +126,10 @@ export function editedComment(state) {
 
 /**
  * @param {State} state
- * @param {string} sha256 Of the text that was pointed at.
+ * @param {string} sha256 The hash of the text that was pointed at.
  * @param {Anchor} anchor
- * @param {{exact?: boolean, block?: Span}} [editable] Whether its span is the very words selected, and their block.
+ * @param {{exact?: boolean, block?: Span}} [editable] `exact` says that the anchor's span is exactly the selected
+ *   words. `block` is the span of their block.
  * @returns {Comment}
  */
 export function newComment({ plan, revisions }, sha256, anchor, { exact, block } = {}) {
@@ -157,7 +155,7 @@ export function newComment({ plan, revisions }, sha256, anchor, { exact, block }
 }
 
 /**
- * The draft that was left at the very place of a new comment.
+ * Returns the draft, if any, that was left at exactly the place of a new comment.
  * @param {State} state
  * @param {Comment} fresh
  */

@@ -1,4 +1,7 @@
-/** The documents of a plan. Its lines count through all of them, and the frame shows one at a time. */
+/**
+ * Maps between a plan's lines and its documents. Line numbers run on through all documents, and the frame shows one
+ * document at a time.
+ */
 
 /** @import { Anchor, Plan } from "../../common/types.js" */
 /** @import { Change, Mark, PlanDocument, Span } from "../../common/wire.js" */
@@ -52,14 +55,14 @@ export function pathOfChange(plan, change) {
 
 /**
  * @param {Plan | null} plan
- * @param {Anchor} anchor Its span, if it has one, is in that plan.
+ * @param {Anchor} anchor The anchor's span, if it has one, must be in `plan`.
  */
 export function pathOfAnchor(plan, { span, file = "" }) {
   return span ? (documentAt(plan, span[0])?.path ?? "") : file;
 }
 
 /**
- * As the document's file counts them. Line 0 is its name.
+ * Returns a span's lines as its document's own file counts them. Line 0 is the document's name.
  * @param {Plan | null} plan
  * @param {Span} span
  */
@@ -69,7 +72,7 @@ export function ownLines(plan, [first, , last]) {
 }
 
 /**
- * The paths of those that have never been on screen, in any tab.
+ * Returns the paths of the documents that no tab has ever shown.
  * @param {State} state
  */
 export function unopenedDocuments({ plan, review, opened }) {
@@ -78,7 +81,8 @@ export function unopenedDocuments({ plan, review, opened }) {
 }
 
 /**
- * The one to go on showing when a new plan comes. If it is gone, it is most likely the new one nearest to it in length.
+ * Returns the path of the document to show when a new plan arrives. If the current document is gone, it was most likely
+ * renamed to the new document that is nearest to it in length.
  * @param {State} state
  * @param {PlanDocument[]} documents
  */
@@ -94,7 +98,7 @@ export function documentAfter(state, documents) {
 }
 
 /**
- * The document that a relative link names, if it is one of the plan's.
+ * Returns the plan's document that a relative link names, if any. This works while the daemon is away.
  * @param {State} state
  * @param {string} address
  */
@@ -108,6 +112,6 @@ export function linkedDocument(state, address) {
     urlOf(`${folder}/${currentDocument(state)?.path}`),
   )?.pathname;
   const addressOf = (/** @type {PlanDocument} */ { path }) => new URL(urlOf(`${folder}/${path}`)).pathname;
-  // A wiki link has no ending.
+  // A wiki link has no file extension.
   return state.plan?.documents.find((each) => [target, `${target}.md`].includes(addressOf(each)));
 }

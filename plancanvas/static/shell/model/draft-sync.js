@@ -22,7 +22,7 @@ import { readEntry } from "./entries.js";
 /** @typedef {ReturnType<typeof createDraftSync>} DraftSync */
 
 /**
- * @param {string} id Such as `drafts:message`.
+ * @param {string} id An entry's id, such as `drafts:message`.
  * @returns {[DraftKind, string] | null}
  */
 function kindAndName(id) {
@@ -40,7 +40,7 @@ function readEdit(stored) {
 }
 
 /**
- * Both texts of one box. Where one of them holds the other, the longer is enough.
+ * Merges two drafts of one box. If one text contains the other, the longer is enough.
  * @param {Draft} theirs
  * @param {Draft} ours
  */
@@ -54,7 +54,7 @@ function bothDrafts(theirs, ours) {
  * @param {Store} store
  * @param {Saved} saved
  * @param {GuardedStorage} storage
- * @param {string} prefix Of this review's keys in the storage.
+ * @param {string} prefix The prefix of this review's keys in the storage.
  */
 export function createDraftSync({ state, update }, saved, storage, prefix) {
   const editPrefix = `${prefix}edit:`;
@@ -67,7 +67,7 @@ export function createDraftSync({ state, update }, saved, storage, prefix) {
   let forgetToken = null;
 
   /**
-   * What the daemon is to keep of an entry. A comment box that is open but empty is not worth keeping.
+   * Returns what the daemon should keep of an entry. A comment box that is open but empty is not worth keeping.
    * @param {DraftKind} kind
    * @param {string} name
    */
@@ -114,7 +114,7 @@ export function createDraftSync({ state, update }, saved, storage, prefix) {
     else stopWaiting(kind, name);
   }
 
-  /** The edits to post now. What was sent stays a draft in the daemon until its batch has arrived there. */
+  /** Returns the edits to post now. Sent text stays a draft in the daemon until its batch has arrived there. */
   function dueEdits() {
     return [...waiting].flatMap(([id, { version, replaces }]) => {
       const value = worthKeeping(.../** @type {[DraftKind, string]} */ (kindAndName(id)));
@@ -190,7 +190,7 @@ export function createDraftSync({ state, update }, saved, storage, prefix) {
 
   /**
    * Drops all unsent text if `forget` has deleted the review that it was written for. Call this before any is sent.
-   * @param {string} token Empty from a database in which no review of this key was forgotten.
+   * @param {string} token The daemon's `forgetToken`. It is empty if no review of this key was forgotten.
    */
   function dropIfForgotten(token) {
     if (token === forgetToken) return;

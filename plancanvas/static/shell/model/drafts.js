@@ -1,4 +1,4 @@
-/** What stands in the message box, and in the boxes under threads and questions. */
+/** Reads and merges the drafts in the message box and in the boxes under threads and questions. */
 
 /** @import { Draft, State } from "./state.js" */
 
@@ -30,7 +30,7 @@ export function joined(earlier, since) {
 }
 
 /**
- * A draft loses its box when a new review starts, or another tab answers its question.
+ * Returns the drafts whose box is gone, because a new review has started or another tab has answered the question.
  * @param {State} state
  */
 export function strandedDrafts({ review, drafts, messages }) {

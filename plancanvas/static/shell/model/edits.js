@@ -1,4 +1,4 @@
-/** The comments that change the plan, and what the daemon says that the plan would then be. */
+/** Lists the comments that edit the plan, and reads the daemon's preview of the plan with those edits. */
 
 /** @import { Comment, State } from "./state.js" */
 
@@ -9,7 +9,7 @@ import { placeableRevision, suggestionOf, unsentComments } from "./comments.js";
 const CONFLICT_MESSAGES = { changed: t("edit.changed"), overlaps: t("edit.overlaps"), unfit: t("edit.unfit") };
 
 /**
- * Those on their way, and those that a verdict would take along. The one in the box counts.
+ * Returns the edits in the outbox, and those that a verdict would send. The edit in the comment box counts too.
  * @param {State} state
  */
 function unsentEdits(state) {
@@ -20,7 +20,7 @@ function unsentEdits(state) {
 }
 
 /**
- * The uids of those that are sent, but that no agent has yet, and whose text is untouched.
+ * Returns the uids of the sent edits that no agent has received yet, and whose text has not changed.
  * @param {State} state
  */
 function waitingEdits({ messages, round }) {
@@ -29,7 +29,7 @@ function waitingEdits({ messages, round }) {
 }
 
 /**
- * The uids of all that an approval would include.
+ * Returns the uids of all edits that an approval would include.
  * @param {State} state
  */
 export function queuedEdits(state) {
@@ -37,7 +37,7 @@ export function queuedEdits(state) {
 }
 
 /**
- * What to ask the daemon. Empty where there is nothing to preview.
+ * Returns the body of the request for a preview, or "" if there is nothing to preview.
  * @param {State} state
  */
 export function previewRequest(state) {
@@ -48,7 +48,7 @@ export function previewRequest(state) {
 }
 
 /**
- * Once it is of the edits as they are now, on the text on screen.
+ * Returns the preview if it matches the present edits and the text on screen, or else null.
  * @param {State} state
  */
 export function currentPreview(state) {
@@ -56,7 +56,7 @@ export function currentPreview(state) {
 }
 
 /**
- * Why it cannot be made, if it cannot.
+ * Returns why a comment's edit cannot be made, or "" if it can.
  * @param {State} state
  * @param {Comment} comment
  */
@@ -67,7 +67,7 @@ export function troubleWith({ preview }, { uid, block }) {
 }
 
 /**
- * Why the plan cannot be approved with its edits, if it cannot.
+ * Returns why the plan cannot be approved with its edits, or null if it can.
  * @param {State} state
  */
 export function obstacleInEdits(state) {
@@ -79,7 +79,7 @@ export function obstacleInEdits(state) {
 }
 
 /**
- * What an approval says of them.
+ * Returns the fields by which an approval names its edits and the edited text.
  * @param {State} state
  */
 export function editsToApprove(state) {

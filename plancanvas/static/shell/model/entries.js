@@ -1,6 +1,6 @@
 /**
  * Reads one entry of the browser's storage. The rule: an entry that has its kind's whole shape is used as it is.
- * Of any other, only the words are kept, for the person to look at. Nothing is mended, and nothing is sent.
+ * From any other entry only the words are kept, for the person to look at. Nothing is repaired or sent.
  */
 
 import { isSpan } from "./anchors.js";
@@ -26,7 +26,7 @@ const oneOf =
     allowed.includes(value);
 
 /**
- * Other fields may stand beside these, so that a later build can add some.
+ * Returns a check for an object with these fields. Other fields are allowed, so that a later build can add some.
  * @param {Record<string, Check>} fields
  * @returns {Check}
  */
@@ -98,7 +98,7 @@ const IS_WHOLE = {
     isBatch(value) && value.id === name && (value.verdict !== "approve" || Boolean(value.sha256)),
 };
 
-// Fields that hold the page's own names for things, and nothing that the person wrote.
+// These fields hold the page's own names for things, and nothing that the person wrote.
 const BOOKKEEPING = new Set([
   "uid",
   "id",
@@ -138,7 +138,7 @@ export function readEntry(kind, name, stored) {
     if (IS_WHOLE[kind](value, name)) return { whole: value };
     if (typeof value === "object" || isText(value)) return { remains: remainsOf(value) };
   } catch {
-    // It is not JSON, or is nested too deeply to walk.
+    // The entry is not JSON, or is nested too deeply to walk.
   }
   return { remains: { words: stored.trim() ? [stored] : [], attachments: [] } };
 }
@@ -156,7 +156,7 @@ function remainsOf(damaged) {
 
 /**
  * @param {unknown} value
- * @param {string} field The name that it stands under.
+ * @param {string} field The name of the field that holds `value`.
  * @returns {{field: string, text: string}[]}
  */
 function stringsIn(value, field) {

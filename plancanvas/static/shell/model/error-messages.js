@@ -1,14 +1,14 @@
-/** What the daemon refuses or cannot do, in the person's language. Its own words are for agents, and are English. */
+/** Translates the daemon's errors for the person. The daemon's own messages are English, and written for agents. */
 
 /** @import { ErrorInfo } from "../../common/wire.js" */
 
 import { t } from "../../common/text.js";
 
 /**
- * By the cause, or else by the code.
+ * The message for each error, by its `cause` fact or else by its code.
  * @type {Record<string, (facts: ErrorInfo["facts"]) => string>}
  */
-const WORDINGS = {
+const MESSAGES = {
   "file-missing": (facts) => t("error.fileMissing", facts),
   "not-a-file": (facts) => t("error.notAFile", facts),
   unreadable: (facts) => t("error.unreadable", facts),
@@ -56,6 +56,6 @@ const WORDINGS = {
 
 /** @param {Pick<ErrorInfo, "code" | "error"> & Partial<ErrorInfo>} failure */
 export function troubleInWords({ code, error, facts = {} }) {
-  const wording = WORDINGS[facts.cause ?? code];
+  const wording = MESSAGES[facts.cause ?? code];
   return wording ? wording({ error, ...facts }) : t("error.other", { error });
 }

@@ -1,4 +1,4 @@
-/** Which changes cannot be read in the new text alone, and so need Show words. */
+/** Finds the changes that cannot be read in the new text alone, and so need Show words. */
 
 /** @import { Mark, ShownEdit } from "../../common/wire.js" */
 /** @import { State } from "./state.js" */
@@ -17,7 +17,7 @@ function countWords(text) {
 }
 
 /**
- * New words stand for the old ones that they replace, but only one for one.
+ * Returns whether an edit removes words. A new word stands for an old word that it replaces, but only one for one.
  * @param {ShownEdit} edit
  * @param {string[]} lines
  */
@@ -28,7 +28,8 @@ function takesWordsOut({ span, deleted }, lines) {
 }
 
 /**
- * Emphasis and ticks show on the page, as do an HTML plan's tags and styles. A link's address does not.
+ * Returns whether an edit changes markup that does not show. Emphasis and ticks show on the page, as do an HTML plan's
+ * tags and styles. A link's address does not.
  * @param {ShownEdit} edit
  * @param {boolean} isHtml
  */
@@ -40,7 +41,7 @@ function changesHiddenMarkup({ markup }, isHtml) {
 }
 
 /**
- * Whether the plan, as it is shown now, leaves out some of what changed.
+ * Returns whether the plan, as it is shown now, leaves out some of what changed.
  * @param {State} state
  * @param {Mark} change
  */

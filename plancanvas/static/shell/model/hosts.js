@@ -1,4 +1,7 @@
-/** The other hosts that a plan asks for. The frame's policy holds each request until the person allows its origin. */
+/**
+ * Tracks the other hosts that a plan asks for. The frame's policy holds each request until the person allows its
+ * origin.
+ */
 
 /** @import { State } from "./state.js" */
 
@@ -8,7 +11,7 @@ import { originOf } from "../../common/addresses.js";
 const MAX_NAMED = 12;
 const MAX_REQUESTED = 200;
 
-/** Services whose style sheet or script loads the rest from a second host. Naming both makes one click enough. */
+/** These services' style sheets or scripts load the rest from a second host. Naming both makes one click enough. */
 const SECOND_HOSTS = new Map([
   ["https://fonts.googleapis.com", "https://fonts.gstatic.com"],
   ["https://fonts.googleapis.cn", "https://fonts.gstatic.cn"],
@@ -20,7 +23,7 @@ const SECOND_HOSTS = new Map([
 ]);
 
 /**
- * The requested origins, once a request to this address has been held too.
+ * Returns the requested origins, with the origin of a newly held request added.
  * @param {State} state
  * @param {string} address
  */
@@ -36,7 +39,7 @@ export function allowedHosts({ review }) {
 }
 
 /**
- * The origins that the page asks the person about.
+ * Returns the origins that the page asks the person about.
  * @param {State} state
  */
 export function heldHosts(state) {
@@ -45,7 +48,7 @@ export function heldHosts(state) {
 }
 
 /**
- * An origin as the person reads it. The usual `https://` is left out.
+ * Returns an origin as the person reads it, without the usual `https://`.
  * @param {string} origin
  */
 export function hostName(origin) {

@@ -1,4 +1,4 @@
-/** What the page is still waiting for, where it would otherwise look finished. */
+/** Says what the page is still waiting for, where it would otherwise look finished. */
 
 /** @import { State } from "./state.js" */
 
@@ -7,7 +7,7 @@ import { currentMarks, shownHash } from "./revisions.js";
 
 /**
  * @param {State} state
- * @returns {string} Empty where nothing is awaited, or where the page says why in another way.
+ * @returns {string} The note to show. It is empty if nothing is awaited, or if the page says why in another way.
  */
 export function lagOf(state) {
   const { review, plan, round, revisions } = state;

@@ -1,4 +1,4 @@
-/** Batches on their way. One leaves only when the daemon has it on disk, or its words are back in their boxes. */
+/** Posts the outbox. A batch leaves it only when the daemon has it on disk, or its text is back in its boxes. */
 
 /** @import { Saved } from "./saved.js" */
 /** @import { Store } from "./store.js" */
@@ -20,7 +20,7 @@ export function startOutbox({ state, update, onChange, warn, report }, { save, g
   let isSending = false;
   let retry = 0;
 
-  // Without the daemon's state, it is not known what it has, or which comments can still be placed.
+  // Until it is connected, the page cannot know what the daemon has, or which comments can still be placed.
   const isDue = () => state.outbox.size > 0 && state.connection === "open";
 
   /** @param {string} reason */
@@ -36,20 +36,20 @@ export function startOutbox({ state, update, onChange, warn, report }, { save, g
     if (code === "stale") update({ revision: null, base: null, words: true });
   }
 
-  /** @returns {Promise<boolean>} Whether what waited has left the outbox. */
+  /** @returns {Promise<boolean>} Whether the waiting batches have left the outbox. */
   async function sendWaiting() {
     const ids = [...state.outbox.keys()];
     const batch = mergedOutbox(state);
-    const outcome = batch.items.length || batch.endSession ? await post(batch) : "stored";
-    if (outcome === "unreachable") return false;
-    if (outcome === "stored") {
+    const result = batch.items.length || batch.endSession ? await post(batch) : "stored";
+    if (result === "unreachable") return false;
+    if (result === "stored") {
       if (state.notice?.lastsUntilSent) update({ notice: null });
       for (const id of ids) save("outbox", id, null);
       return true;
     }
-    const isFinal = outcome.status < 500;
-    if (isFinal) giveUp(outcome);
-    else promiseRetry(outcome.text);
+    const isFinal = result.status < 500;
+    if (isFinal) giveUp(result);
+    else promiseRetry(result.text);
     return isFinal;
   }
 

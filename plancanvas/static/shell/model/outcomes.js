@@ -1,4 +1,4 @@
-/** What has come of each comment. A word in the chat says nothing of any one. */
+/** Puts into words the outcome that the daemon has found for each comment (see `review/outcomes.py`). */
 
 /** @import { State } from "./state.js" */
 /** @import { Thread } from "./threads.js" */
@@ -22,16 +22,16 @@ export function outcomeName({ status, outcome }) {
 }
 
 /**
- * Once the agent is back with a new round: how the comments that it had have fared.
+ * Returns a summary of the delivered comments' outcomes, once the agent is back with a new round.
  * @param {State} state
- * @returns {{text: string, waiting: string[]} | null} `waiting` are the ids of those with nothing yet.
+ * @returns {{text: string, waiting: string[]} | null} `waiting` holds the ids of the comments with no outcome yet.
  */
 export function roundSummary(state) {
   const { review, messages, round } = state;
   if (!review || !round || !review.canWrite || review.approval.holds) return null;
   const threads = allThreads(state).filter((thread) => thread.status !== "resolved" && thread.outcome?.isDelivered);
-  const isBack = review.yourTurn || [...messages.values()].at(-1)?.fromAgent;
-  if (!threads.length || !isBack) return null;
+  const isAgentBack = review.yourTurn || [...messages.values()].at(-1)?.fromAgent;
+  if (!threads.length || !isAgentBack) return null;
   const byName = Object.groupBy(threads, (thread) => thread.outcome?.name ?? "nothing");
   const { applied, replied, changed, nothing = [] } = byName;
   const waiting = nothing.map((thread) => thread.root.id);

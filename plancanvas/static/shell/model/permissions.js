@@ -1,4 +1,6 @@
-/** What the person may do now. The daemon's life-cycle table decides; this adds what only the tab knows. */
+/**
+ * Says what the person may do now. The daemon's life-cycle table decides, and this module adds what only the tab knows.
+ */
 
 /** @import { Batch, State } from "./state.js" */
 
@@ -33,7 +35,7 @@ export function canWithdraw(state) {
 }
 
 /**
- * Why the plan cannot be approved now, if it cannot. The reason is empty where the page shows it anyway.
+ * Returns why the plan cannot be approved now, or null if it can. The reason is empty where the page shows it anyway.
  * @param {State} state
  * @returns {{reason: string} | null}
  */
@@ -41,10 +43,10 @@ export function obstacleToApproval(state) {
   const { review } = state;
   if (!review || isReadOnly(state)) return { reason: "" };
   if (!review.canApprove) return { reason: t("obstacle.ended") };
-  const isBeingTakenIn = review.pending || review.presence === "thinking" || review.presence === "typing";
+  const isAgentReading = review.pending || review.presence === "thinking" || review.presence === "typing";
   const isRepeat = review.approval.status === "approved" && !queuedEdits(state).length;
-  if (isRepeat && isBeingTakenIn) return { reason: t("obstacle.approved") };
-  // Another approval would be of the text without them.
+  if (isRepeat && isAgentReading) return { reason: t("obstacle.approved") };
+  // Another approval would be of the text without the approved edits.
   if (review.approval.awaitsEdits) return { reason: t("obstacle.approved") };
   if (isWaiting(state, "approve")) return { reason: t("obstacle.unsent") };
   if (showsOldRevision(state)) return { reason: t("obstacle.oldRevision") };
@@ -54,7 +56,7 @@ export function obstacleToApproval(state) {
 }
 
 /**
- * Whether Request changes would only say again what was said last.
+ * Returns whether Request changes would only say again what was said last.
  * @param {State} state
  */
 export function wouldRepeatRequest(state) {

@@ -1,4 +1,4 @@
-/** The one line that says where the agent is. */
+/** Chooses the status line that says where the agent is. */
 
 /** @import { State } from "./state.js" */
 
@@ -7,7 +7,8 @@ import { isShutOut } from "./permissions.js";
 
 /**
  * @param {State} state
- * @returns {{tone: string, line: string, advice?: string}} With advice comes the prompt to copy.
+ * @returns {{tone: string, line: string, advice?: string}} Where there is advice, the page also offers a prompt to
+ *   copy.
  */
 export function presenceLine(state) {
   const { connection, review } = state;

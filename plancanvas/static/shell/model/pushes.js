@@ -1,4 +1,6 @@
-/** What the daemon's pushes do to the state, and what the daemon is told that this tab wants to see. */
+/**
+ * Applies the daemon's pushes to the state, and builds the request that tells the daemon what this tab wants to see.
+ */
 
 /** @import { PlanPush, Push, Revision, StatePush } from "../../common/wire.js" */
 /** @import { State } from "./state.js" */
@@ -29,7 +31,7 @@ export function patchFor(state, push) {
   if (push.type === "marks") return { marks: push };
   if (push.type === "round") return { round: push, viewed: new Set(push.unseen.filter((id) => state.viewed.has(id))) };
   if (push.type === "gone") return { connection: "gone" };
-  // A refused greeting closes the connection, which has its own words. Another build has its banner.
+  // A refused greeting closes the connection, which has its own words. A banner tells of another build.
   if (push.type === "error" && state.connection === "open" && push.code !== "other-build")
     return { notice: { text: troubleInWords(push), tone: "warn" } };
   return {};
@@ -62,9 +64,9 @@ function revisionsAfter(state, { fresh, revisions: pushed }) {
     [...known, ...pushed].sort((a, b) => a.number - b.number).map((each) => [each.number, each]),
   );
   /** The person chose a text, whose number may now be another's. */
-  const followed = (/** @type {number | null} */ chosen) =>
+  const renumbered = (/** @type {number | null} */ chosen) =>
     chosen === null ? null : (numberOf(revisions, state.revisions.get(chosen)?.sha256, chosen) ?? null);
-  return { revisions, revision: followed(state.revision), base: followed(state.base) };
+  return { revisions, revision: renumbered(state.revision), base: renumbered(state.base) };
 }
 
 /**
@@ -80,7 +82,7 @@ function assetsAfter({ assets }, { state: review }) {
 
 /**
  * @param {State} state
- * @param {PlanPush} push Only what is new to this tab.
+ * @param {PlanPush} push Holds only what is new to this tab.
  */
 function planAfter({ plan: before, pieces }, { type: _type, kept, ...push }) {
   /**
@@ -89,7 +91,8 @@ function planAfter({ plan: before, pieces }, { type: _type, kept, ...push }) {
    * @param {(entry: any) => any} [moved]
    */
   function joined(name, moved = (entry) => entry) {
-    const [old, [head, tail] = [0, 0]] = [before?.[name] ?? [], kept[name]];
+    const old = before?.[name] ?? [];
+    const [head, tail] = kept[name] ?? [0, 0];
     const lists = [old.slice(0, head), ...pieces.map((piece) => piece[name]), push[name]];
     return /** @type {PlanPush[Name]} */ ([...lists, old.slice(old.length - tail).map(moved)].flat());
   }

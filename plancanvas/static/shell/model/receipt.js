@@ -1,4 +1,4 @@
-/** The line under Approve, which says what a click would approve. */
+/** Builds the line under Approve, which says what a click would approve. */
 
 /** @import { State } from "./state.js" */
 
@@ -18,7 +18,8 @@ export function receipt(state) {
   const drafts = numberedComments(state).filter(({ comment, number }) => !number && comment.uid !== state.editing);
   const unseen = unseenIds(state)?.length;
   const unopened = unopenedDocuments(state).length;
-  const [edits, questions] = [queuedEdits(state).length, unansweredQuestions(state).length];
+  const edits = queuedEdits(state).length;
+  const questions = unansweredQuestions(state).length;
   const unmade = unresolved.filter(
     ({ root, outcome }) => root.suggestion && root.state !== "queued" && outcome?.name === "nothing",
   );

@@ -1,4 +1,4 @@
-/** What the plan names in its repository, and what the person can say of it. */
+/** Reads the plan's references to its repository and the audit, and words what the person can send about them. */
 
 /** @import { Code, Reference } from "../../common/wire.js" */
 /** @import { State } from "./state.js" */
@@ -8,7 +8,7 @@ import { t } from "../../common/text.js";
 const MAX_QUOTED_LINES = 200;
 
 /**
- * Once they are those of the plan on screen.
+ * Returns the references of the plan on screen, or none while they are still being looked up.
  * @param {State} state
  */
 export function currentReferences({ references, plan }) {
@@ -16,7 +16,7 @@ export function currentReferences({ references, plan }) {
 }
 
 /**
- * The work deletes and renames files, so from then on nothing is said to be missing.
+ * Returns whether the agent may be at work. Work deletes and renames files, so no reference is then called missing.
  * @param {State} state
  */
 export function hasWorkBegun({ review }) {
@@ -24,7 +24,7 @@ export function hasWorkBegun({ review }) {
 }
 
 /**
- * Each thing once, however often the plan names it.
+ * Returns the missing references. Each is listed once, however often the plan names it.
  * @param {State} state
  */
 export function notFound(state) {
@@ -38,7 +38,7 @@ export function notFound(state) {
 }
 
 /**
- * What is wrong, as a sentence that can also go to the agent.
+ * Returns what is wrong with a reference, as a sentence that can also go to the agent.
  * @param {Reference} reference
  */
 export function lackInWords({ lacks, path, symbol, lines, nearest }) {
@@ -63,7 +63,8 @@ export function quoteOfCode({ path, lines: all = [] }, [first, asked]) {
     .slice(first - 1, last)
     .map((line) => line.map(([words]) => words).join(""))
     .join("\n");
-  const fence = "`".repeat(Math.max(2, ...[...text.matchAll(/`+/g)].map(([run]) => run.length)) + 1);
+  const backtickRuns = [...text.matchAll(/`+/g)].map(([run]) => run.length);
+  const fence = "`".repeat(Math.max(2, ...backtickRuns) + 1);
   return `${path}:${first === last ? first : `${first}-${last}`}\n${fence}\n${text}\n${fence}\n`;
 }
 

@@ -12,12 +12,12 @@ import { shortTime } from "../../common/words.js";
  */
 export function revisionDescriber({ messages }) {
   /** @type {Map<number, Set<string>>} */
-  const deeds = new Map();
+  const actions = new Map();
   for (const { fromAgent, revision, verdict } of messages.values()) {
     if (fromAgent) continue;
     const decided = verdict === "approve" ? t("revision.approved") : t("revision.changesRequested");
-    deeds.set(revision, (deeds.get(revision) ?? new Set()).add(verdict ? decided : t("revision.commented")));
+    actions.set(revision, (actions.get(revision) ?? new Set()).add(verdict ? decided : t("revision.commented")));
   }
   return (name, { number, at }) =>
-    [name, shortTime(at), listOf([...(deeds.get(number) ?? [])])].filter(Boolean).join(" · ");
+    [name, shortTime(at), listOf([...(actions.get(number) ?? [])])].filter(Boolean).join(" · ");
 }

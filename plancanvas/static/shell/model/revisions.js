@@ -1,4 +1,6 @@
-/** Which text is which. A hash names a text; its number is for people, and may start again. */
+/**
+ * Tracks which revision is on screen. A hash identifies a text. Revision numbers are for people, and may start again.
+ */
 
 /** @import { Revision } from "../../common/wire.js" */
 /** @import { FramePage, Shown, State } from "./state.js" */
@@ -8,16 +10,17 @@ import { currentDocument, pathOfChange, showsHtml } from "./documents.js";
 import { allowedHosts } from "./hosts.js";
 
 const IN_LANGUAGE = `${LANGUAGE_PARAMETER}=${LANGUAGE}`;
-/** @type {FramePage} It speaks the browser's language. */
+/** @type {FramePage} The page that shows rendered blocks, in the browser's language. */
 export const READER = { url: "/reader", isOwnPage: false, document: "", sha256: "", assetsVersion: 0 };
 
 const REACTION_MS = 700;
 
 /**
- * The number that a text has now, if the daemon knows it.
+ * Returns the revision number that a text has now, if the daemon knows it.
  * @param {Map<number, Revision>} revisions
  * @param {string | undefined} sha256
- * @param {number} [preferred] An edit that was undone leaves one text with two numbers.
+ * @param {number} [preferred] The number to return if it fits. An edit that was undone leaves one text with two
+ *   numbers.
  */
 export function numberOf(revisions, sha256, preferred = 0) {
   if (sha256 && revisions.get(preferred)?.sha256 === sha256) return preferred;
@@ -36,7 +39,7 @@ export function shownRevision(state) {
 
 /**
  * @param {State} state
- * @param {string} sha256 What the frame has confirmed.
+ * @param {string} sha256 The hash of the text that the frame has confirmed.
  * @param {number} now
  * @returns {Shown}
  */
@@ -45,14 +48,14 @@ export function confirmedShown({ shown, revision, assets, framePage }, sha256, n
   if (shown?.sha256 === sha256 && shown.assetsVersion === assetsVersion) {
     return shown.isOnScreen ? shown : { ...shown, isOnScreen: true };
   }
-  // Not if the person chose that revision themselves.
+  // A revision that the person chose themselves is no news to them.
   const isNews = shown !== null && revision === null;
   const [changedAt, settled] = isNews ? [now, settledHash(shown, now)] : [Number.NEGATIVE_INFINITY, sha256];
   return { sha256, assetsVersion, settled, isOnScreen: true, changedAt, isPointedOut: false };
 }
 
 /**
- * The text that the person had before their eyes when they decided to click, though another has just replaced it.
+ * Returns the hash of the text that the person saw when they decided to click, even if another has just replaced it.
  * @param {Shown} shown
  * @param {number} now
  */
@@ -61,7 +64,7 @@ export function settledHash(shown, now) {
 }
 
 /**
- * The hashes of the assets on screen. Undefined while an HTML plan is still to load those that have changed.
+ * Returns the hashes of the assets on screen, or undefined while an HTML plan has yet to load changed assets.
  * @param {State} state
  */
 export function shownAssets({ shown, assets, review }) {
@@ -70,7 +73,7 @@ export function shownAssets({ shown, assets, review }) {
 }
 
 /**
- * Where the change that was last stepped to is among the marks, or -1.
+ * Returns the index among the marks of the change that was last stepped to, or -1.
  * @param {State} state
  */
 export function steppedIndex(state) {
@@ -83,7 +86,7 @@ export function showsOldRevision({ revision, review }) {
 }
 
 /**
- * The marks, once they are those of the plan on screen.
+ * Returns the marks if they belong to the plan on screen, or else null.
  * @param {State} state
  */
 export function currentMarks({ marks, plan }) {
@@ -91,7 +94,8 @@ export function currentMarks({ marks, plan }) {
 }
 
 /**
- * What the frame should hold: an HTML plan's own page, or our reader. Null until that is known.
+ * Returns the page that the frame should hold: an HTML plan's own page, or our reader. Returns null until that is
+ * known.
  * @param {State} state
  * @returns {FramePage | null}
  */
@@ -114,7 +118,7 @@ export function wantedFramePage(state) {
 }
 
 /**
- * The changes that the frame is told of: those in the document that it shows.
+ * Returns the changes in the document that the frame shows.
  * @param {State} state
  */
 export function changesInDocument(state) {
@@ -123,7 +127,7 @@ export function changesInDocument(state) {
 }
 
 /**
- * An HTML plan's own page cannot take insertions, but its text can.
+ * Returns the mode in which to show changed words. An HTML plan's own page cannot show them, but its text view can.
  * @param {State} state
  */
 export function modeForWords(state) {

@@ -1,5 +1,5 @@
 /**
- * What the person wrote and has not sent. An entry is in the browser's storage for as long as the daemon lacks it.
+ * Saves the person's unsent text. An entry stays in the browser's storage for as long as the daemon lacks it.
  * Each entry has its own key there, so tabs cannot undo each other.
  */
 
@@ -21,7 +21,7 @@ const ABOUT_CHARS = 120;
 /**
  * @param {Store} store
  * @param {GuardedStorage} storage
- * @param {string} prefix Of this review's keys.
+ * @param {string} prefix The prefix of this review's keys in the storage.
  */
 export function createSaved({ state, update, warn }, storage, prefix) {
   /** @type {(kind: Kind, name: string) => void} */
@@ -41,7 +41,7 @@ export function createSaved({ state, update, warn }, storage, prefix) {
 
   /**
    * @param {string} key
-   * @param {string | null} text What the storage would not take, or null once nothing is owed to it.
+   * @param {string | null} text The value that the storage refused, or null once there is nothing left to write.
    */
   function noteUnsaved(key, text) {
     if (text === (state.unsaved.get(key) ?? null)) return;
@@ -84,7 +84,7 @@ export function createSaved({ state, update, warn }, storage, prefix) {
   }
 
   /**
-   * Offers the storage again what it would not take.
+   * Tries again to write the entries that the storage refused.
    * @returns {boolean} Whether everything would now outlast this tab.
    */
   function saveAgain() {
@@ -93,7 +93,8 @@ export function createSaved({ state, update, warn }, storage, prefix) {
   }
 
   /**
-   * Each edit gets a new id. So two tabs that send the same words store them once, and different words twice.
+   * Changes a draft. Each edit gets a new uid, so two tabs that send the same words store them once, and different
+   * words twice.
    * @param {string} box
    * @param {Partial<Draft>} patch
    */
@@ -104,7 +105,7 @@ export function createSaved({ state, update, warn }, storage, prefix) {
   }
 
   /**
-   * Only once, though each tab may try.
+   * Puts a draft back into a box. This happens only once, though each tab may try.
    * @param {string} box
    * @param {Draft} draft
    */
@@ -120,7 +121,7 @@ export function createSaved({ state, update, warn }, storage, prefix) {
    */
   function giveAllBack() {
     const stored = storedUids(state);
-    // Last first, so that another tab never finds a later batch at the head of the line.
+    // The last batch goes first, so that another tab never finds a later batch at the head of the line.
     const batches = waitingBatches(state).reverse();
     for (const { id, comments, drafts } of batches) {
       for (const each of comments) if (!stored.has(each.uid)) save("comments", each.uid, { ...each, queued: true });
@@ -141,9 +142,9 @@ export function createSaved({ state, update, warn }, storage, prefix) {
   }
 
   /**
-   * Takes one key of the storage into the state.
+   * Loads one key of the storage into the state.
    * @param {string} key
-   * @returns {Damaged | null} An entry that cannot be used. It stays in the storage.
+   * @returns {Damaged | null} The entry, if it cannot be used. It then stays in the storage.
    */
   function load(key) {
     const [, kind = "", name = ""] = /^(\w+):(.*)$/s.exec(key.slice(prefix.length)) ?? [];
@@ -159,11 +160,11 @@ export function createSaved({ state, update, warn }, storage, prefix) {
   /** @param {Damaged[]} damaged */
   function salvage(damaged) {
     const since = draftIn(state, "message");
-    // Another tab may have put them there already.
+    // Another tab may have put the words into the message box already.
     const words = damaged.flatMap(({ remains }) => remains.words).filter((each) => !since.text.includes(each));
     const attachments = damaged.flatMap(({ remains }) => remains.attachments);
     editDraft("message", joined({ text: words.join("\n\n"), attachments }, since));
-    // Only once the words are safe in their new place.
+    // The damaged entries are deleted only once their words are saved in the message box.
     if (saveAgain()) {
       for (const { kind, name } of damaged) if (!state[kind].has(name)) save(kind, name, null);
     }

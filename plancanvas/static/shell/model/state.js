@@ -1,11 +1,11 @@
-/** All the shell's state. The rest of this folder is functions of it, and needs no DOM. */
+/** Defines all the shell's state. The other modules of this folder are functions of the state, and need no DOM. */
 
 /** @import { Anchor, Box, Message, Plan, Scroll, Structure, ToFrame } from "../../common/types.js" */
 /** @import { Audit, Code, MarksPush, Reference, References, Review, Revision, RoundPush } from "../../common/wire.js" */
 /** @import { Preview, Span } from "../../common/wire.js" */
 
 /**
- * What stands in a box.
+ * The unsent content of a text box.
  * @typedef {object} Draft
  * @property {string} uid
  * @property {string} text
@@ -13,7 +13,7 @@
  * @property {string[]} [choices]
  * @property {string} [about] The start of the comment or question that it answers, in case that goes away.
  * @property {number} [diffSince] The daemon adds how the plan has changed since that revision.
- * @property {string[]} [returned] The drafts that were put back into this one.
+ * @property {string[]} [returned] The uids of the drafts that were put back into this one.
  */
 
 /**
@@ -32,38 +32,38 @@
 /**
  * @typedef {object} CommentFields
  * @property {number} at
- * @property {number} revision The number that its text had at the time.
- * @property {string} sha256 Of the text that it was written on.
+ * @property {number} revision The revision number that the commented text had at the time.
+ * @property {string} sha256 The hash of the text that the comment was written on.
  * @property {Anchor} anchor
  * @property {string | null} old The text that was selected, if a suggestion can be made of it.
- * @property {boolean} [asWords] Whether that and the replacement are words of the page, and not source.
+ * @property {boolean} [asWords] Whether `old` and `replacement` are words of the page, and not source.
  * @property {BlockEdit} [block]
  * @property {"comment" | "replace" | "delete" | "edit"} mode
  * @property {string} replacement
- * @property {boolean} queued False while it is a draft.
+ * @property {boolean} queued False while the comment is a draft.
  */
 
 /**
- * One that has not been sent.
+ * A comment that has not been sent.
  * @typedef {Draft & CommentFields} Comment
  */
 
 /**
- * One that the daemon has not confirmed.
+ * A batch that the daemon has not confirmed.
  * @typedef {object} Batch
  * @property {string} id
  * @property {number} at
  * @property {number | undefined} revision The number that the text on screen had at the time.
- * @property {string | undefined} sha256 Of the text on screen.
- * @property {Record<string, string>} [assets] Their hashes, as they were on screen.
+ * @property {string | undefined} sha256 The hash of the text on screen.
+ * @property {Record<string, string>} [assets] The hashes of the assets that were on screen, by path.
  * @property {Comment[]} comments
  * @property {{box: string, draft: Draft}[]} drafts
  * @property {"approve" | "request-changes"} [verdict]
  * @property {string} [note] The verdict's own text.
- * @property {string[]} [edits] Of an approval: the comments whose edits it includes.
- * @property {string} [editedSha256] Of the text with those, as it was previewed.
+ * @property {string[]} [edits] The uids of the comments whose edits an approval includes.
+ * @property {string} [editedSha256] The hash of the text with those edits, as it was previewed.
  * @property {boolean} [acceptsEdits]
- * @property {string[]} [knownVerdicts] Of an approval: the ids of the verdicts that the page showed at the click.
+ * @property {string[]} [knownVerdicts] The ids of the verdicts that the page showed when Approve was clicked.
  * @property {boolean} [endSession]
  */
 
@@ -73,7 +73,7 @@
  * @property {"info" | "warn"} tone
  * @property {[label: string, act: () => void]} [action]
  * @property {boolean} [lastsUntilSent]
- * @property {Comment[]} [restores] What its Undo brings back.
+ * @property {Comment[]} [restores] The comments that the notice's Undo brings back.
  */
 
 /**
@@ -81,10 +81,10 @@
  * @typedef {object} Shown
  * @property {string} sha256
  * @property {number} assetsVersion
- * @property {string} settled The last text that had been there long enough to be read, before this one.
+ * @property {string} settled The hash of the last text that was on screen long enough to be read, before this one.
  * @property {boolean} isOnScreen False once the frame has failed.
- * @property {number} changedAt When it replaced another text without being asked for.
- * @property {boolean} isPointedOut Whether Approve has warned of that.
+ * @property {number} changedAt When this text replaced another without being asked for.
+ * @property {boolean} isPointedOut Whether Approve has warned of that replacement.
  */
 
 /**
@@ -92,9 +92,9 @@
  * @typedef {object} CodeView
  * @property {string} path Empty where there is no file to show.
  * @property {[number, number] | null} lines
- * @property {string} [heading] The id of the one to show, in a Markdown file.
- * @property {Reference} [reference] What in the plan led here.
- * @property {string} [sha256] Of the text that the reference is in.
+ * @property {string} [heading] The id of the heading to show, in a Markdown file.
+ * @property {Reference} [reference] The reference in the plan that led here.
+ * @property {string} [sha256] The hash of the text that the reference is in.
  */
 
 /** @typedef {{url: string, isOwnPage: boolean, document: string, sha256: string, assetsVersion: number}} FramePage */
@@ -114,10 +114,13 @@ export function initialState() {
     plan: /** @type {Plan | null} */ (null),
     marks: /** @type {MarksPush | null} */ (null),
     round: /** @type {RoundPush | null} */ (null),
-    /** The hash of each that the plan has loaded. The version rises when one changes, and not when one is added. */
+    /**
+     * The hash of each asset that the plan has loaded. The version rises when an asset changes, but not when one is
+     * added.
+     */
     assets: { hashes: /** @type {Record<string, string>} */ ({}), version: 0 },
 
-    /** With the request that it answers, and the hash of the text that it is on. */
+    /** The preview of the person's edits, with the request that it answers and the hash of the unedited text. */
     preview: /** @type {(Preview & {request: string, sha256: string}) | null} */ (null),
 
     // From the repository, when asked.
@@ -126,20 +129,20 @@ export function initialState() {
     pane: /** @type {CodeView | "audit" | null} */ (null),
     /** The file in the pane, once it has come. */
     code: /** @type {Code | null} */ (null),
-    /** Its lines that a quote would take. */
+    /** The lines of the pane's file that a quote would take. */
     pickedLines: /** @type {[number, number] | null} */ (null),
 
     // Unsent text. `saved.js` keeps it.
     comments: /** @type {Map<string, Comment>} */ (new Map()),
-    /** By box: "message", or the id of a thread or question. */
+    /** The drafts by box, which is "message" or the id of a thread or question. */
     drafts: /** @type {Map<string, Draft>} */ (new Map()),
     outbox: /** @type {Map<string, Batch>} */ (new Map()),
     theme: "system",
-    /** What the storage would not take, by its key there. */
+    /** The values that the storage refused, by their key. */
     unsaved: /** @type {Map<string, string>} */ (new Map()),
 
     // Images.
-    /** Settles when those on their way have arrived. */
+    /** Settles when all uploads have finished. */
     uploads: Promise.resolve(),
 
     // What the person chose to see. A null revision follows the newest, and a null base the last one read.
@@ -151,7 +154,7 @@ export function initialState() {
     /** Where the person left each document, and each entry of the browser's history. */
     places: /** @type {Map<string | number, Scroll>} */ (new Map()),
     historyEntry: 0,
-    /** Those that this tab has shown. */
+    /** The paths of the documents that this tab has shown. */
     opened: /** @type {Set<string>} */ (new Set()),
     /** What the frame is to bring into view, once it shows that document. */
     sought: /** @type {ToFrame | null} */ (null),
@@ -169,7 +172,7 @@ export function initialState() {
     editing: /** @type {string | null} */ (null),
     /** A queued comment, as it was when it came back into the box. */
     beforeEditing: /** @type {Comment | null} */ (null),
-    /** What stands around the block of the comment with that uid. */
+    /** The structure around the block of the comment with that uid. */
     structure: /** @type {(Structure & {uid: string}) | null} */ (null),
     /** In plan mode: whether the agent's edits are to be accepted automatically after the approval. */
     acceptsEdits: false,
@@ -182,24 +185,26 @@ export function initialState() {
     isSeekingUnseen: false,
     /** On a narrow screen the conversation is folded away under the plan. */
     isRailExpanded: false,
-    /** How many of the agent's messages there were when it was last unfolded. */
+    /** How many of the agent's messages there were when the conversation was last unfolded. */
     agentMessagesSeen: 0,
     notice: /** @type {Notice | null} */ (null),
 
     // The frame.
-    /** What was last loaded into it. */
+    /** The page that was last loaded into the frame. */
     framePage: /** @type {FramePage | null} */ (null),
     shown: /** @type {Shown | null} */ (null),
-    /** The path of the document that it has confirmed. */
+    /** The path of the document that the frame has confirmed. */
     shownDocument: /** @type {string | null} */ (null),
     subject: /** @type {Box | null} */ (null),
     scroll: /** @type {Scroll} */ ({ line: 1, y: 0, hash: "" }),
     frameTrouble: /** @type {{left: boolean, error: string} | null} */ (null),
     /** The addresses of an HTML plan's styles, scripts and media that did not load. */
     notLoaded: /** @type {string[]} */ ([]),
-    /** The other origins to which its policy has held back a request, though they may have been allowed since. */
+    /**
+     * The other origins to which the frame's policy has held back a request, though they may have been allowed since.
+     */
     requestedHosts: /** @type {string[]} */ ([]),
-    /** Why it does not show the plan. */
+    /** Why the frame does not show the plan. */
     frameFailure: /** @type {string | null} */ (null),
   };
 }

@@ -1,4 +1,4 @@
-/** The conversation as threads, and where each stands in the plan on screen. */
+/** Groups the conversation into threads, adds this tab's unsent text, and places each thread in the plan on screen. */
 
 /** @import { Message, Pin } from "../../common/types.js" */
 /** @import { Outcome, Placement } from "../../common/wire.js" */
@@ -63,7 +63,7 @@ export function allThreads(state) {
 }
 
 /**
- * The filter that lets a thread through.
+ * Returns the filter under which a thread is listed.
  * @param {Thread} thread
  */
 export function filterOf({ status }) {
@@ -71,7 +71,7 @@ export function filterOf({ status }) {
 }
 
 /**
- * The comments that are not sent yet, with the numbers that they will have. A draft has none.
+ * Returns the unsent comments, with the numbers that they will have. A draft's number is 0.
  * @param {State} state
  */
 export function numberedComments(state, threadCount = allThreads(state).length) {
@@ -84,7 +84,7 @@ export function numberedComments(state, threadCount = allThreads(state).length) 
 /**
  * @param {State} state
  * @param {{id?: string, uid: string | null}} comment
- * @returns {Placement | undefined} Undefined where it is not known yet, or is not in the source.
+ * @returns {Placement | undefined} Undefined if the place is not known yet, or the comment is on nothing in the source.
  */
 export function placementOf(state, { id = "", uid }) {
   const unsent = state.messages.has(id) ? undefined : unsentComments(state).find((each) => each.uid === uid);
@@ -103,7 +103,7 @@ export function openQuestions(state) {
 }
 
 /**
- * Those that a verdict would leave open. It takes along any answer that has been begun.
+ * Returns the questions that a verdict would leave open. A verdict sends any answer that has been begun.
  * @param {State} state
  */
 export function unansweredQuestions(state) {
@@ -112,7 +112,7 @@ export function unansweredQuestions(state) {
 
 /**
  * @param {State} state
- * @returns {Pin[] | null} Null while the daemon is still placing them.
+ * @returns {Pin[] | null} Null while the daemon is still placing the comments.
  */
 export function pins(state) {
   if (!currentMarks(state)) return null;
@@ -139,7 +139,7 @@ export function pins(state) {
 }
 
 /**
- * Those that count as a section's or a document's comments.
+ * Returns the pins that count as a section's or a document's open comments.
  * @param {State} state
  */
 export function openPins(state) {

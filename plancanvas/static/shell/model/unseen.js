@@ -1,4 +1,4 @@
-/** The changes that have not been on screen, and what Approve makes of them. */
+/** Tracks the changes that have not been on screen, and decides whether Approve must ask first. */
 
 /** @import { State } from "./state.js" */
 
@@ -11,7 +11,8 @@ const JUST_CHANGED_MS = 2000;
 
 /**
  * @param {State} state
- * @returns {string[] | null} Null until the daemon has said it of the very text and assets on screen.
+ * @returns {string[] | null} Null until the daemon has listed the unseen changes for exactly the text and assets on
+ *   screen.
  */
 export function unseenIds(state) {
   const { round, viewed, assets } = state;
@@ -21,7 +22,7 @@ export function unseenIds(state) {
 }
 
 /**
- * The unseen changes that being on screen can make seen. The others wait for Show words.
+ * Returns the ids of the unseen changes that count as seen once they are on screen. The others need Show words.
  * @param {State} state
  */
 export function readableUnseenIds(state) {
@@ -31,8 +32,8 @@ export function readableUnseenIds(state) {
 }
 
 /**
- * The marks to draw as seen. Sight is followed only for the newest revision's changes since the last reading, so no
- * mark of another comparison is among them.
+ * Returns the ids of the marks to draw as seen. Only the newest revision's changes since the last reading are tracked,
+ * so no mark of another comparison is among them.
  * @param {State} state
  * @returns {string[] | null} Null while that is not known.
  */
@@ -45,10 +46,10 @@ export function seenIds(state) {
 }
 
 /**
- * Why Approve asks first, if it does.
+ * Returns why Approve asks first, or null if it does not.
  * @param {State} state
  * @param {number} now
- * @returns {{unseen: number} | null} With none unseen, a document is unopened, a question is open, or the plan
+ * @returns {{unseen: number} | null} If `unseen` is 0, a document is unopened, a question is open, or the plan
  *   has only just changed.
  */
 export function doubtAboutApproval(state, now) {
