@@ -18,9 +18,10 @@ SANDBOX_REMEDY = (
 
 
 class Failure(Exception):
-    """Something the user can act on. `{cli}` and `{file}` in `next_step` are filled in by the CLI.
+    """An error that the user can act on. The CLI fills in `{cli}` and `{file}` in `next_step`.
 
-    The page words it anew, in the person's language, from the `facts`. Their `cause` tells apart those of one code.
+    The page writes its own message from the `facts`, in the person's language. The fact `cause` tells apart failures
+    that share a code.
     """
 
     def __init__(self, code: str, message: str, next_step: str = "", **facts: str | int | None) -> None:
@@ -30,7 +31,7 @@ class Failure(Exception):
         self.next_step = next_step
 
     def __reduce__(self) -> tuple[object, ...]:
-        """One may come from a worker."""
+        """Let a worker process send a failure to the daemon by pickling it."""
         return Failure, (self.code, str(self)), vars(self)
 
     def to_json(self) -> Json:

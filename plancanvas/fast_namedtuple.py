@@ -1,6 +1,6 @@
-"""`NamedTuple`, for the modules that `check`, `pending` and the hooks load.
+"""A `NamedTuple` that does not import `typing`, for the modules that `check`, `pending` and the hooks load.
 
-Importing `typing` or `dataclasses` would use up much of their time allowance (docs/measurements.md).
+Importing `typing` or `dataclasses` would use up much of the time that those commands are allowed.
 """
 
 from collections import namedtuple
@@ -14,7 +14,7 @@ else:
         def __new__(cls, name, bases, body):
             if not bases:
                 return super().__new__(cls, name, bases, body)
-            # The module must use `from __future__ import annotations`.
+            # The module that defines the class must use `from __future__ import annotations`.
             names = list(body["__annotations__"])
             defaults = [body.pop(field) for field in names if field in body]
             return type(name, (namedtuple(name, names, defaults=defaults),), body | {"__slots__": ()})

@@ -1,6 +1,6 @@
 """Joins stdin and stdout to the daemon's port: `python -m plancanvas.relay PORT`.
 
-A published port does not reach a container's loopback, but `docker exec` of this does.
+A published port does not reach a container's loopback, but this module does when `docker exec` runs it.
 """
 
 import os

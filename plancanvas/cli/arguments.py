@@ -37,7 +37,7 @@ _OPENING = [
     _flag("--qr", "on a terminal, draw the URL on stderr for a phone"),
 ]
 
-# Name: the module and function that run it, what it does, and its arguments.
+# For each command: the module and function that run it, its summary, and its arguments as argparse takes them.
 COMMANDS: dict[str, tuple[str, str, list[tuple[str, Json]]]] = {
     "status": ("commands.requests:status", "Show the daemon and its reviews. Starts nothing.", []),
     "open": ("commands.opening:open_plan", "Show a plan in the browser, and return at once.", _OPENING),
@@ -261,6 +261,7 @@ def parser_for(program: str, name: str) -> ArgumentParser:
 
 
 def overview(program: str) -> str:
+    """Return the text of `--help`."""
     lines = [f"  {name:<9}{summary}" for name, (_, summary, _) in COMMANDS.items()]
     return "\n".join(
         [

@@ -19,15 +19,17 @@ def run() -> None:
     invoked = os.path.basename(sys.argv[0])
     call = Invocation(invoked if invoked in NAMES else NAMES[0])
     try:
-        if (output := run_command(call, sys.argv[1:])) is not None:
+        output = run_command(call, sys.argv[1:])
+        if output is not None:
             write_out(output if isinstance(output, str) else as_json(call.finished(output)))
-    except OSError:  # nobody reads our stdout
+    except OSError:  # Nobody reads our stdout.
         call.exit_code = 1
     # All output is written by now, and tearing the interpreter down would take milliseconds.
     os._exit(call.exit_code)
 
 
 def run_command(call: Invocation, words: list[str]) -> Json | str | None:
+    """Return the command's result or failure, or None if the command has printed its own output."""
     if words[:1] in (["--help"], ["-h"], ["help"]):
         return overview(call.program)
     if words[:1] == ["--version"]:
@@ -39,7 +41,9 @@ def run_command(call: Invocation, words: list[str]) -> Json | str | None:
         if call.arguments.get("file") is not None and not is_piped:
             call.use_file(call.arguments["file"])
         module, _, function = COMMANDS[name][0].partition(":")
-        output: Json | str | None = getattr(__import__(f"plancanvas.{module}", fromlist=[function]), function)(call)
+        # Only this command's module is loaded, and without importlib, to keep the hot commands fast.
+        command = getattr(__import__(f"plancanvas.{module}", fromlist=[function]), function)
+        output: Json | str | None = command(call)
         return output
     except Failure as known:
         failure = known

@@ -1,1 +1,1 @@
-"""Reaches the daemon over its socket, and starts one where need be."""
+"""Reaches the daemon over its socket, and starts one if none runs."""

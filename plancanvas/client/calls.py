@@ -1,4 +1,4 @@
-"""Reaches the daemon: the one that runs, a newer one in its place, or one that it starts."""
+"""Sends requests to the daemon. An outdated daemon is replaced first, and a missing one is started."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import os
 import signal
 import time
 
+from plancanvas.client import diagnosis
 from plancanvas.client.connection import Connection, Disconnected
 from plancanvas.client.greeting import greet
 from plancanvas.errors import Json
@@ -17,18 +18,18 @@ _PUBLIC_METHODS = ("hello", "stop")
 
 
 def ask_if_running(
-    settings: Settings, method: str, params: Json | None = None, patience: float = 10, may_replace: bool = True
+    settings: Settings, method: str, params: Json | None = None, timeout: float = 10, may_replace: bool = True
 ) -> Json | None:
     """Return the daemon's answer, or None if no daemon runs. A daemon that systemd lets sleep is not woken.
 
     An outdated daemon is replaced. Without `may_replace`, it counts as not running.
     """
-    give_up = time.monotonic() + patience
+    deadline = time.monotonic() + timeout
     while daemon_is_running(settings):
         if method in _PUBLIC_METHODS:
             connection, must_replace = Connection.open(settings), False
         else:
-            connection, must_replace = greet(settings, patience)
+            connection, must_replace = greet(settings, timeout)
         if connection and must_replace:
             connection.close()
             if not may_replace:
@@ -36,7 +37,7 @@ def ask_if_running(
             connection = connect(settings)
         if connection:
             try:
-                result = connection.call(method, params, patience)
+                result = connection.call(method, params, timeout)
                 if method == "stop":
                     connection.wait_until_closed()
                 return result
@@ -44,16 +45,18 @@ def ask_if_running(
                 pass
             finally:
                 connection.close()
-        if time.monotonic() > give_up:
-            from plancanvas.client.trouble import unresponsive
-
-            raise unresponsive(settings)
+        if time.monotonic() > deadline:
+            raise diagnosis.unresponsive(settings)
         time.sleep(0.01)  # The daemon is starting or stopping.
     return None
 
 
 def ask(settings: Settings, method: str, params: Json) -> Json:
-    """Starts the daemon if need be. Requests are safe to repeat: those that add something carry an id."""
+    """Return the daemon's answer, starting a daemon if none runs.
+
+    A request is sent again if the daemon dies. That is safe, because every request that adds something carries an
+    id.
+    """
     for _ in range(ATTEMPTS):
         connection = connect(settings)
         try:
@@ -62,24 +65,26 @@ def ask(settings: Settings, method: str, params: Json) -> Json:
             continue
         finally:
             connection.close()
-    from plancanvas.client.trouble import keeps_crashing
-
-    raise keeps_crashing(settings)
+    raise diagnosis.keeps_crashing(settings)
 
 
 def connect(settings: Settings) -> Connection:
+    """Return a connection to a daemon that serves this command."""
     connection, must_replace = greet(settings)
     if connection and not must_replace:
         return connection
     if connection:
         connection.close()
-    from plancanvas.client.launch import start_daemon
+    from plancanvas.client.launch import start_daemon  # A warm command does not pay for `subprocess`.
 
     return start_daemon(settings)
 
 
 def identity() -> Json:
-    """Lets the daemon find the agent behind this command, unless `nohup` says that it is to outlive its parent."""
+    """Return the parameters by which the daemon finds the agent behind this command.
+
+    Under `nohup` there are none, since the command is meant to outlive its parent.
+    """
     return {} if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN else {"pid": os.getpid()}
 
 

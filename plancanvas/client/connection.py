@@ -5,9 +5,11 @@ from __future__ import annotations
 import json
 import socket
 
+from plancanvas.client import diagnosis
 from plancanvas.errors import Failure, Json
 from plancanvas.host.settings import START_SECONDS, Settings
 
+# The hot commands load this module, so they skip what only the annotations need.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -27,7 +29,7 @@ class Connection:
 
     @classmethod
     def open(cls, settings: Settings) -> Connection | None:
-        """None if nothing listens."""
+        """Return a connection to the daemon's socket, or None if nothing listens there."""
         settings.require_private_socket_folder()
         channel = None
         try:
@@ -38,32 +40,32 @@ class Connection:
                 channel.close()
             if isinstance(error, FileNotFoundError | ConnectionRefusedError | NotADirectoryError):
                 return None
-            from plancanvas.client.trouble import socket_refused
-
-            raise socket_refused(settings, error) from None
+            raise diagnosis.socket_refused(settings, error) from None
         return cls(settings, channel)
 
     def call(
         self,
         method: str,
         params: Json | None = None,
-        patience: float = 3 * START_SECONDS,
+        timeout: float = 3 * START_SECONDS,
         while_waiting: Callable[[], None] | None = None,
     ) -> Json:
-        """Each time that `patience` seconds pass in silence, it calls `while_waiting` or else gives up."""
+        """Send a request and return its result.
+
+        After each `timeout` seconds of silence, call `while_waiting`, or fail if there is no such function.
+        """
         params = {"build": self.build} | (params or {})
         request = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
         try:
-            self._channel.settimeout(patience)
+            self._channel.settimeout(timeout)
             self._channel.sendall(json.dumps(request).encode() + b"\n")
             answer = json.loads(self._read_line(while_waiting))
         except TimeoutError:
-            from plancanvas.client.trouble import unresponsive
-
-            raise unresponsive(self.settings) from None
+            raise diagnosis.unresponsive(self.settings) from None
         except OSError:
             raise Disconnected from None
-        if error := answer.get("error"):
+        error = answer.get("error")
+        if error:
             if error.get("data", {}).get("code") == "storage-lost":
                 # The daemon exits, and the request goes to its successor.
                 self.wait_until_closed()
@@ -73,7 +75,7 @@ class Connection:
         return result
 
     def wait_until_closed(self) -> None:
-        """A daemon that is stopping keeps its connections until it has let go of its port and lock."""
+        """Wait for a stopping daemon to close the connection, which it does after freeing its port and lock."""
         try:
             self._channel.settimeout(START_SECONDS)
             self._channel.recv(1)
@@ -81,7 +83,7 @@ class Connection:
             return
 
     def hang_up(self) -> None:
-        """Also ends a call that another thread is blocked in."""
+        """Shut the connection down, which also ends a call that another thread is blocked in."""
         try:
             self._channel.shutdown(socket.SHUT_RDWR)
         except OSError:

@@ -16,13 +16,13 @@ from plancanvas.host.settings import START_SECONDS, Settings
 GREETING = {"home": HOME, "version": __version__}
 
 
-def greet(settings: Settings, patience: float = START_SECONDS) -> tuple[Connection | None, bool]:
+def greet(settings: Settings, timeout: float = START_SECONDS) -> tuple[Connection | None, bool]:
     """Return a connection to the running daemon, if there is one, and whether this command must replace that daemon."""
     connection = Connection.open(settings)
     if connection is None:
         return None, False
     try:
-        hello = connection.call("hello", GREETING, patience)
+        hello = connection.call("hello", GREETING, timeout)
         if "build" not in hello and hello["systemd"]:
             raise _unit_is_outdated(hello["version"])
     except Disconnected:

@@ -1,4 +1,4 @@
-"""Starts the daemon, detached."""
+"""Starts the daemon or the browser, detached from the command."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ import time
 from contextlib import closing, suppress
 
 from plancanvas import HOME, __version__
-from plancanvas.client import trouble
+from plancanvas.client import diagnosis
 from plancanvas.client.connection import Connection, Disconnected
 from plancanvas.client.greeting import GREETING, greet
 from plancanvas.errors import Failure
@@ -23,15 +23,16 @@ QUICK_FAILURE_SECONDS = 0.2
 
 
 def start_daemon(settings: Settings) -> Connection:
-    trouble.refuse_doomed_start(settings)
+    """Return a connection to a daemon that serves this command, after replacing or starting one if necessary."""
+    diagnosis.refuse_start_in_sandbox(settings)
     lock.prepare_state_dir(settings)
     # Commands take turns, so of twenty at once one starts a daemon and the others find it.
     turn = lock.acquire(settings, "start.lock", 2 * START_SECONDS)
     if turn is None:
-        raise trouble.unresponsive(settings)
+        raise diagnosis.unresponsive(settings)
     try:
-        give_up, starts = time.monotonic() + START_SECONDS, 0
-        while time.monotonic() < give_up:
+        deadline, starts = time.monotonic() + START_SECONDS, 0
+        while time.monotonic() < deadline:
             connection, must_replace = greet(settings)
             if connection and not must_replace:
                 return connection
@@ -41,30 +42,36 @@ def start_daemon(settings: Settings) -> Connection:
                     connection.call("stop", {"replacing": True})
             if lock.daemon_is_running(settings):
                 time.sleep(0.005)
-            elif (starts := starts + 1) > ATTEMPTS:
-                raise trouble.keeps_crashing(settings)
+            elif starts == ATTEMPTS:
+                raise diagnosis.keeps_crashing(settings)
             else:
+                starts += 1
                 _require_unchanged_installation()
                 _spawn(settings)
                 _update_launcher()
-        raise trouble.unresponsive(settings)
+        raise diagnosis.unresponsive(settings)
     finally:
         os.close(turn)
 
 
-def start_briefly(command: list[str]) -> int | None:
-    """Its exit status, if it ends at once. A browser may run for days, so it is not waited for."""
+def start_detached(command: list[str]) -> int | None:
+    """Start a program, and return its exit status if it ends at once. A browser may run for days."""
     reading, writing = os.pipe()
     _detach('("$@" >/dev/null 2>&1; echo $?)', command, dict(os.environ), writing)
     with open(reading, "rb", buffering=0) as pipe:
-        said = pipe.read(16).strip() if select.select([pipe], [], [], QUICK_FAILURE_SECONDS)[0] else b""
-    return int(said) if said.isdigit() else None
+        status = pipe.read(16).strip() if _becomes_readable(reading, QUICK_FAILURE_SECONDS) else b""
+    return int(status) if status.isdigit() else None
+
+
+def _becomes_readable(descriptor: int, seconds: float) -> bool:
+    readable, _, _ = select.select([descriptor], [], [], seconds)
+    return bool(readable)
 
 
 def _detach(script: str, command: list[str], environment: dict[str, str], output: int) -> None:
-    """In a session of its own, and holding none of our streams. `output` is closed here.
+    """Run the shell script in a session of its own, holding none of our streams, and close `output`.
 
-    By way of a shell that exits at once, so a harness that kills a command's process tree leaves it alone.
+    The shell in between exits at once, so a harness that kills the command's process tree does not reach the script.
     """
     try:
         subprocess.run(
@@ -97,22 +104,22 @@ def _require_unchanged_installation() -> None:
 
 def _update_launcher() -> None:
     if os.path.exists(launcher_path()):
-        from plancanvas.host.launcher import follow_this_installation
+        from plancanvas.host.launcher import follow_this_installation  # Only needed after `setup`.
 
         follow_this_installation()
 
 
 def _spawn(settings: Settings) -> None:
-    """Returns when the daemon is ready, or has died without a word."""
+    """Start a daemon, and wait until it is ready or has exited. Raise the failure that it reports, if any."""
     reading, writing = os.pipe()
-    # -P: a folder named plancanvas where the agent happens to be must not be imported.
+    # -P keeps Python from importing a folder named plancanvas from the agent's working directory.
     command = [sys.executable, "-P", "-m", "plancanvas.daemon"]
     _detach('"$@"', command, os.environ | {"PLANCANVAS_STATE_DIR": settings.state_dir}, writing)
-    said = b""
+    output = b""
     with open(reading, "rb", buffering=0) as pipe:
-        while select.select([pipe], [], [], START_SECONDS)[0] and (chunk := pipe.read(1 << 16)):
-            said += chunk
-    last_line = said.decode(errors="replace").strip().rpartition("\n")[2]
+        while _becomes_readable(reading, START_SECONDS) and (chunk := pipe.read(1 << 16)):
+            output += chunk
+    last_line = output.decode(errors="replace").strip().rpartition("\n")[2]
     if last_line.startswith("{"):
         report = json.loads(last_line)
         if "error" in report and report["code"] != "already-running":

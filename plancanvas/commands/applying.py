@@ -1,6 +1,4 @@
-"""`apply`: the only code that writes to a plan."""
-
-from __future__ import annotations
+"""`apply`: writes the person's edits into the plan. No other command writes to a plan."""
 
 import fcntl
 import os
@@ -33,15 +31,20 @@ def apply_edits(call: Invocation) -> Json:
         raise Failure("stale", "The plan keeps changing, so no edit was made.", "Run `{cli} apply {file}` again.")
     saved = {"file": call.file, "sha256": planned["editedSha256"] if planned["splices"] else ""}
     is_approved = calls.ask(call.settings, "saved", saved)["isApproved"]
-    conflicts = [{"id": name, "reason": _REASONS[trouble]} for name, trouble in planned["troubles"].items()]
-    status = "conflicts" if conflicts else "applied" if planned["made"] else "nothing"
+    conflicts = [{"id": name, "reason": _REASONS[cause]} for name, cause in planned["troubles"].items()]
+    if conflicts:
+        status = "conflicts"
+    elif planned["made"]:
+        status = "applied"
+    else:
+        status = "nothing"
     result = {"status": status, "applied": planned["made"], "conflicts": conflicts}
     result |= {name: planned[name] for name in ("already", "left") if planned[name]}
     return result | {"next_step": _next_step(result, is_approved)}
 
 
 def _write(call: Invocation, planned: Json) -> bool:
-    """Return False if the plan is no longer what the edits were fitted to."""
+    """Write the planned edits. Return False if the plan is no longer the text that they were fitted to."""
     plan = call.file
     try:
         with _locked(os.path.dirname(plan)):
@@ -89,6 +92,7 @@ def _uninterrupted() -> Iterator[None]:
 
 
 def _files(plan: str, content: bytes) -> dict[str, bytes]:
+    """Return the content of each of the plan's documents by its real path."""
     return {os.path.realpath(f"{plan}/{path}" if path else plan): text for path, text in documents_in(content).items()}
 
 

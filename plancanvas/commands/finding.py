@@ -1,4 +1,4 @@
-"""The plan that `open` takes when it is given no path."""
+"""Finds the plan that `open` takes when it is given no path."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from plancanvas.host.git import repository_of
 from plancanvas.plan.folder import visible_files
 
 FIRST_CHOICE = ".claude/plans/*.plan.md"
-# One that ends in `/` is a folder that holds one plan.
+# A pattern that ends in `/` matches a folder that is one plan.
 IN_PROJECT = [
     *(f".{tool}/plans/*.md" for tool in ("claude", "cursor", "gemini", "opencode", "agent")),
     ".kiro/specs/*/",
@@ -23,26 +23,28 @@ IN_PROJECT = [
     "[Pp][Ll][Aa][Nn].md",
     "implementation_plan.md",
 ]
-# These hold the plans of all projects, so they come last.
+# These folders hold the plans of all projects, so they are searched last.
 IN_HOME = [".claude/plans/*.md", ".cursor/plans/*.md"]
 _NOT_PLANS = {"archive", "archived", "completed", "done", "templates"}
 _NOT_PLANS |= {"agents.md", "claude.md", "index.md", "readme.md", "template.md"}
 
 
 def newest_plan() -> tuple[str, str]:
-    """Its path, and the pattern that found it."""
+    """Return the path of the newest plan in the first group of places that has one, and the pattern that found it."""
     here, home = os.getcwd(), os.path.expanduser("~")
     tops = list(dict.fromkeys(filter(None, [here, repository_of(here)])))
-    ranks = [*([(top, FIRST_CHOICE)] for top in tops), [(top, each) for top in tops for each in IN_PROJECT]]
-    for places in [*ranks, [(home, each) for each in IN_HOME]]:
-        found = [
-            (saved_at, path, pattern if top in tops else f"~/{pattern}")
-            for top, pattern in places
-            for path in glob(os.path.join(escape(top), pattern))
-            if (saved_at := _saved_at(path, is_folder=pattern.endswith("/")))
-        ]
+    groups = [[(top, FIRST_CHOICE)] for top in tops]
+    groups.append([(top, pattern) for top in tops for pattern in IN_PROJECT])
+    groups.append([(home, pattern) for pattern in IN_HOME])
+    for places in groups:
+        found = []
+        for top, pattern in places:
+            for path in glob(os.path.join(escape(top), pattern)):
+                saved_at = _saved_at(path, is_folder=pattern.endswith("/"))
+                if saved_at:
+                    found.append((saved_at, path, pattern if top in tops else f"~/{pattern}"))
         if found:
-            # A folder is as new as the newest in it, and comes before a part of itself.
+            # A folder is as new as its newest document, and its shorter path makes it win over that document.
             return max(found, key=lambda each: (each[0], -len(each[1])))[1:]
     raise Failure(
         "no-plan",
@@ -52,7 +54,7 @@ def newest_plan() -> tuple[str, str]:
 
 
 def _saved_at(path: str, is_folder: bool) -> int:
-    """0 for what is no plan. `specs/` also holds tests, which are told by having no Markdown."""
+    """Return when the plan was last saved, or 0 for what is no plan, such as a `specs/` folder with no Markdown."""
     if os.path.basename(path.rstrip("/")).lower() in _NOT_PLANS:
         return 0
     try:

@@ -1,4 +1,4 @@
-"""What `await` tells the agent to do next."""
+"""The `next_step` texts, which tell the agent what to do with a command's result."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import shlex
 
 from plancanvas.errors import Json
 
-# A file, since a shell runs what stands in backticks, and permission rules do not cover a here-document.
+# Replies go in a file, since a shell runs text in backticks, and permission rules do not cover a here-document.
 _REPLIES = 'where REPLIES is a JSON file of [{"to"?: ID, "text"}]'
 ANSWER_AND_WAIT = f"`{{cli}} await {{file}} --batch REPLIES`, {_REPLIES}"
 _ANSWER = "`{cli} reply {file} 'TEXT'`"
@@ -14,17 +14,22 @@ _STOP = "Do not implement the plan or reopen the review"
 
 
 def after_await(result: Json, file_exists: bool) -> str:
-    news = "The plan has moved to {file}. " * ("movedTo" in result)
-    news += "The plan is no longer at {file}. " * ("items" in result and not file_exists)
-    news += "The plan was saved while you waited: read it again, and keep what changed. " * ("savedMeanwhile" in result)
-    return news + _after_status(result, file_exists)
+    sentences = []
+    if "movedTo" in result:
+        sentences.append("The plan has moved to {file}.")
+    if "items" in result and not file_exists:
+        sentences.append("The plan is no longer at {file}.")
+    if "savedMeanwhile" in result:
+        sentences.append("The plan was saved while you waited: read it again, and keep what changed.")
+    return " ".join([*sentences, _after_status(result, file_exists)])
 
 
 def _after_status(result: Json, file_exists: bool) -> str:
     match result["status"]:
+        case "feedback" if any(item.get("redelivered") for item in result["items"]):
+            return f"{_after_feedback(result)} You may have seen the redelivered items before."
         case "feedback":
-            repeated = any(item.get("redelivered") for item in result["items"])
-            return _after_feedback(result) + " You may have seen the redelivered items before." * repeated
+            return _after_feedback(result)
         case "ended" if "awaitsEdits" in result:
             return "The person's approval stands once their edits are in the plan. Run `{cli} apply {file}`."
         case "ended" if result["endedBy"] == "user" and "approval" in result:
@@ -50,30 +55,32 @@ def _after_status(result: Json, file_exists: bool) -> str:
     return "No feedback yet. Run `{cli} await {file}` again."
 
 
-def left_in_words(ids: list[str]) -> str:
+def describe_unaddressed(ids: list[str]) -> str:
     return f"The person sees no reply under these comments, and no edit to their text: {', '.join(ids)}."
 
 
-def missing_in_words(count: int) -> str:
+def describe_missing(count: int) -> str:
     return f"The person sees {count} reference(s) marked as not found: correct each, or say that the plan creates it."
 
 
 def before_waiting(ids: list[str]) -> Json:
+    """Return the result of an `await` that stops before waiting, to name the comments that are unaddressed."""
     return {
         "status": "waiting",
         "note": "Your replies were posted. It has not waited yet.",
         "unaddressed": ids,
-        "next_step": f"{left_in_words(ids)} Answer each: run {ANSWER_AND_WAIT}. Or run `{{cli}} await {{file}}`.",
+        "next_step": f"{describe_unaddressed(ids)} Answer each: run {ANSWER_AND_WAIT}. "
+        "Or run `{cli} await {file}`.",
     }
 
 
 def with_flags(next_step: str, flags: str) -> str:
-    """An agent copies the command as it stands, so it must keep the way of waiting that was chosen."""
+    """Add the agent's flags to each `await` in the text, since an agent copies a command as it stands."""
     return next_step.replace("await {file}", f"await {{file}} {flags}".rstrip())
 
 
 def after_silence(has_replies: bool, batch_file: str) -> Json:
-    """The result where the daemon has not answered in time."""
+    """Return the result of an `await` whose daemon has not answered in time."""
     again = "Run `{cli} await {file}` again"
     if batch_file:
         again = f"Run `{{cli}} await {{file}} --batch {shlex.quote(batch_file)}` again, which posts nothing twice"
@@ -90,19 +97,7 @@ def _after_feedback(result: Json) -> str:
     items, ended_by = result["items"], result.get("endedBy")
     verdicts = [item["verdict"] for item in items if item["kind"] == "verdict"]
     if verdicts[-1:] == ["approve"]:
-        approval = next(item for item in reversed(items) if item["kind"] == "verdict")
-        others = [item for item in items if item["id"] not in approval.get("edits", ())]
-        has_notes = any(item["kind"] != "verdict" or item["text"] for item in others)
-        wrote_since = items[-1]["kind"] != "verdict"
-        return (
-            "The person approved the plan"
-            + " with edits of their own" * ("edits" in approval)
-            + (", and wrote more afterwards: read that first. Unless it says to wait, run" if wrote_since else ". Run")
-            + " `{cli} apply {file}`, which makes them, then" * ("awaitsEdits" in result)
-            + " `{cli} end {file}` and `{cli} check {file}`, and if that passes, implement it without asking again"
-            + (", carrying out their comments as you do." if has_notes else ".")
-            + " They left the questions in `unanswered` open: say what you assume." * ("unanswered" in approval)
-        )
+        return _after_approval(result)
     if "awaitsEdits" in result:
         return "Read this. Unless it says to wait, run `{cli} apply {file}`: the plan is approved once that has run."
     if "approval" in result and ended_by != "agent":
@@ -129,4 +124,28 @@ def _after_feedback(result: Json) -> str:
     if any("suggestion" in item for item in items):
         opening = f"First run `{{cli}} apply {{file}}`, which makes each `suggestion` exactly. {opening}"
     has_comments = any(item["kind"] == "annotation" for item in items)
-    return f"{opening} Then answer{' each comment' * has_comments} and wait: run {ANSWER_AND_WAIT}."
+    answer = "answer each comment" if has_comments else "answer"
+    return f"{opening} Then {answer} and wait: run {ANSWER_AND_WAIT}."
+
+
+def _after_approval(result: Json) -> str:
+    items = result["items"]
+    approval = next(item for item in reversed(items) if item["kind"] == "verdict")
+    news = "The person approved the plan"
+    if "edits" in approval:
+        news += " with edits of their own"
+
+    steps = "`{cli} end {file}` and `{cli} check {file}`, and if that passes, implement it without asking again"
+    if "awaitsEdits" in result:
+        steps = "`{cli} apply {file}`, which makes them, then " + steps
+    other_items = [item for item in items if item["id"] not in approval.get("edits", ())]
+    if any(item["kind"] != "verdict" or item["text"] for item in other_items):
+        steps += ", carrying out their comments as you do"
+
+    if items[-1] is approval:
+        sentences = [f"{news}.", f"Run {steps}."]
+    else:
+        sentences = [f"{news}, and wrote more afterwards: read that first.", f"Unless it says to wait, run {steps}."]
+    if "unanswered" in approval:
+        sentences.append("They left the questions in `unanswered` open: say what you assume.")
+    return " ".join(sentences)

@@ -11,6 +11,7 @@ from plancanvas.errors import Failure, Json
 from plancanvas.host.settings import MAX_INPUT_BYTES, MAX_PLAN_BYTES, Settings
 from plancanvas.host.system import real_path
 
+# Every command loads this module, and `typing` is slow to import.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import BinaryIO
@@ -24,7 +25,7 @@ class Invocation:
         self.program = program
         self.arguments = arguments or {}
         self.file = ""
-        # The path as it was given, where that is a symbolic link to `file`.
+        # The path as it was given, if that is a symbolic link to `file`.
         self.link = ""
         self.exit_code = 0
         self._settings: Settings | None = None
@@ -35,6 +36,7 @@ class Invocation:
         return self._settings
 
     def use_file(self, given: str) -> None:
+        """Set `file` to the real path of the plan that the user has named."""
         if "://" in given and re.match(r"[A-Za-z][A-Za-z0-9+.-]+://", given):
             raise Failure("not-a-file", f"{given} is a URL.", "Give the path of a local file or folder.")
         if given in STDIN:
@@ -47,25 +49,28 @@ class Invocation:
         self.link = os.path.join(real_path(folder), name) if os.path.islink(path) else ""
 
     def text(self, name: str) -> str:
-        """A text argument, where `-` stands for stdin."""
+        """Return a text argument, or stdin if the argument is `-`."""
         given = self.arguments.get(name) or ""
         if given != "-":
             return _decoded(os.fsencode(given))
         return read_limited(sys.stdin.buffer) if sys.stdin else ""
 
     def piped_plan(self) -> bytes:
-        """A byte more than the limit, if there is that much."""
+        """Return the plan on stdin. One byte past the limit is read, so that a longer plan is noticed."""
         return sys.stdin.buffer.read(MAX_PLAN_BYTES + 1) if sys.stdin else b""
 
     def filled(self, template: str, file: str = "") -> str:
+        """Return the template with the program's name for `{cli}` and the plan's path for `{file}`."""
         file = file or self.file
         values = {"{cli}": self.program, "{file}": shlex.quote(file) if file else "FILE"}
         return re.sub(r"\{cli\}|\{file\}", lambda found: values[found[0]], template)
 
     def finished(self, result: Json) -> Json:
-        """The result as it is shown, with `next_step` filled in and next to `status`."""
-        if not result.get("next_step") or "error" in result:
-            return result | ({"next_step": self.filled(result["next_step"])} if "error" in result else {})
+        """Return the result as it is printed, with `next_step` filled in and moved up beside `status`."""
+        if "error" in result:
+            return result | {"next_step": self.filled(result["next_step"])}
+        if not result.get("next_step"):
+            return result
         first = {name: result[name] for name in ("status", "resultFile", "next_step") if name in result}
         return first | result | {"next_step": self.filled(result["next_step"])}
 

@@ -1,4 +1,7 @@
-"""The commands that read the store themselves, so that they need no daemon and no socket."""
+"""`pending` and `check`, which read the store themselves and so need no daemon and no socket.
+
+Both are hot commands, and the stop hook loads this module too, so each function imports what it alone needs.
+"""
 
 from __future__ import annotations
 
@@ -10,6 +13,7 @@ from plancanvas.store.backlog import backlog
 from plancanvas.store.database import Database
 from plancanvas.store.imports import not_yet_imported
 
+# `pending` and the hooks do not pay for what only the annotations need.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -27,10 +31,11 @@ _AFTER_CHECK = {
 
 
 def stored_backlog(settings: Settings, read: Callable[[Database], list[Json]] = backlog) -> list[Json]:
-    """With what still waits in ECC's file, if no daemon has imported that yet."""
+    """Return the stored backlog, together with that in ECC's files which no daemon has imported yet."""
     database = Database.for_reading(settings.database)
     reviews = read(database) if database else []
-    if paths := not_yet_imported(database, settings.ecc_files):
+    paths = not_yet_imported(database, settings.ecc_files)
+    if paths:
         from plancanvas.daemon.process.ecc_import import preview
 
         reviews += read(preview(settings.database, list(paths.values())))
@@ -39,14 +44,7 @@ def stored_backlog(settings: Settings, read: Callable[[Database], list[Json]] = 
 
 def pending(call: Invocation) -> Json:
     reviews = stored_backlog(call.settings)
-    sessions, unanswered = (
-        [
-            {"file": each["file"], "pending": each["counts"][kind], "updatedAt": each["updatedAt"]}
-            for each in reviews
-            if each["counts"][kind]
-        ]
-        for kind in ("undelivered", "unanswered")
-    )
+    sessions, unanswered = _counts(reviews, "undelivered"), _counts(reviews, "unanswered")
     if sessions:
         call.file, next_step = sessions[0]["file"], "Run `{cli} await {file}` to receive the feedback."
     elif unanswered:
@@ -58,24 +56,38 @@ def pending(call: Invocation) -> Json:
     return {"status": status, "sessions": sessions, "unanswered": unanswered, "next_step": next_step}
 
 
+def _counts(reviews: list[Json], kind: str) -> list[Json]:
+    return [
+        {"file": review["file"], "pending": review["counts"][kind], "updatedAt": review["updatedAt"]}
+        for review in reviews
+        if review["counts"][kind]
+    ]
+
+
 def stored_review(call: Invocation) -> Review | None:
-    """The one that answers for the path: its own, its folder's, or one whose plan has moved. `call.file` follows it."""
+    """Return the review that answers for the path, and set `call.file` to the plan of that review.
+
+    The review is the path's own, its folder's, or that of a plan which has moved.
+    """
     review = _review_at_path(call)
     return None if review and _has_followed_its_plan(call, review) else review
 
 
 def _review_at_path(call: Invocation) -> Review | None:
-    # `pending` and the hooks load this module too, and need none of these.
     from plancanvas.plan.moves import locate, locate_displaced, project_after, review_holding
     from plancanvas.store.reviews import load_review
 
     database = Database.for_reading(call.settings.database)
-    found = database and (
-        locate(database, call.file) or review_holding(database, call.file) or locate_displaced(database, call.file)
-    )
-    if not database or not found or not (review := load_review(database, found[0])):
+    if not database:
         return None
-    call.file = found[1]
+    found = locate(database, call.file) or review_holding(database, call.file) or locate_displaced(database, call.file)
+    if not found:
+        return None
+    key, file = found
+    review = load_review(database, key)
+    if not review:
+        return None
+    call.file = file
     return review if review.file == call.file else review.moved_to(call.file, project_after(review, call.file))
 
 
@@ -104,14 +116,18 @@ def check(call: Invocation) -> Json:
     now = standing(review, on_disk)
     if now.needs_comparing and on_disk:
         now = standing(review, _with_departure(review, on_disk))
-    # Asked only now, so that a plan that is as approved does not pay for it.
+    # The search for a moved plan comes last, so that a plan which is as approved does not pay for it.
     if not now.holds and _has_followed_its_plan(call, review):
         review = Review("", call.file, "", "")
         now = standing(review, on_disk)
     if problem and now.approval == "unapproved":
         raise problem
     call.exit_code = int(not now.is_approved)
-    next_step = _IN_DOUBT * now.is_in_doubt + (f"{problem} " if problem else "") + _AFTER_CHECK[now.approval]
+    next_step = _AFTER_CHECK[now.approval]
+    if problem:
+        next_step = f"{problem} {next_step}"
+    if now.is_in_doubt:
+        next_step = _IN_DOUBT + next_step
     if review.phase is Phase.ENDED_BY_PERSON and not now.is_approved:
         next_step += " The person has ended that review, so ask them first, and add `--reopen`."
     if now.awaits_edits:

@@ -1,4 +1,7 @@
-"""`open`."""
+"""`open`: registers a plan with the daemon, and shows it in the browser.
+
+Warm `open` is a hot command, so what only folders, moves, stdin or the browser need is imported inside functions.
+"""
 
 from __future__ import annotations
 
@@ -7,12 +10,12 @@ import shlex
 
 from plancanvas.client import calls
 from plancanvas.commands import reach
-from plancanvas.commands.guidance import missing_in_words
+from plancanvas.commands.guidance import describe_missing
 from plancanvas.commands.invocation import STDIN, Invocation, plan_path
 from plancanvas.errors import Failure, Json
 from plancanvas.host.git import repository_of
 from plancanvas.host.settings import is_kept_copy
-from plancanvas.host.system import real_path
+from plancanvas.host.system import browser_command, real_path, sandbox_signs
 from plancanvas.plan.file import read_plan
 
 MAX_MISSING = 20
@@ -29,6 +32,7 @@ _ENDED_APPROVED = "The person approved this very plan and ended the review. `{cl
 
 
 def open_plan(call: Invocation, overrides: Json | None = None) -> Json:
+    """Open the plan, and return the result. Plan mode passes `overrides` for the request's parameters."""
     choice = _choose(call)
     result = _open(call, overrides)
     if choice:
@@ -37,21 +41,23 @@ def open_plan(call: Invocation, overrides: Json | None = None) -> Json:
             "chosen": choice["chosen"],
             "next_step": f"{choice['note']} {result['next_step']}",
         }
-    # Only now, so that the browser does not wait for it. Plan mode has no turn in which to mend the plan.
+    # References are looked up last, so that the browser does not wait. Plan mode has no turn in which to mend them.
     may_be_mended = result["status"] == "open" and result["approval"] != "approved" and not overrides
-    if may_be_mended and (missing := _missing(call)):
+    missing = _missing_references(call) if may_be_mended else []
+    if missing:
         result |= {
             "missing": missing[:MAX_MISSING],
-            "next_step": f"{missing_in_words(len(missing))} {result['next_step']}",
+            "next_step": f"{describe_missing(len(missing))} {result['next_step']}",
         }
     if "maybeFrom" in result:
-        result["next_step"] = f"{origin_in_words(result['maybeFrom'])} Otherwise: {result['next_step']}"
-    if os.path.isdir(call.file) and (warning := _folder_warning(call.file)):
+        result["next_step"] = f"{describe_origin(result['maybeFrom'])} Otherwise: {result['next_step']}"
+    warning = _folder_warning(call.file) if os.path.isdir(call.file) else ""
+    if warning:
         result["warning"] = f"{result.get('warning', '')} {warning}".strip()
     return result
 
 
-def origin_in_words(old_file: str) -> str:
+def describe_origin(old_file: str) -> str:
     return (
         f"A new review was started, but this may be the plan that was reviewed as {old_file}. "
         f"If it is, run `{{cli}} open {{file}} --from {shlex.quote(old_file)}` to continue that review."
@@ -59,8 +65,8 @@ def origin_in_words(old_file: str) -> str:
 
 
 def _open(call: Invocation, overrides: Json | None) -> Json:
-    # The daemon reads it too, but none should be started for a bad file.
-    read_where_it_is(call)
+    # The daemon reads the plan too, but no daemon should be started for a bad file.
+    read_following_moves(call)
     params = {"file": call.file, "project": project_of(call), "reopen": call.arguments.get("reopen", False)}
     params |= {"publicUrl": call.settings.public_url, "link": call.link}
     if call.arguments.get("from"):
@@ -68,13 +74,17 @@ def _open(call: Invocation, overrides: Json | None) -> Json:
     result = calls.ask(call.settings, "open", params | (overrides or {}) | calls.identity())
     if result["status"] == "user-ended":
         ending = _ENDED_APPROVED if result.get("approval") == "approved" else _ENDED
-        result["next_step"] = ending + f" {_FEEDBACK_WAITS}" * ("pending" in result)
+        result["next_step"] = f"{ending} {_FEEDBACK_WAITS}" if "pending" in result else ending
         return result
     launch_url, is_public = result.pop("launchUrl"), result.pop("isPublic")
     if call.arguments.get("qr"):
-        reach.draw_code(result["url"], is_public)
-    then = _APPROVED if result.get("approval") == "approved" else _AWAIT
-    then = _FEEDBACK_WAITS if "pending" in result else then
+        reach.draw_qr_code(result["url"], is_public)
+    if "pending" in result:
+        then = _FEEDBACK_WAITS
+    elif result.get("approval") == "approved":
+        then = _APPROVED
+    else:
+        then = _AWAIT
     if launch_url is None:
         return result | _not_opened("it is already open in a tab", then)
     try:
@@ -82,14 +92,14 @@ def _open(call: Invocation, overrides: Json | None) -> Json:
             raise Failure("no-open", "--no-open was given")
         _launch(launch_url)
     except Failure as reason:
-        way = {} if is_public else reach.way_to(result["url"])
-        if way:
-            result["reach"], then = way, f"{reach.in_words(way)} Pass that on. {then}"
+        forwarding = {} if is_public else reach.forwarding_for(result["url"])
+        if forwarding:
+            result["reach"], then = forwarding, f"{reach.describe_forwarding(forwarding)} Pass that on. {then}"
         return result | _not_opened(str(reason), f"Give the person the url, and never visit it yourself. {then}")
     return result | {"browser": "opened", "next_step": then}
 
 
-def _missing(call: Invocation) -> list[Json]:
+def _missing_references(call: Invocation) -> list[Json]:
     if not repository_of(project_of(call)):
         return []
     missing: list[Json] = calls.ask(call.settings, "missing", {"file": call.file})["references"]
@@ -101,15 +111,14 @@ def _not_opened(reason: str, next_step: str) -> Json:
 
 
 def _launch(url: str) -> None:
-    from plancanvas.client.launch import start_briefly
-    from plancanvas.host.system import browser_command, sandbox_signs
+    from plancanvas.client.launch import start_detached
 
     if "children-die" in sandbox_signs():
         raise Failure("sandboxed", "this sandbox would end the browser along with the command")
     try:
         command = browser_command()
         has_slot = any("%s" in word for word in command)
-        status = start_briefly([word.replace("%s", url) for word in command] if has_slot else [*command, url])
+        status = start_detached([word.replace("%s", url) for word in command] if has_slot else [*command, url])
     except (OSError, ValueError) as error:
         raise Failure("no-launcher", f"the browser could not be started: {error}") from None
     if status:
@@ -117,7 +126,7 @@ def _launch(url: str) -> None:
 
 
 def _choose(call: Invocation) -> Json:
-    """Sets the plan where no path was given. Returns what `open` then adds to its result."""
+    """Choose the plan if no path was given, and return how it was chosen. Return {} if a path was given."""
     if call.arguments.get("file") in STDIN:
         from plancanvas.commands.piped import keep_piped
 
@@ -136,24 +145,26 @@ def _folder_warning(folder: str) -> str:
     from plancanvas.plan.folder import links_leading_out
 
     links = links_leading_out(folder)
-    return f"These are links that lead out of the folder, so they are not under review: {', '.join(links)}." * bool(
-        links
-    )
+    if not links:
+        return ""
+    return f"These are links that lead out of the folder, so they are not under review: {', '.join(links)}."
 
 
-def read_where_it_is(call: Invocation) -> bytes:
-    """The plan. If it has moved and has a review, `call.file` follows it."""
+def read_following_moves(call: Invocation) -> bytes:
+    """Return the plan's content. If a plan under review has moved, set `call.file` to its new path."""
     if not os.path.lexists(call.file):
         from plancanvas.plan.moves import locate
         from plancanvas.store.database import Database
 
-        if (database := Database.for_reading(call.settings.database)) and (found := locate(database, call.file)):
-            call.file = found[1]
+        database = Database.for_reading(call.settings.database)
+        found = locate(database, call.file) if database else None
+        if found:
+            _, call.file = found
     return read_plan(call.file)
 
 
 def project_of(call: Invocation) -> str:
-    """The repository that holds the plan, or else the folder that the agent works in."""
+    """Return the repository that holds the plan, or else the folder that the agent works in."""
     if is_kept_copy(call.settings.state_dir, call.file):
         return os.getcwd()
     outside_plans, found, _ = call.file.rpartition(f"/{PLANS_FOLDER}/")

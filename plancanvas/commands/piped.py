@@ -1,4 +1,4 @@
-"""A plan that comes as text, and is kept in a file of the state folder."""
+"""Keeps a plan that came as text in a file of the state folder."""
 
 from __future__ import annotations
 
@@ -17,7 +17,10 @@ _PAGE = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html)\b", re.I)
 
 
 def keep_piped(settings: Settings, content: bytes) -> str:
-    """The same text from the same folder gets the same file, so that a command that was cut off can be run again."""
+    """Save the plan, and return its path.
+
+    The same text from the same folder gets the same path, so that a command that was cut off can be run again.
+    """
     require_text("The plan on stdin", content)
     if not content.strip():
         raise Failure("no-plan", "There is no plan on stdin.", "Pipe its text in, or give its path.")
@@ -25,7 +28,7 @@ def keep_piped(settings: Settings, content: bytes) -> str:
     digest = hashlib.sha256(os.getcwdb() + b"\0" + content).hexdigest()[:12]
     name = "plan.html" if _PAGE.match(content) else "plan.md"
     paths = (settings.path(PIPED_FOLDER, f"{digest}-{number}", name) for number in count(1))
-    # One that has been edited since is not overwritten.
+    # A copy that has been edited since is not overwritten.
     path = next(path for path in paths if not os.path.exists(path) or read_text_file(path) == content)
     try:
         os.makedirs(os.path.dirname(path), 0o700, exist_ok=True)

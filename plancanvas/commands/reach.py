@@ -1,4 +1,4 @@
-"""How the person gets to a page that is served on another machine's loopback."""
+"""Tells the person how to reach a page that is served on another machine's loopback."""
 
 from __future__ import annotations
 
@@ -17,42 +17,49 @@ _LEADS = {
 }
 
 
-def way_to(url: str) -> Json:
-    """Empty where nothing says that the person is elsewhere."""
+def forwarding_for(url: str) -> Json:
+    """Return the command that forwards the URL's port to the person, or {} if nothing says that they are elsewhere."""
     host, _, port = url.split("/")[2].rpartition(":")
-    if codespace := os.environ.get("CODESPACE_NAME"):
-        return _way("codespace", "gh", "codespace", "ports", "forward", f"{port}:{port}", "-c", codespace)
-    if len(session := os.environ.get("SSH_CONNECTION", "").split()) == 4:
+    codespace = os.environ.get("CODESPACE_NAME")
+    if codespace:
+        return _forwarding("codespace", "gh", "codespace", "ports", "forward", f"{port}:{port}", "-c", codespace)
+    session = os.environ.get("SSH_CONNECTION", "").split()
+    if len(session) == 4:
         user, server, server_port = os.environ.get("USER") or os.environ.get("LOGNAME"), session[2], session[3]
         options = [] if server_port == "22" else ["-p", server_port]
-        return _way("ssh", "ssh", "-N", "-L", f"{port}:{host}:{port}", *options, f"{user}@{server}" if user else server)
-    if engine := next((name for file, name in _CONTAINER_FILES.items() if os.path.exists(file)), None):
-        inside = f"{engine} exec -i {os.uname().nodename} {sys.executable} -m plancanvas.relay {port}"
-        return _way("container", "socat", f"TCP-LISTEN:{port},bind=127.0.0.1,reuseaddr,fork", f"EXEC:{inside}")
+        return _forwarding(
+            "ssh", "ssh", "-N", "-L", f"{port}:{host}:{port}", *options, f"{user}@{server}" if user else server
+        )
+    for file, engine in _CONTAINER_FILES.items():
+        if os.path.exists(file):
+            inside = f"{engine} exec -i {os.uname().nodename} {sys.executable} -m plancanvas.relay {port}"
+            return _forwarding(
+                "container", "socat", f"TCP-LISTEN:{port},bind=127.0.0.1,reuseaddr,fork", f"EXEC:{inside}"
+            )
     return {}
 
 
-def _way(where: str, *command: str) -> Json:
+def _forwarding(where: str, *command: str) -> Json:
     return {"where": where, "command": shlex.join(command)}
 
 
-def in_words(way: Json) -> str:
-    return f"{_LEADS[way['where']]}: `{way['command']}`."
+def describe_forwarding(forwarding: Json) -> str:
+    return f"{_LEADS[forwarding['where']]}: `{forwarding['command']}`."
 
 
-def tell_where(opened: Json) -> None:
-    """For a command whose result comes only after the review."""
+def print_url(opened: Json) -> None:
+    """Print the review's URL on stderr, for a command whose result comes only after the review."""
     progress(f"Review the plan at {opened['url']}")
     if "reach" in opened:
-        progress(in_words(opened["reach"]))
+        progress(describe_forwarding(opened["reach"]))
 
 
-def draw_code(url: str, is_public: bool) -> None:
-    """On stderr, black on white whatever the terminal's colours."""
+def draw_qr_code(url: str, is_public: bool) -> None:
+    """Draw the URL as a QR code on stderr, black on white whatever the terminal's colours."""
     if not os.isatty(2):
         progress("--qr draws only on a terminal.")
         return
-    import segno
+    import segno  # Kept off the path of a plain `open`.
 
     rows = [list(row) for row in segno.make_qr(url, error="l").matrix_iter(border=4)]
     rows.append([0] * len(rows))

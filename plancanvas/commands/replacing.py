@@ -5,8 +5,6 @@ look at what came out: if that is a save, it is swapped back. A file that a copy
 then overwritten in place, which leaves a gap of one system call.
 """
 
-from __future__ import annotations
-
 import os
 import shutil
 import zlib
@@ -37,7 +35,7 @@ def remove_leftover(file: str) -> None:
 
 
 def _copy_path(file: str) -> str:
-    """A hidden name is no document of a folder. A short one fits however long the name of the file is."""
+    """Return the copy's path. Its name is hidden, so no folder plan shows it, and short, so it always fits."""
     folder, name = os.path.split(file)
     return os.path.join(folder, f".plancanvas-{zlib.crc32(os.fsencode(name)):08x}.tmp")
 
@@ -52,7 +50,7 @@ def _prepare_copy(file: str, copy: str, content: bytes) -> bool:
             own = os.fstat(opened.fileno())
             if (own.st_uid, own.st_gid) != (info.st_uid, info.st_gid):
                 os.fchown(opened.fileno(), info.st_uid, info.st_gid)
-            # Before the content is written, because this copies the time of the last change too.
+            # `copystat` also copies the time of the last change, so it comes before the write.
             shutil.copystat(file, copy)
             opened.write(content)
             opened.flush()
@@ -63,7 +61,7 @@ def _prepare_copy(file: str, copy: str, content: bytes) -> bool:
 
 
 def _keep_or_swap_back(file: str, copy: str, old: bytes, new: bytes) -> bool:
-    """The two have just been swapped, so `copy` names the file that was replaced."""
+    """Return whether the swap stands. It is undone if the replaced file, now named `copy`, was a newer save."""
     if _content_of(copy) == old:
         flush_folder_of(file)
         # An editor that opened the file just before the swap is still writing to the replaced one.

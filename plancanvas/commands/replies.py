@@ -1,4 +1,4 @@
-"""The agent's replies or questions, as `--batch` takes them."""
+"""Reads the agent's replies or questions from `--batch`."""
 
 from __future__ import annotations
 
@@ -10,12 +10,12 @@ from plancanvas.errors import Failure, Json
 
 
 def read_batch(call: Invocation, example: str = '[{"to": "fb-1", "text": "Done."}]') -> tuple[list[Json], str]:
-    """The entries of `--batch`, and the id under which the daemon posts them only once, if they have one."""
+    """Return the entries of `--batch`, and the id under which the daemon posts them only once. Stdin has no id."""
     advice = f"Give a list such as {example}. Nothing was sent."
     given = call.arguments["batch"]
     text, batch_id = (call.text("batch"), "") if given == "-" else _read_file(given)
     try:
-        # Not strict: an agent writes a line break inside a string as often as it writes `\n`.
+        # Parsing is lenient, because an agent writes a line break inside a string as often as it writes `\n`.
         replies = json.loads(text, strict=False)
     except (ValueError, RecursionError) as error:
         raise Failure("bad-request", f"The batch is not JSON: {error}.", advice) from None
@@ -25,8 +25,8 @@ def read_batch(call: Invocation, example: str = '[{"to": "fb-1", "text": "Done."
 
 
 def _read_file(path: str) -> tuple[str, str]:
-    """The id names this very save, so a command that was cut off can be run again as it is."""
-    import hashlib
+    """Return the file's text and an id of this very save, so that a command that was cut off can be run again."""
+    import hashlib  # Kept off the path of a plain `await` or `reply`.
 
     try:
         with open(os.path.expanduser(path), "rb") as file:

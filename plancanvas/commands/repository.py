@@ -1,21 +1,19 @@
-"""`refs` and `audit`. They need no daemon, and with `--base` no stored review.
-
-Importing the renderer takes about as long as git does in a huge repository, so git runs meanwhile.
-"""
-
-from __future__ import annotations
+"""`refs` and `audit`, which compare a plan with its repository. They need no daemon, and with `--base` no review."""
 
 import os
-from concurrent.futures import ThreadPoolExecutor
 
+from plancanvas.checks.all_checks import run_checks
+from plancanvas.checks.audit import audit
 from plancanvas.checks.files import RepositoryFiles, require_repository
 from plancanvas.checks.line_of_work import approved_start, other_worktrees, require_same_worktree
+from plancanvas.checks.mentions import mentions_in
 from plancanvas.checks.report import audit_markdown
 from plancanvas.checks.working_tree import WorkingTree
-from plancanvas.commands.guidance import missing_in_words
+from plancanvas.commands.guidance import describe_missing
 from plancanvas.commands.invocation import Invocation
 from plancanvas.commands.offline import stored_review
-from plancanvas.commands.opening import project_of, read_where_it_is
+from plancanvas.commands.opening import project_of, read_following_moves
+from plancanvas.compare.segments import Segmented
 from plancanvas.errors import Failure, Json
 from plancanvas.host.git import repository_of
 from plancanvas.plan.assets import Surroundings
@@ -24,10 +22,6 @@ from plancanvas.review.folder_text import is_joined
 from plancanvas.review.formats import format_of
 from plancanvas.review.start import Start
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from plancanvas.compare.segments import Segmented
-
 _AFTER_AUDIT = {
     "as-planned": "The files that changed are those that the plan names. That is no proof that the work is done.",
     "differs": "In your report, explain each file that is untouched, has `despite`, or is unplanned with no `kind`.",
@@ -35,22 +29,17 @@ _AFTER_AUDIT = {
 
 
 def refs(call: Invocation) -> Json:
-    content = read_where_it_is(call)
+    content = read_following_moves(call)
     around = Surroundings.of(call.file, project_of(call), call.settings.state_dir)
     try:
         require_repository(around)
-        with ThreadPoolExecutor() as background:
-            files = background.submit(lambda: RepositoryFiles(around.root).with_untracked())
-            from plancanvas.checks.all_checks import run_checks
-            from plancanvas.checks.mentions import mentions_in
-
-            source = _source(call.file, content)
-            judged = run_checks(mentions_in(source), around, files.result())
-        found = [each.to_json(call.file, source) for each in judged]
+        source = _source(call.file, content)
+        findings = run_checks(mentions_in(source), around, RepositoryFiles(around.root).with_untracked())
+        found = [finding.to_json(call.file, source) for finding in findings]
     except Failure as failure:
         return {"references": [], "note": f"Nothing was looked up. {failure}"}
     missing = sum(each["status"] == "missing" for each in found)
-    return {"references": found} | ({"next_step": missing_in_words(missing)} if missing else {})
+    return {"references": found} | ({"next_step": describe_missing(missing)} if missing else {})
 
 
 def audit_plan(call: Invocation) -> Json | str:
@@ -71,12 +60,12 @@ def _since_approval(call: Invocation) -> Json:
     start = approved_start(review)
     assert review and review.approval
     require_same_worktree(around.root, repository_of(os.getcwd()))
-    # The text that was approved: an agent could write what it has done into the plan.
+    # The approved text is audited, because an agent could write what it has done into the plan.
     return _audit(review.approval.snapshot.content, around, start, (call.file, *review.former_files, state_dir))
 
 
 def _since_ref(call: Invocation, ref: str) -> Json:
-    content = read_where_it_is(call)
+    content = read_following_moves(call)
     around, here = Surroundings.of(call.file, project_of(call), call.settings.state_dir), repository_of(os.getcwd())
     require_repository(around)
     if here != around.root and here in other_worktrees(around.root):
@@ -86,15 +75,8 @@ def _since_ref(call: Invocation, ref: str) -> Json:
 
 
 def _audit(content: bytes, around: Surroundings, since: Start | str, own: tuple[str, ...]) -> Json:
-    with ThreadPoolExecutor() as background:
-        tree = background.submit(WorkingTree, around.root)
-        from plancanvas.checks.audit import audit
-        from plancanvas.checks.mentions import mentions_in
-
-        return audit(mentions_in(_source(around.plan, content)), around, tree.result(), since, own)
+    return audit(mentions_in(_source(around.plan, content)), around, WorkingTree(around.root), since, own)
 
 
 def _source(plan: str, content: bytes) -> Segmented:
-    from plancanvas.compare.segments import Segmented
-
     return Segmented(plan_text(content), "folder" if is_joined(content) else format_of(plan))

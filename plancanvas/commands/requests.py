@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 
 from plancanvas.client import calls
-from plancanvas.commands.guidance import left_in_words
+from plancanvas.commands.guidance import describe_unaddressed
 from plancanvas.commands.invocation import Invocation
 from plancanvas.commands.replies import read_batch
 from plancanvas.errors import Failure, Json
@@ -44,7 +44,7 @@ def reply(call: Invocation) -> Json:
 def send_replies(call: Invocation, replies: list[Json], batch_id: str = "") -> Json:
     sent = _ask(call, "reply", id=batch_id or calls.request_id(), replies=replies)
     if "unaddressed" in sent:
-        sent["next_step"] = f"{left_in_words(sent['unaddressed'])} Answer each before you wait."
+        sent["next_step"] = f"{describe_unaddressed(sent['unaddressed'])} Answer each before you wait."
     return sent
 
 
@@ -66,13 +66,19 @@ def send_questions(call: Invocation, params: Json, batch_id: str = "") -> Json:
 
 
 def _in_plan(call: Invocation, question: Json) -> Json:
-    """A document is named from the plan's folder, or else from here. A line may be given as a number."""
+    """Return the question with `in` and `lines` as the daemon takes them.
+
+    A document is named from the plan's folder, or else from the working directory. A line may be given as a number.
+    """
     if not isinstance(question, dict):
         return question
     file, lines = question.get("in"), question.get("lines")
     is_from_here = isinstance(file, str) and os.path.isfile(file) and not os.path.exists(os.path.join(call.file, file))
-    found = {"in": os.path.abspath(question["in"])} if is_from_here else {}
-    return question | found | ({"lines": str(lines)} if isinstance(lines, int) else {})
+    if is_from_here:
+        question = question | {"in": os.path.abspath(question["in"])}
+    if isinstance(lines, int):
+        question = question | {"lines": str(lines)}
+    return question
 
 
 def threads(call: Invocation) -> Json:

@@ -1,4 +1,7 @@
-"""`await` and `review`."""
+"""`await` and `review`: wait for the person's feedback, print it, and only then acknowledge it.
+
+`await` is a hot command, so what only `review` or a long result needs is imported inside functions.
+"""
 
 from __future__ import annotations
 
@@ -6,16 +9,17 @@ import os
 import time
 from signal import ITIMER_REAL, SIGALRM, SIGINT, SIGTERM, setitimer, signal
 
-from plancanvas.client import calls
+from plancanvas.client import calls, diagnosis
 from plancanvas.client.connection import Connection, Disconnected
 from plancanvas.commands.compact import as_compact_json, compact_result
-from plancanvas.commands.guidance import after_await, after_silence, before_waiting, left_in_words, with_flags
+from plancanvas.commands.guidance import after_await, after_silence, before_waiting, describe_unaddressed, with_flags
 from plancanvas.commands.invocation import Invocation
 from plancanvas.commands.replies import read_batch
 from plancanvas.errors import Failure, Json
 from plancanvas.host.output import as_json, encoded, progress, write_out
-from plancanvas.host.settings import ATTEMPTS, HEARTBEAT_SECONDS, MAX_INLINE_RESULT_CHARS
+from plancanvas.host.settings import ATTEMPTS, HEARTBEAT_SECONDS, MAX_INLINE_RESULT_CHARS, path_key
 
+# Only the annotations need this import.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -23,16 +27,16 @@ if TYPE_CHECKING:
 CRASH_WINDOW_SECONDS = 60
 # How long the newer command that replaces a daemon is given to start its own.
 HANDOVER_SECONDS = 5
-# How long after `--timeout-ms` the daemon is given to say so itself. It may have to start first.
+# How long after `--timeout-ms` the daemon is given to report the timeout itself. It may have to start first.
 GRACE_SECONDS = 2
 ACKNOWLEDGE_SECONDS = 10
 SILENCE_SECONDS = 60
-# macOS refuses a longer one.
+# macOS refuses a longer alarm.
 LONGEST_ALARM_SECONDS = 10**8
 
 
 class Wait:
-    """One `await`. It outlasts the daemons that it talks to."""
+    """One `await`, which reconnects when its daemon dies or is replaced by one of the same build."""
 
     def __init__(
         self, call: Invocation, replies: list[Json] | None = None, timeout_ms: int | None = None, replies_id: str = ""
@@ -43,13 +47,14 @@ class Wait:
         briefing = {"file": call.file, "id": replies_id or self._params["id"], "replies": replies}
         # Without a list of replies, the caller has its own way to answer.
         self._briefing = None if replies is None else briefing
-        # Those who wait with a batch or for a compact result expect to be told. Earlier programs expect to block.
-        self._stops_to_tell = bool(call.arguments.get("batch") or call.arguments.get("compact"))
+        # With `--batch` or `--compact`, unaddressed comments are returned at once. A plain `await` always blocks.
+        self._returns_unaddressed = bool(call.arguments.get("batch") or call.arguments.get("compact"))
         self._timeout_ms = timeout_ms
         self._connection: Connection | None = None
         self._cancelled = False
 
     def result(self, heartbeat: Callable[[], None], every: float = HEARTBEAT_SECONDS) -> Json:
+        """Block until there is a result, and return it. Call `heartbeat` after each `every` seconds of silence."""
         settings, crashes = self._call.settings, list[float]()
         while not self._cancelled:
             self.close()
@@ -58,7 +63,8 @@ class Wait:
             try:
                 if self._cancelled:
                     break
-                if reminder := self._brief(self._connection):
+                reminder = self._brief(self._connection)
+                if reminder:
                     return reminder
                 result = self._connection.call(
                     "await", self._params | {"timeoutMs": self._timeout_ms}, every, heartbeat
@@ -69,27 +75,26 @@ class Wait:
                     self._call.file = result.get("movedTo") or result.get("folder") or self._call.file
                     return result | {"next_step": after_await(result, os.path.exists(self._call.file))}
             except Disconnected:
-                crashes = [at for at in (*crashes, time.monotonic()) if time.monotonic() - at < CRASH_WINDOW_SECONDS]
+                now = time.monotonic()
+                crashes = [at for at in crashes if now - at < CRASH_WINDOW_SECONDS] + [now]
                 if len(crashes) >= ATTEMPTS:
-                    from plancanvas.client.trouble import keeps_crashing
-
-                    raise keeps_crashing(settings) from None
+                    raise diagnosis.keeps_crashing(settings) from None
             self._params["resumed"] = True
             if self._timeout_ms:
                 self._timeout_ms = max(self._timeout_ms - int(1000 * (time.monotonic() - started)), 0)
         raise Failure("interrupted", "The wait was cancelled.")
 
-    def acknowledge(self, result: Json, patience: float = ACKNOWLEDGE_SECONDS) -> None:
-        """Call it once the result has reached the agent. If it fails, the feedback is only delivered again."""
+    def acknowledge(self, result: Json, timeout: float = ACKNOWLEDGE_SECONDS) -> None:
+        """Tell the daemon that the result has reached the agent. If this fails, the feedback is delivered again."""
         try:
             if self._connection and "items" in result:
                 ids = [item["id"] for item in result["items"]]
-                self._connection.call("acknowledge", {"file": self._params["file"], "ids": ids}, patience)
+                self._connection.call("acknowledge", {"file": self._params["file"], "ids": ids}, timeout)
         except (Disconnected, Failure):
             progress("The daemon did not record this delivery, so the next await repeats it.")
 
     def cancel(self) -> None:
-        """From another thread."""
+        """End the wait from another thread."""
         self._cancelled = True
         if self._connection:
             self._connection.hang_up()
@@ -99,26 +104,27 @@ class Wait:
             self._connection.close()
 
     def _brief(self, connection: Connection) -> Json | None:
-        """Posts the replies. Returns the result, where the agent is to hear first which comments it has left."""
+        """Post the replies. Return a result if the agent must first hear which comments it has left unaddressed."""
         briefed = connection.call("brief", self._briefing) if self._briefing else {}
         self._briefing = None
         if "unaddressed" not in briefed:
             return None
-        if briefed["hasPosted"] and self._stops_to_tell:
+        if briefed["hasPosted"] and self._returns_unaddressed:
             return before_waiting(briefed["unaddressed"])
-        progress(left_in_words(briefed["unaddressed"]))
+        progress(describe_unaddressed(briefed["unaddressed"]))
         return None
 
-    def _still_holds(self, connection: Connection, approval: int | None) -> bool:
-        """This command may have been paused for hours between the daemon's answer and now."""
-        return (
-            not approval or connection.call("confirm", {"file": self._call.file, "approvalNumber": approval})["holds"]
-        )
+    def _still_holds(self, connection: Connection, approval_number: int | None) -> bool:
+        """Confirm a delivered approval, since this command may have been paused for hours after the daemon answered."""
+        if not approval_number:
+            return True
+        confirmed = connection.call("confirm", {"file": self._call.file, "approvalNumber": approval_number})
+        return bool(confirmed["holds"])
 
     def _await_successor(self, old: Connection) -> None:
-        give_up = time.monotonic() + HANDOVER_SECONDS
+        deadline = time.monotonic() + HANDOVER_SECONDS
         old.wait_until_closed()
-        while time.monotonic() < give_up:
+        while time.monotonic() < deadline:
             # The lock is taken before the socket listens, so the lock alone would not tell.
             successor = Connection.open(self._call.settings)
             if successor:
@@ -129,33 +135,33 @@ class Wait:
 
 def await_feedback(call: Invocation) -> None:
     replies, replies_id = _replies(call)
-    _keep_time(call, has_replies=bool(replies))
+    _set_alarm(call, has_replies=bool(replies))
     _wait_and_print(call, Wait(call, replies, _timeout_ms(call), replies_id))
 
 
 def review(call: Invocation) -> Json | None:
-    from plancanvas.commands.opening import open_plan, origin_in_words
-    from plancanvas.commands.reach import tell_where
+    from plancanvas.commands.opening import describe_origin, open_plan
+    from plancanvas.commands.reach import print_url
 
-    _keep_time(call, has_replies=False)
+    _set_alarm(call, has_replies=False)
     opened = open_plan(call)
     if opened["status"] != "open":
         return opened
-    tell_where(opened)
-    _keep_time(call, has_replies=False)
+    print_url(opened)
+    _set_alarm(call, has_replies=False)
     chosen = {name: opened[name] for name in ("file", "chosen")} if "chosen" in opened else {}
     if "missing" in opened:
         progress(f"Not found in the repository: {', '.join(each['text'] for each in opened['missing'])}")
     if "maybeFrom" in opened:
-        progress(call.filled(origin_in_words(opened["maybeFrom"])))
+        progress(call.filled(describe_origin(opened["maybeFrom"])))
     if chosen:
         progress(f"The plan is {call.file}")
     _wait_and_print(call, Wait(call, timeout_ms=_timeout_ms(call)), chosen)
     return None
 
 
-def presented(call: Invocation, result: Json) -> str:
-    """The result as the agent reads it. Harnesses cut long output, so a long one is also saved."""
+def format_result(call: Invocation, result: Json) -> str:
+    """Return the result as the agent reads it. Harnesses cut long output, so a long result is also saved."""
     formatted, result = as_json, result | {"next_step": with_flags(result["next_step"], _flags(call))}
     if call.arguments.get("compact"):
         formatted, result = as_compact_json, compact_result(result, call.file)
@@ -163,7 +169,6 @@ def presented(call: Invocation, result: Json) -> str:
     if len(text) <= MAX_INLINE_RESULT_CHARS:
         return text
     from plancanvas.host.files import write_atomically
-    from plancanvas.host.settings import path_key
 
     path = call.settings.path("files", path_key(call.file), f"result-{result['items'][-1]['id']}.json")
     hint = "This output is long. If it is cut, read resultFile. "
@@ -194,7 +199,7 @@ def _wait_and_print(call: Invocation, wait: Wait, added: Json | None = None) -> 
         signal(number, lambda *_: os._exit(1))
     signal(SIGALRM, lambda *_: None)
     try:
-        write_out(presented(call, result))
+        write_out(format_result(call, result))
     except OSError:
         progress(call.filled("Nobody reads this output, so the feedback stays queued for `{cli} await {file}`."))
         call.exit_code = 1
@@ -203,21 +208,21 @@ def _wait_and_print(call: Invocation, wait: Wait, added: Json | None = None) -> 
 
 
 def _still_waiting(call: Invocation) -> None:
-    """Silence is the person's only while the daemon answers. If it hangs, this fails and says so."""
-    calls.ask_if_running(call.settings, "hello", patience=SILENCE_SECONDS)
+    """Report that the wait goes on, or fail if the silence is that of a daemon which hangs."""
+    calls.ask_if_running(call.settings, "hello", timeout=SILENCE_SECONDS)
     progress("Still waiting for the person.")
 
 
-def _keep_time(call: Invocation, has_replies: bool) -> None:
-    """An alarm ends the command wherever it is stuck: at a lock, in a start or on the socket."""
-
+def _set_alarm(call: Invocation, has_replies: bool) -> None:
+    """Set an alarm for `--timeout-ms` that ends the command wherever it is stuck: a lock, a start or the socket."""
     batch = call.arguments.get("batch") or ""
 
     def give_up(number: int, frame: object) -> None:
-        write_out(presented(call, after_silence(has_replies, "" if batch == "-" else batch)))
+        write_out(format_result(call, after_silence(has_replies, "" if batch == "-" else batch)))
         os._exit(0)
 
-    if (timeout_ms := _timeout_ms(call)) is not None:
+    timeout_ms = _timeout_ms(call)
+    if timeout_ms is not None:
         signal(SIGALRM, give_up)
         setitimer(ITIMER_REAL, min(timeout_ms / 1000 + GRACE_SECONDS, LONGEST_ALARM_SECONDS))
 
@@ -234,8 +239,13 @@ def _replies(call: Invocation) -> tuple[list[Json], str]:
 
 
 def _flags(call: Invocation) -> str:
-    timeout = call.arguments.get("timeout_ms")
-    return " ".join(["--compact"] * bool(call.arguments.get("compact")) + [f"--timeout-ms {timeout}"] * bool(timeout))
+    """Return the flags of this `await` that the next one should repeat."""
+    flags = []
+    if call.arguments.get("compact"):
+        flags.append("--compact")
+    if call.arguments.get("timeout_ms"):
+        flags.append(f"--timeout-ms {call.arguments['timeout_ms']}")
+    return " ".join(flags)
 
 
 def _timeout_ms(call: Invocation) -> int | None:

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from plancanvas.errors import Json
 
-# Exactly as `setup` writes it. A command line of the person's that also runs our hook is theirs.
+# This matches a hook exactly as `setup` writes it. A longer command line that also runs our hook is the person's.
 OUR_HOOK = re.compile(r"""(?:[\w@%+:,./-]*plancanvas|'(?:[^']|'"'"')*/plancanvas') hook [a-z-]+(?: --harness \w+)?""")
-# What an agent runs in a review. `setup`, `server` and `forget` stay inside a sandbox.
+# The commands that an agent runs in a review. `setup`, `server` and `forget` stay inside a sandbox.
 LOOP_COMMANDS = ("open", "await", "review", "reply", "ask", "apply", "typing", "threads", "history", "end", "status")
 HOOK_SECONDS = 30
 PLAN_MODE_SECONDS = 4 * 24 * 3600
@@ -22,41 +22,46 @@ PLAN_MODE_SECONDS = 4 * 24 * 3600
 class Harness:
     name: str
     program: str
-    # Its folder under the home folder, its folder in a project, and the variable that moves the first.
+    # The harness's settings folder, from the home folder and from a project's top.
     home: str
     project: str
+    # The variable that moves the folder out of the home folder, and the folder's path from that variable's value.
     variable: str = ""
-    # Its folder under the one that the variable names.
     moved: str = ""
     hooks_file: str = ""
     stop_event: str = "Stop"
     start_event: str = "SessionStart"
+    # Whether an event's handlers stand in a `hooks` list of their own.
     is_nested: bool = True
+    # The field that gives a hook its timeout.
     limit: Json = field(default_factory=lambda: {"timeout": HOOK_SECONDS})
-    # Files of our own beside the skill: their place, and their name in `files/`.
+    # Our files other than the skill: each one's path from the settings folder, and its name in `files/`.
     extras: dict[str, str] = field(default_factory=dict)
+    # What `setup` tells the person to do afterwards, and how to exempt plancanvas from the harness's sandbox.
     todo: str = ""
     sandbox: str = ""
 
     def folder(self, in_project: bool) -> Path:
         if in_project:
             return Path.cwd() / self.project
-        if elsewhere := os.environ.get(self.variable):
+        elsewhere = os.environ.get(self.variable)
+        if elsewhere:
             return Path(elsewhere, self.moved)
         return Path.home() / self.home
 
     def skill(self, in_project: bool) -> Path:
-        """All but Claude read `.agents`, and Gemini warns of a second copy."""
+        """Return the skill's path. All harnesses but Claude read `.agents`, and Gemini warns of a second copy."""
         if self.name == "claude":
             root = self.folder(in_project)
         elif self.name == "gemini":
-            # Its variable stands for the whole home folder.
+            # Gemini's variable stands for the whole home folder.
             root = self.folder(in_project).with_name(".agents")
         else:
             root = (Path.cwd() if in_project else Path.home()) / ".agents"
         return root / "skills/plan-canvas/SKILL.md"
 
     def own_files(self, in_project: bool, program: str) -> dict[Path, str]:
+        """Return the text of each file that is ours alone, by its path."""
         folder, quoted = self.folder(in_project), json.dumps(program)[1:-1]
         extras = {folder / path: shipped(name).replace("{program}", quoted) for path, name in self.extras.items()}
         return {self.skill(in_project): shipped("SKILL.md"), **extras}
@@ -69,7 +74,7 @@ class Harness:
         return os.access(hooks, os.R_OK) and " hook stop --harness " in hooks.read_text("utf-8", "replace")
 
     def hooks(self, program: str, with_plan_mode: bool) -> dict[str, Json]:
-        """One entry for each event."""
+        """Return our entry in the harness's settings for each event."""
 
         def entry(event: str, limit: Json, **matcher: str) -> Json:
             command = f"{shlex.quote(program)} hook {event} --harness {self.name}"
@@ -84,6 +89,7 @@ class Harness:
 
 
 def shipped(name: str) -> str:
+    """Return the text of a file in `files/`."""
     return (files(__package__) / "files" / name).read_text(encoding="utf-8")
 
 

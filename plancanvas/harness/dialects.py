@@ -1,6 +1,7 @@
-"""What each harness sends a hook, and the shape that it wants back.
+"""Reads what each harness sends a hook, and answers in the shape that the harness wants.
 
-The input decides where it can, since Cursor, VS Code and Copilot also run the hooks in Claude's settings.
+The input decides the dialect where it can, since Cursor, VS Code and Copilot also run the hooks in Claude's
+settings.
 """
 
 from __future__ import annotations
@@ -9,27 +10,28 @@ from plancanvas.errors import Json
 from plancanvas.host.system import real_path
 
 
-def dialect_of(given: Json, named: str | None) -> str:
-    if "conversation_id" in given or "workspace_roots" in given:
+def dialect_of(hook_input: Json, named: str | None) -> str:
+    if "conversation_id" in hook_input or "workspace_roots" in hook_input:
         return "cursor"
-    if "sessionId" in given:
+    if "sessionId" in hook_input:
         return "copilot"
-    if "prompt_response" in given:
+    if "prompt_response" in hook_input:
         return "gemini"
     return named or "claude"
 
 
-def working_folders(given: Json) -> list[str]:
-    return [real_path(folder) for folder in given.get("workspace_roots") or [given.get("cwd") or "."]]
+def working_folders(hook_input: Json) -> list[str]:
+    return [real_path(folder) for folder in hook_input.get("workspace_roots") or [hook_input.get("cwd") or "."]]
 
 
-def may_block(given: Json) -> bool:
-    """Not in a turn that a stop hook started, and not after the person interrupted one."""
-    is_follow_up = given.get("stop_hook_active") or given.get("loop_count")
-    return not is_follow_up and given.get("status", "completed") == "completed"
+def may_block(hook_input: Json) -> bool:
+    """Return False in a turn that a stop hook started, and in one that the person interrupted."""
+    is_follow_up = hook_input.get("stop_hook_active") or hook_input.get("loop_count")
+    return not is_follow_up and hook_input.get("status", "completed") == "completed"
 
 
 def block(dialect: str, reason: str) -> Json:
+    """Return the answer that keeps the agent's turn from ending."""
     if dialect == "cursor":
         return {"followup_message": reason}
     decision = {"decision": "deny" if dialect == "gemini" else "block", "reason": reason}
@@ -38,6 +40,7 @@ def block(dialect: str, reason: str) -> Json:
 
 
 def opening_context(dialect: str, text: str) -> Json:
+    """Return the answer that adds the text to the context of a new session."""
     if dialect == "cursor":
         return {"additional_context": text}
     nested = {"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": text}}

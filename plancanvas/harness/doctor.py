@@ -1,4 +1,7 @@
-"""`doctor`: checks each thing that a review depends on. It leaves the person's reviews and daemon as they are."""
+"""`doctor`: checks each thing that a review depends on, and leaves the person's reviews and daemon as they are.
+
+Each check returns what it found, or raises a Failure with a remedy.
+"""
 
 import os
 import shlex
@@ -9,7 +12,7 @@ from contextlib import suppress
 from functools import partial
 
 from plancanvas import HOME
-from plancanvas.client import calls, trouble
+from plancanvas.client import calls, diagnosis
 from plancanvas.client.connection import Connection
 from plancanvas.client.greeting import greet
 from plancanvas.commands.invocation import Invocation
@@ -64,8 +67,10 @@ def _state(settings: Settings) -> str:
     if os.stat(folder).st_mode & 0o077:
         raise _problem(f"Other users can enter {folder}.", f"Run: chmod 700 {shlex.quote(folder)}")
     database = Database.for_reading(settings.database)
-    if database and (verdict := database.rows("PRAGMA quick_check")[0][0]) != "ok":
-        raise database.damage(verdict)
+    if database:
+        verdict = database.rows("PRAGMA quick_check")[0][0]
+        if verdict != "ok":
+            raise database.damage(verdict)
     return f"{folder} is private, with {shutil.disk_usage(folder).free // 2**20:,} MB free."
 
 
@@ -74,19 +79,19 @@ def _socket(settings: Settings) -> str:
         try:
             socket.socket(socket.AF_UNIX).close()
         except OSError as error:
-            raise trouble.socket_refused(settings, error) from None
+            raise diagnosis.socket_refused(settings, error) from None
         return "Unix sockets are allowed here."
     connection = Connection.open(settings)
     if connection is None:
-        raise trouble.unresponsive(settings)
+        raise diagnosis.unresponsive(settings)
     connection.close()
     return f"{settings.socket} accepts connections."
 
 
 def _daemon(settings: Settings) -> str:
-    hello = calls.ask_if_running(settings, "hello", patience=_CONNECT_SECONDS)
+    hello = calls.ask_if_running(settings, "hello", timeout=_CONNECT_SECONDS)
     if hello is None:
-        trouble.refuse_doomed_start(settings)
+        diagnosis.refuse_start_in_sandbox(settings)
         return "Not running. `open` starts it."
     connection, must_replace = greet(settings, _CONNECT_SECONDS)
     if connection:
@@ -98,7 +103,7 @@ def _daemon(settings: Settings) -> str:
 
 def _port(settings: Settings) -> str:
     if daemon_is_running(settings):
-        status = calls.ask_if_running(settings, "status", patience=_CONNECT_SECONDS, may_replace=False)
+        status = calls.ask_if_running(settings, "status", timeout=_CONNECT_SECONDS, may_replace=False)
         return f"The page is served at {status['server']}." if status else "A daemon of another build holds it."
     if os.path.exists(settings.socket) and systemd.is_set_up():
         return "systemd holds it."
@@ -149,7 +154,7 @@ def _launcher() -> str:
 
 
 def _harness(harness: Harness) -> str:
-    """Set up for the user or for this project: either will do."""
+    """Check that the harness is set up, either for this project or for the user."""
     if not is_present(harness, in_project=True):
         return "Not found on this machine."
     with suppress(Failure):

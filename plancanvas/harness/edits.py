@@ -18,7 +18,7 @@ _USUAL_MODE = 0o644
 
 
 class LeftAlone(Exception):
-    """With the reason."""
+    """A file is not changed, for the reason that the message gives."""
 
 
 class Editor:
@@ -27,7 +27,7 @@ class Editor:
         self.changes: list[Json] = []
 
     def own_file(self, target: str, path: Path, text: str | None, mode: int = _USUAL_MODE) -> None:
-        """A file that is ours alone. None removes it."""
+        """Write a file that is ours alone, or remove it if `text` is None."""
 
         def edit(before: str | None) -> str | None:
             if before is not None and MARK not in before:
@@ -45,7 +45,7 @@ class Editor:
             self.changes.append({"for": target, "path": str(path), "action": "removed"})
 
     def settings_file(self, target: str, path: Path, change: Callable[[Json], None]) -> None:
-        """A JSON file that we share with the person."""
+        """Change a JSON file that we share with the person, keeping its indentation and line ends."""
 
         def edit(before: str | None) -> str | None:
             settings = read_settings(before)
@@ -70,13 +70,18 @@ class Editor:
             after = edit(before)
             if before is None and after is None:
                 return
-            cannot_run = bool(after and mode & stat.S_IXUSR and before and not path.stat().st_mode & stat.S_IXUSR)
+            is_existing_script = bool(before and after and mode & stat.S_IXUSR)
+            cannot_run = is_existing_script and not path.stat().st_mode & stat.S_IXUSR
             if after != before and not self._is_dry_run:
                 _write(path, after, mode)
             if cannot_run and not self._is_dry_run:
                 path.chmod(mode)
-            made = "removed" if after is None else "created" if before is None else "updated"
-            change["action"] = "unchanged" if after == before and not cannot_run else made
+            if after == before and not cannot_run:
+                change["action"] = "unchanged"
+            elif after is None:
+                change["action"] = "removed"
+            else:
+                change["action"] = "created" if before is None else "updated"
         except (LeftAlone, OSError, ValueError) as error:
             change |= {"action": "left alone", "reason": str(error)}
         self.changes.append(change)
@@ -93,7 +98,7 @@ def read_settings(text: str | None) -> Json:
 
 
 def member(settings: Json, name: str, kind: type) -> Any:
-    """The object or list of that name, which is added if there is none."""
+    """Return the object or list of that name in the settings, adding an empty one if there is none."""
     if not isinstance(settings.setdefault(name, kind()), kind):
         raise LeftAlone(f'Its "{name}" is not {"a list" if kind is list else "an object"}.')
     return settings[name]
@@ -108,12 +113,12 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:
 def _write(path: Path, text: str | None, mode: int) -> None:
     if text is None:
         path.unlink()
-        # The skill's and the launcher's own folders. The harness's folders stay.
+        # The skill's and the launcher's own folders are removed too. The harness's folders stay.
         if path.parent.name in ("plan-canvas", "plancanvas"):
             with suppress(OSError):
                 path.parent.rmdir()
         return
-    # Through a link, so that settings kept with one's dotfiles stay there.
+    # A link is followed, so that settings which are kept with the person's dotfiles stay there.
     real = Path(os.path.realpath(path))
     if real.exists() and not os.access(real, os.W_OK):
         raise LeftAlone("It is read-only.")

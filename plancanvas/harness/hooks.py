@@ -1,4 +1,8 @@
-"""`hook stop` and `hook session-start`. They only read: no daemon is started, and nothing is acknowledged."""
+"""`hook stop` and `hook session-start`, which remind an agent of its reviews.
+
+These hooks start no daemon and acknowledge nothing. They run at every turn and usually have nothing to say, so
+whatever only a reminder needs is imported inside functions.
+"""
 
 from __future__ import annotations
 
@@ -9,37 +13,39 @@ import sys
 
 from plancanvas.commands.guidance import ANSWER_AND_WAIT, with_flags
 from plancanvas.commands.invocation import Invocation
-from plancanvas.errors import Json
+from plancanvas.errors import Failure, Json
 from plancanvas.harness import dialects
 from plancanvas.host.lock import daemon_is_running
 from plancanvas.host.output import progress
 from plancanvas.host.settings import PLAN_MODE_FOLDER
 from plancanvas.host.system import real_path
 
-PATIENCE_SECONDS = 3
+TIMEOUT_SECONDS = 3
 MAX_REVIEWS = 5
 MAX_MESSAGES = 5
 MAX_MESSAGE_CHARS = 240
 
 
 def hook(call: Invocation) -> Json | None:
-    """A failure must never break the agent's turn, so it gives no decision."""
+    """Return the hook's answer. A failure must never break the agent's turn, so it is answered with no decision."""
     try:
-        given = json.loads(sys.stdin.buffer.read().strip() or "{}")
+        hook_input = json.loads(sys.stdin.buffer.read().strip() or "{}")
         event = call.arguments["event"]
         if event == "plan-mode":
             from plancanvas.harness.plan_mode import plan_mode
 
-            return plan_mode(call, given)
-        dialect = dialects.dialect_of(given, call.arguments.get("harness"))
-        return (_stop if event == "stop" else _session_start)(call, given, dialect)
+            return plan_mode(call, hook_input)
+        dialect = dialects.dialect_of(hook_input, call.arguments.get("harness"))
+        if event == "stop":
+            return _stop(call, hook_input, dialect)
+        return _session_start(call, hook_input, dialect)
     except Exception as error:
         progress(f"plancanvas made no decision: {error}")
         return {}
 
 
-def _stop(call: Invocation, given: Json, dialect: str) -> Json:
-    if not dialects.may_block(given):
+def _stop(call: Invocation, hook_input: Json, dialect: str) -> Json:
+    if not dialects.may_block(hook_input):
         return {}
     attention = _attention(call)
     if not attention["backlog"] and not attention["unattended"]:
@@ -47,14 +53,11 @@ def _stop(call: Invocation, given: Json, dialect: str) -> Json:
     from plancanvas.harness.ownership import covered
     from plancanvas.review.controls import with_controls_named
 
-    backlog, unattended = (
-        [
-            each
-            for each in covered(attention[kind], given, dialect, call.settings)
-            if not _is_awaited(each["file"], given)
-        ]
-        for kind in ("backlog", "unattended")
-    )
+    def left_to_this_agent(reviews: list[Json]) -> list[Json]:
+        own = covered(reviews, hook_input, dialect, call.settings)
+        return [review for review in own if not _is_awaited(review["file"], hook_input)]
+
+    backlog, unattended = left_to_this_agent(attention["backlog"]), left_to_this_agent(attention["unattended"])
     # Plan mode has a loop of its own. Only what that loop could not hand over is for us to raise.
     own_loop = call.settings.path(PLAN_MODE_FOLDER, "")
     backlog = [review for review in backlog if review["undelivered"] or not review["file"].startswith(own_loop)]
@@ -62,13 +65,13 @@ def _stop(call: Invocation, given: Json, dialect: str) -> Json:
     for file in [review["file"] for review in unattended if not review["file"].startswith(own_loop)][:MAX_REVIEWS]:
         from plancanvas.client.calls import ask_if_running
 
-        ask_if_running(call.settings, "reminded", {"file": file}, PATIENCE_SECONDS, may_replace=False)
+        ask_if_running(call.settings, "reminded", {"file": file}, TIMEOUT_SECONDS, may_replace=False)
         reminder = "The person has {file} open for review, and nobody is listening. Run `{cli} await {file} --compact`."
         notes.setdefault(file, call.filled(reminder, file))
     return dialects.block(dialect, with_controls_named("\n\n".join(notes.values()))) if notes else {}
 
 
-def _session_start(call: Invocation, given: Json, dialect: str) -> Json:
+def _session_start(call: Invocation, hook_input: Json, dialect: str) -> Json:
     from plancanvas.store.backlog import open_reviews
     from plancanvas.store.database import Database
 
@@ -78,7 +81,7 @@ def _session_start(call: Invocation, given: Json, dialect: str) -> Json:
         from plancanvas.harness.ownership import covered
 
         own_loop = call.settings.path(PLAN_MODE_FOLDER, "")
-        reviews = covered(reviews, given, dialect, call.settings)
+        reviews = covered(reviews, hook_input, dialect, call.settings)
         reviews = [review for review in reviews if not review["file"].startswith(own_loop)]
     if not reviews:
         return {}
@@ -87,19 +90,21 @@ def _session_start(call: Invocation, given: Json, dialect: str) -> Json:
     lines = [
         "These plans are open for review in plancanvas:",
         *(call.filled("- {file}", review["file"]) for review in reviews[:MAX_REVIEWS]),
-        *([f"- and {len(reviews) - MAX_REVIEWS} more"] if len(reviews) > MAX_REVIEWS else []),
-        call.filled("To go on with one, read `{cli} history FILE`, then run `{cli} await FILE --compact`."),
     ]
+    if len(reviews) > MAX_REVIEWS:
+        lines.append(f"- and {len(reviews) - MAX_REVIEWS} more")
+    lines.append(call.filled("To go on with one, read `{cli} history FILE`, then run `{cli} await FILE --compact`."))
     return dialects.opening_context(dialect, with_controls_named("\n".join(lines)))
 
 
 def _attention(call: Invocation) -> Json:
+    """Return the reviews with a backlog, and those that are open in a tab while no agent listens."""
     if daemon_is_running(call.settings):
         from plancanvas.client.calls import ask_if_running
-        from plancanvas.errors import Failure
 
         try:
-            if attention := ask_if_running(call.settings, "attention", patience=PATIENCE_SECONDS, may_replace=False):
+            attention = ask_if_running(call.settings, "attention", timeout=TIMEOUT_SECONDS, may_replace=False)
+            if attention:
                 return attention
         except Failure as failure:  # The daemon hangs, is of another build or is out of reach. The store knows.
             progress(str(failure))
@@ -111,11 +116,11 @@ def _attention(call: Invocation) -> Json:
     return {"backlog": stored_backlog(call.settings, backlog_in_words), "unattended": []}
 
 
-def _is_awaited(file: str, given: Json) -> bool:
-    """An `await` that was just put in the background may not have reached the daemon yet."""
-    running = (task for task in given.get("background_tasks") or [] if task.get("status", "running") == "running")
+def _is_awaited(file: str, hook_input: Json) -> bool:
+    """Return whether a background task runs `await` on the file. That task may not have reached the daemon yet."""
+    running = (task for task in hook_input.get("background_tasks") or [] if task.get("status", "running") == "running")
     arguments = [word for task in running for word in _await_arguments(task.get("command") or "")]
-    folder = dialects.working_folders(given)[0]
+    folder = dialects.working_folders(hook_input)[0]
     return any(real_path(os.path.join(folder, os.path.expanduser(word))) == file for word in arguments)
 
 
@@ -132,7 +137,7 @@ def _await_arguments(command: str) -> list[str]:
                 arguments.append(word)
             elif word == "await":
                 is_in_await = previous.endswith("canvas")
-            elif " await " in word:  # the script of `sh -c`
+            elif " await " in word:  # This word is the script of `sh -c`.
                 arguments += _await_arguments(word)
             previous = word
     except ValueError:
@@ -163,4 +168,6 @@ def _shortened(entry: Json) -> str:
         return "- a verdict"
     words = " ".join(entry["text"].split()) or "(an image)"
     place = f"on {json.dumps(entry['on'][:60], ensure_ascii=False)}: " if entry["on"] else ""
-    return f"- {place}{words[:MAX_MESSAGE_CHARS]}{'…' * (len(words) > MAX_MESSAGE_CHARS)}"
+    if len(words) > MAX_MESSAGE_CHARS:
+        words = words[:MAX_MESSAGE_CHARS] + "…"
+    return f"- {place}{words}"

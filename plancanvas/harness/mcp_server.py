@@ -1,4 +1,7 @@
-"""`mcp`: the loop as tools, for a harness whose sandbox keeps commands from the socket."""
+"""`mcp`: serves the review loop as tools, for a harness whose sandbox keeps commands from the socket.
+
+A tool's docstring is the description that the agent reads.
+"""
 
 import asyncio
 import re
@@ -16,7 +19,7 @@ from plancanvas.commands import offline, repository, requests
 from plancanvas.commands.applying import apply_edits
 from plancanvas.commands.invocation import STDIN, Invocation
 from plancanvas.commands.opening import open_plan
-from plancanvas.commands.waiting import Wait, presented
+from plancanvas.commands.waiting import Wait, format_result
 from plancanvas.errors import Failure, Json
 from plancanvas.host.output import as_json, encoded
 
@@ -24,7 +27,7 @@ from plancanvas.host.output import as_json, encoded
 PROGRESS_SECONDS = 20
 # Codex cuts a call off at 300 seconds and Gemini CLI at 600, progress or not.
 WAIT_MS = 270_000
-# How long a cancellation may be under way after the result that it crossed.
+# How long after a result was sent the client's cancellation of that call may still arrive.
 CROSSING_SECONDS = 1
 
 INSTRUCTIONS = (
@@ -34,7 +37,7 @@ INSTRUCTIONS = (
     "Never visit the review's url: it is for the person."
 )
 
-# A command that posts replies, and the rest of its sentence, which says how to get text past a shell.
+# This matches a command that posts replies, and the rest of its sentence, which says how to get text past a shell.
 _AWAIT_WITH_REPLIES = re.compile(r"`\{cli\} await [^`]*--(?:batch|reply)\b[^`]*`.*?(?=\.(?: |$))")
 _COMMAND = re.compile(r"`\{cli\} (open|await|reply|apply|threads|history|end|check|audit)\b([^`]*)`")
 
@@ -50,7 +53,7 @@ class Reply:
 
 @dataclass(frozen=True)
 class Question:
-    """`lines`, such as "12-14", pin it to a passage: in a folder, of that `document`."""
+    """A question for the person. `lines`, such as "12-14", pin it to a passage. In a folder, also give `document`."""
 
     question: str
     options: list[str] | None = None
@@ -76,8 +79,10 @@ class Receipts:
 
     async def __call__(self, ctx: ServerRequestContext[Any, Any], call_next: CallNext) -> HandlerResult:
         if ctx.method == "notifications/cancelled":
-            if held := self._held.pop(str((ctx.params or {}).get("requestId")), None):
-                held[0].close()
+            request_id = str((ctx.params or {}).get("requestId"))
+            if request_id in self._held:
+                wait, _ = self._held.pop(request_id)
+                wait.close()
         elif ctx.method == "tools/call":
             for timer in self._timers:
                 timer.cancel()
@@ -101,14 +106,14 @@ class ToolCall(Invocation):
         super().__init__("plancanvas", arguments)
 
     def text(self, name: str) -> str:
-        """Here stdin is the protocol's, so `-` is only a dash."""
+        """Return a text argument. Stdin carries the protocol here, so `-` is only a dash."""
         return str(self.arguments.get(name) or "")
 
     def piped_plan(self) -> bytes:
         return encoded(self.text("text"))
 
     def filled(self, template: str, file: str = "") -> str:
-        """Names tools where the CLI names commands."""
+        """Fill in the template, naming tools where the CLI names commands."""
 
         def tool(found: re.Match[str]) -> str:
             option = re.search(r"--(\w+)", found[2].replace("--from", "--moved_from"))
@@ -171,7 +176,7 @@ def build_server() -> MCPServer[Any]:
         except Failure as failure:
             return _result(call.finished(failure.to_json()))
         receipts.hold(context.request_id, wait, result)
-        return CallToolResult(content=[TextContent(text=encoded(presented(call, result)).decode())])
+        return CallToolResult(content=[TextContent(text=encoded(format_result(call, result)).decode())])
 
     @server.tool()
     async def reply(file: str, text: str, to: str | None = None, resolve: bool = False) -> CallToolResult:
@@ -192,7 +197,7 @@ def build_server() -> MCPServer[Any]:
         questions: list[Question] | None = None,
     ) -> CallToolResult:
         """Shows the person a question, or several `questions`. The answers arrive through await."""
-        first = [Question(question or "", options, multiple, recommended, lines, document)] * (question is not None)
+        first = [] if question is None else [Question(question, options, multiple, recommended, lines, document)]
         entries = [asdict(each) | {"in": each.document} for each in (*first, *(questions or []))]
         params = entries[0] if first and not questions else {"questions": entries}
         return await _run(lambda call: requests.send_questions(call, params), file)

@@ -1,4 +1,4 @@
-"""Which reviews a hook speaks of: those its agent opened, and those in its folder that no other live agent owns."""
+"""Decides which reviews a hook speaks of: those its agent opened, and those in its folder that no live agent owns."""
 
 import os
 
@@ -7,11 +7,11 @@ from plancanvas.harness.dialects import working_folders
 from plancanvas.host.settings import PIPED_FOLDER, Settings
 
 
-def covered(reviews: list[Json], given: Json, dialect: str, settings: Settings) -> list[Json]:
+def covered(reviews: list[Json], hook_input: Json, dialect: str, settings: Settings) -> list[Json]:
     """Return those of the reviews that concern the agent which runs this hook."""
     if os.environ.get("ECC_PLAN_CANVAS_STOP_SCOPE") == "all":
         return reviews
-    folders = tuple(os.path.join(folder, "") for folder in working_folders(given))
+    folders = tuple(os.path.join(folder, "") for folder in working_folders(hook_input))
 
     def is_here(review: Json) -> bool:
         is_piped = review["file"].startswith(settings.path(PIPED_FOLDER, ""))

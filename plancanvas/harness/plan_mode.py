@@ -1,4 +1,4 @@
-"""`hook plan-mode`: Claude Code's ExitPlanMode prompt, answered in the canvas."""
+"""`hook plan-mode`: has the person answer Claude Code's ExitPlanMode prompt in the canvas."""
 
 import hashlib
 import os
@@ -8,7 +8,7 @@ from plancanvas.client import calls
 from plancanvas.commands.applying import apply_edits
 from plancanvas.commands.invocation import Invocation
 from plancanvas.commands.opening import open_plan
-from plancanvas.commands.reach import tell_where
+from plancanvas.commands.reach import print_url
 from plancanvas.commands.waiting import Wait
 from plancanvas.errors import Json
 from plancanvas.host.files import write_atomically
@@ -20,34 +20,34 @@ _ACCEPT_EDITS = {"type": "setMode", "mode": "acceptEdits", "destination": "sessi
 _ON_AN_EARLIER_PLAN = "The person wrote this on an earlier plan, and you have not seen it. Heed what still applies:"
 
 
-def plan_mode(call: Invocation, given: Json) -> Json | None:
-    """None once it has written its answer. Feedback is acknowledged only after that."""
+def plan_mode(call: Invocation, hook_input: Json) -> Json | None:
+    """Return {} for no decision, or None after printing the answer. Feedback is acknowledged only once printed."""
     # VS Code runs Claude's hooks for every tool, whatever their matcher says.
-    if given.get("tool_name", "ExitPlanMode") != "ExitPlanMode":
+    if hook_input.get("tool_name", "ExitPlanMode") != "ExitPlanMode":
         return {}
-    # A copy for each session, since the text under review is the tool's input and not what is on disk.
-    call.use_file(call.settings.path(PLAN_MODE_FOLDER, path_key(str(given.get("session_id"))), "plan.md"))
-    event = given.get("hook_event_name", "PermissionRequest")
-    return _hand_over_comments(call) if event == "PostToolUse" else _review(call, given, event)
+    # Each session gets a copy, since the text under review is the tool's input and not what is on disk.
+    call.use_file(call.settings.path(PLAN_MODE_FOLDER, path_key(str(hook_input.get("session_id"))), "plan.md"))
+    event = hook_input.get("hook_event_name", "PermissionRequest")
+    return _hand_over_comments(call) if event == "PostToolUse" else _review(call, hook_input, event)
 
 
-def _review(call: Invocation, given: Json, event: str) -> Json | None:
-    content = given["tool_input"]["plan"].encode()
+def _review(call: Invocation, hook_input: Json, event: str) -> Json | None:
+    content = hook_input["tool_input"]["plan"].encode()
     if not content.strip():
         return {}
     prepare_state_dir(call.settings)
     os.makedirs(os.path.dirname(call.file), 0o700, exist_ok=True)
     write_atomically(call.file, content)
-    opened = open_plan(call, {"anew": True, "reopen": True, "project": given.get("cwd")})
+    opened = open_plan(call, {"anew": True, "reopen": True, "project": hook_input.get("cwd")})
     _set_aside_leftovers(call, opened["revision"])
-    tell_where(opened)
+    print_url(opened)
     while True:
         wait = Wait(call)
         result = wait.result(lambda: None)
         items = [item for item in result.get("items", []) if not item.get("lapsedApproval")]
         if items or "items" not in result:
             break
-        # An approval from before this call. The page asks again.
+        # The only news was an approval from before this call, so the page asks the person again.
         wait.acknowledge(result)
         wait.close()
 
@@ -58,14 +58,19 @@ def _review(call: Invocation, given: Json, event: str) -> Json | None:
         if "edits" in items[-1] and apply_edits(call)["status"] == "conflicts":
             return {}
         # The copy is ours, and now has the person's edits. Claude Code takes the plan that it is given back.
-        approved = given["tool_input"] | {"plan": Path(call.file).read_bytes().decode()}
+        approved = hook_input["tool_input"] | {"plan": Path(call.file).read_bytes().decode()}
         write_out(as_json(_decision(event, "allow", approved, accepts_edits="acceptsEdits" in items[-1])))
         # An allow carries no message, so the comments stay queued for the PostToolUse hook.
         wait.acknowledge({"items": [verdict for verdict in verdicts if not verdict["text"]]})
         calls.ask_if_running(call.settings, "end", {"file": call.file})
     elif items and not result.get("sessionEnded"):
         advice = "Revise the plan and call ExitPlanMode again. To answer in the canvas: `{cli} reply {file} 'TEXT'`."
-        words = ["The person has not approved this plan.", *_in_words(items), *_leftovers(call), call.filled(advice)]
+        words = [
+            "The person has not approved this plan.",
+            *_describe_items(items),
+            *_leftovers(call),
+            call.filled(advice),
+        ]
         write_out(as_json(_decision(event, "deny", "\n\n".join(words))))
         wait.acknowledge(result)
         _leftovers_file(call).unlink(missing_ok=True)
@@ -75,12 +80,13 @@ def _review(call: Invocation, given: Json, event: str) -> Json | None:
 
 
 def _set_aside_leftovers(call: Invocation, revision: int) -> None:
-    """What was sent on other text while no hook waited is no answer to this plan. It goes with the next answer."""
+    """Keep for the next answer the feedback that was sent on earlier text while no hook waited."""
     wait = Wait(call, timeout_ms=0)
     queued = wait.result(lambda: None).get("items", [])
     earlier = [item for item in queued if item["revision"] < revision]
-    if words := _in_words([item for item in earlier if not item.get("lapsedApproval")]):
-        # On disk before it leaves the queue.
+    words = _describe_items([item for item in earlier if not item.get("lapsedApproval")])
+    if words:
+        # The feedback is on disk before it leaves the queue.
         kept = _leftovers(call) or [_ON_AN_EARLIER_PLAN]
         write_atomically(str(_leftovers_file(call)), encoded("\n\n".join([*kept, *words])))
     if earlier:
@@ -98,9 +104,10 @@ def _leftovers(call: Invocation) -> list[str]:
 
 
 def _hand_over_comments(call: Invocation) -> Json | None:
+    """Give the agent the comments that are still queued after ExitPlanMode, and end the review."""
     if not os.path.exists(call.file):
         return {}
-    # Also where the person answered Claude's own prompt instead. It frees a hook that is still waiting.
+    # If the person answered Claude's own prompt instead, a hook is still waiting, and this wait frees it.
     wait = Wait(call, timeout_ms=0)
     result = wait.result(lambda: None)
     items = [item for item in result.get("items", []) if item["text"] or item.get("verdict") != "approve"]
@@ -110,7 +117,7 @@ def _hand_over_comments(call: Invocation) -> Json | None:
         opening = "The person approved the plan with these edits and comments. The edits are in the approved plan:"
     else:
         opening = "The person wrote this on the plan. Act on it as you implement:"
-    on_this_plan = [opening, *_in_words(items)] if items else []
+    on_this_plan = [opening, *_describe_items(items)] if items else []
     text = "\n\n".join([*on_this_plan, *_leftovers(call)])
     context = {"hookSpecificOutput": {"hookEventName": "PostToolUse", "additionalContext": text}}
     write_out(as_json(context if text else {}))
@@ -126,7 +133,7 @@ def _was_approved_with_edits(call: Invocation) -> bool:
 
 
 def _decision(event: str, behaviour: str, content: object, accepts_edits: bool = False) -> Json:
-    """An allow must echo the tool's input, or Claude Code drops it."""
+    """Return the hook's answer. An allow must echo the tool's input as `content`, or Claude Code drops it."""
     if event == "PreToolUse":
         name = "updatedInput" if behaviour == "allow" else "permissionDecisionReason"
         fields = {"permissionDecision": behaviour, name: content}
@@ -136,16 +143,25 @@ def _decision(event: str, behaviour: str, content: object, accepts_edits: bool =
     return {"hookSpecificOutput": {"hookEventName": event, **fields}}
 
 
-def _in_words(items: list[Json]) -> list[str]:
-    said = []
+def _describe_items(items: list[Json]) -> list[str]:
+    """Return a paragraph for each item that says anything."""
+    paragraphs = []
     for item in items:
         words = [*item.get("choices", ()), item["text"]]
         words += [f"Image: {image['path']}" for image in item.get("attachments", ())]
         if item.get("verdict") == "request-changes":
             words.insert(0, "They request changes.")
-        if anchor := item.get("anchor"):
-            first, last = (anchor["lines"] or {}).get("start"), (anchor["lines"] or {}).get("end")
-            place = "text that is gone" if not first else f"line {first}" if first == last else f"lines {first}-{last}"
+        anchor = item.get("anchor")
+        if anchor:
+            place = _describe_lines(anchor["lines"])
             words.insert(0, f'On {place}, "{anchor["snippet"]}" ({item.get("thread", item["id"])}):')
-        said.append("\n".join(filter(None, words)))
-    return list(filter(None, said))
+        paragraphs.append("\n".join(filter(None, words)))
+    return list(filter(None, paragraphs))
+
+
+def _describe_lines(lines: Json | None) -> str:
+    if not lines:
+        return "text that is gone"
+    if lines["start"] == lines["end"]:
+        return f"line {lines['start']}"
+    return f"lines {lines['start']}-{lines['end']}"

@@ -1,4 +1,4 @@
-"""A whole review with a scratch daemon and a scratch plan, which shows that this installation works."""
+"""Plays a whole review with a scratch daemon and a scratch plan, so that `doctor` knows the installation works."""
 
 import asyncio
 import json
@@ -39,9 +39,9 @@ class _Rehearsal:
         self.step = ""
         self._plan = folder / "plan.md"
         scratch = {"PLANCANVAS_STATE_DIR": str(folder / "state"), "PLANCANVAS_PORT": "0"}
-        # The proxy leads to the real daemon.
+        # A public URL would lead to the person's real daemon, so it is unset.
         scratch |= {"PLANCANVAS_PUBLIC_URL": "", "ECC_PLAN_CANVAS_PUBLIC_URL": ""}
-        # If this process is killed, the daemon soon goes by itself.
+        # If this process is killed, the scratch daemon soon exits by itself.
         self._environment = os.environ | scratch | {"PLANCANVAS_IDLE_MS": "30000"}
 
     async def play(self) -> None:

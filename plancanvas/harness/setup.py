@@ -22,7 +22,8 @@ def setup(call: Invocation) -> Json:
     if options["plan_mode"] and "claude" not in names:
         raise Failure("usage", "--plan-mode is for Claude Code alone.", "Run `{cli} setup claude --plan-mode`.")
     editor, todo = Editor(options["dry_run"]), []
-    # A project's files are shared with other machines. An editor's PATH may lack this one's folder.
+    # A project's hooks are shared with other machines, so they run plancanvas by name. A user's hooks run the
+    # launcher, because an editor's PATH may lack this installation's folder.
     program = "plancanvas" if options["project"] else launcher_path()
     staying = [each for each in CATALOGUE.values() if each.name not in names and each.is_set_up(options["project"])]
     for name in names:
@@ -37,20 +38,24 @@ def setup(call: Invocation) -> Json:
             is_changed = any(
                 each["for"] == name and each["action"] in ("created", "updated") for each in editor.changes
             )
-            todo += [CATALOGUE[name].todo] * (is_changed and not options["remove"])
+            if is_changed and not options["remove"]:
+                todo.append(CATALOGUE[name].todo)
 
     _keep_launcher(editor, names, options)
-    todo += [] if options["remove"] else path_advice()
+    if not options["remove"]:
+        todo += path_advice()
     skipped = [change for change in editor.changes if change["action"] == "left alone"]
     todo += [f"{change['path']} was left alone. {change['reason']}" for change in skipped]
-    status = "incomplete" if skipped else "dry-run" if options["dry_run"] else "ok"
+    status = "dry-run" if options["dry_run"] else "ok"
+    if skipped:
+        status = "incomplete"
     result: Json = {"status": status, "changes": editor.changes, "todo": todo}
     sandboxes = {name: CATALOGUE[name].sandbox for name in names if name != "systemd" and CATALOGUE[name].sandbox}
     return result | ({"ifSandboxed": sandboxes} if sandboxes and not options["remove"] else {})
 
 
 def path_advice() -> list[str]:
-    """The skill runs `plancanvas` by name, so it must be on PATH after this command too."""
+    """Return advice if `plancanvas` will not be on PATH after this command. The skill runs it by name."""
     scripts = sysconfig.get_path("scripts")
     if not launcher.is_temporary():
         advice = f"Put {scripts} on PATH: the skill runs `plancanvas` by name."
@@ -67,6 +72,7 @@ def path_advice() -> list[str]:
 
 
 def is_present(harness: Harness, in_project: bool = False) -> bool:
+    """Return whether the harness seems to be installed on this machine, or used in this project."""
     # Most repositories have a .github folder, with or without Copilot.
     is_in_project = in_project and harness.name != "copilot" and harness.folder(True).is_dir()
     # Our own state folder stands in Claude's, with or without Claude.
@@ -76,16 +82,21 @@ def is_present(harness: Harness, in_project: bool = False) -> bool:
 
 
 def our_commands(value: object) -> list[str]:
-    """The commands of our hooks, wherever they stand in a harness's settings."""
-    if isinstance(value, dict) and isinstance(command := value.get("command"), str):
+    """Return the commands of our hooks, wherever they stand in a harness's settings."""
+    if isinstance(value, list):
+        return [command for each in value for command in our_commands(each)]
+    if not isinstance(value, dict):
+        return []
+    command = value.get("command")
+    if isinstance(command, str):
         return [command] if OUR_HOOK.fullmatch(command) else []
-    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-    return [command for each in inner for command in our_commands(each)]
+    return our_commands(list(value.values()))
 
 
 def _targets(given: list[str], in_project: bool) -> list[str]:
     known = [*CATALOGUE, "systemd"]
-    if unknown := [name for name in given if name not in known]:
+    unknown = [name for name in given if name not in known]
+    if unknown:
         raise Failure("usage", f"There is no harness {unknown[0]!r}.", f"Name any of: {', '.join(known)}.")
     names = list(dict.fromkeys(given)) or [name for name in CATALOGUE if is_present(CATALOGUE[name], in_project)]
     if not names:
@@ -96,23 +107,29 @@ def _targets(given: list[str], in_project: bool) -> list[str]:
 
 
 def _keep_launcher(editor: Editor, names: list[str], options: Json) -> None:
-    """It is there for as long as a hook or unit of the user's runs it."""
+    """Write or remove the launcher, which exists for as long as a hook or unit of the user's runs it."""
     served = ["systemd"] if options["project"] else names
     done = [each["for"] for each in editor.changes if each["for"] in served and each["action"] != "left alone"]
     if done and not options["remove"]:
         editor.own_file(done[0], Path(launcher_path()), launcher.launcher_text(), launcher.MODE)
     elif done:
         users = {name for name, harness in CATALOGUE.items() if harness.is_set_up(False)}
-        users |= {"systemd"} if systemd.is_set_up() else set()
-        if not users - set(done if options["dry_run"] else ()):
+        if systemd.is_set_up():
+            users.add("systemd")
+        if options["dry_run"]:
+            # A dry run has removed nothing, so these still look set up.
+            users -= set(done)
+        if not users:
             editor.own_file(done[0], Path(launcher_path()), None)
 
 
 def _set_up(editor: Editor, harness: Harness, program: str, options: Json, staying: list[Harness]) -> None:
     folder = harness.folder(options["project"])
     own = harness.own_files(options["project"], program)
-    for other in staying if options["remove"] else []:
-        own.pop(other.skill(options["project"]), None)
+    if options["remove"]:
+        # Several harnesses read one copy of the skill, which is kept for those that stay set up.
+        for other in staying:
+            own.pop(other.skill(options["project"]), None)
     if harness.name == "codex" and (options["exempt_from_sandbox"] or options["remove"]):
         own[folder / "rules/plancanvas.rules"] = f"# {MARK}.\n{CODEX_EXEMPTION}\n"
     for path, text in own.items():
@@ -122,6 +139,7 @@ def _set_up(editor: Editor, harness: Harness, program: str, options: Json, stayi
 
 
 def _merge(harness: Harness, program: str, options: Json, settings: Json) -> None:
+    """Add our hooks and sandbox exemption to a harness's settings, or remove them."""
     had_plan_mode = any("hook plan-mode" in command for command in our_commands(settings.get("hooks")))
     wanted = {} if options["remove"] else harness.hooks(program, options["plan_mode"] or had_plan_mode)
     if wanted and not harness.is_nested:
@@ -140,11 +158,13 @@ def _merge_hooks(hooks: Json, wanted: Json) -> None:
             continue
         for entry in [entry for entry in entries if our_commands(entry)]:
             # The person may have put a hook of their own in the same group.
-            if others := [handler for handler in entry.get("hooks", []) if not our_commands(handler)]:
+            others = [handler for handler in entry.get("hooks", []) if not our_commands(handler)]
+            if others:
                 entry["hooks"] = others
             else:
                 entries.remove(entry)
-        entries += [wanted[event]] if event in wanted else []
+        if event in wanted:
+            entries.append(wanted[event])
         _drop_if_empty(hooks, event)
 
 

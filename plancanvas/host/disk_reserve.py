@@ -1,4 +1,4 @@
-"""Room that is set aside for a withdrawal, and for `forget`: on a full disk even deleting needs some."""
+"""Sets disk space aside for a withdrawal and for `forget`, since on a full disk even deleting needs some."""
 
 import os
 from contextlib import suppress
@@ -9,7 +9,7 @@ RESERVE_BYTES = 2 * MEGABYTE
 
 
 def keep_reserve(settings: Settings) -> None:
-    """Only with room to spare, or it would take back what has just been released."""
+    """Write the reserve file, but only with room to spare, or it would take back space that was just released."""
     path = settings.path("reserve")
     with suppress(OSError):
         disk = os.statvfs(settings.state_dir)
@@ -20,6 +20,7 @@ def keep_reserve(settings: Settings) -> None:
 
 
 def release_reserve(settings: Settings) -> bool:
+    """Delete the reserve file, and return whether there was one."""
     try:
         os.unlink(settings.path("reserve"))
     except OSError:

@@ -1,4 +1,4 @@
-"""Writes a file so that no reader and no crash ever meets half of it, and tells whether a file has been saved."""
+"""Writes a file so that no reader or crash ever meets half of it, and tells whether a file has been saved."""
 
 import os
 
@@ -21,7 +21,7 @@ def write_atomically(path: str, content: bytes, mode: int = 0o600) -> None:
 
 
 def flush_folder_of(path: str) -> None:
-    """A new name outlasts a power cut only once its folder is on disk."""
+    """Flush the file's folder. A new name outlasts a power cut only once its folder is on disk."""
     folder = os.open(os.path.dirname(path), os.O_RDONLY)
     try:
         flush_to_disk(folder)
@@ -30,7 +30,7 @@ def flush_folder_of(path: str) -> None:
 
 
 def file_stamp(path: str) -> tuple[int, ...]:
-    """It changes with each save. Empty where there is no file."""
+    """Return a value that changes with each save of the file, or () if there is no file."""
     try:
         info = os.stat(path)
     except (OSError, ValueError):

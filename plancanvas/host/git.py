@@ -1,8 +1,12 @@
-"""Asks the `git` program about a repository. It writes nothing, takes no lock, and runs no program that one names."""
+"""Asks the `git` program about a repository.
+
+These calls write nothing, take no lock, and run no program that the repository's configuration names.
+"""
 
 from __future__ import annotations
 
 import os
+import re
 
 from plancanvas.errors import Failure
 
@@ -11,7 +15,7 @@ _MAX_STEPS = 1_000
 
 
 def repository_of(path: str) -> str:
-    """The top of the working tree that holds the path, or ''."""
+    """Return the top of the working tree that holds the path, or '' if there is none."""
     while not os.path.exists(os.path.join(path, ".git")):
         if path == os.path.dirname(path):
             return ""
@@ -22,7 +26,7 @@ def repository_of(path: str) -> str:
 def ask_git(
     folder: str, *words: str, given: bytes = b"", passing: tuple[int, ...] = (0,), config: dict[str, str] | None = None
 ) -> bytes | None:
-    """What it prints, with `given` as its input. None where it is not installed, or says no."""
+    """Return git's output as `require_git` does, but None if git is not installed or fails."""
     try:
         return require_git(folder, *words, given=given, passing=passing, config=config)
     except Failure as failure:
@@ -34,7 +38,8 @@ def ask_git(
 def require_git(
     folder: str, *words: str, given: bytes = b"", passing: tuple[int, ...] = (0,), config: dict[str, str] | None = None
 ) -> bytes:
-    import subprocess
+    """Return git's output, with `given` as its input. Fail unless its exit status is one of `passing`."""
+    import subprocess  # The hot commands load this module only for `repository_of`.
 
     command, env = ["git", "--no-optional-locks", *words], _environment(config or {})
     try:
@@ -54,23 +59,22 @@ def _environment(config: dict[str, str]) -> dict[str, str]:
     env = {name: value for name, value in os.environ.items() if not name.startswith("GIT_") or "CONFIG" in name}
     # A partial clone would fetch what it lacks, through whatever program it names for that.
     env |= {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "LC_ALL": "C"}
-    # Unlike `-c`, these take any name, also one with `=` in it.
+    # Unlike `-c`, the GIT_CONFIG variables take any name, also one with `=` in it.
     settings = {"core.fsmonitor": "false", "log.showSignature": "false", **config}
-    first = int(given) if (given := env.get("GIT_CONFIG_COUNT", "")).isdecimal() else 0
+    inherited_count = env.get("GIT_CONFIG_COUNT", "")
+    first = int(inherited_count) if inherited_count.isdecimal() else 0
     for index, (name, value) in enumerate(settings.items(), first):
         env |= {f"GIT_CONFIG_KEY_{index}": name, f"GIT_CONFIG_VALUE_{index}": value}
     return env | {"GIT_CONFIG_COUNT": str(first + len(settings))}
 
 
 def head_log(root: str) -> list[tuple[int, str, str]]:
-    """When HEAD went to which commit, and how, in order."""
-    import re
-
+    """Return the time, commit and action of each entry in HEAD's reflog, oldest first."""
     words = ["log", "--walk-reflogs", "-z", f"--max-count={_MAX_STEPS}", "--date=unix", "--format=%gd %H %gs", "HEAD"]
     entries = re.findall(r"@\{(\d+)\} (\w+) ([^\0]*)", os.fsdecode(ask_git(root, *words, "--") or b""))
     return [(int(at), commit, action) for at, commit, action in reversed(entries)]
 
 
 def paths_in(listing: bytes) -> list[str]:
-    """Of what git prints with `-z`. A file in conflict is listed several times."""
+    """Return the paths that git has printed with `-z`, each once. Git lists a file in conflict several times."""
     return list(dict.fromkeys(os.fsdecode(listing).split("\0")[:-1]))

@@ -1,4 +1,4 @@
-"""The script that hooks and units run. It has one place, and finds plancanvas wherever that is installed now."""
+"""Writes the script that hooks and units run. The script has a fixed path, and finds plancanvas wherever it is."""
 
 import json
 import os
@@ -27,7 +27,7 @@ def launcher_text() -> str:
 
 
 def recorded() -> dict[str, str]:
-    """The installation that the launcher names. Empty if there is none, or the person has made it theirs."""
+    """Return the launcher's variables, or {} if there is no launcher or the person has made it their own."""
     with suppress(OSError, ValueError):
         mark, _, rest = Path(launcher_path()).read_text(encoding="utf-8").partition("\n\n")
         if "plancanvas setup" in mark:
@@ -36,7 +36,7 @@ def recorded() -> dict[str, str]:
 
 
 def follow_this_installation() -> None:
-    """Where the one that it names is gone, or older."""
+    """Point the launcher at this installation if the one that it names is gone or older."""
     named = recorded()
     if not {"python", "interpreter", "home", "version"} <= named.keys():
         return
@@ -49,19 +49,20 @@ def follow_this_installation() -> None:
 
 
 def is_temporary() -> bool:
-    """Whether this runs from the cache of `uvx` or `pipx run`, which is emptied now and then."""
+    """Return whether plancanvas runs from the cache of `uvx` or `pipx run`, which is emptied now and then."""
     return any(os.path.exists(folder / "CACHEDIR.TAG") for folder in Path(sys.prefix).resolve().parents)
 
 
 def installed_from() -> str:
-    """As pip and uv take it. Never the bare name, which on PyPI is not ours."""
-    # Slow to import, and a daemon's start loads this module.
+    """Return this installation's source as pip and uv take it. The bare name on PyPI is not ours."""
+    # `metadata` is slow to import, and a cold `open` loads this module.
     from importlib import metadata
 
     try:
         origin = json.loads(metadata.distribution("plancanvas").read_text("direct_url.json") or "{}")
     except metadata.PackageNotFoundError:
         return ""
-    if checkout := origin.get("vcs_info"):
+    checkout = origin.get("vcs_info")
+    if checkout:
         return f"{checkout['vcs']}+{origin['url']}@{checkout['commit_id']}"
     return str(origin.get("url", ""))

@@ -24,7 +24,8 @@ for folder in $PATH "$HOME/.local/bin"; do
     [ -x "$folder/plancanvas" ] && ! [ "$folder/plancanvas" -ef "$0" ] && exec "$folder/plancanvas" "$@"
 done
 
-# It ran from a cache, which has been emptied since. Not under uv, or systemd's sockets would not be ours.
+# The installation was in a cache, which has been emptied since. uv only fetches it again: as uv's child, the daemon
+# would not get systemd's sockets.
 if [ -n "$source" ] && [ -x "$uv" ]; then
     python=$("$uv" tool run --quiet --from "$source" python -c 'import sys; print(sys.executable)' </dev/null)
     run "$@"

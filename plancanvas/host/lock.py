@@ -1,4 +1,4 @@
-"""One daemon per state folder: it holds a `flock` for life, on a file that is never deleted."""
+"""Keeps to one daemon per state folder. The daemon holds a `flock` for life, on a file that is never deleted."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ def prepare_state_dir(settings: Settings) -> None:
 
 
 def _ignore_in_git(path: str) -> None:
-    """People keep ~/.claude in git, where `git add -A` would take the secret and every review."""
+    """Write a .gitignore. People keep ~/.claude in git, where `git add -A` would take the secret and every review."""
     if os.path.exists(path):
         return
     from plancanvas.host.files import write_atomically  # The hooks load this module, and never get here.
@@ -51,14 +51,14 @@ def unwritable(settings: Settings, error: OSError) -> Failure:
 
 
 def acquire(settings: Settings, name: str, seconds: float) -> int | None:
-    """The descriptor that holds the lock, or None if another process kept it for that long."""
+    """Return a descriptor that holds the named lock, or None if another process kept it for all the `seconds`."""
     try:
         descriptor = os.open(settings.path(name), os.O_RDWR | os.O_CREAT, 0o600)
     except OSError as error:
         raise unwritable(settings, error) from None
-    give_up = time.monotonic() + seconds
+    deadline = time.monotonic() + seconds
     while not _try_lock(descriptor, fcntl.LOCK_EX):
-        if time.monotonic() >= give_up:
+        if time.monotonic() >= deadline:
             os.close(descriptor)
             return None
         time.sleep(0.005)
@@ -66,7 +66,7 @@ def acquire(settings: Settings, name: str, seconds: float) -> int | None:
 
 
 def daemon_is_running(settings: Settings) -> bool:
-    """Asks the lock rather than the socket, which would wake a daemon that systemd lets sleep."""
+    """Return whether the daemon's lock is held. Asking the socket would wake a daemon that systemd lets sleep."""
     try:
         descriptor = os.open(settings.path(DAEMON_LOCK), os.O_RDONLY)
     except OSError:

@@ -1,4 +1,4 @@
-"""Where the page takes Mermaid from, in the order that it tries."""
+"""Lists the addresses from which the page loads Mermaid, in the order that it tries them."""
 
 import os
 from functools import cache
@@ -16,4 +16,5 @@ def is_bundled() -> bool:
 
 
 def mermaid_sources(settings: Settings) -> list[str]:
-    return [*filter(None, [settings.mermaid_url]), f"/static/{BUNDLED}" if is_bundled() else CDN_URL]
+    default = f"/static/{BUNDLED}" if is_bundled() else CDN_URL
+    return [settings.mermaid_url, default] if settings.mermaid_url else [default]

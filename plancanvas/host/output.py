@@ -1,4 +1,4 @@
-"""What a command prints."""
+"""Prints a command's result on stdout, and its progress on stderr."""
 
 from __future__ import annotations
 
@@ -14,14 +14,14 @@ def as_json(result: Json) -> str:
 
 
 def encoded(text: str) -> bytes:
-    """Half of a surrogate pair becomes its JSON escape, and so do the controls that JSON lets through to a terminal."""
+    """Return the text as UTF-8, with JSON escapes for lone surrogates and for C1 controls, which a terminal obeys."""
     if not text.isascii():
         text = text.translate({code: f"\\u{code:04x}" for code in range(0x80, 0xA0)})
     return text.encode(errors="backslashreplace")
 
 
 def write_out(text: str) -> None:
-    """Returns only once all of it has left this process."""
+    """Write the text to stdout, and return only once all of it has left this process."""
     if sys.stdout is None:
         raise BrokenPipeError
     rest = memoryview(encoded(text))

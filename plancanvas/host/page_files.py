@@ -1,4 +1,4 @@
-"""The page's own files: which version they are, and whether the build has bundled that one."""
+"""Tells which version the page's own files are, and whether the build has bundled that version."""
 
 import hashlib
 import os
@@ -8,24 +8,24 @@ from typing import NamedTuple
 from plancanvas import HOME
 
 STATIC_DIR = os.path.join(HOME, "static")
-# What the build makes or fetches.
+# The folder for what the build makes or fetches.
 VENDOR = "vendor"
 
 
 class PageFiles(NamedTuple):
-    # From the static folder.
+    # The paths are relative to the static folder.
     paths: tuple[str, ...]
     content_hash: str
     is_bundled: bool
 
     @property
     def version(self) -> str:
-        """It stands in their addresses, so a browser can keep them for good."""
+        """Return the version that stands in the files' addresses, so that a browser can cache them for good."""
         return f"v{self.content_hash}{int(self.is_bundled)}"
 
     @property
     def bundle_dir(self) -> str:
-        """A file there is served in place of the one with its path. An edited source has no bundle."""
+        """Return the folder whose files are served in place of their sources. Edited sources have no such folder."""
         return os.path.join(STATIC_DIR, VENDOR, f"bundle-{self.content_hash}")
 
 
@@ -40,7 +40,8 @@ def _stamps(folder: str) -> list[tuple[str, int]]:
     with os.scandir(os.path.join(STATIC_DIR, folder)) as entries:
         for entry in entries:
             if entry.is_dir():
-                found += _stamps(f"{folder}{entry.name}/") if entry.name != VENDOR else []
+                if entry.name != VENDOR:
+                    found += _stamps(f"{folder}{entry.name}/")
             elif not entry.name.startswith("."):
                 found.append((folder + entry.name, entry.stat().st_ctime_ns))
     return found

@@ -1,11 +1,11 @@
-"""Which processes are alive, by pid and start time: a bare pid may have been given to another."""
+"""Identifies processes by pid and start time, since a bare pid may have been given to another process."""
 
 import os
 from typing import NamedTuple
 
 import psutil
 
-from plancanvas.host.system import GO_BETWEENS, IS_MAC
+from plancanvas.host.system import IS_MAC, WRAPPER_PROGRAMS
 
 # An orphan's adoptive parent says nothing about who started it.
 _ADOPTERS = {"systemd", "launchd", "init", "tini", "docker-init", "dumb-init"}
@@ -37,11 +37,11 @@ def this_process() -> Process:
 
 
 def agent_behind(pid: int) -> Process | None:
-    """The lasting process that ran the command `pid`, if it can be told."""
+    """Return the lasting process that ran the command `pid`, or None if that cannot be told."""
     try:
         process = psutil.Process(pid).parent()
         while process and process.pid > 1 and process.name() not in _ADOPTERS:
-            if not _is_go_between(process):
+            if not _is_wrapper(process):
                 return Process.of(process)
             process = process.parent()
     except psutil.Error:
@@ -50,7 +50,7 @@ def agent_behind(pid: int) -> Process | None:
 
 
 def are_siblings(one: Process, other: Process) -> bool:
-    """Whether both are helpers of one application, which has a name like theirs."""
+    """Return whether both processes are helpers of one application, which has a name like theirs."""
     try:
         first, second = psutil.Process(one.pid), psutil.Process(other.pid)
         parent = first.parent()
@@ -67,7 +67,7 @@ def _start_time(process: psutil.Process) -> float:
     return round(process.create_time() - psutil.boot_time(), 2)
 
 
-def _is_go_between(process: psutil.Process) -> bool:
+def _is_wrapper(process: psutil.Process) -> bool:
     # A shell script goes by its own name, so the program counts as well.
     program = os.path.basename(next(iter(process.cmdline()), "")).lstrip("-")
-    return process.name() in GO_BETWEENS or program in GO_BETWEENS
+    return process.name() in WRAPPER_PROGRAMS or program in WRAPPER_PROGRAMS

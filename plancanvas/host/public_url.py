@@ -1,19 +1,17 @@
-"""The one origin that a proxy of the user's puts in front of the daemon."""
-
-from __future__ import annotations
+"""Checks PLANCANVAS_PUBLIC_URL, the origin of a proxy that the user puts in front of the daemon."""
 
 import re
 
 from plancanvas.errors import Failure
 from plancanvas.host.settings import is_loopback
 
-# No more than a Content-Security-Policy can name.
+# This accepts only origins that a Content-Security-Policy can name.
 _ORIGIN = re.compile(r"(https?)://((?:[a-z0-9-]+\.)*[a-z0-9-]+)(?::([0-9]{1,5}))?/?", re.ASCII)
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
 def public_origin(value: str) -> str:
-    """As a browser spells it in `Origin`. Empty for an empty value."""
+    """Return the origin as a browser spells it in the `Origin` header, or '' for an empty value."""
     if not value:
         return ""
     name = "PLANCANVAS_PUBLIC_URL"

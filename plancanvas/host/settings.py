@@ -1,4 +1,4 @@
-"""Every setting and limit. Loaded on each CLI call, so it imports next to nothing."""
+"""Every setting and limit. Each command loads this module, so slow imports stand inside the functions."""
 
 from __future__ import annotations
 
@@ -13,9 +13,8 @@ _DATABASE = "reviews.db"
 DEFAULT_PORT = 4517
 DEFAULT_IDLE_MS = 30 * 60 * 1000
 MERMAID_VERSION = "13.0.0"
-# In the state folder: the plans that Claude Code's plan mode handed us.
+# The state folder keeps the plans from Claude Code's plan mode and from stdin in these two folders.
 PLAN_MODE_FOLDER = "plan-mode"
-# And those that came on stdin.
 PIPED_FOLDER = "piped"
 PICTURE_ENDINGS = {".apng", ".avif", ".bmp", ".gif", ".ico", ".jpeg", ".jpg", ".png", ".svg", ".webp"}
 
@@ -23,10 +22,10 @@ MEGABYTE = 1024 * 1024
 MAX_PLAN_BYTES = 5 * MEGABYTE
 MAX_FOLDER_BYTES = 20 * MEGABYTE
 MAX_DOCUMENTS = 200
-# Documents or not.
+# This limit counts all files, whether they are documents or not.
 MAX_FOLDER_FILES = 10_000
 MAX_ASSET_BYTES = 64 * MEGABYTE
-# A file of the repository, in the pane beside the plan.
+# The largest file of the repository that the pane beside the plan shows.
 MAX_SHOWN_BYTES = MEGABYTE
 MAX_ASSETS = 1_000
 MAX_IMAGE_BYTES = 10 * MEGABYTE
@@ -59,7 +58,7 @@ class Settings:
         self.port = _port()
         self.idle_ms = _idle_ms()
         self.mermaid_url = _mermaid_url()
-        # As it is given. `public_url.py` checks it.
+        # `public_url.py` checks this value.
         self.public_url = _variable("PUBLIC_URL")[1]
 
     def path(self, *names: str) -> str:
@@ -71,7 +70,7 @@ class Settings:
 
     @property
     def ecc_files(self) -> list[str]:
-        """Where ECC may have left its reviews, this state folder first."""
+        """Return the files in which ECC may have left its reviews, that of this state folder first."""
         moved = _moved_state_dir() if self.state_dir == _full_path(_USUAL_STATE_DIR) else ""
         folders = dict.fromkeys(filter(None, [self.state_dir, moved]))
         return [os.path.join(folder, "sessions.json") for folder in folders]
@@ -85,7 +84,7 @@ class Settings:
         usual = self.path("control.sock")
         if len(os.fsencode(usual)) <= MAX_SOCKET_PATH_BYTES:
             return usual
-        # Not $TMPDIR: every process must arrive at the same path.
+        # $TMPDIR is not used, because every process must arrive at the same path.
         return f"/tmp/plancanvas-{os.getuid()}/{path_key(self.state_dir)}.sock"
 
     def kept_ports(self) -> list[int]:
@@ -97,7 +96,7 @@ class Settings:
             return []
 
     def require_private_socket_folder(self) -> None:
-        """In /tmp another user could have made the folder first, and would then speak for the daemon."""
+        """Fail if the socket's folder in /tmp is not private. Another user could then speak for the daemon."""
         folder = os.path.dirname(self.socket)
         if folder != self.state_dir and os.path.lexists(folder):
             info = os.lstat(folder)
@@ -110,7 +109,7 @@ class Settings:
 
 
 def is_kept_copy(state_dir: str, plan: str) -> bool:
-    """Whether the plan is not the person's file, but a text that was handed to us. Each has a folder of its own."""
+    """Return whether the plan is a text from plan mode or stdin, each of which we keep in a folder of its own."""
     above = os.path.dirname(os.path.dirname(plan))
     return above in (os.path.join(state_dir, PLAN_MODE_FOLDER), os.path.join(state_dir, PIPED_FOLDER))
 
@@ -146,15 +145,17 @@ def _moved_state_dir() -> str:
 
 
 def _default_state_dir() -> str:
-    """It follows Claude's folder, as ECC's does, unless that would leave stored reviews behind."""
+    """Return the default, which follows Claude's folder as ECC's does, unless that would leave reviews behind."""
     usual, moved = _full_path(_USUAL_STATE_DIR), _moved_state_dir()
     in_use = (folder for folder in (moved, usual) if folder and os.path.exists(os.path.join(folder, _DATABASE)))
     return next(in_use, moved or usual)
 
 
 def _variable(suffix: str) -> tuple[str, str]:
+    """Return the name and value of our variable or else of ECC's, or two empty strings if neither is set."""
     for name in (f"PLANCANVAS_{suffix}", f"ECC_PLAN_CANVAS_{suffix}"):
-        if value := os.environ.get(name, "").strip():
+        value = os.environ.get(name, "").strip()
+        if value:
             return name, value
     return "", ""
 

@@ -1,4 +1,7 @@
-"""What differs between Linux, macOS and WSL, apart from the start times in `processes.py`."""
+"""What differs between Linux, macOS and WSL, apart from the start times in `processes.py`.
+
+Each command loads this module, so what the hot commands do not need is imported inside the functions.
+"""
 
 from __future__ import annotations
 
@@ -19,10 +22,10 @@ _F_FULLFSYNC = 51
 REPORTS_CLOSED_FILES = sys.platform == "linux"
 
 _SANDBOXES = {"bwrap", "codex-linux-sandbox", "apply-seccomp"}
-# These run one command for an agent and then exit.
-GO_BETWEENS = {"sh", "ash", "bash", "dash", "fish", "ksh", "zsh", "csh", "tcsh", "nu", "pwsh", "busybox"}
-GO_BETWEENS |= {"env", "timeout", "time", "nice", "stdbuf", "xargs", "sudo", "make", "script", "setsid", "nohup"}
-GO_BETWEENS |= {"uv", "uvx", "pipx", "poetry", "pdm", "hatch", "mise", "sandbox-exec", *_SANDBOXES}
+# These programs run one command for an agent and then exit.
+WRAPPER_PROGRAMS = {"sh", "ash", "bash", "dash", "fish", "ksh", "zsh", "csh", "tcsh", "nu", "pwsh", "busybox"}
+WRAPPER_PROGRAMS |= {"env", "timeout", "time", "nice", "stdbuf", "xargs", "sudo", "make", "script", "setsid", "nohup"}
+WRAPPER_PROGRAMS |= {"uv", "uvx", "pipx", "poetry", "pdm", "hatch", "mise", "sandbox-exec", *_SANDBOXES}
 
 
 def require_unix_sockets() -> None:
@@ -35,9 +38,9 @@ def require_unix_sockets() -> None:
 
 
 def real_path(path: str) -> str:
-    """The one name of a file: without links, and spelled as it is stored.
+    """Return the one name of a file: without links, and spelled as it is stored.
 
-    A Mac's disk, and a Windows disk under WSL, take any case of a name, and a Mac's any Unicode form of it too.
+    A Mac's disk, and a Windows disk under WSL, take any case of a name. A Mac's takes any Unicode form of it too.
     """
     spelled = "/"
     for name in os.path.realpath(path).split("/")[1:]:
@@ -96,7 +99,10 @@ def _in_form(form: Literal["NFC", "NFD"], name: str) -> str:
 
 
 def flush_to_disk(descriptor: int) -> None:
-    """On a Mac, fsync leaves the data in the drive's cache. Only its local disks know the stronger call."""
+    """Flush the file to the disk.
+
+    On a Mac, fsync leaves the data in the drive's cache. F_FULLFSYNC empties that cache, but only on local disks.
+    """
     import fcntl
     from contextlib import suppress
 
@@ -121,7 +127,7 @@ def swap_files(first: str, second: str) -> bool:
 
 
 def is_denied_by_sandbox(error: OSError, path: str) -> bool:
-    """Landlock and Seatbelt refuse a write that the folder's owner and mode allow."""
+    """Return whether a write was refused although the owner and mode allow it, as Landlock and Seatbelt do."""
     if not isinstance(error, PermissionError):
         return False
     while not os.path.exists(path):
@@ -136,7 +142,7 @@ def launcher_path() -> str:
 
 
 def peer_of(connection: socket.socket) -> tuple[int, int]:
-    """The pid and uid at the other end. The pid is 0 if it lies outside our pid namespace."""
+    """Return the pid and uid at the socket's other end. The pid is 0 if it lies outside our pid namespace."""
     import struct
 
     if IS_MAC:
@@ -148,11 +154,12 @@ def peer_of(connection: socket.socket) -> tuple[int, int]:
 
 
 def browser_command() -> list[str]:
-    """The command that opens a URL on the person's screen."""
+    """Return the command that opens a URL on the person's screen."""
     import shlex
     import shutil
 
-    if chosen := os.environ.get("BROWSER"):
+    chosen = os.environ.get("BROWSER")
+    if chosen:
         candidates = [shlex.split(command) for command in chosen.split(os.pathsep) if command.strip()]
     elif IS_MAC and "SSH_CONNECTION" not in os.environ:
         candidates = [["open"]]
@@ -170,7 +177,7 @@ def browser_command() -> list[str]:
 
 
 def sandbox_signs() -> list[str]:
-    """Traits of a Linux sandbox around this one command that would cut off a daemon started from it."""
+    """Return the traits of a Linux sandbox around this command that would cut off a daemon started from it."""
     try:
         wrapper = _sandbox_around(os.getppid()) if sys.platform == "linux" else 0
         if not wrapper:
@@ -181,17 +188,25 @@ def sandbox_signs() -> list[str]:
         is_apart = wrapper == 1 or os.stat(f"/proc/{wrapper}/net/dev").st_ino != os.stat("/proc/net/dev").st_ino
     except OSError:
         return []
-    return ["children-die"] * (wrapper == 1) + ["private-loopback"] * (has_only_loopback and is_apart)
+    signs = []
+    if wrapper == 1:
+        signs.append("children-die")
+    if has_only_loopback and is_apart:
+        signs.append("private-loopback")
+    return signs
 
 
 def _sandbox_around(pid: int) -> int:
-    """Its pid, or 0. One that holds the agent too, as Flatpak's does, lasts as long as is needed."""
+    """Return the pid of a sandbox that holds only this command, or 0.
+
+    A sandbox that holds the agent too, as Flatpak's does, lasts as long as the daemon is needed.
+    """
     while pid:
         with open(f"/proc/{pid}/cmdline", "rb") as file:
             program = os.path.basename(os.fsdecode(file.read().split(b"\0")[0]))
         if program in _SANDBOXES:
             return pid
-        if program not in GO_BETWEENS:
+        if program not in WRAPPER_PROGRAMS:
             return 0
         with open(f"/proc/{pid}/stat", "rb") as file:
             pid = int(file.read().rpartition(b")")[2].split()[1])
@@ -199,14 +214,14 @@ def _sandbox_around(pid: int) -> int:
 
 
 def peak_memory() -> int:
-    """The most bytes that this process has held."""
+    """Return the most bytes that this process has held."""
     import resource
 
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if IS_MAC else 1024)
 
 
 def limit_address_space(size: int) -> None:
-    """A Mac refuses the limit, or ignores it."""
+    """Limit this process's address space, except on a Mac, which refuses or ignores the limit."""
     import resource
 
     if not IS_MAC and resource.getrlimit(resource.RLIMIT_AS)[0] == resource.RLIM_INFINITY:
@@ -214,17 +229,19 @@ def limit_address_space(size: int) -> None:
 
 
 def use_one_heap() -> None:
-    """glibc would give each later thread its own, whose end `give_back_memory` cannot reach."""
+    """Keep glibc from giving each later thread its own heap, whose end `give_back_memory` cannot reach."""
     import ctypes
 
-    if set_option := getattr(ctypes.CDLL(None), "mallopt", None):
+    set_option = getattr(ctypes.CDLL(None), "mallopt", None)
+    if set_option:
         most_heaps = -8
         set_option(most_heaps, 1)
 
 
 def give_back_memory() -> None:
-    """glibc keeps what was freed for later, however much that is."""
+    """Return freed memory to the system. glibc would keep it for later, however much that is."""
     import ctypes
 
-    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+    trim = getattr(ctypes.CDLL(None), "malloc_trim", None)
+    if trim:
         trim(0)

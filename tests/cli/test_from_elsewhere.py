@@ -45,7 +45,7 @@ def test_the_line_for_a_container_leads_to_the_page(agent, monkeypatch, tmp_path
     monkeypatch.setattr(reach, "_CONTAINER_FILES", {str(docker): "docker"})
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    command = reach.way_to(person.url)["command"].replace(f"LISTEN:{person.port}", f"LISTEN:{port}")
+    command = reach.forwarding_for(person.url)["command"].replace(f"LISTEN:{person.port}", f"LISTEN:{port}")
     agent.spawn(shlex.split(command), env={"PATH": f"{tmp_path}:{os.environ['PATH']}"})
     outside = Reviewer(person.url.replace(str(person.port), str(port), 1))
 

@@ -25,7 +25,7 @@ def settings(agent, monkeypatch):
 
 def failure_of_status(settings):
     with pytest.raises(Failure) as raised:
-        ask_if_running(settings, "status", patience=0.05)
+        ask_if_running(settings, "status", timeout=0.05)
     return raised.value
 
 

@@ -22,7 +22,7 @@ function runHook(event, input) {
  * A prompt that names no agent goes to the default one, which would take the person out of plan mode.
  * @param {any} client
  * @param {string} id
- * @returns {Promise<{agent: string, model?: object, variant?: string} | null>} Null if they cannot be told.
+ * @returns {Promise<{agent: string, model?: object, variant?: string} | null>} Null if no prompt is found.
  */
 async function lastChoices(client, id) {
   /** @type {{data?: {info: any}[]} | null} */
@@ -35,9 +35,9 @@ async function lastChoices(client, id) {
 export const PlanCanvas = async ({ client, directory }) => {
   /** @type {Set<string>} The sessions whose current turn we started. */
   const prompted = new Set();
-  /** @type {Set<string>} Those that the person interrupted, or that failed. */
+  /** @type {Set<string>} The sessions that the person interrupted, or that failed. */
   const halted = new Set();
-  /** @type {Map<string | undefined, Promise<any>>} Asked once, so that the system prompt stays the same. */
+  /** @type {Map<string | undefined, Promise<any>>} Kept, so that a session's system prompt stays the same. */
   const openings = new Map();
 
   return {

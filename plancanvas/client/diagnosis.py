@@ -1,4 +1,4 @@
-"""Why the daemon cannot be reached. Each way to fail has its own message."""
+"""Works out why the daemon cannot be reached. Each cause has its own message and remedy."""
 
 from __future__ import annotations
 
@@ -18,6 +18,7 @@ _SIGNS = {
 
 
 def socket_refused(settings: Settings, error: OSError) -> Failure:
+    """Return the failure to report when connecting to the socket has raised `error`."""
     if os.path.isdir(settings.state_dir) and not os.access(settings.state_dir, os.X_OK):
         return Failure("forbidden", f"{settings.state_dir} belongs to another user.", "Set PLANCANVAS_STATE_DIR.")
     if isinstance(error, PermissionError):
@@ -27,8 +28,8 @@ def socket_refused(settings: Settings, error: OSError) -> Failure:
     return Failure("unreachable", f"{settings.socket} cannot be used: {error}.", "Check PLANCANVAS_STATE_DIR.")
 
 
-def refuse_doomed_start(settings: Settings) -> None:
-    """A daemon started in a sandbox would give a URL that cannot work."""
+def refuse_start_in_sandbox(settings: Settings) -> None:
+    """Fail inside a sandbox, where a new daemon would give a URL that cannot work."""
     causes = [_SIGNS[sign] for sign in sandbox_signs()]
     try:
         socket.socket().close()
@@ -46,8 +47,8 @@ def refuse_doomed_start(settings: Settings) -> None:
 
 
 def unresponsive(settings: Settings) -> Failure:
-    """Something holds the daemon's lock, but nothing answers on the socket."""
-    from plancanvas.host.processes import Process
+    """Return the failure to report when something holds the daemon's lock, but nothing answers on the socket."""
+    from plancanvas.host.processes import Process  # Keeps psutil off the path of the hot commands.
 
     try:
         with open(settings.path("daemon.json")) as file:
@@ -93,6 +94,7 @@ def _shared_state_folder(settings: Settings) -> Failure:
 
 
 def keeps_crashing(settings: Settings) -> Failure:
+    """Return the failure to report when the daemon has died repeatedly, with the last error in its log."""
     try:
         with open(settings.log, encoding="utf-8", errors="replace") as file:
             last_run = file.read().rpartition(" started: ")[2]
