@@ -91,7 +91,8 @@ def test_an_interrupted_await_says_to_run_it_again(agent, number):
 def test_a_parked_await_is_not_silent(agent):
     plan, _ = agent.open()
     program = (
-        "from plancanvas import settings; settings.HEARTBEAT_SECONDS = 0.05; import plancanvas.cli.main as m; m.run()"
+        "from plancanvas.host import settings; settings.HEARTBEAT_SECONDS = 0.05\n"
+        "import plancanvas.cli.main as m; m.run()"
     )
     waiting = agent.spawn([sys.executable, "-c", program, "await", plan])
     assert ["Still waiting" in waiting.stderr.readline() for _ in range(3)] == [False, True, True]
