@@ -156,7 +156,7 @@ def test_after_a_hang_the_command_that_is_taught_keeps_its_flags_and_posts_the_r
 def test_a_parked_await_notices_that_the_daemon_hangs(agent):
     plan, _ = agent.open()
     program = (
-        "from plancanvas import settings; settings.HEARTBEAT_SECONDS = 0.05\n"
+        "from plancanvas.host import settings; settings.HEARTBEAT_SECONDS = 0.05\n"
         "from plancanvas.commands import waiting; waiting.SILENCE_SECONDS = 2; import plancanvas.__main__"
     )
     waiting, daemon = agent.spawn([sys.executable, "-c", program, "await", plan]), agent.daemon()
