@@ -171,7 +171,7 @@ export function startFrame() {
 
   keepPlaceAcrossReloads();
   update({ framePage: READER });
-  expectGreeting(LOADING_MS);
+  expectGreeting(Reflect.get(window, "hasFrameLoaded") ? GREETING_MS : LOADING_MS);
   frame.addEventListener("load", () => expectGreeting(GREETING_MS));
   addEventListener("message", handleWindowMessage);
   // This effect comes before any channel's watcher, so a page that is about to be replaced is told nothing more.
