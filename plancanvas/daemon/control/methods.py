@@ -1,4 +1,7 @@
-"""The control socket's methods. None of them can give a verdict."""
+"""The methods of the control socket, which the agent's commands call. None of them can give a verdict.
+
+The method `name` is `Methods.on_name`. It gets the request's fields, and the caller's pid as `peer`.
+"""
 
 import asyncio
 import os
@@ -31,7 +34,7 @@ from plancanvas.store.reviews import find_stranded_key
 
 # Any program may call these. The others are only for commands of this build.
 _PUBLIC = {"hello", "stop"}
-# Asking after the daemon does not keep it alive.
+# These methods do not count as use, so they do not keep an idle daemon alive.
 _LOOKING_ONLY = {"hello", "status", "attention", "reminded"}
 # How long `status` waits for plans that it finds missing to be searched for.
 _SEARCH_WAIT_SECONDS = 0.5
@@ -77,7 +80,7 @@ class Methods:
             raise Failure("not-opened", message, "Run the command on that folder.")
 
     def _to_deliver_from(self, params: Fields, own: LiveReview) -> LiveReview:
-        """Where two reviews have come to be of one file, the other's feedback would never be asked for."""
+        """Return `own`, unless another review now leads to the same file and has feedback that nobody would fetch."""
         return self._service.live(find_stranded_key(self._service.database, _file(params))) or own
 
     async def on_hello(self, params: Fields, peer: int) -> Json:
@@ -89,7 +92,7 @@ class Methods:
         return hello | {"build": self._build.digest} if is_served else hello
 
     async def on_stop(self, params: Fields, peer: int) -> Json:
-        # After this answer has been written.
+        # The daemon stops only after this answer has been written.
         asyncio.get_running_loop().call_soon(self._stop, "replaced" if params.flag("replacing") else "stopped")
         return {"status": "stopping"}
 
@@ -135,7 +138,8 @@ class Methods:
             **_pending(live),
             **({"movedFrom": moved_from} if moved_from else {}),
             **({"maybeFrom": origin} if origin else {}),
-        } | ({"warning": warning} if warning else {})
+            **({"warning": warning} if warning else {}),
+        }
 
     async def on_revoke(self, params: Fields, peer: int) -> Json:
         service = self._service
@@ -144,7 +148,7 @@ class Methods:
         return {"status": "revoked", "url": service.inbox_url}
 
     async def on_missing(self, params: Fields, peer: int) -> Json:
-        """For `open`, which does not wait long for it."""
+        """Return the plan's references to code that the repository lacks. `open` does not wait long for them."""
         return await reports.missing(self._live(params))
 
     async def on_await(self, params: Fields, peer: int) -> Json:
@@ -160,7 +164,7 @@ class Methods:
         return result | ({"movedTo": live.file.path} if live.file.path != _file(params) else {})
 
     async def on_confirm(self, params: Fields, peer: int) -> Json:
-        """Whether an approval that `await` was given still holds. The command may have been paused since."""
+        """Say whether an approval that `await` was given still holds. The command may have been paused since."""
         live = self._to_deliver_from(params, self._live(params))
         await live.file.refresh()
         return {"holds": live.standing.validity.holding_number == params.required("approvalNumber", int)}
@@ -195,7 +199,7 @@ class Methods:
         return await _reply(live, _responses(params), params.name("id")) | await _left(live)
 
     async def on_brief(self, params: Fields, peer: int) -> Json:
-        """The first half of `await`: posts its replies, and says which comments that leaves."""
+        """Do the first half of `await`: post its replies, and say which comments are still unaddressed."""
         live, responses, request_id = self._service.find(_file(params)), _responses(params), params.name("id")
         if live is None:
             return {}
@@ -271,12 +275,16 @@ def _file(params: Fields, name: str = "file") -> str:
 
 
 def _agent(params: Fields, peer: int) -> events.Agent:
-    """A caller whose pid is not the one that we see is in another namespace. One that gives none is detached."""
+    """Return the agent's process, if it can be identified.
+
+    A caller whose pid is not the one that the socket reports is in another namespace. One that gives none is detached.
+    """
     return agent_behind(peer) if peer and params.optional("pid", int) == peer else None
 
 
 def _agents_request(request_id: str) -> str:
-    return request_id and f"agent {request_id}"
+    """Return the id under which the request's answer is stored, apart from the ids of the person's batches."""
+    return f"agent {request_id}" if request_id else ""
 
 
 def _responses(params: Fields) -> tuple[events.Response, ...]:
@@ -302,7 +310,7 @@ async def _left(live: LiveReview) -> Json:
 
 
 def _is_unattended(live: LiveReview) -> bool:
-    """Open in a tab and undecided, with nobody listening, and not yet reminded of in this round."""
+    """Return whether the review is undecided in a tab with no `await`, and this round has had no reminder yet."""
     if not live.tabs or live.agent_presence.waiter:
         return False
     review, now = live.review, live.standing

@@ -1,4 +1,4 @@
-"""A review as the agent is told of it: a delivery, the status, threads, history and the exported record."""
+"""Builds the JSON that the agent gets about a review: a delivery, the status, threads, history and the export."""
 
 import asyncio
 import os
@@ -43,20 +43,23 @@ def delivery(delivered: Delivery) -> Json:
     if delivered.is_saved_behind_agent:
         result["savedMeanwhile"] = True
     if standing and standing.phase is not Phase.OPEN:
-        result |= ({"sessionEnded": True} if delivered.messages else {}) | {"endedBy": standing.phase.value}
+        if delivered.messages:
+            result["sessionEnded"] = True
+        result["endedBy"] = standing.phase.value
     if standing and standing.holds:
         result |= {"awaitsEdits": True} if standing.awaits_edits else {"approval": "approved"}
-        # The command has it confirmed before it prints, and leaves it out.
+        # The command has this number confirmed just before it prints the result, and does not print the number.
         result["approvalNumber"] = standing.validity.holding_number
     return result
 
 
 def session(review: Review, standing: Standing) -> Json:
     has_ended = standing.phase is not Phase.OPEN
+    open_status = "feedback" if standing.undelivered else "open"
     return {
         "key": review.key,
         "file": review.file,
-        "status": "ended" if has_ended else "feedback" if standing.undelivered else "open",
+        "status": "ended" if has_ended else open_status,
         **({"endedBy": standing.phase.value} if has_ended else {}),
         "pending": standing.undelivered,
         "presence": standing.presence,
@@ -76,6 +79,7 @@ def ending(standing: Standing) -> Json:
 
 
 async def missing(live: LiveReview) -> Json:
+    """Return the plan's references that the repository lacks, or none if checking takes too long."""
     revision, found = live.review.revision, []
     with suppress(TimeoutError):
         found = await asyncio.wait_for(references(live, revision), MISSING_SECONDS)
@@ -135,7 +139,7 @@ async def revision_text(live: LiveReview, number: int) -> Json:
 
 
 def files(live: LiveReview, revision: int) -> list[Json]:
-    """A one-file plan's path is from the folder that holds it."""
+    """Return each document's path and hash. The path of a one-file plan is its name."""
     hashes = live.revisions.files(revision) or {os.path.basename(live.review.file): live.revisions.sha256(revision)}
     return [{"path": path, "sha256": sha256} for path, sha256 in hashes.items()]
 
@@ -177,9 +181,8 @@ def _thread(root: Placed, messages: list[Message]) -> Json:
 
 
 def _verdict(message: Message, verdict: Verdict) -> Json:
-    about = {"id": message.id, "at": message.at, "revision": message.revision, "lapsed": verdict.lapsed}
-    return (
-        about
-        | {"verdict": verdict.name, "sha256": verdict.sha256, "text": verdict.text}
-        | ({"edits": verdict.edits} if verdict.edits else {})
-    )
+    result: Json = {"id": message.id, "at": message.at, "revision": message.revision, "lapsed": verdict.lapsed}
+    result |= {"verdict": verdict.name, "sha256": verdict.sha256, "text": verdict.text}
+    if verdict.edits:
+        result["edits"] = verdict.edits
+    return result

@@ -1,4 +1,4 @@
-"""What `apply` is to write. The command writes it: the daemon never does."""
+"""Works out what `apply` is to write. The command does the writing, since the daemon never writes to a plan."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -15,15 +15,17 @@ from plancanvas.review.messages import Comment, Message, Verdict, number_of
 
 @dataclass(frozen=True)
 class Application:
-    # Of the plan that the splices are for.
+    # The hash of the text that the splices fit.
     sha256: str
     result: Edited
+    # The ids of the wanted edits that are in the plan already.
     already: list[str]
-    # Open edits that were not named, and are not made unasked.
+    # The ids of the open edits that `apply` makes only when it is given their ids.
     left: list[str]
 
 
 async def prepare(live: LiveReview, ids: list[str]) -> Application:
+    """Combine the edits with those ids, or without ids the edits that are due."""
     await live.file.refresh()
     if live.file.problem:
         raise live.file.problem
@@ -35,7 +37,7 @@ async def prepare(live: LiveReview, ids: list[str]) -> Application:
     comments = {each.id: (each.revision, _comment(each)) for each in wanted if each.id not in done}
     result = await edited(live, comments, revision)
     if result.made:
-        # Before the file is written, so that no crash can leave an edit made and not known to be.
+        # This is recorded before the file is written, so that no crash can leave an edit made and not recorded.
         live.record(Applying(frozenset(map(number_of, result.made)), revision, result.snapshot.sha256))
         live.previewed = "" if await reading.unseen(live) else result.snapshot.sha256
     names = [each.id for each in wanted]
@@ -56,7 +58,7 @@ async def note_written(live: LiveReview, sha256: str) -> None:
 
 
 def note_taken_back(live: LiveReview, ids: list[str]) -> None:
-    """`apply` gave way to a save. Its edits are not made, even if the watcher saw them on disk for a moment."""
+    """Record that `apply` gave way to a save. The edits are not made, even if the watcher saw them for a moment."""
     live.record(Applying(frozenset(map(number_of, ids)), revision=0, sha256=""))
 
 
@@ -67,7 +69,11 @@ def replaced_revisions(live: LiveReview) -> list[int]:
 
 
 def _due(live: LiveReview, threads: list[list[Message]]) -> list[Message]:
-    """Any edit but an approval's own would void it. One that the agent has had its say on may have been declined."""
+    """Return the edits that a plain `apply` makes.
+
+    Under an approval these are its own, since any other would void it. Otherwise they are the edits of this round,
+    since the agent may have declined earlier ones.
+    """
     if live.standing.holds:
         return [_named(live, name) for name in _approved_edits(live)]
     unanswered = [thread[0] for thread in threads if len(thread) == 1 and not thread[0].resolved]

@@ -20,21 +20,21 @@ _LOOK_SECONDS = 0.05
 @dataclass(frozen=True)
 class Delivery:
     outcome: WaitResult
-    # With feedback, an end or a timeout.
+    # Only feedback, an end and a timeout come with a standing.
     standing: Standing | None = None
     messages: tuple[Placed, ...] = ()
-    # The numbers of those that an earlier `await` was given.
+    # The numbers of the messages that an earlier `await` was given.
     repeated: frozenset[int] = frozenset()
     is_saved_behind_agent: bool = False
 
 
 async def wait(live: LiveReview, event: Waited, timeout_ms: int | None, started_at: float) -> Delivery:
-    """`started_at` is the daemon's."""
+    """Return once there is something to tell the agent. `started_at` is when the daemon started."""
     saves_are_the_agents = live.review.may_agent_be_editing and not event.resumed
     live.record(event)
     if live.review.waiter_id != event.id:
         return Delivery(WaitResult.SUPERSEDED)
-    # The stored agent: a resumed command whose agent has died no longer has it as an ancestor.
+    # The agent is taken from the store, since a resumed command no longer has a dead agent as its ancestor.
     waiter = Waiter(live.review.agent)
     live.agent_presence.seat(waiter)
     try:
@@ -53,7 +53,7 @@ def acknowledge(live: LiveReview, numbers: frozenset[int]) -> None:
 
 
 async def _let_tabs_return(live: LiveReview, started_at: float, timeout_ms: int | None) -> None:
-    """The person may have withdrawn a stored approval while no daemon ran. That is still in their tab."""
+    """Hold back an approval from before this daemon started, since a tab may have a withdrawal still to send."""
     await live.file.until_compared()
     receipt = live.standing.receipt
     if receipt is None or receipt.number > live.newest_at_start:
@@ -67,7 +67,7 @@ async def _let_tabs_return(live: LiveReview, started_at: float, timeout_ms: int 
 
 async def _park(live: LiveReview, waiter: Waiter, timeout_ms: int | None) -> Delivery:
     deadline = None if timeout_ms is None else asyncio.get_running_loop().time() + timeout_ms / 1000
-    # Only at the start: a file that goes away later may be in the middle of a save.
+    # Only a problem at the start ends the wait. A file that goes away later may be in the middle of a save.
     problem = live.file.problem
     while True:
         waiter.wake.clear()
@@ -75,7 +75,8 @@ async def _park(live: LiveReview, waiter: Waiter, timeout_ms: int | None) -> Del
         if waiter.dismissal:
             return Delivery(waiter.dismissal)
         if live.review.tally.undelivered:
-            if feedback := await _offer(live, waiter):
+            feedback = await _offer(live, waiter)
+            if feedback:
                 return feedback
             continue
         if live.review.phase is not Phase.OPEN:

@@ -29,7 +29,8 @@ async def open_review(
         await live.file.refresh()
     if live.file.problem:
         raise live.file.problem
-    ended_as, on_disk = None if reopen else await _ended_otherwise(live), live.file.snapshot
+    ended_as = None if reopen else await _text_ended_on(live)
+    on_disk = live.file.snapshot
     is_same_plan = bool(ended_as and on_disk and is_reworking(ended_as.content, on_disk.content))
     live.record(Opened(agent, reopen, anew, differs_from_ended=ended_as is not None, is_reworking=is_same_plan))
     live.note(Located(folder_identity(live.review.project), link))
@@ -62,8 +63,8 @@ def take_over(service: Service, file: str, old_file: str) -> None:
     live.file.refresh_now()
 
 
-async def _ended_otherwise(live: LiveReview) -> Snapshot | None:
-    """What the agent ended the review on, if the plan is no longer that."""
+async def _text_ended_on(live: LiveReview) -> Snapshot | None:
+    """Return the text that the agent ended the review on, or None if the plan is still that text or approved."""
     review, on_disk = live.review, live.file.snapshot
     ended_on = review.ended_revision if review.phase is Phase.ENDED_BY_AGENT else None
     if not ended_on or ended_on == review.revision or on_disk is None:
@@ -77,6 +78,6 @@ async def _ended_otherwise(live: LiveReview) -> Snapshot | None:
 
 
 async def _prepare(live: LiveReview) -> None:
-    """Renders while the browser starts."""
+    """Render the plan while the browser starts, and note its title."""
     with suppress(Failure):
         live.note(Titled(await live.revisions.derived(facts.title, live.review.revision)))

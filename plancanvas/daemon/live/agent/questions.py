@@ -18,11 +18,13 @@ _LINES = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")
 
 
 async def asked(live: LiveReview, request: Fields) -> Asked:
-    """The request is one question, or has a list of them."""
-    entries = request.entries("questions", "Question") if "questions" in request else [request]
-    for entry in entries if "questions" in request else ():
-        # A guessed name would lose its value unnoticed.
-        entry.require_only("question", "options", "multiple", "recommended", "lines", "in")
+    """Return the event for a request that is one question, or has a list of them."""
+    entries = [request]
+    if "questions" in request:
+        entries = request.entries("questions", "Question")
+        for entry in entries:
+            # A field whose name the agent has guessed wrongly would otherwise be dropped unnoticed.
+            entry.require_only("question", "options", "multiple", "recommended", "lines", "in")
     await live.file.refresh()
     revision = live.review.revision
     return Asked(tuple([await _question(live, entry, revision) for entry in entries]), revision)
@@ -40,7 +42,8 @@ async def _question(live: LiveReview, entry: Fields, revision: int) -> Question:
         if file:
             raise entry.refusal("`in` needs `lines`")
         return question
-    if not (lines := _LINES.fullmatch(entry.text("lines"))):
+    lines = _LINES.fullmatch(entry.text("lines"))
+    if not lines:
         raise entry.refusal("`lines` must be such as 12 or 12-14")
     if live.file.problem:
         raise live.file.problem

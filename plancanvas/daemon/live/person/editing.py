@@ -1,4 +1,4 @@
-"""The person's edits in a given revision: which can be made there, and what the plan then is."""
+"""Works out which of the person's edits can be made in a revision, and what the plan then is."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ Trouble = Literal["changed", "overlaps", "unfit"]
 
 @dataclass(frozen=True)
 class Edited:
-    """A revision with those of some edits that can be made in it."""
+    """A revision with some edits made, and the reason for each edit that could not be."""
 
     made: list[str]
     troubles: dict[str, Trouble]
@@ -32,7 +32,7 @@ class Edited:
 
 
 async def edited(live: LiveReview, comments: dict[str, tuple[int, Comment]], revision: int) -> Edited:
-    """Each comment is under any name, with the revision that it was written on."""
+    """Make the comments' edits in `revision`. `comments` maps an id or uid to a comment and its own revision."""
     revisions, now = live.revisions, live.revisions.source(revision)
     content = revisions.snapshot(revision).content
     approval = _awaited_approval(live)
@@ -42,22 +42,24 @@ async def edited(live: LiveReview, comments: dict[str, tuple[int, Comment]], rev
     troubles: dict[str, Trouble] = {}
     edits = {}
     for name, (origin, comment) in comments.items():
-        if comment.suggestion and (edit := await found_in(live, comment, origin, revision)):
+        edit = await found_in(live, comment, origin, revision) if comment.suggestion else None
+        if edit:
             edits[name] = edit
         else:
             troubles[name] = "changed" if comment.suggestion else "unfit"
     files = PlanFiles(now, content, aliases_in(live.file.path, content))
     proposals = {name: Proposal(files.in_original(edit), comments[name][1].swap) for name, edit in edits.items()}
     together, clashing = await revisions.work(partial(facts.combined, proposals=proposals), revision)
-    for name in filter(clashing.__contains__, comments):
-        troubles[name] = "overlaps"
-        del edits[name]
+    for name in comments:
+        if name in clashing:
+            troubles[name] = "overlaps"
+            del edits[name]
     splices = files.splices(together)
     return Edited(list(edits), troubles, splices, Snapshot.of(spliced(content, splices)))
 
 
 async def found_in(live: LiveReview, comment: Comment, origin: int, revision: int) -> Edit | None:
-    """Its edit, if the very text is still there."""
+    """Return the comment's edit as it applies to `revision`, or None if the text that it replaces has changed."""
     assert comment.span
     pin, then = Pin(origin, comment.span), live.revisions.source(origin)
     placement = (await live.placements.place([pin], revision))[pin]
@@ -66,7 +68,7 @@ async def found_in(live: LiveReview, comment: Comment, origin: int, revision: in
 
 
 def is_written(live: LiveReview, comment: Comment) -> bool:
-    """The text that an `apply` of its edit was to write has been on disk since."""
+    """Return whether the text that `apply` was to write for this comment has been on disk since."""
     revision, sha256 = comment.applying or (0, "")
     return bool(sha256) and (live.revisions.find(sha256) or 0) > revision
 
@@ -90,7 +92,7 @@ def _awaited_approval(live: LiveReview) -> Verdict | None:
 
 
 def _edit_of(comment: Comment, source: Source) -> Edit:
-    """By its text's length, since no span reaches past the last line's end."""
+    """Return the comment's edit. The old text's length gives its end, since no span passes the last line's end."""
     assert comment.span
     assert comment.suggestion
     start = source.offsets(comment.span)[0]

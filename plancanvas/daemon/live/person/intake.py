@@ -1,4 +1,4 @@
-"""Takes in a reviewer's batch. It is on disk, whole, before anyone is told so."""
+"""Takes in a reviewer's batch. The whole batch is on disk before the page is told that it was sent."""
 
 import os
 from dataclasses import replace
@@ -28,11 +28,13 @@ from plancanvas.store.reviews import find_key
 
 
 async def submit(service: Service, live: LiveReview, batch: Batch) -> Json:
-    request_id = batch.id and f"reviewer {batch.id}"
-    if first := live.ledger.first_answer(request_id):
+    """Complete the batch's items with what only the daemon knows, record them, and return the page's receipt."""
+    request_id = f"reviewer {batch.id}" if batch.id else ""
+    first = live.ledger.first_answer(request_id)
+    if first:
         return first
     if batch.approves and not os.path.exists(live.file.path):
-        await live.file.refresh()  # it may have moved
+        await live.file.refresh()  # The plan may have moved.
     revision = await _revision_read(live, batch)
     assets = await _assets_read(live, batch, revision) if batch.approves else ()
     start = await start_now(live) if batch.approves else None
@@ -57,7 +59,7 @@ async def submit(service: Service, live: LiveReview, batch: Batch) -> Json:
     try:
         answer = live.record_once(event, request_id, receipt, assets)
     except Failure as failure:
-        # Until it is stored, the approval goes on passing `check`.
+        # An approval passes `check` until its withdrawal is stored, so a withdrawal may use the disk reserve.
         is_withdrawal = requests_changes and before.has_approved
         if failure.code != "storage-failed" or not is_withdrawal or not release_reserve(service.settings):
             raise
@@ -83,17 +85,19 @@ def _withdraw_elsewhere(service: Service, live: LiveReview) -> None:
 
 
 async def _assets_read(live: LiveReview, batch: Batch, revision: int) -> AssetHashes:
-    """All that the plan is known to load: as the page showed it, or else as it is now."""
+    """Return the hash of each asset that the plan is known to load: as the page showed it, or else as it is now."""
     named = await note_assets(live, revision)
     shown = {path: sha256 for path, sha256 in batch.assets if live.assets.may_load(path)}
     return tuple(sorted((dict(live.asset_hashes) | dict(live.assets.hashes(named)) | shown).items()))
 
 
 async def _revision_read(live: LiveReview, batch: Batch) -> int:
+    """Return the revision that was on screen when the batch was sent."""
     if batch.revision is None:
         await live.file.refresh()
         return live.review.revision
-    if batch.sha256 and (found := live.revisions.find(batch.sha256, likely=batch.revision)):
+    found = live.revisions.find(batch.sha256, likely=batch.revision) if batch.sha256 else None
+    if found:
         return found
     if batch.approves and (batch.sha256 or not 1 <= batch.revision <= live.review.revision):
         raise stale_approval(batch.revision)
@@ -107,7 +111,7 @@ def _existing(live: LiveReview, revision: int) -> int:
 
 
 async def _with_edits(live: LiveReview, approval: Verdict, earlier: list[Item], revision: int) -> Verdict:
-    """Its edits are in the same batch, or have been sent before."""
+    """Return the approval with its edits combined. The edits are earlier in the batch, or have been sent before."""
     if not approval.edits:
         return approval
     own = (each for each in earlier if each.uid and each.uid in approval.edits)
@@ -120,6 +124,7 @@ async def _with_edits(live: LiveReview, approval: Verdict, earlier: list[Item], 
 
 
 async def completed_content(live: LiveReview, posted: Posted, revision: int) -> Content:
+    """Return the item's content with what only the daemon knows: a diff, a verdict's hash, or a comment's place."""
     content, pointing, revisions = posted.content, posted.pointing, live.revisions
     if posted.diff_since and revision:
         job = partial(diff_between, name=os.path.basename(live.review.file))

@@ -1,4 +1,4 @@
-"""What differs between two revisions: in the text, in an asset, or in a task that was set back."""
+"""Fetches the marks between two revisions: for the text, for an asset, or for a task that was set back."""
 
 from plancanvas.daemon.live.live_review import LiveReview
 from plancanvas.jobs import facts, marking
@@ -10,7 +10,7 @@ from plancanvas.review.source import Span
 
 
 async def note_assets(live: LiveReview, revision: int) -> dict[str, int]:
-    """Those that the revision names, each with its line."""
+    """Record the assets that the revision names, and return the line that names each."""
     named = await live.revisions.derived(facts.assets, revision)
     named = {path: line for path, line in named.items() if live.assets.may_load(path)}
     live.note(events.Loaded(revision, live.assets.hashes(named)))
@@ -18,7 +18,7 @@ async def note_assets(live: LiveReview, revision: int) -> dict[str, int]:
 
 
 async def marks_between(live: LiveReview, base: int, revision: int) -> list[Mark]:
-    """In reading order. The newest revision has those of its assets too, and of tasks that were set back."""
+    """Return the marks in reading order. Only the newest revision has marks for assets and for tasks set back."""
     marks = await text_marks(live, base, revision)
     if revision != live.review.revision:
         return marks
@@ -58,4 +58,5 @@ def _line_mark(name: str, line: int, asset: str = "") -> Mark:
 
 
 def _first_line(mark: Mark) -> float:
+    """Return where the mark sorts. A removal stands between two lines."""
     return mark.change["lines"][0] if "lines" in mark.change else mark.change["after"] + 0.5
