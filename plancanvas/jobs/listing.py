@@ -1,4 +1,4 @@
-"""All that a page holds of a text, as lists, and what of them an edit leaves as it is."""
+"""Describes a rendered plan as the lists that a page holds, and finds the entries that an edit leaves unchanged."""
 
 from __future__ import annotations
 
@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from plancanvas.review.source import common_ends
 
+# The daemon's own process must not load the renderer.
 if TYPE_CHECKING:
     from plancanvas.render.document import Block, Document
 
 
 class Listing(NamedTuple):
-    # Its own, and not the text's: under a budget, the same text need not render the same twice.
+    # The name is random, and not the text's hash: under a time budget, the same text may render differently.
     name: str
     lines: list[str]
     blocks: list[tuple[int, str]]
@@ -31,7 +32,7 @@ class Listing(NamedTuple):
         return cls(os.urandom(8).hex(), document.source.lines, placed, outline, tasks)
 
     def kept_of(self, earlier: Listing) -> dict[str, tuple[int, int]]:
-        """For each list, how many entries at its start and at its end the page has already."""
+        """Return, for each list, how many entries at its start and at its end the page has already."""
         shift = len(self.lines) - len(earlier.lines)
         return {
             "lines": common_ends(earlier.lines, self.lines),
@@ -45,7 +46,7 @@ NOTHING = Listing("", [], [], [], [])
 
 
 def _ends_but_for_shift(old: list[Any], new: list[Any], shift: int) -> tuple[int, int]:
-    """Each entry starts with its line, and those at the end have moved by `shift`."""
+    """Count the common entries at each end. An entry starts with its line, which at the end has moved by `shift`."""
     head, _ = common_ends(old, new)
     moved = [(entry[0] + shift, *entry[1:]) for entry in old[head:]] if shift else old[head:]
     return head, common_ends(moved[::-1], new[head:][::-1])[0]

@@ -1,4 +1,7 @@
-"""Jobs that make what a page shows."""
+"""Jobs that render what a page shows.
+
+The daemon imports this module to name a job, so each job imports the renderer itself: only workers load it.
+"""
 
 from __future__ import annotations
 
@@ -9,29 +12,30 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from plancanvas.jobs.listing import NOTHING
 from plancanvas.review.source import Part
 
+# The daemon's own process must not load the renderer.
 if TYPE_CHECKING:
     from plancanvas.jobs.parsed_plan import ParsedPlan
 
 T = TypeVar("T")
 
-# More at once would hold up the daemon's loop, and then the page's.
+# A larger message would block the daemon's event loop, and then the page's.
 MAX_PIECE_CHARS = 250_000
 
 
 class Showing(NamedTuple):
-    """A text, for a page that has an earlier one. See `PlanPush` and `PiecePush`."""
+    """A revision, as a change to the one that a page has. See `PlanPush` and `PiecePush`."""
 
     listing: str
     documents: list[tuple[Part, bool]]
     title: str
     kept: dict[str, tuple[int, int]]
-    # As JSON, what comes before `content`.
+    # The PiecePushes, encoded as JSON, that come before `content`.
     pieces: list[bytes]
     content: dict[str, Any]
 
 
 def showing(parsed: ParsedPlan, earlier: ParsedPlan | None = None, *, as_source: bool, shown: str) -> Showing:
-    """`shown` names the listing that the page has."""
+    """Return what a page needs to show `parsed`. `shown` is the name of the listing that the page has."""
     document, new = parsed.document, parsed.listing(as_source)
     old = earlier.listing_named(shown) if earlier else NOTHING
     kept = new.kept_of(old)

@@ -1,1 +1,1 @@
-"""HTTP and WebSocket. Handlers check and translate; the service decides."""
+"""The daemon's HTTP and WebSocket side. Handlers only check and translate requests; `daemon/live/` acts on them."""

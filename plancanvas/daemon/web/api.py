@@ -1,4 +1,4 @@
-"""What the reviewer's page posts."""
+"""Handles the health check, tickets, and what the reviewer's page posts: feedback, drafts and images."""
 
 import json
 
@@ -32,9 +32,9 @@ class Ticket(Handler):
 
 @web.stream_request_body
 class Upload(Handler):
-    """Keeps a body only from the reviewer, and only up to a limit.
+    """A handler that keeps a request's body only if the reviewer sent it, and only up to a limit.
 
-    The rest is read and dropped: a client that is cut off while sending never sees why.
+    The excess is read and dropped, because a client that is cut off while sending never sees the error.
     """
 
     limit = MAX_REQUEST_BYTES
@@ -55,7 +55,7 @@ class Upload(Handler):
             self._chunks.append(chunk)
 
     def body(self) -> bytes:
-        # Again, since the secret may have been revoked while the body was on its way.
+        # The secret is checked again, since it may have been revoked while the body was on its way.
         self.review_for_reviewer(self.path_args[0])
         if self._size > self.limit:
             raise self._too_large()
@@ -78,8 +78,8 @@ class Drafts(Upload):
     def post(self, key: str) -> None:
         entries = Fields(parse_json(self.body()), "The request").entries("drafts", "Draft")
         save_drafts(self.service.database, key, [_draft_edit(entry) for entry in entries])
-        for tell in self.existing_review(key).tabs:
-            tell()
+        for notify_tab in self.existing_review(key).tabs:
+            notify_tab()
         self.write({"status": "ok"})
 
 

@@ -1,4 +1,4 @@
-"""The routes."""
+"""Maps each route to its handler, and makes the HTTP server."""
 
 from collections.abc import Callable
 
@@ -13,7 +13,7 @@ _KEY = "([0-9a-f]{12})"
 
 
 def make_app(service: Service, touch: Callable[[], None]) -> web.Application:
-    """`touch` is told of each use that keeps the daemon from being idle."""
+    """Return the application. It calls `touch` at each use that keeps the daemon from being idle."""
     return web.Application(
         [
             (r"/", pages.Page, {"name": "inbox/index.html"}),

@@ -1,4 +1,4 @@
-"""The rules that every request meets: host, origin, headers and errors."""
+"""The base handler, which gives every request the same host and origin checks, headers and error format."""
 
 import logging
 import re
@@ -45,7 +45,7 @@ class Handler(web.RequestHandler):
             self.set_header("Access-Control-Allow-Origin", "null")
 
     def prepare(self) -> None:
-        # By name and not by port, since `ssh -L` may bring the page to any local port.
+        # The host is checked by name and not by port, since `ssh -L` may bring the page to any local port.
         if not (self._is_by_public_name or is_loopback(self.request.host_name.strip("[]"))):
             raise Failure(
                 "forbidden",
@@ -64,12 +64,13 @@ class Handler(web.RequestHandler):
 
     @property
     def _own_origins(self) -> list[str]:
-        """Where the browser may take itself to be. Some proxies put the daemon's own address in Host."""
+        """The origins that our own pages may have. Some proxies put the daemon's own address in Host."""
         direct = [] if self._is_by_public_name else [f"http://{self.request.host}"]
-        return [*direct, *filter(None, [self.service.public_origin])]
+        public = [self.service.public_origin] if self.service.public_origin else []
+        return direct + public
 
     def own_source(self, scheme: str, path: str = "") -> str:
-        """This server in a Content-Security-Policy, by the name and port that the browser used."""
+        """Return this server as a Content-Security-Policy source, by the name and port that the browser used."""
         if not (self._is_by_public_name or _NAMEABLE_HOST.fullmatch(self.request.host)):
             return "'self'"
         return " ".join(scheme + origin.removeprefix("http") + path for origin in self._own_origins)
@@ -94,7 +95,7 @@ class Handler(web.RequestHandler):
             self.set_status(_STATUSES.get(error.code, 500))
         else:
             error = Failure("http", responses.get(status_code, "Error"))
-        # A person has followed a link.
+        # A request for HTML comes from a person who has followed a link, so the answer is plain text.
         if "text/html" in self.request.headers.get("Accept", ""):
             self.set_header("Content-Type", "text/plain; charset=utf-8")
             self.finish(f"plancanvas cannot show this. {error}")

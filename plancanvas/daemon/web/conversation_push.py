@@ -1,4 +1,4 @@
-"""How a review stands and what was said, as the page and the inbox are told."""
+"""Builds the pushes that tell a page its review's state and messages, and the inbox its list of reviews."""
 
 import os
 import shlex
@@ -71,7 +71,7 @@ def review_state(service: Service, live: LiveReview) -> wire.Review:
 
 
 def _label(review: Review) -> str:
-    """A folder's name is its title already, so it is told by where it stands."""
+    """Return the plan's file name or, for a folder, its path in the project, since its name is its title already."""
     is_inside = review.file.startswith(f"{review.project}/") and os.path.isdir(review.file)
     return os.path.relpath(review.file, review.project) if is_inside else os.path.basename(review.file)
 
@@ -128,7 +128,7 @@ def inbox(service: Service) -> wire.InboxPush:
 
 
 def distinct_names(folders: set[str]) -> dict[str, str]:
-    """Each folder's name, with as many of the folders above it as tell it from the others."""
+    """Return each folder's name, with as many parent folders as it takes to tell it from the others."""
     names: dict[str, str] = {}
     for depth in range(1, 2 + max((folder.count("/") for folder in folders), default=0)):
         endings = {folder: "/".join(folder.split("/")[-depth:]) for folder in folders}

@@ -1,4 +1,4 @@
-"""What the plan's frame reads, under a secret that can do nothing else."""
+"""Serves the pages and files that the plan's frame reads, under a secret that can do nothing else."""
 
 import os
 from functools import partial
@@ -20,6 +20,8 @@ from plancanvas.store.hosts import allowed_hosts
 
 
 class Framed(Handler):
+    """The base of the handlers that serve a review's own files to its frame."""
+
     open_to_frames = True
 
     def review_for_frame(self, key: str, secret: str) -> LiveReview:
@@ -40,9 +42,9 @@ class Framed(Handler):
 
 
 class Reader(Handler):
-    """The page that shows rendered blocks. It holds nothing of a review, so the shell can start it at once.
+    """Serves the page that shows rendered blocks. It holds nothing of a review, so the shell can start it at once.
 
-    Only where the plan has pictures on an allowed host does the shell ask for it under the review's key.
+    The shell asks for it under the review's key only if the plan has pictures on an allowed host.
     """
 
     def get(self, key: str = "", secret: str = "") -> None:
@@ -56,7 +58,10 @@ class Reader(Handler):
 
 
 def _mermaid_source(url: str) -> str:
-    """Anyone can publish on the CDN, so only Mermaid's folder counts. A mirror may keep its chunks anywhere."""
+    """Return the policy source that lets Mermaid load from `url`.
+
+    Anyone can publish on the CDN, so only Mermaid's folder is allowed there. A mirror may keep its chunks anywhere.
+    """
     return urljoin(url, "." if url == CDN_URL else "/")
 
 
@@ -71,7 +76,7 @@ class Asset(Framed, Files):
         await super().get(name, include_body=self.request.method != "HEAD")
 
     def set_extra_headers(self, path: str) -> None:
-        # Going back would otherwise show a stored copy without asking.
+        # The browser's Back button would otherwise show a stored copy without asking.
         self.set_header("Cache-Control", "no-store")
 
     def compute_etag(self) -> str | None:  # type: ignore[override]
@@ -79,7 +84,10 @@ class Asset(Framed, Files):
 
 
 class Picture(Asset):
-    """By its address as a document has it. Only one that the plan names is served, so a script cannot look around."""
+    """Serves a picture by the address that a document gives it.
+
+    Only pictures that the plan names are served, so a script cannot search the repository.
+    """
 
     async def get(self, key: str, secret: str) -> None:  # type: ignore[override]
         live = self.review_for_frame(key, secret)
@@ -94,7 +102,7 @@ class Picture(Asset):
 
 
 class FramedFile(Asset):
-    """An HTML document, as in a stored revision, or an asset in the plan's folder."""
+    """Serves an HTML document of a stored revision, or an asset in the plan's folder."""
 
     async def get(self, key: str, secret: str, path: str) -> None:  # type: ignore[override]
         live = self.review_for_frame(key, secret)
@@ -111,7 +119,7 @@ class FramedFile(Asset):
             raise Failure(
                 "not-served", "Only images, styles, scripts, fonts and media in the plan's folder are served."
             )
-        # What a link opens in a tab of its own is no part of the plan.
+        # A file that a link opens in a tab of its own is not part of the plan.
         if not self.is_opened_in_tab and "tab" not in self.request.query_arguments:
             live.note(Loaded(live.review.revision, live.assets.hashes([os.path.normpath(path)])))
         if format_of(path) == "html" and os.path.isfile(real) and os.path.getsize(real) <= MAX_PLAN_BYTES:

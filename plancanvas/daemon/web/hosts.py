@@ -1,4 +1,4 @@
-"""The route by which the person allows a plan to load from other hosts, or takes that back."""
+"""Handles the route by which the person allows a plan to load from other hosts, or takes that back."""
 
 import re
 

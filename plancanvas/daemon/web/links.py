@@ -1,4 +1,4 @@
-"""Where a link in the plan leads, if not to the web."""
+"""Tells the page where a local link in the plan leads."""
 
 import os
 import re
@@ -19,14 +19,18 @@ _OPENS_IN_A_TAB = PICTURE_ENDINGS | {".htm", ".html", ".mp4", ".webm"}
 
 class Link(Handler):
     def post(self, key: str) -> None:
-        live, request = self.review_for_reviewer(key), Fields(parse_json(self.request.body), "The request")
+        live = self.review_for_reviewer(key)
+        request = Fields(parse_json(self.request.body), "The request")
         around, secret = live.assets.around, self.service.secrets.reader(key)
-        source, address = request.name("document"), re.sub(LINE_SUFFIX_PATTERN, "", request.text("address"))
+        source = request.name("document")
+        address = re.sub(LINE_SUFFIX_PATTERN, "", request.text("address"))
         named = local_path(source, address)
         file = around.file_at(named)
         name = file.removeprefix(f"{around.root or around.folder}/")
-        target, path = wire.LinkTarget(name=name, exists=os.path.exists(file)), os.path.relpath(file, around.folder)
-        if (document := _document_at(live, file)) is not None:
+        target = wire.LinkTarget(name=name, exists=os.path.exists(file))
+        path = os.path.relpath(file, around.folder)
+        document = _document_at(live, file)
+        if document is not None:
             target["document"] = document
         elif os.path.isfile(file) and ending_of(file) in _OPENS_IN_A_TAB and web_file(around, path):
             target["url"] = f"/plan/{key}/{secret}/{quote(os.fsencode(path))}"
@@ -36,7 +40,7 @@ class Link(Handler):
 
 
 def _document_at(live: LiveReview, file: str) -> str | None:
-    """A link to a folder of the plan leads to its first document."""
+    """Return the path of the plan's document at `file`, if any. A link to a folder leads to its first document."""
     plan = live.review.file
     if not f"{file}/".startswith(f"{plan}/"):
         return None

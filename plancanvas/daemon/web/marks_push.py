@@ -1,4 +1,4 @@
-"""Where the comments stand in a revision, and what changed since another, as the page is told."""
+"""Builds the pushes that tell a page where the comments are, what has changed, and what came of each comment."""
 
 from functools import partial
 

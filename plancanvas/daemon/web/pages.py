@@ -1,4 +1,4 @@
-"""Our own pages and their files. None holds anything about a review."""
+"""Serves our own pages and their static files. None of them holds anything about a review."""
 
 import os
 import re
@@ -17,17 +17,18 @@ _POLICY = (
 )
 
 
-_FOR_GOOD = "max-age=31536000, immutable"
+_CACHE_FOREVER = "max-age=31536000, immutable"
 _ENTRY = re.compile(r'<script type="module" src="/static/(\w+)/')
 
 
 def page_text(name: str) -> str:
-    """With our files at the addresses of their present version."""
+    """Return one of our HTML files, with its scripts and styles at the addresses of their present version."""
     files = page_files()
     with open(os.path.join(STATIC_DIR, name), encoding="utf-8") as file:
         text = file.read()
-    if not files.is_bundled and "</head>" in text and (entry := _ENTRY.search(text)):
-        # Or each level of imports would wait for the one before it.
+    entry = _ENTRY.search(text)
+    if entry and not files.is_bundled and "</head>" in text:
+        # Without preloading, each level of imports would wait for the one before it.
         modules = (path for path in files.paths if path.startswith((entry[1], "common")) and path.endswith(".js"))
         preloads = "".join(f'<link rel="modulepreload" href="/static/{path}">' for path in modules)
         text = text.replace("</head>", f"{preloads}</head>")
@@ -36,7 +37,7 @@ def page_text(name: str) -> str:
 
 @lru_cache(maxsize=1)
 def _files_when_first_asked_for(version: str) -> PageFiles:
-    """A page asks for many, and one look at the folder serves them all."""
+    """Return the static files, cached by version, so that a page's many requests share one scan of the folder."""
     return page_files()
 
 
@@ -60,18 +61,18 @@ class Files(Handler, web.StaticFileHandler):
 
     def set_extra_headers(self, path: str) -> None:
         # Mermaid's folder is named by its version.
-        self.set_header("Cache-Control", _FOR_GOOD if path.startswith("vendor/") else "no-cache")
+        self.set_header("Cache-Control", _CACHE_FOREVER if path.startswith("vendor/") else "no-cache")
 
     def get_content_type(self) -> str:
-        # The system's own table has .js as text/plain in places, and then no module loads.
+        # Some systems list .js as text/plain, and a browser loads no module of that type.
         return "text/javascript" if self.path.endswith((".js", ".mjs")) else super().get_content_type()
 
 
 class VersionedFiles(Files):
-    """A page of another version is given today's files, to use once: it is about to reload."""
+    """Serves static files under a version. A request for another version gets the present file, which is not cached."""
 
     def accepts(self, origin: str | None) -> bool:
-        """They are the same for everyone, and a page behind an unknown proxy needs them to say that it is refused."""
+        """Accept any origin. The files are public, and a page behind an unknown proxy needs them to show its error."""
         return True
 
     async def get(self, version: str, path: str) -> None:  # type: ignore[override]
@@ -84,7 +85,7 @@ class VersionedFiles(Files):
     head = get  # type: ignore[assignment]
 
     def set_extra_headers(self, path: str) -> None:
-        self.set_header("Cache-Control", _FOR_GOOD if self._is_current else "no-store")
+        self.set_header("Cache-Control", _CACHE_FOREVER if self._is_current else "no-store")
 
 
 class NotFound(Handler):

@@ -11,7 +11,7 @@ from plancanvas.jobs import showing
 from plancanvas.review import events
 from plancanvas.review.source import Part
 
-# A push, or its JSON.
+# Sends a push, or a push that is already encoded as JSON.
 Send = Callable[[wire.Push | bytes], Awaitable[None]]
 
 _FORMATS: dict[str, Literal["html", "text"]] = {"html": "html", "text": "text"}
@@ -21,7 +21,7 @@ class PlanSender:
     def __init__(self, live: LiveReview, send: Send) -> None:
         self._live = live
         self._send = send
-        # What the page has: a revision, and whether as raw lines.
+        # The revision that the page has, and whether it has it as raw lines.
         self.shown: tuple[int, bool] | None = None
         self._listing = ""
 

@@ -1,4 +1,4 @@
-"""The plan as it would be with the edits that the person has yet to send."""
+"""Previews the plan as it would be with the edits that the person has yet to send."""
 
 from plancanvas.daemon.live.person import editing
 from plancanvas.daemon.live.person.intake import completed_content
@@ -13,14 +13,16 @@ from plancanvas.review.messages import Comment
 
 class Preview(Upload):
     async def post(self, key: str) -> None:
-        """It takes `items` as in a batch, and the uids of some that have been `sent`. It stores nothing."""
+        """Preview the edits in `items`, which is as in a batch, and those whose uids are in `sent`. Store nothing."""
         request, live = Fields(parse_json(self.body()), "The request"), self.existing_review(key)
-        if not (revision := live.revisions.find(request.name("sha256"), likely=request.optional("revision", int))):
+        revision = live.revisions.find(request.name("sha256"), likely=request.optional("revision", int))
+        if not revision:
             raise Failure("bad-request", "This plan has no such text.", "Reload the page.")
         comments = editing.sent_edits(live, request.each("sent", str))
         for posted in map(read_item, request.entries("items", "Item")):
             origin = posted.revision or revision
-            if isinstance(content := await completed_content(live, posted, origin), Comment):
+            content = await completed_content(live, posted, origin)
+            if isinstance(content, Comment):
                 comments[posted.uid] = (origin, content)
         result = await editing.edited(live, comments, revision)
         changes, old_blocks, ticks = await live.revisions.work(marking.tracked, result.snapshot, revision)

@@ -1,4 +1,4 @@
-"""What the shell asks of the plan's repository. Only the reviewer's secret opens these, never the frame's."""
+"""Answers the shell's questions about the plan's repository. These need the reviewer's secret, never the frame's."""
 
 import asyncio
 import os

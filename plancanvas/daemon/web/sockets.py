@@ -1,4 +1,4 @@
-"""The pages' WebSockets. The first message must hold the secret, which so stays out of URLs and logs."""
+"""The pages' WebSockets. The secret comes in the first message, which keeps it out of URLs and logs."""
 
 import asyncio
 from contextlib import suppress
@@ -24,12 +24,12 @@ class Socket(Handler, websocket.WebSocketHandler):
     _admitted = False
 
     def check_origin(self, origin: str) -> bool:
-        """`prepare` has done so. Tornado's own check knows nothing of a proxy."""
+        """Accept, since `prepare` has checked the origin. Tornado's own check knows nothing of a proxy."""
         return True
 
     def open(self, *args: str, **kwargs: str) -> None:
         self.set_nodelay(True)
-        self._patience = asyncio.get_running_loop().call_later(_SECRET_SECONDS, self.close)
+        self._greeting_timeout = asyncio.get_running_loop().call_later(_SECRET_SECONDS, self.close)
 
     async def on_message(self, message: str | bytes) -> None:
         if self._is_shut_out:
@@ -39,7 +39,7 @@ class Socket(Handler, websocket.WebSocketHandler):
             if not self._admitted:
                 self.admit(request)
                 self._admitted = True
-                self._patience.cancel()
+                self._greeting_timeout.cancel()
                 self.service.connections.add(self._shut_out)
             if request.text("type") == "ping":
                 await self.push(wire.PongPush(type="pong"))
@@ -56,16 +56,16 @@ class Socket(Handler, websocket.WebSocketHandler):
             self.settings["touch"]()
 
     def _shut_out(self) -> None:
-        """At once: the other side need not answer a close."""
+        """Stop serving this socket at once, since the other side need not answer a close."""
         self.on_close()
         self._is_shut_out = True
         self.close(_CLOSE_CODES["unauthorized"])
 
     async def push(self, message: wire.Push | bytes) -> None:
-        """Returns once it is written, so a stalled page gets fewer updates rather than a growing buffer."""
+        """Wait until the message is written, so that a stalled page gets fewer updates and no growing buffer."""
         with suppress(websocket.WebSocketClosedError):
             await asyncio.shield(self.write_message(message if isinstance(message, bytes) else dict(message)))
-        # A write that the socket takes at once gives nothing else a turn.
+        # A write that the socket takes at once does not yield to other tasks.
         await asyncio.sleep(0)
 
     def admit(self, greeting: Fields) -> None:

@@ -1,4 +1,8 @@
-"""Keeps one open page up to date. Each push holds only what that page does not have yet."""
+"""Keeps one open page up to date, and acts on the requests that come over its WebSocket.
+
+`sockets.py` makes one Tab for each connection. A Tab remembers what its page has, so each push holds only what is new.
+Changes are not queued: a change marks a push as due, and the push is built from the review as it is by then.
+"""
 
 import asyncio
 import logging
@@ -29,7 +33,7 @@ LISTED_REVISIONS = 100
 
 @dataclass(frozen=True)
 class Draft:
-    """A comment that is not sent yet. It is from the browser's storage, which may have outlived its review."""
+    """A comment that is not sent yet. The browser's storage, where it comes from, may have outlived its review."""
 
     uid: str
     revision: int
@@ -39,7 +43,7 @@ class Draft:
 
 @dataclass(frozen=True)
 class View:
-    """What the page asks to see. None follows the newest revision, or the last one read."""
+    """What the page asks to see. Without `revision` it follows the newest, and without `base` the last one read."""
 
     as_source: bool = False
     revision: int | None = None
@@ -48,12 +52,14 @@ class View:
 
     @classmethod
     def read(cls, request: Fields) -> "View":
-        drafts = tuple(
-            Draft(entry.text("uid"), entry.required("revision", int), entry.name("sha256"), Span(*span))
-            for entry in request.entries("drafts", "Draft")
-            if len(span := entry.each("span", int)) == len(Span._fields)
-        )
-        return cls(request.flag("source"), request.optional("revision", int), request.optional("base", int), drafts)
+        drafts = []
+        for entry in request.entries("drafts", "Draft"):
+            span = entry.each("span", int)
+            if len(span) == len(Span._fields):
+                written_on = entry.required("revision", int)
+                drafts.append(Draft(entry.text("uid"), written_on, entry.name("sha256"), Span(*span)))
+        revision, base = request.optional("revision", int), request.optional("base", int)
+        return cls(request.flag("source"), revision, base, tuple(drafts))
 
 
 class Tab:
@@ -64,7 +70,7 @@ class Tab:
         self._send = send
         self._view = View()
         self._is_other_build = is_other_build
-        # What the page has.
+        # These fields record what the page has been sent.
         self._state: wire.Review | None = None
         self._messages: dict[int, Message] = {}
         self._draft_versions: dict[str, str] | None = None
@@ -73,20 +79,20 @@ class Tab:
         self._marked: object = None
         self._round: wire.RoundPush | None = None
         self._revisions: set[int] = set()
-        # Three loops, so that a slow render holds up no conversation, and a long history no save.
-        self._talk_due, self._plan_due, self._marks_due = asyncio.Event(), asyncio.Event(), asyncio.Event()
+        # There are three loops, so that a slow render cannot delay the conversation, nor a long history a save.
+        self._conversation_due, self._plan_due, self._marks_due = asyncio.Event(), asyncio.Event(), asyncio.Event()
         self._loops = [
-            service.tasks.spawn(self._keep_pushing(self._talk_due, self._push_conversation)),
+            service.tasks.spawn(self._keep_pushing(self._conversation_due, self._push_conversation)),
             service.tasks.spawn(self._keep_pushing(self._plan_due, self._push_plan)),
             service.tasks.spawn(self._keep_pushing(self._marks_due, self._push_marks)),
         ]
-        live.tabs.add(self._talk_due.set)
+        live.tabs.add(self._conversation_due.set)
         live.agent_presence.check(live.review.agent)
         service.tasks.spawn(service.watch(live))
-        self._talk_due.set()
+        self._conversation_due.set()
 
     def close(self) -> None:
-        self._live.tabs.discard(self._talk_due.set)
+        self._live.tabs.discard(self._conversation_due.set)
         for loop in self._loops:
             loop.cancel()
 
@@ -97,12 +103,14 @@ class Tab:
         match request.text("type"):
             case "view":
                 self._view = View.read(request)
-                self._talk_due.set()
+                self._conversation_due.set()
             case "read":
-                if revision := live.revisions.find(request.name("sha256"), likely=request.optional("revision", int)):
+                revision = live.revisions.find(request.name("sha256"), likely=request.optional("revision", int))
+                if revision:
                     await reading.mark_read(live, revision, request.optional("base", int), read_assets(request))
             case "viewed":
-                if revision := live.revisions.find(request.name("sha256")):
+                revision = live.revisions.find(request.name("sha256"))
+                if revision:
                     await reading.note_viewed(live, revision, frozenset(request.each("ids", str)))
             case "opened":
                 path, revision = request.name("path"), live.review.revision
@@ -145,7 +153,7 @@ class Tab:
                 wire.StatePush(type="state", state=state, fresh=is_fresh, messages=shown, revisions=revisions)
             )
         await self._push_drafts()
-        # Only now: a page that is connected but knows no revision would send its comments without their lines.
+        # The plan follows the state: a connected page that knew no revision would send comments without their lines.
         self._plan_due.set()
 
     async def _push_drafts(self) -> None:
@@ -160,7 +168,7 @@ class Tab:
             await self._send(wire.DraftsPush(type="drafts", fresh=known is None, drafts=drafts))
 
     def _revisions_lacking(self, state: wire.Review, is_fresh: bool, messages: list[Message]) -> list[wire.Revision]:
-        """The latest, and each that something on the page refers to."""
+        """Return the revisions that the page needs and lacks: the latest, and any that something on it refers to."""
         view, review = self._view, self._live.review
         wanted: set[int | None] = {*range(max(review.revision - LISTED_REVISIONS, 0) + 1, review.revision + 1), 1}
         wanted |= {message.revision for message in messages}
@@ -188,18 +196,20 @@ class Tab:
     async def _push_marks(self) -> None:
         live, (revision, view) = self._live, self._showing
         shown = (revision, view.as_source)
-        # First, since it may move the baseline.
+        # The round is worked out first, since that may move the baseline.
         this_round = await round_state(live)
         base = min(view.base, live.review.revision) if view.base else live.review.baseline(revision)
         find_marks = marks_between if view.base else marks_since_read
-        found, pins = await find_marks(live, base, revision), self._pins(view)
-        if (wanted := (shown, base, live.revisions.sha256(base), found, pins)) != self._marked:
+        found = await find_marks(live, base, revision)
+        pins = self._pins(view)
+        wanted = (shown, base, live.revisions.sha256(base), found, pins)
+        if wanted != self._marked:
             push = await marks(live, revision, base, found, view.as_source, pins)
             if self._plan.shown != shown:
                 return
             self._marked = wanted
             await self._send(push)
-        # A save meanwhile has made another push due.
+        # If the plan was saved meanwhile, this round is stale and another push is due already.
         if this_round != self._round and this_round["sha256"] == live.review.sha256:
             self._round = this_round
             await self._send(this_round)

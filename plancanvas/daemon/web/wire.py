@@ -1,4 +1,4 @@
-"""What the pages are sent. `contrib/generate.py` writes the same shapes to `static/common/wire.js`."""
+"""The shapes of all that the pages are sent. `contrib/generate.py` copies them to `static/common/wire.js`."""
 
 from typing import Literal, NotRequired, TypedDict
 
@@ -19,13 +19,13 @@ class Approval(TypedDict):
     holds: bool
     approvedRevision: NotRequired[int]
     approvedSha256: NotRequired[str]
-    # It was given with so many edits, and they are yet to be made.
+    # How many edits the approval includes, and whether they have yet to be made.
     editCount: NotRequired[int]
     awaitsEdits: NotRequired[bool]
 
 
 class ErrorInfo(TypedDict):
-    """A failure. `error` is English, and the page makes its own sentence of the `facts`."""
+    """A failure. `error` is in English, so the page builds its own message from `code` and `facts`."""
 
     code: str
     error: str
@@ -38,7 +38,7 @@ def error_info(failure: Failure) -> ErrorInfo:
 
 class Review(TypedDict):
     build: str
-    # Changes when `forget` has deleted a review with this key, whose unsent text must not go to this one.
+    # This changes when `forget` deletes a review with this key, whose unsent text must not reach a later review.
     forgetToken: str
     name: str
     file: str
@@ -120,7 +120,7 @@ class Revision(TypedDict):
 
 
 class StatePush(TypedDict):
-    """With `fresh` it replaces the page's messages and revisions, and otherwise it has those that are new to it."""
+    """The review's state. With `fresh` the lists replace the page's own, and otherwise they hold what is new."""
 
     type: Literal["state"]
     state: Review
@@ -130,7 +130,7 @@ class StatePush(TypedDict):
 
 
 class StoredDraft(TypedDict):
-    """An unsent comment, or the text of a box, as JSON. The value is null once it was sent or discarded."""
+    """An unsent comment, or the text of a box, as JSON. The value is null once the draft is sent or discarded."""
 
     name: str
     version: str
@@ -138,7 +138,7 @@ class StoredDraft(TypedDict):
 
 
 class DraftsPush(TypedDict):
-    """With `fresh` it has all of the review's drafts, and otherwise those that have changed."""
+    """All of the review's drafts if `fresh` is set, and otherwise the drafts that have changed."""
 
     type: Literal["drafts"]
     fresh: bool
@@ -146,18 +146,18 @@ class DraftsPush(TypedDict):
 
 
 class PlanDocument(TypedDict):
-    """Its own line 1 is the plan's line `offset + 1`. A one-file plan has one, with an empty path."""
+    """A document of the plan. Its line 1 is the plan's line `offset + 1`. A one-file plan's has an empty path."""
 
     path: str
     format: Literal["markdown", "html", "text"]
     offset: int
     last: int
-    # Whether it is shown as raw lines, since it was too slow to format.
+    # Whether the document is shown as raw lines, since it was too slow to format.
     isUnformatted: bool
 
 
 class PlanContent(TypedDict):
-    """Blocks are a first line and an id, and `html` has those that are new to the page, by id.
+    """The lists that make up a plan. A block is a first line and an id. `html` has the new blocks' HTML, by id.
 
     The outline has each heading's line, level, text and id.
     """
@@ -170,9 +170,11 @@ class PlanContent(TypedDict):
 
 
 class PlanPush(PlanContent):
-    """Each list goes between the first and the last entries of the page's own, which `kept` counts.
+    """A revision, as a change to the one that the page has.
 
-    Those last blocks and headings move by the number of lines added. `source` means raw lines.
+    For each list, `kept` counts the entries that the page keeps at the start and at the end, and the pushed list goes
+    between them. The kept blocks and headings at the end move by the number of lines added.
+    `source` is set if the plan is shown as raw lines.
     """
 
     type: Literal["plan"]
@@ -197,7 +199,7 @@ class Placement(TypedDict):
 
 
 class Mark(Change):
-    """With an `asset`, that file changed, and `lines` name it. Without `was`, there are no words to show."""
+    """A marked change. With `asset`, that file changed and `lines` name it. Without `was`, no words can be shown."""
 
     id: str
     asset: str
@@ -223,7 +225,7 @@ class MarksPush(TypedDict):
 
 
 class Tracked(TypedDict):
-    """From the text with the person's edits back to the one on screen. A tick is a line and its state to be."""
+    """The changes from the edited text back to the text on screen. A tick is a line and its new state."""
 
     changes: list[Change]
     oldBlocks: list[tuple[str, int]]
@@ -231,7 +233,7 @@ class Tracked(TypedDict):
 
 
 class Preview(TypedDict):
-    """`troubles` has the edits that cannot be made, by their uid."""
+    """The plan with the person's edits. `troubles` has the edits that cannot be made, by their uid."""
 
     editedSha256: str
     troubles: dict[str, Literal["changed", "overlaps", "unfit"]]
@@ -260,7 +262,7 @@ class RoundPush(TypedDict):
 
 
 class LinkTarget(TypedDict):
-    """One of the plan's documents, a file that a tab can show, or neither."""
+    """Where a link leads: to a `document` of the plan, to the `url` of a file that a tab can show, or to neither."""
 
     name: str
     exists: bool
@@ -269,7 +271,7 @@ class LinkTarget(TypedDict):
 
 
 class Reference(TypedDict):
-    """Something of the repository that the plan names at `span`. See `checks/references.py`."""
+    """A file or symbol of the repository that the plan names at `span`. See `checks/references.py`."""
 
     span: Span
     text: str
@@ -280,7 +282,7 @@ class Reference(TypedDict):
     candidates: list[tuple[str, int]]
     lacks: Literal["file", "lines", "symbol", ""]
     nearest: str
-    # Where it is one of the plan's own.
+    # The document's path, if the file is one of the plan's own documents.
     document: str | None
 
 
@@ -290,7 +292,7 @@ class References(TypedDict):
 
 
 class Code(TypedDict):
-    """A file as lines of text and class, and rendered if it is Markdown. Or a folder's entries, or an error."""
+    """A file, a folder's entries, or an error. A line is pairs of text and CSS class. Markdown also has `html`."""
 
     path: str
     lines: NotRequired[list[list[tuple[str, str]]]]

@@ -11,7 +11,7 @@
  */
 
 /**
- * A failure. `error` is English, and the page makes its own sentence of the `facts`.
+ * A failure. `error` is in English, so the page builds its own message from `code` and `facts`.
  * @typedef {object} ErrorInfo
  * @property {string} code
  * @property {string} error
@@ -128,7 +128,7 @@
  */
 
 /**
- * With `fresh` it replaces the page's messages and revisions, and otherwise it has those that are new to it.
+ * The review's state. With `fresh` the lists replace the page's own, and otherwise they hold what is new.
  * @typedef {object} StatePush
  * @property {"state"} type
  * @property {Review} state
@@ -138,7 +138,7 @@
  */
 
 /**
- * An unsent comment, or the text of a box, as JSON. The value is null once it was sent or discarded.
+ * An unsent comment, or the text of a box, as JSON. The value is null once the draft is sent or discarded.
  * @typedef {object} StoredDraft
  * @property {string} name
  * @property {string} version
@@ -146,7 +146,7 @@
  */
 
 /**
- * With `fresh` it has all of the review's drafts, and otherwise those that have changed.
+ * All of the review's drafts if `fresh` is set, and otherwise the drafts that have changed.
  * @typedef {object} DraftsPush
  * @property {"drafts"} type
  * @property {boolean} fresh
@@ -154,7 +154,7 @@
  */
 
 /**
- * Its own line 1 is the plan's line `offset + 1`. A one-file plan has one, with an empty path.
+ * A document of the plan. Its line 1 is the plan's line `offset + 1`. A one-file plan's has an empty path.
  * @typedef {object} PlanDocument
  * @property {string} path
  * @property {"markdown" | "html" | "text"} format
@@ -164,9 +164,11 @@
  */
 
 /**
- * Each list goes between the first and the last entries of the page's own, which `kept` counts.
+ * A revision, as a change to the one that the page has.
  *
- * Those last blocks and headings move by the number of lines added. `source` means raw lines.
+ * For each list, `kept` counts the entries that the page keeps at the start and at the end, and the pushed list goes
+ * between them. The kept blocks and headings at the end move by the number of lines added.
+ * `source` is set if the plan is shown as raw lines.
  * @typedef {object} PlanPush
  * @property {Array<string>} lines
  * @property {Array<[number, string]>} blocks
@@ -206,17 +208,17 @@
  */
 
 /**
- * The new text at `span` stands where `deleted` stood.
+ * An edit of the source. The new text at `span` stands where `deleted` stood.
  * @typedef {object} WordChange
  * @property {Span} span
  * @property {string} deleted
  */
 
 /**
- * The words at `span` stand where the page showed `deleted`.
+ * An edit of the rendered text. The words at `span` stand where the page showed `deleted`.
  *
- * `markup` is what changed there that is not words, before and after. In a row, the edit is in the cell of that
- * index, or with `isOwnCell` it is a cell that stood before that one.
+ * `markup` is the old and the new form of a change that has no words, such as a link's target. In a table row, `cell`
+ * is the index of the edit's cell. With `isOwnCell`, the edit is a whole removed cell that stood before that one.
  * @typedef {object} ShownEdit
  * @property {Span} span
  * @property {string} deleted
@@ -226,7 +228,7 @@
  */
 
 /**
- * With an `asset`, that file changed, and `lines` name it. Without `was`, there are no words to show.
+ * A marked change. With `asset`, that file changed and `lines` name it. Without `was`, no words can be shown.
  * @typedef {object} Mark
  * @property {"added" | "changed" | "moved" | "removed"} kind
  * @property {[number, number]} [lines]
@@ -321,10 +323,12 @@
 /** @typedef {StatePush | DraftsPush | PlanPush | PiecePush | MarksPush | RoundPush | GonePush | PongPush | ErrorPush | InboxPush} Push */
 
 /**
- * `lines` are in the new revision and `was` in the old. Removed text stood `after` a line of the new.
+ * One marked difference between two revisions.
  *
- * `span` and `wasSpan` say the same to the column, since an HTML plan can be one line; for removed text, `span` is
- * empty. `edits` are those of the source, and `shown` those of the page.
+ * `lines` are its lines in the new revision, and `was` its lines in the old. Removed text has `after` instead of
+ * `lines`: the new revision's line that it stood after. `span` and `wasSpan` give the same ranges with columns, since
+ * an HTML plan can be one line. For removed text, `span` is empty. `edits` are the edits of the source, and `shown`
+ * the edits of the rendered text.
  * @typedef {object} Change
  * @property {"added" | "changed" | "moved" | "removed"} kind
  * @property {[number, number]} [lines]
@@ -337,7 +341,7 @@
  */
 
 /**
- * One of the plan's documents, a file that a tab can show, or neither.
+ * Where a link leads: to a `document` of the plan, to the `url` of a file that a tab can show, or to neither.
  * @typedef {object} LinkTarget
  * @property {string} name
  * @property {boolean} exists
@@ -346,7 +350,7 @@
  */
 
 /**
- * Something of the repository that the plan names at `span`. See `checks/references.py`.
+ * A file or symbol of the repository that the plan names at `span`. See `checks/references.py`.
  * @typedef {object} Reference
  * @property {Span} span
  * @property {string} text
@@ -367,7 +371,7 @@
  */
 
 /**
- * A file as lines of text and class, and rendered if it is Markdown. Or a folder's entries, or an error.
+ * A file, a folder's entries, or an error. A line is pairs of text and CSS class. Markdown also has `html`.
  * @typedef {object} Code
  * @property {string} path
  * @property {Array<Array<[string, string]>>} [lines]
@@ -409,7 +413,7 @@
  */
 
 /**
- * From the text with the person's edits back to the one on screen. A tick is a line and its state to be.
+ * The changes from the edited text back to the text on screen. A tick is a line and its new state.
  * @typedef {object} Tracked
  * @property {Array<Change>} changes
  * @property {Array<[string, number]>} oldBlocks
@@ -417,7 +421,7 @@
  */
 
 /**
- * `troubles` has the edits that cannot be made, by their uid.
+ * The plan with the person's edits. `troubles` has the edits that cannot be made, by their uid.
  * @typedef {object} Preview
  * @property {string} editedSha256
  * @property {Record<string, "changed" | "overlaps" | "unfit">} troubles
