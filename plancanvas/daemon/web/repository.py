@@ -3,9 +3,11 @@
 import asyncio
 import os
 from functools import partial
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from plancanvas.checks.audit_groups import group_files
+from plancanvas.checks.finding import Finding
+from plancanvas.checks.reading import entries_of, shown_path, text_of
 from plancanvas.daemon.live import repository
 from plancanvas.daemon.live.live_review import LiveReview
 from plancanvas.daemon.web import wire
@@ -14,9 +16,6 @@ from plancanvas.errors import Failure, Json
 from plancanvas.jobs import showing
 from plancanvas.review.fields import Fields, parse_json
 from plancanvas.review.formats import format_of
-
-if TYPE_CHECKING:
-    from plancanvas.checks.finding import Finding
 
 
 class References(Handler):
@@ -64,7 +63,7 @@ def _audit(planned: list[Json], unplanned: list[Json], untouched: list[Json], ot
     return cast(wire.Audit, audit)
 
 
-def _shown(finding: "Finding", document: str | None) -> wire.Reference:
+def _shown(finding: Finding, document: str | None) -> wire.Reference:
     return wire.Reference(
         span=finding.span,
         text=finding.text,
@@ -80,8 +79,6 @@ def _shown(finding: "Finding", document: str | None) -> wire.Reference:
 
 
 async def _code(live: LiveReview, asked: str, line: int) -> wire.Code:
-    from plancanvas.checks.reading import entries_of, shown_path, text_of
-
     root = repository.root_of(live)
     path = await asyncio.to_thread(shown_path, root, asked)
     if os.path.isdir(os.path.join(root, path)):
