@@ -1,11 +1,15 @@
 """The JSDoc types of what the daemon sends the pages, from their Python description."""
 
 import inspect
+from dataclasses import is_dataclass
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints, is_typeddict
 
 from plancanvas.compare.changes import Change
 from plancanvas.daemon.web import wire
+from plancanvas.review import codec
+from plancanvas.review.anchors import Anchor, AnchorJson
+from plancanvas.review.messages import Wire
 
 _PLAIN = {str: "string", int: "number", float: "number", bool: "boolean", NoneType: "null"}
 
@@ -23,7 +27,11 @@ def wire_types() -> str:
 
 def _type(hint: Any, declared: dict[str, str]) -> str:
     """Its name in JSDoc. A class is added to `declared`."""
+    if hint is Anchor:
+        hint = AnchorJson
     origin, arguments = get_origin(hint), get_args(hint)
+    if origin is tuple and arguments[-1] is Ellipsis:
+        origin, arguments = list, arguments[:1]
     if origin is Literal:
         return " | ".join(f'"{value}"' for value in arguments)
     inner = [_type(argument, declared) for argument in arguments]
@@ -43,10 +51,17 @@ def _type(hint: Any, declared: dict[str, str]) -> str:
 
 
 def _declaration(shape: Any, declared: dict[str, str]) -> str:
-    fields = {name: _type(hint, declared) for name, hint in get_type_hints(shape).items()}
+    hints, optional = get_type_hints(shape), set(getattr(shape, "__optional_keys__", ()))
+    if shape is wire.Message:
+        for content_class in codec.CONTENT_CLASSES:
+            for field in codec.fields_of(content_class):
+                if Wire.TO_PAGE in field.marks and field.key not in hints:
+                    hints[field.key] = field.type
+                    optional.add(field.key)
+    fields = {name: _type(hint, declared) for name, hint in hints.items()}
     lines = inspect.cleandoc(shape.__doc__ or "").splitlines()
-    if is_typeddict(shape):
-        names = {name: f"[{name}]" if name in shape.__optional_keys__ else name for name in fields}
+    if is_typeddict(shape) or is_dataclass(shape):
+        names = {name: f"[{name}]" if name in optional else name for name in fields}
         lines += [f"@typedef {{object}} {shape.__name__}"]
         lines += [f"@property {{{kind}}} {names[name]}" for name, kind in fields.items()]
     else:

@@ -7,6 +7,7 @@ only when needed.
 
 from __future__ import annotations
 
+import json
 import os
 from collections.abc import Callable
 from contextlib import suppress
@@ -29,13 +30,15 @@ def recorded_place(database: Database, file: str) -> Place | None:
     key = find_key(database, file)
     if os.path.exists(file):
         return (key, file) if key else None
-    row = database.row(
-        """SELECT key, file FROM reviews WHERE key = ?1 OR ?2 IN (SELECT value FROM json_each(former_files))
+    rows = database.rows(
+        """SELECT key, file, former_files FROM reviews WHERE key = ?1 OR former_files != '[]'
         ORDER BY key IS ?1 DESC, updated_at DESC""",
         key,
-        file,
     )
-    return (row["key"], row["file"]) if row else None
+    for row in rows:
+        if row["key"] == key or file in json.loads(row["former_files"]):
+            return row["key"], row["file"]
+    return None
 
 
 def locate(database: Database, file: str) -> Place | None:

@@ -7,7 +7,7 @@ from plancanvas.review.conversation import Conversation
 from plancanvas.review.decision import Decision
 from plancanvas.review.events import Applying, Asked, Opened, Response
 from plancanvas.review.life_cycle import Step
-from plancanvas.review.messages import UNDELIVERED, Comment, Message, Question, Reply, State
+from plancanvas.review.messages import AGENT, UNDELIVERED, Comment, Message, Question, Reply, State
 from plancanvas.review.model import Phase
 from plancanvas.review.reading import Reading
 
@@ -39,7 +39,7 @@ def reply(decision: Decision, responses: tuple[Response, ...]) -> None:
             advice = "Name a comment with `--to ID`; `{cli} threads {file}` lists them. Nothing was sent."
             raise Failure("bad-request", "Only a comment's thread can be resolved.", advice)
         if has_text:
-            decision.add(Reply(text=response.text), State.FROM_AGENT, thread=thread)
+            decision.add(Reply(text=response.text), State.FROM_AGENT, thread=thread, author=AGENT)
         elif not response.resolve:
             raise Failure("bad-request", "A reply has no text.", "Give it some. Nothing was sent.")
         if root and response.resolve:
@@ -54,7 +54,7 @@ def ask(decision: Decision, event: Asked) -> None:
     decision.take(Step.AGENT_ASKS)
     for question in event.questions:
         _require_answerable(question)
-        decision.add(question, State.FROM_AGENT, revision=event.revision)
+        decision.add(question, State.FROM_AGENT, revision=event.revision, author=AGENT)
     _mark_answered(decision, None)
     _claim_saves(decision)
     if decision.review.may_agent_be_editing:

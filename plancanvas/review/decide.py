@@ -74,8 +74,8 @@ def decide(situation: Situation, event: events.Event) -> Decision:
             decision.review = review._replace(project_identity=project_identity, link=link or review.link)
         case events.Imported(entries, phase):
             decision.review = review._replace(phase=phase or review.phase)
-            for content, state, at in entries:
-                decision.add(content, state, at=at)
+            for author, content, state, at in entries:
+                decision.add(content, state, at=at, author=author)
         case _:
             assert_never(event)
     return decision

@@ -7,7 +7,7 @@ from plancanvas.errors import Failure
 from plancanvas.review.approval import Validity, validity
 from plancanvas.review.conversation import Conversation
 from plancanvas.review.life_cycle import Step, phase_after
-from plancanvas.review.messages import Content, Message, State, number_of
+from plancanvas.review.messages import OWNER, Author, Content, Message, State, number_of
 from plancanvas.review.model import Phase, Review
 from plancanvas.review.reading import Reading
 from plancanvas.review.snapshot import Snapshot
@@ -77,10 +77,12 @@ class Decision:
         thread: int | None = None,
         uid: str | None = None,
         at: str | None = None,
+        author: Author = OWNER,
     ) -> None:
         number, review, now = self._next_number, self.review, self.before.now
         on_revision = review.revision if revision is None else revision
-        self.put(Message(number, review.generation, content, on_revision, state, at or now, thread, uid=uid))
+        at = at or now
+        self.put(Message(number, review.generation, content, on_revision, state, at, thread, uid=uid, author=author))
         self.review = review._replace(updated_at=now)
         self._next_number += 1
 

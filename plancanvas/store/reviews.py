@@ -28,7 +28,7 @@ def load_review(database: Database, key: str, earlier: Review | None = None) -> 
         f"""SELECT reviews.*, revisions.sha256,
             (SELECT count(*) {_OWN} AND {_UNDELIVERED}) AS undelivered,
             (SELECT count(*) {_OWN} AND state = 'delivered') AS unanswered,
-            (SELECT coalesce(max(number), 0) {_OWN} AND state != 'sent') AS newest
+            (SELECT coalesce(max(number), 0) {_OWN} AND author != 'agent') AS newest
         FROM reviews LEFT JOIN revisions ON (revisions.key, number) = (reviews.key, revision) WHERE reviews.key = ?""",
         key,
     )

@@ -4,6 +4,7 @@ import os
 import shlex
 from collections import Counter
 from functools import partial
+from typing import cast
 from urllib.parse import quote
 
 from plancanvas.daemon.live.live_review import LiveReview
@@ -15,9 +16,10 @@ from plancanvas.host.mermaid import mermaid_sources
 from plancanvas.host.settings import PLAN_MODE_FOLDER
 from plancanvas.host.system import real_path
 from plancanvas.jobs import showing
+from plancanvas.review import codec
 from plancanvas.review.formats import format_of
 from plancanvas.review.life_cycle import Step, allows
-from plancanvas.review.messages import Answer, Comment, Message, Question, Reopening, Verdict
+from plancanvas.review.messages import Message
 from plancanvas.review.model import Review
 from plancanvas.review.standing import Standing
 from plancanvas.store.drafts import forget_token
@@ -77,46 +79,11 @@ def _label(review: Review) -> str:
 
 
 async def shown_messages(live: LiveReview, messages: list[Message]) -> list[wire.Message]:
-    shown = list(map(_shown_message, messages))
+    shown = [cast(wire.Message, codec.to_page(message)) for message in messages]
     if agents := [each for each in shown if each["fromAgent"]]:
         rendered = await live.side_runner.work(partial(showing.messages, [each["text"] for each in agents]))
         for each, html in zip(agents, rendered, strict=True):
             each["html"] = html
-    return shown
-
-
-def _shown_message(message: Message) -> wire.Message:
-    content = message.content
-    shown = wire.Message(
-        id=message.id,
-        uid=message.uid,
-        kind=content.kind,
-        at=message.at,
-        revision=message.revision,
-        state=message.shown_state,
-        fromAgent=message.from_agent,
-        thread=message.thread_id,
-        resolved=message.resolved,
-        text=content.text,
-        attachments=[image.name for image in content.attachments],
-    )
-    match content:
-        case Comment(anchor=anchor, suggestion=suggestion):
-            shown["anchor"] = anchor.to_json()
-            if suggestion:
-                shown["suggestion"] = wire.Suggestion(old=suggestion.old, new=suggestion.new)
-        case Reopening():
-            shown["reopens"] = True
-        case Verdict():
-            shown |= {"verdict": content.name, "sha256": content.sha256 or "", "lapsed": content.lapsed}
-            shown["edits"] = list(content.edits)
-        case Question():
-            shown |= {"options": list(content.options), "multiple": content.multiple}
-            shown["recommended"] = content.recommended
-            if content.anchor:
-                shown["anchor"] = content.anchor.to_json()
-        case Answer():
-            shown |= {"asked": content.asked, "choices": list(content.choices)}
     return shown
 
 

@@ -4,8 +4,7 @@ from typing import Literal, NotRequired, TypedDict
 
 from plancanvas.compare.change import Change
 from plancanvas.errors import Failure
-from plancanvas.review.anchors import AnchorJson
-from plancanvas.review.messages import Kind, ShownState
+from plancanvas.review.codec import PageMessage
 from plancanvas.review.outcomes import TextFate
 from plancanvas.review.source import Span
 
@@ -81,36 +80,10 @@ class Review(TypedDict):
     hosts: dict[str, bool]
 
 
-class Suggestion(TypedDict):
-    old: str
-    new: str
+class Message(PageMessage):
+    """A message has the fields that `review/messages.py` marks for its kind. Only the agent's have `html`."""
 
-
-class Message(TypedDict):
-    id: str
-    uid: str | None
-    kind: Kind
-    at: str
-    revision: int
-    state: ShownState
-    fromAgent: bool
-    thread: str | None
-    resolved: bool
-    text: str
-    attachments: list[str]
     html: NotRequired[str]
-    anchor: NotRequired[AnchorJson]
-    suggestion: NotRequired[Suggestion]
-    reopens: NotRequired[bool]
-    verdict: NotRequired[Literal["approve", "request-changes"]]
-    sha256: NotRequired[str]
-    lapsed: NotRequired[bool]
-    edits: NotRequired[list[str]]
-    options: NotRequired[list[str]]
-    recommended: NotRequired[str]
-    multiple: NotRequired[bool]
-    asked: NotRequired[str]
-    choices: NotRequired[list[str]]
 
 
 class Revision(TypedDict):

@@ -58,6 +58,12 @@
  */
 
 /**
+ * @typedef {object} PageAuthor
+ * @property {"owner" | "agent" | "guest" | "model"} role
+ * @property {string} name
+ */
+
+/**
  * @typedef {object} TextRange
  * @property {string} text
  */
@@ -87,12 +93,14 @@
  */
 
 /**
+ * Exact text of the plan's file, and the text that is to replace it.
  * @typedef {object} Suggestion
  * @property {string} old
  * @property {string} new
  */
 
 /**
+ * A message has the fields that `review/messages.py` marks for its kind. Only the agent's have `html`.
  * @typedef {object} Message
  * @property {string} id
  * @property {string | null} uid
@@ -100,24 +108,25 @@
  * @property {string} at
  * @property {number} revision
  * @property {"queued" | "delivered" | "answered" | "sent"} state
+ * @property {PageAuthor} author
  * @property {boolean} fromAgent
  * @property {string | null} thread
  * @property {boolean} resolved
  * @property {string} text
  * @property {Array<string>} attachments
+ * @property {boolean} [reopens]
+ * @property {"approve" | "request-changes"} [verdict]
  * @property {string} [html]
  * @property {AnchorJson} [anchor]
  * @property {Suggestion} [suggestion]
- * @property {boolean} [reopens]
- * @property {"approve" | "request-changes"} [verdict]
  * @property {string} [sha256]
  * @property {boolean} [lapsed]
  * @property {Array<string>} [edits]
- * @property {Array<string>} [options]
- * @property {string} [recommended]
- * @property {boolean} [multiple]
  * @property {string} [asked]
  * @property {Array<string>} [choices]
+ * @property {Array<string>} [options]
+ * @property {boolean} [multiple]
+ * @property {string} [recommended]
  */
 
 /**

@@ -74,6 +74,7 @@ export function unconfirmedMessages(state) {
         at: new Date(batch.at).toISOString(),
         revision: batch.revision ?? 0,
         state: /** @type {const} */ ("unsent"),
+        author: { role: /** @type {const} */ ("owner"), name: "" },
         fromAgent: false,
         resolved: false,
       })),
