@@ -1,4 +1,8 @@
-"""Each revision is stored whole, or as a delta from the nearest whole one."""
+"""Reads and writes a plan's revisions.
+
+Each revision is stored whole and compressed, which for a usual plan is a few kilobytes. Earlier releases stored most
+as deltas, and those rows name their `base`. `check` loads this module, so it does without `typing`.
+"""
 
 from __future__ import annotations
 
@@ -8,16 +12,14 @@ from plancanvas.errors import Failure
 from plancanvas.fast_namedtuple import NamedTuple
 from plancanvas.review.snapshot import Snapshot
 from plancanvas.store.database import Database
-from plancanvas.store.deltas import apply_delta, make_delta
+from plancanvas.store.deltas import apply_delta
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection
 
-# Past this share of the whole revision's size, a delta no longer pays.
-MAX_DELTA_SHARE = 1 / 3
-# It is done on the daemon's loop.
-_QUICKEST = 1
+# The daemon compresses on its event loop, so speed counts for more than size.
+_FASTEST_COMPRESSION = 1
 
 
 class Revision(NamedTuple):
@@ -42,30 +44,20 @@ def load_snapshot(database: Database, key: str, number: int) -> Snapshot:
 
 
 def add_revision(database: Database, key: str, number: int, snapshot: Snapshot, at: str) -> None:
-    sql = (
-        "SELECT number, length(data) AS size FROM revisions WHERE key = ? AND base IS NULL ORDER BY number DESC LIMIT 1"
-    )
-    base, data = None, b""
-    if whole := database.row(sql, key):
-        base = whole["number"]
-        data = make_delta(load_snapshot(database, key, base).content, snapshot.content)
-    if not whole or len(data) > whole["size"] * MAX_DELTA_SHARE:
-        base, data = None, zlib.compress(snapshot.content, _QUICKEST)
-    columns = {"sha256": snapshot.sha256, "base": base, "data": data, "at": at}
+    data = zlib.compress(snapshot.content, _FASTEST_COMPRESSION)
+    columns = {"sha256": snapshot.sha256, "base": None, "data": data, "at": at}
     database.put("revisions", {"key": key, "number": number}, columns)
 
 
 def list_revisions(database: Database, key: str, numbers: Collection[int] | None = None) -> list[Revision]:
-    """All of them, or those with these numbers."""
-    sql = "SELECT number, sha256, at FROM revisions WHERE key = ? AND number"
-    if numbers is None:
-        rows = database.rows(f"{sql} > 0 ORDER BY number", key)
-    else:
-        rows = database.rows(f"{sql} IN (SELECT value FROM json_each(?)) ORDER BY number", key, str(list(numbers)))
-    return [Revision(*row) for row in rows]
+    """Return the review's revisions in order: all of them, or those with these numbers."""
+    condition = "> 0" if numbers is None else f"IN ({', '.join(f'{number:d}' for number in numbers)})"
+    sql = f"SELECT number, sha256, at FROM revisions WHERE key = ? AND number {condition} ORDER BY number"
+    return [Revision(*row) for row in database.rows(sql, key)]
 
 
 def newest_number(database: Database, key: str) -> int:
+    """Return the number of the review's newest revision, or 0 if it has none."""
     row = database.row("SELECT number FROM revisions WHERE key = ? ORDER BY number DESC LIMIT 1", key)
     return int(row["number"]) if row else 0
 
@@ -76,6 +68,7 @@ def sha256_of(database: Database, key: str, number: int) -> str | None:
 
 
 def newest_with(database: Database, key: str, sha256: str) -> int | None:
+    """Return the number of the newest revision with this hash, if there is one."""
     sql = "SELECT number FROM revisions WHERE key = ? AND number > 0 AND sha256 = ? ORDER BY number DESC LIMIT 1"
     row = database.row(sql, key, sha256)
     return row["number"] if row else None
