@@ -1,9 +1,10 @@
 """Reads a reviewer's batch. One bad item refuses all of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from plancanvas.errors import Failure
 from plancanvas.host.settings import MAX_ASSETS, MAX_BATCH_ITEMS
+from plancanvas.review import codec
 from plancanvas.review.anchors import Anchor
 from plancanvas.review.fields import Fields
 from plancanvas.review.messages import Answer, Chat, Comment, Content, FollowUp, Verdict, approves
@@ -93,27 +94,28 @@ def read_item(fields: Fields) -> Posted:
 
 
 def _read_content(fields: Fields) -> Content:
-    kind, text = fields.required("kind", str), fields.text("text")
-    match kind:
+    match fields.required("kind", str):
         case "chat":
-            return Chat(text=text)
+            return codec.from_page(Chat, fields)
         case "annotation" if fields.name("thread"):
-            return FollowUp(text=text)
+            return codec.from_page(FollowUp, fields)
         case "annotation":
-            return Comment(text=text, anchor=_read_anchor(fields.inner("anchor")))
+            return codec.from_page(Comment, fields, anchor=_read_anchor(fields.inner("anchor")))
         case "answer":
-            return Answer(text=text, asked=fields.required("question", str), choices=tuple(fields.each("choices", str)))
-        case "verdict" if fields.text("verdict") == "approve":
-            edits, sha256 = tuple(fields.each("edits", str)), fields.name("editedSha256")
-            accepts = fields.flag("acceptsEdits")
-            return Verdict(
-                text=text, approves=True, edits=edits, edited_sha256=sha256 * bool(edits), accepts_edits=accepts
-            )
-        case "verdict" if fields.text("verdict") == "request-changes":
-            return Verdict(text=text, approves=False)
+            return codec.from_page(Answer, fields, asked=fields.required("question", str))
         case "verdict":
-            raise fields.refusal("`verdict` must be approve or request-changes")
+            return _read_verdict(fields)
     raise fields.refusal("`kind` must be chat, annotation, verdict or answer")
+
+
+def _read_verdict(fields: Fields) -> Verdict:
+    name = fields.text("verdict")
+    if name not in ("approve", "request-changes"):
+        raise fields.refusal("`verdict` must be approve or request-changes")
+    verdict = codec.from_page(Verdict, fields, approves=name == "approve")
+    if not verdict.approves:
+        verdict = replace(verdict, edits=(), accepts_edits=False)
+    return verdict if verdict.edits else replace(verdict, edited_sha256="")
 
 
 def _read_anchor(fields: Fields) -> Anchor:

@@ -1,9 +1,14 @@
-"""What the person and the agent say, and the states that a message passes through."""
+"""What the person and the agent say, who said it, and the states that a message passes through.
+
+Every field of a `Content` class is stored. The `Wire` marks in its annotation say where else it travels, and
+`review/codec.py` does the rest, under the field's name in camelCase. A new field needs a default, which the messages
+that were stored before it then have.
+"""
 
 import re
 from dataclasses import dataclass
-from enum import StrEnum
-from typing import ClassVar, Literal, NamedTuple
+from enum import Enum, StrEnum, auto
+from typing import Annotated, ClassVar, Literal, NamedTuple
 
 from plancanvas.review.anchors import Anchor
 from plancanvas.review.snapshot import AssetHashes
@@ -13,18 +18,56 @@ from plancanvas.review.start import Start
 from plancanvas.review.suggestions import in_words
 
 Kind = Literal["chat", "annotation", "verdict", "answer", "question"]
+VerdictName = Literal["approve", "request-changes"]
 ShownState = Literal["queued", "delivered", "answered", "sent"]
-_ID = re.compile(r"(?:fb|re)-([0-9]{1,15})")
+_MESSAGE_ID = re.compile(r"(?:fb|re)-([0-9]{1,15})")
+
+
+class Wire(Enum):
+    """Marks a field of a message's content with the JSON forms that carry it."""
+
+    # The field is read from an item of a reviewer's batch.
+    FROM_PAGE = auto()
+    # The page is given the field, unless it is None.
+    TO_PAGE = auto()
+    # `await`, `history`, `threads` and `export` print the field, unless it has its default value.
+    TO_AGENT = auto()
+    # Those commands print the default value too.
+    ALWAYS_TO_AGENT = auto()
+    # The stored row holds the default value too, which it otherwise leaves out.
+    ALWAYS_STORED = auto()
+
+
+class Role(StrEnum):
+    OWNER = "owner"
+    AGENT = "agent"
+    GUEST = "guest"
+    # A model other than the agent whose plan this is.
+    MODEL = "model"
+
+
+@dataclass(frozen=True)
+class Author:
+    role: Role
+    # A review has one owner and one agent, so they need no name.
+    name: str = ""
+
+
+OWNER = Author(Role.OWNER)
+AGENT = Author(Role.AGENT)
 
 
 class State(StrEnum):
+    """How far a message has got on its way to the agent."""
+
     QUEUED = "queued"
-    # Written to an `await` that has not acknowledged it. The next one gets it again.
+    # The message was written to an `await` that has not acknowledged it. The next `await` gets it again.
     OFFERED = "offered"
     DELIVERED = "delivered"
     # The agent has gone on, with a new `await` or an `end`, but without a word.
     SETTLED = "settled"
     ANSWERED = "answered"
+    # The message is for the page, and is never delivered to the agent.
     FROM_AGENT = "sent"
 
 
@@ -60,40 +103,47 @@ class Swap(NamedTuple):
 
 @dataclass(frozen=True)
 class Suggestion:
+    """Exact text of the plan's file, and the text that is to replace it."""
+
     old: str
     new: str
 
 
 @dataclass(frozen=True, kw_only=True)
 class Content:
-    # Its public name.
+    """What a message says. Each kind of message is a subclass."""
+
+    # The kind's name in JSON. Some subclasses share one.
     kind: ClassVar[Kind]
-    text: str = ""
+    text: Annotated[str, Wire.FROM_PAGE, Wire.TO_PAGE] = ""
     attachments: tuple[Attachment, ...] = ()
 
     @property
     def words(self) -> str:
-        """For a reader of text alone."""
+        """Return the message for a reader who looks at nothing but its text."""
         return self.text
 
 
 @dataclass(frozen=True, kw_only=True)
 class Chat(Content):
+    """A reviewer's message about the plan as a whole."""
+
     kind = "chat"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Comment(Content):
-    """It starts a thread."""
+    """A reviewer's message about one place in the plan. Each comment starts a thread."""
 
     kind = "annotation"
-    anchor: Anchor
-    # None on something that is not in the source.
+    anchor: Annotated[Anchor, Wire.TO_PAGE]
+    # The span is None if the comment is on something that is not in the source.
     span: Span | None = None
-    suggestion: Suggestion | None = None
-    # Set if the suggestion moves a block, so that other edits can move along. Lines count from `old`'s first.
+    suggestion: Annotated[Suggestion | None, Wire.TO_PAGE, Wire.TO_AGENT] = None
+    # A suggestion that moves a block has a swap, so that other edits can move along. Its lines count from the first
+    # line of the suggestion's old text.
     swap: Swap | None = None
-    # The revision that `apply` last fitted it to, and the hash that the plan was to have then.
+    # The revision that `apply` last fitted the suggestion to, and the hash that the plan was to have then.
     applying: tuple[int, str] | None = None
 
     @property
@@ -106,85 +156,98 @@ class Comment(Content):
 
 @dataclass(frozen=True, kw_only=True)
 class FollowUp(Content):
-    """The person's, under a comment."""
+    """A reviewer's message under a comment."""
 
     kind = "annotation"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Reopening(FollowUp):
-    text: str = "The person reopened this thread: it is not settled."
+    """Tells the agent that the person has reopened a resolved thread."""
+
+    text: Annotated[str, Wire.TO_PAGE] = "The person reopened this thread: it is not settled."
 
 
 @dataclass(frozen=True, kw_only=True)
 class Verdict(Content):
+    """An approval, or a request for changes."""
+
     kind = "verdict"
     approves: bool
-    # Of what was on screen. A verdict from ECC has none.
-    sha256: str | None = None
-    task_lines: tuple[int, ...] = ()
-    assets: AssetHashes = ()
-    # Of an approval, if the plan has a repository.
+    # These three describe the plan that was on screen. A verdict imported from ECC has no hash.
+    sha256: Annotated[str | None, Wire.TO_PAGE, Wire.TO_AGENT, Wire.ALWAYS_STORED] = None
+    task_lines: Annotated[tuple[int, ...], Wire.ALWAYS_STORED] = ()
+    assets: Annotated[AssetHashes, Wire.ALWAYS_STORED] = ()
+    # The state of the plan's repository at an approval, if the plan is in one.
     start: Start | None = None
-    lapsed: bool = False
-    # An approval with edits is of the text on screen with these made, whose hash is `edited_sha256`.
-    edits: tuple[str, ...] = ()
+    # Whether this is an approval that stopped holding before it reached the agent.
+    lapsed: Annotated[bool, Wire.TO_PAGE, Wire.ALWAYS_STORED] = False
+    # An approval may include suggestions, whose ids are `edits`. What is approved is then the text on screen with the
+    # `splices` made, and `edited_sha256` is its hash.
+    edits: Annotated[tuple[str, ...], Wire.FROM_PAGE, Wire.TO_PAGE, Wire.TO_AGENT] = ()
     splices: tuple[Splice, ...] = ()
-    edited_sha256: str = ""
-    # In Claude Code's plan mode: the agent's own edits are not asked about afterwards.
-    accepts_edits: bool = False
-    # The ids of the questions that it left open.
-    unanswered: tuple[str, ...] = ()
+    edited_sha256: Annotated[str, Wire.FROM_PAGE] = ""
+    # Whether Claude Code, on leaving plan mode, is to accept the agent's edits without asking.
+    accepts_edits: Annotated[bool, Wire.FROM_PAGE, Wire.TO_AGENT] = False
+    # The ids of the questions that an approval left open.
+    unanswered: Annotated[tuple[str, ...], Wire.TO_AGENT] = ()
 
     @property
-    def name(self) -> Literal["approve", "request-changes"]:
+    def name(self) -> VerdictName:
         return "approve" if self.approves else "request-changes"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Answer(Content):
+    """A reviewer's answer to a `Question`."""
+
     kind = "answer"
-    # The question's id, and its text.
-    asked: str
-    question: str = ""
-    choices: tuple[str, ...] = ()
+    # `asked` is the question's id, and `question` is its text.
+    asked: Annotated[str, Wire.TO_PAGE]
+    question: Annotated[str, Wire.ALWAYS_TO_AGENT, Wire.ALWAYS_STORED] = ""
+    choices: Annotated[tuple[str, ...], Wire.FROM_PAGE, Wire.TO_PAGE, Wire.ALWAYS_TO_AGENT, Wire.ALWAYS_STORED] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
 class Reply(Content):
-    """The agent's, in the chat or under a comment."""
+    """The agent's message, in the chat or under a comment."""
 
     kind = "chat"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Question(Content):
+    """The agent's question, which may offer options to choose from."""
+
     kind = "question"
-    options: tuple[str, ...] = ()
-    multiple: bool = False
-    recommended: str = ""
-    # Of the passage that it is about.
-    anchor: Anchor | None = None
+    options: Annotated[tuple[str, ...], Wire.TO_PAGE, Wire.ALWAYS_TO_AGENT, Wire.ALWAYS_STORED] = ()
+    multiple: Annotated[bool, Wire.TO_PAGE, Wire.ALWAYS_TO_AGENT, Wire.ALWAYS_STORED] = False
+    recommended: Annotated[str, Wire.TO_PAGE, Wire.TO_AGENT, Wire.ALWAYS_STORED] = ""
+    # A question about one passage has that passage's anchor and span.
+    anchor: Annotated[Anchor | None, Wire.TO_PAGE] = None
     span: Span | None = None
 
 
 @dataclass(frozen=True)
 class Message:
+    """One thing said in a review: its content, and what is known of every message whatever its kind."""
+
     number: int
     generation: int
     content: Content
     revision: int
     state: State
     at: str
-    # The number of the comment that it stands under.
+    # The number of the comment that the message stands under.
     thread: int | None = None
     resolved: bool = False
-    # The page's own name for it, so that two tabs cannot store it twice.
+    # The page's own id for the message, so that two tabs cannot store it twice.
     uid: str | None = None
+    author: Author = OWNER
 
     @property
     def from_agent(self) -> bool:
-        return self.state is State.FROM_AGENT
+        return self.author.role is Role.AGENT
 
     @property
     def id(self) -> str:
@@ -204,6 +267,6 @@ def approves(content: Content) -> bool:
 
 
 def number_of(message_id: str) -> int:
-    """0 for what is no id."""
-    found = _ID.fullmatch(message_id)
+    """Return the number in a message's id, or 0 if the text is no id."""
+    found = _MESSAGE_ID.fullmatch(message_id)
     return int(found[1]) if found else 0

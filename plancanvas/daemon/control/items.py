@@ -1,68 +1,52 @@
-"""Messages as the agent reads them. docs/protocol.md describes each field."""
-
-from dataclasses import asdict
+"""Messages as the agent reads them, each with its place in the plan as it is now. docs/protocol.md has the fields."""
 
 from plancanvas.daemon.live.placed import Placed
 from plancanvas.errors import Json
-from plancanvas.review.messages import Answer, Comment, Content, Question, Reopening, Verdict
+from plancanvas.review import codec
+from plancanvas.review.messages import Verdict
 
-_LAPSED = (
+_LAPSED_APPROVAL = (
     "The person approved revision {revision}, but that approval no longer holds: the plan changed, "
     "or they withdrew it. Do not implement on the strength of it."
 )
 
 
 def item_json(placed: Placed) -> Json:
+    """Return the message as `await` prints it."""
     message, content = placed.message, placed.message.content
     item: Json = {"id": message.id, "kind": content.kind, "at": message.at, "revision": message.revision}
     if isinstance(content, Verdict) and content.lapsed:
-        note = f"\n\nThey had written: {content.text}" if content.text else ""
-        return item | {"kind": "chat", "text": _LAPSED.format(revision=message.revision) + note, "lapsedApproval": True}
-    item |= {"text": content.words, **_fields_of_kind(content)}
+        # The item is a chat message, so that no agent can take it for a verdict.
+        text = _LAPSED_APPROVAL.format(revision=message.revision)
+        if content.text:
+            text += f"\n\nThey had written: {content.text}"
+        return item | {"kind": "chat", "text": text, "lapsedApproval": True}
+    item |= codec.to_agent(content)
     if placed.anchor:
         item["anchor"] = anchor_json(placed)
         if placed.placement and placed.placement.state == "changed":
             item["anchor"]["changed"] = True
     if message.thread_id:
         item["thread"] = message.thread_id
-    if content.attachments:
-        item["attachments"] = [{"path": image.path, "type": image.type} for image in content.attachments]
     return item
 
 
 def recorded_item_json(placed: Placed) -> Json:
-    """As `history`, `threads` and `export` show it."""
+    """Return the message as `history`, `threads` and `export` print it."""
     message = placed.message
     origin = {"from": "agent"} if message.from_agent else {"from": "person", "state": message.shown_state}
     return item_json(placed) | origin
 
 
 def anchor_json(placed: Placed) -> Json:
+    """Return the anchor with its file, lines and columns, which count from 1 within that file."""
     anchor, placement = placed.anchor, placed.placement
     assert anchor
     fields: Json = {**anchor.to_json(), "file": placed.file, "lines": None}
     if placement and placement.span and placement.part:
-        span, (start, end) = placement.span, placement.part.own_lines(placement.span)
+        span = placement.span
+        start, end = placement.part.own_lines(span)
         fields["lines"] = {"start": start, "end": end}
         if anchor.selection is not None and span.start_line > placement.part.offset:
             fields["columns"] = {"start": span.start_column + 1, "end": span.end_column}
     return fields
-
-
-def _fields_of_kind(content: Content) -> Json:
-    match content:
-        case Comment(suggestion=suggestion) if suggestion:
-            return {"suggestion": asdict(suggestion)}
-        case Reopening():
-            return {"reopened": True}
-        case Verdict():
-            more: Json = {"sha256": content.sha256, "edits": content.edits, "unanswered": content.unanswered}
-            more |= {"acceptsEdits": content.accepts_edits}
-            return {"verdict": content.name} | {name: value for name, value in more.items() if value}
-        case Answer():
-            return {"question": content.question, "choices": content.choices}
-        case Question():
-            return {"options": content.options, "multiple": content.multiple} | (
-                {"recommended": content.recommended} if content.recommended else {}
-            )
-    return {}

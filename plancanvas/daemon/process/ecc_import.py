@@ -12,7 +12,7 @@ from plancanvas.plan.file import read_plan
 from plancanvas.review.anchors import Anchor
 from plancanvas.review.events import Imported, Saved
 from plancanvas.review.fields import Fields
-from plancanvas.review.messages import Chat, Comment, Content, Reply, State, Verdict
+from plancanvas.review.messages import AGENT, OWNER, Author, Chat, Comment, Content, Reply, State, Verdict
 from plancanvas.review.model import Phase
 from plancanvas.review.snapshot import Snapshot
 from plancanvas.store.database import Database
@@ -63,7 +63,7 @@ def _take(database: Database, session: Fields) -> None:
         if has_ended:
             phase = Phase.ENDED_BY_PERSON if session.text("endedBy") == "user" else Phase.ENDED_BY_AGENT
     earlier = [_as_said(entry) for entry in _earlier_chat(session.each("chat", dict), undelivered)]
-    queued = [(_as_content(item), State.QUEUED, _text(item, "at")) for item in undelivered]
+    queued = [(OWNER, _as_content(item), State.QUEUED, _text(item, "at")) for item in undelivered]
     ledger.record(Imported((*earlier, *queued), phase))
 
 
@@ -83,11 +83,11 @@ def _earlier_chat(chat: list[Json], undelivered: list[Json]) -> list[Json]:
     return earlier
 
 
-def _as_said(entry: Json) -> tuple[Content, State, str]:
+def _as_said(entry: Json) -> tuple[Author, Content, State, str]:
     text, at = _text(entry, "text"), _text(entry, "at")
     if entry.get("role") == "agent":
-        return Reply(text=text), State.FROM_AGENT, at
-    return Chat(text=text), State.SETTLED, at
+        return AGENT, Reply(text=text), State.FROM_AGENT, at
+    return OWNER, Chat(text=text), State.SETTLED, at
 
 
 def _as_content(item: Json) -> Content:
