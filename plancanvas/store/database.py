@@ -6,7 +6,7 @@ import os
 import sqlite3
 
 from plancanvas.errors import Failure
-from plancanvas.store.schema import MIGRATIONS
+from plancanvas.store.schema import MIGRATIONS, OLDEST_SQLITE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ _LOG_ENDINGS = ("-wal", "-shm")
 
 class Database:
     def __init__(self, path: str, mode: str) -> None:
+        _require_recent_sqlite()
         self.path = path
         # Called before each transaction, and may refuse it.
         self.guard: Callable[[], None] = lambda: None
@@ -166,13 +167,25 @@ class Database:
             raise self._failure(error) from None
 
     def _failure(self, error: sqlite3.Error) -> Failure:
-        if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+        error_name = getattr(error, "sqlite_errorname", "")
+        if error_name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
             return self.damage(error)
-        return Failure(
-            "storage-failed",
-            f"The database {self.path} cannot be used: {error}.",
-            "Free some disk space, or check that the folder is writable, and try again.",
-            reason=str(error),
+        if error_name == "SQLITE_ERROR":
+            # SQLite gives this code for a statement that it cannot run, and others for trouble with the disk.
+            remedy = f"SQLite {sqlite3.sqlite_version} cannot run one of plancanvas's statements. Please report this."
+        else:
+            remedy = "Free some disk space, or check that the folder is writable, and try again."
+        message = f"The database {self.path} cannot be used: {error}."
+        return Failure("storage-failed", message, remedy, reason=str(error))
+
+
+def _require_recent_sqlite() -> None:
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        major, minor = OLDEST_SQLITE
+        raise Failure(
+            "sqlite-too-old",
+            f"This Python has SQLite {sqlite3.sqlite_version}, and plancanvas needs {major}.{minor} or later.",
+            "Install plancanvas with a Python that brings its own SQLite, such as uv's or conda's.",
         )
 
 

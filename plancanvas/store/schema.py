@@ -1,7 +1,13 @@
 """The schema, as an ordered list of migrations. `PRAGMA user_version` counts those applied.
 
-A released entry is never edited: a change is a new entry.
+What a released entry does never changes: a change to the schema is a new entry.
+
+All SQL in the package must run on `OLDEST_SQLITE`, and without the JSON functions, which a build may leave out. That
+rules out DROP COLUMN, UPDATE FROM, RETURNING, FILTER and iif. `tests/installs/test_old_sqlite.py` runs that version.
 """
+
+# RHEL 8 ships this version. Ubuntu 20.04 has 3.31, and Debian 11 and RHEL 9 have 3.34.
+OLDEST_SQLITE = (3, 26)
 
 MIGRATIONS = [
     """
@@ -74,13 +80,34 @@ MIGRATIONS = [
     ALTER TABLE reviews ADD COLUMN cleared TEXT NOT NULL DEFAULT '';
     ALTER TABLE reviews ADD COLUMN viewed_revision INTEGER;
     ALTER TABLE reviews ADD COLUMN assets TEXT NOT NULL DEFAULT '[]';
-    DROP INDEX messages_by_clock;
-    ALTER TABLE messages DROP COLUMN clock;
-    CREATE INDEX messages_by_review ON messages (key, number);
-    -- Format 1 could leave a comment in one review and its replies in the next.
-    UPDATE messages SET generation = latest.generation
-    FROM (SELECT coalesce(thread, number) AS root, max(generation) AS generation FROM messages GROUP BY root) AS latest
-    WHERE coalesce(thread, number) = latest.root AND messages.generation != latest.generation
+    -- The column `clock` goes. SQLite has DROP COLUMN only since 3.35, so the table is rebuilt without it.
+    ALTER TABLE messages RENAME TO old_messages;
+    CREATE TABLE messages (
+        number INTEGER PRIMARY KEY AUTOINCREMENT,
+        key TEXT NOT NULL REFERENCES reviews ON DELETE CASCADE,
+        generation INTEGER NOT NULL,
+        kind TEXT NOT NULL,
+        body TEXT NOT NULL,
+        revision INTEGER NOT NULL,
+        thread INTEGER,
+        state TEXT NOT NULL,
+        resolved INTEGER NOT NULL DEFAULT 0,
+        uid TEXT,
+        at TEXT NOT NULL,
+        UNIQUE (key, uid)
+    );
+    -- The new table goes on counting where the old one stopped, so that a deleted message's id is not used again.
+    UPDATE sqlite_sequence SET name = 'messages' WHERE name = 'old_messages';
+    -- Format 1 could leave a comment in one review and its replies in the next. The whole thread goes to the later one.
+    INSERT INTO messages
+    SELECT number, key, latest.generation, kind, body, revision, thread, state, resolved, uid, at
+    FROM old_messages JOIN (
+        SELECT coalesce(thread, number) AS root, max(generation) AS generation FROM old_messages GROUP BY root
+    ) AS latest ON coalesce(thread, number) = latest.root;
+    DROP TABLE old_messages;
+    CREATE INDEX messages_by_state ON messages (state, key);
+    CREATE INDEX messages_by_kind ON messages (key, generation, kind);
+    CREATE INDEX messages_by_review ON messages (key, number)
     """,
     """
     ALTER TABLE reviews ADD COLUMN opened TEXT NOT NULL DEFAULT '[]';
@@ -91,6 +118,10 @@ MIGRATIONS = [
     ALTER TABLE reviews ADD COLUMN is_move_tentative INTEGER NOT NULL DEFAULT 0
     """,
     """
+    -- Who wrote the message: a `Role` of review/messages.py, and a name. Until now only the agent's were 'sent'.
+    ALTER TABLE messages ADD COLUMN author TEXT NOT NULL DEFAULT 'owner';
+    ALTER TABLE messages ADD COLUMN author_name TEXT NOT NULL DEFAULT '';
+    UPDATE messages SET author = 'agent' WHERE state = 'sent';
     -- The columns `inode` and `is_move_tentative` are unused from here on.
     ALTER TABLE reviews ADD COLUMN project_identity TEXT NOT NULL DEFAULT '';
     ALTER TABLE reviews ADD COLUMN link TEXT NOT NULL DEFAULT '';

@@ -6,19 +6,13 @@ bring an approval back.
 
 from __future__ import annotations
 
+import json
 import os
 from contextlib import suppress
 
 from plancanvas.errors import Failure
 from plancanvas.host.files import write_atomically
 from plancanvas.store.database import Database
-
-_NEWEST_WITHDRAWN = """
-SELECT approval.key, max(approval.number) FROM messages AS approval
-JOIN messages AS later USING (key, generation, kind)
-WHERE kind = 'verdict' AND later.number > approval.number
-AND json_extract(approval.body, '$.verdict') = 'approve' AND json_extract(later.body, '$.verdict') != 'approve'
-GROUP BY approval.key"""
 
 
 def withdrawn_through(database_path: str, key: str) -> int:
@@ -55,8 +49,21 @@ def _path(database_path: str, key: str) -> str:
 
 
 def note_all_withdrawals(database: Database) -> None:
-    """For those from before such notes were kept, and those whose notes went with a deleted folder."""
-    for key, number in database.rows(_NEWEST_WITHDRAWN):
+    """Write the notes that are missing: an earlier release kept none, and a review's folder may have been deleted."""
+    for key, number in _newest_withdrawn_approvals(database).items():
         with suppress(Failure):
             if withdrawn_through(database.path, key) < number:
                 note_withdrawal(database.path, key, number)
+
+
+def _newest_withdrawn_approvals(database: Database) -> dict[str, int]:
+    """Return, by key, the number of the newest approval that a request for changes followed in the same review."""
+    newest_approvals: dict[tuple[str, int], int] = {}
+    withdrawn: dict[str, int] = {}
+    sql = "SELECT key, generation, number, body FROM messages WHERE kind = 'verdict' ORDER BY number"
+    for key, generation, number, body in database.rows(sql):
+        if json.loads(body)["verdict"] == "approve":
+            newest_approvals[key, generation] = number
+        elif (key, generation) in newest_approvals:
+            withdrawn[key] = max(withdrawn.get(key, 0), newest_approvals[key, generation])
+    return withdrawn

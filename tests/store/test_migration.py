@@ -1,5 +1,6 @@
 """A migration backs up first, and is all or nothing wherever it is killed."""
 
+import hashlib
 import shutil
 import sqlite3
 import subprocess
@@ -11,9 +12,12 @@ import pytest
 
 from plancanvas.errors import Failure
 from plancanvas.review.events import Forgotten
+from plancanvas.review.messages import AGENT, OWNER
 from plancanvas.store.database import Database
 from plancanvas.store.ledger import Ledger
+from plancanvas.store.messages import load_conversation
 from plancanvas.store.reviews import all_keys, load_review
+from plancanvas.store.revisions import load_snapshot
 from plancanvas.store.schema import MIGRATIONS
 from tests.support import ROOT
 
@@ -30,8 +34,8 @@ Database.for_writing(sys.argv[1])
 """
 
 
-def released(folder):
-    return shutil.copytree(ROOT / "tests/compatibility/format-1/files/state", folder) / "reviews.db"
+def released(folder, release="format-1"):
+    return shutil.copytree(ROOT / "tests/compatibility" / release / "files/state", folder) / "reviews.db"
 
 
 def contents(path):
@@ -69,6 +73,58 @@ def test_a_thread_that_format_1_split_between_two_reviews_is_whole_again(tmp_pat
         connection.execute("UPDATE messages SET generation = 2, state = 'queued' WHERE thread = 1")
     with closing(Database.for_writing(str(path))) as database:
         assert {row[0] for row in database.rows("SELECT generation FROM messages WHERE 1 IN (number, thread)")} == {2}
+
+
+RELEASED_END_OF_ENTRY_2 = """
+DROP INDEX messages_by_clock;
+ALTER TABLE messages DROP COLUMN clock;
+CREATE INDEX messages_by_review ON messages (key, number);
+UPDATE messages SET generation = latest.generation
+FROM (SELECT coalesce(thread, number) AS root, max(generation) AS generation FROM messages GROUP BY root) AS latest
+WHERE coalesce(thread, number) = latest.root AND messages.generation != latest.generation
+"""
+
+
+def messages_table(connection):
+    """The rows, the counter, and all that SQLite says of the columns, keys and indexes."""
+    indexes = sorted(row[1:] for row in connection.execute("PRAGMA index_list(messages)"))
+    queries = ["SELECT * FROM messages", "SELECT * FROM sqlite_sequence"]
+    queries += ["SELECT type, name FROM sqlite_master ORDER BY name"]
+    queries += ["PRAGMA table_info(messages)", "PRAGMA foreign_key_list(messages)"]
+    queries += [f"PRAGMA index_info({name})" for name, *_ in indexes]
+    return [indexes, *(connection.execute(query).fetchall() for query in queries)]
+
+
+@pytest.mark.skipif(sqlite3.sqlite_version_info < (3, 35), reason="the released statements need SQLite 3.35")
+@pytest.mark.parametrize("deleted", ["0", "number > 5", "1"])
+def test_the_rebuilt_messages_table_is_what_the_released_statements_made(tmp_path, deleted):
+    tables = []
+    for name, script in ("released", RELEASED_END_OF_ENTRY_2), ("current", MIGRATIONS[1]):
+        with closing(sqlite3.connect(released(tmp_path / name))) as connection:
+            connection.execute("UPDATE messages SET generation = 2 WHERE thread = 1")
+            connection.execute(f"DELETE FROM messages WHERE {deleted}")
+            if name == "released":
+                connection.execute("CREATE INDEX reviews_by_file ON reviews (file)")
+            connection.executescript(script)
+            tables.append(messages_table(connection))
+    assert tables[0] == tables[1]
+
+
+@pytest.mark.parametrize("release", ["format-1", "format-3"])
+def test_the_messages_of_an_earlier_format_get_their_authors(tmp_path, release):
+    with closing(Database.for_writing(str(released(tmp_path / "state", release)))) as database:
+        messages = [message for key in all_keys(database) for message in load_conversation(database, key)]
+    authors = {(message.state.value == "sent", message.author) for message in messages}
+    assert authors == {(True, AGENT), (False, OWNER)}
+
+
+@pytest.mark.parametrize("release", ["format-1", "format-3"])
+def test_every_revision_of_an_earlier_format_opens_with_its_hash(tmp_path, release):
+    with closing(Database.for_writing(str(released(tmp_path / "state", release)))) as database:
+        rows = database.rows("SELECT key, number, sha256, base FROM revisions")
+        assert any(row["base"] for row in rows)
+        for key, number, sha256, _ in rows:
+            assert hashlib.sha256(load_snapshot(database, key, number).content).hexdigest() == sha256
 
 
 def test_forget_reaches_the_backup(tmp_path):
