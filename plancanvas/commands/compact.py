@@ -1,4 +1,4 @@
-"""`await --compact`: what an agent needs in order to act, since it pays for every character."""
+"""Cuts a result down for `await --compact` to what an agent needs in order to act, as it pays for each character."""
 
 from __future__ import annotations
 
@@ -20,15 +20,18 @@ def compact_result(result: Json, plan: str) -> Json:
 
 
 def as_compact_json(result: Json) -> str:
-    """One item a line, since some harnesses cut a long line short."""
+    """Return the result as JSON with one item on each line, since some harnesses cut a long line short."""
     fields = []
     for name, value in result.items():
-        text = "[\n" + ",\n".join(map(_tight, value)) + "\n]" if name == "items" else _tight(value)
-        fields.append(f"{_tight(name)}:{text}")
+        if name == "items":
+            text = "[\n" + ",\n".join(map(_json_without_spaces, value)) + "\n]"
+        else:
+            text = _json_without_spaces(value)
+        fields.append(f"{_json_without_spaces(name)}:{text}")
     return "{" + ",".join(fields) + "}\n"
 
 
-def _tight(value: object) -> str:
+def _json_without_spaces(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
@@ -36,8 +39,11 @@ def _item(item: Json, plan: str) -> Json:
     compact = {name: value for name, value in item.items() if name not in _LEFT_OUT}
     if "anchor" in item:
         file = item["anchor"].get("file", plan)
-        compact |= ({"file": file} if file != plan else {}) | _place(item["anchor"])
-    if suggestion := item.get("suggestion"):
+        if file != plan:
+            compact["file"] = file
+        compact |= _place(item["anchor"])
+    suggestion = item.get("suggestion")
+    if suggestion:
         compact["text"] = item["text"].removeprefix(in_words(suggestion["old"], suggestion["new"])).removeprefix("\n\n")
         del compact["on"]
     if "attachments" in item:
@@ -57,5 +63,6 @@ def _place(anchor: Json) -> Json:
 
 
 def _both_ends(quote: str) -> str:
+    """Return the quote, or if it is too long, its start and its end around an ellipsis."""
     half = MAX_QUOTE_CHARS // 2
     return quote if len(quote) <= MAX_QUOTE_CHARS else f"{quote[:half]}…{quote[1 - half :]}"

@@ -1,4 +1,7 @@
-"""What a comment was pointed at, as that was when it was written. Its place is a `Span`, and is kept apart."""
+"""An anchor describes what a comment points at, as that was when the comment was written.
+
+The comment's place in the source is no part of its anchor. That is a `Span`, which is followed across revisions.
+"""
 
 from dataclasses import dataclass
 from typing import NotRequired, TypedDict
@@ -31,16 +34,19 @@ class AnchorJson(TypedDict):
 
 @dataclass(frozen=True)
 class Anchor:
+    """The element that was pointed at, the start of its text, and the headings above it."""
+
     selector: str = ""
     tag: str = ""
     snippet: str = ""
     headings: tuple[str, ...] = ()
+    # The selected words, if the person selected some and did not point at a whole element.
     selection: str | None = None
-    # A table's row and column, by name.
+    # The names of a table cell's row and column.
     cell: tuple[str, str] | None = None
-    # A diagram part's id and label.
+    # The id and label of a part of a diagram.
     node: tuple[str, str] | None = None
-    # In a folder, the document's path from there.
+    # The document's path from the plan's folder. A one-file plan leaves it empty.
     file: str = ""
 
     def to_json(self) -> AnchorJson:

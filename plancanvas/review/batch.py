@@ -1,4 +1,4 @@
-"""Reads a reviewer's batch. One bad item refuses all of it."""
+"""Reads the JSON of a batch: the items that a reviewer sends at once. One bad item refuses the whole batch."""
 
 from dataclasses import dataclass, replace
 
@@ -6,7 +6,7 @@ from plancanvas.errors import Failure
 from plancanvas.host.settings import MAX_ASSETS, MAX_BATCH_ITEMS
 from plancanvas.review import codec
 from plancanvas.review.anchors import Anchor
-from plancanvas.review.fields import Fields
+from plancanvas.review.fields import Fields, is_well_formed
 from plancanvas.review.messages import Answer, Chat, Comment, Content, FollowUp, Verdict, approves
 from plancanvas.review.pointing import Meant, Pointing
 from plancanvas.review.snapshot import AssetHashes
@@ -17,12 +17,13 @@ _MEANINGS: dict[str, Meant] = {"block": "block", "words": "words"}
 
 @dataclass(frozen=True)
 class Posted:
-    """An item as it came in. The daemon adds to its content what only it knows."""
+    """An item of a batch as it came in, before the daemon adds what only the daemon knows, such as hashes."""
 
+    # What a refusal calls the item, such as "Item 2".
     label: str
     content: Content
     uid: str
-    # The names that its images were uploaded under.
+    # The names that the item's images were uploaded under.
     images: tuple[str, ...]
     thread: str = ""
     pointing: Pointing | None = None
@@ -35,14 +36,14 @@ class Posted:
 @dataclass(frozen=True)
 class Batch:
     id: str
-    # What was on screen. The hash counts where both are given, since numbers start again.
+    # The revision that was on screen. If both are given the hash counts, since `forget` restarts the numbers.
     revision: int | None
     sha256: str
     items: tuple[Posted, ...]
     ends_review: bool
-    # As the page showed them.
+    # The plan's assets as the page showed them.
     assets: AssetHashes
-    # The verdicts that the page showed when Approve was clicked, by id or uid. None where the sender does not say.
+    # The verdicts that the page showed when Approve was clicked, by id or uid, or None if the sender does not say.
     known_verdicts: frozenset[str] | None
 
     @property
@@ -55,9 +56,15 @@ def read_batch(value: object) -> Batch:
     if len(fields.required("items", list)) > MAX_BATCH_ITEMS:
         raise Failure("too-large", f"A batch holds at most {MAX_BATCH_ITEMS:,} items.", "Send it in parts.")
     items = tuple(read_item(entry) for entry in fields.entries("items", "Item"))
-    revision, sha256 = fields.optional("revision", int), fields.name("sha256")
-    known = frozenset(fields.each("knownVerdicts", str)) if "knownVerdicts" in fields else None
-    batch = Batch(fields.name("id"), revision, sha256, items, fields.flag("endSession"), read_assets(fields), known)
+    batch = Batch(
+        id=fields.name("id"),
+        revision=fields.optional("revision", int),
+        sha256=fields.name("sha256"),
+        items=items,
+        ends_review=fields.flag("endSession"),
+        assets=read_assets(fields),
+        known_verdicts=frozenset(fields.each("knownVerdicts", str)) if "knownVerdicts" in fields else None,
+    )
     if not items and not batch.ends_review:
         raise fields.refusal("it has no items")
     if batch.revision is None and batch.approves:
@@ -66,6 +73,7 @@ def read_batch(value: object) -> Batch:
 
 
 def read_assets(fields: Fields) -> AssetHashes:
+    """Return the paths and hashes in the field `assets`."""
     paths = fields.optional("assets", dict) or {}
     if len(paths) > MAX_ASSETS:
         raise fields.refusal(f"`assets` has at most {MAX_ASSETS} entries")
@@ -76,18 +84,17 @@ def read_assets(fields: Fields) -> AssetHashes:
 
 def read_item(fields: Fields) -> Posted:
     content, images = _read_content(fields), tuple(fields.each("attachments", str))
-    label, uid = fields.where, fields.name("uid")
+    item = Posted(fields.where, content, fields.name("uid"), images)
     if isinstance(content, Verdict):
-        return Posted(label, content, uid, images)
+        return item
     says_something = bool(content.text.strip() or images)
     if isinstance(content, Comment):
-        item = Posted(label, content, uid, images, "", _read_pointing(fields), fields.optional("revision", int))
+        item = replace(item, pointing=_read_pointing(fields), revision=fields.optional("revision", int))
         says_something = says_something or "suggestion" in fields
     elif isinstance(content, Answer):
-        item = Posted(label, content, uid, images)
         says_something = says_something or bool(content.choices)
     else:
-        item = Posted(label, content, uid, images, fields.name("thread"), diff_since=fields.optional("diffSince", int))
+        item = replace(item, thread=fields.name("thread"), diff_since=fields.optional("diffSince", int))
     if not says_something:
         raise fields.refusal("it has no text")
     return item
@@ -150,7 +157,8 @@ def _read_pointing(fields: Fields) -> Pointing:
         raise fields.refusal("a suggestion needs `lines`")
     suggestion = fields.inner("suggestion")
     meant = _MEANINGS.get(suggestion.text("meant"), "source")
-    if "\0" in (new := suggestion.required("new", str)) or new.encode(errors="replace").decode() != new:
+    new = suggestion.required("new", str)
+    if not is_well_formed(new):
         raise suggestion.refusal("`new` is not valid Unicode text")
     old = "" if meant == "words" else suggestion.text("old")
     moved_to = suggestion.optional("movedTo", int) if has_columns else None

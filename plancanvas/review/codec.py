@@ -75,8 +75,17 @@ class PageMessage(TypedDict):
     verdict: NotRequired[VerdictName]
 
 
-@cache
+# Reading annotations is slow, and a long conversation asks for the same few classes many times.
+_FIELDS_BY_CLASS: dict[type[Content], tuple[Field, ...]] = {}
+
+
 def fields_of(content_class: type[Content]) -> tuple[Field, ...]:
+    if content_class not in _FIELDS_BY_CLASS:
+        _FIELDS_BY_CLASS[content_class] = _declared_fields(content_class)
+    return _FIELDS_BY_CLASS[content_class]
+
+
+def _declared_fields(content_class: type[Content]) -> tuple[Field, ...]:
     types = get_type_hints(content_class)
     annotations = get_type_hints(content_class, include_extras=True)
     return tuple(

@@ -6,7 +6,7 @@ from plancanvas.review.messages import UNDELIVERED, Answer, Comment, Message, Qu
 
 
 class Conversation:
-    """It never changes: `with_messages` gives another."""
+    """An immutable list of messages. `with_messages` returns a new conversation."""
 
     def __init__(self, by_number: dict[int, Message] | None = None) -> None:
         self._by_number = by_number or {}
@@ -15,7 +15,7 @@ class Conversation:
         return iter(self._by_number.values())
 
     def with_messages(self, messages: Iterable[Message]) -> "Conversation":
-        """Each takes the place of the one with its number, or goes at the end."""
+        """Return a copy in which each message replaces the one with its number, or else is added at the end."""
         return Conversation(self._by_number | {message.number: message for message in messages})
 
     def get(self, number: int) -> Message | None:
@@ -37,11 +37,11 @@ class Conversation:
         return [each for each in messages if isinstance(each.content, Question) and each.id not in answered]
 
     def root_of(self, message: Message) -> Message | None:
-        """The comment whose thread it starts or stands in."""
+        """Return the comment that starts the message's thread, which may be the message itself."""
         return message if isinstance(message.content, Comment) else self.get(message.thread or 0)
 
     def threads(self, generation: int) -> list[list[Message]]:
-        """Each starts with its comment."""
+        """Return the threads of one review, each as its comment and then the messages under that."""
         threads: dict[int, list[Message]] = {}
         for message in self:
             root = self.root_of(message)

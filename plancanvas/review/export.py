@@ -1,4 +1,4 @@
-"""A review's record as Markdown, for a pull request. Whatever anyone wrote stays words in it."""
+"""Writes a review's record as Markdown, for a pull request. All that anyone wrote is escaped, so it stays text."""
 
 import re
 
@@ -13,12 +13,13 @@ _STANDING = {
     "unapproved": "Not approved.",
 }
 _MARKUP = re.compile(r"[\\`*_\[\]<>&#|~$!@]")
-# What starts a list, a rule or a table's second row, or turns the line above into a heading.
+# This matches what starts a list, a rule or a table's second row, or turns the line above into a heading.
 _BLOCK_START = re.compile(r"^(\d*)([-+=:.)])")
 _INDENTED_LINE = re.compile(r"^[^\S\n]+\S", re.M)
 
 
 def record_markdown(record: Json) -> str:
+    """Return the Markdown for a record, which is what `export --format json` prints."""
     parts = [
         f"# Review of {as_words(record['title'] or record['name'])}",
         f"**{_STANDING[record['approval']['status']]}** {as_words(record['name'])} is at revision "
@@ -40,25 +41,27 @@ def record_markdown(record: Json) -> str:
 
 
 def as_words(text: str) -> str:
+    """Return the text on one line, with all that Markdown would take for markup escaped."""
     escaped = _MARKUP.sub(r"\\\g<0>", " ".join(with_controls_named(text.replace("\r", "\n")).split()))
     return _BLOCK_START.sub(r"\1\\\2", escaped)
 
 
 def _quoted(texts: list[str]) -> str:
-    """Every line is in the quotation, so that none can pass for one of the record's own."""
+    """Return the texts as a block quote. Every line is quoted, so that none can pass for one of the record's own."""
     lines = [line for text in texts if text for line in _lines_of(re.sub(r"\r\n?", "\n", text))]
     return "\n".join(f"> {line}" if line else ">" for line in lines).rstrip()
 
 
 def _lines_of(text: str) -> list[str]:
-    """Markdown keeps indentation only in a code block, so a text that has any is put into one."""
+    """Return the text's lines, escaped. A text with indentation goes into a code block, since only that keeps it."""
     if _INDENTED_LINE.search(text):
         return _fenced(text, "text").split("\n")
     return [f"{words}  " if words else "" for words in map(as_words, text.split("\n"))]
 
 
 def _fenced(text: str, language: str) -> str:
-    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
+    longest_run = max(map(len, re.findall("`+", text)), default=0)
+    fence = "`" * max(3, longest_run + 1)
     return f"{fence}{language}\n{with_controls_named(text).rstrip()}\n{fence}"
 
 

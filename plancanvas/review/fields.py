@@ -8,15 +8,17 @@ from plancanvas.errors import Failure, Json
 from plancanvas.host.settings import MAX_MESSAGE_CHARS
 
 T = TypeVar("T")
-_NAMES = {str: "a string", int: "a whole number", bool: "true or false", list: "a list", dict: "an object"}
+_TYPE_NAMES = {str: "a string", int: "a whole number", bool: "true or false", list: "a list", dict: "an object"}
+# SQLite stores no larger integer.
 _LARGEST_NUMBER = 2**63 - 1
 
 
 def parse_json(text: bytes | str) -> Any:
-    """Without Python's NaN and Infinity, which JSON lacks and which would go out again as they came."""
+    """Parse strict JSON. Python would accept NaN and Infinity, and later write them out again as invalid JSON."""
 
     def finite(number: str) -> float:
-        if not math.isfinite(value := float(number)):
+        value = float(number)
+        if not math.isfinite(value):
             raise ValueError(number)
         return value
 
@@ -26,11 +28,21 @@ def parse_json(text: bytes | str) -> Any:
         raise Failure("bad-request", "The body is not JSON.") from None
 
 
+def is_well_formed(text: str) -> bool:
+    """Return whether the text has neither a NUL nor half of a surrogate pair, both of which JSON allows."""
+    return "\0" not in text and text.encode(errors="replace").decode() == text
+
+
 def refusal(where: str, reason: str, **facts: str) -> Failure:
     return Failure("bad-request", f"{where}: {reason}.", "Correct it and send it again. Nothing was stored.", **facts)
 
 
 class Fields:
+    """A JSON object whose getters refuse a value of the wrong type. `where` names the object in such a refusal.
+
+    A null counts as a missing field.
+    """
+
     def __init__(self, value: Any, where: str) -> None:
         self.where = where
         if not isinstance(value, dict):
@@ -50,7 +62,7 @@ class Fields:
     def required(self, name: str, kind: type[T]) -> T:
         value = self._values.get(name)
         if type(value) is not kind or (isinstance(value, int) and not 0 <= value <= _LARGEST_NUMBER):
-            raise self.refusal(f"`{name}` must be {_NAMES[kind]}")
+            raise self.refusal(f"`{name}` must be {_TYPE_NAMES[kind]}")
         if isinstance(value, str) and len(value) > MAX_MESSAGE_CHARS:
             raise Failure(
                 "too-large",
@@ -68,9 +80,9 @@ class Fields:
         return self.optional(name, str) or ""
 
     def name(self, name: str) -> str:
-        """An identifier or path, which unlike free text must be well-formed Unicode."""
+        """Return an identifier or path, which unlike free text must be well-formed Unicode."""
         value = self.text(name)
-        if "\0" in value or value.encode(errors="replace").decode() != value:
+        if not is_well_formed(value):
             raise self.refusal(f"`{name}` is not valid Unicode text")
         return value
 
@@ -78,6 +90,7 @@ class Fields:
         return bool(self.optional(name, bool))
 
     def each(self, name: str, kind: type[T]) -> list[T]:
+        """Return a list whose values all have this type. A missing list is empty."""
         values = self.optional(name, list) or []
         return [Fields({name: value}, self.where).required(name, kind) for value in values]
 
@@ -85,4 +98,5 @@ class Fields:
         return Fields(self._values.get(name), f"{self.where}, {name}")
 
     def entries(self, name: str, label: str) -> list["Fields"]:
+        """Return a list of objects, each of which is named by the label and its number."""
         return [Fields(value, f"{label} {number}") for number, value in enumerate(self.required(name, list), 1)]

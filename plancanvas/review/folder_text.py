@@ -1,4 +1,4 @@
-"""A folder's documents as one text, so that a range, a change or a revision means the same as in a single file.
+"""Joins a folder's documents into one text, so that a range, a change or a revision means the same as in one file.
 
 Each document stands under a line of its own that holds a NUL and its path. No document holds a NUL.
 A file that is meant as text but is not UTF-8 is represented by one line with its hash, so that an approval covers it.
@@ -23,7 +23,7 @@ def is_joined(content: bytes) -> bool:
 
 
 def split_documents(content: bytes) -> dict[str, bytes]:
-    """Each one's bytes by its path, in reading order. A one-file plan has none."""
+    """Return each document's bytes by its path, in reading order. For a one-file plan the result is empty."""
     return {path.decode(): document for path, document in _NAMED.findall(content)}
 
 
@@ -54,7 +54,7 @@ def document_hashes(content: bytes) -> dict[str, str]:
 
 
 def _sha256(content: bytes) -> str:
-    # Slow to import, and `pending` and the hooks hash nothing.
+    # hashlib is slow to import, and `pending` and the hooks hash nothing.
     import hashlib
 
     return hashlib.sha256(content).hexdigest()

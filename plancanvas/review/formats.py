@@ -11,5 +11,5 @@ def ending_of(path: str) -> str:
 
 
 def format_of(path: str) -> str:
-    """A value of FORMATS, or ''."""
+    """Return the file's format, or '' if its ending is none of FORMATS."""
     return FORMATS.get(ending_of(path), "")

@@ -10,31 +10,39 @@ from plancanvas.review.fields import refusal
 from plancanvas.review.messages import Comment, Suggestion
 from plancanvas.review.source import Part, Source, Span
 
-# What a suggestion's new text is: exact source, a block's source, which goes with its lines, or words of the page.
+# A suggestion's new text is exact source, the source of a block with all its lines, or words as the page shows them.
 Meant = Literal["source", "block", "words"]
 
 
 @dataclass(frozen=True)
 class Pointing:
+    """The place and the suggestion that a reviewer sent with a comment, not yet checked against the source."""
+
+    # What a refusal calls the comment, such as "Item 2".
     label: str
     span: Span | None
     # The page gives columns, and counts lines through all documents. Other reviewers give a document's own lines.
     has_columns: bool
-    # Of a suggestion. Without `old`, it replaces all of the span.
+    # A comment with `new` is a suggestion. Without `old`, the suggestion replaces all of the span.
     old: str = ""
     new: str | None = None
     meant: Meant = "source"
-    # Of a move: the farthest line that the span's lines are to pass, counted as the span's are.
+    # A move names the farthest line that the span's lines are to pass, counted as the span's lines are.
     moved_to: int | None = None
 
 
 def located(comment: Comment, pointing: Pointing, source: Source, plan: str) -> Comment:
-    """`plan` is its path. The anchor comes back with its document's path from there."""
+    """Return the comment with its span and suggestion in the source, or refuse a place that is not there.
+
+    `plan` is the plan's path. The returned anchor has its document's path from there.
+    """
     span, part = pointing.span, _part_named(comment.anchor.file, source, plan)
     if span is None:
-        # A draft can outlast its document, and must still go out.
-        is_former = source.format == "folder" and not any(name in ("", "..") for name in comment.anchor.file.split("/"))
-        return _in_document(comment, part.path if part else comment.anchor.file * is_former)
+        if part:
+            return _in_document(comment, part.path)
+        # A draft can outlast its document, and must still go out. It keeps a path that lies within the folder.
+        is_inside = not any(name in ("", "..") for name in comment.anchor.file.split("/"))
+        return _in_document(comment, comment.anchor.file if source.format == "folder" and is_inside else "")
     if pointing.has_columns:
         part, first, last = source.part_at(span.start_line), 1, len(source.lines)
     elif part:
@@ -45,7 +53,8 @@ def located(comment: Comment, pointing: Pointing, source: Source, plan: str) -> 
         raise refusal(f"{pointing.label}, anchor", f"its lines must run forward within 1 to {last - first + 1}")
     start, end = source.offsets(span)
     words = pointing.old or (None if pointing.has_columns else comment.anchor.selection)
-    if words and (found := source.text.find(words, start, end)) >= 0:
+    found = source.text.find(words, start, end) if words else -1
+    if words and found >= 0:
         start, end = found, found + len(words)
     elif pointing.old:
         raise refusal(pointing.label, "the suggestion's `old` text is not on those lines")
@@ -68,7 +77,7 @@ def _in_document(comment: Comment, path: str) -> Comment:
 
 
 def completed(given: Anchor, known: Anchor) -> Anchor:
-    """Fills in what the reviewer left out, from what is known of the place."""
+    """Return the given anchor, with what the reviewer left out filled in from what is known of the place."""
     is_selection = given.selection is not None
     snippet = given.snippet or (given.selection if is_selection else known.snippet) or ""
     return replace(

@@ -20,7 +20,7 @@ T = TypeVar("T")
 
 
 class Span(NamedTuple):
-    """Lines count from 1. Columns count code points from 0, and the end column is exclusive."""
+    """A range of text. Lines count from 1. Columns count code points from 0, and the end column is exclusive."""
 
     start_line: int
     start_column: int
@@ -36,12 +36,12 @@ class Span(NamedTuple):
 
 
 class Part(NamedTuple):
-    """Where one document stands in a plan's text. Its own line 1 is the plan's line `offset + 1`."""
+    """Where one document stands in a plan's text. The document's line 1 is the plan's line `offset + 1`."""
 
-    # From the plan's folder. Empty in a one-file plan.
+    # The path is from the plan's folder, and is empty in a one-file plan.
     path: str
     format: str
-    # In a folder, also the line that holds its name.
+    # In a folder, the offset is also the number of the line that holds the document's name.
     offset: int
     last: int
 
@@ -49,12 +49,14 @@ class Part(NamedTuple):
         return f"{plan}/{self.path}" if self.path else plan
 
     def own_lines(self, span: Span) -> tuple[int, int]:
-        """A range on a document's name means all of it."""
+        """Return the span's first and last line within the document. A span on its name means the whole document."""
         last = self.last if span.end_line == self.offset else min(span.end_line, self.last)
         return max(span.start_line - self.offset, 1), max(last - self.offset, 1)
 
 
 class Source:
+    """A text with its lines and documents. It converts between spans and offsets, which count code points."""
+
     def __init__(self, text: str, format: str = "markdown") -> None:
         self.text = text
         self.format = format
@@ -65,19 +67,21 @@ class Source:
 
     @classmethod
     def of_plan(cls, text: str, format: str) -> "Source":
-        """`format` is that of the plan's name, which a folder has none of."""
+        """Return a plan's source. `format` comes from the plan's name, and is ignored if the text is a folder's."""
         return cls(text, "folder" if text.startswith(NAME_SIGN) else format)
 
     @cached_property
     def parts(self) -> list[Part]:
         if self.format != "folder":
             return [Part("", self.format, 0, len(self.lines))]
-        named = list(accumulate((text.count("\n") for text in self._documents[:-1]), initial=1))[1:]
+        line_counts = (text.count("\n") for text in self._documents[:-1])
+        name_lines = list(accumulate(line_counts, initial=1))[1:]
         parts = []
-        for offset, following in pairwise([*named, len(self.lines) + 1]):
+        for offset, following in pairwise([*name_lines, len(self.lines) + 1]):
             path = self.lines[offset - 1].removeprefix(NAME_SIGN)
             ends_in_newline = following - offset > 2 and not self.lines[following - 2]
-            parts.append(Part(path, format_of(path) or "text", offset, following - 1 - ends_in_newline))
+            last = following - 2 if ends_in_newline else following - 1
+            parts.append(Part(path, format_of(path) or "text", offset, last))
         return parts
 
     def part_at(self, line: int) -> Part:
@@ -87,7 +91,7 @@ class Source:
         return next((part for part in self.parts if part.path == path), None)
 
     def source_of(self, part: Part) -> "Source":
-        """The document by itself."""
+        """Return one document as a source of its own."""
         if not part.path:
             return self
         _, _, text = self._documents[bisect_right(self.parts, part.offset, key=_OFFSET)].partition("\n")
@@ -95,7 +99,7 @@ class Source:
 
     @cached_property
     def _documents(self) -> list[str]:
-        """Of a folder: what stands before the first name, and then each name with its document."""
+        """Return a folder's text in pieces: what stands before the first name, then each name with its document."""
         return self.text.split(NAME_SIGN)
 
     @cached_property
@@ -117,7 +121,7 @@ class Source:
         return self.text[start:end]
 
     def trimmed(self, start: int, end: int) -> tuple[int, int]:
-        """The same range without white space at either end."""
+        """Return the same range without white space at either end."""
         text = self.text[start:end]
         start += len(text) - len(text.lstrip())
         return start, start + len(text.strip())
@@ -127,7 +131,7 @@ class Source:
 
 
 def common_ends(old: Sequence[T], new: Sequence[T]) -> tuple[int, int]:
-    """How many entries are the same at the start, and how many more at the end."""
+    """Return how many entries are the same at the start, and how many more at the end."""
     head = _common_length(old, new)
     return head, _common_length(old[head:][::-1], new[head:][::-1])
 

@@ -1,4 +1,4 @@
-"""Exact replacements in a plan's files. `check` loads this, so it imports little."""
+"""Exact replacements in a plan's files. `check` loads this module, so it does without `typing`."""
 
 from __future__ import annotations
 
@@ -8,20 +8,21 @@ from plancanvas.review.folder_text import is_placeholder, join_documents, split_
 
 
 class Splice(NamedTuple):
-    # From the plan's folder. Empty in a one-file plan.
+    # The path is from the plan's folder, and is empty in a one-file plan.
     path: str
-    # In characters of the file as it is stored.
+    # The offsets count characters of the file as it is stored, with its own line ends.
     start: int
     end: int
     new: str
 
 
 def documents_in(content: bytes) -> dict[str, bytes]:
+    """Return a plan's documents by their paths. The only document of a one-file plan has the path ''."""
     return split_documents(content) or {"": content}
 
 
 def spliced(content: bytes, splices: tuple[Splice, ...]) -> bytes:
-    """They are in order, and do not overlap."""
+    """Return the plan with the splices made. The splices must be in order, and must not overlap."""
     documents = documents_in(content)
     for path, *_ in splices:
         # The edited placeholder would be written over the file that it stands for.

@@ -1,6 +1,6 @@
-"""A suggestion is exact `old` and `new` text."""
+"""Spells out a suggestion. This module is apart from `messages.py`, which is too slow for `await` to import."""
 
 
 def in_words(old: str, new: str) -> str:
-    """For an agent that reads only an item's `text`."""
+    """Return the suggestion as a sentence, for an agent that reads only an item's `text`."""
     return f'Replace "{old}" with "{new}".' if new else f'Delete "{old}".'

@@ -1,1 +1,1 @@
-"""SQLite. It uses the standard library alone, since the CLI reads it when no daemon runs."""
+"""The SQLite store. This package uses only the standard library, since the CLI reads the store without a daemon."""

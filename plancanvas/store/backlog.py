@@ -1,4 +1,7 @@
-"""What `pending` and the hooks ask, with a daemon or without. Where nothing waits, it loads next to nothing."""
+"""Lists the feedback that waits for an agent, for `pending` and the hooks, with a daemon or without.
+
+The hooks run at every step of an agent and usually find nothing, so the model is imported only once there is feedback.
+"""
 
 from __future__ import annotations
 
@@ -12,7 +15,8 @@ if TYPE_CHECKING:
 
 
 def backlog(database: Database) -> list[Json]:
-    """The reviews that have undelivered or unanswered feedback, with how much, longest waiting first."""
+    """Return the reviews that have undelivered or unanswered feedback, with its counts, longest waiting first."""
+    # The plus sign keeps SQLite from grouping by an index on `key`, with which it would read every message.
     sql = (
         "SELECT key FROM messages WHERE state IN ('queued', 'offered', 'delivered') GROUP BY +key ORDER BY min(number)"
     )
@@ -37,7 +41,7 @@ def backlog(database: Database) -> list[Json]:
 
 
 def backlog_in_words(database: Database) -> list[Json]:
-    """The same, with the feedback itself."""
+    """Return the same reviews as `backlog`, each with the feedback itself."""
     reviews = backlog(database)
     if not reviews:
         return []
@@ -63,7 +67,7 @@ def _entry(message: Message) -> Json:
 
     content = message.content
     choices = content.choices if isinstance(content, Answer) else ()
-    place = (
-        ": ".join(filter(None, [content.anchor.file, content.anchor.snippet])) if isinstance(content, Comment) else ""
-    )
+    place = ""
+    if isinstance(content, Comment):
+        place = ": ".join(filter(None, [content.anchor.file, content.anchor.snippet]))
     return {"kind": content.kind, "text": "; ".join(filter(None, [*choices, content.words])), "on": place}

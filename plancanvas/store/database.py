@@ -1,4 +1,7 @@
-"""Opens the database, and turns SQLite's errors into ones that say what to do."""
+"""Opens the database, and turns SQLite's errors into ones that say what to do.
+
+`check`, `pending` and the hooks load this module, so it imports neither `typing` nor, until needed, the migrations.
+"""
 
 from __future__ import annotations
 
@@ -16,7 +19,7 @@ if TYPE_CHECKING:
     T = TypeVar("T")
 
 # On a Mac, a commit without `fullfsync` is only in the drive's cache.
-_WRITERS_PRAGMAS = ["journal_mode=WAL", "synchronous=FULL", "fullfsync=ON", "foreign_keys=ON", "secure_delete=ON"]
+_WRITER_PRAGMAS = ["journal_mode=WAL", "synchronous=FULL", "fullfsync=ON", "foreign_keys=ON", "secure_delete=ON"]
 _LOG_ENDINGS = ("-wal", "-shm")
 
 
@@ -24,11 +27,11 @@ class Database:
     def __init__(self, path: str, mode: str) -> None:
         _require_recent_sqlite()
         self.path = path
-        # Called before each transaction, and may refuse it.
+        # The guard is called before each transaction, and may refuse it.
         self.guard: Callable[[], None] = lambda: None
         escaped = path.replace("%", "%25").replace("?", "%3f").replace("#", "%23")
         try:
-            # The daemon opens and closes it on one thread, and in between uses it on its loop's alone.
+            # The daemon opens and closes the connection on one thread, and in between uses it on its loop's.
             address = f"file:{escaped}?{mode}"
             self._connection = sqlite3.connect(address, uri=True, isolation_level=None, check_same_thread=False)
         except sqlite3.Error as error:
@@ -37,33 +40,34 @@ class Database:
 
     @classmethod
     def for_writing(cls, path: str) -> Database:
+        """Open the database for the daemon. A missing one is created, and an earlier format backed up and migrated."""
         if not os.path.exists(path):
-            # Built aside, so that a file without a schema is always damage and never a first start.
+            # A new database is built aside, so that a file without a schema always means damage.
             fresh = cls(f"{path}.new", "mode=rwc")
             fresh._migrate()
             fresh.close()
             put_in_place(fresh.path, path)
         database = cls(path, "mode=rw")
         version = database._known_version()
-        for pragma in _WRITERS_PRAGMAS:
+        for pragma in _WRITER_PRAGMAS:
             database.rows(f"PRAGMA {pragma}")
         if version < len(MIGRATIONS):
             database.save_copy(f"format-{version}")
             database._migrate()
-        # The first read makes the log, which from now on stays.
+        # The first read creates the write-ahead log, which then stays until the database is closed.
         database._known_version()
         return database
 
     @classmethod
     def for_reading(cls, path: str) -> Database | None:
-        """It changes no file. One of an earlier format is read through a migrated copy in memory."""
+        """Open the database without changing it. An earlier format is read through a migrated copy in memory."""
         if not os.path.exists(path):
             return None
         try:
             return cls(path, "mode=ro")._as_current()
         except Failure as failure:
             # A reader of a write-ahead database makes files beside it, which a sandbox or a full disk forbids.
-            # With nothing in the log, it needs none.
+            # If the log is empty, the database can be read without those files.
             has_log = os.path.exists(f"{path}-wal") and os.path.getsize(f"{path}-wal")
             if failure.code != "storage-failed" or has_log:
                 raise
@@ -71,7 +75,7 @@ class Database:
 
     @classmethod
     def in_memory(cls, path: str) -> Database:
-        """An empty one, which takes the files beside `path` for its own."""
+        """Return an empty database in memory, which takes the files beside `path` for its own."""
         database = cls(path, "mode=memory")
         database._migrate()
         return database
@@ -87,7 +91,7 @@ class Database:
         return next(iter(self.rows(sql, *values)), None)
 
     def put(self, table: str, identity: Mapping[str, object], columns: Mapping[str, object]) -> None:
-        """Adds the row, or updates it in place. REPLACE would delete it first, and all that cascades from it."""
+        """Add the row, or update it in place. REPLACE would delete it first, and all that cascades from it."""
         row = {**identity, **columns}
         updates = ", ".join(f"{name} = excluded.{name}" for name in columns)
         self.rows(
@@ -97,7 +101,7 @@ class Database:
         )
 
     def atomically(self, change: Callable[[], T]) -> T:
-        """Runs `change`, and returns once all of it is on disk. If it fails, none of it is."""
+        """Run `change`, and return once all of its writes are on disk. If `change` fails, none of them is."""
         if self._connection.in_transaction:
             return change()
         self.guard()
@@ -110,7 +114,7 @@ class Database:
             self._connection.rollback()
 
     def empty_log(self) -> None:
-        """It would keep copies of deleted text."""
+        """Empty the write-ahead log, which would otherwise keep copies of deleted text."""
         self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def save_copy(self, label: str) -> str:
@@ -125,6 +129,7 @@ class Database:
         self._connection.close()
 
     def damage(self, cause: object) -> Failure:
+        """Return the failure that tells the user of a damaged database."""
         return Failure(
             "database-damaged",
             f"The database {self.path} is damaged: {cause}.",
@@ -133,6 +138,7 @@ class Database:
         )
 
     def _known_version(self) -> int:
+        """Return the database's format, and refuse one that this build cannot read."""
         version = int(self.rows("PRAGMA user_version")[0][0])
         if not version:
             raise self.damage("it is empty")
@@ -195,7 +201,7 @@ def put_in_place(new: str, path: str) -> None:
 
 
 def set_log_aside(path: str) -> None:
-    """One that is left from another database would corrupt this one."""
+    """Rename a write-ahead log that another database has left at this path, since it would corrupt the new one."""
     for leftover in (path + ending for ending in _LOG_ENDINGS):
         if os.path.exists(leftover):
             os.replace(leftover, f"{leftover}.orphan")

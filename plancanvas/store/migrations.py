@@ -26,7 +26,7 @@ def migrate(connection: sqlite3.Connection, version: int) -> None:
 
 
 def save_copy(connection: sqlite3.Connection, path: str) -> None:
-    """One file that holds all of it, log included. It is there whole, or not at all."""
+    """Copy the database, with what is in its log, into one file. That file is there whole, or not at all."""
     partial = f"{path}.partial"
     for leftover in glob.glob(f"{glob.escape(partial)}*"):
         os.unlink(leftover)
@@ -43,7 +43,7 @@ def copies_of(database_path: str) -> list[str]:
 
 
 def forget_in_copies(database_path: str, key: str) -> None:
-    """`forget` leaves no trace, in a backup either."""
+    """Delete the review from every backup, since `forget` promises to leave no trace."""
     for path in copies_of(database_path):
         with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(path, isolation_level=None)) as copy:
             copy.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")

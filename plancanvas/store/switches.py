@@ -8,7 +8,10 @@ _SWITCHES = ("checkout:", "reset:")
 
 
 def is_brought_by_switch(path: str, last_seen: float) -> bool:
-    """A path that a commit, merge or pull has added since `last_seen` is not, though a later switch rewrote it."""
+    """Return whether a checkout or reset brought the file.
+
+    A file that a commit, merge or pull has added since `last_seen` does not count, even if a later switch rewrote it.
+    """
     root = repository_of(path)
     log = head_log(root) if root else []
     if not log:

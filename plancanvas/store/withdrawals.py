@@ -16,7 +16,7 @@ from plancanvas.store.database import Database
 
 
 def withdrawn_through(database_path: str, key: str) -> int:
-    """The number of the newest approval that was withdrawn, or 0."""
+    """Return the number of the newest approval that was withdrawn, or 0."""
     try:
         with open(_path(database_path, key), "rb") as file:
             return int(file.read())

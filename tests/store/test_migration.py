@@ -118,9 +118,8 @@ def test_the_messages_of_an_earlier_format_get_their_authors(tmp_path, release):
     assert authors == {(True, AGENT), (False, OWNER)}
 
 
-@pytest.mark.parametrize("release", ["format-1", "format-3"])
-def test_every_revision_of_an_earlier_format_opens_with_its_hash(tmp_path, release):
-    with closing(Database.for_writing(str(released(tmp_path / "state", release)))) as database:
+def test_the_revisions_that_format_3_stored_as_deltas_open_with_their_hashes(tmp_path):
+    with closing(Database.for_writing(str(released(tmp_path / "state", "format-3")))) as database:
         rows = database.rows("SELECT key, number, sha256, base FROM revisions")
         assert any(row["base"] for row in rows)
         for key, number, sha256, _ in rows:

@@ -19,6 +19,7 @@ class Attachments:
         self._folder = folder
 
     def add(self, key: str, image: bytes) -> str:
+        """Store the image with the review's files, and return its name."""
         kind = next((kind for kind, signature in _SIGNATURES.items() if re.match(signature, image, re.S)), None)
         if kind is None:
             raise Failure(

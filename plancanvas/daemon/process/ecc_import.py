@@ -22,53 +22,55 @@ from plancanvas.store.reviews import find_key, load_review
 
 
 def import_sessions(database: Database, paths: list[str]) -> str:
-    """Returns a warning if a file is there but cannot be imported. It is then tried at the next start."""
+    """Import each file that is new. Return a warning for those that fail, which are tried again at the next start."""
     warnings = []
     for name, path in not_yet_imported(database, paths).items():
         try:
-            database.atomically(partial(_take_all, database, name, path))
+            database.atomically(partial(_import_file, database, name, path))
         except (OSError, ValueError, Failure) as error:
             warnings.append(f"ECC's reviews in {path} were not imported: {error}")
     return " ".join(warnings)
 
 
 def preview(database_path: str, paths: list[str]) -> Database:
-    """What the daemon's next start will add."""
+    """Return a database in memory with the reviews that the daemon's next start will import."""
     scratch = Database.in_memory(database_path)
     import_sessions(scratch, paths)
     return scratch
 
 
-def _take_all(database: Database, name: str, path: str) -> None:
+def _import_file(database: Database, name: str, path: str) -> None:
     database.rows("INSERT INTO imports VALUES (?)", name)
     with open(path, "rb") as file:
         sessions = Fields(json.load(file), "The file").required("sessions", dict)
     for key, session in sessions.items():
-        _take(database, Fields(session, f"Session {key}"))
+        _import_session(database, Fields(session, f"Session {key}"))
 
 
-def _take(database: Database, session: Fields) -> None:
+def _import_session(database: Database, session: Fields) -> None:
     file = real_path(session.required("file", str))
     undelivered = session.each("pendingFeedback", dict)
     has_ended = session.text("status") == "ended"
     if has_ended and not undelivered:
         return
     key, phase = find_key(database, file), None
-    if review := load_review(database, key) if key else None:
+    review = load_review(database, key) if key else None
+    if review:
         ledger = Ledger(database, review)
     else:
         ledger = Ledger.start(database, file, os.path.dirname(file).removesuffix("/.claude/plans"))
-        with suppress(Failure):  # feedback on a plan that is gone is still worth delivering
+        # Feedback on a plan that is gone is still worth delivering.
+        with suppress(Failure):
             ledger.record(Saved(Snapshot.of(read_plan(file))))
         if has_ended:
             phase = Phase.ENDED_BY_PERSON if session.text("endedBy") == "user" else Phase.ENDED_BY_AGENT
-    earlier = [_as_said(entry) for entry in _earlier_chat(session.each("chat", dict), undelivered)]
+    earlier = [_as_earlier_message(entry) for entry in _earlier_chat(session.each("chat", dict), undelivered)]
     queued = [(OWNER, _as_content(item), State.QUEUED, _text(item, "at")) for item in undelivered]
     ledger.record(Imported((*earlier, *queued), phase))
 
 
 def _earlier_chat(chat: list[Json], undelivered: list[Json]) -> list[Json]:
-    """ECC also echoes each undelivered item into the chat, where it would then stand twice."""
+    """Return the chat without ECC's echoes of the undelivered items, which would otherwise be imported twice."""
     earlier = list(chat)
     for item in undelivered:
         echoes = (
@@ -78,12 +80,13 @@ def _earlier_chat(chat: list[Json], undelivered: list[Json]) -> list[Json]:
             and earlier[index].get("kind") == item.get("kind")
             and _text(item, "text") in _text(earlier[index], "text")
         )
-        if (index := next(echoes, None)) is not None:
-            del earlier[index]
+        last_echo = next(echoes, None)
+        if last_echo is not None:
+            del earlier[last_echo]
     return earlier
 
 
-def _as_said(entry: Json) -> tuple[Author, Content, State, str]:
+def _as_earlier_message(entry: Json) -> tuple[Author, Content, State, str]:
     text, at = _text(entry, "text"), _text(entry, "at")
     if entry.get("role") == "agent":
         return AGENT, Reply(text=text), State.FROM_AGENT, at
