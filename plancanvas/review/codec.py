@@ -100,14 +100,14 @@ def _declared_fields(content_class: type[Content]) -> tuple[Field, ...]:
     )
 
 
-def from_page(content_class: type[C], item: Fields, **known: object) -> C:
+def from_page(content_class: type[C], item: Fields, **known: Any) -> C:
     """Return the content of an item of a batch. `known` has the fields that the caller has read itself."""
-    posted = {
+    posted: dict[str, Any] = {
         field.name: _read_posted(item, field)
         for field in fields_of(content_class)
         if Wire.FROM_PAGE in field.marks and field.key in item
     }
-    return content_class(**posted, **cast(Json, known))
+    return content_class(**posted, **known)
 
 
 def to_page(message: Message) -> PageMessage:

@@ -205,7 +205,7 @@
  */
 
 /**
- * Lines count from 1. Columns count code points from 0, and the end column is exclusive.
+ * A range of text. Lines count from 1. Columns count code points from 0, and the end column is exclusive.
  * @typedef {[start_line: number, start_column: number, end_line: number, end_column: number]} Span
  */
 
