@@ -15,7 +15,6 @@ from plancanvas.compare.segments import Segmented
 from plancanvas.host.budget import OverBudget, within
 from plancanvas.render.chat import render_message
 from plancanvas.review.ticks import quick_departure
-from plancanvas.store.deltas import make_delta
 
 ATOMS = [
     *"*_~`$[]()<>!#|\\&:;@./-=+^{}%\"' \t\n",
@@ -76,9 +75,8 @@ READERS: dict[str, Callable[[str], object]] = {
     "html": _compared("html"),
     "mentions": lambda text: mentions_in(Segmented(text)),
     "message": render_message,
-    # These two run on the daemon's loop, where no budget can stop them.
+    # This runs on the daemon's loop, where no budget can stop it.
     "ticks": lambda text: quick_departure(f"- [ ] {text}".encode(), f"- [x] {text}".encode(), (1,)),
-    "delta": lambda text: make_delta(f"a{text}a".encode(), f"b{text}b".encode()),
 }
 
 

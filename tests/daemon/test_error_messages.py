@@ -10,6 +10,7 @@ PAGES_SIDE = ["daemon/web", "daemon/live", "daemon/process/rescue.py", "review",
 PAGES_SIDE += ["host/git.py", "jobs/runner.py"]
 # Of these, only an agent or the command line is told. A page shows a banner for `other-build`.
 NEVER_ON_A_PAGE = {"undelivered", "not-moved", "secret-damaged", "database-newer", "other-build", "http"}
+NEVER_ON_A_PAGE |= {"sqlite-too-old"}
 
 
 def test_each_code_and_cause_is_worded():
