@@ -7,7 +7,7 @@ import pytest
 from plancanvas.errors import Failure
 from plancanvas.review import events as e
 from plancanvas.review.life_cycle import Step
-from plancanvas.review.messages import Answer, Chat, FollowUp, Question, State
+from plancanvas.review.messages import OWNER, Answer, Chat, FollowUp, Question, State
 from plancanvas.review.model import Phase
 from plancanvas.review.reading import PARTLY_READ, Asset, Reading
 from plancanvas.store.revisions import load_snapshot
@@ -135,7 +135,7 @@ EFFECTS = {
         [e.Located("one", "/link.md"), e.Located("two", "")],
         {"review.link": "/link.md", "review.project_identity": "two"}),
     "an import keeps states and times": (
-        [e.Imported(((Chat(text="Hi"), State.ANSWERED, "then"),), BY_PERSON)],
+        [e.Imported(((OWNER, Chat(text="Hi"), State.ANSWERED, "then"),), BY_PERSON)],
         {"states": ["answered"], "messages.0.at": "then", "review.phase": BY_PERSON}),
 }
 
