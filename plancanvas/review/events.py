@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from plancanvas.review.messages import Content, Question, State
+from plancanvas.review.messages import Author, Content, Question, State
 from plancanvas.review.model import Phase
 from plancanvas.review.snapshot import AssetHashes, Snapshot
 
@@ -228,7 +228,7 @@ class Located:
 class Imported:
     """Messages from ECC's state file. An entry ends with the time when it was sent, or "" if that is unknown."""
 
-    entries: tuple[tuple[Content, State, str], ...]
+    entries: tuple[tuple[Author, Content, State, str], ...]
     # None leaves the review's phase as it is.
     phase: Phase | None
 
