@@ -1,7 +1,8 @@
 """Stops work that takes too much processor time or memory, wherever it is, even inside a regular expression.
 
-A timer's signal looks in every few milliseconds. Python hands signals to the main thread alone, so only work that
-runs there can be stopped.
+The renderer puts a budget around each block, and a worker puts one around each job. A timer's signal checks the
+budgets every few milliseconds. Python delivers signals only to the main thread, so work on any other thread runs
+without a budget. The daemon's own process never uses one.
 """
 
 import gc
@@ -18,8 +19,8 @@ from plancanvas.host.system import peak_memory
 T = TypeVar("T")
 
 MAX_BYTES = 2**30
-_LOOK_SECONDS = 0.004
-# For work that has been stopped to unwind. If something has swallowed the exception, it is then raised again.
+_CHECK_SECONDS = 0.004
+# Stopped work has this long to unwind. If something has swallowed the exception, it is then raised again.
 _GRACE_SECONDS = 0.02
 
 
@@ -32,44 +33,41 @@ class _Budget:
     seconds: float
     began_at: float
     max_bytes: int
-    # The budgets inside it get this share of what they ask for, and to pass one of them is to pass this one.
-    share: float
-    must_yield: Callable[[float], bool] | None
+    should_stop: Callable[[], bool] | None
 
-    def is_passed(self, used: float) -> bool:
-        return used > self.seconds or bool(self.must_yield and self.must_yield(used))
+    def is_spent(self, now: float) -> bool:
+        return now - self.began_at > self.seconds or bool(self.should_stop and self.should_stop())
 
 
 class _Stop(BaseException):
-    """Libraries catch `Exception`."""
+    """Unwinds the work. It is no `Exception`, because libraries catch those."""
 
 
-# The outermost first.
+# The budgets that are in force, the outermost first.
 _budgets: list[_Budget] = []
-_looked_at = 0.0
+# The processor time and the number of full garbage collections at the last check.
+_checked_at = 0.0
+_collections = 0
 
 
-def within(
-    seconds: float, work: Callable[[], T], share: float = 1, must_yield: Callable[[float], bool] | None = None
-) -> T:
-    """Raises OverBudget in place of the result. Imports, `loading` and full collections are not counted.
+def within(seconds: float, work: Callable[[], T], should_stop: Callable[[], bool] | None = None) -> T:
+    """Return the work's result, or raise OverBudget once it has used `seconds` or `should_stop` returns true.
 
-    `must_yield` is asked at each look, with the seconds that have been counted.
+    Imports, `loading` and full garbage collections are not counted, since their cost is not the work's fault.
     """
-    global _looked_at
+    global _checked_at, _collections
     if threading.current_thread() is not threading.main_thread():
         return work()
     depth, now = len(_budgets), time.thread_time()
-    # The peak never falls, so what counts is to raise it.
-    max_bytes = max(MAX_BYTES, peak_memory())
-    own = _Budget(seconds * (_budgets[0].share if depth else 1), now, max_bytes, share, must_yield)
+    # The process's peak memory never falls, so only work that raises it can be blamed.
+    own = _Budget(seconds, now, max(MAX_BYTES, peak_memory()), should_stop)
     try:
         try:
             _budgets.append(own)
             if not depth:
-                _looked_at = now
-                signal.signal(signal.SIGPROF, _look)
-                signal.setitimer(signal.ITIMER_PROF, _LOOK_SECONDS, _LOOK_SECONDS)
+                _checked_at, _collections = now, _full_collections()
+                signal.signal(signal.SIGPROF, _check)
+                signal.setitimer(signal.ITIMER_PROF, _CHECK_SECONDS, _CHECK_SECONDS)
             return work()
         finally:
             del _budgets[depth:]
@@ -80,55 +78,47 @@ def within(
     except MemoryError:
         raise OverBudget from None
     finally:
+        # The signal may have interrupted the inner `finally`.
         del _budgets[depth:]
         if not depth:
             signal.setitimer(signal.ITIMER_PROF, 0)
 
 
 def loading(work: Callable[[], T]) -> T:
-    """For what is done once, costs the same whatever the plan says, and must not be left half done."""
+    """Run work that happens once, costs the same for every plan, and must not be left half done."""
     return work()
 
 
-def _look(_: int, frame: FrameType | None) -> None:
-    global _looked_at
-    if _is_loading(frame):
-        _excuse()
+def _check(_: int, frame: FrameType | None) -> None:
+    global _checked_at, _collections
+    now, collections = time.thread_time(), _full_collections()
+    is_excused = collections != _collections or _is_loading(frame)
+    elapsed = now - _checked_at
+    _checked_at, _collections = now, collections
+    if is_excused:
+        for budget in _budgets:
+            budget.began_at += elapsed
         return
-    now = _looked_at = time.thread_time()
     peak = peak_memory()
-    late = (each for each in _budgets if each.is_passed(now - each.began_at))
-    # For memory the innermost is blamed first, since it is the one that is growing.
-    if passed := next(late, None) or next((each for each in reversed(_budgets) if peak > each.max_bytes), None):
-        passed = _budgets[0] if _budgets[0].share < 1 else passed
+    out_of_time = [budget for budget in _budgets if budget.is_spent(now)]
+    # For memory the innermost budget is blamed first, since its work is the one that is growing.
+    out_of_memory = [budget for budget in reversed(_budgets) if peak > budget.max_bytes]
+    if out_of_time or out_of_memory:
+        spent = (out_of_time or out_of_memory)[0]
         for budget in _budgets:
             budget.max_bytes = max(budget.max_bytes, peak)
-        passed.seconds, passed.began_at, passed.must_yield = _GRACE_SECONDS, now, None
-        raise _Stop(passed)
+        spent.seconds, spent.began_at, spent.should_stop = _GRACE_SECONDS, now, None
+        raise _Stop(spent)
 
 
-def _excuse() -> None:
-    """The time since the last look."""
-    global _looked_at
-    now = time.thread_time()
-    spent, _looked_at = now - _looked_at, now
-    for budget in _budgets:
-        budget.began_at += spent
-
-
-def _note_collection(phase: str, about: dict[str, int]) -> None:
-    """A full one takes as long as the heap is large, whichever block it falls into."""
-    if phase == "stop" and about["generation"] == 2 and threading.current_thread() is threading.main_thread():
-        _excuse()
+def _full_collections() -> int:
+    return int(gc.get_stats()[-1]["collections"])
 
 
 def _is_loading(frame: FrameType | None) -> bool:
+    """Return whether the frame is inside an import, `loading` or an earlier check, below the innermost budget."""
     while frame and frame.f_code is not within.__code__:
-        if frame.f_code in _EXCUSED or frame.f_code.co_filename.startswith("<frozen import"):
+        if frame.f_code in (loading.__code__, _check.__code__) or frame.f_code.co_filename.startswith("<frozen import"):
             return True
         frame = frame.f_back
     return False
-
-
-_EXCUSED = (loading.__code__, _look.__code__, _note_collection.__code__)
-gc.callbacks.insert(0, _note_collection)

@@ -1,4 +1,6 @@
-"""All that can be slow: jobs on a plan's texts. They know nothing of the daemon, and can be stopped anywhere.
+"""All slow or blocking work of the daemon. `runner.py` runs it; most other modules here define jobs.
 
-The daemon imports these modules to name their jobs, so each job imports the renderer or the comparison itself.
+A job is a function that runs in a worker process, knows nothing of the daemon, and can be stopped at any point.
+The daemon imports the job modules in order to name their functions. To keep the renderer out of the daemon's own
+process, each job imports the renderer or the comparison inside its body.
 """

@@ -1,50 +1,41 @@
-"""Holds one plan's texts where its jobs run."""
+"""The parsed texts that a worker keeps between jobs. The daemon says with each request which of them to keep."""
 
-from collections.abc import Callable
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import Any
 
-from plancanvas.review.snapshot import Snapshot
-
-if TYPE_CHECKING:
-    from plancanvas.jobs.parsed_plan import ParsedPlan, Shared
+from plancanvas.jobs.parsed_plan import ParsedPlan, Shared
+from plancanvas.jobs.worker import Request
 
 _KEPT_COMPARISONS = 16
 
 
-class Order(NamedTuple):
-    """The job is called with an ParsedPlan for each of `texts`."""
+@dataclass
+class _QueueCache:
+    """The texts of one plan, by their hashes."""
 
-    job: Callable[..., Any]
-    texts: list[str]
-    # Those that the shelf lacks, each with its format.
-    new: list[tuple[Snapshot, str]]
-    # All others are dropped.
-    kept: set[str]
-    newest: str
+    parsed: dict[str, ParsedPlan] = field(default_factory=dict)
+    shared: Shared = field(default_factory=Shared)
+
+    def keep_only(self, hashes: set[str]) -> None:
+        self.parsed = {sha256: parsed for sha256, parsed in self.parsed.items() if sha256 in hashes}
+        recent = list(self.shared.comparisons.items())[-_KEPT_COMPARISONS:]
+        self.shared.comparisons = {pair: comparison for pair, comparison in recent if hashes.issuperset(pair)}
 
 
 class ParseCache:
     def __init__(self) -> None:
-        self._parsed_plans: dict[str, ParsedPlan] = {}
+        self._by_queue: dict[int, _QueueCache] = {}
 
-    @cached_property
-    def _shared(self) -> "Shared":
-        from plancanvas.jobs.parsed_plan import Shared
-
-        return Shared()
-
-    def fill(self, order: Order) -> Any:
-        from plancanvas.jobs.parsed_plan import ParsedPlan
-
-        shared = self._shared
-        shared.newest = order.newest
-        for snapshot, format in order.new:
-            self._parsed_plans[snapshot.sha256] = ParsedPlan(shared, snapshot, format)
-        parsed_plans = [self._parsed_plans[sha256] for sha256 in order.texts]
+    def run(self, request: Request) -> Any:
+        """Call the request's job with its texts, and return the result."""
+        self._by_queue = {queue: cache for queue, cache in self._by_queue.items() if queue in request.kept_queues}
+        if not request.texts:
+            return request.job()
+        cache = self._by_queue.setdefault(request.queue, _QueueCache())
+        cache.shared.newest = request.newest
+        for snapshot, format in request.new_texts:
+            cache.parsed[snapshot.sha256] = ParsedPlan(cache.shared, snapshot, format)
         try:
-            return order.job(*parsed_plans)
+            return request.job(*(cache.parsed[sha256] for sha256 in request.texts))
         finally:
-            self._parsed_plans = {sha256: each for sha256, each in self._parsed_plans.items() if sha256 in order.kept}
-            recent = list(shared.comparisons.items())[-_KEPT_COMPARISONS:]
-            shared.comparisons = {pair: each for pair, each in recent if order.kept.issuperset(pair)}
+            cache.keep_only(request.kept_texts)

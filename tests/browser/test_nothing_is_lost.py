@@ -108,7 +108,7 @@ def test_a_batch_that_the_daemon_cannot_store_is_kept_and_sent_again(agent, brow
     refusal = {"error": "The store is gone.", "code": "storage-lost"}
     canvas.page.route("**/feedback", lambda route: route.fulfill(status=503, json=refusal))
     canvas.say("Keep this")
-    expect(canvas.notice).to_contain_text("It is putting them back. What you wrote is kept here")
+    expect(canvas.notice).to_contain_text("open the plan again. What you wrote is kept here")
     canvas.page.unroute("**/feedback")
     expect(canvas.notice).to_be_empty()
     assert [item["text"] for item in agent.items(plan)] == ["Keep this"]

@@ -6,7 +6,7 @@ import pytest
 
 from plancanvas.daemon.live.placements import Pin, Placements
 from plancanvas.daemon.live.revisions import Revisions
-from plancanvas.jobs.runner import JobRunner
+from plancanvas.jobs.runner import JobQueue
 from plancanvas.review.source import Source, Span
 
 
@@ -16,8 +16,8 @@ async def saved(daemon, first, *others):
     for revision, text in enumerate(others, 2):
         plan.write_text(text)
         assert (await daemon.call("threads"))["revision"] == revision
-    database, pool, key = daemon.service.database, daemon.service.pool, daemon.key
-    return lambda: Placements(Revisions(database, key, str(plan), JobRunner(pool, key), lambda: None))
+    database, runner, key = daemon.service.database, daemon.service.runner, daemon.key
+    return lambda: Placements(Revisions(database, key, str(plan), JobQueue(runner), lambda: None))
 
 
 def pin_on(text, words):

@@ -40,9 +40,11 @@ async def test_an_open_that_races_the_persons_end_does_not_undo_it(daemon):
     plan = await daemon.open()
     live = daemon.service.live(daemon.key)
     # A file that looks half saved keeps `open` waiting.
+    await daemon.until(lambda: not live.file.is_being_read)
     plan.write_text("")
+    live.file.first_read.clear()
     opening = asyncio.ensure_future(daemon.call("open"))
-    await daemon.until(lambda: not live.file.is_stale)
+    await live.file.first_read.wait()
     await daemon.post(chat("Never mind"), endSession=True, revision=1)
     plan.write_text("# Whole again\n")
     assert (await opening)["status"] == "user-ended"

@@ -58,51 +58,52 @@ def delete(agent, name):
     shutil.rmtree(agent.state_dir) if name == "the folder" else os.unlink(agent.state_dir / name)
 
 
-@pytest.mark.parametrize("name", ["the folder", "reviews.db", "reviews.db-wal", "reviews.db-shm", "control.sock"])
-def test_with_its_files_deleted_the_daemon_refuses_recovers_and_loses_nothing(agent, name):
+@pytest.mark.parametrize("name", ["the folder", "reviews.db"])
+def test_with_its_store_deleted_the_daemon_refuses_the_batch_exits_and_puts_nothing_back(agent, name):
     plan, person = agent.open()
     person.send(chat("Before"))
+    daemon = agent.daemon()
     delete(agent, name)
-    # The periodic check may have got there first. Then it is refused by no answer, or stored for good.
-    assert status_of(person, chat("During"), id="retried") in (503, None, 200)
-    until(lambda: status_of(person, chat("During"), id="retried") == 200)
-    agent.kill_daemon()
-    assert texts(agent.items(plan)) == ["Before", "During"]
-    assert agent.run("open", plan)["url"] == person.url
+    # If the periodic check got there first, there is no answer.
+    assert status_of(person, chat("During")) in (503, None)
+    until(lambda: is_gone(daemon))
+    assert not agent.daemons()
+    assert not (agent.state_dir if name == "the folder" else agent.state_dir / name).exists()
+    agent.run("open", plan, "--no-open")
+    assert agent.run("history", plan)["items"] == []
 
 
-def test_a_parked_await_outlasts_the_loss_of_the_state_folder(agent):
+@pytest.mark.parametrize("name", ["reviews.db-wal", "reviews.db-shm", "control.sock"])
+def test_with_a_file_beside_the_database_deleted_the_daemon_exits_and_the_next_one_has_everything(agent, name):
     plan, person = agent.open()
+    person.send(chat("Before"))
+    daemon = agent.daemon()
+    delete(agent, name)
+    assert status_of(person, chat("During"), id="retried") in (503, None)
+    until(lambda: is_gone(daemon))
+    assert agent.run("open", plan, "--no-open")["url"] == person.url
+    person.send(chat("During"), id="retried")
+    assert texts(agent.items(plan)) == ["Before", "During"]
+
+
+def test_a_parked_await_learns_that_its_review_went_with_the_state_folder(agent):
+    plan, _ = agent.open()
     waiting = agent.listen(plan)
     delete(agent, "the folder")
-    until(lambda: status_of(person, chat("After"), id="retried") == 200)
-    assert texts(result_of(waiting)["items"]) == ["After"]
+    assert result_of(waiting)["status"] == "missing"
 
 
-def test_a_database_that_was_put_in_its_place_is_kept_and_ours_is_saved_beside_it(agent):
+def test_a_backup_that_is_put_in_the_databases_place_opens_as_it_was(agent):
     plan, person = agent.open()
+    person.send(chat("In the backup"))
     agent.run("stop")
-    shutil.copy(agent.state_dir / "reviews.db", agent.folder / "backup")
+    shutil.copy(agent.state_dir / "reviews.db", agent.state_dir / "restoring")
     agent.run("open", plan)
     person.send(chat("After the backup"))
-    shutil.copy(agent.folder / "backup", agent.state_dir / "restoring")
-    os.replace(agent.state_dir / "restoring", agent.state_dir / "reviews.db")
-    warning = until(lambda: agent.run("open", plan).get("warning"))
-    assert agent.run("history", plan)["items"] == []
-    [rescued] = agent.state_dir.glob("*rescued*")
-    assert str(rescued) in warning
-    agent.run("stop")
-    rescued.replace(agent.state_dir / "reviews.db")
-    assert texts(agent.items(plan)) == ["After the backup"]
-
-
-def test_a_daemon_with_nothing_to_save_does_not_make_its_folder_again(agent):
-    plan, _ = agent.open()
-    agent.run("forget", plan)
     daemon = agent.daemon()
-    delete(agent, "the folder")
+    os.replace(agent.state_dir / "restoring", agent.state_dir / "reviews.db")
     until(lambda: is_gone(daemon))
-    assert not agent.state_dir.exists()
+    assert texts(agent.items(plan)) == ["In the backup"]
 
 
 @pytest.mark.parametrize("damage", ["a byte", "cut", "deleted"])

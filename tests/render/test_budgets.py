@@ -46,12 +46,7 @@ def test_work_that_swallows_its_stop_is_stopped_again():
         within(0.01, stubborn)
 
 
-def test_a_collection_of_the_whole_heap_is_not_counted(request):
-    # Hypothesis puts a callback before ours, which would be charged with it.
-    others = [each for each in gc.callbacks if each.__module__ != budget.__name__]
-    for each in others:
-        gc.callbacks.remove(each)
-    request.addfinalizer(lambda: gc.callbacks.extend(others))
+def test_a_collection_of_the_whole_heap_is_not_counted():
     heap = [[number] for number in range(1_500_000)]
     assert within(0.02, lambda: (gc.collect(), len(heap)))[1] == 1_500_000
 

@@ -34,6 +34,11 @@ class Tasks:
 
         self.spawn(tick())
 
+    def spawn_unless_running(self, name: str, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
+        """Start periodic work, unless the last task of that name is still running."""
+        if not any(task.get_name() == name for task in self._running):
+            self.spawn(work()).set_name(name)
+
     def _finished(self, task: asyncio.Task[Any]) -> None:
         self._running.discard(task)
         if not task.cancelled() and (error := task.exception()):

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from plancanvas.daemon.live.background import Tasks
 from plancanvas.errors import Failure
 from plancanvas.jobs import marking
-from plancanvas.jobs.runner import JobRunner, Text, WorkerPool
+from plancanvas.jobs.runner import JobQueue, JobRunner, Text
 from plancanvas.review.folder_text import split_documents
 from plancanvas.review.formats import format_of
 from plancanvas.review.model import Review
@@ -28,8 +28,8 @@ _Pair = tuple[str, str]
 class Departures:
     """The departures of one plan's latest texts. `on_known` is called whenever a job has found one."""
 
-    def __init__(self, runner: JobRunner, on_known: Callable[[], None]) -> None:
-        self._runner = runner
+    def __init__(self, queue: JobQueue, on_known: Callable[[], None]) -> None:
+        self._queue = queue
         self._on_known = on_known
         self._known: dict[_Pair, Departure] = {}
         self._jobs: dict[_Pair, asyncio.Task[None]] = {}
@@ -57,7 +57,7 @@ class Departures:
 
     async def _compare(self, file: str, approved: Snapshot, current: Snapshot) -> None:
         pair = (approved.sha256, current.sha256)
-        self._keep(pair, await _departure(self._runner, file, approved, current))
+        self._keep(pair, await _departure(self._queue, file, approved, current))
         del self._jobs[pair]
         self._on_known()
 
@@ -70,30 +70,25 @@ class Departures:
 class DepartureQueue:
     """Compares the plans of reviews that are not in use, one at a time however many the inbox lists."""
 
-    def __init__(self, pool: WorkerPool, tasks: Tasks, on_known: Callable[[], None]) -> None:
-        self._runner = JobRunner(pool, "inbox")
+    def __init__(self, runner: JobRunner, tasks: Tasks, on_known: Callable[[], None]) -> None:
+        self._queue = JobQueue(runner)
         self._tasks = tasks
         self._on_known = on_known
-        self._waiting = 0
 
     def add(self, review: Review, on_disk: Snapshot, take: Callable[[Snapshot], None]) -> None:
         """`take` is later given the snapshot with its departure."""
-        self._waiting += 1
         self._tasks.spawn(self._compare(review, on_disk, take))
 
     async def _compare(self, review: Review, on_disk: Snapshot, take: Callable[[Snapshot], None]) -> None:
         assert review.approval
-        departure = await _departure(self._runner, review.file, review.approval.snapshot, on_disk)
-        self._waiting -= 1
-        if not self._waiting:
-            self._runner.clear()
+        departure = await _departure(self._queue, review.file, review.approval.snapshot, on_disk)
         take(on_disk._replace(departure=departure))
         self._on_known()
 
 
-async def _departure(runner: JobRunner, file: str, approved: Snapshot, current: Snapshot) -> Departure:
+async def _departure(queue: JobQueue, file: str, approved: Snapshot, current: Snapshot) -> Departure:
     try:
-        return await runner.work(marking.departure, _text(approved, file), _text(current, file))
+        return await queue.work(marking.departure, _text(approved, file), _text(current, file))
     except Exception as error:
         if not isinstance(error, Failure):
             log.exception("a plan could not be compared with its approved text")

@@ -1,4 +1,4 @@
-"""A review that is in use: its ledger, its plan on disk, and who attends."""
+"""A review that is in use: its ledger, its plan on disk, its jobs, and the tabs and agent that attend it."""
 
 import asyncio
 import os
@@ -13,8 +13,7 @@ from plancanvas.daemon.live.plan_file import PlanFile
 from plancanvas.daemon.live.presence import AgentPresence
 from plancanvas.daemon.live.revisions import Revisions
 from plancanvas.errors import Failure, Json
-from plancanvas.host.settings import MEGABYTE
-from plancanvas.jobs.runner import JobRunner, WorkerPool
+from plancanvas.jobs.runner import JobQueue, JobRunner
 from plancanvas.plan.assets import Surroundings
 from plancanvas.review.conversation import Conversation
 from plancanvas.review.decision import Decision
@@ -28,22 +27,21 @@ from plancanvas.store.revisions import load_snapshot
 
 class LiveReview:
     def __init__(
-        self, ledger: Ledger, pool: WorkerPool, on_change: Callable[[], None], follow: Callable[[], Awaitable[None]]
+        self, ledger: Ledger, runner: JobRunner, on_change: Callable[[], None], follow: Callable[[], Awaitable[None]]
     ) -> None:
         review, database = ledger.review, ledger.database
         stored = load_snapshot(database, review.key, review.revision) if review.revision else None
         self.key = review.key
         self.ledger = ledger
-        self.file = PlanFile(review.file, stored, self._store, self.changed, follow, self._comparing)
-        self._runner = JobRunner(pool, review.key)
-        self._departures = Departures(self._runner, self.changed)
-        # For what must not wait behind the plan: the conversation, the code pane and the first glimpse.
-        self.side_runner = JobRunner(pool, review.key)
-        self.revisions = Revisions(database, review.key, review.file, self._runner, lambda: self.file.snapshot)
+        self.assets = Assets(self._surroundings(), _stored_asset_hashes(review), self.changed)
+        self.file = PlanFile(review.file, stored, self.assets, self._store, self.changed, follow, self._comparing)
+        self.plan_jobs = JobQueue(runner)
+        # The conversation and the code pane have their own queue, so that they do not wait behind a slow plan.
+        self.side_runner = JobQueue(runner)
+        self._departures = Departures(self.plan_jobs, self.changed)
+        self.revisions = Revisions(database, review.key, review.file, self.plan_jobs, lambda: self.file.snapshot)
         self.placements = Placements(self.revisions)
         self.agent_presence = AgentPresence(self.changed)
-        self.assets = Assets(self._surroundings())
-        self._told_assets = (self.asset_hashes, self.on_disk(review))
         # Moving the baseline takes several steps, of which two must not interleave.
         self.reading_turn = asyncio.Lock()
         # Each tab's way to be told of a change.
@@ -73,12 +71,8 @@ class LiveReview:
         return bool(self.tabs or self.agent_presence.waiter)
 
     @property
-    def is_large(self) -> bool:
-        return self.file.snapshot is not None and len(self.file.snapshot.content) > MEGABYTE // 2
-
-    @property
     def is_at_work(self) -> bool:
-        return self._runner.is_busy or self.side_runner.is_busy
+        return self.plan_jobs.is_busy or self.side_runner.is_busy or self.file.is_being_read
 
     @property
     def asset_hashes(self) -> AssetHashes:
@@ -118,19 +112,8 @@ class LiveReview:
         self.file.path, self.assets.around = event.file, self._surroundings()
         self._announce()
 
-    def check_assets(self) -> None:
-        before, self._told_assets = self._told_assets, (self.asset_hashes, self.on_disk(self.review))
-        if before != self._told_assets:
-            self.changed()
-
-    def rest(self) -> None:
-        """Gives back the memory of a plan that nobody is looking at."""
-        self.side_runner.rest(is_watched=False)
-        if self._runner.rest(is_watched=bool(self.tabs)):
-            self.revisions.drop_results()
-
     def close(self) -> None:
-        self._runner.close()
+        self.plan_jobs.close()
         self.side_runner.close()
 
     def changed(self) -> None:
@@ -150,6 +133,11 @@ class LiveReview:
 
     def _announce(self) -> None:
         self.agent_presence.wake()
-        if not self.ledger.is_forgotten:
-            self.check_assets()
         self.changed()
+
+
+def _stored_asset_hashes(review: Review) -> dict[str, str]:
+    """Return the assets to keep track of. Until they are read, those of the approval are taken to be as approved."""
+    loaded = {asset.path: "" for asset in review.assets if asset.revision == review.revision}
+    approved = review.approval.snapshot.assets if review.approval else ()
+    return loaded | dict(approved)

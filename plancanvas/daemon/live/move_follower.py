@@ -3,11 +3,10 @@
 import asyncio
 import os
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
-from typing import TypeVar
+from contextlib import suppress
 
 from plancanvas.daemon.live.background import Tasks
+from plancanvas.daemon.live.store_reader import read_in_thread
 from plancanvas.errors import Failure
 from plancanvas.plan.doubtful_moves import likely_origin
 from plancanvas.plan.move_search import find_moves
@@ -16,10 +15,6 @@ from plancanvas.plan.snapshots import is_displaced
 from plancanvas.store.database import Database
 from plancanvas.store.reviews import find_key
 
-T = TypeVar("T")
-
-MAX_THREADS = 4
-
 
 class MoveFollower:
     def __init__(self, database: Database, tasks: Tasks, move: Callable[[str, str], None]) -> None:
@@ -27,8 +22,6 @@ class MoveFollower:
         self._database = database
         self._tasks = tasks
         self._move = move
-        # The loop's default threads are left free for git, which an approval waits for.
-        self._threads = ThreadPoolExecutor(MAX_THREADS, "move-search")
         self._wanted: set[str] = set()
         self.next_sweep: asyncio.Task[None] | None = None
         self._turn = asyncio.Lock()
@@ -38,13 +31,14 @@ class MoveFollower:
         place = recorded_place(self._database, file)
         if place and os.path.lexists(place[1]):
             return
-        found = await self._search(
+        found = await read_in_thread(
+            self._database,
             lambda database: (
                 locate(database, file) or review_holding(database, file) or locate_displaced(database, file)
-            )
+            ),
         )
         if found:
-            self._record(*found)
+            await self._record(*found)
 
     def look_for(self, key: str) -> asyncio.Task[None]:
         """Include this review in the next sweep. Plans often vanish together, and one sweep serves them all."""
@@ -58,7 +52,7 @@ class MoveFollower:
 
     async def suggest_origin(self, file: str) -> str | None:
         with suppress(Failure):
-            return await self._search(lambda database: likely_origin(database, file))
+            return await read_in_thread(self._database, likely_origin, file)
         return None
 
     async def _sweep(self) -> None:
@@ -66,25 +60,23 @@ class MoveFollower:
             keys, self._wanted, self.next_sweep = self._wanted, set(), None
             # On a full disk a review stays where it is, and says that its plan is missing.
             with suppress(Failure):
-                moves = await self._search(lambda database: find_moves(database, keys)) or {}
+                moves = await read_in_thread(self._database, find_moves, keys)
                 for key, file in moves.items():
-                    self._record(key, file)
+                    await self._record(key, file)
+                    # Each record waits for the disk, so other requests get a turn in between.
                     await asyncio.sleep(0)
 
-    def _record(self, key: str, file: str) -> None:
-        """The disk and the store may have changed while the search ran."""
-        row = self._database.row("SELECT file, revision FROM reviews WHERE key = ?", key)
-        if not row or not os.path.exists(file) or find_key(self._database, file):
+    async def _record(self, key: str, file: str) -> None:
+        """Record the move, unless the disk or the store has changed while the search ran."""
+        place = self._stored_place(key)
+        if place is None:
             return
-        if not os.path.lexists(row["file"]) or is_displaced(self._database, key, *row):
+        if os.path.lexists(place[0]) and not await read_in_thread(self._database, is_displaced, key, *place):
+            return
+        if self._stored_place(key) == place and os.path.exists(file) and not find_key(self._database, file):
             self._move(key, file)
 
-    async def _search(self, search: Callable[[Database], T]) -> T | None:
-        def with_own_connection() -> T | None:
-            database = Database.for_reading(self._database.path)
-            if database is None:
-                return None
-            with closing(database):
-                return search(database)
-
-        return await asyncio.get_running_loop().run_in_executor(self._threads, with_own_connection)
+    def _stored_place(self, key: str) -> tuple[str, int] | None:
+        """Return the review's path and newest revision, or None if the review has been forgotten."""
+        row = self._database.row("SELECT file, revision FROM reviews WHERE key = ?", key)
+        return (row["file"], row["revision"]) if row else None

@@ -1,6 +1,5 @@
 """A review's questions to its repository. Each is asked anew, in a thread: nothing watches the tree."""
 
-import asyncio
 import logging
 import os
 from typing import TYPE_CHECKING
@@ -9,6 +8,7 @@ from plancanvas.daemon.live.live_review import LiveReview
 from plancanvas.errors import Failure, Json
 from plancanvas.host.git import repository_of
 from plancanvas.jobs import facts
+from plancanvas.jobs.runner import in_thread
 from plancanvas.review.start import Start
 
 # Slow to import, and the daemon starts without it.
@@ -36,9 +36,8 @@ async def references(live: LiveReview, revision: int) -> list["Finding"]:
     from plancanvas.checks.all_checks import run_checks
 
     try:
-        return await asyncio.to_thread(
-            run_checks, await live.revisions.derived(facts.mentions, revision), live.assets.around
-        )
+        mentions = await live.revisions.derived(facts.mentions, revision)
+        return await in_thread(run_checks, mentions, live.assets.around)
     except Failure as failure:
         log.warning("references were not looked up: %s", failure.code)
         return []
@@ -51,7 +50,7 @@ async def start_now(live: LiveReview) -> Start | None:
     from plancanvas.checks.working_tree import start_in
 
     try:
-        return await asyncio.to_thread(start_in, live.assets.around.root)
+        return await in_thread(start_in, live.assets.around.root)
     except Failure as failure:
         log.warning("an approval has no commit: %s", failure.code)
         return None
@@ -68,10 +67,10 @@ async def audit(live: LiveReview) -> Json:
     own = (review.file, *review.former_files, os.path.dirname(live.ledger.database.path))
     approved = live.revisions.find(review.approval.snapshot.sha256) or review.approval.revision
     mentions = await live.revisions.derived(facts.mentions, approved)
-    return await asyncio.to_thread(lambda: auditing.audit(mentions, around, WorkingTree(root), start, own))
+    return await in_thread(lambda: auditing.audit(mentions, around, WorkingTree(root), start, own))
 
 
 async def other_worktrees(live: LiveReview) -> list[str]:
     from plancanvas.checks import line_of_work
 
-    return await asyncio.to_thread(line_of_work.other_worktrees, root_of(live))
+    return await in_thread(line_of_work.other_worktrees, root_of(live))

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from plancanvas.errors import Failure
-from plancanvas.jobs.runner import JobRunner, Text
+from plancanvas.jobs.runner import JobQueue, Text
 from plancanvas.plan.file import plan_text
 from plancanvas.review.folder_text import document_hashes
 from plancanvas.review.formats import format_of
@@ -23,12 +23,12 @@ _ON_TRIAL = -2
 
 class Revisions:
     def __init__(
-        self, database: Database, key: str, file: str, runner: JobRunner, on_disk: Callable[[], Snapshot | None]
+        self, database: Database, key: str, file: str, jobs: JobQueue, on_disk: Callable[[], Snapshot | None]
     ) -> None:
         self._database = database
         self._key = key
         self._format = format_of(file) or "markdown"
-        self._runner = runner
+        self._jobs = jobs
         self._on_disk = on_disk
         self._on_trial: Snapshot | None = None
         # By what was worked out, and the hashes that it was worked out from.
@@ -77,7 +77,7 @@ class Revisions:
 
     async def work(self, job: Callable[..., T], *texts: int | Snapshot) -> T:
         """The job is given an ParsedPlan of each revision or snapshot."""
-        return await self._runner.work(job, *map(self._text, texts))
+        return await self._jobs.work(job, *map(self._text, texts))
 
     async def derived(self, job: Callable[..., T], *revisions: int) -> T:
         """The same, kept for a while."""
@@ -86,9 +86,6 @@ class Revisions:
             self._results[key] = await self.work(job, *revisions)
         result: T = self._keep(key)
         return result
-
-    def drop_results(self) -> None:
-        self._results.clear()
 
     def _text(self, text: int | Snapshot) -> Text:
         # The number of a baseline that was never saved may be another text's by the time that the job runs.

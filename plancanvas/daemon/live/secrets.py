@@ -23,11 +23,6 @@ class Secrets:
         self._path = path
         self._tickets: dict[str, tuple[str, float]] = {}
 
-    def save(self) -> None:
-        """Again, if the file has been deleted, so that the URLs in open tabs go on working."""
-        if not os.path.exists(self._path):
-            write_atomically(self._path, self._master)
-
     def replace(self) -> None:
         master = os.urandom(_MASTER_BYTES)
         try:

@@ -1,7 +1,5 @@
 """All reviews: which are in use, and what concerns more than one."""
 
-import asyncio
-import gc
 import os
 import shutil
 import time
@@ -10,7 +8,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from plancanvas.daemon.live.attachments import Attachments
-from plancanvas.daemon.live.background import TICK_SECONDS, Tasks
+from plancanvas.daemon.live.background import Tasks
 from plancanvas.daemon.live.departures import DepartureQueue
 from plancanvas.daemon.live.live_review import LiveReview
 from plancanvas.daemon.live.move_follower import MoveFollower
@@ -19,8 +17,8 @@ from plancanvas.daemon.live.presence import WaitResult
 from plancanvas.daemon.live.secrets import Secrets
 from plancanvas.host.public_url import public_origin
 from plancanvas.host.settings import Settings, is_kept_copy
-from plancanvas.host.system import folder_identity, give_back_memory
-from plancanvas.jobs.runner import LINGER_SECONDS, WorkerPool
+from plancanvas.host.system import folder_identity
+from plancanvas.jobs.runner import JobRunner, in_thread
 from plancanvas.plan.moves import project_after, recorded_place
 from plancanvas.review.events import Forgotten, Moved
 from plancanvas.review.model import Review
@@ -32,13 +30,15 @@ from plancanvas.store.reviews import all_keys, load_review
 if TYPE_CHECKING:
     from plancanvas.daemon.live.watcher import Watcher
 
-# A review that nobody has used for this long is let go, and a large one sooner. All that matters of it is in the store.
+# A review that nobody has used for this long is unloaded. The store has all that matters of it.
 UNUSED_SECONDS = 600
 
 
 class Service:
-    def __init__(self, settings: Settings, database: Database, secrets: Secrets, origin: str, pool: WorkerPool) -> None:
-        self.pool = pool
+    def __init__(
+        self, settings: Settings, database: Database, secrets: Secrets, origin: str, runner: JobRunner
+    ) -> None:
+        self.runner = runner
         self.settings = settings
         self.database = database
         self.secrets = secrets
@@ -49,19 +49,18 @@ class Service:
         self.connections: set[Callable[[], None]] = set()
         self.attachments = Attachments(settings.path("files"))
         self.tasks = Tasks()
-        self._has_changed = False
         self.inboxes: set[Callable[[], None]] = set()
         # Said with each `open`.
         self.warning = ""
         self.started_at = time.monotonic()
         self.in_use: dict[str, LiveReview] = {}
         self.moves = MoveFollower(database, self.tasks, self.move)
-        departures = DepartureQueue(pool, self.tasks, self._tell_inboxes)
+        departures = DepartureQueue(runner, self.tasks, self._tell_inboxes)
         self._overview = Overview(database, settings.state_dir, self.moves.look_for, departures)
         self.tasks.each_tick(
             lambda: [
                 self._check_inbox,
-                self._check_memory,
+                self._trim_workers,
                 *(partial(self._check, each) for each in self.in_use.values()),
             ]
         )
@@ -106,7 +105,7 @@ class Service:
         event = Moved(file, project, folder_identity(project), generation)
         if live:
             live.move(event)
-            self._watcher.unwatch(review.file)
+            self.tasks.spawn(self._watcher.unwatch(review.file))
             self.tasks.spawn(self.watch(live))
         else:
             Ledger(self.database, review).record(event)
@@ -116,20 +115,26 @@ class Service:
     def start(self, file: str, project: str) -> LiveReview:
         return self._take_up(Ledger.start(self.database, file, project))
 
-    def standings(self) -> list[tuple[Review, Standing]]:
-        """The most recently active first."""
+    async def standings(self) -> list[tuple[Review, Standing]]:
+        """Return every review with its standing, the most recently active first."""
+        for assets in [live.assets for live in self.in_use.values()]:
+            await assets.refresh()
+        await self._overview.refresh(self.in_use)
         return [
             (live.review, live.standing) if (live := self.in_use.get(key)) else self._overview.of(key)
             for key in all_keys(self.database)
         ]
 
-    def forget(self, live: LiveReview, force: bool) -> None:
+    async def forget(self, live: LiveReview, force: bool) -> None:
         live.record(Forgotten(force))
-        self.attachments.delete_all(live.key)
-        if is_kept_copy(self.settings.state_dir, live.file.path):
-            shutil.rmtree(os.path.dirname(live.file.path), ignore_errors=True)
         live.agent_presence.dismiss(WaitResult.MISSING)
         self._let_go(live)
+        await in_thread(self._delete_files, live.key, live.file.path)
+
+    def _delete_files(self, key: str, file: str) -> None:
+        self.attachments.delete_all(key)
+        if is_kept_copy(self.settings.state_dir, file):
+            shutil.rmtree(os.path.dirname(file), ignore_errors=True)
 
     def revoke(self) -> None:
         self.secrets.replace()
@@ -149,7 +154,7 @@ class Service:
 
     def _take_up(self, ledger: Ledger) -> LiveReview:
         follow = partial(self.moves.follow_review, ledger.review.key)
-        live = self.in_use[ledger.review.key] = LiveReview(ledger, self.pool, self._tell_inboxes, follow)
+        live = self.in_use[ledger.review.key] = LiveReview(ledger, self.runner, self._tell_inboxes, follow)
         self._overview.drop(live.key)
         self.tasks.spawn(self.watch(live))
         return live
@@ -157,52 +162,40 @@ class Service:
     def _let_go(self, live: LiveReview) -> None:
         del self.in_use[live.key]
         live.close()
-        self._watcher.unwatch(live.file.path)
-        if live.is_large:
-            # Later, once not even the loop of checks refers to it.
-            asyncio.get_running_loop().call_later(2 * TICK_SECONDS, _tidy_up)
+        self.tasks.spawn(self._watcher.unwatch(live.file.path))
 
     async def watch(self, live: LiveReview) -> None:
-        self._watcher.watch(live.file.path)
-        if live.file.is_stale:
-            await live.file.refresh()
+        """Watch the plan for saves, and catch up with any that came before."""
+        await self._watcher.watch(live.file.path)
+        await live.file.refresh_if_stale()
 
     def _saved(self, file: str) -> None:
         for live in self.in_use.values():
             if live.file.path == file:
                 self.tasks.spawn(live.file.refresh())
 
-    def _check_memory(self) -> None:
-        if self._has_changed:
-            self._has_changed = False
-            self.database.rows("PRAGMA shrink_memory")
-            give_back_memory()
+    def _trim_workers(self) -> None:
+        self.runner.trim(watched={live.plan_jobs for live in self.in_use.values() if live.tabs})
 
     def _tell_inboxes(self) -> None:
-        self._has_changed = True
         for tell in self.inboxes:
             tell()
 
     def _check_inbox(self) -> None:
-        if self.inboxes and self._overview.is_stale:
+        if self.inboxes:
+            self.tasks.spawn_unless_running("poll the overview", self._poll_overview)
+
+    async def _poll_overview(self) -> None:
+        if await self._overview.drop_stale():
             self._tell_inboxes()
 
     def _check(self, live: LiveReview) -> None:
-        live.rest()
         live.agent_presence.check(live.review.agent)
         if live.is_attended or live.is_at_work:
             live.used_at = time.monotonic()
-        elif time.monotonic() - live.used_at > (LINGER_SECONDS if live.is_large else UNUSED_SECONDS):
+        elif time.monotonic() - live.used_at > UNUSED_SECONDS:
             self._let_go(live)
             return
-        if not (live.tabs or self.inboxes):
-            return
-        live.check_assets()
-        # For what sends no events: lost ones, network mounts, a folder that was deleted and made again.
-        if live.file.is_stale and not self._watcher.is_being_saved(live.file.path):
-            self.tasks.spawn(live.file.refresh())
-
-
-def _tidy_up() -> None:
-    gc.collect()
-    give_back_memory()
+        # Polling finds what the watcher misses: assets, lost events, network mounts, a folder that was made anew.
+        if (live.tabs or self.inboxes) and not self._watcher.is_being_saved(live.file.path):
+            self.tasks.spawn_unless_running(f"poll {live.key}", live.file.refresh_if_stale)

@@ -11,6 +11,7 @@ from watchdog.observers import Observer
 from watchdog.observers.api import ObservedWatch
 
 from plancanvas.host.system import REPORTS_CLOSED_FILES
+from plancanvas.jobs.runner import in_thread
 from plancanvas.plan.folder import is_hidden
 
 log = logging.getLogger(__name__)
@@ -41,32 +42,39 @@ class Watcher(events.FileSystemEventHandler):
         self._plans: dict[str, tuple[str, bool]] = {}
         self._watches: dict[tuple[str, bool], ObservedWatch] = {}
         self._timers: dict[str, asyncio.TimerHandle] = {}
+        # Adding a watch walks a tree, and removing one waits for a thread. Both happen off the loop, in turn.
+        self._turn = asyncio.Lock()
         self._observer = Observer()
         self._observer.start()
 
-    def watch(self, plan: str) -> None:
+    async def watch(self, plan: str) -> None:
         is_folder = os.path.isdir(plan)
-        watched = self._plans[plan] = (plan if is_folder else os.path.dirname(plan), is_folder)
-        if watched in self._watches:
-            self._watches[watched] = self._watches.pop(watched)
-        else:
+        folder = plan if is_folder else os.path.dirname(plan)
+        target = (folder, is_folder)
+        async with self._turn:
+            self._plans[plan] = target
+            if target in self._watches:
+                self._watches[target] = self._watches.pop(target)
+                return
             if len(self._watches) == MAX_WATCHES:
-                self._drop(next(iter(self._watches)))
+                await self._drop(next(iter(self._watches)))
             try:
-                self._watches[watched] = self._observer.schedule(
-                    self, watched[0], recursive=is_folder, event_filter=list(_WAIT_SECONDS)
+                self._watches[target] = await in_thread(
+                    self._observer.schedule, self, folder, recursive=is_folder, event_filter=list(_WAIT_SECONDS)
                 )
             except OSError as error:
                 log.warning("cannot watch a folder, so it is polled: %s", error.strerror)
 
-    def unwatch(self, plan: str) -> None:
-        watched = self._plans.pop(plan, None)
-        if watched in self._watches and watched not in self._plans.values():
-            self._drop(watched)
+    async def unwatch(self, plan: str) -> None:
+        async with self._turn:
+            target = self._plans.pop(plan, None)
+            if target in self._watches and target not in self._plans.values():
+                await self._drop(target)
 
-    def _drop(self, watched: tuple[str, bool]) -> None:
-        with suppress(KeyError):  # the folder was deleted
-            self._observer.unschedule(self._watches.pop(watched))
+    async def _drop(self, target: tuple[str, bool]) -> None:
+        # watchdog has already forgotten the watch if its folder was deleted.
+        with suppress(KeyError):
+            await in_thread(self._observer.unschedule, self._watches.pop(target))
 
     def is_being_saved(self, file: str) -> bool:
         return file in self._timers

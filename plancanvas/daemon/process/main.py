@@ -5,9 +5,7 @@ import json
 import logging
 import os
 import signal
-import sys
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import NoReturn
 
@@ -20,7 +18,7 @@ from plancanvas.daemon.process.ecc_import import import_sessions
 from plancanvas.daemon.process.listeners import Listeners, listen
 from plancanvas.daemon.process.log import start_logging
 from plancanvas.daemon.process.reaper import Reaper
-from plancanvas.daemon.process.rescue import Sentry, rescue, rescue_warning
+from plancanvas.daemon.process.state_guard import StateGuard
 from plancanvas.daemon.web.app import make_web_server
 from plancanvas.errors import Failure
 from plancanvas.host import lock
@@ -29,24 +27,17 @@ from plancanvas.host.disk_reserve import keep_reserve
 from plancanvas.host.files import write_atomically
 from plancanvas.host.processes import this_process
 from plancanvas.host.settings import Settings
-from plancanvas.host.system import use_one_heap
-from plancanvas.jobs.main_thread import MainThread
-from plancanvas.jobs.runner import WorkerPool
+from plancanvas.jobs.runner import JobRunner
 from plancanvas.store.database import Database
 from plancanvas.store.withdrawals import note_all_withdrawals
 
 log = logging.getLogger(__name__)
 # Long enough to outlast a command that is only testing the lock.
 LOCK_SECONDS = 1
-# While the main thread renders, the loop waits this long after each of a request's hundred or so system calls.
-THREAD_SWITCH_SECONDS = 0.0001
-FILES_LOST = "its files are gone"
 
 
 def serve(settings: Settings, host: str, on_ready: Callable[[str], None]) -> NoReturn:
     os.umask(0o077)
-    sys.setswitchinterval(THREAD_SWITCH_SECONDS)
-    use_one_heap()
     lock.prepare_state_dir(settings)
     held = lock.acquire(settings, lock.DAEMON_LOCK, LOCK_SECONDS)
     if held is None:
@@ -66,16 +57,20 @@ def serve(settings: Settings, host: str, on_ready: Callable[[str], None]) -> NoR
         if not stopping.done():
             stopping.set_result(reason)
 
-    sentry = Sentry(settings, database, on_loss=lambda: stop(FILES_LOST))
-    database.guard = sentry.guard
-    main_thread = MainThread()
-    pool = WorkerPool(main_thread)
+    guard = StateGuard(settings, database, on_loss=lambda: stop("its files are gone"))
+    database.guard = guard.require_intact
+    runner = JobRunner()
+    # These block, so they come before the event loop runs.
+    page_build()
+    note_all_withdrawals(database)
+    import_warning = import_sessions(database, settings.ecc_files)
     for number in (signal.SIGTERM, signal.SIGINT):
         loop.add_signal_handler(number, stop, "stopped")
 
     async def run() -> None:
-        service, control = await _start(settings, database, secrets, listeners, pool, stop)
-        service.tasks.each_tick(lambda: [sentry.check])
+        service = Service(settings, database, secrets, listeners.origin, runner)
+        control = await _start_servers(service, listeners, import_warning, stop)
+        service.tasks.each_tick(lambda: [guard.check])
         on_ready(listeners.origin)
         keep_reserve(settings)
         reason = await stopping
@@ -83,16 +78,15 @@ def serve(settings: Settings, host: str, on_ready: Callable[[str], None]) -> NoR
         control.stop_accepting()
         service.release_waiters(will_return=reason != "stopped")
         await control.drain()
-        pool.close()
+        runner.close()
 
-    running = ThreadPoolExecutor(1).submit(loop.run_until_complete, run())
-    running.add_done_callback(lambda _: main_thread.close())
-    main_thread.serve()
-    running.result()
-    if not sentry.check():
-        # Nothing is closed by name from here, since the names may be another daemon's by now.
-        if rescue(settings, database, secrets, listeners, sentry) and stopping.result() == FILES_LOST:
-            os.execv(sys.executable, sys.orig_argv)
+    loop.run_until_complete(run())
+    if not guard.check():
+        # This moves the write-ahead log into the database through the files that are still open. Deleting only the
+        # log then loses nothing, and a database that was put in our place does not meet our log.
+        with suppress(Failure):
+            database.empty_log()
+        # Nothing is closed or removed by its name, since the names may be another daemon's by now.
         os._exit(0)
     # In this order, and before the exit closes the connections: a successor takes each as soon as it is free.
     listeners.close()
@@ -102,18 +96,10 @@ def serve(settings: Settings, host: str, on_ready: Callable[[str], None]) -> NoR
     os._exit(0)
 
 
-async def _start(
-    settings: Settings,
-    database: Database,
-    secrets: Secrets,
-    listeners: Listeners,
-    pool: WorkerPool,
-    stop: Callable[[str], None],
-) -> tuple[Service, ControlServer]:
-    page_build()
-    note_all_withdrawals(database)
-    service = Service(settings, database, secrets, listeners.origin, pool)
-    store_warning = f"{import_sessions(database, settings.ecc_files)} {rescue_warning(settings)}".strip()
+async def _start_servers(
+    service: Service, listeners: Listeners, import_warning: str, stop: Callable[[str], None]
+) -> ControlServer:
+    settings = service.settings
     reaper = Reaper(settings.idle_ms, is_busy=lambda: service.is_busy or control.is_busy, stop=stop)
     control: ControlServer = ControlServer(Methods(service, reaper.touch, stop, listeners.run_by_systemd).call)
     await control.start(listeners.control)
@@ -123,7 +109,7 @@ async def _start(
     def return_to_usual_port() -> None:
         web_server.add_sockets(listeners.bind_freed_ports())
         service.origin = listeners.origin
-        service.warning = f"{store_warning} {listeners.port_warning}".strip()
+        service.warning = f"{import_warning} {listeners.port_warning}".strip()
 
     return_to_usual_port()
     service.tasks.each_tick(lambda: [return_to_usual_port])
@@ -131,4 +117,4 @@ async def _start(
     with suppress(OSError):
         write_atomically(settings.path("daemon.json"), json.dumps(this_process()._asdict()).encode())
     log.info("started: version %s, pid %d, port %d", __version__, os.getpid(), listeners.port)
-    return service, control
+    return control
