@@ -1,4 +1,4 @@
-"""The detached start, for the CLI alone. It reads stdout and stderr, one pipe, until we close it."""
+"""Starts the daemon detached. The CLI reads our stdout and stderr, which are one pipe, until `report` closes it."""
 
 import gc
 import json
@@ -19,7 +19,7 @@ def report(message: object) -> None:
 os.chdir("/")
 
 try:
-    # All that the imports make stays, so no collection need go through it, now or later.
+    # A cold `open` waits for this import. All that it makes stays alive, so collecting would only cost time.
     gc.disable()
     from plancanvas.daemon.process.main import serve
 

@@ -1,4 +1,4 @@
-"""Completes a comment as it came in: its range, what stands there, and the exact edit that it suggests."""
+"""Completes a comment from the page with its range, a description of the text there, and its exact edit."""
 
 from dataclasses import replace
 from functools import cached_property
@@ -18,7 +18,7 @@ from plancanvas.review.suggestions import in_words
 
 
 class Annotator:
-    """Of one revision. It remembers its edits, since a preview asks for all of them at each key."""
+    """Annotates comments on one revision. Edits are cached, since a preview asks for all of them at each keystroke."""
 
     def __init__(self, document: Document, snapshot: Snapshot) -> None:
         self._describer = Describer(document)
@@ -51,12 +51,13 @@ class Annotator:
             self._edits[asked] = self._propose(*asked)
         proposal = self._edits[asked]
         if proposal is None:
+            # No exact edit renders as the person meant it, so the agent is told the wish in words.
             wish = in_words(comment.anchor.selection or comment.suggestion.old, comment.suggestion.new)
             if pointing.moved_to is not None:
                 wish = self._move_in_words(comment.span, pointing.moved_to)
             return replace(comment, text=f"{wish}\n\n{comment.text}".strip(), suggestion=None)
         edit = proposal.edit
-        # The line end that goes with deleted lines is not on a line of the comment's.
+        # Deleting lines takes their last line end too, but the comment's range must not reach into the next line.
         end = edit.start + len(self._source.text[edit.start : edit.end].rstrip("\n"))
         suggestion = Suggestion(*self._files.old_and_new(edit))
         return replace(comment, span=self._source.span(edit.start, end), suggestion=suggestion, swap=proposal.swap)

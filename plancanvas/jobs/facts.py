@@ -1,4 +1,4 @@
-"""Jobs that answer one question about a text."""
+"""Small jobs that each answer one question about a text."""
 
 from __future__ import annotations
 
@@ -24,6 +24,7 @@ def task_lines(parsed: ParsedPlan) -> tuple[int, ...]:
 
 
 def assets(parsed: ParsedPlan) -> dict[str, int]:
+    """Return the path of each file that the plan loads, with the line that names it."""
     from plancanvas.render.loaded_files import loaded_files
 
     return loaded_files(parsed.document)

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from plancanvas.render.document import Block
     from plancanvas.review.snapshot import Departure
 
+# The HTML and the first line of each block.
 OldBlocks = list[tuple[str, int]]
 
 
@@ -18,7 +19,7 @@ OldBlocks = list[tuple[str, int]]
 class Mark:
     id: str
     change: Change
-    # Where it is a file that the plan loads that changed. The change is then the line that names it.
+    # The asset's path, if what changed is a file that the plan loads. `change` is then the line that names it.
     asset: str = ""
     # The document that the old text starts in, and its line there.
     was_in: tuple[str, int] | None = None
@@ -40,6 +41,7 @@ def departure(approved: ParsedPlan, current: ParsedPlan) -> Departure:
 
 
 def undone(old: ParsedPlan, new: ParsedPlan, changes: list[Change]) -> str | None:
+    """Return the new text with these changes taken back, or None if that cannot be done."""
     from plancanvas.compare.partly_read import with_changes_undone
 
     return with_changes_undone(changes, old.source, new.source)
@@ -50,7 +52,10 @@ def old_blocks(old: ParsedPlan, changes: list[Change], as_source: bool) -> OldBl
 
 
 def tracked(edited: ParsedPlan, shown: ParsedPlan) -> tuple[list[Change], OldBlocks, list[tuple[int, str]]]:
-    """Compared backwards, since the page holds the text without the edits and marks what differs in that."""
+    """Return the preview of the person's edits: the changes, the edited blocks that they need, and the ticked tasks.
+
+    The texts are compared backwards, since the page holds the text without the edits and marks the changes in that.
+    """
     from plancanvas.compare.changes import list_changes
 
     comparison = shown.compared_with(edited)
@@ -59,7 +64,11 @@ def tracked(edited: ParsedPlan, shown: ParsedPlan) -> tuple[list[Change], OldBlo
     wanted = {task.line: task.state for task in edited.document.tasks}
     before, after = comparison.old.segments, comparison.new.segments
     pairs = [(before[old].first, after[new].first) for old, new in comparison.alignment.forward.items()]
-    ticks = [(line, wanted[then]) for then, line in pairs if states.get(line, "") != wanted.get(then, "") != ""]
+    ticks = [
+        (shown_line, wanted[edited_line])
+        for edited_line, shown_line in pairs
+        if wanted.get(edited_line) and wanted[edited_line] != states.get(shown_line)
+    ]
     return changes, _blocks_needed_for(changes, edited.document.blocks), ticks
 
 
@@ -71,12 +80,13 @@ def _was_in(old: ParsedPlan, change: Change) -> tuple[str, int] | None:
 
 
 def _blocks_needed_for(changes: list[Change], blocks: list[Block]) -> OldBlocks:
-    """The old blocks that hold removed text, or a diagram as it was."""
+    """Return the old blocks that hold removed text or the earlier form of a diagram."""
     removed, edited = set[int](), set[int]()
     for change in changes:
         if change["kind"] == "removed" or change["edits"]:
             first, last = change["was"]
-            (removed if change["kind"] == "removed" else edited).update(range(first, last + 1))
+            lines = removed if change["kind"] == "removed" else edited
+            lines.update(range(first, last + 1))
     return [
         (content.html, first)
         for first, last, content in blocks

@@ -1,4 +1,4 @@
-"""What the person changed in their own editor, as a diff for the agent.
+"""Describes what the person changed in their own editor, as a diff for the agent.
 
 The diff is exact: `git apply -p0` or `patch -p0` turns the files that the agent last knew into those on disk. A diff is
 never cut, because part of one misleads. Where it would be too long, the changed lines are named instead.
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from plancanvas.jobs.parsed_plan import ParsedPlan
 
 MAX_DIFF_CHARS = 32_000
-# Past this many in one document, one range covers them all.
+# A document with more changed ranges than this gets one range that covers them all.
 MAX_NAMED_RANGES = 40
 _NO_FILE = "/dev/null"
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
@@ -28,7 +28,7 @@ Lines = list[str] | None
 
 
 def diff_between(old: ParsedPlan, new: ParsedPlan, name: str) -> str:
-    """Return the changes as Markdown. `name` is that of a one-file plan."""
+    """Return the changes as Markdown. `name` is the file's name, for a one-file plan."""
     return describe_changes(old.snapshot.content, new.snapshot.content, name)
 
 

@@ -1,4 +1,4 @@
-"""One text of a plan, with what has been worked out of it. Jobs are given these."""
+"""One text of a plan in a worker, parsed on demand and cached. Jobs are given these as their arguments."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -20,13 +20,13 @@ if TYPE_CHECKING:
 
 @dataclass
 class Shared:
-    """Among the parsed_plans of one plan."""
+    """What the texts of one plan share, so that the work on one revision speeds up the next."""
 
+    # The hash of the newest revision.
     newest: str = ""
-    # The next save is an edit of the newest revision, whichever was rendered last.
+    # Rendering reuses this document's blocks. It is the newest revision's, since the next save is an edit of that.
     last_document: Document | None = None
     comparisons: dict[tuple[str, str], Comparison] = field(default_factory=dict)
-
     passages: "Read" = field(default_factory=dict)
 
 
@@ -60,7 +60,7 @@ class ParsedPlan:
         return self._raw_blocks if as_source else self.document.blocks
 
     def mentions(self) -> list["Mention"]:
-        # Only a plan in a repository needs it.
+        # Only a plan in a repository needs this module, and `check` imports this file too.
         from plancanvas.checks.mentions import mentions_in
 
         return mentions_in(self.segmented, self._shared.passages)
@@ -71,12 +71,12 @@ class ParsedPlan:
         return self._listings[as_source]
 
     def listing_named(self, name: str) -> Listing:
-        """Nothing, where it was made by a worker that is gone."""
+        """Return the listing with this name, or an empty one if another worker made it."""
         return next((listing for listing in self._listings.values() if listing.name == name), NOTHING)
 
     def compared_with(self, old: "ParsedPlan") -> Comparison:
         comparisons, pair = self._shared.comparisons, (old.snapshot.sha256, self.snapshot.sha256)
-        # This one first: the older is rendered from it.
+        # The newer text is rendered first, so that the older one can reuse its blocks.
         after = self.segmented
         comparisons[pair] = comparisons.pop(pair) if pair in comparisons else Comparison(old.segmented, after)
         return comparisons[pair]

@@ -1,4 +1,4 @@
-"""Jobs that take comments from one text to another."""
+"""Jobs that carry comments from one text to another."""
 
 from __future__ import annotations
 
@@ -15,13 +15,15 @@ MAX_QUOTE_CHARS = 2_000
 
 
 class Placement(NamedTuple):
+    """Where a comment stands in a revision, with its text as it was written on (`then`) and as it is `now`."""
+
     span: Span | None
     then: str
     now: str
     state: Literal["same", "changed", "detached"]
     # The document that holds `span`.
     part: Part | None = None
-    # From `then` to `now`, where those are changed words. Prose is unwrapped in it.
+    # The word diff from `then` to `now`, with prose unwrapped. It is empty unless words have changed.
     diff: tuple[DiffPart, ...] = ()
 
 
@@ -30,6 +32,7 @@ def carried(old: ParsedPlan, new: ParsedPlan, spans: list[Span]) -> list[Span | 
 
 
 def judged(old: ParsedPlan, new: ParsedPlan, moves: list[tuple[Span, Span | None]]) -> list[Placement]:
+    """Return a placement for each pair of an old range and the range that it was carried to."""
     return [
         _placed(old, then, new, now) if now else Placement(None, _quoted(old.source, then), "", "detached")
         for then, now in moves
@@ -37,7 +40,7 @@ def judged(old: ParsedPlan, new: ParsedPlan, moves: list[tuple[Span, Span | None
 
 
 def unmoved(source: Source, span: Span) -> Placement:
-    """In the text that it was written on. This is quick, and no job."""
+    """Return a comment's placement in the text that it was written on. This is quick, so it needs no worker."""
     return Placement(span, _quoted(source, span), _quoted(source, span), "same", source.part_at(span.start_line))
 
 
@@ -48,7 +51,7 @@ def _placed(old: ParsedPlan, then: Span, new: ParsedPlan, now: Span) -> Placemen
 
     was_in, is_in = old.source.part_at(then.start_line), new.source.part_at(now.start_line)
     before, after = _quoted(old.source, then), _quoted(new.source, now)
-    # A comment on a document's name is on all its text.
+    # A comment on a document's name is about the whole document.
     if then.end_line == was_in.offset:
         is_same = old.source.source_of(was_in).text == new.source.source_of(is_in).text
     else:

@@ -1,4 +1,4 @@
-"""JSON-RPC 2.0 on the Unix socket, one JSON text a line."""
+"""Serves the commands' requests: JSON-RPC 2.0 on the Unix socket, with one JSON text on each line."""
 
 import asyncio
 import json
@@ -15,18 +15,16 @@ from plancanvas.review.fields import parse_json
 
 log = logging.getLogger(__name__)
 
-PARSE_ERROR, INVALID_REQUEST, METHOD_NOT_FOUND, INVALID_PARAMS, INTERNAL_ERROR = (
-    -32700,
-    -32600,
-    -32601,
-    -32602,
-    -32603,
-)
+PARSE_ERROR = -32700
+INVALID_REQUEST = -32600
+METHOD_NOT_FOUND = -32601
+INVALID_PARAMS = -32602
+INTERNAL_ERROR = -32603
 REFUSED = -32000
 _CODES = {"unknown-method": METHOD_NOT_FOUND, "bad-request": INVALID_PARAMS}
 _DRAIN_SECONDS = 1
 
-# The method's name, its parameters, and the caller's pid.
+# A call is given the method's name, its parameters, and the caller's pid.
 Call = Callable[[str, Any, int], Awaitable[Json]]
 
 
@@ -37,7 +35,8 @@ class ControlServer:
         self._requests: set[asyncio.Task[None]] = set()
 
     async def start(self, listener: socket.socket) -> None:
-        # A copy, and not asyncio's Unix server, which from Python 3.13 on deletes a socket that may be systemd's.
+        # From Python 3.13 on, asyncio's Unix server deletes the socket's file, which may be systemd's.
+        # The plain server does not, and with a duplicate it leaves our own descriptor open too.
         self._server = await asyncio.start_server(
             self._serve, sock=listener.dup(), limit=MAX_REQUEST_BYTES, backlog=512
         )
@@ -50,6 +49,7 @@ class ControlServer:
         self._server.close()
 
     async def drain(self) -> None:
+        """Give the requests that are under way a moment to be answered."""
         if self._requests:
             await asyncio.wait(self._requests, timeout=_DRAIN_SECONDS)
 
@@ -58,7 +58,7 @@ class ControlServer:
         self._connections += 1
         try:
             pid, uid = peer_of(writer.get_extra_info("socket"))
-            # Requests run beside this loop, so that it sees at once when a parked caller hangs up.
+            # Each request is a task, so that this loop notices at once when a waiting caller hangs up.
             while uid == os.getuid() and (line := await reader.readline()):
                 task = asyncio.create_task(self._answer_line(line, pid, writer))
                 for tasks in (own, self._requests):
@@ -66,6 +66,7 @@ class ControlServer:
                     task.add_done_callback(tasks.discard)
                 await asyncio.sleep(0)
         except ValueError:
+            # `readline` raises this for a line over the limit.
             _send(writer, _error(None, INVALID_REQUEST, f"A request is at most {MAX_REQUEST_BYTES} bytes."))
         except OSError:
             pass
@@ -108,7 +109,9 @@ class ControlServer:
 
 
 def _error(request_id: object, code: int, message: str, failure: Failure | None = None) -> Json:
-    error = {"code": code, "message": message} | ({"data": failure.to_json()} if failure else {})
+    error: Json = {"code": code, "message": message}
+    if failure:
+        error["data"] = failure.to_json()
     return {"jsonrpc": "2.0", "id": request_id, "error": error}
 
 

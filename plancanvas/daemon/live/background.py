@@ -1,4 +1,4 @@
-"""Work in the background, whose failure is logged and stops nothing else."""
+"""Runs the daemon's background tasks. A task that fails is logged, and stops nothing else."""
 
 import asyncio
 import logging
@@ -21,7 +21,7 @@ class Tasks:
         return task
 
     def each_tick(self, checks: Callable[[], list[Callable[[], object]]]) -> None:
-        """A check that fails stops neither the others nor the next tick."""
+        """Call each of `checks()` once a tick. A check that fails stops neither the others nor the next tick."""
 
         async def tick() -> None:
             while True:
@@ -41,5 +41,6 @@ class Tasks:
 
     def _finished(self, task: asyncio.Task[Any]) -> None:
         self._running.discard(task)
-        if not task.cancelled() and (error := task.exception()):
+        error = None if task.cancelled() else task.exception()
+        if error:
             log.error("background work failed", exc_info=error)

@@ -1,6 +1,7 @@
-"""Works out how a plan departs from its approved text, as a job wherever that takes the renderer.
+"""Works out how a plan departs from its approved text. Unless only ticks or line ends differ, that takes a job.
 
-`standing` cannot wait for a job. So it is handed what is known, and whoever must not act on less waits for the job.
+`standing` cannot wait for a job, so it is handed whatever is known and counts the approval as changed until then.
+Callers that need the final answer wait for the job, through `PlanFile.until_compared`.
 """
 
 import asyncio
@@ -19,14 +20,14 @@ from plancanvas.review.ticks import quick_departure
 
 log = logging.getLogger(__name__)
 
-# The text on disk, and the one that is about to replace it.
+# One result is for the text on disk, and one for the text that is about to replace it.
 _KEPT_RESULTS = 2
 # The hashes of the approved text and of the one that is compared with it.
 _Pair = tuple[str, str]
 
 
 class Departures:
-    """The departures of one plan's latest texts. `on_known` is called whenever a job has found one."""
+    """Keeps the departures of one plan's latest texts. `on_known` is called whenever a job has found one."""
 
     def __init__(self, queue: JobQueue, on_known: Callable[[], None]) -> None:
         self._queue = queue
@@ -76,7 +77,7 @@ class DepartureQueue:
         self._on_known = on_known
 
     def add(self, review: Review, on_disk: Snapshot, take: Callable[[Snapshot], None]) -> None:
-        """`take` is later given the snapshot with its departure."""
+        """Queue a comparison. `take` is later given the snapshot with its departure."""
         self._tasks.spawn(self._compare(review, on_disk, take))
 
     async def _compare(self, review: Review, on_disk: Snapshot, take: Callable[[Snapshot], None]) -> None:

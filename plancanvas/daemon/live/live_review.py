@@ -42,11 +42,11 @@ class LiveReview:
         self.revisions = Revisions(database, review.key, review.file, self.plan_jobs, lambda: self.file.snapshot)
         self.placements = Placements(self.revisions)
         self.agent_presence = AgentPresence(self.changed)
-        # Moving the baseline takes several steps, of which two must not interleave.
+        # Moving the baseline takes several steps, and two such moves must not interleave.
         self.reading_turn = asyncio.Lock()
-        # Each tab's way to be told of a change.
+        # For each open tab, the function that tells it of a change.
         self.tabs: set[Callable[[], None]] = set()
-        # The person's newest message from before this was taken up.
+        # The number of the person's newest message at the time when the review was loaded.
         self.newest_at_start = review.tally.newest
         # The hash of a text in which all that the person has not seen is their own edits.
         self.previewed = ""
@@ -76,12 +76,15 @@ class LiveReview:
 
     @property
     def asset_hashes(self) -> AssetHashes:
-        """Of those that the newest revision is known to load."""
+        """The hashes of the assets that the newest revision is known to load, as they were last read."""
         paths = (asset.path for asset in self.review.assets if asset.revision == self.review.revision)
         return self.assets.hashes(paths)
 
     def on_disk(self, review: Review, also: AssetHashes = ()) -> Snapshot | None:
-        """With its departure if that is known, and the assets of the approval and of `also` as they are now."""
+        """Return the plan as it was last read, or None if it is unreadable.
+
+        The snapshot has its departure if that is known, and the hashes of the approval's assets and of those in `also`.
+        """
         if self.file.snapshot is None:
             return None
         covered = review.approval.snapshot.assets if review.approval else ()
@@ -98,18 +101,20 @@ class LiveReview:
         return decision
 
     def note(self, event: Event) -> None:
-        """Of something that the page can do without. On a full disk the plan is still worth showing."""
+        """Record an event that may be lost without harm. On a full disk, the plan is still worth showing."""
         with suppress(Failure):
             self.record(event)
 
     def record_once(self, event: Event, request_id: str, make_answer: MakeAnswer, assets: AssetHashes = ()) -> Json:
+        """Record the event and return the answer. A request that is repeated gets its first answer again."""
         answer = self.ledger.record_once(event, self.on_disk(self.review, assets), request_id, make_answer)
         self._announce()
         return answer
 
     def move(self, event: Moved) -> None:
         self.ledger.record(event)
-        self.file.path, self.assets.around = event.file, self._surroundings()
+        self.file.path = event.file
+        self.assets.around = self._surroundings()
         self._announce()
 
     def close(self) -> None:
@@ -117,6 +122,7 @@ class LiveReview:
         self.side_runner.close()
 
     def changed(self) -> None:
+        """Tell the open tabs and the inboxes that something has changed."""
         for tell in self.tabs:
             tell()
         self._on_change()

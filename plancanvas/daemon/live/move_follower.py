@@ -27,7 +27,7 @@ class MoveFollower:
         self._turn = asyncio.Lock()
 
     async def follow_path(self, file: str) -> None:
-        """Record a move from or to this path, or one of the folder that has it as a document."""
+        """Record a move from or to this path, or a move of the folder that has it as a document."""
         place = recorded_place(self._database, file)
         if place and os.path.lexists(place[1]):
             return
@@ -51,13 +51,16 @@ class MoveFollower:
         await asyncio.wait([self.look_for(key)])
 
     async def suggest_origin(self, file: str) -> str | None:
+        """Return the path that this plan most likely had before, for the agent to confirm."""
         with suppress(Failure):
             return await read_in_thread(self._database, likely_origin, file)
         return None
 
     async def _sweep(self) -> None:
         async with self._turn:
-            keys, self._wanted, self.next_sweep = self._wanted, set(), None
+            keys = self._wanted
+            self._wanted = set()
+            self.next_sweep = None
             # On a full disk a review stays where it is, and says that its plan is missing.
             with suppress(Failure):
                 moves = await read_in_thread(self._database, find_moves, keys)

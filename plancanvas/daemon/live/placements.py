@@ -1,4 +1,7 @@
-"""Where comments stand in a given revision. That depends on the stored revisions alone: all else here is a cache."""
+"""Finds where comments stand in a given revision.
+
+The result depends only on the stored revisions. Everything that this module keeps is a cache.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -16,6 +19,8 @@ MAX_MISSES = 8
 
 
 class Pin(NamedTuple):
+    """A comment's range in the revision that it was written on."""
+
     revision: int
     span: Span
 
@@ -33,6 +38,7 @@ class _Trail(NamedTuple):
 
     @property
     def is_cold(self) -> bool:
+        """Whether the text has been missing for too long to be followed further."""
         return self.tried - self.pin.revision >= MAX_MISSES
 
 
@@ -44,9 +50,10 @@ class Placements:
         self._known_for = 0
 
     async def place(self, pins: Iterable[Pin], revision: int) -> dict[Pin, Placement]:
-        """Straight from where each was written if that finds it, else by way of every revision between.
+        """Return each pin's placement in the revision.
 
-        The first survives a passing deletion, and the second a rewrite in several steps.
+        A pin is first carried there directly, which survives text that was deleted and put back. If that finds nothing,
+        it is carried through every revision in between, which survives a rewrite in several steps.
         """
         if self._known_for != revision:
             self._known, self._known_for = {}, revision
@@ -79,7 +86,7 @@ class Placements:
         return dict(zip(pins, await self._revisions.work(job, origin, revision), strict=True))
 
     async def _step_by_step(self, pins: list[Pin], revision: int) -> dict[Pin, Span | None]:
-        """No revision is skipped, so a trail is the same whether it was walked at once or a save at a time."""
+        """Carry the pins through each revision. None is skipped, so the result does not depend on what was cached."""
         trails = {}
         for pin in pins:
             trail = self._trails.get(pin)

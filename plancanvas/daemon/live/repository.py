@@ -1,4 +1,8 @@
-"""A review's questions to its repository. Each is asked anew, in a thread: nothing watches the tree."""
+"""Asks a review's repository about references, the audit and the commit at an approval.
+
+Nothing watches the working tree, so each question is asked anew, in a thread. `plancanvas.checks` is imported inside
+the functions, since it is slow to import and a cold `open` would wait for it.
+"""
 
 import logging
 import os
@@ -11,7 +15,6 @@ from plancanvas.jobs import facts
 from plancanvas.jobs.runner import in_thread
 from plancanvas.review.start import Start
 
-# Slow to import, and the daemon starts without it.
 if TYPE_CHECKING:
     from plancanvas.checks.finding import Finding
 
@@ -44,7 +47,7 @@ async def references(live: LiveReview, revision: int) -> list["Finding"]:
 
 
 async def start_now(live: LiveReview) -> Start | None:
-    """An approval does not depend on git."""
+    """Return the current commit and dirty files. If git fails, return None: an approval does not depend on git."""
     if not has_repository(live):
         return None
     from plancanvas.checks.working_tree import start_in

@@ -1,4 +1,4 @@
-"""A plan's revisions as text, and the way to have jobs done on them."""
+"""Gives access to a plan's revisions by number, and runs jobs on them."""
 
 from collections import OrderedDict
 from collections.abc import Callable, Collection, Hashable, Iterator
@@ -31,7 +31,7 @@ class Revisions:
         self._jobs = jobs
         self._on_disk = on_disk
         self._on_trial: Snapshot | None = None
-        # By what was worked out, and the hashes that it was worked out from.
+        # Cached results, by the job and the hashes of its texts. The least recently used comes first.
         self._results: OrderedDict[Hashable, Any] = OrderedDict()
 
     def listed(self, numbers: Collection[int] | None = None) -> list[Revision]:
@@ -39,7 +39,7 @@ class Revisions:
 
     @contextmanager
     def trying(self, snapshot: Snapshot) -> Iterator[int]:
-        """Gives a text that is not stored a number for a while, so that it can be compared."""
+        """Give a text that is not stored a temporary revision number, so that it can be compared."""
         self._on_trial = snapshot
         try:
             yield _ON_TRIAL
@@ -49,12 +49,13 @@ class Revisions:
     def sha256(self, revision: int) -> str:
         if revision == _ON_TRIAL and self._on_trial:
             return self._on_trial.sha256
-        if sha256 := sha256_of(self._database, self._key, revision):
+        sha256 = sha256_of(self._database, self._key, revision)
+        if sha256:
             return sha256
         raise Failure("bad-request", f"This plan has no revision {revision}.", "Reload the page.")
 
     def find(self, sha256: str, likely: int | None = None) -> int | None:
-        """A revision with this content: `likely` if that has it, and else the newest."""
+        """Return a revision with this hash: `likely` if it has it, or else the newest one that does."""
         if likely and sha256_of(self._database, self._key, likely) == sha256:
             return likely
         return newest_with(self._database, self._key, sha256)
@@ -72,15 +73,15 @@ class Revisions:
         return next(at_hand, None) or load_snapshot(self._database, self._key, revision)
 
     def files(self, revision: int) -> dict[str, str]:
-        """The hash of each of a folder's documents, by its path."""
+        """Return the hash of each of a folder's documents, by its path."""
         return document_hashes(self.snapshot(revision).content)
 
     async def work(self, job: Callable[..., T], *texts: int | Snapshot) -> T:
-        """The job is given an ParsedPlan of each revision or snapshot."""
+        """Run the job in a worker, with a `ParsedPlan` of each revision or snapshot as its arguments."""
         return await self._jobs.work(job, *map(self._text, texts))
 
     async def derived(self, job: Callable[..., T], *revisions: int) -> T:
-        """The same, kept for a while."""
+        """Run the job as `work` does, and cache its result."""
         key = (job, *map(self.sha256, revisions))
         if key not in self._results:
             self._results[key] = await self.work(job, *revisions)
@@ -88,7 +89,7 @@ class Revisions:
         return result
 
     def _text(self, text: int | Snapshot) -> Text:
-        # The number of a baseline that was never saved may be another text's by the time that the job runs.
+        # A negative number stands for a text that was never saved, and may mean another by the time that the job runs.
         if isinstance(text, Snapshot) or text < 0:
             snapshot = text if isinstance(text, Snapshot) else self.snapshot(text)
             return Text(snapshot.sha256, self._format, lambda: snapshot, is_kept=text != snapshot)

@@ -1,4 +1,4 @@
-"""The secrets in URLs. All derive from one file, so they outlive restarts and even the database."""
+"""The secrets in URLs. They are all derived from one file, so they outlive restarts and even the database."""
 
 import base64
 import hmac
@@ -24,6 +24,7 @@ class Secrets:
         self._tickets: dict[str, tuple[str, float]] = {}
 
     def replace(self) -> None:
+        """Make a new master secret, which revokes every URL and ticket."""
         master = os.urandom(_MASTER_BYTES)
         try:
             write_atomically(self._path, master)
@@ -36,14 +37,14 @@ class Secrets:
         return self._derive(f"reviewer {key}")
 
     def reader(self, key: str) -> str:
-        """For the plan's frame, whose scripts can see it. It reads that plan and its assets, and no more."""
+        """Return the frame's secret. The plan's scripts can see it, so it only allows reading that plan's files."""
         return self._derive(f"reader {key}")
 
     def inbox(self) -> str:
         return self._derive("inbox")
 
     def issue_ticket(self, key: str) -> str:
-        """Stands in for the secret in the browser launcher's arguments, which other users can list."""
+        """Return a one-time stand-in for the secret. Other users can list the browser launcher's arguments."""
         now = time.monotonic()
         self._tickets = {ticket: held for ticket, held in self._tickets.items() if held[1] > now}
         ticket = os.urandom(16).hex()

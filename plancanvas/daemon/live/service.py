@@ -1,4 +1,4 @@
-"""All reviews: which are in use, and what concerns more than one."""
+"""Holds all reviews. It loads those that are in use, watches their plans, and unloads them when they are idle."""
 
 import os
 import shutil
@@ -43,14 +43,15 @@ class Service:
         self.database = database
         self.secrets = secrets
         self.origin = origin
-        # The last that an `open` has named, since the command that started the daemon may not have known it.
+        # Each `open` may update this, since the command that started the daemon may not have known it.
         self.public_origin = public_origin(settings.public_url)
-        # How to close each page's connection.
+        # For each connected page, the function that closes its connection.
         self.connections: set[Callable[[], None]] = set()
         self.attachments = Attachments(settings.path("files"))
         self.tasks = Tasks()
+        # For each open inbox, the function that tells it of a change.
         self.inboxes: set[Callable[[], None]] = set()
-        # Said with each `open`.
+        # Each `open` passes this warning on to the agent.
         self.warning = ""
         self.started_at = time.monotonic()
         self.in_use: dict[str, LiveReview] = {}
@@ -81,6 +82,7 @@ class Service:
         return f"/canvas/{key}#token={self.secrets.reviewer(key)}"
 
     def live(self, key: str | None) -> LiveReview | None:
+        """Return the review with this key, loading it if need be."""
         if key in self.in_use:
             self.in_use[key].used_at = time.monotonic()
             return self.in_use[key]
@@ -89,11 +91,11 @@ class Service:
 
     def find(self, file: str) -> LiveReview | None:
         """Return the review that has this real path, or had it. `moves.follow_path` comes first, to notice a move."""
-        key, now = recorded_place(self.database, file) or (None, file)
+        key, current_file = recorded_place(self.database, file) or (None, file)
         live = self.live(key)
-        if live and live.review.file != now:
+        if live and live.review.file != current_file:
             # The stored path has become a link to this one.
-            self.move(live.key, now)
+            self.move(live.key, current_file)
         return live
 
     def move(self, key: str, file: str, generation: int | None = None) -> None:
@@ -120,10 +122,11 @@ class Service:
         for assets in [live.assets for live in self.in_use.values()]:
             await assets.refresh()
         await self._overview.refresh(self.in_use)
-        return [
-            (live.review, live.standing) if (live := self.in_use.get(key)) else self._overview.of(key)
-            for key in all_keys(self.database)
-        ]
+        return [self._standing_of(key) for key in all_keys(self.database)]
+
+    def _standing_of(self, key: str) -> tuple[Review, Standing]:
+        live = self.in_use.get(key)
+        return (live.review, live.standing) if live else self._overview.of(key)
 
     async def forget(self, live: LiveReview, force: bool) -> None:
         live.record(Forgotten(force))
@@ -147,7 +150,7 @@ class Service:
 
     @cached_property
     def _watcher(self) -> "Watcher":
-        # Slow to import, and the first `open` need not wait for it.
+        # watchdog is slow to import, and the daemon's start need not wait for it.
         from plancanvas.daemon.live.watcher import Watcher
 
         return Watcher(self._saved)

@@ -1,4 +1,4 @@
-"""Tells when a plan has been saved. It watches the folder that holds a plan, or the tree that is one."""
+"""Reports when a plan has been saved. It watches a one-file plan's folder, or the whole tree of a folder plan."""
 
 import asyncio
 import logging
@@ -16,11 +16,11 @@ from plancanvas.plan.folder import is_hidden
 
 log = logging.getLogger(__name__)
 
-# Each is a thread of watchdog's. The folders that were asked for longest ago are left to the check each second.
+# Each watch costs threads in watchdog. Beyond this many, the oldest folders are left to the poll each second.
 MAX_WATCHES = 8
 
-# How long to wait for more, by event. A close or a rename is a finished save. Opens and reads are left
-# out: reading the file would wake us again.
+# How long to wait for further events after each kind. A close or a rename means that the save is finished.
+# Opens and reads are left out, since our own reading would trigger them.
 _WAIT_SECONDS: dict[type[events.FileSystemEvent], float] = {
     events.FileClosedEvent: 0,
     events.FileMovedEvent: 0,
@@ -38,7 +38,7 @@ class Watcher(events.FileSystemEventHandler):
     def __init__(self, on_save: Callable[[str], None]) -> None:
         self._on_save = on_save
         self._loop = asyncio.get_running_loop()
-        # For each plan the folder that is watched, and whether with all below it.
+        # For each plan, the folder that is watched and whether the watch is recursive.
         self._plans: dict[str, tuple[str, bool]] = {}
         self._watches: dict[tuple[str, bool], ObservedWatch] = {}
         self._timers: dict[str, asyncio.TimerHandle] = {}
@@ -80,15 +80,15 @@ class Watcher(events.FileSystemEventHandler):
         return file in self._timers
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
-        """Runs in watchdog's thread."""
+        """Pass the event on to the event loop. watchdog calls this in its own thread."""
         paths = [str(event.src_path), str(event.dest_path)] if type(event) in _WAIT_SECONDS else []
         for plan in list(self._plans):
             if any(_is_part_of(plan, path) for path in paths):
                 self._loop.call_soon_threadsafe(self._expect, plan, _WAIT_SECONDS[type(event)])
 
     def _expect(self, file: str, seconds: float) -> None:
-        if timer := self._timers.get(file):
-            timer.cancel()
+        if file in self._timers:
+            self._timers[file].cancel()
         self._timers[file] = self._loop.call_later(seconds, self._saved, file)
 
     def _saved(self, file: str) -> None:

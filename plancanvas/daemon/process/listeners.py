@@ -1,4 +1,4 @@
-"""The listening sockets, for commands and for pages: taken over from systemd, or bound here."""
+"""Opens the listening sockets for commands and for pages, or takes them over from systemd."""
 
 import errno
 import os
@@ -22,7 +22,7 @@ class Listeners:
     # A browser keeps its tabs and its buffer of unsent text by port, so the daemon answers at both when it can.
     ports: list[int]
     web: dict[int, socket.socket]
-    # Set where the socket's file is ours to remove.
+    # The control socket's path if the daemon must remove it at exit, or None if systemd owns it.
     socket_file: str | None
     run_by_systemd: bool
 
@@ -58,11 +58,11 @@ class Listeners:
 
 
 def listen(settings: Settings, host: str) -> Listeners:
-    """The caller holds the daemon's lock, so a socket file that is already there is a dead one's."""
+    """Open the sockets. The caller holds the daemon's lock, so an existing socket file is a dead daemon's."""
     pid = str(os.getpid())
     count = int(os.environ.get("LISTEN_FDS", 0)) if os.environ.get("LISTEN_PID") == pid else 0
     passed = [socket.socket(fileno=_FIRST_PASSED_DESCRIPTOR + index) for index in range(count)]
-    # Once its file has been deleted, nobody can reach the one that systemd holds.
+    # systemd's control socket is of no use once its file has been deleted, since nobody can reach it.
     control = next(
         (each for each in passed if each.family == socket.AF_UNIX and os.path.exists(each.getsockname())), None
     )
@@ -77,13 +77,9 @@ def listen(settings: Settings, host: str) -> Listeners:
     run_by_systemd = bool(passed) or os.environ.get("SYSTEMD_EXEC_PID") == pid
     socket_file = None if control else settings.socket
     listeners = Listeners(control or _bind_control(settings), host, ports, web, socket_file, run_by_systemd)
-    keep_ports(settings, ports)
-    return listeners
-
-
-def keep_ports(settings: Settings, ports: list[int]) -> None:
     if ports != settings.kept_ports():
         write_atomically(settings.path("port"), " ".join(map(str, ports)).encode())
+    return listeners
 
 
 def _require_loopback(host: str) -> None:
@@ -152,7 +148,7 @@ def _bind_control(settings: Settings) -> socket.socket:
     with suppress(FileNotFoundError):
         os.unlink(settings.socket)
     control = socket.socket(socket.AF_UNIX)
-    # Born 0600, rather than changed after others could have connected.
+    # The socket is created with mode 0600. Changing the mode afterwards would give others time to connect.
     usual_mask = os.umask(0o177)
     try:
         control.bind(settings.socket)

@@ -1,4 +1,4 @@
-"""The daemon's life, from taking the lock to exit. The same whether the CLI, systemd or a person starts it."""
+"""Runs the daemon from taking the lock to its exit, whether the CLI, systemd or a person has started it."""
 
 import asyncio
 import json
@@ -32,7 +32,7 @@ from plancanvas.store.database import Database
 from plancanvas.store.withdrawals import note_all_withdrawals
 
 log = logging.getLogger(__name__)
-# Long enough to outlast a command that is only testing the lock.
+# The daemon waits this long for its lock, since a command may be holding it only to test it.
 LOCK_SECONDS = 1
 
 
@@ -88,11 +88,12 @@ def serve(settings: Settings, host: str, on_ready: Callable[[str], None]) -> NoR
             database.empty_log()
         # Nothing is closed or removed by its name, since the names may be another daemon's by now.
         os._exit(0)
-    # In this order, and before the exit closes the connections: a successor takes each as soon as it is free.
+    # The lock goes last, since a successor then takes the sockets and the database. All three must be free before the
+    # exit closes the connections, because that is when a waiting command starts the successor.
     listeners.close()
     database.close()
     os.close(held)
-    # Without waiting for a thread that is still asking git.
+    # A normal exit would wait for any thread that is still asking git.
     os._exit(0)
 
 
@@ -113,7 +114,7 @@ async def _start_servers(
 
     return_to_usual_port()
     service.tasks.each_tick(lambda: [return_to_usual_port])
-    # It only names the daemon in a message, and `forget` needs one on a full disk.
+    # This file only serves to name the daemon in messages. On a full disk the daemon must still start, for `forget`.
     with suppress(OSError):
         write_atomically(settings.path("daemon.json"), json.dumps(this_process()._asdict()).encode())
     log.info("started: version %s, pid %d, port %d", __version__, os.getpid(), listeners.port)

@@ -16,6 +16,7 @@ class Reaper:
         self._wait(max(self._seconds, _FIRST_WAIT_SECONDS))
 
     def touch(self) -> None:
+        """Start the idle time anew."""
         self._wait(self._seconds)
 
     def _wait(self, seconds: float) -> None:
