@@ -1,16 +1,21 @@
 """Finds the words of a plan that may name code. Only the text is read here; the checks ask the repository."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 from urllib.parse import unquote
 
 from plancanvas.checks.intent import Intent, intent_at, suggests_removal
 from plancanvas.checks.passages import Passage, passages_of
 from plancanvas.checks.spelling import WORD, WrittenPath, lines_beside, read_path, read_symbol
-from plancanvas.compare.segments import Segmented
 from plancanvas.review.source import Span
+
+# The daemon imports this module for its types, and must not load the renderer.
+if TYPE_CHECKING:
+    from plancanvas.compare.segments import Segmented
 
 Form = Literal["link", "code", "prose", "listing"]
 

@@ -1,14 +1,19 @@
 """Cuts a plan into passages of plain text. Each knows its heading, what leads into it, and its place in the source."""
 
+from __future__ import annotations
+
 import re
 from bisect import bisect_right
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from html import unescape
+from typing import TYPE_CHECKING
 
-from plancanvas.compare.meaning import CELL, tokens_of
-from plancanvas.compare.segments import Segment, Segmented
 from plancanvas.review.source import Span
+
+# The daemon imports this module for its types, and must not load the renderer.
+if TYPE_CHECKING:
+    from plancanvas.compare.segments import Segment, Segmented
 
 # A passage that does not match this names no code, and is skipped.
 _MAY_NAME = re.compile(r"[\w)\]]/|\w\.[A-Za-z]|\w\(|\.\w+ignore|[a-z]file\b|LICENSE")
@@ -50,10 +55,13 @@ class Passage:
         low = min(self._places[first][0] + start - self._starts[first], self._places[first][1])
         return source.span(low, min(self._places[last][0] + end - self._starts[last], self._places[last][1]))
 
-    def read(self, source: Segmented) -> "Passage":
+    def read(self, source: Segmented) -> Passage:
         """Fill in the text, the code spans, the links and the cells, and return self."""
         words, length = [], 0
         code_start, link_start, address = None, 0, ""
+        # Imported here to keep the renderer out of the daemon's process.
+        from plancanvas.compare.meaning import CELL, tokens_of
+
         for token in tokens_of(source, self.segment):
             shown, markup = token.shown, token.meaning if token.is_markup else ""
             if markup == "`" or _HTML_CODE.match(markup):

@@ -17,7 +17,7 @@ from plancanvas.daemon.process.listeners import listen
 from plancanvas.daemon.web.app import make_app
 from plancanvas.host.builds import this_build
 from plancanvas.host.settings import MAX_REQUEST_BYTES, Settings
-from plancanvas.jobs.runner import WorkerPool
+from plancanvas.jobs.runner import JobRunner
 from plancanvas.store.database import Database
 
 
@@ -55,7 +55,7 @@ class Daemon:
         self.listeners = listen(self.settings, "127.0.0.1")
         self.origin = self.listeners.origin
         database, secrets = Database.for_writing(self.settings.database), Secrets(self.settings.path("secret"))
-        self.service = Service(self.settings, database, secrets, self.origin, WorkerPool())
+        self.service = Service(self.settings, database, secrets, self.origin, JobRunner())
         self._control = ControlServer(Methods(self.service, lambda: None, print, run_by_systemd=False).call)
         await self._control.start(self.listeners.control)
         self.app = make_app(self.service, lambda: None)
@@ -69,7 +69,7 @@ class Daemon:
         self._web.stop()
         await self._web.close_all_connections()
         self.service._watcher._observer.stop()
-        self.service.pool.close()
+        self.service.runner.close()
         others = asyncio.all_tasks() - {asyncio.current_task()}
         for task in others:
             task.cancel()

@@ -80,7 +80,8 @@ async def test_the_empty_moment_of_a_save_is_no_revision(daemon):
     plan.write_text("")
     reading = asyncio.ensure_future(daemon.call("threads"))
     live = daemon.service.live(daemon.key)
-    await daemon.until(lambda: not live.file.is_stale)
+    live.file.first_read.clear()
+    await live.file.first_read.wait()
     plan.write_text(EDITED)
     listed = await reading
     assert (listed["revision"], listed["threads"][0]["placement"]) == (2, "same")

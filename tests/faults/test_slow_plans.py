@@ -1,4 +1,4 @@
-"""A slow or large plan goes to a worker, which holds up nobody and can be ended."""
+"""A slow or large plan holds up no other review, and its worker can be ended."""
 
 import json
 import random
@@ -14,7 +14,7 @@ from tests.support import EXAMPLE, until
 from tests.support.agent import is_gone
 from tests.support.pushes import Listener, page, pushes
 from tests.support.reviewer import APPROVE, chat, comment
-from tests.support.slow_plans import BRACKETS, SLOW_FENCE
+from tests.support.slow_plans import BRACKETS
 
 LARGE = "".join(f"Paragraph {number} of a *long* plan.\n\n" for number in range(12_000))
 # Minutes of work.
@@ -33,19 +33,21 @@ def held_worker(agent):
     return worker
 
 
-def test_a_small_plan_needs_no_worker(agent):
+def test_small_plans_share_one_worker(agent):
     plan, person = agent.open("# Plan\n\n- [ ] One step\n")
     person.send(comment("Why?", 3))
     assert agent.items(plan)[0]["anchor"]["snippet"] == "One step"
-    assert workers(agent) == []
+    before = workers(agent)
+    agent.open(name="other.md")[1].send(comment("Why?", 3))
+    assert workers(agent) == before
 
 
-@pytest.mark.parametrize("text", [SLOW_FENCE, ENDLESS], ids=["fence", "brackets"])
-def test_while_a_worker_is_stuck_everything_else_goes_on_and_forget_ends_it(agent, text):
+@pytest.mark.parametrize("is_suspended", [True, False])
+def test_while_a_worker_is_stuck_everything_else_goes_on_and_forget_ends_it(agent, is_suspended):
     other, person = agent.open(name="other.md")
     agent.output("export", other)
-    slow, slow_person = agent.open(text, name="slow.md")
-    worker = held_worker(agent)
+    worker = held_worker(agent) if is_suspended else workers(agent)[0]
+    slow, slow_person = agent.open(ENDLESS, name="slow.md")
     try:
         person.send(comment("Why?", 3), APPROVE, revision=1)
         assert [item["kind"] for item in agent.items(other)] == ["annotation", "verdict"]
@@ -105,8 +107,9 @@ def test_a_worker_that_is_killed_is_replaced_and_none_outlives_its_daemon(agent)
     person.send(comment("Why?", 3))
     assert agent.items(plan)[0]["anchor"]["tag"] == "p"
     agent.open(ENDLESS, name="endless.md")
-    until(lambda: len(workers(agent)) == 2)
+    person.send(comment("And why?", 5))
     left = workers(agent)
+    assert len(left) == 2
     agent.kill_daemon()
     until(lambda: all(map(is_gone, left)))
 

@@ -17,6 +17,7 @@ from plancanvas.daemon.live.live_review import LiveReview
 from plancanvas.daemon.live.outcomes import unaddressed
 from plancanvas.daemon.live.presence import Activity
 from plancanvas.daemon.live.service import Service
+from plancanvas.daemon.live.store_reader import read_in_thread
 from plancanvas.errors import Failure, Json
 from plancanvas.host.builds import answer_greeting, other_build_refusal, this_build
 from plancanvas.host.processes import agent_behind
@@ -61,7 +62,12 @@ class Methods:
                 raise other_build_refusal()
             if "file" in fields and "from" not in fields:
                 await self._service.moves.follow_path(_file(fields))
-            return await method(fields, peer)
+            try:
+                return await method(fields, peer)
+            except Failure as failure:
+                if failure.code == "not-opened" and "file" in fields and "from" not in fields:
+                    await self._refuse_if_in_folder(fields)
+                raise
         finally:
             if name not in _LOOKING_ONLY:
                 self._touch()
@@ -69,13 +75,12 @@ class Methods:
     def _live(self, params: Fields) -> LiveReview:
         live = self._service.find(_file(params))
         if live is None:
-            self._refuse_if_in_folder(params)
             raise Failure("not-opened", f"{_file(params)} has no review.", "Run `{cli} open {file}` first.")
         return live
 
-    def _refuse_if_in_folder(self, params: Fields) -> None:
+    async def _refuse_if_in_folder(self, params: Fields) -> None:
         """Told to open the document, an agent would start a second review beside the one that the person is in."""
-        if found := review_holding(self._service.database, _file(params), recorded_place):
+        if found := await read_in_thread(self._service.database, review_holding, _file(params), recorded_place):
             message = f"{_file(params)} has no review of its own: it is a document of {found[1]}."
             raise Failure("not-opened", message, "Run the command on that folder.")
 
@@ -99,10 +104,10 @@ class Methods:
     async def on_status(self, params: Fields, peer: int) -> Json:
         service = self._service
         about = {"server": service.origin, "version": __version__, "pid": os.getpid(), "url": service.inbox_url}
-        standings = service.standings()
+        standings = await service.standings()
         if sweep := service.moves.next_sweep:
             await asyncio.wait([sweep], timeout=_SEARCH_WAIT_SECONDS)
-            standings = service.standings()
+            standings = await service.standings()
         return about | {"sessions": [reports.session(*each) for each in standings]}
 
     async def on_open(self, params: Fields, peer: int) -> Json:
@@ -110,7 +115,7 @@ class Methods:
         project, agent = params.name("project") or os.path.dirname(file), _agent(params, peer)
         service.public_origin = public_origin(params.text("publicUrl")) or service.public_origin
         if "from" in params:
-            take_over(service, file, _file(params, "from"))
+            await take_over(service, file, _file(params, "from"))
         known = service.find(file)
         reopen, anew, link = params.flag("reopen"), params.flag("anew"), params.name("link")
         try:
@@ -122,8 +127,9 @@ class Methods:
             return {"status": "user-ended", "key": live.key, "approval": live.standing.approval} | _pending(live)
         origin = None if live is known else await service.moves.suggest_origin(file)
         moved_from = live.review.recently_moved_from
+        neighbours = await read_in_thread(service.database, neighbours_warning, live.review)
         key, ticket = live.key, None if live.tabs else service.secrets.issue_ticket(live.key)
-        warning = f"{service.warning} {neighbours_warning(service.database, live.review)}".strip()
+        warning = f"{service.warning} {neighbours}".strip()
         return {
             "status": "open",
             "url": service.persons_origin + service.canvas_path(key),
@@ -154,7 +160,7 @@ class Methods:
     async def on_await(self, params: Fields, peer: int) -> Json:
         live = self._service.find(_file(params))
         if live is None:
-            holding = review_holding(self._service.database, _file(params), recorded_place)
+            holding = await read_in_thread(self._service.database, review_holding, _file(params), recorded_place)
             return {"status": "missing"} | ({"folder": holding[1]} if holding else {})
         request_id = params.name("id") or os.urandom(8).hex()
         since, timeout_ms = params.optional("since", int) or 0, params.optional("timeoutMs", int)
@@ -254,7 +260,7 @@ class Methods:
 
     async def on_forget(self, params: Fields, peer: int) -> Json:
         live = self._live(params)
-        self._service.forget(live, params.flag("force"))
+        await self._service.forget(live, params.flag("force"))
         return {"status": "forgotten", "key": live.key}
 
     async def on_attention(self, params: Fields, peer: int) -> Json:

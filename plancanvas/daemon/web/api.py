@@ -1,6 +1,7 @@
 """Handles the health check, tickets, and what the reviewer's page posts: feedback, drafts and images."""
 
 import json
+from pathlib import Path
 
 from tornado import web
 
@@ -9,6 +10,7 @@ from plancanvas.daemon.live.person.intake import submit
 from plancanvas.daemon.web.base import Handler
 from plancanvas.errors import Failure
 from plancanvas.host.settings import MAX_IMAGE_BYTES, MAX_REQUEST_BYTES, MEGABYTE
+from plancanvas.jobs.runner import in_thread
 from plancanvas.review.batch import read_batch
 from plancanvas.review.fields import Fields, parse_json
 from plancanvas.store.drafts import DraftEdit, save_drafts
@@ -93,14 +95,13 @@ def _draft_edit(entry: Fields) -> DraftEdit:
 class NewAttachment(Upload):
     limit = MAX_IMAGE_BYTES
 
-    def post(self, key: str) -> None:
-        self.write({"name": self.service.attachments.add(key, self.body())})
+    async def post(self, key: str) -> None:
+        self.write({"name": await in_thread(self.service.attachments.add, key, self.body())})
 
 
 class Attachment(Handler):
-    def get(self, key: str, name: str) -> None:
+    async def get(self, key: str, name: str) -> None:
         self.review_for_reviewer(key)
         image = self.service.attachments.describe(key, name)
         self.set_header("Content-Type", image.type)
-        with open(image.path, "rb") as file:
-            self.write(file.read())
+        self.write(await in_thread(Path(image.path).read_bytes))

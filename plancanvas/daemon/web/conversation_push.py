@@ -87,8 +87,7 @@ async def shown_messages(live: LiveReview, messages: list[Message]) -> list[wire
     return shown
 
 
-def inbox(service: Service) -> wire.InboxPush:
-    standings = service.standings()
+async def inbox(service: Service) -> wire.InboxPush:
     projects = distinct_names({review.project for review, _ in standings})
     entries = [_inbox_entry(service, review, standing, projects[review.project]) for review, standing in standings]
     return wire.InboxPush(type="inbox", build=page_build(), reviews=entries)

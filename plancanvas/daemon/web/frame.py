@@ -1,8 +1,11 @@
 """Serves the pages and files that the plan's frame reads, under a secret that can do nothing else."""
 
 import os
+from contextlib import suppress
 from functools import partial
 from urllib.parse import urljoin, urlsplit
+
+from tornado.iostream import StreamClosedError
 
 from plancanvas.daemon.live.live_review import LiveReview
 from plancanvas.daemon.live.secrets import matches
@@ -13,6 +16,7 @@ from plancanvas.errors import Failure
 from plancanvas.host.mermaid import CDN_URL, mermaid_sources
 from plancanvas.host.settings import MAX_ASSET_BYTES, MAX_PLAN_BYTES, MEGABYTE
 from plancanvas.jobs import showing
+from plancanvas.jobs.runner import in_thread
 from plancanvas.plan.assets import local_path, picture_file, web_file
 from plancanvas.review.events import Loaded
 from plancanvas.review.formats import format_of
@@ -65,7 +69,16 @@ def _mermaid_source(url: str) -> str:
     return urljoin(url, "." if url == CDN_URL else "/")
 
 
+def _read_chunk(path: str, start: int, end: int) -> bytes:
+    with open(path, "rb") as file:
+        file.seek(start)
+        return file.read(min(end - start, MEGABYTE))
+
+
 class Asset(Framed, Files):
+    # The offsets of the bytes that Tornado has announced in the headers.
+    _body_range = (0, 0)
+
     async def send(self, real: str) -> None:
         if not os.path.isfile(real):
             raise Failure("not-found", "There is no such file.")
@@ -74,6 +87,17 @@ class Asset(Framed, Files):
         folder, name = os.path.split(real)
         self.initialize(folder)
         await super().get(name, include_body=self.request.method != "HEAD")
+        start, end = self._body_range
+        with suppress(StreamClosedError):
+            while start < end and (chunk := await in_thread(_read_chunk, real, start, end)):
+                start += len(chunk)
+                self.write(chunk)
+                await self.flush()
+
+    def get_content(self, abspath: str, start: int | None = None, end: int | None = None) -> bytes:  # type: ignore[override]
+        """Tornado would read the file on the event loop. Note the range instead, for `send` to read in a thread."""
+        self._body_range = (start or 0, self.get_content_size() if end is None else end)
+        return b""
 
     def set_extra_headers(self, path: str) -> None:
         # The browser's Back button would otherwise show a stored copy without asking.
@@ -121,7 +145,8 @@ class FramedFile(Asset):
             )
         # A file that a link opens in a tab of its own is not part of the plan.
         if not self.is_opened_in_tab and "tab" not in self.request.query_arguments:
-            live.note(Loaded(live.review.revision, live.assets.hashes([os.path.normpath(path)])))
+            hashes = await live.assets.read([os.path.normpath(path)])
+            live.note(Loaded(live.review.revision, hashes))
         if format_of(path) == "html" and os.path.isfile(real) and os.path.getsize(real) <= MAX_PLAN_BYTES:
             job = partial(showing.linked_page, real, page_text("frame/linked.html").strip())
             return self.write(await live.side_runner.work(job))

@@ -56,7 +56,7 @@ class Files(Handler, web.StaticFileHandler):
 
     def compute_etag(self) -> str:
         # Tornado's own is a hash that it never computes again.
-        info = self._stat()
+        info = os.stat(self.absolute_path or "")
         return f'"{info.st_size:x}-{info.st_mtime_ns:x}"'
 
     def set_extra_headers(self, path: str) -> None:

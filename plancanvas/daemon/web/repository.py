@@ -1,6 +1,5 @@
 """Answers the shell's questions about the plan's repository. These need the reviewer's secret, never the frame's."""
 
-import asyncio
 import os
 from functools import partial
 from typing import cast
@@ -14,6 +13,7 @@ from plancanvas.daemon.web import wire
 from plancanvas.daemon.web.base import Handler
 from plancanvas.errors import Failure, Json
 from plancanvas.jobs import showing
+from plancanvas.jobs.runner import in_thread
 from plancanvas.review.fields import Fields, parse_json
 from plancanvas.review.formats import format_of
 
@@ -80,9 +80,9 @@ def _shown(finding: Finding, document: str | None) -> wire.Reference:
 
 async def _code(live: LiveReview, asked: str, line: int) -> wire.Code:
     root = repository.root_of(live)
-    path = await asyncio.to_thread(shown_path, root, asked)
+    path = await in_thread(shown_path, root, asked)
     if os.path.isdir(os.path.join(root, path)):
-        return wire.Code(path=path, entries=await asyncio.to_thread(entries_of, root, path))
-    text, is_markdown = await asyncio.to_thread(text_of, root, path), format_of(path) == "markdown"
+        return wire.Code(path=path, entries=await in_thread(entries_of, root, path))
+    text, is_markdown = await in_thread(text_of, root, path), format_of(path) == "markdown"
     lines, html = await live.side_runner.work(partial(showing.repository_file, path, text, line, is_markdown))
     return wire.Code(path=path, lines=lines, html=html) if is_markdown else wire.Code(path=path, lines=lines)

@@ -108,5 +108,5 @@ class InboxSocket(Socket):
     async def _keep_pushing(self) -> None:
         while await self._due.wait():
             self._due.clear()
-            await self.push(inbox(self.service))
+            await self.push(await inbox(self.service))
             await asyncio.sleep(_INBOX_PAUSE_SECONDS)

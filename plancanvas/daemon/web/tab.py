@@ -132,6 +132,7 @@ class Tab:
                 await self._send(error_push(Failure("internal", "The page could not be updated. See daemon.log.")))
 
     async def _push_conversation(self) -> None:
+        await self._live.file.first_read.wait()
         live, before = self._live, self._state
         state = review_state(self._service, live)
         is_fresh = before is None or before["generation"] != state["generation"]

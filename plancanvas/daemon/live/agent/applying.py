@@ -47,7 +47,7 @@ async def prepare(live: LiveReview, ids: list[str]) -> Application:
 
 async def note_written(live: LiveReview, sha256: str) -> None:
     """Store the text with that hash, which `apply` has written, even if nothing watches the plan."""
-    live.file.refresh_now()
+    await live.file.refresh_now()
     revision, is_previewed = live.review.revision, live.review.sha256 == live.previewed
     written = live.revisions.find(sha256)
     # A save of the person's, before or after this one, is still news to the agent.

@@ -96,16 +96,20 @@ async def _park(live: LiveReview, waiter: Waiter, timeout_ms: int | None) -> Del
 
 async def _offer(live: LiveReview, waiter: Waiter) -> Delivery | None:
     """None if something changed while the comments were being placed."""
-    await live.file.refresh()
+    # Only an approval needs the plan read again whatever its time stamps say. For a folder, that runs git.
+    if any(approves(message.content) for message in live.conversation.undelivered()):
+        await live.file.refresh()
+    else:
+        await live.file.refresh_if_stale()
     if waiter.dismissal:
         return None
     revision, messages = live.review.revision, live.conversation.undelivered()
     placed = await place_messages(live, messages, revision, AGENTS_PATIENCE_SECONDS)
-    # From here on nothing else runs until the answer is written.
     has_approval = any(approves(message.content) for message in messages)
     # An approval that is delivered as lapsed stays so. A save that is under way must therefore settle first.
-    if has_approval and (live.standing.needs_comparing or not live.file.is_as_read()):
+    if has_approval and (not await live.file.is_as_read() or live.standing.needs_comparing):
         return None
+    # From here on nothing else runs until the answer is written.
     if (
         waiter.dismissal
         or not messages

@@ -5,9 +5,11 @@ from contextlib import suppress
 
 from plancanvas.daemon.live.live_review import LiveReview
 from plancanvas.daemon.live.service import Service
+from plancanvas.daemon.live.store_reader import read_in_thread
 from plancanvas.errors import Failure
 from plancanvas.host.system import folder_identity
 from plancanvas.jobs import facts, marking
+from plancanvas.jobs.runner import in_thread
 from plancanvas.plan.doubtful_moves import last_reviewed, refusal_to_move
 from plancanvas.plan.file import read_plan
 from plancanvas.review.events import Agent, Located, Opened, Titled
@@ -20,7 +22,7 @@ from plancanvas.store.revisions import load_snapshot
 async def open_review(
     service: Service, file: str, project: str, agent: Agent, *, reopen: bool, anew: bool, link: str = ""
 ) -> LiveReview:
-    read_plan(file)
+    await in_thread(read_plan, file)
     live = service.find(file) or service.start(file, project)
     await live.file.refresh()
     if live.file.path != file and os.path.exists(file):
@@ -39,9 +41,9 @@ async def open_review(
     return live
 
 
-def take_over(service: Service, file: str, old_file: str) -> None:
+async def take_over(service: Service, file: str, old_file: str) -> None:
     """`open --from`: move the review of `old_file` to `file`, in place of one there that the person has not used."""
-    read_plan(file)
+    await in_thread(read_plan, file)
     live, replaced = service.find(old_file), service.find(file)
     if live is None and replaced and old_file in replaced.review.former_files:
         return
@@ -49,18 +51,18 @@ def take_over(service: Service, file: str, old_file: str) -> None:
         raise Failure("not-opened", f"{old_file} has no review.", "`{cli} status` lists the plans that have one.")
     if live is replaced:
         return
-    if refusal := refusal_to_move(service.database, live.review, file):
+    if refusal := await read_in_thread(service.database, refusal_to_move, live.review, file):
         raise refusal
     if replaced:
         has_drafts = service.database.row("SELECT 1 FROM drafts WHERE key = ? AND value IS NOT NULL", replaced.key)
         if replaced.review.tally.newest or has_drafts:
             message = f"The person has already written in the review of {file}, and two reviews cannot be joined."
             raise Failure("not-moved", message, "Go on in that review: `{cli} await {file}`.")
-        service.forget(replaced, force=False)
+        await service.forget(replaced, force=False)
     _, generation = last_reviewed(service.database, live.review)
     service.move(live.key, file, generation if os.path.exists(old_file) else None)
     # The agent has said that this is the plan, so however it reads, it starts no search.
-    live.file.refresh_now()
+    await live.file.refresh_now()
 
 
 async def _text_ended_on(live: LiveReview) -> Snapshot | None:

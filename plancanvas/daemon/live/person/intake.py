@@ -9,6 +9,7 @@ from plancanvas.daemon.live.person import editing, reading
 from plancanvas.daemon.live.person.marks import note_assets
 from plancanvas.daemon.live.repository import start_now
 from plancanvas.daemon.live.service import Service
+from plancanvas.daemon.live.store_reader import read_in_thread
 from plancanvas.errors import Failure, Json
 from plancanvas.host.disk_reserve import release_reserve
 from plancanvas.host.system import real_path
@@ -53,7 +54,7 @@ async def submit(service: Service, live: LiveReview, batch: Batch) -> Json:
         return {"status": "queued", "accepted": accepted, "pending": now.undelivered, "presence": now.presence}
 
     if batch.approves:
-        live.file.refresh_now()
+        await live.file.refresh_now()
     event, before = Sent(tuple(items), revision, batch.ends_review, batch.known_verdicts), live.review
     requests_changes = any(isinstance(item.content, Verdict) and not item.content.approves for item in items)
     try:
@@ -67,17 +68,18 @@ async def submit(service: Service, live: LiveReview, batch: Batch) -> Json:
     if any(posted.diff_since for posted in batch.items):
         live.note(Informed(revision))
     if requests_changes:
-        _withdraw_elsewhere(service, live)
+        await _withdraw_elsewhere(service, live)
     # Afterwards, so that Send does not wait for a comparison. If it is cut off, the marks merely stay.
     if revision and ends_round(event, before):
         service.tasks.spawn(reading.end_round(live, revision))
     return answer
 
 
-def _withdraw_elsewhere(service: Service, live: LiveReview) -> None:
+async def _withdraw_elsewhere(service: Service, live: LiveReview) -> None:
     """`check` may ask another review of the same text: of its folder, of a document, or one that a link leads to."""
     twin = find_key(service.database, real_path(live.review.file))
-    for other in map(service.live, [twin, *(key for key, _ in overlapping(service.database, live.review))]):
+    sharing = await read_in_thread(service.database, overlapping, live.review)
+    for other in map(service.live, [twin, *(key for key, _ in sharing)]):
         if other and other is not live and other.review.has_approved:
             text, review = f"Requested in the review of {live.review.file}.", other.review
             verdict = Verdict(text=text, approves=False, sha256=review.sha256)
@@ -88,6 +90,7 @@ async def _assets_read(live: LiveReview, batch: Batch, revision: int) -> AssetHa
     """Return the hash of each asset that the plan is known to load: as the page showed it, or else as it is now."""
     named = await note_assets(live, revision)
     shown = {path: sha256 for path, sha256 in batch.assets if live.assets.may_load(path)}
+    await live.assets.read([*dict(live.asset_hashes), *shown])
     return tuple(sorted((dict(live.asset_hashes) | dict(live.assets.hashes(named)) | shown).items()))
 
 

@@ -13,7 +13,7 @@ async def note_assets(live: LiveReview, revision: int) -> dict[str, int]:
     """Record the assets that the revision names, and return the line that names each."""
     named = await live.revisions.derived(facts.assets, revision)
     named = {path: line for path, line in named.items() if live.assets.may_load(path)}
-    live.note(events.Loaded(revision, live.assets.hashes(named)))
+    live.note(events.Loaded(revision, await live.assets.read(named)))
     return named
 
 

@@ -523,7 +523,8 @@ export default {
   "error.imageGone": "An attached image is no longer there. Attach it again.",
   "error.badRequest": "plancanvas refused that. {error}",
   "error.storageFailed": "plancanvas cannot store anything: {reason}. Free some disk space.",
-  "error.storageLost": "plancanvas's files were deleted or replaced, so nothing was stored. It is putting them back.",
+  "error.storageLost":
+    "plancanvas's files were deleted or replaced, so nothing was stored. Ask the agent to open the plan again.",
   "error.databaseDamaged": "plancanvas's store is damaged. Run plancanvas doctor.",
   "error.forbidden":
     "plancanvas does not answer at this address. Ask the agent to open the plan again, with PLANCANVAS_PUBLIC_URL set to it.",

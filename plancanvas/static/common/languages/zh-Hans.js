@@ -502,7 +502,7 @@ export default {
   "error.imageGone": "有一张图片已不存在，请重新添加。",
   "error.badRequest": "plancanvas 拒绝了请求（{error}）。",
   "error.storageFailed": "plancanvas 无法保存数据（{reason}）。请释放一些磁盘空间。",
-  "error.storageLost": "plancanvas 的数据文件被删除或替换，内容未能保存。正在恢复这些文件。",
+  "error.storageLost": "plancanvas 的数据文件被删除或替换，内容未能保存。请让智能体重新打开计划。",
   "error.databaseDamaged": "plancanvas 的数据已损坏。请运行 plancanvas doctor。",
   "error.forbidden": "plancanvas 不接受通过此地址访问。请让智能体把 PLANCANVAS_PUBLIC_URL 设为此地址，再重新打开计划。",
   "error.notFound": "plancanvas 找不到该内容，请刷新页面。",
