@@ -226,22 +226,3 @@ def limit_address_space(size: int) -> None:
 
     if not IS_MAC and resource.getrlimit(resource.RLIMIT_AS)[0] == resource.RLIM_INFINITY:
         resource.setrlimit(resource.RLIMIT_AS, (size, size))
-
-
-def use_one_heap() -> None:
-    """Keep glibc from giving each later thread its own heap, whose end `give_back_memory` cannot reach."""
-    import ctypes
-
-    set_option = getattr(ctypes.CDLL(None), "mallopt", None)
-    if set_option:
-        most_heaps = -8
-        set_option(most_heaps, 1)
-
-
-def give_back_memory() -> None:
-    """Return freed memory to the system. glibc would keep it for later, however much that is."""
-    import ctypes
-
-    trim = getattr(ctypes.CDLL(None), "malloc_trim", None)
-    if trim:
-        trim(0)
