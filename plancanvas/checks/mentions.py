@@ -74,10 +74,10 @@ class _Name:
 
 
 # A cache from a passage's identity to its first line and its mentions.
-Read = dict[Hashable, tuple[int, list[Mention]]]
+MentionCache = dict[Hashable, tuple[int, list[Mention]]]
 
 
-def mentions_in(source: Segmented, cache: Read | None = None) -> list[Mention]:
+def mentions_in(source: Segmented, cache: MentionCache | None = None) -> list[Mention]:
     """Return the plan's mentions in reading order.
 
     Passages that are in `cache` from an earlier revision are not read again. Afterwards it holds this revision's.

@@ -31,7 +31,7 @@ def apply_edits(call: Invocation) -> Json:
         raise Failure("stale", "The plan keeps changing, so no edit was made.", "Run `{cli} apply {file}` again.")
     saved = {"file": call.file, "sha256": planned["editedSha256"] if planned["splices"] else ""}
     is_approved = calls.ask(call.settings, "saved", saved)["isApproved"]
-    conflicts = [{"id": name, "reason": _REASONS[cause]} for name, cause in planned["troubles"].items()]
+    conflicts = [{"id": name, "reason": _REASONS[cause]} for name, cause in planned["conflicts"].items()]
     if conflicts:
         status = "conflicts"
     elif planned["made"]:

@@ -81,7 +81,7 @@ def common_styles(first: tuple[Style, ...], second: tuple[Style, ...]) -> tuple[
     return tuple(style for style in first if style in second)
 
 
-class Row:
+class PieceSequence:
     """The pieces of some blocks. `container_paths` has the path to each container, even one that holds no text."""
 
     def __init__(self, source: Source, blocks: list[Block]) -> None:

@@ -11,7 +11,7 @@ from itertools import dropwhile, groupby, pairwise, product
 from string import punctuation
 
 from plancanvas.edits.edit import Edit, without_lines
-from plancanvas.edits.pieces import HARD_BREAK, Container, Piece, Row, Style, common_styles
+from plancanvas.edits.pieces import HARD_BREAK, Container, Piece, PieceSequence, Style, common_styles
 from plancanvas.edits.retyping import retyped
 from plancanvas.edits.spacing import CONTEXT_CHARS, leaves_no_space
 from plancanvas.render.document import Document
@@ -36,7 +36,7 @@ def reworded(document: Document, start: int, end: int, words: str) -> Edit | Non
     if not touched or end - start > MAX_SELECTED_CHARS:
         return None
     ahead, behind = document.blocks[: touched[0]], document.blocks[touched[-1] + 1 :]
-    original = Row(source, document.blocks[touched[0] : touched[-1] + 1])
+    original = PieceSequence(source, document.blocks[touched[0] : touched[-1] + 1])
     pieces = original.pieces
     inside = [i for i, each in enumerate(pieces) if each.kind == "letter" and start <= each.start and each.end <= end]
     if not inside:
@@ -63,7 +63,7 @@ def reworded(document: Document, start: int, end: int, words: str) -> Edit | Non
         others = after.blocks[: len(ahead)] + after.blocks[stop:]
         if stop < len(ahead) or [each.content.id for each in others] != [each.content.id for each in ahead + behind]:
             continue
-        found = Row(after.source, after.blocks[len(ahead) : stop])
+        found = PieceSequence(after.source, after.blocks[len(ahead) : stop])
         staying = [containers for containers in original.container_paths if emptied.isdisjoint(containers)]
         if _appearance(found.pieces, found.container_paths) == _appearance(wanted, staying):
             return edit

@@ -15,7 +15,7 @@ from plancanvas.review.snapshot import Snapshot
 from plancanvas.review.source import Source
 
 if TYPE_CHECKING:
-    from plancanvas.checks.mentions import Mention, Read
+    from plancanvas.checks.mentions import Mention
 
 
 @dataclass

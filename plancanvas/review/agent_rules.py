@@ -39,7 +39,7 @@ def reply(decision: Decision, responses: tuple[Response, ...]) -> None:
             advice = "Name a comment with `--to ID`; `{cli} threads {file}` lists them. Nothing was sent."
             raise Failure("bad-request", "Only a comment's thread can be resolved.", advice)
         if has_text:
-            decision.add(Reply(text=response.text), State.FROM_AGENT, thread=thread, author=AGENT)
+            decision.add(Reply(text=response.text), State.SENT, thread=thread, author=AGENT)
         elif not response.resolve:
             raise Failure("bad-request", "A reply has no text.", "Give it some. Nothing was sent.")
         if root and response.resolve:
@@ -54,7 +54,7 @@ def ask(decision: Decision, event: Asked) -> None:
     decision.take(Step.AGENT_ASKS)
     for question in event.questions:
         _require_answerable(question)
-        decision.add(question, State.FROM_AGENT, revision=event.revision, author=AGENT)
+        decision.add(question, State.SENT, revision=event.revision, author=AGENT)
     _mark_answered(decision, None)
     _claim_saves(decision)
     if decision.review.may_agent_be_editing:

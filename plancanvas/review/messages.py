@@ -68,7 +68,7 @@ class State(StrEnum):
     SETTLED = "settled"
     ANSWERED = "answered"
     # The message is for the page, and is never delivered to the agent.
-    FROM_AGENT = "sent"
+    SENT = "sent"
 
 
 UNDELIVERED = (State.QUEUED, State.OFFERED)
@@ -78,7 +78,7 @@ _SHOWN_AS: dict[State, ShownState] = {
     State.DELIVERED: "delivered",
     State.SETTLED: "delivered",
     State.ANSWERED: "answered",
-    State.FROM_AGENT: "sent",
+    State.SENT: "sent",
 }
 
 

@@ -6,7 +6,7 @@ from enum import Enum
 
 from plancanvas.fast_namedtuple import NamedTuple
 from plancanvas.review.approval import Approval
-from plancanvas.review.reading import Asset, Reading
+from plancanvas.review.reading import Reading
 
 
 class Phase(Enum):
@@ -95,14 +95,3 @@ class Review(NamedTuple):
         Between a wait that timed out and the next one, a save counts as the person's unless the agent then replies.
         """
         return self.agent_has_turn or self.waiter_id is None
-
-    @property
-    def assets(self) -> tuple[Asset, ...]:
-        return self.reading.assets
-
-    @property
-    def opened(self) -> frozenset[str]:
-        return self.reading.opened
-
-    def baseline(self, shown: int) -> int:
-        return self.reading.baseline_for(shown)

@@ -8,7 +8,7 @@ import pytest
 
 from plancanvas.edits.combining import combine
 from plancanvas.edits.edit import Proposal, with_edits
-from plancanvas.edits.pieces import Row
+from plancanvas.edits.pieces import PieceSequence
 from plancanvas.edits.proposals import edit_for
 from tests.compare import oracle
 from tests.support import CORPUS, USES_FULL_CORPUS, needs_corpus
@@ -154,7 +154,7 @@ class Page(HTMLParser):
 
 def words_of(document):
     """Those of letters alone, so that a sign beside one cannot make a marker of it."""
-    printed = {each.start for each in Row(document.source, document.blocks).pieces if each.kind == "letter"}
+    printed = {each.start for each in PieceSequence(document.source, document.blocks).pieces if each.kind == "letter"}
     words = re.finditer(r"(?<![\w/.&#:@-])[^\W\d_]{2,}(?![\w/:@;-])", document.source.text)
     return [word.span() for word in words if printed.issuperset(range(*word.span()))]
 

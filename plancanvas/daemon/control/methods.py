@@ -79,7 +79,7 @@ class Methods:
         return live
 
     async def _refuse_if_in_folder(self, params: Fields) -> None:
-        """Told to open the document, an agent would start a second review beside the one that the person is in."""
+        """Point to the folder's review. Told to open the document, an agent would start a second review beside it."""
         if found := await read_in_thread(self._service.database, review_holding, _file(params), recorded_place):
             message = f"{_file(params)} has no review of its own: it is a document of {found[1]}."
             raise Failure("not-opened", message, "Run the command on that folder.")
@@ -128,7 +128,8 @@ class Methods:
         origin = None if live is known else await service.moves.suggest_origin(file)
         moved_from = live.review.recently_moved_from
         neighbours = await read_in_thread(service.database, neighbours_warning, live.review)
-        key, ticket = live.key, None if live.tabs else service.secrets.issue_ticket(live.key)
+        key = live.key
+        ticket = None if live.tabs else service.secrets.issue_ticket(key)
         warning = f"{service.warning} {neighbours}".strip()
         return {
             "status": "open",
@@ -232,7 +233,7 @@ class Methods:
         result = planned.result
         to_write = {"file": live.file.path, "sha256": planned.sha256, "splices": result.splices, "made": result.made}
         to_write["editedSha256"] = result.snapshot.sha256
-        return to_write | {"troubles": result.troubles, "already": planned.already, "left": planned.left}
+        return to_write | {"conflicts": result.conflicts, "already": planned.already, "left": planned.left}
 
     async def on_saved(self, params: Fields, peer: int) -> Json:
         live = self._live(params)

@@ -37,7 +37,7 @@ class LiveReview:
         self.file = PlanFile(review.file, stored, self.assets, self._store, self.changed, follow, self._comparing)
         self.plan_jobs = JobQueue(runner)
         # The conversation and the code pane have their own queue, so that they do not wait behind a slow plan.
-        self.side_runner = JobQueue(runner)
+        self.side_jobs = JobQueue(runner)
         self._departures = Departures(self.plan_jobs, self.changed)
         self.revisions = Revisions(database, review.key, review.file, self.plan_jobs, lambda: self.file.snapshot)
         self.placements = Placements(self.revisions)
@@ -72,12 +72,12 @@ class LiveReview:
 
     @property
     def is_at_work(self) -> bool:
-        return self.plan_jobs.is_busy or self.side_runner.is_busy or self.file.is_being_read
+        return self.plan_jobs.is_busy or self.side_jobs.is_busy or self.file.is_being_read
 
     @property
     def asset_hashes(self) -> AssetHashes:
         """The hashes of the assets that the newest revision is known to load, as they were last read."""
-        paths = (asset.path for asset in self.review.assets if asset.revision == self.review.revision)
+        paths = (asset.path for asset in self.review.reading.assets if asset.revision == self.review.revision)
         return self.assets.hashes(paths)
 
     def on_disk(self, review: Review, also: AssetHashes = ()) -> Snapshot | None:
@@ -119,7 +119,7 @@ class LiveReview:
 
     def close(self) -> None:
         self.plan_jobs.close()
-        self.side_runner.close()
+        self.side_jobs.close()
 
     def changed(self) -> None:
         """Tell the open tabs and the inboxes that something has changed."""
@@ -144,6 +144,6 @@ class LiveReview:
 
 def _stored_asset_hashes(review: Review) -> dict[str, str]:
     """Return the assets to keep track of. Until they are read, those of the approval are taken to be as approved."""
-    loaded = {asset.path: "" for asset in review.assets if asset.revision == review.revision}
+    loaded = {asset.path: "" for asset in review.reading.assets if asset.revision == review.revision}
     approved = review.approval.snapshot.assets if review.approval else ()
     return loaded | dict(approved)

@@ -89,7 +89,7 @@ def _earlier_chat(chat: list[Json], undelivered: list[Json]) -> list[Json]:
 def _as_earlier_message(entry: Json) -> tuple[Author, Content, State, str]:
     text, at = _text(entry, "text"), _text(entry, "at")
     if entry.get("role") == "agent":
-        return AGENT, Reply(text=text), State.FROM_AGENT, at
+        return AGENT, Reply(text=text), State.SENT, at
     return OWNER, Chat(text=text), State.SETTLED, at
 
 

@@ -62,7 +62,7 @@ def review_state(service: Service, live: LiveReview) -> wire.Review:
         problem=wire.error_info(problem) if problem else None,
         folderUrl=f"/plan/{live.key}/{service.secrets.reader(live.key)}/",
         pageName=quote(name, safe=""),
-        opened=sorted(review.opened),
+        opened=sorted(review.reading.opened),
         changedFiles=list(standing.changed_files),
         unshownFiles=live.file.unshown_files,
         assets=dict(live.asset_hashes),
@@ -81,13 +81,14 @@ def _label(review: Review) -> str:
 async def shown_messages(live: LiveReview, messages: list[Message]) -> list[wire.Message]:
     shown = [cast(wire.Message, codec.to_page(message)) for message in messages]
     if agents := [each for each in shown if each["fromAgent"]]:
-        rendered = await live.side_runner.work(partial(showing.messages, [each["text"] for each in agents]))
+        rendered = await live.side_jobs.work(partial(showing.messages, [each["text"] for each in agents]))
         for each, html in zip(agents, rendered, strict=True):
             each["html"] = html
     return shown
 
 
 async def inbox(service: Service) -> wire.InboxPush:
+    standings = await service.standings()
     projects = distinct_names({review.project for review, _ in standings})
     entries = [_inbox_entry(service, review, standing, projects[review.project]) for review, standing in standings]
     return wire.InboxPush(type="inbox", build=page_build(), reviews=entries)

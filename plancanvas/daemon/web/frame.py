@@ -117,7 +117,7 @@ class Picture(Asset):
         live = self.review_for_frame(key, secret)
         path = local_path(self.get_query_argument("in", ""), self.get_query_argument("at", ""))
         real = picture_file(live.assets.around, path)
-        is_named = any(asset.path == path for asset in live.review.assets)
+        is_named = any(asset.path == path for asset in live.review.reading.assets)
         if real is None or not (is_named or real == web_file(live.assets.around, path)):
             raise Failure("not-served", "Only pictures that the plan names, in its repository or folder, are shown.")
         await self.send(real)
@@ -149,7 +149,7 @@ class FramedFile(Asset):
             live.note(Loaded(live.review.revision, hashes))
         if format_of(path) == "html" and os.path.isfile(real) and os.path.getsize(real) <= MAX_PLAN_BYTES:
             job = partial(showing.linked_page, real, page_text("frame/linked.html").strip())
-            return self.write(await live.side_runner.work(job))
+            return self.write(await live.side_jobs.work(job))
         return await self.send(real)
 
     head = get  # type: ignore[assignment]

@@ -27,4 +27,4 @@ class Preview(Upload):
         result = await editing.edited(live, comments, revision)
         changes, old_blocks, ticks = await live.revisions.work(marking.tracked, result.snapshot, revision)
         tracked = wire.Tracked(changes=changes, oldBlocks=old_blocks, ticks=ticks)
-        self.write(dict(wire.Preview(editedSha256=result.snapshot.sha256, troubles=result.troubles, tracked=tracked)))
+        self.write(dict(wire.Preview(editedSha256=result.snapshot.sha256, conflicts=result.conflicts, tracked=tracked)))

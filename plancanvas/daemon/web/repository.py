@@ -84,5 +84,5 @@ async def _code(live: LiveReview, asked: str, line: int) -> wire.Code:
     if os.path.isdir(os.path.join(root, path)):
         return wire.Code(path=path, entries=await in_thread(entries_of, root, path))
     text, is_markdown = await in_thread(text_of, root, path), format_of(path) == "markdown"
-    lines, html = await live.side_runner.work(partial(showing.repository_file, path, text, line, is_markdown))
+    lines, html = await live.side_jobs.work(partial(showing.repository_file, path, text, line, is_markdown))
     return wire.Code(path=path, lines=lines, html=html) if is_markdown else wire.Code(path=path, lines=lines)

@@ -174,7 +174,7 @@ class Tab:
         wanted: set[int | None] = {*range(max(review.revision - LISTED_REVISIONS, 0) + 1, review.revision + 1), 1}
         wanted |= {message.revision for message in messages}
         wanted |= {self._revision_of(draft) for draft in view.drafts}
-        wanted |= {view.revision, view.base, review.baseline(review.revision)}
+        wanted |= {view.revision, view.base, review.reading.baseline_for(review.revision)}
         wanted |= {state["editedSince"], state["approval"].get("approvedRevision")}
         known = set() if is_fresh else self._revisions
         lacking = {number for number in wanted if number and 0 < number <= review.revision} - known
@@ -199,7 +199,7 @@ class Tab:
         shown = (revision, view.as_source)
         # The round is worked out first, since that may move the baseline.
         this_round = await round_state(live)
-        base = min(view.base, live.review.revision) if view.base else live.review.baseline(revision)
+        base = min(view.base, live.review.revision) if view.base else live.review.reading.baseline_for(revision)
         find_marks = marks_between if view.base else marks_since_read
         found = await find_marks(live, base, revision)
         pins = self._pins(view)

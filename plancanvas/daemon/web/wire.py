@@ -206,10 +206,10 @@ class Tracked(TypedDict):
 
 
 class Preview(TypedDict):
-    """The plan with the person's edits. `troubles` has the edits that cannot be made, by their uid."""
+    """The plan with the person's edits. `conflicts` has the edits that cannot be made, by their uid."""
 
     editedSha256: str
-    troubles: dict[str, Literal["changed", "overlaps", "unfit"]]
+    conflicts: dict[str, Literal["changed", "overlaps", "unfit"]]
     tracked: Tracked
 
 

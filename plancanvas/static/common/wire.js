@@ -430,10 +430,10 @@
  */
 
 /**
- * The plan with the person's edits. `troubles` has the edits that cannot be made, by their uid.
+ * The plan with the person's edits. `conflicts` has the edits that cannot be made, by their uid.
  * @typedef {object} Preview
  * @property {string} editedSha256
- * @property {Record<string, "changed" | "overlaps" | "unfit">} troubles
+ * @property {Record<string, "changed" | "overlaps" | "unfit">} conflicts
  * @property {Tracked} tracked
  */
 

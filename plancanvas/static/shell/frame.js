@@ -47,7 +47,7 @@ function confirmShown(claimed) {
   const page = state.framePage;
   const sha256 = claimed || page?.sha256 || "";
   update({ frameFailure: null, shown: confirmedShown(state, sha256, performance.now()) });
-  if (page?.isOwnPage && sha256 !== page.sha256) update({ frameTrouble: { left: true, error: "" } });
+  if (page?.isOwnPage && sha256 !== page.sha256) update({ frameProblem: { left: true, error: "" } });
 }
 
 /** Our reader swaps its pictures in place, and sends no new confirmation. */
@@ -95,7 +95,7 @@ export function startFrame() {
     disconnect();
     hasGreeted = false;
     expectGreeting(LOADING_MS);
-    update({ framePage: page, frameTrouble: null, frameFailure: null, notLoaded: [] });
+    update({ framePage: page, frameProblem: null, frameFailure: null, notLoaded: [] });
   }
 
   /** @param {FramePage} page */
@@ -116,7 +116,7 @@ export function startFrame() {
     clearTimeout(greetingTimer);
     greetingTimer = setTimeout(() => {
       if (channel) return;
-      if (hasGreeted) update({ frameTrouble: { left: true, error: "" } });
+      if (hasGreeted) update({ frameProblem: { left: true, error: "" } });
       else fail(reasonForSilence());
     }, withinMs);
   }
@@ -126,7 +126,7 @@ export function startFrame() {
     disconnect();
     hasGreeted = true;
     port.onmessage = (event) => handle(event.data);
-    if (state.frameTrouble?.left) update({ frameTrouble: null });
+    if (state.frameProblem?.left) update({ frameProblem: null });
     channel = { port, stopSync: watch(createSync((message) => port.postMessage(message))) };
   }
 
@@ -165,7 +165,7 @@ export function startFrame() {
       update({ notLoaded: [...new Set([...state.notLoaded, shortText(data.address, MAX_ERROR_CHARS)])] });
     }
     if (data?.type === "failed") {
-      update({ frameTrouble: { left: false, error: shortText(data.error, MAX_ERROR_CHARS) } });
+      update({ frameProblem: { left: false, error: shortText(data.error, MAX_ERROR_CHARS) } });
     }
   }
 

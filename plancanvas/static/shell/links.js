@@ -15,7 +15,7 @@ import { state, update } from "./store.js";
 
 /** @param {string} text */
 function showLinkError(text) {
-  update({ linkTrouble: text });
+  update({ linkProblem: text });
 }
 
 /**
@@ -37,7 +37,7 @@ function showLinked(path, address) {
  * @param {number} reference The link's index among the plan's references, if it is one.
  */
 async function follow(address, reference) {
-  update({ linkTrouble: null });
+  update({ linkProblem: null });
   const linked = linkedDocument(state, address);
   if (linked) return showLinked(linked.path, address);
   /** @type {LinkTarget | null} */
@@ -77,7 +77,7 @@ export function startLinks(frame) {
     }
     if (message.type === "pin-sought") {
       const { hiddenWords: words } = message;
-      update({ linkTrouble: words === null ? null : t("link.hidden", { words: shortText(words) }) });
+      update({ linkProblem: words === null ? null : t("link.hidden", { words: shortText(words) }) });
     }
     if (message.type === "no-such-name") showLinkError(t("link.noSuchName", { name: shortText(message.name) }));
   });

@@ -58,7 +58,7 @@ function switchTo(path, historyEntry) {
   const place = state.places.get(historyEntry) ?? state.places.get(to.path) ?? TOP;
   const scroll = { ...place, line: place.line + to.offset };
   const sought = from === to ? { type: /** @type {const} */ ("return-to"), scroll } : null;
-  update({ document: to.path, historyEntry, scroll, sought, subject: null, linkTrouble: null });
+  update({ document: to.path, historyEntry, scroll, sought, subject: null, linkProblem: null });
 }
 
 /**

@@ -25,7 +25,7 @@ const UNREACHABLE = { code: "unreachable", error: "", facts: {} };
 
 /** @param {CodeView} pane */
 export async function showCode(pane) {
-  update({ pane, code: null, pickedLines: pane.lines, linkTrouble: null });
+  update({ pane, code: null, pickedLines: pane.lines, linkProblem: null });
   const { path, lines } = pane;
   const code = path && ((await ask("/code", { path, line: lines?.[0] })) ?? { path, error: UNREACHABLE });
   if (code && state.pane === pane) update({ code });

@@ -1,10 +1,10 @@
 /** Reads the review's key and secret from the address, and makes the requests that need them. */
 
-/** @import { Outcome } from "./model/outbox.js" */
+/** @import { PostResult } from "./model/outbox.js" */
 
 import { NO_ANSWER } from "../common/socket.js";
 import { browserStorage, INBOX_SECRET, tabStorage } from "../common/storage.js";
-import { troubleInWords } from "./model/error-messages.js";
+import { errorMessage } from "./model/error-messages.js";
 
 // A request can hang for good on a connection that a phone has dropped. A batch is safe to send again.
 const SENDING_MS = 20_000;
@@ -47,12 +47,12 @@ export function request(path, body, signal, keepalive = false) {
 /** @param {Response} response */
 export async function refusalOf(response) {
   const { error = `HTTP ${response.status}`, code = "", facts } = await response.json().catch(() => ({}));
-  return { status: response.status, code, text: troubleInWords({ code, error, facts }) };
+  return { status: response.status, code, text: errorMessage({ code, error, facts }) };
 }
 
 /**
  * @param {object} batch
- * @returns {Promise<Outcome>}
+ * @returns {Promise<PostResult>}
  */
 export async function postBatch(batch) {
   const body = JSON.stringify(batch);

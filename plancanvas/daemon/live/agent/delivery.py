@@ -95,7 +95,7 @@ async def _park(live: LiveReview, waiter: Waiter, timeout_ms: int | None) -> Del
 
 
 async def _offer(live: LiveReview, waiter: Waiter) -> Delivery | None:
-    """None if something changed while the comments were being placed."""
+    """Offer the undelivered messages. Return None if something changed while the comments were being placed."""
     # Only an approval needs the plan read again whatever its time stamps say. For a folder, that runs git.
     if any(approves(message.content) for message in live.conversation.undelivered()):
         await live.file.refresh()
@@ -110,11 +110,8 @@ async def _offer(live: LiveReview, waiter: Waiter) -> Delivery | None:
     if has_approval and (not await live.file.is_as_read() or live.standing.needs_comparing):
         return None
     # From here on nothing else runs until the answer is written.
-    if (
-        waiter.dismissal
-        or not messages
-        or (live.review.revision, live.conversation.undelivered()) != (revision, messages)
-    ):
+    has_changed = live.review.revision != revision or live.conversation.undelivered() != messages
+    if waiter.dismissal or not messages or has_changed:
         return None
     is_saved_behind_agent = live.review.is_saved_behind_agent
     live.record(Offered())

@@ -18,7 +18,7 @@ from plancanvas.review.snapshot import Snapshot
 from plancanvas.review.source import Source
 from plancanvas.review.splices import Splice, spliced
 
-Trouble = Literal["changed", "overlaps", "unfit"]
+Conflict = Literal["changed", "overlaps", "unfit"]
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Edited:
     """A revision with some edits made, and the reason for each edit that could not be."""
 
     made: list[str]
-    troubles: dict[str, Trouble]
+    conflicts: dict[str, Conflict]
     splices: tuple[Splice, ...]
     snapshot: Snapshot
 
@@ -39,23 +39,23 @@ async def edited(live: LiveReview, comments: dict[str, tuple[int, Comment]], rev
     if approval and approval.sha256 == revisions.sha256(revision) and set(approval.edits) == set(comments):
         # The person approved that very text, even if another version of plancanvas would combine the edits otherwise.
         return Edited(list(comments), {}, approval.splices, Snapshot.of(spliced(content, approval.splices)))
-    troubles: dict[str, Trouble] = {}
+    conflicts: dict[str, Conflict] = {}
     edits = {}
     for name, (origin, comment) in comments.items():
         edit = await found_in(live, comment, origin, revision) if comment.suggestion else None
         if edit:
             edits[name] = edit
         else:
-            troubles[name] = "changed" if comment.suggestion else "unfit"
+            conflicts[name] = "changed" if comment.suggestion else "unfit"
     files = PlanFiles(now, content, aliases_in(live.file.path, content))
     proposals = {name: Proposal(files.in_original(edit), comments[name][1].swap) for name, edit in edits.items()}
     together, clashing = await revisions.work(partial(facts.combined, proposals=proposals), revision)
     for name in comments:
         if name in clashing:
-            troubles[name] = "overlaps"
+            conflicts[name] = "overlaps"
             del edits[name]
     splices = files.splices(together)
-    return Edited(list(edits), troubles, splices, Snapshot.of(spliced(content, splices)))
+    return Edited(list(edits), conflicts, splices, Snapshot.of(spliced(content, splices)))
 
 
 async def found_in(live: LiveReview, comment: Comment, origin: int, revision: int) -> Edit | None:
@@ -79,7 +79,7 @@ def sent_edits(live: LiveReview, uids: Collection[str]) -> dict[str, tuple[int, 
 
 
 def require_as_previewed(result: Edited, sha256: str) -> None:
-    if result.troubles or result.snapshot.sha256 != sha256:
+    if result.conflicts or result.snapshot.sha256 != sha256:
         message = "With your edits, the plan would not be what the page showed, so it was not approved."
         raise Failure("stale", message, "Look at your edits, then approve again.", cause="stale-edits")
 

@@ -69,14 +69,14 @@ async def submit(service: Service, live: LiveReview, batch: Batch) -> Json:
         live.note(Informed(revision))
     if requests_changes:
         await _withdraw_elsewhere(service, live)
-    # Afterwards, so that Send does not wait for a comparison. If it is cut off, the marks merely stay.
+    # The round ends in the background, so that Send waits for no comparison. If that is cut off, the marks stay.
     if revision and ends_round(event, before):
         service.tasks.spawn(reading.end_round(live, revision))
     return answer
 
 
 async def _withdraw_elsewhere(service: Service, live: LiveReview) -> None:
-    """`check` may ask another review of the same text: of its folder, of a document, or one that a link leads to."""
+    """Withdraw other approvals that `check` may find for this text: its folder's, a document's, or one via a link."""
     twin = find_key(service.database, real_path(live.review.file))
     sharing = await read_in_thread(service.database, overlapping, live.review)
     for other in map(service.live, [twin, *(key for key, _ in sharing)]):

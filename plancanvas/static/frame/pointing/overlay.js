@@ -8,7 +8,9 @@ import { t } from "../../common/text.js";
 
 /** @param {string} name */
 function stylesheet(name) {
-  return element("link", { rel: "stylesheet", href: new URL(name, import.meta.url).href });
+  // In the bundle, this module's address is that of frame/reader.js or frame/layer.js.
+  const href = import.meta.url.replace(/\/frame\/.*/, `/frame/pointing/${name}`);
+  return element("link", { rel: "stylesheet", href });
 }
 
 export function startOverlay() {

@@ -7,7 +7,7 @@ import { listOf, t } from "../../common/text.js";
 import { shortHash } from "../../common/words.js";
 import { shortText } from "./anchors.js";
 import { currentDocument } from "./documents.js";
-import { troubleInWords } from "./error-messages.js";
+import { errorMessage } from "./error-messages.js";
 import { heldHosts } from "./hosts.js";
 import { canWithdraw, isWaiting } from "./permissions.js";
 import { currentMarks, showsOldRevision } from "./revisions.js";
@@ -63,7 +63,7 @@ function linkBanner(address) {
  * @returns {Banner[]}
  */
 export function banners(state) {
-  const { review, plan, frameTrouble, connection } = state;
+  const { review, plan, frameProblem, connection } = state;
   if (connection === "gone" && plan) return [banner("warn", t("banner.gone"))];
   if (connection === "wrong-link" && plan) return [banner("warn", t("banner.wrongLink"))];
   if (connection === "refused" && plan) return [banner("warn", t("error.forbidden"))];
@@ -77,15 +77,15 @@ export function banners(state) {
     state.isStuckBehind ? banner("info", t("banner.behind")) : null,
     review.canWrite ? null : banner("info", t("banner.ended")),
     review.movedFrom ? banner("info", t("banner.moved", { from: review.movedFrom, to: review.file })) : null,
-    review.problem && banner("warn", t("banner.problem", { error: troubleInWords(review.problem) })),
+    review.problem && banner("warn", t("banner.problem", { error: errorMessage(review.problem) })),
     showsOldRevision(state) ? banner("info", t("banner.oldRevision", numbers), "showLatest") : null,
     currentDocument(state)?.isUnformatted ? banner("info", t("banner.unformatted")) : null,
     review.unshownFiles.length ? banner("warn", t("banner.unshown", { paths: listOf(review.unshownFiles) })) : null,
-    state.linkTrouble ? banner("info", state.linkTrouble, "dismissLink") : null,
+    state.linkProblem ? banner("info", state.linkProblem, "dismissLink") : null,
     state.offeredLink ? linkBanner(state.offeredLink) : null,
-    frameTrouble?.left ? banner("warn", t("banner.frameLeft"), "showAgain") : null,
-    hasNoHeldHosts && frameTrouble && !frameTrouble.left
-      ? banner("warn", t("banner.scriptFailed", { error: frameTrouble.error }), "dismiss")
+    frameProblem?.left ? banner("warn", t("banner.frameLeft"), "showAgain") : null,
+    hasNoHeldHosts && frameProblem && !frameProblem.left
+      ? banner("warn", t("banner.scriptFailed", { error: frameProblem.error }), "dismiss")
       : null,
     hasNoHeldHosts && state.notLoaded.length
       ? banner("warn", t("banner.notLoaded", { paths: listOf(state.notLoaded) }))
@@ -106,7 +106,7 @@ export function placeholder({ connection, frameFailure, review }) {
   if (connection === "gone") return { title: t("placeholder.gone"), text: t("placeholder.goneAdvice") };
   if (connection === "refused") return { title: t("placeholder.lost"), text: t("error.forbidden") };
   if (connection === "lost") return { title: t("placeholder.lost"), text: t("placeholder.lostAdvice") };
-  const reason = frameFailure ?? (review?.problem && troubleInWords(review.problem));
+  const reason = frameFailure ?? (review?.problem && errorMessage(review.problem));
   if (!reason) return { text: t("placeholder.loading"), isLoading: true };
   return { title: t("placeholder.failed"), text: reason, canRetry: frameFailure !== null };
 }

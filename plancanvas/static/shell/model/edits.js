@@ -60,8 +60,8 @@ export function currentPreview(state) {
  * @param {State} state
  * @param {Comment} comment
  */
-export function troubleWith({ preview }, { uid, block }) {
-  const conflict = preview?.troubles[uid];
+export function conflictMessage({ preview }, { uid, block }) {
+  const conflict = preview?.conflicts[uid];
   if (conflict === "unfit" && block?.movedTo) return t("edit.unmovable");
   return conflict ? CONFLICT_MESSAGES[conflict] : "";
 }
@@ -74,7 +74,7 @@ export function obstacleInEdits(state) {
   if (!queuedEdits(state).length) return null;
   const preview = currentPreview(state);
   if (!preview) return { reason: state.connection === "open" ? "" : t("obstacle.noPreview") };
-  const count = Object.keys(preview.troubles).length;
+  const count = Object.keys(preview.conflicts).length;
   return count ? { reason: t("obstacle.edits", { count }) } : null;
 }
 

@@ -55,7 +55,7 @@ const MESSAGES = {
 };
 
 /** @param {Pick<ErrorInfo, "code" | "error"> & Partial<ErrorInfo>} failure */
-export function troubleInWords({ code, error, facts = {} }) {
+export function errorMessage({ code, error, facts = {} }) {
   const wording = MESSAGES[facts.cause ?? code];
   return wording ? wording({ error, ...facts }) : t("error.other", { error });
 }

@@ -11,7 +11,7 @@ import { currentMarks, shownHash } from "./revisions.js";
  */
 export function lagOf(state) {
   const { review, plan, round, revisions } = state;
-  if (!review || !plan || !shownHash(state) || state.connection !== "open" || state.frameTrouble?.left) return "";
+  if (!review || !plan || !shownHash(state) || state.connection !== "open" || state.frameProblem?.left) return "";
   // Chromium runs the frames of all reviews in one process, which an HTML plan's script can keep busy.
   if (shownHash(state) !== plan.sha256) return t("lag.frame");
   const wanted = state.revision ?? review.revision;

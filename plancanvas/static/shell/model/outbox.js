@@ -7,14 +7,14 @@ import { t } from "../../common/text.js";
 import { mergedOutbox } from "./batches.js";
 
 /** @typedef {{status: number, code: string, text: string}} Refusal */
-/** @typedef {"stored" | "unreachable" | Refusal} Outcome */
+/** @typedef {"stored" | "unreachable" | Refusal} PostResult */
 
 const RETRY_MS = 2000;
 
 /**
  * @param {Store} store
  * @param {Saved} saved
- * @param {(batch: object) => Promise<Outcome>} post
+ * @param {(batch: object) => Promise<PostResult>} post
  */
 export function startOutbox({ state, update, onChange, warn, report }, { save, giveAllBack }, post) {
   let isSending = false;

@@ -7,7 +7,7 @@
 
 import { anchorOf, placeableRevision, unsentComments } from "./comments.js";
 import { documentAfter } from "./documents.js";
-import { troubleInWords } from "./error-messages.js";
+import { errorMessage } from "./error-messages.js";
 import { numberOf } from "./revisions.js";
 
 /**
@@ -33,7 +33,7 @@ export function patchFor(state, push) {
   if (push.type === "gone") return { connection: "gone" };
   // A refused greeting closes the connection, which has its own words. A banner tells of another build.
   if (push.type === "error" && state.connection === "open" && push.code !== "other-build")
-    return { notice: { text: troubleInWords(push), tone: "warn" } };
+    return { notice: { text: errorMessage(push), tone: "warn" } };
   return {};
 }
 

@@ -159,7 +159,7 @@ export function initialState() {
     /** What the frame is to bring into view, once it shows that document. */
     sought: /** @type {ToFrame | null} */ (null),
     /** Why the last link did not open, or the last comment could not be shown. */
-    linkTrouble: /** @type {string | null} */ (null),
+    linkProblem: /** @type {string | null} */ (null),
     /** The web address of a link in an HTML plan, which waits for the person to open it. */
     offeredLink: /** @type {string | null} */ (null),
     words: false,
@@ -197,7 +197,7 @@ export function initialState() {
     shownDocument: /** @type {string | null} */ (null),
     subject: /** @type {Box | null} */ (null),
     scroll: /** @type {Scroll} */ ({ line: 1, y: 0, hash: "" }),
-    frameTrouble: /** @type {{left: boolean, error: string} | null} */ (null),
+    frameProblem: /** @type {{left: boolean, error: string} | null} */ (null),
     /** The addresses of an HTML plan's styles, scripts and media that did not load. */
     notLoaded: /** @type {string[]} */ ([]),
     /**

@@ -4,7 +4,7 @@
 
 import { button, byId, element, fill } from "../../common/dom.js";
 import { listOf, t } from "../../common/text.js";
-import { troubleInWords } from "../model/error-messages.js";
+import { errorMessage } from "../model/error-messages.js";
 import { auditSummary } from "../model/references.js";
 import { showCode } from "../references.js";
 import { sendWords } from "../sending.js";
@@ -55,8 +55,7 @@ function rowOf(file, question, { canAsk, asked }) {
  */
 export function auditView({ unplanned, against, untouched, planned, alongside, otherWorktrees, error }, asking) {
   const note = otherWorktrees.length > 0 && t("audit.elsewhere", { paths: listOf(otherWorktrees) });
-  if (error)
-    return [troubleInWords(error), t("audit.askForBase")].map((words) => element("p", { class: "note" }, words));
+  if (error) return [errorMessage(error), t("audit.askForBase")].map((words) => element("p", { class: "note" }, words));
   const whyChanged = (/** @type {string} */ path) => t("audit.whyChanged", { path });
   /** @type {[string, Touched[], (path: string) => string][]} */
   const sections = [

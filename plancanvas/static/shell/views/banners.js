@@ -29,8 +29,8 @@ export function startBanners(frame) {
     showAgain: [t("banner.showAgain"), frame.showAgain],
     showDifference: [t("banner.showDifference"), showDifference],
     withdraw: [t("banner.withdraw"), withdrawApproval],
-    dismiss: [t("banner.dismiss"), () => update({ frameTrouble: null })],
-    dismissLink: [t("banner.dismiss"), () => update({ linkTrouble: null, offeredLink: null })],
+    dismiss: [t("banner.dismiss"), () => update({ frameProblem: null })],
+    dismissLink: [t("banner.dismiss"), () => update({ linkProblem: null, offeredLink: null })],
     openLink: [t("link.open"), openOfferedLink],
   };
 

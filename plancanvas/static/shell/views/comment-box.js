@@ -16,7 +16,7 @@ import {
   reopenComment,
 } from "../comments.js";
 import { editedComment, saysSomething, suggestionOf } from "../model/comments.js";
-import { troubleWith } from "../model/edits.js";
+import { conflictMessage } from "../model/edits.js";
 import { isReadOnly } from "../model/permissions.js";
 import { placementOf } from "../model/threads.js";
 import { showPin } from "../navigation.js";
@@ -181,10 +181,10 @@ export function startCommentBox(frame) {
     setText(quote, quoteOf(comment.anchor));
     setText(where, whereOf(placementOf(state, comment), comment.anchor));
     suggesting.draw(comment);
-    setText(conflict, troubleWith(state, comment));
+    setText(conflict, conflictMessage(state, comment));
     const isStruck = comment.mode === "edit" ? !comment.block?.text : comment.mode !== "comment";
     quote.classList.toggle("struck", isStruck);
-    redo.hidden = state.preview?.troubles[comment.uid] !== "changed" || !placementOf(state, comment)?.span;
+    redo.hidden = state.preview?.conflicts[comment.uid] !== "changed" || !placementOf(state, comment)?.span;
     cancel.hidden = state.beforeEditing?.uid !== comment.uid;
     composer.textarea.placeholder = comment.mode === "comment" ? t("comment.prompt") : t("comment.promptWhy");
     composer.refresh();

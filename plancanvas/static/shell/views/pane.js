@@ -7,7 +7,7 @@
 
 import { button, byId, element, fill, setText } from "../../common/dom.js";
 import { t } from "../../common/text.js";
-import { troubleInWords } from "../model/error-messages.js";
+import { errorMessage } from "../model/error-messages.js";
 import { isReadOnly } from "../model/permissions.js";
 import { lackInWords, notFound } from "../model/references.js";
 import { allMessages } from "../model/threads.js";
@@ -88,7 +88,7 @@ export function startPane(frame, actions) {
     if (html !== undefined && !isSource) fill(body, renderedView(html, path));
     else if (lines) fill(body, sourceView(lines));
     else
-      fill(body, entries && folderView(entries, path), error && element("p", { class: "note" }, troubleInWords(error)));
+      fill(body, entries && folderView(entries, path), error && element("p", { class: "note" }, errorMessage(error)));
     drawPicked();
     if (!state.code) return;
     const first = Math.min(state.pickedLines?.[0] ?? 1, lines?.length ?? 1);

@@ -7,7 +7,7 @@ import { button, byId, element, fill } from "../../common/dom.js";
 import { t } from "../../common/text.js";
 import { removeComment } from "../comments.js";
 import { moveInWords, noteOf, saysSomething, suggestionOf } from "../model/comments.js";
-import { troubleWith } from "../model/edits.js";
+import { conflictMessage } from "../model/edits.js";
 import { isReadOnly } from "../model/permissions.js";
 import { numberedComments, placementOf } from "../model/threads.js";
 import { memoize, state, watch } from "../store.js";
@@ -82,7 +82,7 @@ export function startQueue(commentBox) {
         ...each,
         isDetached: placementOf(state, each.comment)?.state === "detached",
         isLocked: isReadOnly(state),
-        conflict: troubleWith(state, each.comment),
+        conflict: conflictMessage(state, each.comment),
       })),
     );
   });
