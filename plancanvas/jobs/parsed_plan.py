@@ -15,7 +15,7 @@ from plancanvas.review.snapshot import Snapshot
 from plancanvas.review.source import Source
 
 if TYPE_CHECKING:
-    from plancanvas.checks.mentions import Mention
+    from plancanvas.checks.mentions import Mention, MentionCache
 
 
 @dataclass
@@ -27,7 +27,7 @@ class Shared:
     # Rendering reuses this document's blocks. It is the newest revision's, since the next save is an edit of that.
     last_document: Document | None = None
     comparisons: dict[tuple[str, str], Comparison] = field(default_factory=dict)
-    passages: "Read" = field(default_factory=dict)
+    passages: "MentionCache" = field(default_factory=dict)
 
 
 class ParsedPlan:

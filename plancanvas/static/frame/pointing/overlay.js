@@ -57,14 +57,14 @@ export function startOverlay() {
     return mark;
   }
 
-  const styles = stylesheet("./overlay.css");
+  const styles = stylesheet("overlay.css");
   styles.addEventListener("load", () => {
     layer.hidden = false;
     repaint();
   });
   root.append(styles, layer);
   host.style.cssText = "all: initial; position: absolute; top: 0; left: 0; z-index: 2147483647";
-  document.head.append(stylesheet("./highlights.css"));
+  document.head.append(stylesheet("highlights.css"));
   document.documentElement.append(host);
   new ResizeObserver(repaint).observe(document.body ?? document.documentElement);
   for (const name of ["resize", "toggle", "transitionend", "click", "contentvisibilityautostatechange"])
