@@ -32,7 +32,7 @@ class Wire(Enum):
     TO_PAGE = auto()
     # `await`, `history`, `threads` and `export` print the field, unless it has its default value.
     TO_AGENT = auto()
-    # Those commands print the default value too.
+    # The agent's commands print the default value too.
     ALWAYS_TO_AGENT = auto()
     # The stored row holds the default value too, which it otherwise leaves out.
     ALWAYS_STORED = auto()
