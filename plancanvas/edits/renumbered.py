@@ -13,7 +13,11 @@ _NUMBER = re.compile(r"^[ \t>]*\d+(?=[.)] )", re.M)
 
 
 def carried_past_numbers(edit: Edit, then: Source, now: Source, place: Span | None) -> Edit | None:
-    """Carry the edit as `carried` does, but ignore list numbers. The result has the numbers that its items have now."""
+    """Return the edit as it applies to `now`, with the numbers that its list items have there.
+
+    `place` is where the edit's comment stands in `now`. The result is None if the edit spans no numbered item, or if
+    more than the numbers has changed in its text.
+    """
     old = then.text[edit.start : edit.end]
     if not _NUMBER.search(old):
         return None

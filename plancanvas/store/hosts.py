@@ -27,6 +27,11 @@ def allow_hosts(database: Database, origins: list[str], review: Review | None) -
     database.atomically(write)
 
 
+def forget_hosts_of_review(database: Database, key: str) -> None:
+    """Hold the review's own origins again. The file of an ended review may next hold another plan."""
+    database.rows("DELETE FROM allowed_hosts WHERE key = ?", key)
+
+
 def forget_host(database: Database, origin: str) -> None:
     """Hold the origin's requests again in every review."""
     database.atomically(lambda: database.rows("DELETE FROM allowed_hosts WHERE origin = ?", origin))

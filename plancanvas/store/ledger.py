@@ -13,11 +13,12 @@ from plancanvas.host.settings import path_key
 from plancanvas.review.decide import decide
 from plancanvas.review.decision import Decision, Situation
 from plancanvas.review.events import Event
-from plancanvas.review.model import Review
+from plancanvas.review.model import Phase, Review
 from plancanvas.review.reading import PARTLY_READ
 from plancanvas.review.snapshot import Snapshot
 from plancanvas.store.database import Database
 from plancanvas.store.drafts import note_forgotten
+from plancanvas.store.hosts import forget_hosts_of_review
 from plancanvas.store.messages import highest_number, load_conversation, put_message
 from plancanvas.store.migrations import forget_in_copies
 from plancanvas.store.reviews import load_review
@@ -104,6 +105,8 @@ class Ledger:
             self.review = self._reloaded()
         if review != decision.before.review:
             _put_review(database, review)
+        if decision.before.review.phase is Phase.OPEN and review.phase is not Phase.OPEN:
+            forget_hosts_of_review(database, review.key)
         if decision.snapshot:
             add_revision(database, review.key, review.revision, decision.snapshot, decision.before.now)
         if decision.partly_read:

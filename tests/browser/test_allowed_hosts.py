@@ -43,8 +43,10 @@ def test_another_plan_at_the_same_path_is_asked_about_again(agent, review, host)
     canvas.button("Load").click()
     until(lambda: host.paths)
     agent.run("end", plan)
-    canvas.page.close()
-    _, canvas = review(f"# Another\n\n![]({host.origin}/another.svg)\n")
+    expect(canvas.frame.locator(".picture-note")).to_contain_text("one.svg")
+    plan.write_text(f"# Another\n\n![]({host.origin}/another.svg)\n")
+    expect(canvas.frame.locator(".picture-note")).to_contain_text("another.svg")
+    agent.run("open", plan, "--reopen")
     expect(canvas.page.locator("#held-hosts")).to_contain_text(host.origin)
     assert "/another.svg" not in host.paths
 

@@ -247,11 +247,13 @@ def test_a_move_that_would_join_two_blocks_says_so_and_goes_as_a_wish(agent, rev
 
 def test_a_move_that_the_released_page_left_in_the_browser_is_made(agent, review):
     plan, canvas = review(STEPS)
+    # A draft leaves the browser's storage as soon as the daemon has it.
+    canvas.page.route("**/drafts", lambda route: route.fulfill(json={}))
     press(canvas, "Switch over.", "Move up", "Add edit")
     old, text = "3. Warm the cache.\n4. Switch over.", "3. Switch over.\n4. Warm the cache."
     canvas.page.evaluate(
         """(block) => {
-            const key = Object.keys(localStorage).find((each) => each.includes("comments:"));
+            const key = Object.keys(localStorage).find((each) => /^plancanvas:\\w+:comments:/.test(each));
             const [comment, uid] = [JSON.parse(localStorage[key]), crypto.randomUUID()];
             localStorage[key.replace(comment.uid, uid)] = JSON.stringify({...comment, uid, at: comment.at + 1, block});
         }""",

@@ -48,6 +48,7 @@ class Departures:
             else:
                 self._keep(pair, departure)
         if pair in self._known:
+            # Keeping it again makes it the most recently used.
             self._keep(pair, self._known[pair])
         return snapshot._replace(departure=self._known.get(pair))
 
@@ -93,7 +94,7 @@ async def _departure(queue: JobQueue, file: str, approved: Snapshot, current: Sn
     except Exception as error:
         if not isinstance(error, Failure):
             log.exception("a plan could not be compared with its approved text")
-        # A text that cannot be compared is not known to be the approved one.
+        # A text that cannot be compared is not known to be the approved one. A single file's path is "".
         return Departure(tuple(split_documents(current.content)) or ("",))
 
 

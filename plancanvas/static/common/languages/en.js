@@ -114,7 +114,7 @@ export default {
   "link.offered": "This link leads to another site: {address}",
   "link.open": "Open the link",
 
-  "hosts.held": "The plan asks to load from {hosts}. A request can carry data there, so none has been made.",
+  "hosts.held": "The plan asks to load from {hosts}. A request can carry data there, so it is held.",
   "hosts.load": "Load",
   "hosts.remember": "Always load",
   "hosts.notNow": "Not now",

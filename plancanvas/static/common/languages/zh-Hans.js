@@ -118,7 +118,7 @@ export default {
   "link.offered": "此链接指向其他网站：{address}",
   "link.open": "打开链接",
 
-  "hosts.held": "计划要从 {hosts} 加载内容。请求可能把数据带出去，因此尚未发出。",
+  "hosts.held": "计划要从 {hosts} 加载内容。请求可能把数据带出去，因此已暂缓。",
   "hosts.load": "加载",
   "hosts.remember": "始终加载",
   "hosts.notNow": "暂不加载",

@@ -31,6 +31,7 @@ function isSecondHalf(control, event) {
 }
 
 /**
+ * Runs `act` when the control is pressed on purpose: not by the second half of a double click, or by a held key.
  * @template {HTMLElement} Control
  * @param {Control} control
  * @param {() => void} act
