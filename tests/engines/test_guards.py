@@ -70,10 +70,11 @@ def test_a_markdown_plan_has_no_origin_and_runs_no_script_of_its_own(agent, tab,
     assert sorted(tab.run_in_frame("return window.outcomes")) == ["script-src-attr", *["script-src-elem"] * 2]
 
 
-def test_the_frames_address_has_no_origin_when_opened_by_itself(tab, review):
+def test_a_plan_that_is_opened_by_itself_stands_in_a_frame_with_no_origin(tab, review):
     review("<p>Harmless</p>", name="plan.html")
     tab.driver.get(tab.run("return document.querySelector('iframe').src"))
-    assert tab.run("return [document.body.innerText.trim(), window.origin]") == ["Harmless", "null"]
+    assert tab.until_in_frame("body > p") == ["Harmless"]
+    assert tab.run_in_frame("return window.origin") == "null"
 
 
 def test_the_plan_is_shown_under_another_loopback_name(agent, tab):
