@@ -8,7 +8,7 @@ from tests.support import ROOT
 PACKAGE = ROOT / "plancanvas"
 PAGES_SIDE = ["daemon/web", "daemon/live", "daemon/process/state_guard.py", "review", "checks", "store", "plan"]
 PAGES_SIDE += ["host/git.py", "jobs/runner.py"]
-# Of these, only an agent or the command line is told. A page shows a banner for `other-build`.
+# Only an agent or the command line is told of these failures. A page shows a banner for `other-build`.
 NEVER_ON_A_PAGE = {"undelivered", "not-moved", "secret-damaged", "database-newer", "other-build", "http"}
 NEVER_ON_A_PAGE |= {"sqlite-too-old"}
 
