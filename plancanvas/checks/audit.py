@@ -10,11 +10,11 @@ from functools import cache
 from plancanvas.checks.audit_groups import group_files
 from plancanvas.checks.files import RepositoryFiles, ignored_among, stem_of
 from plancanvas.checks.intent import Intent
-from plancanvas.checks.line_of_work import other_worktrees, require_own_work
 from plancanvas.checks.mentions import Mention
 from plancanvas.checks.paths import is_partial, possible_paths
 from plancanvas.checks.spelling import WrittenPath
-from plancanvas.checks.touched import Touch, start_at, touched_since
+from plancanvas.checks.touched import Touch
+from plancanvas.checks.work import Work, work_since
 from plancanvas.checks.working_tree import WorkingTree
 from plancanvas.errors import Json
 from plancanvas.plan.assets import Surroundings
@@ -31,25 +31,12 @@ _TEST_FOLDERS = {"test", "tests", "__tests__", "spec"}
 def audit(
     mentions: list[Mention], around: Surroundings, tree: WorkingTree, since: Start | str, excluded: tuple[str, ...]
 ) -> Json:
-    """Return the planned, unplanned and untouched files, as the `audit` command prints them.
+    return audit_work(mentions, around, work_since(tree, since, excluded))
 
-    `since` is an approval's start, or a ref. `excluded` are absolute paths whose changes are not work, such as the
-    plan itself and the state folder.
-    """
-    if isinstance(since, str):
-        start = start_at(around.root, since)
-    else:
-        start = since
-        require_own_work(around.root, start, tree.head)
 
-    worktrees = other_worktrees(around.root)
-    nested_worktrees = [worktree for worktree in worktrees if worktree.startswith(f"{around.root}/")]
-    excluded_prefixes = tuple(f"{path}/" for path in (*excluded, *nested_worktrees))
-
-    def is_excluded(path: str) -> bool:
-        return f"{around.root}/{path}/".startswith(excluded_prefixes) or path.startswith(".plancanvas/")
-
-    touches = [touch for touch in touched_since(tree, start) if not is_excluded(touch.path)]
+def audit_work(mentions: list[Mention], around: Surroundings, work: Work) -> Json:
+    """Return the planned, unplanned and untouched files, as the `audit` command prints them."""
+    touches = work.touches
     path_mentions = [mention for mention in mentions if mention.path and not mention.is_symbol]
     matcher = _Matcher(path_mentions, around, touches)
     intents_by_path: defaultdict[str, set[Intent]] = defaultdict(set)
@@ -68,19 +55,17 @@ def audit(
             planned.append(_entry(touch) | _despite(touch, intents, removable))
         else:
             unplanned.append(_entry(touch) | _routine_kind(touch, planned_stems))
-    untouched = {path: intent for path, intent in matcher.untouched() if not is_excluded(path)}
+    untouched = {path: intent for path, intent in matcher.untouched() if not work.excludes(path)}
     differs = untouched or group_files(planned, unplanned).surprises
     result = {
         "status": "differs" if differs else "as-planned",
-        "base": start.commit or None,
+        "base": work.base or None,
         "planned": planned,
         "unplanned": unplanned,
         "untouched": [{"path": path, "intent": untouched[path]} for path in sorted(untouched)],
     }
-    if not touches and worktrees:
-        result["note"] = (
-            f"Nothing has changed here. It cannot tell whether the work was done in {', '.join(worktrees)}."
-        )
+    if work.note:
+        result["note"] = work.note
     return result
 
 
