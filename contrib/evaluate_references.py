@@ -1,113 +1,160 @@
-"""Judges real plans against their own repositories, as those stood just before that text was committed.
+"""Measures `refs` on real plans, each in its repository as that stood when the plan was written.
 
-CORPUS has `SOURCES.tsv`, and CLONES a clone of each repository at `OWNER+NAME/repo`. What should be linked is found
-without our parser: by looking for each of the repository's paths in the plan's source.
+The figures are printed. `--details` also writes each case behind them, to be read or labelled.
 """
 
 import argparse
 import csv
-import re
-import subprocess
+import os
 import tempfile
 from collections import Counter
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from plancanvas.checks.all_checks import run_checks
-from plancanvas.checks.finding import Finding
-from plancanvas.checks.mentions import Mention, mentions_in
-from plancanvas.compare.segments import Segmented
-from plancanvas.plan.assets import Surroundings
-from plancanvas.plan.file import plan_text
-from plancanvas.review.formats import format_of
-
-_ADDRESS = re.compile(r"https?://\S+")
-_WORD = re.compile(r"(?<![\w/.*}>$~\\-])[A-Za-z0-9_.@/-]*[A-Za-z0-9_](?![\w/*{<-])", re.ASCII)
+from contrib.references.history import Commit, check_out, clone_of, commits_of, git, work_of
+from contrib.references.planting import plant, true_claims
+from plancanvas.commands.invocation import Invocation
+from plancanvas.commands.repository import refs
+from plancanvas.errors import Json
 
 
-def git(folder: Path, *words: str) -> str:
-    return subprocess.run(["git", *words], cwd=folder, check=True, capture_output=True, text=True).stdout
+@dataclass
+class Plan:
+    file: Path
+    root: Path
+    text: str
+    work: list[Commit]
+
+    @property
+    def changed(self) -> set[str]:
+        return {path for commit in self.work for path in commit.changes}
 
 
-def check_out_before(clone: Path, commit: str, path: str, into: Path) -> bool:
-    """Where the clone lacks the commit, the plan's last change in it stands in."""
-    has_it = not subprocess.run(["git", "cat-file", "-e", commit], cwd=clone, capture_output=True).returncode
-    written = git(
-        clone,
-        "log",
-        "-1",
-        "--diff-filter=AM",
-        "--no-renames",
-        "--format=%H %P",
-        commit if has_it else "--all",
-        "--",
-        path,
-    )
-    if not written:
-        return False
-    git(into, "clone", "--quiet", "--shared", "--no-checkout", str(clone), ".")
-    first, *parents = written.split()
-    # A clone may lack its largest files.
-    git(into, "read-tree", next(iter(parents), first))
-    subprocess.run(["git", "checkout-index", "--all"], cwd=into, capture_output=True)
-    return True
+@dataclass
+class Results:
+    # For each figure, how many cases went each way.
+    counts: Counter[tuple[str, bool]] = field(default_factory=Counter)
+    details: list[str] = field(default_factory=list)
+
+    def count(self, figure: str, holds: bool) -> None:
+        self.counts[figure, holds] += 1
+
+    def note(self, kind: str, what: str, plan: Plan, line: int) -> None:
+        context = plan.text.split("\n")[line - 1].strip()[:300] if line else ""
+        self.details.append("\t".join((kind, what, f"{plan.file}:{line}", context)))
+
+    def figures(self) -> list[str]:
+        lines = []
+        for figure in sorted({figure for figure, _ in self.counts}):
+            good = self.counts[figure, True]
+            total = good + self.counts[figure, False]
+            lines.append(f"{figure}: {good} of {total} ({good / total:.1%})")
+        return lines
 
 
-def existing_paths(source: Segmented, root: Path) -> list[tuple[int, str]]:
-    """Each line and word that is a file's path, or how one ends."""
-    files = git(root, "ls-files", "-z").split("\0")[:-1]
-    endings = {"/".join(names[start:]) for names in (file.split("/") for file in files) for start in range(len(names))}
-    return [
-        (number, word)
-        for number, line in enumerate(source.lines, 1)
-        for word in _WORD.findall(_ADDRESS.sub("", line))
-        if word.removeprefix("./") in endings and ("." in word or "/" in word)
-    ]
+def refs_of(file: Path) -> Json:
+    call = Invocation("plancanvas")
+    call.use_file(str(file))
+    result = refs(call)
+    if "Nothing was looked up" in result.get("note", ""):
+        raise SystemExit(f"{file}: {result['note']}")
+    return result
 
 
-def is_linked(line: int, word: str, references: list[Finding], mentions: list[Mention]) -> bool:
-    spans = {mention.span for mention in mentions if word in mention.text or word in mention.path}
-    return any(
-        each.span.start_line <= line <= each.span.end_line
-        and (each.status == "found" or each.lacks in ("lines", "symbol"))
-        and each.span in spans
-        for each in references
-    )
-
-
-def judge(plan: Path, path: str, root: Path, totals: Counter[str]) -> None:
-    source = Segmented(plan_text(plan.read_bytes()), format_of(path))
-    mentions = mentions_in(source)
-    references = run_checks(mentions, Surroundings.of(str(root / path), str(root), ""))
-    totals.update(each.status for each in references)
-    for line, word in existing_paths(source, root):
-        totals["existing"] += 1
-        totals["linked"] += (linked := is_linked(line, word, references, mentions))
-        if not linked:
-            print(f"unlinked\t{plan}:{line}\t{word}\t{source.lines[line - 1].strip()[:160]}")
+def judge_missing(plan: Plan, references: list[Json], results: Results) -> None:
+    """List each missing name once. Whether a reader agrees takes a reader, but the plan's commits give a hint."""
+    added = [path for commit in plan.work for path, change in commit.changes.items() if change == "A"]
+    seen = set()
     for each in references:
-        if each.status == "missing":
-            line = each.span.start_line
-            print(f"no {each.lacks}\t{plan}:{line}\t{each.text}\t{source.lines[line - 1].strip()[:200]}")
+        name = (each.get("path"), each.get("symbol"), each.get("lacks"))
+        if each["status"] != "missing" or name in seen:
+            continue
+        seen.add(name)
+        is_added = each["lacks"] == "file" and any(f"/{path}".endswith(f"/{each.get('path')}") for path in added)
+        results.count("not found, and not added by the plan's commits", not is_added)
+        kind = "no file, added later" if is_added else f"no {each['lacks']}"
+        results.note(kind, each["text"], plan, each["lines"]["start"])
+
+
+def judge_planted(plan: Plan, seed: str, results: Results) -> None:
+    # Paths and symbols are planted apart, since a symbol cannot be looked for in a file that is missing.
+    for claims in true_claims(plan.text, plan.root):
+        text, planted = plant(plan.text, claims, seed)
+        if not planted:
+            continue
+        with tempfile.NamedTemporaryFile("w", dir=plan.file.parent, suffix=f"-{plan.file.name}") as copy:
+            copy.write(text)
+            copy.flush()
+            references = refs_of(Path(copy.name))["references"]
+        for claim in planted:
+            statuses = {each["status"] for each in references if claim.false_name in each["text"]}
+            is_marked = "missing" in statuses
+            results.count(f"planted and marked, {claim.kind}s", is_marked)
+            if claim.kind != "symbol":
+                results.count("planted and marked, paths and bare names", is_marked)
+            if not is_marked:
+                what = f"{claim.name} as {claim.false_name} ({', '.join(sorted(statuses)) or 'no mark'})"
+                results.note(f"unmarked {claim.kind}", what, plan, claim.line)
+
+
+def judge_footprint(plan: Plan, footprint: list[Json], results: Results) -> None:
+    results.count("plans with a footprint", bool(footprint))
+    results.count("plans whose commits are known", bool(plan.work))
+    if not footprint:
+        results.note("no footprint", "", plan, 0)
+    if not plan.work:
+        return
+    changed = plan.changed
+    for entry in footprint:
+        is_changed = any(_covers(entry["path"], path) for path in changed)
+        results.count("footprint files that the commits changed", is_changed)
+        if not is_changed:
+            results.note("unchanged", f"{entry['path']} ({entry['intent']})", plan, entry["lines"][0]["start"])
+    for path in sorted(changed - {str(plan.file.relative_to(plan.root))}):
+        is_listed = any(_covers(entry["path"], path) for entry in footprint)
+        results.count("changed files that are in the footprint", is_listed)
+        if path in plan.text:
+            results.count("changed files that are in the footprint, of those whose path the plan has", is_listed)
+            if not is_listed:
+                results.note("unlisted", path, plan, plan.text[: plan.text.index(path)].count("\n") + 1)
+
+
+def _covers(listed: str, path: str) -> bool:
+    return path == listed or path.startswith(listed.rstrip("/") + "/")
+
+
+def prepare(row: dict[str, str], clones: Path, checkouts: Path) -> Plan:
+    clone, path = clone_of(clones, row["repository"]), row["path"]
+    commits = commits_of(clone, row["tip"])
+    written = next(commit for commit in commits.values() if commit.id.startswith(row["commit"]))
+    root = checkouts.resolve() / f"{row['repository'].split('/')[1]}-{row['commit'][:7]}"
+    check_out(clone, written, path, root)
+    text = git(clone, "show", f"{written.id}:{path}")
+    return Plan(root / path, root, text, work_of(commits, written, path, text))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path)
-    parser.add_argument("clones", type=Path)
-    parser.add_argument("--set", default="plans/", help="how the plans' paths in the corpus start")
+    parser.add_argument("set", type=Path, help="a table of plans from contrib.references.pick")
+    parser.add_argument("clones", type=Path, help="has a clone of each repository at OWNER+NAME/repo")
     parser.add_argument("--checkouts", type=Path, help="keep the checkouts here, for the next run")
-    given, totals = parser.parse_args(), Counter[str]()
-    with (given.corpus / "SOURCES.tsv").open() as table, tempfile.TemporaryDirectory() as scratch:
+    parser.add_argument("--details", type=Path, help="write the cases here: kind, name, place and the plan's line")
+    parser.add_argument("--only", default="", help="take the plans whose row has this text")
+    parser.add_argument("--seed", default="1")
+    given, results = parser.parse_args(), Results()
+    with given.set.open() as table, tempfile.TemporaryDirectory() as scratch:
+        os.environ["PLANCANVAS_STATE_DIR"] = f"{scratch}/state"
         for row in csv.DictReader(table, delimiter="\t"):
-            clone, path = given.clones / row["repository"].replace("/", "+") / "repo", row["path in repository"]
-            if not row["path"].startswith(given.set) or row["path"].endswith("before.md"):
+            if given.only not in "\t".join(row.values()):
                 continue
-            root = ((given.checkouts or Path(scratch)) / row["path"].replace("/", "+")).resolve()
-            root.mkdir(parents=True, exist_ok=True)
-            if (root / ".git").exists() or (clone.exists() and check_out_before(clone, row["commit"], path, root)):
-                totals["plans"] += 1
-                judge(given.corpus / row["path"], path, root, totals)
-    print(dict(totals))
+            plan = prepare(row, given.clones, given.checkouts or Path(scratch))
+            result = refs_of(plan.file)
+            judge_missing(plan, result["references"], results)
+            judge_planted(plan, f"{given.seed} {row['commit']} {row['path']}", results)
+            judge_footprint(plan, result.get("footprint", []), results)
+    if given.details:
+        given.details.write_text("".join(f"{line}\n" for line in sorted(results.details)))
+    print(*results.figures(), sep="\n")
 
 
 if __name__ == "__main__":
