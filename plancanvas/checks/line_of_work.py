@@ -1,18 +1,46 @@
-"""Decides whether the commits since an approval are all the work itself.
+"""Tells the work's commits from the others that HEAD has gained since an approval.
 
-A merge, a rebase or a switch of branch brings in other changes, and an audit would then blame them on the agent.
+A commit is someone else's if one of these holds, and otherwise it is the work:
+
+1. A branch or tag had it at the approval.
+2. A remote-tracking ref had it before any ref of this clone did: it was fetched, not pushed.
+3. The work is on a branch of its own, and the trunk had the commit before that branch took it in.
+4. Its committer is none of those who work in this worktree.
+
+One that makes the same change as the work's own commits is the work even so: a server has squashed or rebased them.
 """
 
 import os
 import re
+from calendar import timegm
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from time import strptime
 
+from plancanvas.checks.blobs import Blobs
+from plancanvas.checks.history import Changes, Move, changes_of, commit_named, reached_from, read_commits, read_moves
+from plancanvas.checks.working_tree import WorkingTree
 from plancanvas.errors import Failure
-from plancanvas.host.git import ask_git, head_log
+from plancanvas.host.git import ask_git, shared_folder
 from plancanvas.review.model import Review
 from plancanvas.review.start import Start
 
-_OWN_COMMIT = re.compile(r"(?:commit(?: \((?:amend|initial)\))?|revert|cherry-pick|am):")
+_TRUNKS = ("main", "master", "trunk", "develop")
 _USE_BASE = "Name the commit that the work starts from: `{cli} audit {file} --base REF`."
+
+
+@dataclass(frozen=True)
+class LineOfWork:
+    # The files that the work's commits in HEAD have changed, and the author and the author's time of each commit.
+    paths: set[str]
+    authorships: set[tuple[str, int]]
+    # The newest commits in HEAD that are not the work and have none of it among their ancestors.
+    upstream: list[str]
+    # Others' commits that build on the work, oldest first.
+    others_on_top: list[str]
+    # Whether a server has committed something of the user's that could not be traced to this clone.
+    has_untraced: bool
 
 
 def approved_start(review: Review | None) -> Start:
@@ -20,60 +48,176 @@ def approved_start(review: Review | None) -> Start:
     other_way = "compare with a commit: `{cli} audit {file} --base REF`."
     if review is None or not review.has_approved or review.approval is None:
         raise Failure("unapproved", "This plan has no approval to compare with.", f"Have it reviewed, or {other_way}")
-    if review.approval.start is None:
+    start = review.approval.start
+    if start is None:
         raise Failure(
             "cannot-tell", "No commit was recorded with this approval.", f"Instead, {other_way}", cause="no-commit"
         )
-    return review.approval.start
+    return start._replace(at=start.at or timegm(strptime(review.approval.at, "%Y-%m-%dT%H:%M:%SZ")))
 
 
-def require_own_work(root: str, start: Start, head: str) -> None:
-    """Fail unless `head` was reached from the start only by commits made here, as git's reflog of HEAD tells."""
-    steps = _steps_since(root, start)
-    made, previous = [start.commit], start.commit
-    for commit, action in steps:
-        if previous == made[-1] and _OWN_COMMIT.match(action):
-            made.append(commit)
-        elif previous == made[-1] and action.startswith("reset:") and commit in made:
-            del made[made.index(commit) + 1 :]
-        elif previous in made[:-1] and commit == made[-1] and action.startswith(("rebase", "pull")):
-            # The later commits were another branch's, and this branch has now been put on top of them.
-            del made[made.index(previous) + 1 :]
-        previous = commit
-    # Squashing the work's own commits changes no file.
-    if head != made[-1] and not (head and made[-1] and _tree_of(root, head) == _tree_of(root, made[-1])):
-        last = next((action for _, action in reversed(steps) if action and not _OWN_COMMIT.match(action)), "")
-        cause = f"git's log has `{last[:80]}`" if last else "HEAD has moved without a record in git's log"
-        message = f"It cannot tell the work from other changes: since the approval, {cause}."
-        raise Failure("cannot-tell", message, _USE_BASE, cause="cannot-tell" if last else "head-moved", step=last[:80])
+def cannot_tell(reason: str) -> Failure:
+    message = f"It cannot tell the work from other changes: {reason}."
+    return Failure("cannot-tell", message, _USE_BASE, cause="cannot-tell")
 
 
-def require_same_worktree(root: str, workplace: str) -> None:
-    if workplace != root and workplace in other_worktrees(root):
-        message = f"It cannot tell: the plan was approved in {root}, and this is the worktree {workplace}."
-        raise Failure("cannot-tell", message, _USE_BASE)
+def line_of_work(tree: WorkingTree, start: Start, blobs: Blobs) -> LineOfWork | None:
+    """Sort the commits that HEAD has gained. Return None if it is still at the start."""
+    # During a merge, the working tree already has the changes of a commit that HEAD does not reach.
+    heads = [head for head in (tree.head, tree.dirty and commit_named(tree, "MERGE_HEAD")) if head]
+    if heads in ([], [start.commit]):
+        return None
+    if start.commit and not commit_named(tree, start.commit):
+        message = f"The approved commit {start.commit[:12]} is no longer in {tree.root}."
+        raise Failure("cannot-tell", message, _USE_BASE, cause="no-commit")
+    return _Sorter(tree, start, heads, blobs).line()
+
+
+class _Sorter:
+    def __init__(self, tree: WorkingTree, start: Start, heads: list[str], blobs: Blobs) -> None:
+        self._tree, self._start, self._heads, self._blobs = tree, start, heads, blobs
+        self._logs = read_moves(tree)
+        self._branch = f"refs/heads/{tree.branch}"
+        self._local_refs = [ref for ref in self._logs if not ref.startswith("refs/remotes/")]
+        recent = {move.commit for log in self._logs.values() for move in log if move.at >= start.at}
+        self._commits = read_commits(tree, [*heads, *sorted(recent)], [start.commit, *self._tips_at_approval()])
+        self._in_head = reached_from(heads, self._commits)
+        self._local = self._arrivals(self._local_refs)
+        self._remote = self._arrivals(self._logs.keys() - set(self._local_refs))
+        self._on_trunk = self._arrivals(self._trunks if self._is_off_trunk else [])
+        self._on_branch = self._arrivals([self._branch if tree.branch else "HEAD"])
+        self._here = self._arrivals(["HEAD"])
+
+    def line(self) -> LineOfWork:
+        commits = self._commits
+        # The work may have had commits that HEAD has since lost. Off the trunk, they were all made in this worktree.
+        considered = self._in_head | (self._here if self._is_off_trunk else self._local).keys()
+        own = [commit for commit in commits if commit in considered and self._is_own(commit)]
+        others = [commit for commit in commits if commit in self._in_head.difference(own)] if own else []
+        changes = changes_of(self._tree, [*own, *others])
+        work = self._in_head.intersection(own) | self._copies(own, others, changes)
+
+        on_top: dict[str, None] = {}
+        for commit in commits:
+            if commit in work or (commit in self._in_head and not on_top.keys().isdisjoint(commits[commit].parents)):
+                on_top[commit] = None
+        below = [*(parent for commit in on_top for parent in commits[commit].parents), *self._heads]
+        return LineOfWork(
+            paths={path for commit in work for path in changes[commit]},
+            authorships={(commits[commit].author, commits[commit].authored_at) for commit in work},
+            upstream=self._newest([commit for commit in dict.fromkeys(below) if commit not in on_top]),
+            others_on_top=[commit for commit in on_top if commit not in work and len(commits[commit].parents) == 1],
+            has_untraced=not work and any(map(self._is_untraced, self._in_head)),
+        )
+
+    def _is_own(self, commit: str) -> bool:
+        if self._commits[commit].committer not in self._users:
+            return False
+        return not self._was_fetched(commit) and not self._was_taken_from_trunk(commit)
+
+    def _was_fetched(self, commit: str) -> bool:
+        remote, local = self._remote.get(commit), self._local.get(commit)
+        if remote is None or local is None:
+            return remote is not None
+        return self._is_earlier(remote, local)
+
+    def _was_taken_from_trunk(self, commit: str) -> bool:
+        on_trunk, on_branch = self._on_trunk.get(commit), self._on_branch.get(commit)
+        if on_trunk is None or on_branch is None:
+            return on_trunk is not None
+        # A branch that began at the commit continues what was done on the trunk.
+        if on_branch is self._logs[on_branch.ref][0] and on_branch.mover:
+            return False
+        return self._is_earlier(on_trunk, on_branch)
+
+    def _is_earlier(self, one: Move, other: Move) -> bool:
+        """Return whether `one` brought a commit before `other` did."""
+        if one.mover and other.mover and one.at != other.at:
+            return one.at < other.at
+        if one.mover and other.mover and one.commit != other.commit:
+            return one.commit in reached_from([other.commit], self._commits)
+        raise cannot_tell(f"git's logs do not show whether {one.ref} or {other.ref} had {one.commit[:12]} first")
+
+    def _copies(self, own: list[str], others: list[str], changes: dict[str, Changes]) -> set[str]:
+        """Return the others' commits that make the work's changes over again."""
+        newest = {path: change for commit in own for path, change in changes[commit].items()}
+        written = {(path, new) for commit in own for path, (_, new) in changes[commit].items()}
+
+        def repeats(path: str, old: str, new: str) -> bool:
+            has_change = self._blobs.has_change
+            return (path, new) in written or (has_change(new, newest[path]) and not has_change(old, newest[path]))
+
+        copies = set()
+        for commit in others:
+            shared = [path for path in changes[commit] if path in newest]
+            # A squash may also hold what was added to the pull request on the server.
+            is_alike = len(self._commits[commit].parents) == 1 and 2 * len(shared) > len(changes[commit])
+            if is_alike and any(repeats(path, *changes[commit][path]) for path in shared):
+                copies.add(commit)
+        return copies
+
+    def _is_untraced(self, commit: str) -> bool:
+        """Return whether the commit may be the work, merged by a server or made here under another name."""
+        author, committer = self._commits[commit].author, self._commits[commit].committer
+        is_made_here = commit not in self._remote and committer in {move.mover for move in self._local.values()}
+        return committer not in self._users and (author in self._users or is_made_here)
+
+    def _arrivals(self, refs: Iterable[str]) -> dict[str, Move]:
+        """Return for each new commit the first move that brought it to one of the refs."""
+        moves = [move for ref in refs for move in self._logs.get(ref, []) if move.commit in self._commits]
+        order = {commit: index for index, commit in enumerate(self._commits)}
+        arrivals: dict[str, Move] = {}
+        for move in sorted(moves, key=lambda move: (not move.mover, move.at, order[move.commit])):
+            arrivals |= dict.fromkeys(reached_from([move.commit], self._commits, arrivals), move)
+        return arrivals
+
+    def _tips_at_approval(self) -> list[str]:
+        if self._start.tips:
+            return list(self._start.tips)
+        # An older approval recorded no tips. The work's own branch is left out, since a commit may be backdated.
+        logs = [log for ref, log in self._logs.items() if ref.startswith("refs/") and ref != self._branch]
+        earlier = [[move.commit for move in log if 0 < move.at < self._start.at] for log in logs]
+        return [commits[-1] for commits in earlier if commits and self._start.commit]
+
+    def _newest(self, commits: list[str]) -> list[str]:
+        if len(commits) < 2:
+            return commits
+        return self._tree.git("merge-base", "--independent", *commits).decode().split()
+
+    @cached_property
+    def _users(self) -> set[str]:
+        """Return the e-mail addresses of those who work here. An agent may commit under one of its own."""
+        configured = (ask_git(self._tree.root, "config", "user.email") or b"").decode(errors="replace").strip().lower()
+        log = [move for move in self._logs.get("HEAD", []) if move.mover]
+        at_start = [move.mover for move in log if move.commit == self._start.commit]
+        users = {configured, *at_start[-1:], *(move.mover for move in log[-1:])}
+        # Whoever has made the latest run of plain commits here works here too.
+        for move, previous in zip(reversed(log), reversed(log[:-1]), strict=False):
+            commit = self._commits.get(move.commit)
+            if not commit or commit.parents != [previous.commit] or not self._made_its_commit(move):
+                break
+            users.add(move.mover)
+        return users if log else {commit.committer for commit in self._commits.values()}
+
+    def _made_its_commit(self, move: Move) -> bool:
+        commit = self._commits[move.commit]
+        return move.mover == commit.committer and move.at == commit.committed_at
+
+    @cached_property
+    def _trunks(self) -> set[str]:
+        default = ask_git(self._tree.root, "symbolic-ref", "--quiet", "refs/remotes/origin/HEAD") or b""
+        names = {*_TRUNKS, os.fsdecode(default).strip().removeprefix("refs/remotes/origin/")}
+        return {f"refs/heads/{name}" for name in names if name}
+
+    @property
+    def _is_off_trunk(self) -> bool:
+        return self._branch not in self._trunks
 
 
 def other_worktrees(root: str) -> list[str]:
     """Return the real paths of the repository's other worktrees."""
-    if os.path.isdir(f"{root}/.git") and not os.path.isdir(f"{root}/.git/worktrees"):
+    if not os.path.isdir(f"{shared_folder(root)}/worktrees"):
         return []
     listing = os.fsdecode(ask_git(root, "worktree", "list", "--porcelain") or b"")
     paths = map(os.path.realpath, re.findall(r"^worktree (.*)$", listing, re.M))
     return [path for path in paths if path != root and os.path.exists(f"{path}/.git")]
-
-
-def end_of_log(root: str) -> tuple[int, int]:
-    """Return the time of the reflog's last entry, and the number of entries in that same second."""
-    seconds = [at for at, _, _ in head_log(root)]
-    return (seconds[-1], seconds.count(seconds[-1])) if seconds else (0, 0)
-
-
-def _steps_since(root: str, start: Start) -> list[tuple[str, str]]:
-    """Return the commit and the action of each entry that the reflog has gained since the start."""
-    second, count = start.logged
-    return [(commit, action) for at, commit, action in head_log(root) if at >= second][count:]
-
-
-def _tree_of(root: str, commit: str) -> bytes | str:
-    return ask_git(root, "rev-parse", "--verify", f"{commit}^{{tree}}") or commit

@@ -3,9 +3,9 @@
 import os
 import stat
 
-from plancanvas.checks.files import holds_keys
+from plancanvas.checks.files import holds_keys, ignored_among
 from plancanvas.errors import Failure
-from plancanvas.host.git import paths_in, require_git
+from plancanvas.host.git import paths_in, require_git, submodules_of
 from plancanvas.host.settings import MAX_SHOWN_BYTES, MEGABYTE
 from plancanvas.plan.file import plan_text
 
@@ -42,6 +42,26 @@ def text_of(root: str, path: str) -> str:
     except OSError as error:
         message = f"{path} cannot be read: {error.strerror}."
         raise Failure("not-found", message, cause="unreadable", path=path, reason=error.strerror) from None
+    return as_text(path, content)
+
+
+def require_showable_name(root: str, path: str) -> None:
+    """Fail if a file of this name may not be shown. The file need not exist any more."""
+    repository, inside = repository_holding(root, path)
+    if holds_keys(path) or (ignored_among(repository, [inside]) and path not in _listed(root, path)):
+        raise _refused(path)
+
+
+def repository_holding(root: str, path: str) -> tuple[str, str]:
+    """Return the root of the repository or submodule that the path lies in, and the path from there."""
+    for submodule in submodules_of(root):
+        if f"{path}/".startswith(f"{submodule}/"):
+            return repository_holding(f"{root}/{submodule}", os.path.relpath(path, submodule))
+    return root, path
+
+
+def as_text(path: str, content: bytes) -> str:
+    """Return the content as text, or fail if it is too large to show or is not text."""
     if len(content) > MAX_SHOWN_BYTES:
         limit = MAX_SHOWN_BYTES // MEGABYTE
         message = f"{path} is over {limit} MB, so it is not shown."
@@ -57,8 +77,10 @@ def text_of(root: str, path: str) -> str:
 
 
 def _listed(root: str, path: str) -> list[str]:
-    words = ["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", path]
-    return paths_in(require_git(root, "--literal-pathspecs", *words))
+    repository, inside = repository_holding(root, path)
+    words = ["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", inside]
+    prefix = f"{repository}/".removeprefix(f"{root}/")
+    return [prefix + each for each in paths_in(require_git(repository, "--literal-pathspecs", *words))]
 
 
 def _refused(path: str) -> Failure:

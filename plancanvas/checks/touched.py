@@ -2,19 +2,26 @@
 
 import os
 import re
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Literal
 
+from plancanvas.checks.baseline import changes_from_baseline
+from plancanvas.checks.blobs import Blobs, count_lines
+from plancanvas.checks.history import Changes, commit_named, empty_tree
+from plancanvas.checks.line_of_work import LineOfWork, cannot_tell, line_of_work
 from plancanvas.checks.reading import text_of
-from plancanvas.checks.working_tree import STAMP_PREFIX, WorkingTree, blob_or_empty
+from plancanvas.checks.working_tree import WorkingTree, blob_or_empty
 from plancanvas.errors import Failure
-from plancanvas.host.git import ask_git
 from plancanvas.review.start import Start
 
 # With more touched files than this, lines are not counted, and only a rename without edits is recognised.
 MAX_COUNTED_FILES = 1_000
-_DIFF_TREE_ENTRY = re.compile(r":\d+ \d+ (\w+) (\w+) \w\0([^\0]*)\0")
+# git counts the lines of most files. Those of the rest are counted here, which is far slower, for this many.
+MAX_SLOWLY_COUNTED_FILES = 50
+_RAW_ENTRY = re.compile(r":\d+ \d+ (\w+) \w+ (?:R\d+\0([^\0]*)\0[^\0]*|\w\d*\0([^\0]*))\0")
 _NUMSTAT_ENTRY = re.compile(r"([\d-]+)\t([\d-]+)\t(?:\0([^\0]*)\0)?([^\0]*)\0")
 
 
@@ -23,45 +30,84 @@ class Touch:
     path: str
     change: Literal["added", "modified", "deleted", "renamed"]
     former_path: str = ""
-    # The numbers of added and removed lines. They are unknown for a binary file, or one that was dirty at the start.
+    # The numbers of added and removed lines. They are unknown for a binary file, or without the earlier content.
     lines: tuple[int, int] | None = None
+    # This reads the file's baseline, or gives None. To show it, call `work.earlier_text`, which knows what to refuse.
+    read_earlier: Callable[[], bytes | None] = field(default=lambda: None, compare=False, repr=False)
 
 
-def start_at(root: str, ref: str) -> Start:
-    """Return the merge base of `ref` and HEAD as a start, so that what has landed on `ref` since does not count."""
-    commit = ask_git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
-    if not commit:
-        raise Failure("bad-request", f"{ref!r} is no commit of {root}.", "Fetch it, or name another.")
-    base = ask_git(root, "merge-base", commit.decode().strip(), "HEAD")
-    if not base:
-        advice = "In a shallow clone, fetch the history first."
-        raise Failure("cannot-tell", f"It cannot tell: {ref!r} and HEAD have no commit in common.", advice)
-    return Start(base.decode().strip())
+def touched_since(
+    tree: WorkingTree, start: Start, is_excluded: Callable[[str], bool] = lambda _: False, plainly: bool = False
+) -> list[Touch]:
+    """Return the files that the work has touched. With `plainly`, every commit since the start counts as work."""
+    touches, line = _touched(tree, start, plainly)
+    touches = [touch for touch in touches if not is_excluded(touch.path)]
+    if not touches and line and line.has_untraced:
+        raise cannot_tell("the commits since the approval were made under another name, and one may be the work")
+    return sorted(touches, key=lambda touch: touch.path)
 
 
-def touched_since(tree: WorkingTree, start: Start) -> list[Touch]:
-    """Compare each file's content at the start with its content now. A content is a blob id, a stamp or ''."""
-    was_dirty = dict(start.dirty)
-    base = start.commit or tree.git("hash-object", "-t", "tree", "--stdin").decode().strip()
-    listing = tree.git("diff-tree", "-r", "-z", "--no-renames", base, tree.head) if tree.head not in ("", base) else b""
-    committed = {path: (old, new) for old, new, path in _DIFF_TREE_ENTRY.findall(os.fsdecode(listing))}
-    before = tree.dirty | {path: blob_or_empty(old) for path, (old, _) in committed.items()} | was_dirty
-    now = {path: blob_or_empty(new) for path, (_, new) in committed.items()}
-    stamped = {path: tree.stamp(path) for path, content in was_dirty.items() if content.startswith(STAMP_PREFIX)}
-    now |= tree.contents([path for path in {**was_dirty, **tree.dirty} if path not in stamped]) | stamped
-    touches = {
-        path: Touch(path, _change_between(content, now[path]))
-        for path, content in sorted(before.items())
-        if content != now[path]
-    }
-    _count_lines(tree, base, touches, [path for path in touches if path not in was_dirty])
-    gone = {before[path]: path for path, touch in touches.items() if touch.change == "deleted"}
+def _touched(tree: WorkingTree, start: Start, plainly: bool) -> tuple[list[Touch], LineOfWork | None]:
+    blobs = Blobs(tree, start.copies)
+    folders = tuple(f"{folder}/" for folder in (*tree.submodules, *dict(start.submodules)))
+    outer = start._replace(dirty=tuple(each for each in start.dirty if not each[0].startswith(folders)))
+    line = None if plainly else line_of_work(tree, outer, blobs)
+    changes = changes_from_baseline(tree, outer, line, blobs)
+    in_submodules = []
+    for folder, submodule in tree.submodules.items():
+        linked, _ = changes.get(folder, (submodule.head, ""))
+        # A submodule that the work has added is listed as one file.
+        if linked:
+            changes.pop(folder, None)
+            in_submodules += _touched_in_submodule(submodule, folder, linked, start, plainly)
+    changes = {path: (old, new) for path, (old, new) in changes.items() if old != new}
+    return _described(tree, start.commit, changes, blobs) + in_submodules, line
+
+
+def _touched_in_submodule(tree: WorkingTree, folder: str, linked: str, start: Start, plainly: bool) -> list[Touch]:
+    """Return the files touched inside a submodule, and the submodule itself if it was only moved to another commit.
+
+    `linked` is the commit that the outer repository would have it at without the work.
+    """
+
+    def inside(pairs: tuple[tuple[str, str], ...]) -> tuple[tuple[str, str], ...]:
+        return tuple((path[len(folder) + 1 :], each) for path, each in pairs if path.startswith(f"{folder}/"))
+
+    expected = [dict(start.submodules).get(folder, ""), linked]
+    known = [commit for commit in expected if commit and (commit == tree.head or commit_named(tree, commit))]
+    inner = start._replace(
+        commit=known[0] if known else tree.head,
+        dirty=inside(start.dirty),
+        tips=(*start.tips, *known),
+        submodules=inside(start.submodules),
+    )
+    found, line = _touched(tree, inner, plainly)
+    touches = [
+        replace(touch, path=f"{folder}/{touch.path}", former_path=touch.former_path and f"{folder}/{touch.former_path}")
+        for touch in found
+    ]
+    has_own_commits = bool(line.paths if line else known and found)
+    return touches if tree.head in expected or has_own_commits else [Touch(folder, "modified"), *touches]
+
+
+def _described(tree: WorkingTree, base: str, changes: Changes, blobs: Blobs) -> list[Touch]:
+    """Return the changes as touches, with their lines counted and their renames paired."""
+    touches = {path: Touch(path, _change_between(*change)) for path, change in changes.items()}
+    if 0 < len(touches) <= MAX_COUNTED_FILES:
+        # A partial clone may lack the earlier contents.
+        with suppress(Failure):
+            _count_with_git(tree, base or empty_tree(tree), changes, touches)
+        _count_the_rest(tree, changes, touches, blobs)
+    gone = {changes[path][0]: path for path, touch in touches.items() if touch.change == "deleted"}
     for path in [path for path, touch in touches.items() if touch.change == "added"]:
-        former = gone.pop(now[path], "")
+        former = gone.pop(changes[path][1], "")
         if former:
             del touches[former]
             touches[path] = Touch(path, "renamed", former, (0, 0))
-    return list(touches.values())
+    return [
+        replace(touch, read_earlier=partial(blobs.read, changes[touch.former_path or path][0]))
+        for path, touch in touches.items()
+    ]
 
 
 def _change_between(before: str, now: str) -> Literal["added", "modified", "deleted"]:
@@ -70,21 +116,30 @@ def _change_between(before: str, now: str) -> Literal["added", "modified", "dele
     return "modified" if now else "deleted"
 
 
-def _count_lines(tree: WorkingTree, base: str, touches: dict[str, Touch], paths: list[str]) -> None:
-    """Add the counts of lines to `touches`, and merge each pair that git takes for a rename."""
-    if not 0 < len(paths) <= MAX_COUNTED_FILES:
-        return
-    options = ["--numstat", "-z", "--find-renames", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty"]
-    uncounted = set(paths)
-    listing = os.fsdecode(tree.git("diff-index", *options, base, "--", *paths))
-    for added, removed, former, path in _NUMSTAT_ENTRY.findall(listing):
-        if path in touches:
-            uncounted.discard(path)
-            touches[path] = replace(touches[path], lines=(int(added), int(removed)) if added != "-" else None)
-            if former in touches and touches[former].change == "deleted":
-                del touches[former]
-                touches[path] = replace(touches[path], change="renamed", former_path=former)
-    # git does not count the lines of an untracked file.
-    for path in uncounted & touches.keys():
+def _count_with_git(tree: WorkingTree, base: str, changes: Changes, touches: dict[str, Touch]) -> None:
+    """Count the lines of the files whose baseline is in `base`, and merge each pair that git takes for a rename."""
+    options = ["--raw", "--numstat", "-z", "--no-abbrev", "--find-renames", "--no-ext-diff", "--no-textconv"]
+    listing = os.fsdecode(tree.git("diff-index", *options, "--ignore-submodules=dirty", base, "--", *touches))
+    in_base, position = {}, 0
+    while entry := _RAW_ENTRY.match(listing, position):
+        in_base[entry[2] or entry[3]], position = blob_or_empty(entry[1]), entry.end()
+    for added, removed, former, path in _NUMSTAT_ENTRY.findall(listing, position):
+        source = former or path
+        if path not in touches or source not in touches or in_base[source] != changes[source][0]:
+            continue
+        if former and (touches[former].change, touches[path].change) != ("deleted", "added"):
+            continue
+        touches[path] = replace(touches[path], lines=(int(added), int(removed)) if added != "-" else None)
+        if former:
+            del touches[former]
+            touches[path] = replace(touches[path], change="renamed", former_path=former)
+
+
+def _count_the_rest(tree: WorkingTree, changes: Changes, touches: dict[str, Touch], blobs: Blobs) -> None:
+    """Count the lines of untracked files, of those that were dirty at the start, and of those that others changed."""
+    uncounted = [touch for touch in touches.values() if touch.lines is None and not touch.former_path]
+    added = [touch for touch in uncounted if touch.change == "added"]
+    for touch in added + [touch for touch in uncounted if touch.change != "added"][:MAX_SLOWLY_COUNTED_FILES]:
         with suppress(Failure):
-            touches[path] = replace(touches[path], lines=(len(text_of(tree.root, path).splitlines()), 0))
+            now = b"" if touch.change == "deleted" else text_of(tree.root, touch.path).encode()
+            touches[touch.path] = replace(touch, lines=count_lines(blobs.read(changes[touch.path][0]), now))

@@ -1,45 +1,132 @@
 """Finds the work in a repository: the files that have been touched since an approval or a ref."""
 
+from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass
 
-from plancanvas.checks.line_of_work import other_worktrees, require_own_work
-from plancanvas.checks.touched import Touch, start_at, touched_since
+from plancanvas.checks.history import commit_named, merge_base
+from plancanvas.checks.line_of_work import other_worktrees
+from plancanvas.checks.reading import as_text, require_showable_name
+from plancanvas.checks.touched import Touch, touched_since
 from plancanvas.checks.working_tree import WorkingTree
+from plancanvas.errors import Failure
+from plancanvas.host.git import ask_git
 from plancanvas.review.start import Start
+
+# With more worktrees than this, the page does not look through them for the work.
+MAX_FOLLOWED_WORKTREES = 12
+_FETCH_HISTORY = (
+    "Run `git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'`. "
+    "In GitHub Actions, give actions/checkout `fetch-depth: 0`."
+)
 
 
 @dataclass(frozen=True)
 class Work:
-    # The commit that the work is compared with, or '' in a repository that had none.
+    # The commit at the start, or '' in a repository that had none.
     base: str
     touches: list[Touch]
     # The files and folders whose changes are not work, relative to the root.
     excluded: tuple[str, ...] = ()
-    note: str = ""
+    # The worktree that was compared, and the repository's others.
+    root: str = ""
+    other_worktrees: tuple[str, ...] = ()
 
     def excludes(self, path: str) -> bool:
         return _is_among(path, self.excluded)
 
+    @property
+    def note(self) -> str:
+        if self.touches or not self.other_worktrees:
+            return ""
+        return (
+            f"Nothing has changed here. It cannot tell whether the work was done in {', '.join(self.other_worktrees)}. "
+            "Run `audit` there to compare that worktree."
+        )
 
-def work_since(tree: WorkingTree, since: Start | str, excluded: tuple[str, ...]) -> Work:
+
+def work_since(
+    tree: WorkingTree, since: Start | str, excluded: tuple[str, ...], *, approved_in: str = "", plainly: bool = False
+) -> Work:
     """Return the work since an approval's start, or since a ref.
 
     `excluded` are absolute paths whose changes are not work, such as the plan itself and the state folder.
+    `approved_in` is the worktree of the approval, if that is another. With `plainly`, others' commits count too.
     """
-    root = tree.root
-    if isinstance(since, str):
-        start = start_at(root, since)
-    else:
-        start = since
-        require_own_work(root, start, tree.head)
-    worktrees = other_worktrees(root)
-    inside = [path.removeprefix(f"{root}/") for path in (*excluded, *worktrees) if path.startswith(f"{root}/")]
-    not_work = (*inside, ".plancanvas")
-    touches = [touch for touch in touched_since(tree, start) if not _is_among(touch.path, not_work)]
-    note = ""
-    if not touches and worktrees:
-        note = f"Nothing has changed here. It cannot tell whether the work was done in {', '.join(worktrees)}."
-    return Work(start.commit, touches, not_work, note)
+    root, worktrees = tree.root, other_worktrees(tree.root)
+    not_work = (".plancanvas", *_relative(worktrees, root), *_relative(excluded, root, *worktrees))
+    start = _start_at(tree, since) if isinstance(since, str) else since
+    if approved_in not in ("", root):
+        # This worktree never had the other's dirty files, unless they were brought along.
+        now = tree.contents([path for path, _ in start.dirty])
+        start = start._replace(dirty=tuple((path, held) for path, held in start.dirty if now[path] == held))
+    touches = touched_since(tree, start, lambda path: _is_among(path, not_work), plainly or isinstance(since, str))
+    return Work(start.commit, touches, not_work, root, tuple(worktrees))
+
+
+def find_work(
+    root: str, since: Start | str, excluded: tuple[str, ...] = (), *, approved_in: str = "", plainly: bool = False
+) -> Work:
+    """Return the work in the worktree at `root`. See `work_since`."""
+    return work_since(WorkingTree(root), since, excluded, approved_in=approved_in, plainly=plainly)
+
+
+def follow_work(
+    root: str, start: Start, excluded: tuple[str, ...], planned: Collection[str], *, plainly: bool = False
+) -> Work:
+    """Return the work at `root`, or in another worktree if only that one has changed any of the `planned` files."""
+
+    def has_planned(work: Work) -> bool:
+        places = tuple(path.removesuffix("/") for path in planned)
+        return any(_is_among(path, places) for touch in work.touches for path in (touch.path, touch.former_path))
+
+    here = find_work(root, start, excluded, plainly=plainly)
+    if here.touches or not planned or len(here.other_worktrees) > MAX_FOLLOWED_WORKTREES:
+        return here
+    elsewhere = []
+    for worktree in here.other_worktrees:
+        with suppress(Failure):
+            elsewhere.append(find_work(worktree, start, excluded, approved_in=root))
+    found = list(filter(has_planned, elsewhere))
+    return found[0] if len(found) == 1 else here
+
+
+def earlier_text(work: Work, path: str) -> str:
+    """Return a touched file's text as it would be without the work, or fail if it may not be shown."""
+    touch = next((touch for touch in work.touches if touch.path == path), None)
+    if touch is None:
+        raise Failure("not-found", f"There is no {path} among the files that have changed.", path=path)
+    for name in filter(None, (path, touch.former_path)):
+        require_showable_name(work.root, name)
+    content = touch.read_earlier()
+    if content is None:
+        message = f"What {path} held before the work is not known."
+        raise Failure("not-found", message, cause="earlier-unknown", path=path)
+    return as_text(path, content)
+
+
+def _start_at(tree: WorkingTree, ref: str) -> Start:
+    """Return the merge base of `ref` and HEAD as a start, so that what has landed on `ref` since does not count."""
+    commit = commit_named(tree, ref)
+    base = commit and tree.head and (commit if commit == tree.head else merge_base(tree, commit, [tree.head]))
+    if not base and tree.git("rev-parse", "--is-shallow-repository").strip() == b"true":
+        message = f"It cannot tell where HEAD left {ref!r}: this is a shallow clone."
+        raise Failure("cannot-tell" if commit else "bad-request", message, _FETCH_HISTORY)
+    if not commit:
+        raise Failure("bad-request", f"{ref!r} is no commit of {tree.root}.", "Fetch it, or name another.")
+    if not base:
+        raise Failure("cannot-tell", f"It cannot tell: {ref!r} and HEAD have no commit in common.", "Name another.")
+    if base != tree.head and ask_git(tree.root, "diff-tree", "-r", "--name-only", base, tree.head) is None:
+        message = f"It cannot tell: this partial clone lacks the list of files of {base[:12]}, and nothing is fetched."
+        raise Failure("cannot-tell", message, f"Run `git diff --name-only {base[:12]} HEAD`, which fetches it.")
+    return Start(base)
+
+
+def _relative(paths: Collection[str], *roots: str) -> list[str]:
+    """Return the paths that lie inside any of the roots, each relative to the innermost."""
+    innermost_first = sorted(roots, key=len, reverse=True)
+    found = ([path[len(root) + 1 :] for root in innermost_first if path.startswith(f"{root}/")] for path in paths)
+    return [relative[0] for relative in found if relative]
 
 
 def _is_among(path: str, places: tuple[str, ...]) -> bool:

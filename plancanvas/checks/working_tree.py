@@ -1,12 +1,18 @@
 """Asks git which files differ from the last commit, and identifies the content of each."""
 
+import base64
 import hashlib
 import os
 import stat
-from functools import cached_property
+import time
+import zlib
+from contextlib import suppress
+from functools import cached_property, lru_cache
 
-from plancanvas.checks.line_of_work import end_of_log
-from plancanvas.host.git import paths_in, require_git
+from plancanvas.checks.files import holds_keys
+from plancanvas.checks.reading import text_of
+from plancanvas.errors import Failure
+from plancanvas.host.git import paths_in, require_git, submodules_of
 from plancanvas.host.settings import MEGABYTE
 from plancanvas.review.start import Start
 
@@ -14,6 +20,11 @@ from plancanvas.review.start import Start
 MAX_HASHED_FILES = 2_000
 MAX_HASHED_BYTES = 8 * MEGABYTE
 STAMP_PREFIX = "stamp "
+# This stands for the content of a folder that is a repository of its own.
+REPOSITORY = "a repository"
+# An approval records this many of the newest tips, and packed copies of dirty files up to this size in all.
+MAX_TIPS = 200
+MAX_COPIED_BYTES = MEGABYTE // 4
 _PATHS_PER_CALL = 500
 
 
@@ -21,6 +32,8 @@ class WorkingTree:
     def __init__(self, root: str) -> None:
         self.root = root
         self.head = ""
+        # The name of the branch, or '' if HEAD is detached.
+        self.branch = ""
         # This maps each dirty path to its blob in the last commit, or to '' if it has none.
         self.dirty: dict[str, str] = {}
         options = [
@@ -32,9 +45,11 @@ class WorkingTree:
         ]
         for entry in paths_in(self.git("status", "--porcelain=v2", "-z", *options)):
             self._read_status_entry(entry)
+        # Each submodule is asked separately, since it has filters of its own to turn off.
+        self.submodules = {path: WorkingTree(f"{root}/{path}") for path in submodules_of(root)}
 
-    def git(self, *words: str) -> bytes:
-        return require_git(self.root, "--literal-pathspecs", *words, config=self._without_filters)
+    def git(self, *words: str, given: bytes = b"") -> bytes:
+        return require_git(self.root, "--literal-pathspecs", *words, given=given, config=self._without_filters)
 
     def contents(self, paths: list[str]) -> dict[str, str]:
         """Return for each path the id that it would have as a blob, or a stamp, or '' if it does not exist."""
@@ -44,6 +59,23 @@ class WorkingTree:
             batch = files[first : first + _PATHS_PER_CALL]
             known |= zip(batch, self.git("hash-object", "--", *batch).decode().split(), strict=True)
         return {path: content or "" for path, content in known.items()}
+
+    def lfs_pointers(self, paths: list[str]) -> dict[str, str]:
+        """Return the id of the pointer that git would store for each of the files that Git LFS keeps."""
+        if not paths or not any(name.startswith("filter.lfs.") for name in self._without_filters):
+            return {}
+        given = b"".join(os.fsencode(path) + b"\0" for path in paths)
+        fields = os.fsdecode(self.git("check-attr", "-z", "--stdin", "filter", given=given)).split("\0")
+        pointers = {}
+        for path, name in zip(fields[::3], fields[2::3], strict=False):
+            file = os.path.join(self.root, path)
+            if name == "lfs" and os.path.isfile(file) and not os.path.islink(file) and os.access(file, os.R_OK):
+                pointers[path] = self.blob_id(_lfs_pointer(file, self.stamp(path)))
+        return pointers
+
+    def blob_id(self, content: bytes) -> str:
+        algorithm = "sha256" if len(self.head) > 40 else "sha1"
+        return hashlib.new(algorithm, b"blob %d\0%b" % (len(content), content)).hexdigest()
 
     def stamp(self, path: str) -> str:
         return self._identify(path, may_hash=False) or ""
@@ -58,6 +90,8 @@ class WorkingTree:
         match entry[0]:
             case "#" if entry.startswith("# branch.oid ") and not entry.endswith("(initial)"):
                 self.head = entry.rpartition(" ")[2]
+            case "#" if entry.startswith("# branch.head ") and not entry.endswith("(detached)"):
+                self.branch = entry.rpartition(" ")[2]
             case "1":
                 *_, blob, _, path = entry.split(" ", 8)
                 self.dirty[path] = blob_or_empty(blob)
@@ -75,11 +109,9 @@ class WorkingTree:
         except OSError:
             return ""
         if stat.S_ISLNK(info.st_mode):
-            target = os.fsencode(os.readlink(file))
-            algorithm = "sha256" if len(self.head) > 40 else "sha1"
-            return hashlib.new(algorithm, b"blob %d\0%b" % (len(target), target)).hexdigest()
+            return self.blob_id(os.fsencode(os.readlink(file)))
         if stat.S_ISDIR(info.st_mode):
-            return "a repository" if os.path.exists(f"{file}/.git") else ""
+            return REPOSITORY if os.path.exists(f"{file}/.git") else ""
         if may_hash and stat.S_ISREG(info.st_mode) and info.st_size <= MAX_HASHED_BYTES and os.access(file, os.R_OK):
             return None
         return f"{STAMP_PREFIX}{info.st_size} {info.st_mtime_ns}"
@@ -92,5 +124,44 @@ def blob_or_empty(blob: str) -> str:
 
 def start_in(root: str) -> Start:
     """Record the repository as it is now, for a later audit to compare with."""
-    tree = WorkingTree(root)
-    return Start(tree.head, end_of_log(root), tuple(tree.contents(list(tree.dirty)).items()))
+    start = _start_of(WorkingTree(root))
+    return start._replace(at=int(time.time()), copies=_copies(root, start.dirty))
+
+
+def _start_of(tree: WorkingTree) -> Start:
+    dirty = list(tree.contents([path for path in tree.dirty if path not in tree.submodules]).items())
+    newest = ["--sort=-committerdate", f"--count={MAX_TIPS}", "--format=%(objectname)"]
+    tips = tree.git("for-each-ref", *newest, "refs/heads", "refs/remotes", "refs/tags").decode().split()
+    submodules = []
+    for folder, submodule in tree.submodules.items():
+        inner = _start_of(submodule)
+        tips += inner.tips
+        dirty += [(f"{folder}/{path}", content) for path, content in inner.dirty]
+        submodules += [(folder, inner.commit), *((f"{folder}/{path}", commit) for path, commit in inner.submodules)]
+    return Start(tree.head, dirty=tuple(dirty), tips=tuple(dict.fromkeys(tips)), submodules=tuple(submodules))
+
+
+def _copies(root: str, dirty: tuple[tuple[str, str], ...]) -> tuple[tuple[str, str], ...]:
+    """Return the packed text of the dirty files that may be shown. git lists tracked files first, so they get room."""
+    copies, room = {}, MAX_COPIED_BYTES
+    for path, content in dirty[:MAX_HASHED_FILES]:
+        if holds_keys(path) or room <= 0:
+            continue
+        with suppress(Failure):
+            packed = base64.b64encode(zlib.compress(text_of(root, path).encode())).decode()
+            room -= len(packed)
+            if room >= 0:
+                copies[content] = packed
+    return tuple(copies.items())
+
+
+def unpack_copy(packed: str) -> bytes:
+    return zlib.decompress(base64.b64decode(packed))
+
+
+@lru_cache(maxsize=MAX_HASHED_FILES)
+def _lfs_pointer(file: str, stamp: str) -> bytes:
+    """Return what the filter of Git LFS would make of the file. The cache hashes it again when `stamp` changes."""
+    with open(file, "rb") as opened:
+        digest = hashlib.file_digest(opened, "sha256").hexdigest()
+    return f"version https://git-lfs.github.com/spec/v1\noid sha256:{digest}\nsize {os.path.getsize(file)}\n".encode()

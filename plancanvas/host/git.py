@@ -23,6 +23,34 @@ def repository_of(path: str) -> str:
     return path
 
 
+def shared_folder(root: str) -> str:
+    """Return the git folder that all worktrees of the repository share, or '' if `root` is no working tree."""
+    folder = os.path.join(root, ".git")
+    for pointer in ("", "/commondir"):
+        try:
+            with open(folder + pointer, "rb") as file:
+                target = os.fsdecode(file.readline(4096)).removeprefix("gitdir: ").rstrip("\r\n")
+            folder = os.path.join(folder if pointer else root, target)
+        except OSError:
+            pass
+    return os.path.realpath(folder) if root and os.path.isdir(folder) else ""
+
+
+def are_worktrees_of_one_repository(one: str, other: str) -> bool:
+    return shared_folder(one) == shared_folder(other) != ""
+
+
+def submodules_of(root: str) -> list[str]:
+    """Return the relative paths of the submodules that are checked out, without those nested in them."""
+    if not os.path.isfile(f"{root}/.gitmodules"):
+        return []
+    listing = ask_git(root, "config", "-z", "--file", ".gitmodules", "--get-regexp", r"^submodule\..*\.path$")
+    paths = [entry.partition("\n")[2] for entry in paths_in(listing or b"")]
+    # A path with `..` or a link in it could lead out of the repository.
+    inside = [path for path in paths if os.path.realpath(f"{root}/{path}") == f"{os.path.realpath(root)}/{path}"]
+    return [path for path in inside if os.path.exists(f"{root}/{path}/.git")]
+
+
 def ask_git(
     folder: str, *words: str, given: bytes = b"", passing: tuple[int, ...] = (0,), config: dict[str, str] | None = None
 ) -> bytes | None:
@@ -49,7 +77,10 @@ def require_git(
     except subprocess.TimeoutExpired:
         raise Failure("git-too-slow", f"git took over {GIT_SECONDS} seconds in {folder}.", "Try again.") from None
     if done.returncode not in passing:
-        reason = done.stderr.decode(errors="replace").strip().partition("\n")[0]
+        reason, _, advice = done.stderr.decode(errors="replace").strip().partition("\n")
+        remedy = re.search(r"git config .*safe\.directory.*", advice)
+        if remedy:
+            reason = f"{reason}. If you trust its owner, run `{remedy[0]}`."
         raise Failure("git-failed", f"git failed in {folder}: {reason}", "See to that, and try again.")
     return done.stdout
 

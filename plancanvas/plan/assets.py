@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 
 from plancanvas.fast_namedtuple import NamedTuple
-from plancanvas.host.git import repository_of
+from plancanvas.host.git import are_worktrees_of_one_repository, repository_of
 from plancanvas.host.settings import MAX_ASSET_BYTES, PICTURE_ENDINGS, is_kept_copy
 from plancanvas.review.formats import ending_of
 
@@ -23,7 +23,7 @@ class Surroundings(NamedTuple):
     plan: str
     # The folder that holds the plan, or the plan itself if it is a folder.
     folder: str
-    # The root of the plan's repository, or '' if it has none.
+    # The root of the working tree that the plan is about, or '' if it has none.
     root: str
     # The folder where the agent worked, if the plan is kept elsewhere. Paths may be relative to either.
     workplace: str
@@ -37,11 +37,22 @@ class Surroundings(NamedTuple):
         if is_kept_copy(state_dir, plan):
             workplace = os.path.realpath(project)
             return cls(plan, folder, repository_of(workplace) or workplace, workplace)
-        root = repository_of(folder)
-        if root:
-            return cls(plan, folder, root, "", tuple(former))
-        root = repository_of(os.path.realpath(project))
-        return cls(plan, folder, root, root, tuple(former))
+        holder, workplace = repository_of(folder), os.path.realpath(project)
+        root = repository_about(plan, workplace) or repository_of(workplace)
+        return cls(plan, folder, root, "" if root == holder else root, tuple(former))
+
+    def in_worktree(self, root: str) -> Surroundings:
+        """Return the surroundings that the plan would have at the same place in that worktree of its repository."""
+        holder = repository_of(self.folder)
+        if not are_worktrees_of_one_repository(holder, root):
+            holder = self.root
+
+        def moved(path: str) -> str:
+            return root + path.removeprefix(holder) if f"{path}/".startswith(f"{holder}/") else path
+
+        workplace = root + self.workplace.removeprefix(self.root) if self.workplace else ""
+        former = tuple(map(moved, self.former_folders))
+        return Surroundings(moved(self.plan), moved(self.folder), root, workplace, former)
 
     def file_at(self, path: str) -> str:
         """Return the real file that is meant, existing or not. `/` is the repository's root, or else the disk's."""
@@ -52,6 +63,18 @@ class Surroundings(NamedTuple):
             starts = filter(None, (self.folder, self.workplace, *self.former_folders))
             candidates = [os.path.normpath(os.path.join(start, path)) for start in starts]
         return os.path.realpath(next(filter(os.path.exists, candidates), candidates[0]))
+
+
+def repository_about(plan: str, workplace: str) -> str:
+    """Return the working tree that a plan is about, or '' if the plan's own place does not tell.
+
+    That is the repository that holds the plan, in the worktree of it where the agent works. The plans of all projects
+    lie in ~/.claude/plans, so a repository of dotfiles that holds them says nothing.
+    """
+    if plan.startswith(os.path.realpath(os.path.expanduser("~/.claude/plans")) + "/"):
+        return ""
+    holder, worktree = repository_of(plan), repository_of(workplace)
+    return worktree if holder != worktree and are_worktrees_of_one_repository(holder, worktree) else holder
 
 
 def local_path(document: str, address: str) -> str:

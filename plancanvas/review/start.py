@@ -11,15 +11,24 @@ from plancanvas.fast_namedtuple import NamedTuple
 class Start(NamedTuple):
     # The commit is empty in a repository that has none yet.
     commit: str
-    # How far git's log of HEAD had got: the second of its newest entry, and the number of entries in that second.
+    # Older approvals recorded here how far git's log of HEAD had got. Nothing reads it, but it keeps its stored place.
     logged: tuple[int, int] = (0, 0)
-    # Each file that differed from the commit, with what it held. A deleted file held ''.
+    # Each file that differed from the commit, with the id of what it held. A deleted file held ''.
     dirty: tuple[tuple[str, str], ...] = ()
+    # The second of the approval. It is 0 in an older approval, which has none of the fields below.
+    at: int = 0
+    # The commits that branches and tags pointed at. Nothing that they reach is work done since.
+    tips: tuple[str, ...] = ()
+    # The id and the packed text of dirty files, since git has no copy of them.
+    copies: tuple[tuple[str, str], ...] = ()
+    # The path and the commit of each submodule that was checked out. Its dirty files are among those above.
+    submodules: tuple[tuple[str, str], ...] = ()
 
     @classmethod
-    def stored(cls, fields: tuple[str, tuple[int, int], list[tuple[str, str]]] | None) -> Start | None:
+    def stored(cls, fields: list[object] | None) -> Start | None:
         """Return the start that a stored verdict has as JSON, if it has one."""
-        if not fields:
-            return None
-        commit, (second, count), dirty = fields
-        return cls(commit, (second, count), tuple((path, held) for path, held in dirty))
+        return cls(*map(_with_tuples, fields)) if fields else None  # type: ignore[arg-type]
+
+
+def _with_tuples(value: object) -> object:
+    return tuple(map(_with_tuples, value)) if isinstance(value, list) else value

@@ -4,7 +4,6 @@ import random
 
 import pytest
 
-from plancanvas.checks.line_of_work import require_own_work
 from plancanvas.checks.touched import touched_since
 from plancanvas.checks.working_tree import WorkingTree, start_in
 from tests.support.folders import git
@@ -47,7 +46,6 @@ def test_against_the_files_themselves(tmp_path, seed):
     start, before = start_in(str(root)), on_disk(root)
     wander(root, chance, 10)
     tree, after = WorkingTree(str(root)), on_disk(root)
-    require_own_work(str(root), start, tree.head)
     found = {}
     for touch in touched_since(tree, start):
         found |= (

@@ -1,0 +1,70 @@
+"""Works out what each file would hold if the work had not been done, and what it holds now.
+
+That baseline is the approved commit, with what was dirty then, and with others' changes that have come in since.
+"""
+
+from plancanvas.checks.blobs import Blobs
+from plancanvas.checks.history import Changes, changes_between, changes_of, merge_base, read_commits
+from plancanvas.checks.line_of_work import LineOfWork
+from plancanvas.checks.working_tree import STAMP_PREFIX, WorkingTree
+from plancanvas.review.start import Start
+
+
+def changes_from_baseline(tree: WorkingTree, start: Start, line: LineOfWork | None, blobs: Blobs) -> Changes:
+    """Return the baseline and the present content of each file that may differ. A content is a blob id, a stamp or ''.
+
+    Without a `line`, every commit since the start counts as work.
+    """
+    origin, inherited = _origin(tree, start, line, blobs) if line else (start.commit, {})
+    committed = changes_between(tree, origin, tree.head)
+    theirs = _others_changes(tree, origin, line) if line else []
+    was_dirty = dict(start.dirty)
+    paths = {*tree.dirty, *was_dirty, *committed}
+    if line and theirs:
+        # A file that only others have changed needs no look, and they may have changed thousands.
+        paths = {*tree.dirty, *was_dirty, *line.paths, *inherited, *tree.submodules}
+        paths &= {*tree.dirty, *was_dirty, *committed, *(path for changes in theirs for path in changes)}
+
+    now = {path: new for path, (_, new) in committed.items() if path not in tree.dirty and path not in was_dirty}
+    now |= {path: tree.stamp(path) for path, content in was_dirty.items() if content.startswith(STAMP_PREFIX)}
+    now |= tree.contents([path for path in {**was_dirty, **tree.dirty, **dict.fromkeys(paths)} if path not in now])
+    before = now | tree.dirty | {path: old for path, (old, _) in committed.items()} | was_dirty
+    for changes in theirs:
+        for path in paths & changes.keys():
+            before[path] = blobs.with_change(before[path], changes[path])
+    pointers = tree.lfs_pointers([path for path in tree.dirty if before[path] != now[path]])
+    return {path: (before[path], now[path]) for path in sorted(paths) if pointers.get(path) != before[path]}
+
+
+def _origin(tree: WorkingTree, start: Start, line: LineOfWork, blobs: Blobs) -> tuple[str, Changes]:
+    """Return the commit that the baseline builds on, and the changes of the approved commits that HEAD no longer has.
+
+    That is the approved commit, unless HEAD has gone to another line of history and left those changes where they are.
+    """
+    fork = merge_base(tree, start.commit, line.upstream) if start.commit and line.upstream else ""
+    if fork == start.commit:
+        return start.commit, {}
+    inherited = changes_between(tree, fork, start.commit)
+    if not line.upstream:
+        return start.commit, inherited
+    left = read_commits(tree, [start.commit], line.upstream).values()
+    is_rewritten = any((commit.author, commit.authored_at) in line.authorships for commit in left)
+    # Rewritten commits keep their author's time, but so does any other commit of that second.
+    is_rewritten = is_rewritten and not line.paths.isdisjoint(inherited)
+    ours = [path for path in inherited if path in line.paths or path in tree.dirty]
+    now = tree.contents(ours)
+    is_squashed = any(blobs.has_change(now[path], inherited[path]) for path in ours)
+    is_discarded = tree.git("rev-list", "--max-count=1", start.commit, "--not", "--branches", "--remotes") != b""
+    if is_rewritten or is_squashed or is_discarded:
+        return start.commit, inherited
+    return line.upstream[0], {}
+
+
+def _others_changes(tree: WorkingTree, origin: str, line: LineOfWork) -> list[Changes]:
+    """Return the changes that others have made since the origin, in the order in which to make them."""
+    found, merged = [], [origin]
+    for tip in line.upstream:
+        found.append(changes_between(tree, merge_base(tree, tip, merged) if any(merged) else "", tip))
+        merged.append(tip)
+    on_top = changes_of(tree, line.others_on_top)
+    return [changes for changes in (*found, *(on_top[commit] for commit in line.others_on_top)) if changes]
