@@ -14,6 +14,7 @@ from plancanvas.host.git import ask_git, shared_folder
 Changes = dict[str, tuple[str, str]]
 
 _RAW_ENTRY = re.compile(r"(:+)([^\0]*)\0([^\0]*)\0|(\w+)\0")
+_MOVE = re.compile(r"([^\0 ]+)@\{(\d+)\} (\w+) (.*)\n(.*)\n([^\0]*)")
 _DIFF_TREE = ("diff-tree", "-r", "-z", "--raw", "--no-renames", "--no-abbrev")
 
 
@@ -35,6 +36,9 @@ class Move:
     at: int
     # The e-mail address of whoever moved it.
     mover: str
+    message: str = ""
+    # The subject of the commit.
+    subject: str = ""
 
 
 def read_moves(tree: WorkingTree) -> dict[str, list[Move]]:
@@ -48,11 +52,19 @@ def read_moves(tree: WorkingTree) -> dict[str, list[Move]]:
     linked = f"{shared_folder(tree.root)}/worktrees"
     names = os.listdir(linked) if os.path.isdir(linked) else []
     heads = ["main-worktree/HEAD", *(f"worktrees/{name}/HEAD" for name in names)] if names else []
-    words = ["log", "--walk-reflogs", "-z", "--date=unix", "--format=%gD %H %ge", "--ignore-missing", "--stdin"]
+    words = [
+        "log",
+        "--walk-reflogs",
+        "-z",
+        "--date=unix",
+        "--format=%gD %H %ge%n%gs%n%s",
+        "--ignore-missing",
+        "--stdin",
+    ]
     log = os.fsdecode(ask_git(tree.root, *words, given=_lines([*tips, *heads])) or b"")
     moves = defaultdict(list)
-    for ref, at, commit, mover in reversed(re.findall(r"([^\0 ]+)@\{(\d+)\} (\w+) ([^\0]*)", log)):
-        moves[ref].append(Move(ref, commit, int(at), mover.lower()))
+    for ref, at, commit, mover, message, subject in reversed(_MOVE.findall(log)):
+        moves[ref].append(Move(ref, commit, int(at), mover.lower(), message, subject))
     for ref, commit in tips.items():
         if not moves[ref] or moves[ref][-1].commit != commit:
             moves[ref].append(Move(ref, commit, 0, ""))

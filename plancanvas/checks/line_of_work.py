@@ -61,6 +61,10 @@ def cannot_tell(reason: str) -> Failure:
     return Failure("cannot-tell", message, _USE_BASE, cause="cannot-tell")
 
 
+def _undecided(one: Move, other: Move) -> Failure:
+    return cannot_tell(f"git's logs do not show whether {one.ref} or {other.ref} had {other.commit[:12]} first")
+
+
 def line_of_work(tree: WorkingTree, start: Start, blobs: Blobs) -> LineOfWork | None:
     """Sort the commits that HEAD has gained. Return None if it is still at the start."""
     # During a merge, the working tree already has the changes of a commit that HEAD does not reach.
@@ -97,18 +101,31 @@ class _Sorter:
         changes = changes_of(self._tree, [*own, *others])
         work = self._in_head.intersection(own) | self._copies(own, others, changes)
 
+        paths = {path for commit in work for path in changes[commit]}
+        if not self._is_off_trunk or not work:
+            self._require_no_switch({commit: changes[commit] for commit in own}, {*paths, *self._tree.dirty})
+
         on_top: dict[str, None] = {}
         for commit in commits:
             if commit in work or (commit in self._in_head and not on_top.keys().isdisjoint(commits[commit].parents)):
                 on_top[commit] = None
         below = [*(parent for commit in on_top for parent in commits[commit].parents), *self._heads]
         return LineOfWork(
-            paths={path for commit in work for path in changes[commit]},
+            paths=paths,
             authorships={(commits[commit].author, commits[commit].authored_at) for commit in work},
             upstream=self._newest([commit for commit in dict.fromkeys(below) if commit not in on_top]),
             others_on_top=[commit for commit in on_top if commit not in work and len(commits[commit].parents) == 1],
             has_untraced=not work and any(map(self._is_untraced, self._in_head)),
         )
+
+    def _require_no_switch(self, own: dict[str, Changes], changed_here: set[str]) -> None:
+        """Fail if this worktree has left work behind on a branch, and has none of that work now."""
+        for ref in self._local_refs:
+            tip = self._logs[ref][-1].commit
+            if ref.startswith("refs/") and tip in own and tip in self._here and tip not in self._in_head:
+                left = reached_from([tip], self._commits, self._in_head) & own.keys()
+                if changed_here.isdisjoint(path for commit in left for path in own[commit]):
+                    raise cannot_tell(f"commits were made on {ref.removeprefix('refs/heads/')}, and HEAD has left it")
 
     def _is_own(self, commit: str) -> bool:
         if self._commits[commit].committer not in self._users:
@@ -119,6 +136,12 @@ class _Sorter:
         remote, local = self._remote.get(commit), self._local.get(commit)
         if remote is None or local is None:
             return remote is not None
+        is_overtaken = remote.at == local.at and remote.commit not in reached_from([local.commit], self._commits)
+        if is_overtaken and self._was_fetched(remote.commit):
+            # In the second in which a later commit was fetched, this one was either checked out or made.
+            if self._made_its_commit(local):
+                raise _undecided(remote, local)
+            return True
         return self._is_earlier(remote, local)
 
     def _was_taken_from_trunk(self, commit: str) -> bool:
@@ -136,7 +159,23 @@ class _Sorter:
             return one.at < other.at
         if one.mover and other.mover and one.commit != other.commit:
             return one.commit in reached_from([other.commit], self._commits)
-        raise cannot_tell(f"git's logs do not show whether {one.ref} or {other.ref} had {one.commit[:12]} first")
+        if one.mover and other.mover:
+            return self._wins_tie(one, other)
+        raise _undecided(one, other)
+
+    def _wins_tie(self, one: Move, other: Move) -> bool:
+        """Return whether `one` came first, of two moves to the same commit in the same second.
+
+        Only here is a reflog's message read. A pull leaves the same graph, ids and times as a merge and a push, so
+        nothing else tells them apart. git marks a push, and gives the commit's subject to the move that made it.
+        """
+        moves = (move for ref in self._local_refs for move in self._logs[ref] if move.commit == one.commit)
+        makers = {move.ref for move in moves if move.subject and move.message.endswith(f": {move.subject}")}
+        if one.ref not in self._local_refs:
+            return not makers and one.message != "update by push"
+        if makers.isdisjoint((one.ref, other.ref, "HEAD")):
+            raise _undecided(one, other)
+        return one.ref in makers and other.ref not in makers
 
     def _copies(self, own: list[str], others: list[str], changes: dict[str, Changes]) -> set[str]:
         """Return the others' commits that make the work's changes over again."""

@@ -1,51 +1,64 @@
-"""`refs` and `audit`, which compare a plan with its repository. They need no daemon, and with `--base` no review."""
+"""`refs` and `audit`, which compare a plan with its repository. They need no daemon, and with `--base` no review.
+
+What reads a plan is imported inside the functions: it is slow to import, and `audit` has git work meanwhile.
+"""
 
 import os
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TYPE_CHECKING
 
-from plancanvas.checks.all_checks import run_checks
-from plancanvas.checks.audit import audit
 from plancanvas.checks.files import RepositoryFiles, require_repository
-from plancanvas.checks.line_of_work import approved_start, other_worktrees, require_same_worktree
-from plancanvas.checks.mentions import mentions_in
-from plancanvas.checks.report import audit_markdown
+from plancanvas.checks.line_of_work import approved_start
 from plancanvas.checks.working_tree import WorkingTree
 from plancanvas.commands.guidance import describe_missing
 from plancanvas.commands.invocation import Invocation
 from plancanvas.commands.offline import stored_review
 from plancanvas.commands.opening import project_of, read_following_moves
-from plancanvas.compare.segments import Segmented
 from plancanvas.errors import Failure, Json
-from plancanvas.host.git import repository_of
+from plancanvas.host.git import are_worktrees_of_one_repository, repository_of
 from plancanvas.plan.assets import Surroundings
 from plancanvas.plan.file import plan_text
 from plancanvas.review.folder_text import is_joined
 from plancanvas.review.formats import format_of
+from plancanvas.review.model import Review
 from plancanvas.review.start import Start
 
+if TYPE_CHECKING:
+    from plancanvas.compare.segments import Segmented
+
 _AFTER_AUDIT = {
-    "as-planned": "The files that changed are those that the plan names. That is no proof that the work is done.",
+    "as-planned": "The files that changed are those that the plan lists. That is no proof that the work is done.",
     "differs": "In your report, explain each file that is untouched, has `despite`, or is unplanned with no `kind`.",
 }
 
 
 def refs(call: Invocation) -> Json:
+    from plancanvas.checks.all_checks import run_checks
+    from plancanvas.checks.footprint import footprint_of
+    from plancanvas.checks.mentions import mentions_in
+
     content = read_following_moves(call)
-    around = Surroundings.of(call.file, project_of(call), call.settings.state_dir)
+    around = _in_this_worktree(_surroundings(call, stored_review(call)))
     try:
         require_repository(around)
-        source = _source(call.file, content)
-        findings = run_checks(mentions_in(source), around, RepositoryFiles(around.root).with_untracked())
-        found = [finding.to_json(call.file, source) for finding in findings]
+        source, files = _source(call.file, content), RepositoryFiles(around.root).with_untracked()
+        mentions = mentions_in(source)
+        found = [finding.to_json(call.file, source) for finding in run_checks(mentions, around, files)]
+        footprint = [each.to_json(call.file, source) for each in footprint_of(mentions, around, files)]
     except Failure as failure:
-        return {"references": [], "note": f"Nothing was looked up. {failure}"}
+        return {"references": [], "footprint": [], "note": f"Nothing was looked up. {failure}"}
     missing = sum(each["status"] == "missing" for each in found)
-    return {"references": found} | ({"next_step": describe_missing(missing)} if missing else {})
+    return {"references": found, "footprint": footprint} | ({"next_step": describe_missing(missing)} if missing else {})
 
 
 def audit_plan(call: Invocation) -> Json | str:
     result = audit_json(call)
     call.exit_code = int(call.arguments["strict"] and result["status"] == "differs")
-    return audit_markdown(result, os.path.basename(call.file)) if call.arguments["format"] == "md" else result
+    if call.arguments["format"] != "md":
+        return result
+    from plancanvas.checks.report import audit_markdown
+
+    return audit_markdown(result, os.path.basename(call.file))
 
 
 def audit_json(call: Invocation) -> Json:
@@ -54,29 +67,67 @@ def audit_json(call: Invocation) -> Json:
 
 
 def _since_approval(call: Invocation) -> Json:
-    review, state_dir = stored_review(call), call.settings.state_dir
-    around = Surroundings.of(call.file, review.project if review else project_of(call), state_dir)
-    require_repository(around)
-    start = approved_start(review)
+    review = stored_review(call)
+    approved = _surroundings(call, review)
+    require_repository(approved)
+    around = _in_this_worktree(approved)
+    tree = _begin_status(around.root)
+    try:
+        start = approved_start(review)
+    except Failure:
+        # If git refuses the repository, that is why the approval has no commit, and its remedy comes first.
+        tree.result()
+        raise
     assert review and review.approval
-    require_same_worktree(around.root, repository_of(os.getcwd()))
+    own = (call.file, *review.former_files, call.settings.state_dir)
     # The approved text is audited, because an agent could write what it has done into the plan.
-    return _audit(review.approval.snapshot.content, around, start, (call.file, *review.former_files, state_dir))
+    return _audit(review.approval.snapshot.content, around, tree, start, own, approved.root)
 
 
 def _since_ref(call: Invocation, ref: str) -> Json:
     content = read_following_moves(call)
-    around, here = Surroundings.of(call.file, project_of(call), call.settings.state_dir), repository_of(os.getcwd())
+    around = Surroundings.of(call.file, project_of(call), call.settings.state_dir)
     require_repository(around)
-    if here != around.root and here in other_worktrees(around.root):
-        plan, folder = (path.replace(around.root, here, 1) for path in (around.plan, around.folder))
-        around = Surroundings(plan, folder, here, "")
-    return _audit(content, around, ref, (around.plan, call.settings.state_dir))
+    around = _in_this_worktree(around)
+    return _audit(content, around, _begin_status(around.root), ref, (call.file, call.settings.state_dir))
 
 
-def _audit(content: bytes, around: Surroundings, since: Start | str, own: tuple[str, ...]) -> Json:
-    return audit(mentions_in(_source(around.plan, content)), around, WorkingTree(around.root), since, own)
+def _surroundings(call: Invocation, review: Review | None) -> Surroundings:
+    project, former_files = (review.project, review.former_files) if review else (project_of(call), ())
+    return Surroundings.of(call.file, project, call.settings.state_dir, former_files)
 
 
-def _source(plan: str, content: bytes) -> Segmented:
+def _in_this_worktree(around: Surroundings) -> Surroundings:
+    """Return the surroundings in the worktree where the command is run, if that is one of the plan's repository."""
+    here = repository_of(os.getcwd())
+    return (
+        around.in_worktree(here)
+        if here != around.root and are_worktrees_of_one_repository(here, around.root)
+        else around
+    )
+
+
+def _begin_status(root: str) -> Future[WorkingTree]:
+    return ThreadPoolExecutor().submit(WorkingTree, root)
+
+
+def _audit(
+    content: bytes,
+    around: Surroundings,
+    tree: Future[WorkingTree],
+    since: Start | str,
+    excluded: tuple[str, ...],
+    approved_in: str = "",
+) -> Json:
+    from plancanvas.checks.audit import audit_work
+    from plancanvas.checks.mentions import mentions_in
+    from plancanvas.checks.work import work_since
+
+    mentions = mentions_in(_source(around.plan, content))
+    return audit_work(mentions, around, work_since(tree.result(), since, excluded, approved_in=approved_in))
+
+
+def _source(plan: str, content: bytes) -> "Segmented":
+    from plancanvas.compare.segments import Segmented
+
     return Segmented(plan_text(content), "folder" if is_joined(content) else format_of(plan))

@@ -149,12 +149,8 @@ def test_with_a_base_it_runs_with_no_review_and_leaves_out_what_landed_there_sin
 
 
 HISTORIES = {
-    "a rebase of nothing yet": (
-        [["reset", "--hard", "main"], ["checkout", "main"], "other", ["checkout", "export"], ["rebase", "main"]],
-        False,
-    ),
-    "a rebase": ([["checkout", "main"], "other", ["checkout", "export"], ["rebase", "main"]], False),
-    "a merge": ([["checkout", "main"], "other", ["checkout", "export"], ["merge", "--no-edit", "main"]], False),
+    "a rebase": ([["checkout", "main"], "other", ["checkout", "export"], ["rebase", "main"]], True),
+    "a merge": ([["checkout", "main"], "other", ["checkout", "export"], ["merge", "--no-edit", "main"]], True),
     "a switch": ([["checkout", "main"], "other"], False),
     "a look elsewhere": ([["checkout", "main"], "other", ["checkout", "export"]], True),
     "an amendment": ([["commit", "--amend", "-m", "Better"]], True),
@@ -182,7 +178,7 @@ def test_work_in_another_worktree_is_not_taken_for_none(agent, approved, tmp_pat
     git(agent.folder, "worktree", "add", other := tmp_path / place)
     (other / "src/export.py").write_text("import csv\n")
     assert "cannot tell" in agent.run("audit", approved)["note"]
-    assert agent.refused("audit", approved, cwd=other)["code"] == "cannot-tell"
+    assert paths(agent.run("audit", approved, cwd=other)["planned"]) == ["src/export.py"]
     assert paths(agent.run("audit", approved, "--base", "main", cwd=other)["planned"]) == ["src/export.py"]
 
 
