@@ -68,13 +68,14 @@ class Surroundings(NamedTuple):
 def repository_about(plan: str, workplace: str) -> str:
     """Return the working tree that a plan is about, or '' if the plan's own place does not tell.
 
-    That is the repository that holds the plan, in the worktree of it where the agent works. The plans of all projects
-    lie in ~/.claude/plans, so a repository of dotfiles that holds them says nothing.
+    That is the one that holds the plan. For a plan in the main worktree, it is the linked one where the agent works.
+    The plans of all projects lie in ~/.claude/plans, so a repository of dotfiles that holds them says nothing.
     """
     if plan.startswith(os.path.realpath(os.path.expanduser("~/.claude/plans")) + "/"):
         return ""
     holder, worktree = repository_of(plan), repository_of(workplace)
-    return worktree if holder != worktree and are_worktrees_of_one_repository(holder, worktree) else holder
+    is_in_main = holder != worktree and os.path.isdir(f"{holder}/.git")
+    return worktree if is_in_main and are_worktrees_of_one_repository(holder, worktree) else holder
 
 
 def local_path(document: str, address: str) -> str:
@@ -105,7 +106,10 @@ def web_file(around: Surroundings, path: str) -> str | None:
 def picture_file(around: Surroundings, path: str) -> str | None:
     """Return the real file if it is a picture that may be shown once the plan names it."""
     real = around.file_at(path)
-    folders = (around.folder, around.root, *around.former_folders)
+    folders = [around.folder, around.root, *around.former_folders]
+    holder = repository_of(around.folder)
+    if holder != around.root and are_worktrees_of_one_repository(holder, around.root):
+        folders.append(holder)
     is_near = any(real.startswith(os.path.join(top, "")) for top in folders if top)
     return real if is_near and ending_of(real) in PICTURE_ENDINGS and "/.git/" not in real.lower() else None
 
