@@ -533,9 +533,11 @@ export default {
   "error.notText": "{path} is binary, or text that is not UTF-8, so it is not shown.",
   "error.noRepository": "The plan is in no git repository.",
   "error.unapproved": "This plan has no approval to compare with.",
-  "error.cannotTell": "It cannot tell the work from other changes: since the approval, git's log has “{step}”.",
+  "error.cannotTell":
+    "The agent's work cannot be told from other changes, since git's history no longer shows how the code got here from your approval.",
+  "error.earlierUnknown":
+    "What {path} held when the work began is not known. It had uncommitted changes then, or this clone lacks its history.",
   "error.noCommit": "No commit was recorded with this approval.",
-  "error.headMoved": "It cannot tell the work from other changes: HEAD has moved without a record in git's log.",
   "error.git": "git did not answer. {error}",
   "error.gitTooSlow": "git took too long. Try again.",
   "error.tooSlow": "This plan needs more time or memory than it may have. Ask the agent to split or shorten it.",
