@@ -56,9 +56,10 @@ def approved_start(review: Review | None) -> Start:
     return start._replace(at=start.at or timegm(strptime(review.approval.at, "%Y-%m-%dT%H:%M:%SZ")))
 
 
-def cannot_tell(reason: str) -> Failure:
+def cannot_tell(reason: str, **facts: str) -> Failure:
+    """Return the failure. The page words it by its facts: a `branch` that was left, or a `doubt` about the authors."""
     message = f"It cannot tell the work from other changes: {reason}."
-    return Failure("cannot-tell", message, _USE_BASE, cause="cannot-tell")
+    return Failure("cannot-tell", message, _USE_BASE, cause="cannot-tell", **facts)
 
 
 def _undecided(one: Move, other: Move) -> Failure:
@@ -125,7 +126,8 @@ class _Sorter:
             if ref.startswith("refs/") and tip in own and tip in self._here and tip not in self._in_head:
                 left = reached_from([tip], self._commits, self._in_head) & own.keys()
                 if changed_here.isdisjoint(path for commit in left for path in own[commit]):
-                    raise cannot_tell(f"commits were made on {ref.removeprefix('refs/heads/')}, and HEAD has left it")
+                    branch = ref.removeprefix("refs/heads/")
+                    raise cannot_tell(f"commits were made on {branch}, and HEAD has left it", branch=branch)
 
     def _is_own(self, commit: str) -> bool:
         if self._commits[commit].committer not in self._users:

@@ -43,7 +43,8 @@ def touched_since(
     touches, line = _touched(tree, start, plainly)
     touches = [touch for touch in touches if not is_excluded(touch.path)]
     if not touches and line and line.has_untraced:
-        raise cannot_tell("the commits since the approval were made under another name, and one may be the work")
+        reason = "the commits since the approval were made under another name, and one may be the work"
+        raise cannot_tell(reason, doubt="author")
     return sorted(touches, key=lambda touch: touch.path)
 
 

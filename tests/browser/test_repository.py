@@ -1,10 +1,14 @@
 """The code that a plan names, beside it, and the files touched once it is approved."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.test_everyone import violations
 from tests.support import until
-from tests.support.shop import ORDERS, PLAN, make_shop
+from tests.support.folders import git
+from tests.support.shop import CODE, ORDERS, PLAN, make_shop
 
 
 @pytest.fixture
@@ -95,7 +99,7 @@ def test_the_summary_leads_through_what_is_not_found_and_one_click_makes_a_comme
 
 def test_an_approved_plan_shows_the_work_live_and_can_ask_after_the_agents_end(agent, shop):
     plan, canvas = shop
-    expect(canvas.page.locator("#touched")).to_be_hidden()
+    expect(canvas.page.locator("#touched")).to_have_text("3 files planned")
     canvas.approve()
     agent.items(plan)
     agent.run("end", plan)
@@ -107,10 +111,108 @@ def test_an_approved_plan_shows_the_work_live_and_can_ask_after_the_agents_end(a
     expect(canvas.pane.get_by_role("list", name="but not changed yet")).to_contain_text("src/orders.py")
     expect(canvas.pane).to_contain_text("no proof")
     canvas.button("Ask about src/admin/<b>routes.py").click()
+    canvas.button("Ask about src/admin/<b>routes.py").click()
+    canvas.page.keyboard.type(" Undo it.")
+    canvas.button("Send").click()
     assert [item["text"] for item in agent.items(plan)] == [
-        "Why did src/admin/<b>routes.py change? The plan does not name it."
+        "Half a thought\n\nWhy did src/admin/<b>routes.py change? The plan does not name it. Undo it."
     ]
-    expect(canvas.message).to_have_value("Half a thought")
+
+
+def test_the_footprint_leads_to_the_plans_lines_and_to_the_files(shop):
+    _, canvas = shop
+    canvas.button("3 files planned").click()
+    for heading, path in (("create", "export"), ("change", "orders"), ("delete", "legacy_export")):
+        expect(canvas.pane.get_by_role("list", name=f"To {heading}").locator(".path")).to_have_text(f"src/{path}.py")
+    expect(canvas.pane).to_contain_text("without a mark was not checked")
+    assert violations(canvas.page) == []
+    canvas.button("src/orders.py").click()
+    expect(canvas.pane).to_contain_text("PAGE_SIZE = 100")
+    canvas.button("Back to the list").click()
+    expect(canvas.button("src/orders.py")).to_be_focused()
+    canvas.page.set_viewport_size({"width": 1400, "height": 300})
+    expect(canvas.text("src/legacy_export.py")).not_to_be_in_viewport()
+    canvas.button("line 13: where the plan lists src/legacy_export.py").click()
+    expect(canvas.text("src/legacy_export.py")).to_be_in_viewport()
+
+
+def test_a_plan_that_lists_no_files_says_so_until_it_does(agent, review):
+    make_shop(agent)
+    plan, canvas = review("See `src/orders.py` for the pattern.\n")
+    canvas.button("No files listed").click()
+    canvas.button("Ask for a list").click()
+    expect(canvas.message).to_have_value(re.compile("Please list"))
+    plan.write_text("- Modify `src/orders.py`.\n")
+    expect(canvas.page.get_by_role("list", name="To change")).to_contain_text("src/orders.py")
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_a_diff_is_read_and_quoted_by_keys(agent, shop, scheme):
+    plan, canvas = shop
+    canvas.page.emulate_media(color_scheme=scheme)
+    canvas.approve()
+    agent.items(plan)
+    agent.write(ORDERS.replace("100", "50"), "src/orders.py")
+    (agent.folder / "docs/guide.md").unlink()
+    canvas.page.get_by_role("button", name="2 files changed").press("Enter")
+    canvas.button("docs/guide.md").press("Enter")
+    expect(canvas.pane.get_by_role("deletion")).to_have_text(CODE["docs/guide.md"].splitlines())
+    canvas.button("Back to the list").press("Enter")
+    canvas.button("src/orders.py").press("Enter")
+    expect(canvas.pane.get_by_role("insertion")).to_have_text("PAGE_SIZE = 50")
+    keys = canvas.page.keyboard
+    keys.press("ArrowDown")
+    expect(canvas.page.get_by_role("log")).to_contain_text("Removed line 1: PAGE_SIZE = 100")
+    keys.press("Shift+ArrowDown")
+    assert violations(canvas.page) == []
+    canvas.button("Quote 2 lines").press("Enter")
+    keys.type("Why?\n")
+    (item,) = agent.items(plan)
+    assert item["text"] == "src/orders.py\n```diff\n@@ -1,1 +1,1 @@\n-PAGE_SIZE = 100\n+PAGE_SIZE = 50\n```\nWhy?"
+    canvas.button("Whole file").press("Enter")
+    expect(canvas.pane).to_contain_text("def page")
+
+
+def test_the_pane_follows_a_file_and_keeps_the_place_the_picked_lines_and_the_selection(agent, shop):
+    plan, canvas = shop
+    canvas.approve()
+    agent.items(plan)
+    lines = [f"value_{number} = {number}\n" for number in range(200)]
+    agent.write("".join(lines), "src/export.py")
+    canvas.page.get_by_role("button", name="1 file changed").click()
+    canvas.button("src/export.py").click()
+    word = canvas.pane.get_by_text("value_120")
+    word.dblclick(position={"x": 10, "y": 5})
+    top = word.bounding_box()["y"]
+    agent.write("".join(["import csv\n"] * 30 + lines), "src/export.py")
+    expect(canvas.pane.get_by_role("insertion")).to_have_count(230)
+    expect(canvas.pane.locator(".picked")).to_have_text("value_120 = 120")
+    assert word.bounding_box()["y"] == pytest.approx(top, abs=1)
+    assert canvas.page.evaluate("getSelection().toString()") == "value_120"
+    (agent.folder / "src/export.py").unlink()
+    expect(canvas.pane).to_contain_text("as it was when the work began")
+
+
+def test_where_the_work_cannot_be_told_the_person_can_compare_anyway(agent, shop):
+    plan, canvas = shop
+    git(agent.folder, "config", "user.email", "test@example.com")
+    canvas.approve()
+    agent.items(plan)
+    git(agent.folder, "checkout", "-b", "export")
+    agent.write("import csv\n", "src/export.py")
+    git(agent.folder, "add", "src")
+    git(agent.folder, "commit", "-m", "Export")
+    git(agent.folder, "checkout", "main")
+    agent.write("ADMIN = False\n", "src/admin/routes.py")
+    git(agent.folder, "commit", "-am", "Something else")
+    canvas.button("Changed files unknown").click()
+    expect(canvas.pane).to_contain_text("commits were made on the branch export")
+    canvas.button("Compare with the approved commit anyway").click()
+    expect(canvas.pane).to_contain_text("may include changes that are not the agent's")
+    expect(canvas.page.locator("#touched")).to_have_text("1 file differs")
+    canvas.button("src/admin/routes.py").click()
+    expect(canvas.pane.get_by_role("deletion")).to_have_text("ADMIN = True")
+    expect(canvas.pane).to_contain_text("may include changes that are not the agent's")
 
 
 def test_the_reference_stays_in_view_as_the_pane_takes_its_room(agent, review):

@@ -85,6 +85,8 @@ def test_no_request_spawns_walks_or_reads_on_the_loop_or_loads_the_renderer(agen
     person.send(APPROVE, revision=2)
     assert agent.run("await", folder)["approval"] == "approved"
     assert "error" not in ask(person, "audit", "{}").json
+    agent.write("print('exported')\n", "src/export.py")
+    assert ask(person, "diff", json.dumps({"path": "src/export.py"})).json["diff"]
     (folder / "flow.svg").write_text(PICTURE.replace("40", "50"))
     tab.until(lambda latest: "state" in latest and latest["state"]["state"]["changedAssets"])
     for command in ("threads", "history", "export"):

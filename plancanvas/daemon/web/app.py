@@ -33,6 +33,7 @@ def make_app(service: Service, touch: Callable[[], None]) -> web.Application:
             (rf"/api/session/{_KEY}/link", links.Link),
             (rf"/api/session/{_KEY}/references", repository.References),
             (rf"/api/session/{_KEY}/code", repository.Code),
+            (rf"/api/session/{_KEY}/diff", repository.Diff),
             (rf"/api/session/{_KEY}/audit", repository.Audit),
             (rf"/picture/{_KEY}/([^/]+)/", frame.Picture, {"path": STATIC_DIR}),
             (r"/reader", frame.Reader),

@@ -1,8 +1,9 @@
 """Answers the shell's questions about the plan's repository. These need the reviewer's secret, never the frame's."""
 
+import hashlib
 import os
 from functools import partial
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from plancanvas.checks.audit_groups import group_files
 from plancanvas.checks.finding import Finding
@@ -13,9 +14,13 @@ from plancanvas.daemon.web import wire
 from plancanvas.daemon.web.base import Handler
 from plancanvas.errors import Failure, Json
 from plancanvas.jobs import showing
+from plancanvas.jobs.file_diff import file_diff
 from plancanvas.jobs.runner import in_thread
 from plancanvas.review.fields import Fields, parse_json
 from plancanvas.review.formats import format_of
+
+if TYPE_CHECKING:
+    from plancanvas.checks.footprint import PlannedFile
 
 
 class References(Handler):
@@ -27,31 +32,64 @@ class References(Handler):
         parts = live.revisions.source(revision).parts if revision else []
         documents = {part.file_in(live.review.file): part.path for part in parts}
         shown = [_shown(each, documents.get(f"{root}/{each.path}")) for each in found]
-        self.write(dict(wire.References(sha256=sha256, references=shown)))
+        footprint = await repository.footprint(live, revision) if revision else None
+        listed = None if footprint is None else await in_thread(_listed, root, footprint)
+        self.write(dict(wire.References(sha256=sha256, references=shown, footprint=listed)))
 
 
 class Code(Handler):
     async def post(self, key: str) -> None:
         live, request = self.review_for_reviewer(key), Fields(parse_json(self.request.body), "The request")
-        path, line = request.name("path"), request.optional("line", int) or 1
+        path, line, known = request.name("path"), request.optional("line", int) or 1, request.text("known")
+        is_of_work = request.flag("ofWork")
         try:
-            self.write(dict(await _code(live, path, line)))
+            # A file of the audit is read in the worktree that the work was found in.
+            root = (await repository.work(live, anyway=True))[0].root if is_of_work else repository.root_of(live)
+            self.write(dict(await _code(live, root, path, line, known)))
+        except Failure as failure:
+            self.write(dict(wire.Code(path=path, error=wire.error_info(failure))))
+
+
+class Diff(Handler):
+    async def post(self, key: str) -> None:
+        live, request = self.review_for_reviewer(key), Fields(parse_json(self.request.body), "The request")
+        path, anyway, known = request.name("path"), request.flag("anyway"), request.text("known")
+        try:
+            self.write(dict(await _diff(live, path, anyway, known)))
         except Failure as failure:
             self.write(dict(wire.Code(path=path, error=wire.error_info(failure))))
 
 
 class Audit(Handler):
     async def post(self, key: str) -> None:
-        live = self.review_for_reviewer(key)
+        live, request = self.review_for_reviewer(key), Fields(parse_json(self.request.body), "The request")
+        anyway = request.flag("anyway")
         try:
-            audit = await repository.audit(live)
-            others = await repository.other_worktrees(live) if "note" in audit else []
-            self.write(dict(_audit(audit["planned"], audit["unplanned"], audit["untouched"], others)))
+            self.write(dict(await _audit(live, anyway)))
         except Failure as failure:
-            self.write(dict(_audit([], [], [], []), error=wire.error_info(failure)))
+            answer = _grouped([], [], [])
+            answer["error"] = wire.error_info(failure)
+            if repository.can_compare_anyway(live, failure):
+                answer["approvedCommit"] = repository.approved_commit(live)
+            self.write(dict(answer))
 
 
-def _audit(planned: list[Json], unplanned: list[Json], untouched: list[Json], other_worktrees: list[str]) -> wire.Audit:
+async def _audit(live: LiveReview, anyway: bool) -> wire.Audit:
+    work, doubt = await repository.work(live, anyway)
+    audit = await repository.audit(live, work)
+    answer = _grouped(audit["planned"], audit["unplanned"], audit["untouched"])
+    if not work.touches:
+        answer["otherWorktrees"] = list(work.other_worktrees)
+    if work.root != live.assets.around.root:
+        answer["worktree"] = work.root
+    if doubt:
+        answer["error"] = wire.error_info(doubt)
+        answer["approvedCommit"] = repository.approved_commit(live)
+        answer["isAnyway"] = True
+    return answer
+
+
+def _grouped(planned: list[Json], unplanned: list[Json], untouched: list[Json]) -> wire.Audit:
     groups, touched = group_files(planned, unplanned), planned + unplanned
     summary = wire.AuditSummary(
         changed=len(touched),
@@ -59,8 +97,19 @@ def _audit(planned: list[Json], unplanned: list[Json], untouched: list[Json], ot
         added=sum(entry.get("added", 0) for entry in touched),
         removed=sum(entry.get("removed", 0) for entry in touched),
     )
-    audit = {**groups._asdict(), "summary": summary, "untouched": untouched, "otherWorktrees": other_worktrees}
-    return cast(wire.Audit, audit)
+    return cast(wire.Audit, {**groups._asdict(), "summary": summary, "untouched": untouched, "otherWorktrees": []})
+
+
+def _listed(root: str, footprint: list["PlannedFile"]) -> list[wire.PlannedFile]:
+    return [
+        wire.PlannedFile(
+            path=file.path,
+            intent=file.intent,
+            lines=sorted({span[0] for span in file.spans}),
+            exists=os.path.exists(os.path.join(root, file.path)),
+        )
+        for file in footprint
+    ]
 
 
 def _shown(finding: Finding, document: str | None) -> wire.Reference:
@@ -78,11 +127,33 @@ def _shown(finding: Finding, document: str | None) -> wire.Reference:
     )
 
 
-async def _code(live: LiveReview, asked: str, line: int) -> wire.Code:
-    root = repository.root_of(live)
+async def _code(live: LiveReview, root: str, asked: str, line: int, known: str) -> wire.Code:
     path = await in_thread(shown_path, root, asked)
     if os.path.isdir(os.path.join(root, path)):
         return wire.Code(path=path, entries=await in_thread(entries_of, root, path))
     text, is_markdown = await in_thread(text_of, root, path), format_of(path) == "markdown"
-    lines, html = await live.side_jobs.work(partial(showing.repository_file, path, text, line, is_markdown))
-    return wire.Code(path=path, lines=lines, html=html) if is_markdown else wire.Code(path=path, lines=lines)
+    code = wire.Code(path=path, version=_version_of(path, text))
+    if code["version"] == known:
+        return code
+    code["lines"], html = await live.side_jobs.work(partial(showing.repository_file, path, text, line, is_markdown))
+    if is_markdown:
+        code["html"] = html
+    return code
+
+
+async def _diff(live: LiveReview, path: str, anyway: bool, known: str) -> wire.Code:
+    work, doubt = await repository.work(live, anyway)
+    touch, before, now = await in_thread(repository.versions, work, path)
+    commit = repository.approved_commit(live) if doubt else ""
+    code = wire.Code(path=path, version=_version_of(touch.change, touch.former_path, commit, before, now))
+    if code["version"] == known:
+        return code
+    code["lines"], numbers, left_out = await live.side_jobs.work(partial(file_diff, path, before, now))
+    code["diff"] = wire.Diff(
+        change=touch.change, formerPath=touch.former_path, numbers=numbers, leftOut=left_out, comparedWith=commit
+    )
+    return code
+
+
+def _version_of(*texts: str) -> str:
+    return hashlib.sha256(os.fsencode("\0".join(texts))).hexdigest()

@@ -259,16 +259,43 @@ class Reference(TypedDict):
     document: str | None
 
 
+class PlannedFile(TypedDict):
+    """A file of the plan's footprint, with the lines of the plan that list it."""
+
+    path: str
+    intent: Literal["create", "change", "delete"]
+    lines: list[int]
+    exists: bool
+
+
 class References(TypedDict):
     sha256: str
     references: list[Reference]
+    # None if the repository could not be asked, which is not the same as a plan that lists no files.
+    footprint: list[PlannedFile] | None
+
+
+class Diff(TypedDict):
+    change: Literal["added", "modified", "deleted", "renamed"]
+    formerPath: str
+    # For each line of the diff, its number when the work began and now, or 0 where it is absent.
+    numbers: list[tuple[int, int]]
+    # How many more lines the diff has than are sent.
+    leftOut: int
+    # The approved commit, if the file is compared with that because the work could not be told from other changes.
+    comparedWith: str
 
 
 class Code(TypedDict):
-    """A file, a folder's entries, or an error. A line is pairs of text and CSS class. Markdown also has `html`."""
+    """A file, its diff, a folder's entries, or an error. A line is pairs of text and CSS class.
+
+    Markdown also has `html`. If the request already knows the `version`, the answer has only that and the path.
+    """
 
     path: str
+    version: NotRequired[str]
     lines: NotRequired[list[list[tuple[str, str]]]]
+    diff: NotRequired[Diff]
     html: NotRequired[str]
     entries: NotRequired[list[str]]
     error: NotRequired[ErrorInfo]
@@ -280,7 +307,9 @@ class Touched(TypedDict):
     added: NotRequired[int]
     removed: NotRequired[int]
     kind: NotRequired[Literal["lock", "test"]]
-    despite: NotRequired[Literal["keep", "remain", "delete"]]
+    despite: NotRequired[Literal["keep", "read", "remain", "delete"]]
+    # Only an untouched file has this.
+    intent: NotRequired[Literal["create", "change", "delete"]]
 
 
 class AuditSummary(TypedDict):
@@ -293,7 +322,7 @@ class AuditSummary(TypedDict):
 
 
 class Audit(TypedDict):
-    """The touched files, in the groups of `checks/audit_groups.py`. With `error`, the lists are empty."""
+    """The touched files, grouped by `checks/audit_groups.py`. With `error` and no `isAnyway`, the lists are empty."""
 
     summary: AuditSummary
     unplanned: list[Touched]
@@ -304,7 +333,12 @@ class Audit(TypedDict):
     untouched: list[Touched]
     # Where the work may have been done, if nothing has changed here.
     otherWorktrees: list[str]
+    # The worktree that was compared, if it is not the one that the plan was approved in.
+    worktree: NotRequired[str]
     error: NotRequired[ErrorInfo]
+    # With `error`, the commit that can be compared with anyway, and whether the lists are that comparison.
+    approvedCommit: NotRequired[str]
+    isAnyway: NotRequired[bool]
 
 
 class GonePush(TypedDict):

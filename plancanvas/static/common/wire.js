@@ -374,16 +374,39 @@
  */
 
 /**
- * @typedef {object} References
- * @property {string} sha256
- * @property {Array<Reference>} references
+ * A file of the plan's footprint, with the lines of the plan that list it.
+ * @typedef {object} PlannedFile
+ * @property {string} path
+ * @property {"create" | "change" | "delete"} intent
+ * @property {Array<number>} lines
+ * @property {boolean} exists
  */
 
 /**
- * A file, a folder's entries, or an error. A line is pairs of text and CSS class. Markdown also has `html`.
+ * @typedef {object} References
+ * @property {string} sha256
+ * @property {Array<Reference>} references
+ * @property {Array<PlannedFile> | null} footprint
+ */
+
+/**
+ * @typedef {object} Diff
+ * @property {"added" | "modified" | "deleted" | "renamed"} change
+ * @property {string} formerPath
+ * @property {Array<[number, number]>} numbers
+ * @property {number} leftOut
+ * @property {string} comparedWith
+ */
+
+/**
+ * A file, its diff, a folder's entries, or an error. A line is pairs of text and CSS class.
+ *
+ * Markdown also has `html`. If the request already knows the `version`, the answer has only that and the path.
  * @typedef {object} Code
  * @property {string} path
+ * @property {string} [version]
  * @property {Array<Array<[string, string]>>} [lines]
+ * @property {Diff} [diff]
  * @property {string} [html]
  * @property {Array<string>} [entries]
  * @property {ErrorInfo} [error]
@@ -405,11 +428,12 @@
  * @property {number} [added]
  * @property {number} [removed]
  * @property {"lock" | "test"} [kind]
- * @property {"keep" | "remain" | "delete"} [despite]
+ * @property {"keep" | "read" | "remain" | "delete"} [despite]
+ * @property {"create" | "change" | "delete"} [intent]
  */
 
 /**
- * The touched files, in the groups of `checks/audit_groups.py`. With `error`, the lists are empty.
+ * The touched files, grouped by `checks/audit_groups.py`. With `error` and no `isAnyway`, the lists are empty.
  * @typedef {object} Audit
  * @property {AuditSummary} summary
  * @property {Array<Touched>} unplanned
@@ -418,7 +442,10 @@
  * @property {Array<Touched>} alongside
  * @property {Array<Touched>} untouched
  * @property {Array<string>} otherWorktrees
+ * @property {string} [worktree]
  * @property {ErrorInfo} [error]
+ * @property {string} [approvedCommit]
+ * @property {boolean} [isAnyway]
  */
 
 /**

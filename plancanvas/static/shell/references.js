@@ -8,12 +8,13 @@
 import { byId } from "../common/dom.js";
 import { t } from "../common/text.js";
 import { editComment, startComment } from "./comments.js";
+import { codeView, quoteOfCode } from "./model/code.js";
 import { editedComment, newComment } from "./model/comments.js";
 import { documentAt } from "./model/documents.js";
 import { draftIn } from "./model/drafts.js";
-import { currentReferences, lackInWords, notFound, quoteOfCode } from "./model/references.js";
+import { currentReferences, lackInWords, notFound } from "./model/references.js";
 import { jumpTo, showDocument } from "./navigation.js";
-import { ask } from "./repository.js";
+import { askForCode } from "./repository.js";
 import { editDraft, save } from "./saved.js";
 import { around } from "./stepping.js";
 import { flush, state, update } from "./store.js";
@@ -26,8 +27,8 @@ const UNREACHABLE = { code: "unreachable", error: "", facts: {} };
 /** @param {CodeView} pane */
 export async function showCode(pane) {
   update({ pane, code: null, pickedLines: pane.lines, linkProblem: null });
-  const { path, lines } = pane;
-  const code = path && ((await ask("/code", { path, line: lines?.[0] })) ?? { path, error: UNREACHABLE });
+  const { path } = pane;
+  const code = path && ((await askForCode(pane)) ?? { path, error: UNREACHABLE });
   if (code && state.pane === pane) update({ code });
 }
 
@@ -55,12 +56,27 @@ export function openReferenceAt(index, heading) {
   return Boolean(reference);
 }
 
-function codeView() {
-  return state.pane === "audit" ? null : state.pane;
+/** @param {string} text */
+function withBlankLine(text) {
+  return text.trim() ? `${text.trimEnd()}\n\n` : "";
+}
+
+/**
+ * Adds words below whatever is in the message box, unless it ends in them, and leaves the caret after them.
+ * @param {string} words
+ */
+export function addToMessage(words) {
+  const { text } = draftIn(state, "message");
+  if (!text.endsWith(words)) editDraft("message", { text: withBlankLine(text) + words });
+  flush();
+  const box = byId("message").querySelector("textarea");
+  box?.focus();
+  box?.setSelectionRange(box.value.length, box.value.length);
+  box?.scrollTo(0, box.scrollHeight);
 }
 
 function commentOnReference() {
-  const { reference, sha256 = "" } = codeView() ?? {};
+  const { reference, sha256 = "" } = codeView(state) ?? {};
   if (!reference) return null;
   const { span, text } = reference;
   const file = documentAt(state.plan, span[0])?.path || undefined;
@@ -84,9 +100,6 @@ export function startReferences(frame, commentBox) {
     commentBox.focus(false);
   }
 
-  /** @param {string} text */
-  const withBlankLine = (text) => (text.trim() ? `${text.trimEnd()}\n\n` : "");
-
   return {
     comment,
 
@@ -97,14 +110,13 @@ export function startReferences(frame, commentBox) {
       comment();
       const edited = editedComment(state);
       if (edited) editComment(edited.uid, { text: withBlankLine(edited.text) + quote });
-      else editDraft("message", { text: withBlankLine(draftIn(state, "message").text) + quote });
+      else addToMessage(quote);
       flush();
-      if (!edited) byId("message").querySelector("textarea")?.focus();
     },
 
     tellAgent() {
       const fresh = commentOnReference();
-      const reference = codeView()?.reference;
+      const reference = codeView(state)?.reference;
       if (!fresh || !reference) return;
       save("comments", fresh.uid, { ...fresh, text: lackInWords(reference), queued: true });
       announce(t("announce.commentAdded"));
@@ -112,7 +124,7 @@ export function startReferences(frame, commentBox) {
 
     showNextNotFound() {
       const all = notFound(state);
-      const shown = all.findIndex(({ span }) => String(span) === String(codeView()?.reference?.span));
+      const shown = all.findIndex(({ span }) => String(span) === String(codeView(state)?.reference?.span));
       const next = all[around(shown, 1, all.length)];
       if (!next) return;
       openReference(next);

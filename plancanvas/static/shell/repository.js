@@ -1,11 +1,15 @@
 /** Asks the daemon about the repository, while the page is in view. The page polls: no file watcher covers it. */
 
+/** @import { Code } from "../common/wire.js" */
+/** @import { CodeView } from "./model/state.js" */
+
+import { codeView, followPicked } from "./model/code.js";
 import { shownHash } from "./model/revisions.js";
 import { request } from "./session.js";
 import { onChange, state, update } from "./store.js";
 
-const AUDIT_MS = 2000;
-// After an audit, git is left alone for this many times as long as the audit took.
+const POLL_MS = 2000;
+// After an answer, git is left alone for this many times as long as the answer took.
 const REST_FACTOR = 10;
 
 /**
@@ -30,29 +34,75 @@ export async function lookUpReferences() {
   if (references && isNews && sha256 === shownHash(state)) update({ references });
 }
 
-export function startRepository() {
-  let timer = 0;
-  let isAuditing = false;
+/**
+ * @param {CodeView} view
+ * @param {string} [known] The version that the page has.
+ * @returns {Promise<Code | null>} A version that is already known comes without its lines.
+ */
+export function askForCode({ path, lines, list, isDiff }, known) {
+  if (isDiff) return ask("/diff", { path, known, anyway: state.comparesAnyway });
+  return ask("/code", { path, known, line: lines?.[0], ofWork: list === "audit" && Boolean(state.audit?.worktree) });
+}
 
-  async function audit() {
-    if (isAuditing) return;
+/** Brings the file in the pane up to date. The picked lines stay picked, wherever they have moved. */
+async function followFile() {
+  const view = codeView(state);
+  const shown = state.code;
+  const code = view && shown && (await askForCode(view, shown.version));
+  if (!code || !shown || state.code !== shown) return;
+  const isSame = code.version ? code.version === shown.version : JSON.stringify(code) === JSON.stringify(shown);
+  if (!isSame) update({ code, pickedLines: state.pickedLines && followPicked(shown, code, state.pickedLines) });
+}
+
+function hasApproval() {
+  return state.review?.approval.status !== "unapproved";
+}
+
+async function followWork() {
+  const audit = await ask("/audit", { anyway: state.comparesAnyway });
+  if (audit && hasApproval()) update({ audit });
+}
+
+/**
+ * Returns a function that runs `work` now, or as soon as its current run ends, and again while it is wanted.
+ * @param {() => unknown} isWanted
+ * @param {() => Promise<void>} work
+ */
+function polling(isWanted, work) {
+  let timer = 0;
+  let isRunning = false;
+  let isDue = false;
+  return async function run() {
+    isDue = isRunning;
+    if (isRunning) return;
     clearTimeout(timer);
-    if (state.review?.approval.status === "unapproved") return update({ audit: null });
-    if (!canAsk()) return;
+    if (!canAsk() || !isWanted()) return;
     const started = performance.now();
-    isAuditing = true;
-    const answer = await ask("/audit", {});
-    isAuditing = false;
-    if (answer) update({ audit: answer });
-    timer = setTimeout(audit, Math.max(AUDIT_MS, REST_FACTOR * (performance.now() - started)));
+    isRunning = true;
+    await work();
+    isRunning = false;
+    timer = setTimeout(run, isDue ? 0 : Math.max(POLL_MS, REST_FACTOR * (performance.now() - started)));
+  };
+}
+
+export function startRepository() {
+  const audit = polling(hasApproval, followWork);
+  const follow = polling(() => codeView(state)?.path, followFile);
+
+  function startAnew() {
+    update({ comparesAnyway: false });
+    if (!hasApproval()) update({ audit: null });
   }
 
   // The agent may have touched files by the time that it speaks.
   const agentMessageCount = () => [...state.messages.values()].filter((message) => message.fromAgent).length;
   onChange(() => [shownHash(state), state.connection, agentMessageCount(), state.review?.file], lookUpReferences);
-  onChange(() => [JSON.stringify(state.review?.approval), state.connection], audit);
+  onChange(() => JSON.stringify(state.review?.approval), startAnew);
+  onChange(() => [JSON.stringify(state.review?.approval), state.connection, state.comparesAnyway], audit);
+  onChange(() => [state.pane, state.connection], follow);
   document.addEventListener("visibilitychange", () => {
     lookUpReferences();
     audit();
+    follow();
   });
 }

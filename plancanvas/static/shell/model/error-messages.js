@@ -4,6 +4,12 @@
 
 import { t } from "../../common/text.js";
 
+/** @param {ErrorInfo["facts"]} facts */
+function cannotTell({ branch, doubt }) {
+  if (branch) return t("error.leftBranch", { branch });
+  return doubt === "author" ? t("error.otherAuthor") : t("error.cannotTell");
+}
+
 /**
  * The message for each error, by its `cause` fact or else by its code.
  * @type {Record<string, (facts: ErrorInfo["facts"]) => string>}
@@ -43,7 +49,9 @@ const MESSAGES = {
   "not-text": (facts) => t("error.notText", facts),
   "no-repository": () => t("error.noRepository"),
   unapproved: () => t("error.unapproved"),
-  "cannot-tell": () => t("error.cannotTell"),
+  "cannot-tell": (facts) => cannotTell(facts),
+  unchanged: (facts) => t("error.unchanged", facts),
+  "no-diff": (facts) => t("error.noDiff", facts),
   "no-commit": () => t("error.noCommit"),
   "earlier-unknown": (facts) => t("error.earlierUnknown", facts),
   "no-git": ({ error = "" }) => t("error.git", { error }),

@@ -1,11 +1,9 @@
 /** Reads the plan's references to its repository and the audit, and words what the person can send about them. */
 
-/** @import { Code, Reference } from "../../common/wire.js" */
+/** @import { Audit, Reference } from "../../common/wire.js" */
 /** @import { State } from "./state.js" */
 
 import { t } from "../../common/text.js";
-
-const MAX_QUOTED_LINES = 200;
 
 /**
  * Returns the references of the plan on screen, or none while they are still being looked up.
@@ -54,18 +52,26 @@ export function lackInWords({ lacks, path, symbol, lines, nearest }) {
 }
 
 /**
- * @param {Code} code
- * @param {[number, number]} lines
+ * Returns the files that the plan lists, or null while they are unknown. Those of the text before stand until the next
+ * have come, so that the list does not blink at each save.
+ * @param {State} state
  */
-export function quoteOfCode({ path, lines: all = [] }, [first, asked]) {
-  const last = Math.min(asked, all.length, first + MAX_QUOTED_LINES - 1);
-  const text = all
-    .slice(first - 1, last)
-    .map((line) => line.map(([words]) => words).join(""))
-    .join("\n");
-  const backtickRuns = [...text.matchAll(/`+/g)].map(([run]) => run.length);
-  const fence = "`".repeat(Math.max(2, ...backtickRuns) + 1);
-  return `${path}:${first === last ? first : `${first}-${last}`}\n${fence}\n${text}\n${fence}\n`;
+export function currentFootprint({ references, review }) {
+  return (review?.hasRepository && references?.footprint) || null;
+}
+
+/**
+ * Returns the question that Ask proposes for a file of the audit.
+ * @param {Audit} audit
+ * @param {string} path
+ */
+export function questionAbout({ unplanned, alongside, against, untouched }, path) {
+  const isFile = (/** @type {{path: string}} */ file) => file.path === path;
+  const despite = against.find(isFile)?.despite;
+  if (despite) return despite === "read" ? t("audit.whyRead", { path }) : t("audit.whyAgainst", { path });
+  if (untouched.some(isFile)) return t("audit.whyUntouched", { path });
+  if (unplanned.some(isFile) || alongside.some(isFile)) return t("audit.whyChanged", { path });
+  return t("audit.whatChanged", { path });
 }
 
 /**

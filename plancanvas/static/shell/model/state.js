@@ -95,6 +95,9 @@
  * @property {string} [heading] The id of the heading to show, in a Markdown file.
  * @property {Reference} [reference] The reference in the plan that led here.
  * @property {string} [sha256] The hash of the text that the reference is in.
+ * @property {"audit" | "footprint"} [list] The list of files that led here.
+ * @property {boolean} [hasDiff] Whether the work has touched the file.
+ * @property {boolean} [isDiff] Whether the file is shown as its changes since the work began.
  */
 
 /** @typedef {{url: string, isOwnPage: boolean, document: string, sha256: string, assetsVersion: number}} FramePage */
@@ -126,10 +129,12 @@ export function initialState() {
     // From the repository, when asked.
     references: /** @type {References | null} */ (null),
     audit: /** @type {Audit | null} */ (null),
-    pane: /** @type {CodeView | "audit" | null} */ (null),
+    /** Whether the person wants all that differs from the approved commit, where the audit cannot tell the work. */
+    comparesAnyway: false,
+    pane: /** @type {CodeView | "audit" | "footprint" | null} */ (null),
     /** The file in the pane, once it has come. */
     code: /** @type {Code | null} */ (null),
-    /** The lines of the pane's file that a quote would take. */
+    /** The lines that a quote would take, counted in what the pane shows. */
     pickedLines: /** @type {[number, number] | null} */ (null),
 
     // Unsent text. `saved.js` keeps it.

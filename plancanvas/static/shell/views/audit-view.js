@@ -1,16 +1,16 @@
-/** Draws what has been touched since the approval: a summary in the header, and the files in the pane. */
+/** Draws the header's button for the files, and the pane's list of what has been touched since the approval. */
 
 /** @import { Audit, Touched } from "../../common/wire.js" */
 
 import { button, byId, element, fill } from "../../common/dom.js";
 import { listOf, t } from "../../common/text.js";
+import { shortHash } from "../../common/words.js";
 import { errorMessage } from "../model/error-messages.js";
-import { auditSummary } from "../model/references.js";
+import { auditSummary, currentFootprint, questionAbout } from "../model/references.js";
 import { showCode } from "../references.js";
-import { sendWords } from "../sending.js";
 import { memoize, state, update, watch } from "../store.js";
+import { askButton, fileList, note, pathButton } from "./file-lists.js";
 
-const MAX_ROWS = 500;
 const NAMES = {
   added: t("audit.added"),
   modified: "",
@@ -19,6 +19,7 @@ const NAMES = {
   lock: t("audit.lock"),
   test: t("audit.test"),
   keep: t("audit.wasToStay"),
+  read: t("audit.wasOnlyMentioned"),
   remain: t("audit.wasNotToGo"),
   delete: t("audit.wasToGo"),
 };
@@ -32,61 +33,99 @@ function lineCounts({ added, removed }) {
 /**
  * @param {Touched} file
  * @param {string} question
- * @param {{canAsk: boolean, asked: string[]}} asking
+ * @param {boolean} canAsk
  */
-function rowOf(file, question, { canAsk, asked }) {
-  const { path, change, kind, despite } = file;
+function rowOf(file, question, canAsk) {
+  const { path, change, kind, despite, intent } = file;
   const remarks = listOf([change, kind, despite].flatMap((name) => (name && NAMES[name]) || []));
-  const isAsked = asked.includes(question);
-  const label = { class: "quiet", disabled: isAsked || !canAsk, "aria-label": t("audit.askAbout", { path }) };
+  const open = () => showCode({ path, lines: null, list: "audit", hasDiff: Boolean(change), isDiff: Boolean(change) });
+  const label = { class: "quiet", disabled: !canAsk, "aria-label": t("audit.askAbout", { path }) };
   return element(
     "li",
     {},
-    button(path, () => showCode({ path, lines: null }), { class: "quiet path" }),
+    intent === "create" ? element("span", { class: "path" }, path) : pathButton(path, open),
     remarks && element("span", { class: "muted" }, remarks),
     lineCounts(file),
-    button(isAsked ? t("audit.asked") : t("audit.ask"), () => sendWords(question), label),
+    askButton(t("audit.ask"), question, label),
   );
 }
 
 /**
+ * Returns why the work cannot be told from other changes, with the comparison that is left, or the label of that.
  * @param {Audit} audit
- * @param {Parameters<typeof rowOf>[2]} asking
  */
-export function auditView({ unplanned, against, untouched, planned, alongside, otherWorktrees, error }, asking) {
-  const note = otherWorktrees.length > 0 && t("audit.elsewhere", { paths: listOf(otherWorktrees) });
-  if (error) return [errorMessage(error), t("audit.askForBase")].map((words) => element("p", { class: "note" }, words));
-  const whyChanged = (/** @type {string} */ path) => t("audit.whyChanged", { path });
-  /** @type {[string, Touched[], (path: string) => string][]} */
-  const sections = [
-    [t("audit.unplanned"), unplanned, whyChanged],
-    [t("audit.against"), against, (path) => t("audit.whyAgainst", { path })],
-    [t("audit.untouched"), untouched, (path) => t("audit.whyUntouched", { path })],
-    [t("audit.planned"), planned, (path) => t("audit.whatChanged", { path })],
-    [t("audit.alongside"), alongside, whyChanged],
-  ];
-  const lists = sections.flatMap(([heading, files, questionOn]) => {
-    const rows = files.slice(0, MAX_ROWS).map((file) => rowOf(file, questionOn(file.path), asking));
-    const rest = files.length > MAX_ROWS && element("li", {}, t("audit.more", { count: files.length - MAX_ROWS }));
-    const list = element("ul", { class: "files", "aria-label": heading }, ...rows, rest);
-    return files.length ? [element("h3", {}, heading), list] : [];
-  });
-  return [element("p", { class: "note" }, t("audit.limit")), ...lists, note && element("p", { class: "note" }, note)];
+function doubtOf({ error, approvedCommit, isAnyway }) {
+  if (!error) return [];
+  const commit = shortHash(approvedCommit);
+  if (isAnyway) {
+    const words = element("span", {}, t("audit.anywayLabel", { commit }), " ", errorMessage(error));
+    return [element("div", { class: "banner warn" }, words)];
+  }
+  const compare = () => update({ comparesAnyway: true });
+  const anyway = button(t("audit.compareAnyway"), compare, { "data-key": "anyway" });
+  const remedy = commit ? [note(t("audit.anywayAdvice", { commit })), note(anyway)] : [note(t("audit.askForBase"))];
+  return [note(errorMessage(error)), ...remedy];
 }
 
-export function startAuditSummary() {
+/**
+ * @param {Audit} audit
+ * @param {boolean} canAsk
+ */
+export function auditView(audit, canAsk) {
+  const { unplanned, against, untouched, planned, alongside, otherWorktrees, worktree, error, isAnyway } = audit;
+  const showFootprint = () => update({ pane: "footprint" });
+  const footprint = note(button(t("footprint.title"), showFootprint, { "data-key": "footprint" }));
+  if (error && !isAnyway) return [...doubtOf(audit), footprint];
+  /** @type {[string, Touched[]][]} */
+  const sections = [
+    [t("audit.unplanned"), unplanned],
+    [t("audit.against"), against],
+    [t("audit.untouched"), untouched],
+    [t("audit.planned"), planned],
+    [t("audit.alongside"), alongside],
+  ];
+  const lists = sections.flatMap(([heading, files]) =>
+    fileList(heading, files, (file) => rowOf(file, questionAbout(audit, file.path), canAsk)),
+  );
+  const elsewhere = otherWorktrees.length > 0 && note(t("audit.elsewhere", { paths: listOf(otherWorktrees) }));
+  const where = worktree && note(t("audit.inWorktree", { path: worktree }));
+  return [...doubtOf(audit), where, note(t("audit.limit")), ...lists, elsewhere, footprint];
+}
+
+/**
+ * @param {Audit["summary"]} summary
+ * @param {boolean} isUnknown
+ * @param {boolean} isAnyway
+ */
+function summaryOf(summary, isUnknown, isAnyway) {
+  const { changed: count, surprises } = summary;
+  // Some of these files may be other people's, so none is called unplanned here.
+  if (isAnyway) return [t("audit.differing", { count })];
+  if (isUnknown) return [t("audit.unknown")];
+  return [
+    t("audit.changed", { count }),
+    count > 0 && lineCounts(summary),
+    surprises > 0 && element("span", { class: "badge warn" }, t("audit.surprises", { count: surprises })),
+  ];
+}
+
+/** The one button leads to the footprint until there is an approval, and to the work from then on. */
+export function startFilesButton() {
   const control = byId("touched");
-  control.addEventListener("click", () => update({ pane: state.pane === "audit" ? null : "audit" }));
-  const draw = memoize((/** @type {[ReturnType<typeof auditSummary>, boolean]} */ [summary, isUnknown]) => {
-    control.hidden = !summary;
-    if (!summary || isUnknown) return fill(control, t("audit.unknown"));
-    const { changed, surprises } = summary;
-    return fill(
-      control,
-      t("audit.changed", { count: changed }),
-      changed > 0 && lineCounts(summary),
-      surprises > 0 && element("span", { class: "badge warn" }, t("audit.surprises", { count: surprises })),
-    );
+  control.addEventListener("click", () => {
+    const list = auditSummary(state) ? "audit" : "footprint";
+    update({ pane: state.pane === list ? null : list });
   });
-  watch(() => draw([auditSummary(state), Boolean(state.audit?.error)]));
+  const drawWork = (/** @type {Parameters<typeof summaryOf>} */ work) => fill(control, ...summaryOf(...work));
+  const draw = memoize((/** @type {Parameters<typeof summaryOf> | number} */ shown) => {
+    if (typeof shown !== "number") drawWork(shown);
+    else fill(control, shown ? t("footprint.count", { count: shown }) : t("footprint.none"));
+  });
+  watch(() => {
+    const summary = auditSummary(state);
+    const footprint = currentFootprint(state);
+    control.hidden = !summary && !footprint;
+    control.ariaExpanded = String(typeof state.pane === "string");
+    draw(summary ? [summary, Boolean(state.audit?.error), Boolean(state.audit?.isAnyway)] : (footprint?.length ?? 0));
+  });
 }

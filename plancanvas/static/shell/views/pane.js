@@ -1,19 +1,32 @@
-/** Draws the side pane: code that the plan names, why it was not found, or the files touched since approval. */
+/** Draws the side pane: code that the plan names, its footprint, or the files touched since approval and their diffs. */
 
-/** @import { Reference } from "../../common/wire.js" */
+/** @import { Audit, Code, PlannedFile, Reference } from "../../common/wire.js" */
 /** @import { Frame } from "../frame.js" */
 /** @import { CodeView } from "../model/state.js" */
 /** @import { ReferenceActions } from "../references.js" */
 
 import { button, byId, element, fill, setText } from "../../common/dom.js";
 import { t } from "../../common/text.js";
+import { shortHash } from "../../common/words.js";
+import { codeView, MAX_QUOTED_LINES } from "../model/code.js";
 import { errorMessage } from "../model/error-messages.js";
 import { isReadOnly } from "../model/permissions.js";
-import { lackInWords, notFound } from "../model/references.js";
+import { currentFootprint, lackInWords, notFound, questionAbout } from "../model/references.js";
 import { allMessages } from "../model/threads.js";
-import { memoize, onChange, state, update, watch } from "../store.js";
+import { addToMessage, showCode } from "../references.js";
+import { flush, memoize, onChange, state, update, watch } from "../store.js";
 import { auditView } from "./audit-view.js";
-import { folderView, headingIn, pickLinesByKeys, renderedView, showOther, sourceView } from "./code-view.js";
+import {
+  folderView,
+  headingIn,
+  pickLinesByKeys,
+  redrawInPlace,
+  renderedView,
+  showOther,
+  sourceView,
+} from "./code-view.js";
+import { note } from "./file-lists.js";
+import { footprintView } from "./footprint-view.js";
 import { icon } from "./icon.js";
 
 /** @typedef {{told: boolean, canAsk: boolean, hasNext: boolean}} BannerOptions */
@@ -61,6 +74,61 @@ function referenceBanner({ reference, path }, { told, canAsk, hasNext }, actions
 }
 
 /**
+ * Returns what the lines of a diff do not say by themselves.
+ * @param {Code} code
+ */
+function diffNotes({ diff, lines }) {
+  if (!diff) return [];
+  const { change, formerPath = "", comparedWith } = diff;
+  const changes = {
+    added: t("diff.added"),
+    deleted: t("diff.deleted"),
+    renamed: t("diff.renamed", { path: formerPath }),
+    modified: "",
+  };
+  return [
+    comparedWith && t("audit.anywayLabel", { commit: shortHash(comparedWith) }),
+    changes[change],
+    !lines?.length && (change === "modified" ? t("diff.onlyLineEnds") : t("diff.noLines")),
+  ].flatMap((words) => words || []);
+}
+
+/**
+ * @param {Code} code
+ * @param {boolean} isSource
+ */
+function contentOf(code, isSource) {
+  const { lines, html, entries, error, path, diff } = code;
+  if (html !== undefined && !isSource) return [renderedView(html, path)];
+  if (lines) return [sourceView(code), diff?.leftOut ? note(t("diff.leftOut", { count: diff.leftOut })) : null];
+  return [entries && folderView(entries, path), error && note(errorMessage(error))];
+}
+
+/**
+ * @param {number} first
+ * @param {number} last
+ */
+function quoteLabel(first, last) {
+  if (state.code?.diff) return t("diff.quote", { count: Math.min(last - first + 1, MAX_QUOTED_LINES) });
+  return first === last ? t("pane.quoteLine", { line: first }) : t("pane.quoteLines", { first, last });
+}
+
+function titleOfPane() {
+  const view = codeView(state);
+  if (view) return state.code?.path ?? (view.path || (view.reference?.text ?? ""));
+  return state.pane === "audit" ? t("audit.title") : t("footprint.title");
+}
+
+/** Goes between a touched file's diff and the whole file, which opens at the picked line or where the diff starts. */
+function toggleWholeFile() {
+  const view = codeView(state);
+  if (!view) return;
+  const numbers = state.code?.diff?.numbers.slice((state.pickedLines?.[0] ?? 1) - 1);
+  const line = numbers?.find(([, now]) => now)?.[1];
+  showCode({ ...view, lines: line ? [line, line] : null, isDiff: !view.isDiff });
+}
+
+/**
  * @param {Frame} frame
  * @param {ReferenceActions} actions
  */
@@ -68,33 +136,62 @@ export function startPane(frame, actions) {
   const pane = byId("pane");
   const title = element("h2", { id: "pane-title", dir: "auto" });
   const above = element("div");
-  const body = element("div", { class: "body", tabindex: 0, role: "group", "aria-labelledby": "pane-title" });
+  const notes = element("p", { id: "pane-notes", class: "note" });
+  const labels = { role: "group", "aria-labelledby": "pane-title", "aria-describedby": "pane-notes" };
+  const body = element("div", { class: "body", tabindex: 0, ...labels });
+  const back = button(icon("back"), goBack, { class: "quiet back", "aria-label": t("pane.back") });
   const quote = button("", actions.quote, { class: "quiet" });
   const comment = button(t("pane.comment"), actions.comment, { class: "quiet" });
-  const asSource = button(t("toolbar.source"), () => drawCode(asSource.ariaPressed !== "true"), { class: "quiet" });
+  const askAboutFile = () => state.audit && addToMessage(questionAbout(state.audit, codeView(state)?.path ?? ""));
+  const ask = button(t("audit.ask"), askAboutFile, { class: "quiet" });
+  const whole = button(t("diff.wholeFile"), toggleWholeFile, { class: "quiet" });
+  const asSource = button(t("toolbar.source"), () => openCode(asSource.ariaPressed !== "true"), { class: "quiet" });
   const close = () => {
     update({ pane: null });
     frame.focus();
   };
   const closing = button(icon("close"), close, { class: "quiet", "aria-label": t("pane.close") });
-  fill(pane, element("div", { class: "head" }, title, asSource, quote, comment, closing), above, body);
+  const tools = element("div", { class: "tools" }, asSource, whole, ask, quote, comment);
+  const head = element("div", { class: "head" }, back, title, tools, closing);
+  fill(pane, head, above, notes, body);
   pickLinesByKeys(body);
+
+  /** @type {{view: typeof state.pane, code: Code | null}} */
+  let drawn = { view: null, code: null };
+  let listScroll = 0;
+
+  /** @param {string | undefined} key */
+  function focusControl(key) {
+    const controls = [...body.querySelectorAll("button")];
+    (controls.find((control) => key && control.dataset.key === key) ?? body).focus({ preventScroll: true });
+  }
+
+  /** Returns to the list as the person left it. */
+  function goBack() {
+    const view = codeView(state);
+    update({ pane: view?.list ?? "audit" });
+    flush();
+    body.scrollTo(0, view ? listScroll : 0);
+    focusControl(view?.path ?? "footprint");
+  }
 
   /** @param {boolean} isSource */
   function drawCode(isSource) {
-    const { lines, html, entries, error, path = "" } = state.code ?? {};
-    asSource.hidden = html === undefined;
+    asSource.hidden = state.code?.html === undefined;
     asSource.ariaPressed = String(isSource);
-    if (html !== undefined && !isSource) fill(body, renderedView(html, path));
-    else if (lines) fill(body, sourceView(lines));
-    else
-      fill(body, entries && folderView(entries, path), error && element("p", { class: "note" }, errorMessage(error)));
+    fill(body, ...(state.code ? contentOf(state.code, isSource) : []));
     drawPicked();
+  }
+
+  /** @param {boolean} isSource */
+  function openCode(isSource) {
+    drawCode(isSource);
     if (!state.code) return;
-    const first = Math.min(state.pickedLines?.[0] ?? 1, lines?.length ?? 1);
+    const first = Math.min(state.pickedLines?.[0] ?? 1, state.code.lines?.length ?? 1);
     const row = body.querySelector(`[data-line="${first}"]`);
     body.scrollTo(0, row instanceof HTMLElement ? row.offsetTop - body.clientHeight / 4 : 0);
-    if (state.pane !== "audit" && state.pane?.heading) headingIn(body, state.pane.heading)?.scrollIntoView();
+    const heading = codeView(state)?.heading;
+    if (heading) headingIn(body, heading)?.scrollIntoView();
   }
 
   function drawPicked() {
@@ -103,11 +200,14 @@ export function startPane(frame, actions) {
     for (const row of body.querySelectorAll(".picked")) row.classList.remove("picked");
     for (let line = first; line && line <= Math.min(last, rows.length); line++) rows[line - 1]?.classList.add("picked");
     quote.hidden = isReadOnly(state) || !first || first > rows.length;
-    setText(quote, first === last ? t("pane.quoteLine", { line: first }) : t("pane.quoteLines", { first, last }));
+    setText(quote, quoteLabel(first, last));
   }
 
-  const drawAudit = memoize((/** @type {Parameters<typeof auditView> | null} */ shown) => {
-    if (shown) fill(body, ...auditView(...shown));
+  const drawList = memoize((/** @type {[Audit | PlannedFile[] | null, boolean]} */ [list, canAsk]) => {
+    if (!list) return;
+    const focused = body.contains(document.activeElement) ? document.activeElement : null;
+    fill(body, ...(Array.isArray(list) ? footprintView(list, canAsk) : auditView(list, canAsk)));
+    if (focused instanceof HTMLElement) focusControl(focused.dataset.key);
   });
   const drawAbove = memoize((/** @type {[CodeView | null, BannerOptions]} */ [view, options]) => {
     const hadFocus = above.contains(document.activeElement);
@@ -123,29 +223,46 @@ export function startPane(frame, actions) {
     if (state.pane && !pane.contains(document.activeElement)) requestAnimationFrame(() => body.focus());
   }
 
-  /** Starts the body afresh and scrolls to the picked lines. Picking other lines must do neither. */
-  function resetBody() {
-    if (state.pane === "audit") update({ code: null, pickedLines: null });
-    drawAudit(null);
-    drawCode(state.pickedLines !== null);
+  /** Starts the body afresh for another view, and keeps the person's place for a file's next version. */
+  function drawBody() {
+    if (!codeView(state)) update({ code: null, pickedLines: null });
+    const { pane: view, code } = state;
+    const before = drawn;
+    drawn = { view, code };
+    if (view === before.view && before.code && code) {
+      redrawInPlace(body, before.code, code, () => drawCode(asSource.ariaPressed === "true"));
+      return;
+    }
+    if (typeof before.view === "string") listScroll = body.scrollTop;
+    // The control that led here is about to go.
+    if (body.contains(document.activeElement)) body.focus();
+    drawList([null, false]);
+    openCode(state.pickedLines !== null);
   }
 
   watch(() => {
     pane.hidden = !state.pane;
   });
   onChange(() => state.pane, takeFocus);
-  onChange(() => [state.pane, state.code], resetBody);
+  onChange(() => [state.pane, state.code], drawBody);
   watch(drawPicked);
   watch(() => {
-    const view = state.pane === "audit" ? null : state.pane;
+    const view = codeView(state);
     const canAsk = !isReadOnly(state);
-    setText(title, view ? (state.code?.path ?? (view.path || (view.reference?.text ?? ""))) : t("audit.title"));
+    setText(title, titleOfPane());
     title.title = title.textContent;
+    setText(notes, state.code ? diffNotes(state.code).join(" ") : "");
+    notes.hidden = !notes.textContent;
+    back.hidden = view ? !view.list : state.pane === "audit" || !state.audit;
+    pane.classList.toggle("of-work", view?.list === "audit");
     comment.hidden = !view?.reference || !canAsk;
+    ask.hidden = view?.list !== "audit" || !canAsk;
+    whole.hidden = !view?.hasDiff || ["added", "deleted"].includes(state.code?.diff?.change ?? "");
+    whole.ariaPressed = String(!view?.isDiff);
     const told = view?.reference !== undefined && isTold(view.reference);
     drawAbove([view, { told, canAsk, hasNext: notFound(state).length > 1 }]);
-    const asked = allMessages(state).flatMap((each) => (each.kind === "chat" && !each.fromAgent ? each.text : []));
-    if (state.pane === "audit" && !state.audit) update({ pane: null });
-    else if (state.pane === "audit" && state.audit) drawAudit([state.audit, { canAsk, asked }]);
+    if (state.pane === "footprint") drawList([currentFootprint(state), canAsk]);
+    else if (state.pane === "audit" && state.audit) drawList([state.audit, canAsk]);
+    else if (!state.audit && (state.pane === "audit" || view?.list === "audit")) update({ pane: null });
   });
 }

@@ -1,0 +1,98 @@
+"""What the page gets of the work: each touched file as its diff, and nothing that the pane would refuse as a file."""
+
+import json
+
+import pytest
+
+from tests.support.folders import git
+from tests.support.reviewer import APPROVE
+from tests.support.shop import CODE, ORDERS, PLAN, commit, make_shop
+
+
+def ask(person, route, **question):
+    response = person.request(f"{person.api}/{route}", json.dumps(question), Authorization=f"Bearer {person.token}")
+    assert response.status == 200, response.body
+    return response.json
+
+
+def changed_lines(person, path):
+    answer = ask(person, "diff", path=path)
+    rows = zip(answer["diff"]["numbers"], answer["lines"], strict=True)
+    texts = [(old, new, "".join(words for words, _ in line)) for (old, new), line in rows]
+    return [f"{'-' if old else '+'}{text}" for old, new, text in texts if not (old and new)]
+
+
+def approve(agent, files=CODE, plan=PLAN):
+    make_shop(agent, files)
+    _, person = agent.open(plan, name="plans/export.md")
+    person.send(APPROVE, revision=1)
+    return person
+
+
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_each_kind_of_change_has_its_diff(agent, is_committed):
+    person = approve(agent)
+    agent.write("import csv\n", "src/导出 [1].py")
+    agent.write("from orders import page\r\n", "src/api/routes.py")
+    (agent.folder / "src/admin/routes.py").unlink()
+    git(agent.folder, "mv", "src/orders.py", "src/sales.py")
+    agent.write(ORDERS.replace("100", "50"), "src/sales.py")
+    if is_committed:
+        commit(agent.folder)
+    assert changed_lines(person, "src/导出 [1].py") == ["+import csv"]
+    assert changed_lines(person, "src/api/routes.py") == []
+    assert changed_lines(person, "src/admin/routes.py") == ["-ADMIN = True"]
+    assert changed_lines(person, "src/sales.py") == ["-PAGE_SIZE = 100", "+PAGE_SIZE = 50"]
+    assert ask(person, "diff", path="src/sales.py")["diff"]["formerPath"] == "src/orders.py"
+    assert ask(person, "diff", path="docs/guide.md")["error"]["facts"]["cause"] == "unchanged"
+
+
+@pytest.mark.parametrize("route", ["code", "diff"])
+def test_a_version_that_the_page_has_is_not_sent_again(agent, route):
+    person = approve(agent)
+    agent.write("ADMIN = 1\n", "src/admin/routes.py")
+    question = {"path": "src/admin/routes.py"}
+    question["known"] = ask(person, route, **question)["version"]
+    assert "lines" not in ask(person, route, **question)
+    agent.write("ADMIN = 2\n", "src/admin/routes.py")
+    assert "lines" in ask(person, route, **question)
+
+
+def test_a_diff_refuses_what_a_file_would_and_so_for_what_the_file_held_before(agent):
+    secret = "SECRET\n" * 20
+    held = {".env": secret, "a/.env.local": f"{secret}a", "b.env": f"{secret}b", "keys.txt": f"{secret}c"}
+    held |= {"was-binary.txt": "SECRET\0", "was-huge.txt": "SECRET" * 2**18, "now-binary.txt": "SECRET\n"}
+    person = approve(agent, CODE | held | {"now-link.txt": "text\n"})
+    agent.write(f"{secret}more\n", ".env")
+    (agent.folder / "a/.env.local").unlink()
+    git(agent.folder, "mv", "b.env", "renamed.txt")
+    git(agent.folder, "rm", "keys.txt")
+    agent.write("keys.txt\n", ".gitignore")
+    for path, text in {"was-binary.txt": "text\n", "was-huge.txt": "text\n", "now-binary.txt": "\0"}.items():
+        agent.write(text, path)
+    (agent.folder / "now-link.txt").unlink()
+    (agent.folder / "now-link.txt").symlink_to("src/orders.py")
+    audit = ask(person, "audit")
+    touched = {entry["path"] for entry in audit["unplanned"]} - {".gitignore"}
+    assert touched == held.keys() - {"b.env"} | {"renamed.txt", "now-link.txt"}
+    for path in touched:
+        answer = ask(person, "diff", path=path)
+        assert answer.get("error", {}).get("code") in ("not-served", "too-large"), path
+        assert "SECRET" not in json.dumps(answer)
+
+
+def test_only_the_reviewers_secret_opens_a_diff(agent):
+    person = approve(agent)
+    agent.write("ADMIN = False\n", "src/admin/routes.py")
+    for headers in ({}, {"Authorization": "Bearer wrong"}):
+        response = person.request(f"{person.api}/diff", json.dumps({"path": "src/admin/routes.py"}), **headers)
+        assert (response.status, b"ADMIN" in response.body) == (401, False)
+
+
+def test_work_in_another_worktree_is_read_there(agent, tmp_path):
+    person = approve(agent)
+    git(agent.folder, "worktree", "add", tmp_path / "other")
+    (tmp_path / "other/src/orders.py").write_text(f"{ORDERS}# export\n")
+    assert ask(person, "audit")["worktree"] == str(tmp_path / "other")
+    assert changed_lines(person, "src/orders.py") == ["+# export"]
+    assert len(ask(person, "code", path="src/orders.py", ofWork=True)["lines"]) == len(ORDERS.splitlines()) + 1
