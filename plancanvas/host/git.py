@@ -51,6 +51,16 @@ def submodules_of(root: str) -> list[str]:
     return [path for path in inside if os.path.exists(f"{root}/{path}/.git")]
 
 
+def ownership_warning(root: str) -> str:
+    """Return git's refusal of a repository that another user owns, with its remedy, or '' if git accepts it."""
+    try:
+        if root and any(os.stat(path).st_uid != os.geteuid() for path in (root, f"{root}/.git")):
+            require_git(root, "rev-parse", "--git-dir")
+    except (Failure, OSError) as refusal:
+        return f"No reference was looked up, and no audit is possible: {refusal}"
+    return ""
+
+
 def ask_git(
     folder: str, *words: str, given: bytes = b"", passing: tuple[int, ...] = (0,), config: dict[str, str] | None = None
 ) -> bytes | None:

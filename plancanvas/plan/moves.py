@@ -14,6 +14,7 @@ from contextlib import suppress
 
 from plancanvas.errors import Failure
 from plancanvas.host.git import repository_of
+from plancanvas.plan.assets import repository_about
 from plancanvas.plan.file import read_plan
 from plancanvas.review.folder_text import split_documents
 from plancanvas.review.model import Review
@@ -80,7 +81,7 @@ def project_after(review: Review, file: str) -> str:
     from plancanvas.plan.projects import project_identities
 
     project = project_identities(set(), file).get(review.project_identity) or os.path.realpath(review.project)
-    return repository_of(file) or (project if os.path.isdir(project) else os.path.dirname(file))
+    return repository_about(file, project) or (project if os.path.isdir(project) else os.path.dirname(file))
 
 
 def review_holding(

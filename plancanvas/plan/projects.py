@@ -9,6 +9,7 @@ from __future__ import annotations
 import os
 from contextlib import suppress
 
+from plancanvas.host.git import are_worktrees_of_one_repository, repository_of
 from plancanvas.host.system import folder_identity
 
 
@@ -39,9 +40,11 @@ def search_area(file: str, project: str, identity: str, folders: dict[str, str])
     """Return the folder within which a plan may have moved and the plan's path in it, or None if the project is gone.
 
     A plan that is kept outside its project, as in `~/.claude/plans`, may move within the folder that holds it.
+    One that lies in the project's main worktree may move within that.
     """
     project = os.path.realpath(project)
     if not is_within(file, project):
-        return os.path.dirname(file), file
+        holder = repository_of(file)
+        return holder if are_worktrees_of_one_repository(holder, project) else os.path.dirname(file), file
     root = folders.get(identity) if identity else project
     return (root, os.path.normpath(os.path.join(root, os.path.relpath(file, project)))) if root else None
