@@ -13,9 +13,10 @@ from plancanvas.commands import reach
 from plancanvas.commands.guidance import describe_missing
 from plancanvas.commands.invocation import STDIN, Invocation, plan_path
 from plancanvas.errors import Failure, Json
-from plancanvas.host.git import repository_of
+from plancanvas.host.git import ownership_warning, repository_of
 from plancanvas.host.settings import is_kept_copy
 from plancanvas.host.system import browser_command, real_path, sandbox_signs
+from plancanvas.plan.assets import is_in_home_plans, repository_about
 from plancanvas.plan.file import read_plan
 
 MAX_MISSING = 20
@@ -52,6 +53,7 @@ def open_plan(call: Invocation, overrides: Json | None = None) -> Json:
     if "maybeFrom" in result:
         result["next_step"] = f"{describe_origin(result['maybeFrom'])} Otherwise: {result['next_step']}"
     warning = _folder_warning(call.file) if os.path.isdir(call.file) else ""
+    warning = f"{warning} {ownership_warning(repository_of(project_of(call)))}".strip()
     if warning:
         result["warning"] = f"{result.get('warning', '')} {warning}".strip()
     return result
@@ -164,9 +166,8 @@ def read_following_moves(call: Invocation) -> bytes:
 
 
 def project_of(call: Invocation) -> str:
-    """Return the repository that holds the plan, or else the folder that the agent works in."""
-    if is_kept_copy(call.settings.state_dir, call.file):
+    """Return the working tree that the plan is about, or else the folder that the agent works in."""
+    if is_kept_copy(call.settings.state_dir, call.file) or is_in_home_plans(call.file):
         return os.getcwd()
     outside_plans, found, _ = call.file.rpartition(f"/{PLANS_FOLDER}/")
-    is_in_project = found and outside_plans != os.path.expanduser("~")
-    return repository_of(call.file) or (outside_plans if is_in_project else os.getcwd())
+    return repository_about(call.file, os.getcwd()) or (outside_plans if found else os.getcwd())
