@@ -17,7 +17,7 @@ def changes_from_baseline(tree: WorkingTree, start: Start, line: LineOfWork | No
     """
     origin, inherited = _origin(tree, start, line, blobs) if line else (start.commit, {})
     committed = changes_between(tree, origin, tree.head)
-    theirs = _others_changes(tree, origin, line) if line else []
+    theirs = _others_changes(tree, origin, line, blobs) if line else []
     was_dirty = dict(start.dirty)
     paths = {*tree.dirty, *was_dirty, *committed}
     if line and theirs:
@@ -51,20 +51,25 @@ def _origin(tree: WorkingTree, start: Start, line: LineOfWork, blobs: Blobs) -> 
     is_rewritten = any((commit.author, commit.authored_at) in line.authorships for commit in left)
     # Rewritten commits keep their author's time, but so does any other commit of that second.
     is_rewritten = is_rewritten and not line.paths.isdisjoint(inherited)
-    ours = [path for path in inherited if path in line.paths or path in tree.dirty]
-    now = tree.contents(ours)
-    is_squashed = any(blobs.has_change(now[path], inherited[path]) for path in ours)
     is_discarded = tree.git("rev-list", "--max-count=1", start.commit, "--not", "--branches", "--remotes") != b""
-    if is_rewritten or is_squashed or is_discarded:
+    if is_rewritten or is_discarded or _is_squashed_in(tree, inherited, line, blobs):
         return start.commit, inherited
     return line.upstream[0], {}
 
 
-def _others_changes(tree: WorkingTree, origin: str, line: LineOfWork) -> list[Changes]:
+def _is_squashed_in(tree: WorkingTree, changes: Changes, line: LineOfWork, blobs: Blobs) -> bool:
+    """Return whether what looks like the work has the changes of commits that HEAD does not reach."""
+    now = tree.contents([path for path in changes if path in line.paths or path in tree.dirty])
+    return any(blobs.has_change(content, changes[path]) for path, content in now.items())
+
+
+def _others_changes(tree: WorkingTree, origin: str, line: LineOfWork, blobs: Blobs) -> list[Changes]:
     """Return the changes that others have made since the origin, in the order in which to make them."""
     found, merged = [], [origin]
-    for tip in line.upstream:
-        found.append(changes_between(tree, merge_base(tree, tip, merged) if any(merged) else "", tip))
-        merged.append(tip)
+    for tip in (*line.upstream, *line.former_upstream):
+        changes = changes_between(tree, merge_base(tree, tip, merged) if any(merged) else "", tip)
+        if tip in line.upstream or _is_squashed_in(tree, changes, line, blobs):
+            found.append(changes)
+            merged.append(tip)
     on_top = changes_of(tree, line.others_on_top)
     return [changes for changes in (*found, *(on_top[commit] for commit in line.others_on_top)) if changes]

@@ -39,7 +39,9 @@ class LineOfWork:
     upstream: list[str]
     # Others' commits that build on the work, oldest first.
     others_on_top: list[str]
-    # Whether a server has committed something of the user's that could not be traced to this clone.
+    # The commits that HEAD does not have, and on which the work once built. A squash may have their changes in it.
+    former_upstream: list[str]
+    # Whether the only commits made in this clone have a committer who does not work in this worktree.
     has_untraced: bool
 
 
@@ -92,6 +94,7 @@ class _Sorter:
         self._on_trunk = self._arrivals(self._trunks if self._is_off_trunk else [])
         self._on_branch = self._arrivals([self._branch if tree.branch else "HEAD"])
         self._here = self._arrivals(["HEAD"])
+        self._movers = {move.mover for move in self._local.values()}
 
     def line(self) -> LineOfWork:
         commits = self._commits
@@ -111,12 +114,16 @@ class _Sorter:
             if commit in work or (commit in self._in_head and not on_top.keys().isdisjoint(commits[commit].parents)):
                 on_top[commit] = None
         below = [*(parent for commit in on_top for parent in commits[commit].parents), *self._heads]
+        former_parents = {parent for commit in own if commit not in self._in_head for parent in commits[commit].parents}
+        if not self._is_off_trunk and any(self._is_merged_by_server(commit, work) for commit in self._in_head - work):
+            raise cannot_tell("a server has merged commits of this user's, and nothing shows where they were made")
         return LineOfWork(
             paths=paths,
             authorships={(commits[commit].author, commits[commit].authored_at) for commit in work},
             upstream=self._newest([commit for commit in dict.fromkeys(below) if commit not in on_top]),
             others_on_top=[commit for commit in on_top if commit not in work and len(commits[commit].parents) == 1],
-            has_untraced=not work and any(map(self._is_untraced, self._in_head)),
+            former_upstream=self._newest(sorted(former_parents - {*own, *self._in_head, self._start.commit})),
+            has_untraced=not work and any(map(self._is_made_here_by_stranger, self._in_head - self._on_trunk.keys())),
         )
 
     def _require_no_switch(self, own: dict[str, Changes], changed_here: set[str]) -> None:
@@ -181,6 +188,7 @@ class _Sorter:
 
     def _copies(self, own: list[str], others: list[str], changes: dict[str, Changes]) -> set[str]:
         """Return the others' commits that make the work's changes over again."""
+        own = [commit for commit in own if len(self._commits[commit].parents) < 2]
         newest = {path: change for commit in own for path, change in changes[commit].items()}
         written = {(path, new) for commit in own for path, (_, new) in changes[commit].items()}
 
@@ -197,11 +205,14 @@ class _Sorter:
                 copies.add(commit)
         return copies
 
-    def _is_untraced(self, commit: str) -> bool:
-        """Return whether the commit may be the work, merged by a server or made here under another name."""
-        author, committer = self._commits[commit].author, self._commits[commit].committer
-        is_made_here = commit not in self._remote and committer in {move.mover for move in self._local.values()}
-        return committer not in self._users and (author in self._users or is_made_here)
+    def _is_merged_by_server(self, commit: str, work: set[str]) -> bool:
+        """Return whether someone else has committed this for the user, other than to merge the work that was found."""
+        found = self._commits[commit]
+        return found.committer not in self._users and found.author in self._users and work.isdisjoint(found.parents[1:])
+
+    def _is_made_here_by_stranger(self, commit: str) -> bool:
+        committer = self._commits[commit].committer
+        return commit not in self._remote and committer in self._movers - self._users
 
     def _arrivals(self, refs: Iterable[str]) -> dict[str, Move]:
         """Return for each new commit the first move that brought it to one of the refs."""
