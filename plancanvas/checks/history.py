@@ -20,11 +20,10 @@ _DIFF_TREE = ("diff-tree", "-r", "-z", "--raw", "--no-renames", "--no-abbrev")
 
 class Commit(NamedTuple):
     parents: list[str]
-    # The author and the committer are e-mail addresses, and the times are seconds.
+    # The author and the committer are e-mail addresses, and the time is in seconds.
     author: str
     authored_at: int
     committer: str
-    committed_at: int
 
 
 @dataclass(frozen=True)
@@ -36,9 +35,9 @@ class Move:
     at: int
     # The e-mail address of whoever moved it.
     mover: str
-    message: str = ""
-    # The subject of the commit.
-    subject: str = ""
+    # Whether the commit was made by this move, and not brought from elsewhere.
+    made_its_commit: bool = False
+    is_push: bool = False
 
 
 def read_moves(tree: WorkingTree) -> dict[str, list[Move]]:
@@ -64,22 +63,31 @@ def read_moves(tree: WorkingTree) -> dict[str, list[Move]]:
     log = os.fsdecode(ask_git(tree.root, *words, given=_lines([*tips, *heads])) or b"")
     moves = defaultdict(list)
     for ref, at, commit, mover, message, subject in reversed(_MOVE.findall(log)):
-        moves[ref].append(Move(ref, commit, int(at), mover.lower(), message, subject))
+        moves[ref].append(Move(ref, commit, int(at), mover.lower(), *_marks(message, subject)))
     for ref, commit in tips.items():
         if not moves[ref] or moves[ref][-1].commit != commit:
             moves[ref].append(Move(ref, commit, 0, ""))
     return dict(moves)
 
 
+def _marks(message: str, subject: str) -> tuple[bool, bool]:
+    """Return whether a move made its commit, and whether it was a push.
+
+    Only here is a reflog's message read. A pull leaves the same graph, ids and times as a merge and a push, so nothing
+    else tells them apart. git marks a push, and ends the entry that made a commit with that commit's subject.
+    """
+    return bool(subject) and message.endswith(f": {subject}"), message == "update by push"
+
+
 def read_commits(tree: WorkingTree, tips: Iterable[str], without: Iterable[str]) -> dict[str, Commit]:
     """Return the commits that `tips` reach and `without` do not, parents before their children."""
-    words = ["rev-list", "--topo-order", "--reverse", "--format=%P%x00%ae%x00%at%x00%ce%x00%ct"]
+    words = ["rev-list", "--topo-order", "--reverse", "--format=%P%x00%ae%x00%at%x00%ce"]
     given = _lines([*tips, *(f"^{commit}" for commit in without if commit)])
     lines = os.fsdecode(tree.git(*words, "--ignore-missing", "--stdin", given=given)).lower().split("\n")
     commits = {}
     for heading, line in zip(lines[::2], lines[1::2], strict=False):
-        parents, author, authored_at, committer, committed_at = line.split("\0")
-        commit = Commit(parents.split(), author, int(authored_at or 0), committer, int(committed_at or 0))
+        parents, author, authored_at, committer = line.split("\0")
+        commit = Commit(parents.split(), author, int(authored_at or 0), committer)
         commits[heading.removeprefix("commit ")] = commit
     return commits
 

@@ -13,6 +13,7 @@ One that makes the same change as the work's own commits is the work even so: a 
 import os
 import re
 from calendar import timegm
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -94,6 +95,10 @@ class _Sorter:
         self._on_trunk = self._arrivals(self._trunks if self._is_off_trunk else [])
         self._on_branch = self._arrivals([self._branch if tree.branch else "HEAD"])
         self._here = self._arrivals(["HEAD"])
+        # This maps a commit to the refs on which it was made.
+        self._makers: defaultdict[str, set[str]] = defaultdict(set)
+        for move in (move for ref in self._local_refs for move in self._logs[ref] if move.made_its_commit):
+            self._makers[move.commit].add(move.ref)
         self._movers = {move.mover for move in self._local.values()}
 
     def line(self) -> LineOfWork:
@@ -101,9 +106,13 @@ class _Sorter:
         # The work may have had commits that HEAD has since lost. Off the trunk, they were all made in this worktree.
         considered = self._in_head | (self._here if self._is_off_trunk else self._local).keys()
         own = [commit for commit in commits if commit in considered and self._is_own(commit)]
-        others = [commit for commit in commits if commit in self._in_head.difference(own)] if own else []
+        others = sorted(self._in_head.difference(own)) if own else []
         changes = changes_of(self._tree, [*own, *others])
-        work = self._in_head.intersection(own) | self._copies(own, others, changes)
+        lost = [commit for commit in own if commit not in self._in_head]
+        # A squash made here also has the changes of the commits that the lost ones built on. Those are no copies of it.
+        built_on = reached_from(lost, commits)
+        work = self._in_head.intersection(own) | self._copies(lost, others, changes)
+        work |= self._copies(own, [commit for commit in others if commit not in built_on], changes)
 
         paths = {path for commit in work for path in changes[commit]}
         if not self._is_off_trunk or not work:
@@ -114,7 +123,7 @@ class _Sorter:
             if commit in work or (commit in self._in_head and not on_top.keys().isdisjoint(commits[commit].parents)):
                 on_top[commit] = None
         below = [*(parent for commit in on_top for parent in commits[commit].parents), *self._heads]
-        former_parents = {parent for commit in own if commit not in self._in_head for parent in commits[commit].parents}
+        former_parents = {parent for commit in lost for parent in commits[commit].parents}
         if not self._is_off_trunk and any(self._is_merged_by_server(commit, work) for commit in self._in_head - work):
             raise cannot_tell("a server has merged commits of this user's, and nothing shows where they were made")
         return LineOfWork(
@@ -143,48 +152,28 @@ class _Sorter:
 
     def _was_fetched(self, commit: str) -> bool:
         remote, local = self._remote.get(commit), self._local.get(commit)
-        if remote is None or local is None:
-            return remote is not None
-        is_overtaken = remote.at == local.at and remote.commit not in reached_from([local.commit], self._commits)
-        if is_overtaken and self._was_fetched(remote.commit):
-            # In the second in which a later commit was fetched, this one was either checked out or made.
-            if self._made_its_commit(local):
-                raise _undecided(remote, local)
-            return True
-        return self._is_earlier(remote, local)
+        if remote is None or remote.is_push or self._makers[commit]:
+            return False
+        if local and not (local.mover and remote.mover):
+            raise _undecided(remote, local)
+        return local is None or remote.at <= local.at
 
     def _was_taken_from_trunk(self, commit: str) -> bool:
         on_trunk, on_branch = self._on_trunk.get(commit), self._on_branch.get(commit)
         if on_trunk is None or on_branch is None:
             return on_trunk is not None
+        if not (on_trunk.mover and on_branch.mover):
+            raise _undecided(on_trunk, on_branch)
         # A branch that began at the commit continues what was done on the trunk.
-        if on_branch is self._logs[on_branch.ref][0] and on_branch.mover:
+        if on_branch is self._logs[on_branch.ref][0] or on_branch.ref in self._makers[commit]:
             return False
-        return self._is_earlier(on_trunk, on_branch)
-
-    def _is_earlier(self, one: Move, other: Move) -> bool:
-        """Return whether `one` brought a commit before `other` did."""
-        if one.mover and other.mover and one.at != other.at:
-            return one.at < other.at
-        if one.mover and other.mover and one.commit != other.commit:
-            return one.commit in reached_from([other.commit], self._commits)
-        if one.mover and other.mover:
-            return self._wins_tie(one, other)
-        raise _undecided(one, other)
-
-    def _wins_tie(self, one: Move, other: Move) -> bool:
-        """Return whether `one` came first, of two moves to the same commit in the same second.
-
-        Only here is a reflog's message read. A pull leaves the same graph, ids and times as a merge and a push, so
-        nothing else tells them apart. git marks a push, and gives the commit's subject to the move that made it.
-        """
-        moves = (move for ref in self._local_refs for move in self._logs[ref] if move.commit == one.commit)
-        makers = {move.ref for move in moves if move.subject and move.message.endswith(f": {move.subject}")}
-        if one.ref not in self._local_refs:
-            return not makers and one.message != "update by push"
-        if makers.isdisjoint((one.ref, other.ref, "HEAD")):
-            raise _undecided(one, other)
-        return one.ref in makers and other.ref not in makers
+        if on_trunk.at != on_branch.at:
+            return on_trunk.at < on_branch.at
+        if on_trunk.commit != on_branch.commit:
+            return on_trunk.commit in reached_from([on_branch.commit], self._commits)
+        if self._makers[commit].isdisjoint((on_trunk.ref, "HEAD")):
+            raise _undecided(on_trunk, on_branch)
+        return on_trunk.ref in self._makers[commit]
 
     def _copies(self, own: list[str], others: list[str], changes: dict[str, Changes]) -> set[str]:
         """Return the others' commits that make the work's changes over again."""
@@ -219,7 +208,7 @@ class _Sorter:
         moves = [move for ref in refs for move in self._logs.get(ref, []) if move.commit in self._commits]
         order = {commit: index for index, commit in enumerate(self._commits)}
         arrivals: dict[str, Move] = {}
-        for move in sorted(moves, key=lambda move: (not move.mover, move.at, order[move.commit])):
+        for move in sorted(moves, key=lambda move: (not move.mover, move.at, order[move.commit], move.is_push)):
             arrivals |= dict.fromkeys(reached_from([move.commit], self._commits, arrivals), move)
         return arrivals
 
@@ -246,14 +235,10 @@ class _Sorter:
         # Whoever has made the latest run of plain commits here works here too.
         for move, previous in zip(reversed(log), reversed(log[:-1]), strict=False):
             commit = self._commits.get(move.commit)
-            if not commit or commit.parents != [previous.commit] or not self._made_its_commit(move):
+            if not commit or commit.parents != [previous.commit] or not move.made_its_commit:
                 break
             users.add(move.mover)
         return users if log else {commit.committer for commit in self._commits.values()}
-
-    def _made_its_commit(self, move: Move) -> bool:
-        commit = self._commits[move.commit]
-        return move.mover == commit.committer and move.at == commit.committed_at
 
     @cached_property
     def _trunks(self) -> set[str]:

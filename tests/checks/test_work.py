@@ -1,0 +1,260 @@
+"""The work is found however it was done, and others' commits are left out of it."""
+
+import os
+import shutil
+import subprocess
+
+import pytest
+
+from plancanvas.checks.blobs import merge_lines
+from plancanvas.checks.work import earlier_text, find_work, follow_work
+from plancanvas.checks.working_tree import start_in
+from plancanvas.errors import Failure
+from plancanvas.review.start import Start
+from tests.support.folders import git
+from tests.support.histories import History
+from tests.support.shop import commit
+
+
+def write(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+
+
+def repository(folder, files):
+    write(folder, files)
+    git(folder, "init")
+    commit(folder)
+    return folder
+
+
+def changes(root, since, **options):
+    return {touch.path: touch.change for touch in find_work(str(root), since, **options).touches}
+
+
+def refusal(call, *arguments):
+    with pytest.raises(Failure) as raised:
+        call(*arguments)
+    return raised.value
+
+
+def stored_files(root):
+    return {path: path.stat().st_mtime_ns for path in (root / ".git").rglob("*")}
+
+
+@pytest.fixture
+def shop(tmp_path):
+    return repository(tmp_path / "shop", {"a.py": "one\ntwo\nthree\nfour\n", "b.py": "b\n"})
+
+
+@pytest.fixture
+def clone(shop):
+    """A clone of the shop, whose commits have the same author as the shop's."""
+    git(shop, "config", "receive.denyCurrentBranch", "updateInstead")
+    git(shop.parent, "clone", shop, "clone")
+    return shop.parent / "clone"
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_random_history_never_gives_a_wrong_list(tmp_path, seed):
+    history = History(tmp_path, seed)
+    verdicts = [history.verdict() for _ in history.wander()]
+    assert set(verdicts) <= {"right", "cannot-tell"}, history.steps
+    assert "right" in verdicts
+
+
+def test_the_users_own_upstream_commits_are_not_the_work_and_pushed_work_is(shop, clone):
+    start = start_in(str(clone))
+    for number in range(2):
+        write(shop, {f"theirs{number}.py": "x\n"})
+        commit(shop, "Theirs")
+        git(clone, "pull", "--ff-only")
+        write(clone, {f"work{number}.py": "y\n"})
+        commit(clone)
+        git(clone, "push")
+    assert changes(clone, start) == {"work0.py": "added", "work1.py": "added"}
+    assert len(changes(clone, start, plainly=True)) == 4
+    git(clone, "reflog", "expire", "--expire=all", "--all")
+    assert refusal(changes, clone, start).code == "cannot-tell"
+
+
+def test_a_checkout_of_a_later_commit_or_of_another_line_is_no_work(shop):
+    git(shop, "checkout", "-b", "later")
+    write(shop, {"later.py": "x\n"})
+    commit(shop, "Later")
+    git(shop, "checkout", "-b", "aside", "main")
+    write(shop, {"aside.py": "x\n"})
+    commit(shop, "Aside")
+    start = start_in(str(shop))
+    for target in ("main", "later"):
+        git(shop, "checkout", "--detach", target)
+        write(shop, {"b.py": "work\n"})
+        assert changes(shop, start) == {"b.py": "modified"}
+
+
+def test_a_merge_that_stopped_at_a_conflict_lists_only_the_work(shop, clone):
+    start = start_in(str(clone))
+    write(shop, {"b.py": "theirs\n", "theirs.py": "x\n"})
+    commit(shop, "Theirs")
+    write(clone, {"b.py": "work\n"})
+    commit(clone)
+    with pytest.raises(subprocess.CalledProcessError):
+        git(clone, "pull", "--no-rebase")
+    assert changes(clone, start) == {"b.py": "modified"}
+
+
+@pytest.mark.parametrize("is_older", [False, True], ids=["approved now", "approved by the release"])
+def test_a_backdated_commit_is_work(shop, monkeypatch, is_older):
+    start = start_in(str(shop))
+    if is_older:
+        start = Start.stored([start.commit, [start.at, 1], []])._replace(at=start.at)
+    for name in ("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"):
+        monkeypatch.setenv(name, "2001-01-01T00:00:00Z")
+    write(shop, {"c.py": "c\n"})
+    commit(shop)
+    assert changes(shop, start) == {"c.py": "added"}
+
+
+def test_the_earlier_text_is_the_approved_one_with_others_changes_in_it(shop, clone):
+    write(clone, {"a.py": "dirty\ntwo\nthree\nfour\n", "notes.txt": "untracked\n"})
+    start = start_in(str(clone))
+    write(shop, {"a.py": "one\ntwo\nthree\ntheirs\n"})
+    commit(shop, "Theirs")
+    git(clone, "pull", "--rebase", "--autostash")
+    assert changes(clone, start) == {}
+    write(clone, {"a.py": "dirty\nwork\nthree\ntheirs\n", "new.py": "new\n"})
+    (clone / "notes.txt").unlink()
+    (clone / "b.py").rename(clone / "c.py")
+    before = stored_files(clone)
+    work = find_work(str(clone), start)
+    assert {touch.path: (touch.lines, earlier_text(work, touch.path)) for touch in work.touches} == {
+        "a.py": ((1, 1), "dirty\ntwo\nthree\ntheirs\n"),
+        "c.py": ((0, 0), "b\n"),
+        "new.py": ((1, 0), ""),
+        "notes.txt": ((0, 1), "untracked\n"),
+    }
+    assert stored_files(clone) == before
+
+
+def test_the_earlier_text_is_refused_where_the_file_would_be(tmp_path):
+    files = {".env": "KEY=1\n", "prod.env": "KEY=2\n", "run.log": "x\n", "data.bin": b"\0\1", "big.txt": "x" * 2**21}
+    shop = repository(tmp_path / "shop", files | {"same.py": ""})
+    write(shop, {".env.local": "KEY=3\n"})
+    start = start_in(str(shop))
+    assert start.copies == ()
+    git(shop, "mv", "prod.env", "harmless.txt")
+    git(shop, "rm", ".env", "run.log", "data.bin", "big.txt")
+    write(shop, {".gitignore": "*.log\n"})
+    work = find_work(str(shop), start)
+    codes = {path: refusal(earlier_text, work, path).code for path in (*files, "harmless.txt", "same.py")}
+    assert codes == dict.fromkeys((".env", "run.log", "data.bin", "harmless.txt"), "not-served") | {
+        "big.txt": "too-large",
+        "prod.env": "not-found",
+        "same.py": "not-found",
+    }
+
+
+def test_lines_that_both_sides_added_at_one_place_are_merged_without_a_conflict():
+    assert merge_lines(b"a\nwork\n", b"a\n", b"a\nwork\ntheirs\n") == b"a\ntheirs\n"
+    assert merge_lines(b"a\n", b"a\nsame\n", b"top\na\nsame\n") == b"top\na\nsame\n"
+
+
+def test_the_page_follows_the_work_to_the_one_worktree_that_has_it(shop):
+    start = start_in(str(shop))
+    for name, file in (("mine", "a.py"), ("another", "b.py")):
+        git(shop, "worktree", "add", shop.parent / name)
+        write(shop.parent / name, {file: "changed\n"})
+    assert follow_work(str(shop), start, (), ["a.py"]).root == str(shop.parent / "mine")
+    assert follow_work(str(shop), start, (), ["a.py", "b.py"]).root == str(shop)
+
+
+def test_a_submodule_has_its_files_listed_and_others_moving_it_is_no_work(shop, tmp_path):
+    core = repository(tmp_path / "core", {"b.py": "b\n", "c.py": "c\n", "d.py": "d\n"})
+    local = ("-c", "protocol.file.allow=always")
+    git(shop, *local, "submodule", "add", core, "libs/core")
+    commit(shop)
+    git(tmp_path, *local, "clone", "--recurse-submodules", shop, "clone")
+    clone, inner = tmp_path / "clone", tmp_path / "clone/libs/core"
+    write(inner, {"notes.txt": "dirty before\n"})
+    start = start_in(str(clone))
+
+    write(core, {"theirs.py": "x\n"})
+    commit(core, "Theirs")
+    git(inner, *local, "pull", "origin", "main")
+    assert changes(clone, start) == {"libs/core": "modified"}
+    git(shop / "libs/core", *local, "pull")
+    commit(shop, "Move the submodule")
+    git(clone, *local, "pull")
+    assert changes(clone, start) == {}
+
+    git(inner, "rm", "c.py")
+    git(inner, "commit", "-m", "Work")
+    write(inner, {"b.py": "work\n"})
+    git(inner, "config", "filter.trap.clean", f"touch {tmp_path}/ran; cat")
+    write(clone, {".git/modules/libs/core/info/attributes": "* filter=trap\n"})
+    work = find_work(str(clone), start)
+    assert {touch.path: earlier_text(work, touch.path) for touch in work.touches} == {
+        "libs/core/b.py": "b\n",
+        "libs/core/c.py": "c\n",
+    }
+    assert changes(clone, "HEAD").keys() == {"libs/core/b.py", "libs/core/c.py", "libs/core/notes.txt"}
+    assert not (tmp_path / "ran").exists()
+
+
+@pytest.fixture
+def pull_request(shop):
+    """Return a function that clones the shop at a branch which has changed a file."""
+    git(shop, "config", "uploadpack.allowFilter", "true")
+    git(shop, "checkout", "-b", "work")
+    write(shop, {"a.py": "work\n"})
+    commit(shop)
+
+    def cloned(option):
+        git(shop.parent, "clone", option, shop.as_uri(), "clone")
+        return shop.parent / "clone"
+
+    return cloned
+
+
+def follow_advice(failure, folder):
+    subprocess.run(failure.next_step.split("`")[1], shell=True, cwd=folder, check=True, capture_output=True)
+
+
+def test_a_clone_without_blobs_gives_the_list_and_fetches_nothing(pull_request):
+    clone = pull_request("--filter=blob:none")
+    before = stored_files(clone)
+    work = find_work(str(clone), "origin/main")
+    assert [(touch.path, touch.lines) for touch in work.touches] == [("a.py", None)]
+    assert refusal(earlier_text, work, "a.py").facts["cause"] == "earlier-unknown"
+    assert stored_files(clone) == before
+
+
+@pytest.mark.parametrize("option", ["--depth=1", "--filter=tree:0"])
+def test_a_clone_that_lacks_the_base_gives_one_error_with_the_whole_remedy(pull_request, option):
+    clone = pull_request(option)
+    follow_advice(refusal(changes, clone, "origin/main"), clone)
+    assert changes(clone, "origin/main") == {"a.py": "modified"}
+
+
+@pytest.mark.skipif(not (shutil.which("git-lfs") or os.environ.get("CI")), reason="git-lfs is not installed")
+def test_a_file_of_git_lfs_counts_only_if_its_content_has_changed(shop):
+    git(shop, "lfs", "install", "--local")
+    git(shop, "lfs", "track", "*.bin")
+    write(shop, {"same.bin": b"\0same", "changed.bin": b"\0old"})
+    commit(shop)
+    start = start_in(str(shop))
+    os.utime(shop / "same.bin", (1, 1))
+    write(shop, {"changed.bin": b"\0new"})
+    assert changes(shop, start) == changes(shop, "HEAD") == {"changed.bin": "modified"}
+
+
+@pytest.mark.skipif(not shutil.which("jj"), reason="jj is not installed")
+def test_a_commit_by_jj_is_work(shop, tmp_path):
+    env = os.environ | {"JJ_USER": "Jay", "JJ_EMAIL": "jay@example.com", "XDG_CONFIG_HOME": str(tmp_path)}
+    subprocess.run(["jj", "git", "init", "--colocate"], cwd=shop, env=env, check=True, capture_output=True)
+    start = start_in(str(shop))
+    for name in ("c.py", "d.py"):
+        write(shop, {name: "x\n"})
+        subprocess.run(["jj", "commit", "-m", "Work"], cwd=shop, env=env, check=True, capture_output=True)
+    assert changes(shop, start) == {"c.py": "added", "d.py": "added"}
