@@ -40,6 +40,23 @@ def are_worktrees_of_one_repository(one: str, other: str) -> bool:
     return shared_folder(one) == shared_folder(other) != ""
 
 
+def is_in_home_plans(plan: str) -> bool:
+    return plan.startswith(os.path.realpath(os.path.expanduser("~/.claude/plans")) + "/")
+
+
+def repository_about(plan: str, workplace: str) -> str:
+    """Return the working tree that a plan is about, or '' if the plan's own place does not tell.
+
+    That is the one that holds the plan. For a plan in the main worktree, it is the linked one where the agent works.
+    The plans of all projects lie in ~/.claude/plans, so a repository of dotfiles that holds them says nothing.
+    """
+    if is_in_home_plans(plan):
+        return ""
+    holder, worktree = repository_of(plan), repository_of(workplace)
+    is_in_main = holder != worktree and os.path.isdir(f"{holder}/.git")
+    return worktree if is_in_main and are_worktrees_of_one_repository(holder, worktree) else holder
+
+
 def submodules_of(root: str) -> list[str]:
     """Return the relative paths of the submodules that are checked out, without those nested in them."""
     if not os.path.isfile(f"{root}/.gitmodules"):

@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 
 from plancanvas.fast_namedtuple import NamedTuple
-from plancanvas.host.git import are_worktrees_of_one_repository, repository_of
+from plancanvas.host.git import are_worktrees_of_one_repository, repository_about, repository_of
 from plancanvas.host.settings import MAX_ASSET_BYTES, PICTURE_ENDINGS, is_kept_copy
 from plancanvas.review.formats import ending_of
 
@@ -63,23 +63,6 @@ class Surroundings(NamedTuple):
             starts = filter(None, (self.folder, self.workplace, *self.former_folders))
             candidates = [os.path.normpath(os.path.join(start, path)) for start in starts]
         return os.path.realpath(next(filter(os.path.exists, candidates), candidates[0]))
-
-
-def is_in_home_plans(plan: str) -> bool:
-    return plan.startswith(os.path.realpath(os.path.expanduser("~/.claude/plans")) + "/")
-
-
-def repository_about(plan: str, workplace: str) -> str:
-    """Return the working tree that a plan is about, or '' if the plan's own place does not tell.
-
-    That is the one that holds the plan. For a plan in the main worktree, it is the linked one where the agent works.
-    The plans of all projects lie in ~/.claude/plans, so a repository of dotfiles that holds them says nothing.
-    """
-    if is_in_home_plans(plan):
-        return ""
-    holder, worktree = repository_of(plan), repository_of(workplace)
-    is_in_main = holder != worktree and os.path.isdir(f"{holder}/.git")
-    return worktree if is_in_main and are_worktrees_of_one_repository(holder, worktree) else holder
 
 
 def local_path(document: str, address: str) -> str:

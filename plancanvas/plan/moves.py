@@ -13,8 +13,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from plancanvas.errors import Failure
-from plancanvas.host.git import repository_of
-from plancanvas.plan.assets import repository_about
+from plancanvas.host.git import repository_about, repository_of
 from plancanvas.plan.file import read_plan
 from plancanvas.review.folder_text import split_documents
 from plancanvas.review.model import Review
