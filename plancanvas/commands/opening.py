@@ -13,10 +13,9 @@ from plancanvas.commands import reach
 from plancanvas.commands.guidance import describe_missing
 from plancanvas.commands.invocation import STDIN, Invocation, plan_path
 from plancanvas.errors import Failure, Json
-from plancanvas.host.git import ownership_warning, repository_of
+from plancanvas.host.git import is_in_home_plans, ownership_warning, repository_about, repository_of
 from plancanvas.host.settings import is_kept_copy
 from plancanvas.host.system import browser_command, real_path, sandbox_signs
-from plancanvas.plan.assets import is_in_home_plans, repository_about
 from plancanvas.plan.file import read_plan
 
 MAX_MISSING = 20
