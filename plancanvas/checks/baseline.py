@@ -48,7 +48,7 @@ def _origin(tree: WorkingTree, start: Start, line: LineOfWork, blobs: Blobs) -> 
     if not line.upstream:
         return start.commit, inherited
     left = read_commits(tree, [start.commit], line.upstream).values()
-    is_rewritten = any((commit.author, commit.authored_at) in line.authorships for commit in left)
+    is_rewritten = any(commit.authorship in line.authorships for commit in left)
     # Rewritten commits keep their author's time, but so does any other commit of that second.
     is_rewritten = is_rewritten and not line.paths.isdisjoint(inherited)
     is_discarded = tree.git("rev-list", "--max-count=1", start.commit, "--not", "--branches", "--remotes") != b""

@@ -25,6 +25,11 @@ class Commit(NamedTuple):
     authored_at: int
     committer: str
 
+    @property
+    def authorship(self) -> tuple[str, int]:
+        """Return what a rebase or an amendment leaves the same."""
+        return self.author, self.authored_at
+
 
 @dataclass(frozen=True)
 class Move:

@@ -106,6 +106,7 @@ class _Sorter:
         # The work may have had commits that HEAD has since lost. Off the trunk, they were all made in this worktree.
         considered = self._in_head | (self._here if self._is_off_trunk else self._local).keys()
         own = [commit for commit in commits if commit in considered and self._is_own(commit)]
+        own = self._without_replayed(own, considered)
         others = sorted(self._in_head.difference(own)) if own else []
         changes = changes_of(self._tree, [*own, *others])
         lost = [commit for commit in own if commit not in self._in_head]
@@ -128,7 +129,7 @@ class _Sorter:
             raise cannot_tell("a server has merged commits of this user's, and nothing shows where they were made")
         return LineOfWork(
             paths=paths,
-            authorships={(commits[commit].author, commits[commit].authored_at) for commit in work},
+            authorships={commits[commit].authorship for commit in work},
             upstream=self._newest([commit for commit in dict.fromkeys(below) if commit not in on_top]),
             others_on_top=[commit for commit in on_top if commit not in work and len(commits[commit].parents) == 1],
             former_upstream=self._newest(sorted(former_parents - {*own, *self._in_head, self._start.commit})),
@@ -149,6 +150,15 @@ class _Sorter:
         if self._commits[commit].committer not in self._users:
             return False
         return not self._was_fetched(commit) and not self._was_taken_from_trunk(commit)
+
+    def _without_replayed(self, own: list[str], considered: set[str]) -> list[str]:
+        """Return `own` without the commits of other authors that a rebase here has only committed anew."""
+        doubtful = [commit for commit in own if self._commits[commit].author not in self._users]
+        authorships = {self._commits[commit].authorship for commit in doubtful}
+        originals = [commit for commit in considered.difference(own) if self._commits[commit].authorship in authorships]
+        changes = changes_of(self._tree, [*doubtful, *originals] if originals else [])
+        known = [(self._commits[commit].authorship, changes[commit].keys()) for commit in originals]
+        return [commit for commit in own if (self._commits[commit].authorship, changes[commit].keys()) not in known]
 
     def _was_fetched(self, commit: str) -> bool:
         remote, local = self._remote.get(commit), self._local.get(commit)

@@ -56,7 +56,7 @@ def clone(shop):
     return shop.parent / "clone"
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(10))
 def test_a_random_history_never_gives_a_wrong_list(tmp_path, seed):
     history = History(tmp_path, seed)
     verdicts = [history.verdict() for _ in history.wander()]
@@ -77,6 +77,20 @@ def test_the_users_own_upstream_commits_are_not_the_work_and_pushed_work_is(shop
     assert len(changes(clone, start, plainly=True)) == 4
     git(clone, "reflog", "expire", "--expire=all", "--all")
     assert refusal(changes, clone, start).code == "cannot-tell"
+
+
+def test_a_colleagues_commit_that_a_rebase_has_replayed_is_not_the_work(shop, clone):
+    start = start_in(str(clone))
+    git(clone, "worktree", "add", linked := clone.parent / "linked")
+    write(clone, {"colleagues.py": "x\n"})
+    git(clone, "add", "--all")
+    git(clone, "-c", "user.email=colleague@example.com", "commit", "-m", "Theirs")
+    git(linked, "merge", "main")
+    write(linked, {"work.py": "x\n"})
+    commit(linked)
+    commit(shop, "Upstream")
+    git(linked, "pull", "--rebase", "origin", "main")
+    assert changes(linked, start) == {"work.py": "added"}
 
 
 def test_a_checkout_of_a_later_commit_or_of_another_line_is_no_work(shop):

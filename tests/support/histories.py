@@ -104,7 +104,9 @@ class History:
         self.commit(self.place)
 
     def amend(self):
-        if not self.git(self.place, "branch", "--all", "--contains", "HEAD").strip().count("\n"):
+        # A later rebase would drop an amended merge, and the work in it.
+        is_merge = self.git(self.place, "log", "-1", "--format=%P").count(" ")
+        if not is_merge and not self.git(self.place, "branch", "--all", "--contains", "HEAD").strip().count("\n"):
             self.work()
             self.commit(self.place, "--amend")
 
