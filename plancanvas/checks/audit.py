@@ -1,18 +1,13 @@
-"""Compares the files that have changed with the files that the plan names. Their content is not examined."""
+"""Sets the files that the work has touched against the plan's footprint. Their content is not examined."""
 
-import os
 import posixpath
 import re
-from collections import defaultdict
-from collections.abc import Iterator
-from functools import cache
 
 from plancanvas.checks.audit_groups import group_files
-from plancanvas.checks.files import RepositoryFiles, ignored_among, stem_of
-from plancanvas.checks.intent import Intent
+from plancanvas.checks.files import FilesBeforeWork, stem_of, with_folders
+from plancanvas.checks.footprint import PlannedFile, footprint_among
 from plancanvas.checks.mentions import Mention
-from plancanvas.checks.paths import is_partial, possible_paths
-from plancanvas.checks.spelling import WrittenPath
+from plancanvas.checks.paths import locate
 from plancanvas.checks.touched import Touch
 from plancanvas.checks.work import Work, work_since
 from plancanvas.checks.working_tree import WorkingTree
@@ -20,7 +15,6 @@ from plancanvas.errors import Json
 from plancanvas.plan.assets import Surroundings
 from plancanvas.review.start import Start
 
-_CHANGING = ("create", "change", "write", "delete")
 _LOCK_FILE = re.compile(
     r".*[.-]lock(?:\.(?:json|yaml|hcl))?|bun\.lockb|go\.sum|npm-shrinkwrap\.json|.*\.resolved|.*lockfile"
 )
@@ -36,99 +30,70 @@ def audit(
 
 def audit_work(mentions: list[Mention], around: Surroundings, work: Work) -> Json:
     """Return the planned, unplanned and untouched files, as the `audit` command prints them."""
-    touches = work.touches
-    path_mentions = [mention for mention in mentions if mention.path and not mention.is_symbol]
-    matcher = _Matcher(path_mentions, around, touches)
-    intents_by_path: defaultdict[str, set[Intent]] = defaultdict(set)
-    removable: set[str] = set()
-    for mention in path_mentions:
-        for path in matcher.touched_by(mention):
-            intents_by_path[path].add("" if mention.is_hedged and mention.intent != "keep" else mention.intent)
-            if mention.may_be_removed:
-                removable.add(path)
+    added = [touch.path for touch in work.touches if touch.change in ("added", "renamed")]
+    gone = [touch.former_path or touch.path for touch in work.touches if touch.change in ("deleted", "renamed")]
+    files = FilesBeforeWork(around.root, added, gone)
+    locations = locate([mention for mention in mentions if not mention.is_symbol], around, files)
+    footprint = [each for each in footprint_among(locations, files) if not work.excludes(each.path)]
+    touched = {path for touch in work.touches for path in (touch.path, touch.former_path) if path}
+    kept = {path for each in locations if each.mention.intent == "keep" for path in each.held}
+    mentioned = {path for each in locations for path in each.held or (each.absent,) if path}
+    entry_of = _entries_by_path(footprint, touched, added, kept)
 
-    planned_stems = {stem_of(path) for path in intents_by_path}
+    planned_stems = {stem_of(path) for path in entry_of}
     planned, unplanned = [], []
-    for touch in touches:
-        intents = intents_by_path.get(touch.path, set()) | intents_by_path.get(touch.former_path, set())
-        if intents:
-            planned.append(_entry(touch) | _despite(touch, intents, removable))
+    for touch in work.touches:
+        names = {touch.path, touch.former_path}
+        routine = _routine_kind(touch, planned_stems)
+        if _is_listed(touch, entry_of):
+            planned.append(_entry(touch) | _despite(touch, entry_of))
+        elif any(_is_within(name, kept) for name in names):
+            planned.append(_entry(touch) | {"despite": "keep"})
+        elif names & mentioned and not routine:
+            planned.append(_entry(touch) | {"despite": "read"})
         else:
-            unplanned.append(_entry(touch) | _routine_kind(touch, planned_stems))
-    untouched = {path: intent for path, intent in matcher.untouched() if not work.excludes(path)}
-    differs = untouched or group_files(planned, unplanned).surprises
+            unplanned.append(_entry(touch) | routine)
+    fulfilled = {each.path for each in entry_of.values()}
+    untouched = sorted(
+        (each.path, each.intent) for each in footprint if each.path not in fulfilled | with_folders(touched)
+    )
     result = {
-        "status": "differs" if differs else "as-planned",
+        "status": "differs" if untouched or group_files(planned, unplanned).surprises else "as-planned",
         "base": work.base or None,
         "planned": planned,
         "unplanned": unplanned,
-        "untouched": [{"path": path, "intent": untouched[path]} for path in sorted(untouched)],
+        "untouched": [{"path": path, "intent": intent} for path, intent in untouched],
     }
     if work.note:
         result["note"] = work.note
     return result
 
 
-class _Matcher:
-    """Matches the paths as the plan writes them with the paths that git reports."""
+def _entries_by_path(
+    footprint: list[PlannedFile], touched: set[str], added: list[str], kept: set[str]
+) -> dict[str, PlannedFile]:
+    """Return the footprint's entry for each touched path that has one."""
+    entries = {each.path: each for each in footprint if each.path in touched}
+    for each in footprint:
+        if each.path.endswith("/"):
+            inside = (path for path in touched if path.startswith(each.path) and not _is_within(path, kept))
+            entries = dict.fromkeys(inside, each) | entries
+        elif each.path not in touched:
+            fitting = [path for path in added if path not in entries and each.may_name(path)]
+            if len(fitting) == 1:
+                entries[fitting[0]] = each
+    return entries
 
-    def __init__(self, mentions: list[Mention], around: Surroundings, touches: list[Touch]) -> None:
-        self._mentions = mentions
-        self._around = around
-        self._touched = {path for touch in touches for path in (touch.path, touch.former_path) if path}
-        self._written = {mention.path for mention in mentions}
-        self._files = cache(lambda: RepositoryFiles(around.root))
 
-    def touched_by(self, mention: Mention) -> list[str]:
-        """Return the touched paths that the mention names: one file, or those in a folder that is to change."""
-        possible = possible_paths(mention, self._around)
-        exact = [path for path in possible if path in self._touched]
-        if exact:
-            return exact[:1]
-        if mention.intent in _CHANGING and (mention.intent == "create" or "/" in mention.path.strip("/")):
-            folders = tuple(f"{path}/" for path in possible)
-            inside = [path for path in self._touched if path.startswith(folders)]
-            if inside:
-                return inside
-        if not is_partial(mention) or self._first_existing(possible) or self._is_written_in_full(mention):
-            return []
-        # A short name such as `index.ts` counts only if a single touched file has it.
-        by_ending = [path for path in self._touched if path.endswith(f"/{mention.path}")]
-        return by_ending if len(by_ending) == 1 else []
+def _is_within(path: str, places: set[str]) -> bool:
+    return any(each.rstrip("/") in places for each in with_folders([path]))
 
-    def untouched(self) -> Iterator[tuple[str, str]]:
-        """Yield each file that the plan says will change but has not, with its intent. The first mention comes last."""
-        due = [each for each in self._mentions if each.intent in _CHANGING and not each.is_hedged]
-        found = [(self._file_meant(each), each.intent) for each in due if not self.touched_by(each)]
-        found = [(path, intent) for path, intent in found if path and path not in self._touched]
-        ignored = ignored_among(self._around.root, (path for path, _ in found))
-        return ((path, self._reported_intent(path, intent)) for path, intent in reversed(found) if path not in ignored)
 
-    def _reported_intent(self, path: str, intent: Intent) -> str:
-        if intent in ("delete", "change"):
-            return intent
-        return "change" if self._first_existing([path]) else "create"
-
-    def _file_meant(self, mention: Mention) -> str:
-        """Return the one file that the mention names, whether it exists or not, or '' if that is unclear."""
-        possible = possible_paths(mention, self._around)
-        existing = self._first_existing(possible)
-        if existing:
-            return existing if os.path.isfile(f"{self._around.root}/{existing}") else ""
-        is_file = WrittenPath(mention.path).has_known_ending and (mention.form != "prose" or "/" in mention.path)
-        if not possible or not is_file or self._is_written_in_full(mention):
-            return ""
-        by_ending = self._files().ending_in(mention.path) if is_partial(mention) and mention.intent != "create" else []
-        if not by_ending:
-            return possible[0]
-        return by_ending[0] if len(by_ending) == 1 else ""
-
-    def _first_existing(self, possible: list[str]) -> str:
-        return next((path for path in possible if os.path.lexists(f"{self._around.root}/{path}")), "")
-
-    def _is_written_in_full(self, mention: Mention) -> bool:
-        """Return whether the plan also has a longer path that ends in this one."""
-        return any(other.endswith(f"/{mention.path}") for other in self._written)
+def _is_listed(touch: Touch, entry_of: dict[str, PlannedFile]) -> bool:
+    """Return whether the footprint has the file. A file that was to go may move, but a new name is a new file."""
+    former = entry_of.get(touch.former_path)
+    keeps_its_name = posixpath.basename(touch.path) == posixpath.basename(touch.former_path)
+    return touch.path in entry_of or (former is not None and (keeps_its_name or not former.may_go))
 
 
 def _entry(touch: Touch) -> Json:
@@ -140,14 +105,12 @@ def _entry(touch: Touch) -> Json:
     return entry
 
 
-def _despite(touch: Touch, intents: set[Intent], removable: set[str]) -> Json:
-    """Return the `despite` field of a file to which the opposite of what the plan says has happened."""
-    changing = intents.intersection(_CHANGING)
-    if "keep" in intents and not changing:
-        return {"despite": "keep"}
-    if touch.change in ("deleted", "renamed") and removable.isdisjoint((touch.path, touch.former_path)):
-        return {} if intents & {"delete", "create"} else {"despite": "remain"}
-    return {"despite": "delete"} if changing == {"delete"} and touch.change == "modified" else {}
+def _despite(touch: Touch, entry_of: dict[str, PlannedFile]) -> Json:
+    """Return the `despite` field of a listed file to which something else has happened than the plan says."""
+    if touch.change in ("deleted", "renamed"):
+        entry = entry_of.get(touch.former_path or touch.path)
+        return {} if entry and entry.may_go else {"despite": "remain"}
+    return {"despite": "delete"} if entry_of[touch.path].intent == "delete" else {}
 
 
 def _routine_kind(touch: Touch, planned_stems: set[str]) -> Json:

@@ -8,7 +8,7 @@ from plancanvas.errors import Json
 class AuditGroups(NamedTuple):
     # The plan does not name these files.
     unplanned: list[Json]
-    # The plan says the opposite of what has happened to these files.
+    # The plan only mentions these files, or says something else than what has happened to them.
     against: list[Json]
     planned: list[Json]
     # Lock files and tests, which go with planned work though no plan names them.

@@ -13,6 +13,7 @@ from plancanvas.plan.assets import Surroundings
 MAX_CANDIDATES = 20
 # A rapidfuzz score, out of 100. Two names that score lower are alike only by chance.
 MIN_NAME_SIMILARITY = 70
+_RECENT_COMMITS = 200
 _ENV_FILE = re.compile(r"\.env(?:rc)?(?:\.(?!example$|sample$|template$).*)?|.+\.env", re.I)
 
 
@@ -24,34 +25,67 @@ class RepositoryFiles:
 
     def __init__(self, root: str) -> None:
         self.root = root
-        self._tracked = b"\0" + require_git(root, "ls-files", "-z")
 
     @cached_property
-    def count(self) -> int:
-        return self._tracked.count(0) - 1
+    def _tracked(self) -> bytes:
+        return b"\0" + require_git(
+            self.root, "ls-files", "-z", *(["--recurse-submodules"] if self.has_submodules else [])
+        )
 
     @cached_property
     def _untracked(self) -> bytes:
         # git walks the whole tree for this, so it is asked only once a path is not among the tracked files.
         return b"\0" + (ask_git(self.root, "ls-files", "-z", "--others", "--exclude-standard") or b"")
 
+    @cached_property
+    def outside_checkout(self) -> frozenset[str]:
+        """The tracked files that a sparse checkout leaves out, and their folders, which end in `/`."""
+        if require_git(self.root, "config", "--type=bool", "core.sparseCheckout", passing=(0, 1)).strip() != b"true":
+            return frozenset()
+        entries = paths_in(require_git(self.root, "ls-files", "-z", "-t"))
+        return with_folders(entry[2:] for entry in entries if entry.startswith("S"))
+
+    @cached_property
+    def count(self) -> int:
+        return self._tracked.count(0) - 1
+
+    @property
+    def has_submodules(self) -> bool:
+        return os.path.exists(os.path.join(self.root, ".gitmodules"))
+
     def with_untracked(self) -> "RepositoryFiles":
-        """List the untracked files now, for a caller that has time to spare, and return self."""
-        self._untracked  # noqa: B018
+        """List all files now, for a caller that has time to spare, and return self."""
+        self._tracked, self._untracked  # noqa: B018
         return self
 
-    def is_on_disk(self, path: str) -> bool:
-        return os.path.lexists(os.path.join(self.root, path))
+    def exists(self, path: str) -> bool:
+        """Return whether there is such a file or folder, even one that git ignores."""
+        return os.path.lexists(os.path.join(self.root, path)) or not self.outside_checkout.isdisjoint(
+            (path, f"{path}/")
+        )
 
     def is_folder(self, path: str) -> bool:
-        return os.path.isdir(os.path.join(self.root, path))
+        return os.path.isdir(os.path.join(self.root, path)) or f"{path}/" in self.outside_checkout
 
     def has(self, path: str) -> bool:
         """Return whether the path is a listed file, or a folder with one in it."""
-        if not self.is_on_disk(path) or holds_keys(path):
+        if not self.exists(path) or holds_keys(path):
             return False
         entry = b"\0" + os.fsencode(path) + (b"/" if self.is_folder(path) else b"\0")
         return entry in self._tracked or entry in self._untracked
+
+    def is_in_absent_submodule(self, path: str) -> bool:
+        """Return whether the path leads into a submodule that is not checked out, whose files cannot be known."""
+        folders = with_folders([path]) - {path} if self.has_submodules else ()
+        return any(b"\0%b\0" % os.fsencode(folder[:-1]) in self._tracked for folder in folders)
+
+    def had_lately(self, path: str) -> bool:
+        """Return whether a file that is absent now is in the last commit, or was deleted by a recent one."""
+        if ask_git(self.root, "--literal-pathspecs", "ls-tree", "HEAD", "--", path):
+            return True
+        commits = ask_git(self.root, "rev-list", f"--max-count={_RECENT_COMMITS}", "HEAD", "--") or b""
+        words = ["diff-tree", "--stdin", "-r", "--no-renames", "--name-only", "--diff-filter=D", "--", path]
+        return bool(ask_git(self.root, "--literal-pathspecs", *words, given=commits))
 
     def ending_in(self, ending: str) -> list[str]:
         """Return the paths that end in `ending`, shallowest first. An ending with a final `/` finds folders."""
@@ -65,7 +99,7 @@ class RepositoryFiles:
 
         folder, name = posixpath.split(path)
         namesakes = self._ending_in(self._tracked, name)
-        if namesakes or not folder or not self.is_folder(folder):
+        if namesakes or not folder or not os.path.isdir(f"{self.root}/{folder}"):
             ranked = process.extract(path, namesakes, scorer=fuzz.ratio)
         else:
             siblings = [f"{folder}/{each}" for each in sorted(os.listdir(f"{self.root}/{folder}"))]
@@ -83,7 +117,39 @@ class RepositoryFiles:
             path = listing[listing.rfind(0, 0, at) + 1 : at + len(needle) - 1]
             found[os.fsdecode(path)] = None
             at = listing.find(needle, at + 1)
-        return [path for path in found if self.is_on_disk(path) and not holds_keys(path)]
+        return [path for path in found if self.exists(path) and not holds_keys(path)]
+
+
+class FilesBeforeWork(RepositoryFiles):
+    """The repository's files with the work undone, so that an audit reads the plan as the person saw it read."""
+
+    def __init__(self, root: str, added: Iterable[str], gone: Iterable[str]) -> None:
+        super().__init__(root)
+        self._added = frozenset(added)
+        self._gone = with_folders(gone)
+
+    @cached_property
+    def _tracked(self) -> bytes:
+        return super()._tracked + b"".join(os.fsencode(path) + b"\0" for path in self._gone if not path.endswith("/"))
+
+    @cached_property
+    def _untracked(self) -> bytes:
+        # To list them would double the time of an audit. An untracked file is still found by its whole path.
+        return b"\0"
+
+    def exists(self, path: str) -> bool:
+        return path not in self._added and (super().exists(path) or not self._gone.isdisjoint((path, f"{path}/")))
+
+    def is_folder(self, path: str) -> bool:
+        return super().is_folder(path) or f"{path}/" in self._gone
+
+    def has(self, path: str) -> bool:
+        return self.exists(path) and not holds_keys(path)
+
+
+def with_folders(paths: Iterable[str]) -> frozenset[str]:
+    """Return the paths together with every folder above them. A folder ends in `/`."""
+    return frozenset(path[: found.end()] for path in paths for found in re.finditer(r"/|$", path))
 
 
 def require_repository(around: Surroundings) -> None:

@@ -1,11 +1,18 @@
-"""A plan's footprint: the files that it plainly says it will create, change or delete."""
+"""A plan's footprint: the files that it plainly says it will create, change or delete.
 
+The person sees the footprint before approving, and the audit holds the work to it. A file that the plan only mentions,
+or that it may mean, is left out: a doubtful reading must never make an audit pass.
+"""
+
+import posixpath
+import re
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
-from plancanvas.checks.files import RepositoryFiles
+from plancanvas.checks.files import RepositoryFiles, ignored_among, stem_of, with_folders
 from plancanvas.checks.mentions import Mention
-from plancanvas.checks.paths import possible_paths
+from plancanvas.checks.paths import Location, is_partial, locate
+from plancanvas.checks.spelling import PLACEHOLDER, WrittenPath
 from plancanvas.errors import Json
 from plancanvas.plan.assets import Surroundings
 from plancanvas.review.source import Source, Span
@@ -20,6 +27,16 @@ class PlannedFile:
     intent: Action
     # Each place in the plan's text that lists the file, in reading order.
     spans: tuple[Span, ...]
+    # True if the plan deletes the file, or replaces it in a way that may.
+    may_go: bool = False
+    # False for a new file of which the plan may give only the end of the path.
+    is_whole: bool = True
+
+    def may_name(self, added: str) -> bool:
+        """Return whether a file that the work has added fits this entry's placeholders or its short name."""
+        pattern = r"[^/]+".join(map(re.escape, PLACEHOLDER.split(self.path)))
+        start = "" if self.is_whole else "(?:.*/)?"
+        return self.intent == "create" and re.fullmatch(start + pattern, added) is not None
 
     def to_json(self, plan: str, source: Source) -> Json:
         """Return the entry as `refs` prints it, with lines counted within their own document."""
@@ -36,19 +53,73 @@ def footprint_of(
 ) -> list[PlannedFile]:
     """Return the footprint, in the order in which the plan first lists each file."""
     files = files or RepositoryFiles(around.root)
-    listed: dict[str, list[Mention]] = {}
-    for mention in mentions:
-        if mention.intent in ("create", "change", "write", "delete") and not (mention.is_symbol or mention.is_hedged):
-            possible = possible_paths(mention, around)
-            for path in ([path for path in possible if files.has(path)] or possible)[:1]:
-                listed.setdefault(path, []).append(mention)
+    return footprint_among(locate(mentions, around, files), files)
+
+
+def footprint_among(locations: list[Location], files: RepositoryFiles) -> list[PlannedFile]:
+    """Return the footprint, for a caller that has located the mentions already."""
+    listings: dict[str, list[Location]] = {}
+    for location in locations:
+        path = _listed_path(location, files)
+        if path:
+            listings.setdefault(path, []).append(location)
+    # Work on an ignored file cannot be seen.
+    ignored = ignored_among(files.root, (path for path, found in listings.items() if not found[0].held))
+    planned = [_planned_file(path, found) for path, found in listings.items() if path not in ignored]
+    # A folder stands for its files only if the plan lists none of them.
+    parents = with_folders(each.path.rstrip("/") for each in planned)
     return [
-        PlannedFile(path, _action(each[0], files.has(path)), tuple(mention.span for mention in each))
-        for path, each in listed.items()
+        each for each in planned if not each.path.endswith("/") or each.path not in parents or each.intent == "delete"
     ]
 
 
-def _action(mention: Mention, exists: bool) -> Action:
-    if mention.intent in ("create", "change", "delete"):
-        return mention.intent
-    return "change" if exists else "create"
+def count_by_intent(footprint: list[PlannedFile]) -> Json:
+    return {intent: sum(each.intent == intent for each in footprint) for intent in get_args(Action)}
+
+
+def _listed_path(location: Location, files: RepositoryFiles) -> str:
+    """Return the one file or folder that the mention puts into the footprint, or ''."""
+    mention = location.mention
+    if mention.is_symbol or mention.intent in ("", "keep") or len(location.held) > 1:
+        return ""
+    if mention.is_hedged and not mention.is_exact:
+        return ""
+    path = location.held[0] if location.held else location.absent
+    if not path:
+        return ""
+    if mention.path.endswith("/") or files.is_folder(path):
+        # "Add tests in `tests/unit/`" says where some files go, and does not allow every change there.
+        is_whole = mention.intent in ("create", "delete") and mention.form != "listing"
+        return f"{path}/" if is_whole or mention.is_exact else ""
+    if location.held or mention.is_exact:
+        return path
+    if PLACEHOLDER.search(path) and not _has_a_name(path):
+        return ""
+    is_file = WrittenPath(path).has_known_ending or (mention.form != "prose" and "." in posixpath.basename(path))
+    return path if is_file or (mention.form == "code" and path.endswith("file")) else ""
+
+
+def _has_a_name(path: str) -> bool:
+    """Return whether a path with placeholders stands for one file, as `<date>_add_tax.sql` does and `<name>.py` does not."""
+    return not PLACEHOLDER.search(posixpath.dirname(path)) and any(map(str.isalpha, PLACEHOLDER.sub("", stem_of(path))))
+
+
+def _planned_file(path: str, listings: list[Location]) -> PlannedFile:
+    # What the author has listed in the exact form overrules what the prose seems to say.
+    deciding = [each.mention for each in listings if each.mention.is_exact] or [each.mention for each in listings]
+    intents = {mention.intent for mention in deciding}
+    exists = bool(listings[0].held)
+    action: Action
+    if "delete" in intents and "create" not in intents:
+        action = "delete"
+    elif exists:
+        action = "create" if "create" in intents and "change" not in intents else "change"
+    else:
+        action = "create" if intents & {"create", "write"} else "change"
+    return PlannedFile(
+        path,
+        action,
+        tuple(dict.fromkeys(each.mention.span for each in listings)),
+        may_go=not intents.isdisjoint(("delete", "replace")),
+        is_whole=exists or any(mention.is_exact or not is_partial(mention) for mention in deciding),
+    )

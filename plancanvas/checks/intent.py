@@ -1,136 +1,163 @@
-"""Guesses what a plan says that it will do to a file or symbol, from the words around the name.
+"""Reads what a plan plainly says that it will do to a file. Only two ways of saying it count.
 
-The patterns cover English, Chinese and Japanese. Where none applies, the intent is '' and claims nothing. Most
-functions take `masked`, the passage's text with NULs in place of all names, so that `add.py` is not read as a verb.
+- An instruction: its clause opens with an imperative, and the file is the object or the place ("Add x to a.py").
+- An entry: the file heads an item, row, heading or line of a tree, and a label or a remark gives the action.
+
+Anything else is a mention, with the intent ''. The functions take `masked`, the passage's text with NULs in place of
+all names and code, so that `add.py` is not read as a verb.
 """
 
 import re
 from bisect import bisect_right
-from typing import Literal
 
+from plancanvas.checks.labels import intent_of_label, is_for_reading, is_outside_the_work
 from plancanvas.checks.passages import Passage
+from plancanvas.checks.verbs import ACTION, FILE_WORD, IMPERATIVE, LEFT_ALONE, Intent, intent_of
 
-# With `write` the file need not exist yet. With `read` it is only referred to, and with `keep` it must not change.
-Intent = Literal["create", "change", "write", "delete", "read", "keep", ""]
+# In `masked`, the name of a file is a run of FILE, and any other code a run of CODE.
+FILE, CODE = "\0", "\1"
 
-_VERBS: dict[Intent, str] = {
-    "keep": r"unchanged|untouched|no changes?|不变|変更なし",
-    "read": r"read(?:-only)?|see|refer(?:ences?)?|follow|mirror|patterns?|keep|reuse|existing|参考|参照",
-    "write": r"implement|document(?= (?:it|this|the|them)\b)|put|实现|実装",
-    "create": r"creat(?:es?|ed|ing)|new|add(?:s|ed|ing)?|writes?|introduces?|scaffold|generates?|extract"
-    r"|新建|新增|创建|添加|新規|作成|追加|新設",
-    "delete": r"delet(?:es?|ed|ing)|remov(?:es?|ed|ing)|drop|删除|移除|削除",
-    "change": r"modif(?:y|ies|ied|ications?)|updat(?:es?|ed|ing)|edit(?:s|ed)?|chang(?:es?|ed)|extend|refactor"
-    r"|rewrite|patch|touch(?:ed)?|fix|adjust|renam(?:e|ed)|moved?|split|修改|更新|重命名|拆分|移动|変更|修正",
-}
-_VERB = re.compile(
-    "|".join(rf"(?P<{name}>(?<![A-Za-z])(?:{words})(?![A-Za-z]))" for name, words in _VERBS.items()), re.I
+_SENTENCE_END = re.compile(r"[.!?;](?<!e\.g\.)(?<!i\.e\.)\s|[。；\n]| \| ")
+_NUMBERING = r"(?:[\W\d_]|\[[\w -]*\]|\b(?:[A-Z]{1,4}-?\d+[a-z]?|\d+[a-z]|(?:[Ss]tep|[Tt]ask|[Pp]hase) \w+)\b)*+"
+# What may stand before an imperative: a number and tags, an earlier clause, and words such as "we will".
+_OPENING = re.compile(
+    rf"(?:^(?![^\0\1]*[\0\1]){_NUMBERING}|[:：,，—–]|\s-\s|\b(?:and|then)\b|^\s*(?:action|name)\b|并且?|然后)\s*"
+    r"(?:(?i:also|then|first|next|finally|now|just|we|I|will|['’]ll|must|need to)\b\s*|需要|请|先|再)*$"
 )
-# These words may stand between a verb and the name that it acts on.
-_FILLER = re.compile(
-    r"(?:[\s:：*\"'(（|,、\]\0]|(?:the|an?|and|both|its|own|new|tests?|files?|modules?|scripts?|director(?:y|ies)|folder"
-    r"|helpers?|functions?|methods?|class|shared|at|called|named|文件|了)\b)*",
+_NEGATION = re.compile(r"(?:\b(?:not?|never)|n['’]t)(?: need to)? ?$|(?:不要?|不得|无需|勿)$", re.I)
+_LINKING_WORDS = (
+    "to|in|into|inside|within|from|for|of|on|at|under|with|that|which|like|as|by|via|per|so|when|see|and|or|than|against"
+    r"|after|before|is|are|\w+ing(?<!existing)(?<!following)"
+)
+# A verb's object: a few words that describe it, and the other files of a series.
+_SERIES = r"(?:\0+(?: ?[(（][^()\0]*[)）])?(?:[\s,、和与+&/-]|\band\b)*)*"
+_OBJECT = re.compile(
+    rf"[\s:：\]]*(?:(?!(?:{_LINKING_WORDS})\b)[a-z][\w/-]*[\s:]+){{0,4}}[^\W\0-\x7f]{{0,6}}[\s:：(（\[\"']*{_SERIES}",
     re.I,
 )
-_NEGATION = re.compile(r"(?:\bnot?|n't|\bnever|\bno longer|\bwithout|不要?|无需)\s*(?:need to\s+)?$", re.I)
-_INTO = re.compile(r"\b(?:to|in|into|from|inside|at|under)\s+(?:the\s+|an?\s+)?(?:new\s+)?$|[在到]\s*$", re.I)
-_MOVING = re.compile(r"renam|move|split|extract|重命名|拆分|移动", re.I)
-_DESTINATION = re.compile(r"(?:\b(?:to|into|as)\b|→|->|[为到成])(?:[\s,、和\0]|\b(?:the|an?|and|new|file|module)\b)*$")
-# As in "Add a migration `a.py`".
-_NOUN = re.compile(r" an? (?:(?!(?:to|in|into|from|for|of|on|with|that|like)\b)[\w-]+ ){1,3}")
-_STAYS = re.compile(r"\s*(?:(?:stays?|remains?|is|are)(?: left)? (?:unchanged|untouched|as is)\b|保持不变)")
-# As in "Remove `a.py` from the list".
-_ONLY_ITS_NAME = re.compile(r"['’]s\b| (?:from|imports?|usages?|references?|entry)\b")
-# As in "Update `a.json` handling".
-_NAMES_A_TOPIC = re.compile(r" (?:handling|parsing|generation|support)\b")
-# As in "so that it writes `a.csv`", which the program will do.
-_DONE_BY_THE_PROGRAM = re.compile(r"\b(?:that|which|it) (?:writes|generates|creates) (?:an? |the )?$")
-_LEFT_ALONE = re.compile(
-    r"\b(?:not|never|don['’]t)(?: to)?(?: be)? (?:touch|modif|chang|edit)|out of scope"
-    r"|non-goals?|不(?:修改|改动|涉及)|非目标",
+_PLACE = re.compile(
+    r"(?:\b(?P<word>to|in|into|inside|from|at|as)|→|->|[到为至成])\s*(?:(?:the|an?|both|new|existing|file|module):? )*"
+    rf"{_SERIES}$",
     re.I,
 )
-_REMOVAL = re.compile(
-    r"renam|mov(?:e|ing)|split|delet|drop|replac|merg|fold|inlin|consolidat|migrat|convert|refactor|rewrit|retir|deprecat"
-    r"|obsolete|clean|→|->|删|移|重命名|拆分|合并|替换|废弃|重构|削除|統合|廃止",
+# After these words, a file is a model or a reason, and no longer the place of the work.
+_COMPARISON = re.compile(
+    r"\b(?:like|as|see|per|that|which|whe\w+|because|so|similar|same|match\w*|mirror\w*|follow\w*|pattern|us(?:e|ed|ing)"
+    r"|based|defined|described|import|call|read|load|references?|links?|verify|ensure)\b|参考|参照",
     re.I,
 )
-_SENTENCE_END = re.compile(r"[.;!?。；](?:\s|$)|[。；]|\n")
-# As in `a.py (new)`, `a.py # NEW` and `a.py — delete`.
-_REMARK = re.compile(r"[\s*:]*(?:[(\[（#←—–-]|//|<-+)+\s*")
-_FILE_WORD = re.compile(r"\bfiles?\b|\bmodules?\b|文件|ファイル", re.I)
-_LABEL_CHARS = 50
-_VERB_CELL_CHARS = 12
+# In "Remove `a.py` from the list" and "Update `a.json` handling", the file itself stays as it is.
+_ONLY_ITS_NAME = re.compile(r"['’]s\b| (?:from|to|as|imports?|usages?|references?|entry)\b")
+_A_TOPIC = re.compile(r" (?:handling|parsing|generation|support)\b|/\0")
+_ARROW = re.compile(r"\s*(?:to|into|as|→|->|[到为至成])")
+# A remark follows its file, as in `a.py (new)`, `a.py # NEW` and `a.py — add a flag`.
+_REMARK = re.compile(
+    r"(?:\s*[(（][^a-z()]*(?:lines? [^a-z()]*)?[)）])?\s*(?:[(\[（#←—–:：,，-]|//|<-+|[中里]|[✨🆕])[\W_]*?(?=\w)"
+)
+_STAYS = re.compile(
+    r"[\s\0,]*(?:and[\s\0]+)?(?:(?:stays?|remains?|is|are|left|must|should|will|needs?|does) ?|保持)*", re.I
+)
+_ENTRY_START = re.compile(rf"{_NUMBERING}(?:[Ii]n |在)?[\s\0,、和+&/]*(?:and[\s\0]+)?")
+_NAME_IN_LABEL = re.compile(r"[!-~]*\w[./]\w[!-~]*", re.ASCII)
+
+
+def sentence_around(masked: str, start: int, end: int) -> tuple[str, str]:
+    """Return the words of a name's sentence that stand before it, and those after it."""
+    before = _SENTENCE_END.split(masked[max(start - 400, 0) : start])[-1]
+    after = _SENTENCE_END.split(masked[end : end + 200], maxsplit=1)[0]
+    return before, after
 
 
 def intent_at(passage: Passage, masked: str, start: int, end: int) -> Intent:
-    """Return the intent for the name at `start:end` of the passage."""
-    earliest = max(start - 300, 0)
-    sentence_start = max((found.end() for found in _SENTENCE_END.finditer(masked, earliest, start)), default=earliest)
-    before, after = masked[sentence_start:start], masked[end : end + 60].partition("\n")[0]
-    remark = _REMARK.match(after)
-    intent = _intent_of_remark(after[remark.end() :]) if remark else ""
-    if intent:
-        return intent
+    """Return the intent for the file at `start:end` of the passage."""
+    before, after = sentence_around(masked, start, end)
     if passage.is_listing:
-        return ""
-    if _STAYS.match(after):
+        intent = _intent_in_listing(passage, before, after)
+    else:
+        intent = _intent_in_text(passage, masked, start, before, after)
+    if any(map(is_outside_the_work, passage.labels)):
+        return "keep" if intent or _ENTRY_START.fullmatch(masked, 0, start) else ""
+    return intent
+
+
+def intent_of_instruction(before: str, after: str) -> Intent:
+    """Return the intent that an imperative gives to the name that stands between `before` and `after`."""
+    for verb in reversed(list(IMPERATIVE.finditer(before))):
+        opening, between = before[: verb.start()], before[verb.end() :]
+        if _NEGATION.search(opening):
+            return "keep" if _OBJECT.fullmatch(between) else ""
+        if _OPENING.search(opening):
+            if _OBJECT.fullmatch(between):
+                return _intent_of_object(verb, between, after)
+            return _intent_of_place(verb, between)
+    return ""
+
+
+def _intent_in_text(passage: Passage, masked: str, start: int, before: str, after: str) -> Intent:
+    stays = _STAYS.match(after)
+    if stays and LEFT_ALONE.match(after, stays.end()):
         return "keep"
-    if _NAMES_A_TOPIC.match(after) or _DONE_BY_THE_PROGRAM.search(before):
-        return ""
-    intent = _intent_of_verb_before(before) or _intent_of_verb_after(after)
-    if intent:
-        return "" if intent == "delete" and _ONLY_ITS_NAME.match(after) else intent
+    instructed = intent_of_instruction(before, after) or _intent_of_verb_after(after)
+    remarked = _intent_of_remark(after)
+    if instructed:
+        return "create" if (instructed, remarked) == ("write", "create") else instructed
     if passage.cell_starts:
-        return _intent_of_row(passage, masked, start)
-    starts_passage = _FILLER.fullmatch(masked[:start]) is not None
-    return _intent_of_label(passage) if starts_passage else ""
+        return remarked or _intent_of_row(passage, masked, start)
+    # A label may stand on the file's own line, as in "Files: a.py, b.py" and "[NEW] a.py".
+    own_label = re.search(rf"([^\0\1:：]+)[:：\]][\s\[\"'-]*{_SERIES}[\"']?$", before.replace('"', " "))
+    labelled = intent_of_label(own_label[1]) if own_label else ""
+    if labelled:
+        return remarked if labelled == "write" and remarked else labelled
+    if not _ENTRY_START.fullmatch(before):
+        return remarked if remarked in ("create", "keep") and after.lstrip()[:1] in "(（" else ""
+    if len(before) < start:
+        return remarked
+    return _intent_of_entry(passage, remarked, after)
 
 
-def suggests_removal(passage: Passage, masked: str) -> bool:
-    """Return whether any word in or above the passage could mean that a file is gone afterwards."""
-    return any(map(_REMOVAL.search, (masked, passage.heading, *passage.lead_ins)))
+def _intent_in_listing(passage: Passage, before: str, after: str) -> Intent:
+    if not any(map(str.isalpha, before)) and not re.match(r"\s*(?:#|//)", before):
+        return _intent_of_remark(after) or _intent_of_nearest_label(passage)
+    return intent_of_label(before) if before.rstrip().endswith((":", "]")) and before.lstrip()[0] not in "#/" else ""
 
 
-def _intent_of_verb(found: re.Match[str] | None) -> Intent:
-    return next((name for name in _VERBS if found and found[name]), "")
+def _intent_of_nearest_label(passage: Passage) -> Intent:
+    """Return the intent of a label such as "New files" right above a block of code. "Files" may head a whole tree."""
+    label = next(iter(passage.labels), "")
+    return intent_of_label(label) if FILE_WORD.search(label) and ACTION.search(label) else ""
 
 
-def _intent_of_remark(words: str) -> Intent:
-    """Return the intent of a remark on a file. "(new)" speaks of the file, but "(add a flag)" of its content."""
-    verb = _VERB.match(words)
-    if verb is None:
+def _intent_of_object(verb: re.Match[str], between: str, after: str) -> Intent:
+    intent = intent_of(verb)
+    is_label = between.lstrip().startswith((":", "：", "]"))
+    if re.match(r"rename|move|重命名|移动", verb[0], re.I) and _ARROW.match(after):
+        return "delete"
+    if not is_label and (_A_TOPIC.match(after) or (intent in ("create", "delete") and _ONLY_ITS_NAME.match(after))):
+        # "Create `a.py` to hold the parser" is still about the file.
+        return "create" if verb[0].lower() == "create" and after.startswith((" to ", " as ", " from ")) else ""
+    return intent
+
+
+def _intent_of_place(verb: re.Match[str], between: str) -> Intent:
+    """Return the intent for the file in "Add x to a.py", "Write x in a.py" and "Rename a.py to b.py"."""
+    place = _PLACE.search(between)
+    if place is None or _COMPARISON.search(between, 0, place.start()):
         return ""
-    rest = _FILE_WORD.sub("", words[verb.end() :]).strip()
-    is_about_file = not rest[:1].isalnum() and rest[:1] != "\0"
-    return _intent_of_verb(verb) if is_about_file or verb["read"] or verb["keep"] else "change"
-
-
-def _intent_of_verb_before(before: str) -> Intent:
-    """Return the intent of the last verb before the name in its sentence."""
-    verbs = list(_VERB.finditer(before))
-    if not verbs:
+    intent, word, subject = intent_of(verb), (place["word"] or "to").lower(), between[: place.start()]
+    if intent == "replace" and word in ("to", "into", "as"):
+        return "create" if _OBJECT.fullmatch(subject) and (FILE in subject or word == "into") else "write"
+    if FILE in subject or word == "as" or subject.count("(") > subject.count(")"):
         return ""
-    verb = verbs[-1]
-    between = before[verb.end() :]
-    is_object = _FILLER.fullmatch(between) is not None
-    if _NEGATION.search(before[: verb.start()]):
-        return "keep" if is_object and verb["change"] else "read"
-    if _MOVING.match(verb[0]) and _DESTINATION.search(between):
-        return "create"
-    if is_object:
-        return _intent_of_verb(verb)
-    is_placed = between.endswith(" at ") and not verb[0].lower().startswith("add")
-    if verb["create"] and (is_placed or _NOUN.fullmatch(between)):
-        return "create"
-    # An instruction starts with its verb, after at most a number or a task's tags, such as `T012 [P] [US1]`.
-    is_instruction = not (verb["read"] or verb["keep"] or before[: verb.start()].strip("\0 |*[]0123456789.TPUS"))
-    into = _INTO.search(between) if is_instruction else None
-    # "Change the name to `a.json`" gives a value, not a file to change.
-    if into is None or (verb["change"] and into[0].startswith("to")):
-        return ""
-    # "Add x to a.py" needs a file that exists, while "Write x in a.py" may create it.
-    return "write" if (verb["create"] or verb["write"]) and not into[0].startswith(("to", "from")) else "change"
+    if word == "from":
+        return "change" if intent in ("delete", "replace") or verb[0].lower() == "extract" else ""
+    if intent in ("create", "write"):
+        is_new = "new" in place[0] or word == "at" or (verb[0].lower(), word) == ("extract", "into")
+        if is_new:
+            return "create"
+        # "Add x to a.py" needs a file that exists, while "Write x in a.py" may create it.
+        return "change" if word == "to" and verb[0].lower() in ("add", "append", "添加") else "write"
+    # "Change the name to `a.json`" gives a value.
+    return "" if word == "to" else "change"
 
 
 def _intent_of_verb_after(after: str) -> Intent:
@@ -138,38 +165,69 @@ def _intent_of_verb_after(after: str) -> Intent:
     particle = re.match(r"\s*([をにへ])\s*", after)
     if particle is None:
         return ""
-    intent = _intent_of_verb(_VERB.match(after, particle.end()))
+    intent = intent_of(IMPERATIVE.match(after, particle.end()))
     return "change" if intent == "create" and particle[1] != "を" else intent
 
 
+def _intent_of_remark(after: str) -> Intent:
+    remark = _REMARK.match(after)
+    return _intent_of_words(after[remark.end() :]) if remark else ""
+
+
+def _intent_of_words(words: str) -> Intent:
+    """Return the intent of a remark or a cell. "New" speaks of the file, but "Add a flag" of its content."""
+    first_phrase = re.split(r"[:：,，.()（）\]—–]| -", words, maxsplit=1)[0]
+    if LEFT_ALONE.search(first_phrase) and len(first_phrase) < 25 and not IMPERATIVE.match(first_phrase):
+        return "keep"
+    if ACTION.search(first_phrase) and not re.match(r"tests?\W*$", first_phrase, re.I):
+        labelled = intent_of_label(first_phrase)
+        if labelled:
+            return labelled
+    verb = IMPERATIVE.match(words)
+    if verb and words[verb.end() : verb.end() + 1] not in ("/", "-"):
+        return "write" if intent_of(verb) in ("create", "write") else "change"
+    capitals = ACTION.match(words)
+    return intent_of(capitals) if capitals and capitals[0].isupper() else ""
+
+
 def _intent_of_row(passage: Passage, masked: str, start: int) -> Intent:
-    """Return the intent that the other cells or the headings of a table give to the first name of a row."""
-    cells = [cell.strip() for cell in masked.split(" | ")[1:]]
-    own_cell = bisect_right(passage.cell_starts, start) - 1
-    if any("\0" in cell for cell in cells[:own_cell]):
+    """Return the intent that the other cells, the headings or the label of a table give to a row's first files."""
+    own = bisect_right(passage.cell_starts, start) - 1
+    cells = [
+        masked[low + 3 : high] for low, high in zip(passage.cell_starts, [*passage.cell_starts[1:], None], strict=True)
+    ]
+    columns = passage.segment.unit.columns
+    if not _ENTRY_START.fullmatch(masked, passage.cell_starts[own], start):
         return ""
-    others = [cell for index, cell in enumerate(cells) if index != own_cell]
-    remarks = [(cell, _intent_of_remark(cell)) for cell in others]
-    said = [(cell, intent) for cell, intent in remarks if intent]
-    for cell, intent in said:
-        if len(cell) < _VERB_CELL_CHARS or cell.isupper():
-            return intent
-    if any(_intent_of_verb(_VERB.match(column)) == "change" for column in passage.segment.unit.columns):
-        return said[0][1] if said else "change"
-    return _intent_of_label(passage)
+    if own < len(columns) and ACTION.search(columns[own]) and intent_of_label(columns[own]) not in ("", "write"):
+        return intent_of_label(columns[own])
+    if any(FILE in cell for cell in cells[:own]):
+        return ""
+    said = [_intent_of_words(re.sub(r"^[^\w\0\1]+", "", cell)) for cell in cells if FILE not in cell[:1]]
+    remarked: Intent = next((each for each in said if each not in ("", "write", "change")), "")
+    remarked = remarked or next(filter(None, said), "")
+    has_action_column = any(
+        re.search(r"^(?:changes?|action|modification)|修改|变更|改动|操作", each, re.I) for each in columns
+    )
+    intent = _intent_of_entry(passage, remarked, " ".join(cells[own + 1 :]))
+    return intent or ("write" if has_action_column and not any(map(is_for_reading, cells)) else "")
 
 
-def _intent_of_label(passage: Passage) -> Intent:
-    """Return the intent of a label above the passage, such as "Files to create"."""
-    for label in (*passage.lead_ins, passage.heading):
-        if len(label) <= _LABEL_CHARS and _LEFT_ALONE.search(label):
-            return "keep"
-        verbs = {_intent_of_verb(verb) for verb in _VERB.finditer(label)} if len(label) <= _LABEL_CHARS else set()
-        is_bare = not _VERB.sub("", label).strip(" :：")
-        if len(verbs) > 1 and (is_bare or _FILE_WORD.search(label)):
-            return "read" if verbs & {"read", "keep"} and "change" not in verbs else "write"
-        if verbs and (is_bare or _FILE_WORD.search(label)):
-            return verbs.pop()
-        if _FILE_WORD.fullmatch(label.strip(" :：")):
-            return "write"
-    return ""
+def _intent_of_entry(passage: Passage, remarked: Intent, description: str) -> Intent:
+    """Return the intent for a file that heads an item or a row, from its remark or else the labels above it."""
+    if remarked not in ("", "write", "change"):
+        return remarked
+    for label in passage.labels:
+        masked_label = _NAME_IN_LABEL.sub(FILE, label)
+        intent = intent_of_label(label)
+        if not intent and label.endswith((":", "：")) and FILE not in masked_label:
+            intent = intent_of_instruction(_SENTENCE_END.split(masked_label)[-1].rstrip(":：") + " ", "")
+        if intent:
+            if remarked and intent != "create":
+                return remarked
+            return "" if intent == "write" and is_for_reading(description[:30]) else intent
+        if is_for_reading(label):
+            return ""
+        if FILE in masked_label:
+            break
+    return remarked

@@ -3,40 +3,33 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Literal
-from urllib.parse import unquote
+from typing import TYPE_CHECKING
 
-from plancanvas.checks.intent import Intent, intent_at, suggests_removal
+from plancanvas.checks import certainty
+from plancanvas.checks.intent import CODE, FILE, intent_at, intent_of_instruction, sentence_around
+from plancanvas.checks.names import Form, Name, names_in_passage
 from plancanvas.checks.passages import Passage, passages_of
-from plancanvas.checks.spelling import WORD, WrittenPath, lines_beside, read_path, read_symbol
+from plancanvas.checks.spelling import WrittenPath, lines_beside
+from plancanvas.checks.verbs import Intent
 from plancanvas.review.source import Span
 
 # The daemon imports this module for its types, and must not load the renderer.
 if TYPE_CHECKING:
     from plancanvas.compare.segments import Segmented
 
-Form = Literal["link", "code", "prose", "listing"]
-
-MAX_MENTIONS = 5_000
-_BRANCH = re.compile(r"^[\s│|]*(?:[├└][─-]+|[|`+]--+)\s*")
-# The words that join a symbol to its file, as in "`f()` in a.py" and "a.py's `f()`".
+MAX_MENTIONS = 10_000
+_LEAD_CHARS = 80
+# The words that join a symbol to its file, as in "`f()` in a.py", "a.py's `f()`" and "a.py (`f()`)".
 _SYMBOL_THEN_FILE = re.compile(
-    r"(?: (?:function|method|class|helper|type))?,? (?:\(|(?:\(?defined )?(?:in|from|of|at) )"
+    r"(?:[\s\1,/]|\band\b)*(?:[a-z]+ ){0,2}?(?:\(|(?:\(?(?:is )?(?:defined|lives) )?(?:in|from|of|at) (?:the )?|[—–] )"
 )
-_FILE_THEN_SYMBOL = re.compile(r"['’]s | ?(?:中的|里的|的|の) ?| ?(?:→|->|›) ?")
-_HEDGE = re.compile(
-    r"\be\.g\b|\bfor (?:example|instance)\b|\bsuch as\b|\blike\b|\bexamples?\b|\bwould\b|\bcould\b|\bmight\b|\bif\b"
-    r"|\bno longer\b|\bformer|\bpreviously\b|\binstead of\b|\brather than\b|\bno\b|\bnot\b|\bnever\b|\bor\b|例|不存在",
-    re.I,
+_FILE_THEN_SYMBOL = re.compile(
+    r"(?:['’]s | ?(?:中的|里的|的|の|→|->|›|[(（:：—–]| - ) ?| (?:has|defines|exports|contains|provides) )(?:the )?"
+    r"(?:[\s\1,/]|\band\b)*"
 )
-# In "Wrap it in `f()`", the function is mostly a library's, which the repository need not use yet.
-_WRAPPER = re.compile(r"\bwrap.* (?:in|with) (?:an? )?$", re.I)
-_EXISTING = re.compile(r"\b(?:existing|already|reuses?|current(?:ly)?)\b|现有|已有|既存", re.I)
-# Code with a space in it is a command, unless it starts like the path `docs/release notes.md`.
-_COMMAND = re.compile(r"(?:[^/ ]*|\S*\.\S*) |\S* .*/")
-_NEARBY_CHARS = 80
 
 
 @dataclass(frozen=True)
@@ -53,24 +46,19 @@ class Mention:
     # True if `text` is the symbol, and `path` was only named beside it.
     is_symbol: bool = False
     is_call: bool = False
+    # What the plan plainly says that it does to the file or symbol.
     intent: Intent = ""
+    # In prose, the source line up to the name. A path with a space or Chinese in it may start there.
+    lead: str = ""
+    # See `Name` for these two.
+    is_spelled_as_path: bool = True
+    is_exact: bool = False
     # True in an example, a condition or a denial, where a name claims nothing.
     is_hedged: bool = False
     is_said_to_exist: bool = False
-    # True if the words around it allow that the file is deleted or renamed.
-    may_be_removed: bool = False
-
-
-@dataclass(frozen=True)
-class _Name:
-    """A path or a symbol at `start:end` of a passage's text."""
-
-    start: int
-    end: int
-    form: Form
-    written: WrittenPath | None
-    # The symbol's name, and whether it is written as a call.
-    symbol: tuple[str, bool] | None = None
+    may_be_new: bool = False
+    # True in or under a ticked task.
+    is_done: bool = False
 
 
 # A cache from a passage's identity to its first line and its mentions.
@@ -99,25 +87,23 @@ def mentions_in(source: Segmented, cache: MentionCache | None = None) -> list[Me
 
 
 def _mentions(source: Segmented, passage: Passage) -> Iterator[Mention]:
-    names = sorted(
-        _names_in_listing(passage) if passage.is_listing else _names_in_text(passage), key=lambda name: name.start
-    )
-    letters = list(passage.text)
-    code_spans = [] if passage.is_listing else passage.code
-    for start, end in [*code_spans, *((name.start, name.end) for name in names)]:
-        letters[start:end] = "\0" * (end - start)
-    masked = "".join(letters)
-    may_be_removed = bool(names) and suggests_removal(passage, masked)
-    for index, name in enumerate(names[:MAX_MENTIONS]):
-        file = name.written or _file_beside(passage.text, names, index)
+    names = names_in_passage(passage)[:MAX_MENTIONS]
+    masked = _masked(passage, names)
+    files = [name for name in names if name.written and name.written.has_known_ending and name.is_spelled_as_path]
+    for name in names:
+        file = name.written or _file_beside(masked, name, files)
         symbol, is_call = name.symbol or (file.symbol if file else "", False)
-        if not (file or is_call):
-            continue
-        sentence = re.split(r"[.;。；]\s(?<!e\.g\. )", masked[max(name.start - _NEARBY_CHARS, 0) : name.start])[-1]
-        following = re.split(r"[.;。；]", masked[name.end : name.end + _NEARBY_CHARS])[0]
+        before, after = sentence_around(masked, name.start, name.end)
+        span = passage.span(source, name.start, name.end)
+        if name.written is None:
+            intent = intent_of_instruction(before.replace(CODE, FILE), after)
+        elif name.form == "listing" and not passage.is_listing:
+            intent = ""
+        else:
+            intent = intent_at(passage, masked, name.start, name.end)
         yield Mention(
             text=passage.text[name.start : name.end],
-            span=passage.span(source, name.start, name.end),
+            span=span,
             document=passage.document,
             form=name.form,
             path=file.path if file else "",
@@ -125,96 +111,36 @@ def _mentions(source: Segmented, passage: Passage) -> Iterator[Mention]:
             symbol=symbol,
             is_symbol=name.written is None,
             is_call=is_call,
-            intent=intent_at(passage, masked, name.start, name.end),
-            is_hedged=bool(
-                _HEDGE.search(sentence)
-                or (is_call and _WRAPPER.search(sentence))
-                or re.match(r"\W*(?:or|if|absent|missing|does ?n[o']t|is not)\b", following)
-            ),
-            is_said_to_exist=bool(
-                _EXISTING.search(sentence[-20:]) or re.match(r"[\s\0]*(?:in[\s\0]+)?already", following)
-            ),
-            may_be_removed=may_be_removed,
+            intent=intent,
+            lead=_lead_of(source, span) if name.form == "prose" and name.written else "",
+            is_spelled_as_path=name.is_spelled_as_path,
+            is_exact=name.is_exact,
+            is_hedged=certainty.is_hedged(before, after),
+            is_said_to_exist=certainty.is_said_to_exist(before, after),
+            may_be_new=certainty.may_be_new(passage, before, after),
+            is_done=passage.is_done,
         )
 
 
-def _names_in_text(passage: Passage) -> Iterator[_Name]:
-    """Yield the names in a passage's links, then in its code spans, and then in the prose between them."""
-    text, done = passage.text, list[tuple[int, int]]()
-    for start, end, address in passage.links:
-        done.append((start, end))
-        is_on_the_web = re.match(r"(?!file:)[A-Za-z][\w+.-]+:(?!\d)|//|#", address)
-        written = read_path(_as_path(address)) if start < end and not is_on_the_web else None
-        if written:
-            yield _Name(start, end, "link", written._replace(symbol=""))
-    for start, end in passage.code:
-        if any(low <= start < high for low, high in done):
-            continue
-        done.append((start, end))
-        words = text[start:end]
-        written, symbol = read_path(words), read_symbol(words)
-        if written and not _COMMAND.match(written.path) and (written.has_known_ending or "/" in words or not symbol):
-            yield _Name(start, end, "code", written)
-        elif symbol:
-            yield _Name(start, end, "code", None, symbol)
-            if written:
-                yield _Name(start, end, "prose", written)
-        else:
-            # The code is a command, or a path with a space.
-            if written:
-                yield _Name(start, end, "listing", written)
-            yield from _names_in_words(text, start, end, "listing")
-    edges = [0, *(edge for extent in sorted(done) for edge in extent), len(text)]
-    for start, end in zip(edges[::2], edges[1::2], strict=True):
-        yield from _names_in_words(text, start, end, "prose")
+def _masked(passage: Passage, names: list[Name]) -> str:
+    letters = list(passage.text)
+    for start, end in [] if passage.is_listing else passage.code:
+        letters[start:end] = CODE * (end - start)
+    for name in names:
+        if name.is_spelled_as_path:
+            letters[name.start : name.end] = (FILE if name.written else CODE) * (name.end - name.start)
+    return "".join(letters)
 
 
-def _as_path(address: str) -> str:
-    """Return a link's address as a path. A bare word gets a `/`, since in a link it needs no ending to be a path."""
-    path = address if address.startswith("file:") else unquote(re.sub(r"\?[^#]*", "", address))
-    return path if "/" in path or "." in path else f"{path}/"
+def _lead_of(source: Segmented, span: Span) -> str:
+    return source.lines[span.start_line - 1][max(span.start_column - _LEAD_CHARS, 0) : span.start_column]
 
 
-def _names_in_words(text: str, start: int, end: int, form: Form) -> Iterator[_Name]:
-    """Yield the names among the words of `text[start:end]`, without the punctuation and unpaired brackets around."""
-    for found in WORD.finditer(text, start, end):
-        trimmed = found[0].rstrip(".:?–-")
-        if "[" not in found[0][1:]:
-            trimmed = trimmed.removesuffix("]")
-        word = trimmed.lstrip(":–" if "]" in trimmed else "[:–")
-        word_end = found.start() + len(trimmed)
-        symbol = read_symbol(word) if word.endswith("()") and form == "prose" else None
-        written = None if symbol else read_path(word)
-        if symbol or written:
-            yield _Name(word_end - len(word), word_end, form, written, symbol)
-
-
-def _names_in_listing(passage: Passage) -> Iterator[_Name]:
-    """Yield the names in a block of code. In a drawn tree, each name is given the folders that it stands under."""
-    folders: list[tuple[int, str]] = []
-    start = 0
-    for line in passage.text.split("\n"):
-        branch = _BRANCH.match(line)
-        column = branch.end() if branch else len(line) - len(line.lstrip())
-        folders = [(indent, folder) for indent, folder in folders if indent < column or not line.strip(" │|")]
-        for name in _names_in_words(passage.text, start, start + len(line), "listing"):
-            if name.written and name.start == start + column:
-                whole = (folders[-1][1] if folders else "") + name.written.path
-                if whole.endswith("/"):
-                    folders.append((column, whole))
-                yield replace(name, written=name.written._replace(path=whole))
-            else:
-                yield name
-        start += len(line) + 1
-
-
-def _file_beside(text: str, names: list[_Name], index: int) -> WrittenPath | None:
-    """Return the file that the words around the symbol `names[index]` say that it is in."""
-    symbol = names[index]
-    for other in names[max(index - 2, 0) : index + 3]:
-        is_file = other.written and other.written.has_known_ending
-        leads_to_it = _SYMBOL_THEN_FILE.fullmatch(text, symbol.end, other.start) and other.start > symbol.end
-        comes_from_it = _FILE_THEN_SYMBOL.fullmatch(text, other.end, symbol.start) and symbol.start > other.end
-        if is_file and (leads_to_it or comes_from_it):
-            return other.written
+def _file_beside(masked: str, symbol: Name, files: list[Name]) -> WrittenPath | None:
+    """Return the file that the words around the symbol say that it is in."""
+    following = bisect_right(files, symbol.start, key=lambda file: file.start)
+    if following < len(files) and _SYMBOL_THEN_FILE.fullmatch(masked, symbol.end, files[following].start):
+        return files[following].written
+    if following and _FILE_THEN_SYMBOL.fullmatch(masked, files[following - 1].end, symbol.start):
+        return files[following - 1].written
     return None

@@ -1,4 +1,4 @@
-"""Cuts a plan into passages of plain text. Each knows its heading, what leads into it, and its place in the source."""
+"""Cuts a plan into passages of plain text. Each knows the labels above it, and its place in the source."""
 
 from __future__ import annotations
 
@@ -16,8 +16,10 @@ if TYPE_CHECKING:
     from plancanvas.compare.segments import Segment, Segmented
 
 # A passage that does not match this names no code, and is skipped.
-_MAY_NAME = re.compile(r"[\w)\]]/|\w\.[A-Za-z]|\w\(|\.\w+ignore|[a-z]file\b|LICENSE")
+_MAY_NAME = re.compile(r"[\w)\]][/\\]|\w\.[A-Za-z]|\w\(|\.\w+ignore|[a-z]file\b|LICENSE")
 _HTML_LINK = re.compile(r'<a\b[^>]*? href="([^"]*)"')
+_TAG_LABEL = '<div class="label">'
+_TICKED = re.compile(r"<input [^>]*\bchecked")
 _HTML_CODE = re.compile(r"</?(?:code|tt|kbd)\b")
 
 
@@ -28,9 +30,11 @@ class Passage:
     segment: Segment
     # The path of the passage's document, relative to the plan's folder.
     document: str
-    heading: str
-    # The items that the passage is nested in, innermost first, and the paragraph above its list, table or code.
-    lead_ins: tuple[str, ...]
+    # What stands above the passage, nearest first: the items that it is nested in, the paragraph that leads into it,
+    # and its headings.
+    labels: tuple[str, ...]
+    # True in or under a task whose box is ticked.
+    is_done: bool = False
     text: str = ""
     # These three hold offsets in `text`. A link also has its address.
     code: list[tuple[int, int]] = field(default_factory=list)
@@ -47,7 +51,7 @@ class Passage:
     def identity(self, source: Segmented) -> Hashable:
         """Return everything that the passage's mentions depend on, except its position in the plan."""
         first, last, _, _, unit, origin = self.segment
-        return unit, first - origin, self.document, self.heading, self.lead_ins, *source.lines[first - 1 : last]
+        return unit, first - origin, self.document, self.labels, self.is_done, *source.lines[first - 1 : last]
 
     def span(self, source: Segmented, start: int, end: int) -> Span:
         """Return the range of the source that is shown as `text[start:end]`."""
@@ -77,6 +81,9 @@ class Passage:
             elif markup.startswith((CELL, "<td", "<th")):
                 shown = " | "
                 self.cell_starts.append(length)
+            elif markup == "</dt>" or (markup == "</div>" and self.segment.unit.html.startswith(_TAG_LABEL)):
+                # A key of the front matter and a tag such as `<files>` are labels, like "Files:".
+                shown = ": "
             if shown:
                 self._starts.append(length)
                 self._places.append((token.start, token.end))
@@ -88,18 +95,33 @@ class Passage:
 
 def passages_of(source: Segmented) -> Iterator[Passage]:
     """Yield the passages that may name code. They are not read yet, so that a caller can skip those it knows."""
-    heading, paragraph, items = "", "", dict[int, str]()
+    headings: dict[int, str] = {}
+    items: dict[int, Segment] = {}
+    paragraph = ""
     for segment in source.segments:
         depth = sum(container.name == "li" for container in segment.unit.containers)
         parent_depth = depth - 1 if segment.kind == "item" else depth
-        items = {level: words for level, words in items.items() if level <= parent_depth}
-        if segment.kind in ("heading", "name"):
-            heading, paragraph = segment.key if segment.kind == "heading" else "", ""
+        items = {level: item for level, item in items.items() if level <= parent_depth}
+        rank = _rank_of(segment)
+        if rank is not None:
+            headings, paragraph = {level: words for level, words in headings.items() if level < rank}, ""
         is_prose = segment.kind == "text" and not depth
-        if segment.kind in ("text", "item", "heading", "row", "code") and _MAY_NAME.search(segment.key):
-            lead_ins = (*reversed(items.values()), *([] if is_prose else [paragraph]))
-            yield Passage(segment, source.part_at(segment.first).path, heading, lead_ins)
+        may_name = _MAY_NAME.search(segment.key) or "<code" in segment.unit.html
+        if segment.kind in ("text", "item", "heading", "row", "code") and may_name:
+            lead_in = "" if is_prose and " " in paragraph and not paragraph.endswith((":", "：")) else paragraph
+            labels = (*(item.key for item in reversed(items.values())), lead_in, *reversed(headings.values()))
+            is_done = any(_TICKED.match(each.unit.html) for each in (segment, *items.values()))
+            yield Passage(segment, source.part_at(segment.first).path, tuple(filter(None, labels)), is_done)
         if segment.kind == "item":
-            items[depth] = segment.key
+            items[depth] = segment
         elif is_prose:
             paragraph = segment.key
+        elif rank:
+            headings[rank] = segment.key
+
+
+def _rank_of(segment: Segment) -> int | None:
+    """Return a heading's level, 0 for the start of a document, and None for any other segment."""
+    if segment.kind == "heading":
+        return segment.unit.shape.count("#") or 1
+    return 0 if segment.kind == "name" else None

@@ -11,12 +11,12 @@ from dataclasses import replace
 from functools import cache
 
 from plancanvas.checks import symbols
-from plancanvas.checks.files import MAX_CANDIDATES, RepositoryFiles, ignored_among
+from plancanvas.checks.files import MAX_CANDIDATES, RepositoryFiles, ignored_among, with_folders
 from plancanvas.checks.finding import Finding, Status
 from plancanvas.checks.mentions import Mention
-from plancanvas.checks.paths import is_partial, is_same_file, possible_paths
+from plancanvas.checks.paths import Location, is_same_file, locate
 from plancanvas.checks.reading import text_of
-from plancanvas.checks.spelling import WrittenPath, names_in
+from plancanvas.checks.spelling import PLACEHOLDER, WrittenPath, names_in
 from plancanvas.errors import Failure
 from plancanvas.plan.assets import Surroundings
 
@@ -24,63 +24,66 @@ from plancanvas.plan.assets import Surroundings
 MAX_SEARCHED_FILES = 20_000
 # A name that more files define is too common to link.
 MAX_DEFINING_FILES = 5
-# These only look like files of the repository: words, an import's alias, a package, a placeholder, local settings.
-_NOT_A_FILE = re.compile(
-    r" |^@|^(?:[A-Z]\w*|node|next|nuxt|vue|three|chart|d3)\.js$|^[\w.-]+\.(?:com|org|io|dev|net|in)/"
-    r"|\[|\bpath/to/|\b(?:foo|bar|xxx|NNN|YYYY)\b|\.local\."
-)
+# A name such as these stands for any file, or for one that each person makes for themselves.
+_STAND_IN = re.compile(r"\b(?:foo|bar|baz|example)\b|\.local\.|/\[\w+\]\.\w+$")
+# A plain lower-case word in code may be a value, a key or a command. These shapes belong to identifiers.
+_IDENTIFIER = re.compile(r"[a-z][A-Z]|[A-Za-z]_[A-Za-z]|^[A-Z][a-z]")
 
 
 def check_references(mentions: list[Mention], around: Surroundings, files: RepositoryFiles) -> list[Finding]:
     """Return a finding for each mention that is found, new or missing, in reading order."""
-    return _Resolver(mentions, around, files).findings()
+    return _Resolver(locate(mentions, around, files), files).findings()
 
 
 class _Resolver:
-    """Resolves all mentions together, since one may create a file, or give in full a path that another shortens."""
+    """Resolves all mentions together, since one may create what another relies on."""
 
-    def __init__(self, mentions: list[Mention], around: Surroundings, files: RepositoryFiles) -> None:
-        self._mentions = mentions
-        self._around = around
+    def __init__(self, locations: list[Location], files: RepositoryFiles) -> None:
+        self._locations = locations
         self._files = files
         self._lines_of = cache(self._read_lines)
-        self._ending_in = cache(self._files.ending_in)
-        self._has = cache(self._files.has)
-        paths = [mention for mention in mentions if not mention.is_symbol]
-        self._named_in_full = {path for each in paths for path in possible_paths(each, around) if self._has(path)}
-        self._created_paths = {each.path.removeprefix("./") for each in paths if each.intent == "create"}
-        self._written_paths = {each.path.removeprefix("./") for each in paths if each.intent == "write"}
+        self._had_lately = cache(files.had_lately)
+        self._nearest = cache(files.nearest)
+        absent = [each for each in locations if each.absent and not each.mention.is_symbol]
+        self._created_paths = {each.absent for each in absent if each.mention.intent == "create"}
+        self._paths_to_go = {each.absent for each in absent if each.mention.intent in ("delete", "replace")}
+        self._maybe_new_paths = {each.absent for each in absent if _may_be_new(each.mention)}
+        named = [each.mention for each in locations if each.mention.symbol]
         self._created_symbols = {
-            names_in(each.symbol)[-1] for each in mentions if each.is_symbol and each.intent == "create"
+            names_in(each.symbol)[-1] for each in named if each.is_symbol and each.intent == "create"
         }
+        self._maybe_new_symbols = {names_in(each.symbol)[-1] for each in named if _may_be_new(each)}
 
     def findings(self) -> list[Finding]:
-        findings = [self._resolve_path(mention) for mention in self._mentions]
+        mentions = [each.mention for each in self._locations]
+        findings = [self._resolve_path(each) for each in self._locations]
 
-        # The calls that no file beside them explains are looked for in one search of the repository.
+        # The symbols that no file beside them explains are looked for in one search of the repository.
         named_files = {each.path for each in findings if each and each.status == "found"}
-        unresolved_calls = {
+        unresolved = {
             index: mention
-            for index, (mention, finding) in enumerate(zip(self._mentions, findings, strict=True))
-            if mention.is_call and (finding is None or finding.lacks == "symbol")
+            for index, (mention, finding) in enumerate(zip(mentions, findings, strict=True))
+            if (mention.is_call and finding is None) or (finding and finding.lacks == "symbol")
         }
-        names = {names_in(mention.symbol)[-1] for mention in unresolved_calls.values()}
+        names = {names_in(mention.symbol)[-1] for mention in unresolved.values()}
         definitions = self._find_definitions(names, named_files)
-        for index, mention in unresolved_calls.items():
-            findings[index] = self._resolve_call(mention, findings[index], definitions, named_files)
+        for index, mention in unresolved.items():
+            findings[index] = self._resolve_elsewhere(mention, findings[index], definitions, named_files)
 
         # A file that git ignores is made by a build or a run, so its absence is no fault of the plan's.
         absent = {each.path for each in findings if each and each.lacks == "file"}
-        ignored = ignored_among(self._around.root, absent)
+        ignored = ignored_among(self._files.root, absent)
         kept = (each for each in findings if each and not (each.lacks == "file" and each.path in ignored))
         return _without_overlaps(kept)
 
-    def _resolve_path(self, mention: Mention) -> Finding | None:
-        if not mention.path:
-            return None
-        matches = self._matching_paths(mention)
+    def _resolve_path(self, location: Location) -> Finding | None:
+        mention, matches = location.mention, list(location.held)
         if not matches:
-            return None if mention.is_symbol else self._resolve_absent_file(mention)
+            return (
+                self._resolve_absent_file(mention, location.absent)
+                if location.absent and not mention.is_symbol
+                else None
+            )
         if mention.symbol:
             return self._resolve_symbol(mention, matches)
         long_enough = [path for path in matches if self._has_lines(path, mention.lines)]
@@ -91,23 +94,6 @@ class _Resolver:
         candidates = tuple((path, 0) for path in long_enough[:MAX_CANDIDATES]) if len(long_enough) > 1 else ()
         return replace(_finding(mention, "found", long_enough[0], mention.lines), candidates=candidates)
 
-    def _matching_paths(self, mention: Mention) -> list[str]:
-        """Return the one existing path that the mention names in full, or else those that end in it."""
-        possible = possible_paths(mention, self._around)
-        # Plain words such as "and/or" may happen to be folders.
-        is_word = mention.form == "prose" and not mention.path.endswith("/") and "." not in mention.path
-        exact = [path for path in possible if self._has(path) and not (is_word and path.count("/") == 1)]
-        if exact or not is_partial(mention) or is_word or any(map(self._files.is_on_disk, possible)):
-            return exact[:1]
-        by_ending = self._ending_in(mention.path)
-        named_elsewhere = [path for path in by_ending if path in self._named_in_full]
-        if named_elsewhere:
-            return named_elsewhere
-        is_bare_folder = mention.path.count("/") == 1 and mention.path.endswith("/")
-        if self._is_created(mention.path) or (is_bare_folder and len(by_ending) > 1):
-            return []
-        return by_ending
-
     def _has_lines(self, path: str, lines: tuple[int, int] | None) -> bool:
         """Return whether the file is long enough for the range. A file that cannot be read counts as long enough."""
         if lines is None:
@@ -115,34 +101,30 @@ class _Resolver:
         file_lines = self._lines_of(path)
         return file_lines is None or lines[1] <= len(file_lines)
 
-    def _is_created(self, path: str) -> bool:
-        """Return whether the plan says that it creates this path, or a folder above it."""
-        return any(
-            is_same_file(path, created) or (created.endswith("/") and path.startswith(created))
-            for created in self._created_paths
-        )
-
-    def _resolve_absent_file(self, mention: Mention) -> Finding | None:
+    def _resolve_absent_file(self, mention: Mention, path: str) -> Finding | None:
         """Call the file new if the plan creates it, and missing if the plan relies on it."""
-        possible = possible_paths(mention, self._around)
-        is_file = WrittenPath(mention.path).has_known_ending
-        if not possible or any(map(self._files.is_on_disk, possible)) or _NOT_A_FILE.search(mention.path):
-            return None
-        path, is_bare = possible[0], "/" not in mention.path
+        is_file = WrittenPath(path).has_known_ending or mention.is_exact
+        is_bare = "/" not in mention.path
         is_in_known_folder = "/" in path and self._files.is_folder(path.partition("/")[0])
-        if self._is_created(mention.path.removeprefix("./")):
+        if any(each.rstrip("/") in self._created_paths for each in with_folders([path])):
             is_path = is_in_known_folder or (is_file and not (is_bare and mention.form == "prose"))
-            fuller = [each for each in self._created_paths if each.endswith(f"/{path}") and not each.startswith("/")]
-            return _finding(mention, "new", fuller[0] if len(fuller) == 1 else path) if is_path else None
-        is_relied_on = mention.intent in ("change", "delete") or mention.lines or mention.is_said_to_exist
-        is_claim = (
-            mention.form == "link" or (is_relied_on and mention.form == "code") or (is_in_known_folder and not is_bare)
-        )
-        may_be_new = not mention.lines and any(is_same_file(mention.path, each) for each in self._written_paths)
-        if not is_file or not is_claim or may_be_new or mention.is_hedged or mention.form == "listing":
+            return _finding(mention, "new", path) if is_path else None
+        if not is_file or mention.is_hedged or mention.form == "listing" or PLACEHOLDER.search(path):
             return None
-        missing = _finding(mention, "missing", path, mention.lines)
-        return replace(missing, lacks="file", nearest=self._files.nearest(path))
+        is_relied_on = mention.intent or mention.lines or mention.is_said_to_exist
+        if not is_relied_on and _STAND_IN.search(path):
+            return None
+        is_claim = mention.form == "link" or (is_relied_on and not (is_bare and mention.form == "prose"))
+        if not is_claim and not (is_in_known_folder and not is_bare) and not self._is_near_miss(mention, path):
+            return None
+        if any(is_same_file(path, each) for each in self._maybe_new_paths) or self._files.is_in_absent_submodule(path):
+            return None
+        if path in self._paths_to_go and (mention.is_done or self._had_lately(path)):
+            return None
+        return replace(_finding(mention, "missing", path, mention.lines), lacks="file", nearest=self._nearest(path))
+
+    def _is_near_miss(self, mention: Mention, path: str) -> bool:
+        return False
 
     def _resolve_symbol(self, mention: Mention, paths: list[str]) -> Finding | None:
         """Look for the symbol in the files that are named with it: first for a definition, then for any use."""
@@ -155,8 +137,9 @@ class _Resolver:
                 return _found_at(mention, places)
         if name in self._created_symbols:
             return _finding(mention, "new", paths[0])
-        is_claim = mention.is_call or mention.is_said_to_exist or (not mention.is_symbol and "::" in mention.text)
-        if not texts or not is_claim or mention.is_hedged or mention.form == "listing":
+        is_claim = mention.is_call or mention.is_said_to_exist or "::" in mention.text or _IDENTIFIER.search(name)
+        is_doubtful = mention.is_hedged or mention.form == "listing" or name in self._maybe_new_symbols
+        if not texts or not is_claim or is_doubtful:
             return None if mention.is_symbol else _finding(mention, "found", paths[0])
         path, lines = next(iter(texts.items()))
         return replace(_finding(mention, "missing", path), lacks="symbol", nearest=symbols.nearest_name(lines, name))
@@ -165,19 +148,19 @@ class _Resolver:
         """Search the repository, or failing that the named files. In that case every name counts as used."""
         if not names:
             return {}
-        if self._files.count <= MAX_SEARCHED_FILES:
+        if self._files.count <= MAX_SEARCHED_FILES and not self._files.outside_checkout:
             with suppress(Failure):
-                definitions = symbols.search(self._around.root, names)
+                definitions = symbols.search(self._files, names)
                 if definitions is not None:
                     return definitions
         texts = self._texts_of(sorted(named_files))
         places = {name: {path: symbols.defining_line(text, name) for path, text in texts.items()} for name in names}
         return {name: {path: line for path, line in found.items() if line} for name, found in places.items()}
 
-    def _resolve_call(
+    def _resolve_elsewhere(
         self, mention: Mention, missing_in_file: Finding | None, definitions: symbols.Definitions, named_files: set[str]
     ) -> Finding | None:
-        """Resolve a call that no file beside it has. "Call `f()` in a.py" does not say that a.py defines `f`."""
+        """Resolve a symbol that no file beside it has. "Call `f()` in a.py" does not say that a.py defines `f`."""
         *owners, name = names_in(mention.symbol)
         places = [
             (path, line)
@@ -185,14 +168,14 @@ class _Resolver:
             if not owners or owners[-1] in ("self", "this") or self._belongs_to(path, owners[-1])
         ]
         places = [(path, line) for path, line in places if path in named_files] or places
-        if missing_in_file and mention.is_said_to_exist:
+        if missing_in_file and (mention.is_said_to_exist or not mention.is_symbol):
             return replace(missing_in_file, nearest=places[0][0]) if places else missing_in_file
         if places:
             return _found_at(mention, places) if len(places) <= MAX_DEFINING_FILES else None
         is_used = name in definitions
         if name in self._created_symbols:
             return None if is_used else _finding(mention, "new")
-        if is_used or owners or mention.is_hedged:
+        if is_used or owners or mention.is_hedged or name in self._maybe_new_symbols:
             return None
         if missing_in_file:
             return missing_in_file
@@ -209,9 +192,16 @@ class _Resolver:
 
     def _read_lines(self, path: str) -> list[str] | None:
         try:
-            return text_of(self._around.root, path).removesuffix("\n").split("\n")
+            return text_of(self._files.root, path).removesuffix("\n").split("\n")
         except Failure:
             return None
+
+
+def _may_be_new(mention: Mention) -> bool:
+    """Return whether this mention allows that the work makes the file or symbol. A plain word overrules a hint."""
+    if mention.lines or mention.is_said_to_exist:
+        return False
+    return mention.intent in ("create", "write") or (mention.may_be_new and not mention.intent)
 
 
 def _finding(mention: Mention, status: Status, path: str = "", lines: tuple[int, int] | None = None) -> Finding:
@@ -225,10 +215,10 @@ def _found_at(mention: Mention, places: list[tuple[str, int]]) -> Finding:
 
 
 def _without_overlaps(findings: Iterable[Finding]) -> list[Finding]:
-    """Keep the first of two findings on the same words. A name such as `a.b` is tried as a symbol and as a path."""
+    """Keep the longer of two findings on the same words. A name such as `a.b` is tried as a symbol and as a path."""
     kept: list[Finding] = []
     previous_end = (0, 0)
-    for finding in findings:
+    for finding in sorted(findings, key=lambda each: (each.span[:2], -len(each.text))):
         if (finding.span.start_line, finding.span.start_column) >= previous_end:
             kept.append(finding)
             previous_end = (finding.span.end_line, finding.span.end_column)

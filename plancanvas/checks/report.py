@@ -8,6 +8,7 @@ _REMARKS = {
     "lock": "lock file",
     "test": "test of a planned file",
     "keep": "was to stay as it is",
+    "read": "is only mentioned in the plan",
     "remain": "was not to go",
     "delete": "was to be deleted",
 }

@@ -13,17 +13,26 @@ KNOWN_ENDINGS = frozenset(_ENDINGS.split())
 
 _LINES = r"(?::L?|#L)(?P<first>\d{1,7})(?:\s?[-–~]\s?L?(?P<last>\d{1,7})|:\d+)?(?:,\s?\d+(?:-\d+)?)*"
 _SYMBOL = r"(?:::|[#:])(?P<symbol>[A-Za-z_][\w.:]*)(?:\(.*\))?"
-_WRITTEN = re.compile(rf"(?P<path>[^:#]+?)(?:{_LINES}|{_SYMBOL}|#[\w-]*)?")
-_PATH = re.compile(r"(?:[\w.@+-]|[(\[][\w.\[\]-]+[)\]]|/|(?<=\w) (?=\w))+")
-_FILE_NAME = re.compile(r"[\w.@+\[\]-]*[\w\]]\.[A-Za-z]\w{0,11}|\.[a-z][\w.-]+|[A-Z]\w*file|LICENSE|CODEOWNERS")
+_WRITTEN = re.compile(rf"(?P<path>.*?(?:\.\w+|file))(?:{_LINES}|{_SYMBOL}|#[\w-]*)")
+_DRIVE = re.compile(r"/?[A-Za-z]:(?=/)")
+# A path with one of these is a glob, an abridgement, an address or a piece of code, unless the repository holds it.
+_NOT_A_PATH = re.compile(r"""[*?<>{}|=:;,"'`#]|^[$~%]|//|(?<!\[)\.\.\.|…|\s[\s/-]|/\s|\w\(""")
+# A part of a name that is only known once the file is made, such as a migration's date.
+PLACEHOLDER = re.compile(
+    r"<[\w -]+>|\{[\w-]+\}|\[(?i:timestamp|date)\]"
+    r"|(?<![A-Za-z])(?:x{2,}|X{2,}|N{2,}|YYYY(?:[_-]?(?:MM|DD|HH|SS|mm|ss))*|TIMESTAMP)(?![A-Za-z])"
+)
+_FILE_NAME = re.compile(r".*[\w\])]\.[A-Za-z]\w{0,11}|\.[a-z][\w.-]+|[A-Z]\w*file|LICENSE|CODEOWNERS")
 _CALL = re.compile(r"(?:await |new )?(?P<name>[A-Za-z_$][\w$]*(?:(?:\.|::|->|#)[A-Za-z_$][\w$]*)*)(?P<call>\(.*\))?;?")
 _RANGE = r"(\d{1,7})(?:\s?[-–~到至]\s?L?(\d{1,7}))?"
 _LINES_AFTER = re.compile(rf"[\s,(]*(?:at |around |~)?(?:lines? ~?|L){_RANGE}\b")
 _LINES_AFTER_IN_CHINESE = re.compile(rf"[\s(（]*[的中]?第 ?{_RANGE} ?行")
 _LINES_BEFORE = re.compile(rf"\b[Ll]ines? ~?{_RANGE} (?:of|in) $")
-# A word is wider than a path, so that a glob, a placeholder or an address is taken whole, and then rejected.
-# Non-ASCII letters count only as a whole file name, since Chinese prose has no spaces.
-WORD = re.compile(r"(?:[A-Za-z0-9_./@+~$%*?=&#:<>{}\[\]\\–-]|(?<=/)[^\W\0-\x7f]++(?=\.[a-z]))+(?:\(\))?")
+# A word is wider than a path, so that a glob, a placeholder or an address is taken whole, and then rejected. Since
+# Chinese prose has no spaces, other letters than ASCII count only after a slash, and up to a slash or an ending.
+WORD = re.compile(
+    r"(?:(?<=[/\\])[\w-]++(?=[/\\]|\.[a-z])|\([\w.-]+\)(?=[/\\])|[A-Za-z0-9_./@+~$%*?=&#:<>{}\[\]\\–-])+(?:\(\))?"
+)
 
 
 class WrittenPath(NamedTuple):
@@ -37,23 +46,31 @@ class WrittenPath(NamedTuple):
         return bool(stem) and ending in KNOWN_ENDINGS
 
 
-def read_path(written: str) -> WrittenPath | None:
-    """Parse words such as `src/a.py:12-30` or `a.py::total`. Return None if they do not look like a path."""
+def read_path(written: str) -> WrittenPath:
+    """Split words such as `src/a.py:12-30` or `a.py::total` into a path and what follows it."""
     if written.startswith("file:"):
         written = "/" + unquote(written.removeprefix("file:")).removeprefix("//localhost").lstrip("/")
-    found = _WRITTEN.fullmatch(written) if len(written) < 300 else None
+    written = written.replace("\\", "/")
+    if _DRIVE.match(written):
+        written = "/" + written.lstrip("/")
+    found = _WRITTEN.fullmatch(written)
     if found is None:
-        return None
-    path = found["path"]
-    # Three dots leave something out, except in a route such as `[...slug]`.
-    is_abridged = "..." in path.replace("[...", "")
-    if not _PATH.fullmatch(path) or is_abridged or "//" in path or not path.strip("./"):
-        return None
-    has_folder = "/" in path.strip("./") or path.endswith("/")
-    if not has_folder and not _FILE_NAME.fullmatch(path.lstrip("/").removeprefix("./").replace("../", "")):
-        return None
+        return WrittenPath(written)
     lines = _line_range(found["first"], found["last"]) if found["first"] else None
-    return WrittenPath(path, lines, found["symbol"] or "")
+    return WrittenPath(found["path"], lines, found["symbol"] or "")
+
+
+def looks_like_path(path: str) -> bool:
+    """Guess from the spelling alone, for a path that the repository does not hold."""
+    path = PLACEHOLDER.sub("0", path)
+    if _NOT_A_PATH.search(_DRIVE.sub("", path, count=1)) or not path.strip("./"):
+        return False
+    has_folder = "/" in path.strip("./") or path.endswith("/")
+    return has_folder or _FILE_NAME.fullmatch(path.rpartition("/")[2]) is not None
+
+
+def is_on_a_drive(path: str) -> bool:
+    return _DRIVE.match(path) is not None
 
 
 def lines_beside(text: str, start: int, end: int) -> tuple[int, int] | None:

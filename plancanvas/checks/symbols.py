@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection
 
-from plancanvas.checks.files import MIN_NAME_SIMILARITY
+from plancanvas.checks.files import MIN_NAME_SIMILARITY, RepositoryFiles
 from plancanvas.host.git import ask_git
 
 _KEYWORDS = "def|function|fn|func|fun|class|struct|enum|interface|trait|type|module|sub|macro_rules!|const|let|var|val"
@@ -29,14 +29,18 @@ def using_line(lines: list[str], name: str) -> int | None:
     return next((number for number, line in enumerate(lines, 1) if name in line and pattern.search(line)), None)
 
 
-def search(root: str, names: Collection[str]) -> Definitions | None:
+def search(files: RepositoryFiles, names: Collection[str]) -> Definitions | None:
     """Search the whole repository for the names. Return None if git cannot do so."""
     patterns = {name: _definition_pattern(name) for name in names}
-    options = ["--no-color", "--no-column", "--no-textconv", "--no-recurse-submodules", "--untracked", "-Iznw", "-F"]
+    words = ["grep", "--no-color", "--no-column", "--no-textconv", "-Iznw", "-F", "-f", "-"]
     given = "".join(f"{name}\n" for name in names).encode()
-    listing = ask_git(root, "grep", *options, "-f", "-", "--", ".", *_NOT_CODE, given=given, passing=(0, 1))
-    if listing is None:
-        return None
+    listing = b""
+    # git cannot search untracked files and submodules in one call.
+    for scope in (["--no-recurse-submodules", "--untracked"], ["--recurse-submodules"])[: 1 + files.has_submodules]:
+        hits = ask_git(files.root, *words, *scope, "--", ".", *_NOT_CODE, given=given, passing=(0, 1))
+        if hits is None:
+            return None
+        listing += hits
     found: defaultdict[str, dict[str, int]] = defaultdict(dict)
     for path, number, line in re.findall(r"([^\0]+)\0(\d+)\0(.*)\n", os.fsdecode(listing)):
         for name in patterns.keys() & re.findall(r"[\w$]+", line):

@@ -1,0 +1,45 @@
+"""Reads how firmly a plan says that a name exists. These are hints: they decide what is marked, and never an audit."""
+
+import re
+
+from plancanvas.checks.passages import Passage
+
+# An example, a condition or a choice claims nothing.
+_HEDGE_BEFORE = re.compile(
+    r"\b(?:e\.g\b|for (?:example|instance)|such as|something like|would|could|might|may|maybe|possibly|optionally"
+    r"|consider|if|unless|whether)\b|例如|比如|如果|可选|可能"
+    r"|(?:\b(?:no|not|never|without|former\w*|previously|instead of|rather than|like|no longer \w+)|\0\W* or)"
+    r" (?:\w+ )?[\0\1, ]*$|不存在",
+    re.I,
+)
+_HEDGE_AFTER = re.compile(
+    r"\W*(?:or \W*(?:\w+ ){0,3}[\0\1]|or (?:similar|equivalent)|if\b|absent|missing|does ?n[o']t exist|不存在)"
+    r"|[^()]{0,3}[(（—–-][^()]*\b(?:if (?:needed|necessary|required|any|applicable|it exists)|optional(?:ly)?\W*$|or similar)",
+    re.I,
+)
+_CREATING = re.compile(
+    r"\b(?:creat|add|new\b|writ|introduc|generat|scaffold|extract|implement(?!ation)|defin(?:e|ing)\b|produc|output|emit"
+    r"|sav(?:e|ing)|stor(?:e|ing)|renam|mov(?:e|ing)|split|cop(?:y|ies)|build|propos|deliverable|will\b|becomes?\b)"
+    r"|→|->|新|创建|添加|增加|生成|实现|编写|输出|作成|追加|実装",
+    re.I,
+)
+_EXISTING = re.compile(r"\b(?:existing|already|reuses?|current(?:ly)?)\b|现有|已有|既存", re.I)
+# In "Wrap it in `f()`", the function is mostly a library's, which the repository need not use yet.
+_WRAPPER = re.compile(r"\bwrap.* (?:in|with) (?:an? )?$", re.I)
+_NEARBY_CHARS = 80
+
+
+def is_hedged(before: str, after: str) -> bool:
+    nearby = before[-_NEARBY_CHARS:]
+    return bool(_HEDGE_BEFORE.search(nearby) or _WRAPPER.search(nearby) or _HEDGE_AFTER.match(after))
+
+
+def is_said_to_exist(before: str, after: str) -> bool:
+    return bool(_EXISTING.search(before[-20:]) or re.match(r"[\s\0]*(?:in[\s\0]+)?already", after))
+
+
+def may_be_new(passage: Passage, before: str, after: str) -> bool:
+    """Return whether any word near the name allows that the work brings it into being."""
+    heads_its_passage = not any(map(str.isalpha, before))
+    nearby = [before, after[:30], *(passage.labels[:1] if heads_its_passage else ())]
+    return any(map(_CREATING.search, nearby))
