@@ -18,7 +18,7 @@ from plancanvas.checks.verbs import ACTION, FILE_WORD, IMPERATIVE, LEFT_ALONE, I
 FILE, CODE = "\0", "\1"
 
 _SENTENCE_END = re.compile(r"[.!?;](?<!e\.g\.)(?<!i\.e\.)\s|[。；\n]| \| ")
-_NUMBERING = r"(?:[\W\d_]|\[[\w -]*\]|\b(?:[A-Z]{1,4}-?\d+[a-z]?|\d+[a-z]|(?:[Ss]tep|[Tt]ask|[Pp]hase) \w+)\b)*+"
+_NUMBERING = r"(?:\[[\w -]*\]|\d+[a-z]\b|[^\w\0]|[\d_]|\b(?:[A-Z]{1,4}-?\d+[a-z]?|(?:[Ss]tep|[Tt]ask|[Pp]hase) \w+)\b)*+"
 # What may stand before an imperative: a number and tags, an earlier clause, and words such as "we will".
 _OPENING = re.compile(
     rf"(?:^(?![^\0\1]*[\0\1]){_NUMBERING}|[:：,，—–]|\s-\s|\b(?:and|then)\b|^\s*(?:action|name)\b|并且?|然后)\s*"
@@ -30,9 +30,9 @@ _LINKING_WORDS = (
     r"|after|before|is|are|\w+ing(?<!existing)(?<!following)"
 )
 # A verb's object: a few words that describe it, and the other files of a series.
-_SERIES = r"(?:\0+(?: ?[(（][^()\0]*[)）])?(?:[\s,、和与+&/-]|\band\b)*)*"
+_SERIES = r"(?:\0++(?: ?[(（][^()\0]*[)）])?(?:[\s,、和与+&/-]|\band\b)*+)*+"
 _OBJECT = re.compile(
-    rf"[\s:：\]]*(?:(?!(?:{_LINKING_WORDS})\b)[a-z][\w/-]*[\s:]+){{0,4}}[^\W\0-\x7f]{{0,6}}[\s:：(（\[\"']*{_SERIES}",
+    rf"[\s:：\]]*+(?:(?!(?:{_LINKING_WORDS})\b)[a-z][\w/-]*+[\s:]++){{0,4}}[^\W\0-\x7f]{{0,6}}[\s:：(（\[\"']*{_SERIES}",
     re.I,
 )
 _PLACE = re.compile(
@@ -104,7 +104,7 @@ def _intent_in_text(passage: Passage, masked: str, start: int, before: str, afte
     if passage.cell_starts:
         return remarked or _intent_of_row(passage, masked, start)
     # A label may stand on the file's own line, as in "Files: a.py, b.py" and "[NEW] a.py".
-    own_label = re.search(rf"([^\0\1:：]+)[:：\]][\s\[\"'-]*{_SERIES}[\"']?$", before.replace('"', " "))
+    own_label = re.search(rf"(?<![^\0\1:：])([^\0\1:：]+)[:：\]][\s\[\"'-]*{_SERIES}[\"']?$", before.replace('"', " "))
     labelled = intent_of_label(own_label[1]) if own_label else ""
     if labelled:
         return remarked if labelled == "write" and remarked else labelled

@@ -24,7 +24,7 @@ MAX_MENTIONS = 10_000
 _LEAD_CHARS = 80
 # The words that join a symbol to its file, as in "`f()` in a.py", "a.py's `f()`" and "a.py (`f()`)".
 _SYMBOL_THEN_FILE = re.compile(
-    r"(?:[\s\1,/]|\band\b)*(?:[a-z]+ ){0,2}?(?:\(|(?:\(?(?:is )?(?:defined|lives) )?(?:in|from|of|at) (?:the )?|[—–] )"
+    r"(?:[\s\1,/]|\band\b)*+(?:[a-z]+ ){0,2}?(?:\(|(?:\(?(?:is )?(?:defined|lives) )?(?:in|from|of|at) (?:the )?|[—–] )"
 )
 _FILE_THEN_SYMBOL = re.compile(
     r"(?:['’]s | ?(?:中的|里的|的|の|→|->|›|[(（:：—–]| - ) ?| (?:has|defines|exports|contains|provides) )(?:the )?"
