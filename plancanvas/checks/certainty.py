@@ -13,7 +13,7 @@ _HEDGE_BEFORE = re.compile(
     re.I,
 )
 _HEDGE_AFTER = re.compile(
-    r"\W*(?:or \W*(?:\w+ ){0,3}[\0\1]|or (?:similar|equivalent)|if\b|absent|missing|does ?n[o']t exist|不存在)"
+    r"\W*(?:or \W*(?:\w+ ){0,3}[\0\1]|or (?:similar|equivalent)|(?:only )?if\b|是否|absent|missing|does ?n[o']t exist|不存在)"
     r"|[^()]{0,3}[(（—–-][^()]*\b(?:if (?:needed|necessary|required|any|applicable|it exists)|optional(?:ly)?\W*$|or similar)",
     re.I,
 )
@@ -26,6 +26,8 @@ _CREATING = re.compile(
 _EXISTING = re.compile(r"\b(?:existing|already|reuses?|current(?:ly)?)\b|现有|已有|既存", re.I)
 # In "Wrap it in `f()`", the function is mostly a library's, which the repository need not use yet.
 _WRAPPER = re.compile(r"\bwrap.* (?:in|with) (?:an? )?$", re.I)
+# A symbol after one of these words is a landmark in code that is there.
+_LANDMARK = re.compile(r"\b(?:after|before|in|inside|within|beside|below|above|next to|where|unused) (?:the )?$", re.I)
 _NEARBY_CHARS = 80
 
 
@@ -36,6 +38,10 @@ def is_hedged(before: str, after: str) -> bool:
 
 def is_said_to_exist(before: str, after: str) -> bool:
     return bool(_EXISTING.search(before[-20:]) or re.match(r"[\s\0]*(?:in[\s\0]+)?already", after))
+
+
+def is_landmark(before: str) -> bool:
+    return _LANDMARK.search(before) is not None
 
 
 def may_be_new(passage: Passage, before: str, after: str) -> bool:

@@ -74,6 +74,10 @@ class RepositoryFiles:
         entry = b"\0" + os.fsencode(path) + (b"/" if self.is_folder(path) else b"\0")
         return entry in self._tracked or entry in self._untracked
 
+    def has_ending(self, ending: str) -> bool:
+        """Return whether any tracked file has an ending such as `.py`."""
+        return bool(ending) and os.fsencode(ending) + b"\0" in self._tracked
+
     def is_in_absent_submodule(self, path: str) -> bool:
         """Return whether the path leads into a submodule that is not checked out, whose files cannot be known."""
         folders = with_folders([path]) - {path} if self.has_submodules else ()

@@ -4,6 +4,7 @@ The person sees the footprint before approving, and the audit holds the work to 
 or that it may mean, is left out: a doubtful reading must never make an audit pass.
 """
 
+import os
 import posixpath
 import re
 from dataclasses import dataclass
@@ -11,8 +12,8 @@ from typing import Literal, get_args
 
 from plancanvas.checks.files import RepositoryFiles, ignored_among, stem_of, with_folders
 from plancanvas.checks.mentions import Mention
-from plancanvas.checks.paths import Location, is_partial, locate
-from plancanvas.checks.spelling import PLACEHOLDER, WrittenPath
+from plancanvas.checks.paths import Location, is_file_name, is_partial, locate
+from plancanvas.checks.spelling import PLACEHOLDER
 from plancanvas.errors import Json
 from plancanvas.plan.assets import Surroundings
 from plancanvas.review.source import Source, Span
@@ -29,14 +30,11 @@ class PlannedFile:
     spans: tuple[Span, ...]
     # True if the plan deletes the file, or replaces it in a way that may.
     may_go: bool = False
-    # False for a new file of which the plan may give only the end of the path.
-    is_whole: bool = True
 
     def may_name(self, added: str) -> bool:
-        """Return whether a file that the work has added fits this entry's placeholders or its short name."""
+        """Return whether a file that the work has added fits this entry's placeholders."""
         pattern = r"[^/]+".join(map(re.escape, PLACEHOLDER.split(self.path)))
-        start = "" if self.is_whole else "(?:.*/)?"
-        return self.intent == "create" and re.fullmatch(start + pattern, added) is not None
+        return self.intent == "create" and re.fullmatch(pattern, added) is not None
 
     def to_json(self, plan: str, source: Source) -> Json:
         """Return the entry as `refs` prints it, with lines counted within their own document."""
@@ -87,16 +85,29 @@ def _listed_path(location: Location, files: RepositoryFiles) -> str:
     path = location.held[0] if location.held else location.absent
     if not path:
         return ""
-    if mention.path.endswith("/") or files.is_folder(path):
-        # "Add tests in `tests/unit/`" says where some files go, and does not allow every change there.
-        is_whole = mention.intent in ("create", "delete") and mention.form != "listing"
-        return f"{path}/" if is_whole or mention.is_exact else ""
-    if location.held or mention.is_exact:
-        return path
-    if PLACEHOLDER.search(path) and not _has_a_name(path):
+    is_folder = mention.path.endswith("/") or files.is_folder(path)
+    if mention.is_exact:
+        return f"{path}/" if is_folder else path
+    if not location.held and not _is_placed(mention, path, files):
         return ""
-    is_file = WrittenPath(path).has_known_ending or (mention.form != "prose" and "." in posixpath.basename(path))
-    return path if is_file or (mention.form == "code" and path.endswith("file")) else ""
+    if is_folder:
+        # "Add tests in `tests/unit/`" says where some files go, and does not allow every change there.
+        is_whole = mention.intent == ("delete" if location.held else "create") and mention.form != "listing"
+        return f"{path}/" if is_whole and (location.held or "/" in path) else ""
+    return path if location.held or is_file_name(path, files) else ""
+
+
+def _is_placed(mention: Mention, path: str, files: RepositoryFiles) -> bool:
+    """Return whether the plan says where an absent file lies. "Create `Cart.vue`" seldom means the root."""
+    if PLACEHOLDER.search(path) and not _has_a_name(path):
+        return False
+    top, _, rest = path.partition("/")
+    if not is_partial(mention):
+        return True
+    if rest:
+        return files.is_folder(top) or not files.ending_in(f"{top}/")
+    ending = posixpath.splitext(path)[1]
+    return not files.has_ending(ending) or any(name.endswith(ending) for name in os.listdir(files.root))
 
 
 def _has_a_name(path: str) -> bool:
@@ -121,5 +132,4 @@ def _planned_file(path: str, listings: list[Location]) -> PlannedFile:
         action,
         tuple(dict.fromkeys(each.mention.span for each in listings)),
         may_go=not intents.isdisjoint(("delete", "replace")),
-        is_whole=exists or any(mention.is_exact or not is_partial(mention) for mention in deciding),
     )

@@ -18,7 +18,9 @@ from plancanvas.checks.verbs import ACTION, FILE_WORD, IMPERATIVE, LEFT_ALONE, I
 FILE, CODE = "\0", "\1"
 
 _SENTENCE_END = re.compile(r"[.!?;](?<!e\.g\.)(?<!i\.e\.)\s|[。；\n]| \| ")
-_NUMBERING = r"(?:\[[\w -]*\]|\d+[a-z]\b|[^\w\0]|[\d_]|\b(?:[A-Z]{1,4}-?\d+[a-z]?|(?:[Ss]tep|[Tt]ask|[Pp]hase) \w+)\b)*+"
+_NUMBERING = (
+    r"(?:\[[\w -]*\]|\d+[a-z]\b|[^\w\0]|[\d_]|\b(?:[A-Z]{1,4}-?\d+[a-z]?|(?:[Ss]tep|[Tt]ask|[Pp]hase) \w+)\b)*+"
+)
 # What may stand before an imperative: a number and tags, an earlier clause, and words such as "we will".
 _OPENING = re.compile(
     rf"(?:^(?![^\0\1]*[\0\1]){_NUMBERING}|[:：,，—–]|\s-\s|\b(?:and|then)\b|^\s*(?:action|name)\b|并且?|然后)\s*"
@@ -106,6 +108,11 @@ def _intent_in_text(passage: Passage, masked: str, start: int, before: str, afte
     # A label may stand on the file's own line, as in "Files: a.py, b.py" and "[NEW] a.py".
     own_label = re.search(rf"(?<![^\0\1:：])([^\0\1:：]+)[:：\]][\s\[\"'-]*{_SERIES}[\"']?$", before.replace('"', " "))
     labelled = intent_of_label(own_label[1]) if own_label else ""
+    if own_label and own_label[1].strip() == "files_modified":
+        # The tools that write this key list new files under it too.
+        return "write"
+    if re.search(r"(?:\b[Nn]ew (?:file |module )?|新的 ?)$", before):
+        return "create"
     if labelled:
         return remarked if labelled == "write" and remarked else labelled
     if not _ENTRY_START.fullmatch(before):
@@ -141,6 +148,8 @@ def _intent_of_object(verb: re.Match[str], between: str, after: str) -> Intent:
 def _intent_of_place(verb: re.Match[str], between: str) -> Intent:
     """Return the intent for the file in "Add x to a.py", "Write x in a.py" and "Rename a.py to b.py"."""
     place = _PLACE.search(between)
+    if place and place["word"] == "at" and intent_of(verb) == "create" and verb[0].lower() != "add":
+        return "create"
     if place is None or _COMPARISON.search(between, 0, place.start()):
         return ""
     intent, word, subject = intent_of(verb), (place["word"] or "to").lower(), between[: place.start()]
@@ -151,7 +160,7 @@ def _intent_of_place(verb: re.Match[str], between: str) -> Intent:
     if word == "from":
         return "change" if intent in ("delete", "replace") or verb[0].lower() == "extract" else ""
     if intent in ("create", "write"):
-        is_new = "new" in place[0] or word == "at" or (verb[0].lower(), word) == ("extract", "into")
+        is_new = "new" in place[0] or (verb[0].lower(), word) == ("extract", "into")
         if is_new:
             return "create"
         # "Add x to a.py" needs a file that exists, while "Write x in a.py" may create it.

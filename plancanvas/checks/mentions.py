@@ -27,7 +27,7 @@ _SYMBOL_THEN_FILE = re.compile(
     r"(?:[\s\1,/]|\band\b)*+(?:[a-z]+ ){0,2}?(?:\(|(?:\(?(?:is )?(?:defined|lives) )?(?:in|from|of|at) (?:the )?|[—–] )"
 )
 _FILE_THEN_SYMBOL = re.compile(
-    r"(?:['’]s | ?(?:中的|里的|的|の|→|->|›|[(（:：—–]| - ) ?| (?:has|defines|exports|contains|provides) )(?:the )?"
+    r"(?:['’]s | ?(?:中的|里的|的|の|→|->|›|[(（:：—–|]| - ) ?|:? (?i:has|defines|exports|contains|provides|uses) )(?:the |an? )?"
     r"(?:[\s\1,/]|\band\b)*"
 )
 
@@ -95,8 +95,14 @@ def _mentions(source: Segmented, passage: Passage) -> Iterator[Mention]:
         symbol, is_call = name.symbol or (file.symbol if file else "", False)
         before, after = sentence_around(masked, name.start, name.end)
         span = passage.span(source, name.start, name.end)
+        intent: Intent
         if name.written is None:
-            intent = intent_of_instruction(before.replace(CODE, FILE), after)
+            intent = (
+                "change" if certainty.is_landmark(before) else intent_of_instruction(before.replace(CODE, FILE), after)
+            )
+            # Code that is worked on is taken to be in the passage's file, if that has only one.
+            if not file and intent in ("change", "replace", "delete") and len(files) == 1:
+                file = files[0].written
         elif name.form == "listing" and not passage.is_listing:
             intent = ""
         else:

@@ -21,7 +21,7 @@ _HOMES = ("/home/", "/Users/", "/root/", "/workspace/", "/workspaces/", "/mnt/",
 _POSSIBLE_START = re.compile(r"(?<![A-Za-z0-9_./\\-])[^\s/]|(?<=[A-Za-z0-9])[^\0-\x7f]")
 # These only look like files of the repository: a product, an import's alias, a package, a stand-in, local settings.
 _NOT_A_FILE = re.compile(
-    r"^@|^(?:[A-Z]\w*|node|next|nuxt|vue|three|chart|d3)\.js$|^[\w.-]+\.(?:com|org|io|dev|net|in)/|\bpath/to/|^\.\w+\.\w+$"
+    r"^@|^(?:[A-Z]\w*|node|next|nuxt|vue|three|chart|d3)\.js$|^[\w.-]+\.(?:com|org|io|dev|net|in)/|\bpath/to/|^\.[\w.-]+(?<!ignore)(?<!rc)(?<!config)$"
 )
 
 
@@ -45,6 +45,11 @@ def locate(mentions: list[Mention], around: Surroundings, files: RepositoryFiles
 def is_same_file(one: str, other: str) -> bool:
     """Return whether two paths can name one file, given that either may be only the end of a path."""
     return f"/{one}".endswith(f"/{other}") or f"/{other}".endswith(f"/{one}")
+
+
+def is_file_name(path: str, files: RepositoryFiles) -> bool:
+    """Return whether an absent path has the ending of a file. Without a folder, `a.b` is more often code."""
+    return WrittenPath(path).has_known_ending or ("/" in path and files.has_ending(posixpath.splitext(path)[1]))
 
 
 def is_partial(mention: Mention) -> bool:
@@ -78,7 +83,9 @@ class _Locator:
         leads = [mention.lead[found.start() :] for found in _POSSIBLE_START.finditer(mention.lead)]
         paths = {lead: lead.replace("\\", "/") + mention.path for lead in leads if ".." not in lead}
         fitting = [lead for lead, path in paths.items() if self._has(path)]
-        fitting = fitting or [lead for lead, path in paths.items() if "/" in path and self._is_folder(_folder_of(path))]
+        # A space may stand in the name of a folder that exists. In a new file's name it cannot be told from prose.
+        whole = {lead: path for lead, path in paths.items() if re.fullmatch(r".*/[\w.$-]+", path)}
+        fitting = fitting or [lead for lead, path in whole.items() if self._is_folder(_folder_of(path))]
         if not fitting:
             return mention
         lead = fitting[0]
@@ -103,10 +110,10 @@ class _Locator:
         is_elsewhere = any(map(self._files.exists, possible)) or any(
             os.path.lexists(file) for file in readings if not self._inside([file])
         )
-        if not possible or is_elsewhere or not mention.is_spelled_as_path or _NOT_A_FILE.search(mention.path):
+        if not possible or is_elsewhere or not mention.is_spelled_as_path or _NOT_A_FILE.search(possible[0]):
             return Location(mention)
         in_folders = [path for path in possible if "/" in path and self._is_folder(_folder_of(path))]
-        return Location(mention, absent=(in_folders if "/" in mention.path and in_folders else possible)[0])
+        return Location(mention, absent=(in_folders if "/" in mention.path.strip("/") and in_folders else possible)[0])
 
     def _is_a_word(self, mention: Mention, path: str) -> bool:
         """Return whether plain words such as "and/or" and `build` only happen to be a folder."""
@@ -132,8 +139,8 @@ class _Locator:
         readings = [posixpath.join(start, path) for start in starts if start]
         # People write `@src/a.py` to point an agent at a file, and start a tree with the repository's own name.
         top, _, rest = path.partition("/")
-        if path[0] == "@" and path[1:2].isalnum():
-            readings.append(posixpath.join(around.root, path[1:]))
+        if path[0] == "@" and (self._has(path[1:]) or (rest and top[1:] and self._is_folder(top[1:]))):
+            readings = [posixpath.join(around.root, path[1:])]
         elif rest and top == posixpath.basename(around.root):
             readings.append(posixpath.join(around.root, rest))
         return readings
@@ -182,10 +189,18 @@ class _Locator:
             return Location(mention, absent=fuller[0] if len(fuller) == 1 else "")
         is_bare_folder = mention.path.count("/") == 1 and mention.path.endswith("/")
         if not by_ending or mention.intent == "create":
-            return location
+            return self._in_folder_by_ending(location)
         if is_bare_folder and len(by_ending) > 1 and not named_elsewhere:
             return Location(mention)
         return Location(mention, tuple(named_elsewhere or by_ending))
+
+    def _in_folder_by_ending(self, location: Location) -> Location:
+        """Put an absent file such as `hooks/new.ts` into the one folder whose path ends in `hooks`."""
+        folder, name = posixpath.split(location.absent)
+        if not folder or self._is_folder(folder.partition("/")[0]):
+            return location
+        folders = self._ending_in(f"{folder}/")
+        return replace(location, absent=f"{folders[0].rstrip('/')}/{name}") if len(folders) == 1 else location
 
     def _in_common_folder(self, located: list[Location]) -> list[Location]:
         """Put absent files into the package that the plan's paths count from, if its listed files show that one."""

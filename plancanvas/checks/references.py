@@ -4,6 +4,7 @@ A name is called missing only where the plan clearly relies on it. In doubt ther
 alarms would teach the person to ignore the true ones.
 """
 
+import posixpath
 import re
 from collections.abc import Iterable
 from contextlib import suppress
@@ -14,9 +15,9 @@ from plancanvas.checks import symbols
 from plancanvas.checks.files import MAX_CANDIDATES, RepositoryFiles, ignored_among, with_folders
 from plancanvas.checks.finding import Finding, Status
 from plancanvas.checks.mentions import Mention
-from plancanvas.checks.paths import Location, is_same_file, locate
+from plancanvas.checks.paths import Location, is_file_name, is_same_file, locate
 from plancanvas.checks.reading import text_of
-from plancanvas.checks.spelling import PLACEHOLDER, WrittenPath, names_in
+from plancanvas.checks.spelling import PLACEHOLDER, names_in
 from plancanvas.errors import Failure
 from plancanvas.plan.assets import Surroundings
 
@@ -26,6 +27,25 @@ MAX_SEARCHED_FILES = 20_000
 MAX_DEFINING_FILES = 5
 # A name such as these stands for any file, or for one that each person makes for themselves.
 _STAND_IN = re.compile(r"\b(?:foo|bar|baz|example)\b|\.local\.|/\[\w+\]\.\w+$")
+_DATA_ENDINGS = frozenset(
+    f".{each}"
+    for each in [
+        "cfg",
+        "conf",
+        "csv",
+        "html",
+        "ini",
+        "json",
+        "jsonl",
+        "lock",
+        "md",
+        "toml",
+        "txt",
+        "xml",
+        "yaml",
+        "yml",
+    ]
+)
 # A plain lower-case word in code may be a value, a key or a command. These shapes belong to identifiers.
 _IDENTIFIER = re.compile(r"[a-z][A-Z]|[A-Za-z]_[A-Za-z]|^[A-Z][a-z]")
 
@@ -47,7 +67,10 @@ class _Resolver:
         absent = [each for each in locations if each.absent and not each.mention.is_symbol]
         self._created_paths = {each.absent for each in absent if each.mention.intent == "create"}
         self._paths_to_go = {each.absent for each in absent if each.mention.intent in ("delete", "replace")}
-        self._maybe_new_paths = {each.absent for each in absent if _may_be_new(each.mention)}
+        self._paths_gone = self._paths_to_go & {each.absent for each in absent if each.mention.is_done}
+        # A plain word on a file, such as "Modify", overrules the hints that it may be new.
+        relied_on = {each.absent for each in absent if _is_relied_on(each.mention) and not each.mention.is_hedged}
+        self._maybe_new_paths = {each.absent for each in absent if _may_be_new(each.mention)} - relied_on
         named = [each.mention for each in locations if each.mention.symbol]
         self._created_symbols = {
             names_in(each.symbol)[-1] for each in named if each.is_symbol and each.intent == "create"
@@ -103,7 +126,7 @@ class _Resolver:
 
     def _resolve_absent_file(self, mention: Mention, path: str) -> Finding | None:
         """Call the file new if the plan creates it, and missing if the plan relies on it."""
-        is_file = WrittenPath(path).has_known_ending or mention.is_exact
+        is_file = is_file_name(path, self._files) or mention.is_exact
         is_bare = "/" not in mention.path
         is_in_known_folder = "/" in path and self._files.is_folder(path.partition("/")[0])
         if any(each.rstrip("/") in self._created_paths for each in with_folders([path])):
@@ -111,20 +134,21 @@ class _Resolver:
             return _finding(mention, "new", path) if is_path else None
         if not is_file or mention.is_hedged or mention.form == "listing" or PLACEHOLDER.search(path):
             return None
-        is_relied_on = mention.intent or mention.lines or mention.is_said_to_exist
-        if not is_relied_on and _STAND_IN.search(path):
+        if _STAND_IN.search(path) and not (mention.is_exact or mention.lines):
             return None
-        is_claim = mention.form == "link" or (is_relied_on and not (is_bare and mention.form == "prose"))
-        if not is_claim and not (is_in_known_folder and not is_bare) and not self._is_near_miss(mention, path):
+        is_claim = mention.form == "link" or (_is_relied_on(mention) and not (is_bare and mention.form == "prose"))
+        if not (is_claim or (is_in_known_folder and not is_bare) or (is_bare and self._is_source_file(path))):
             return None
         if any(is_same_file(path, each) for each in self._maybe_new_paths) or self._files.is_in_absent_submodule(path):
             return None
-        if path in self._paths_to_go and (mention.is_done or self._had_lately(path)):
+        if path in self._paths_gone or (path in self._paths_to_go and self._had_lately(path)):
             return None
         return replace(_finding(mention, "missing", path, mention.lines), lacks="file", nearest=self._nearest(path))
 
-    def _is_near_miss(self, mention: Mention, path: str) -> bool:
-        return False
+    def _is_source_file(self, name: str) -> bool:
+        """Return whether a bare name is of this repository's kind of code. Data and documents may lie anywhere."""
+        ending = posixpath.splitext(name)[1]
+        return ending not in _DATA_ENDINGS and self._files.has_ending(ending)
 
     def _resolve_symbol(self, mention: Mention, paths: list[str]) -> Finding | None:
         """Look for the symbol in the files that are named with it: first for a definition, then for any use."""
@@ -197,11 +221,14 @@ class _Resolver:
             return None
 
 
+def _is_relied_on(mention: Mention) -> bool:
+    """Return whether the mention plainly takes the file or symbol to exist."""
+    is_acted_on = mention.intent in ("change", "replace", "delete")
+    return bool(is_acted_on or mention.lines or mention.is_said_to_exist or mention.path.startswith("@"))
+
+
 def _may_be_new(mention: Mention) -> bool:
-    """Return whether this mention allows that the work makes the file or symbol. A plain word overrules a hint."""
-    if mention.lines or mention.is_said_to_exist:
-        return False
-    return mention.intent in ("create", "write") or (mention.may_be_new and not mention.intent)
+    return not _is_relied_on(mention) and (mention.intent in ("create", "write") or mention.may_be_new)
 
 
 def _finding(mention: Mention, status: Status, path: str = "", lines: tuple[int, int] | None = None) -> Finding:

@@ -12,6 +12,11 @@ ANSWER_AND_WAIT = f"`{{cli}} await {{file}} --batch REPLIES`, {_REPLIES}"
 _ANSWER = "`{cli} reply {file} 'TEXT'`"
 _STOP = "Do not implement the plan or reopen the review"
 
+NO_FOOTPRINT = (
+    "The plan lists no files. If it changes any, list each under a heading Files, as - Create: `path`, "
+    "- Modify: `path` or - Delete: `path`."
+)
+
 
 def after_await(result: Json, file_exists: bool) -> str:
     sentences = []

@@ -10,7 +10,7 @@ import shlex
 
 from plancanvas.client import calls
 from plancanvas.commands import reach
-from plancanvas.commands.guidance import describe_missing
+from plancanvas.commands.guidance import NO_FOOTPRINT, describe_missing
 from plancanvas.commands.invocation import STDIN, Invocation, plan_path
 from plancanvas.errors import Failure, Json
 from plancanvas.host.git import is_in_home_plans, ownership_warning, repository_about, repository_of
@@ -43,7 +43,12 @@ def open_plan(call: Invocation, overrides: Json | None = None) -> Json:
         }
     # References are looked up last, so that the browser does not wait. Plan mode has no turn in which to mend them.
     may_be_mended = result["status"] == "open" and result["approval"] != "approved" and not overrides
-    missing = _missing_references(call) if may_be_mended else []
+    checked = _check_against_repository(call) if may_be_mended else {}
+    if "footprint" in checked:
+        result["footprint"] = checked["footprint"]
+        if not any(checked["footprint"].values()):
+            result["next_step"] = f"{NO_FOOTPRINT} {result['next_step']}"
+    missing = checked.get("references")
     if missing:
         result |= {
             "missing": missing[:MAX_MISSING],
@@ -100,11 +105,9 @@ def _open(call: Invocation, overrides: Json | None) -> Json:
     return result | {"browser": "opened", "next_step": then}
 
 
-def _missing_references(call: Invocation) -> list[Json]:
-    if not repository_of(project_of(call)):
-        return []
-    missing: list[Json] = calls.ask(call.settings, "missing", {"file": call.file})["references"]
-    return missing
+def _check_against_repository(call: Invocation) -> Json:
+    """Return the missing `references` and the counts of the `footprint`, or {} outside a repository."""
+    return calls.ask(call.settings, "missing", {"file": call.file}) if repository_of(project_of(call)) else {}
 
 
 def _not_opened(reason: str, next_step: str) -> Json:

@@ -10,9 +10,10 @@ from plancanvas.daemon.live.live_review import LiveReview
 from plancanvas.daemon.live.outcomes import outcomes_of
 from plancanvas.daemon.live.placed import Placed, place_messages
 from plancanvas.daemon.live.presence import WaitResult
-from plancanvas.daemon.live.repository import references
+from plancanvas.daemon.live.repository import has_repository, references
 from plancanvas.errors import Failure, Json
 from plancanvas.jobs import facts
+from plancanvas.jobs.runner import in_thread
 from plancanvas.review.delivery_rules import as_told
 from plancanvas.review.folder_text import split_documents
 from plancanvas.review.messages import Message, Verdict
@@ -79,12 +80,24 @@ def ending(standing: Standing) -> Json:
 
 
 async def missing(live: LiveReview) -> Json:
-    """Return the plan's references that the repository lacks, or none if checking takes too long."""
-    revision, found = live.review.revision, []
-    with suppress(TimeoutError):
-        found = await asyncio.wait_for(references(live, revision), MISSING_SECONDS)
+    """Return the references that the repository lacks and the footprint's counts, as far as they are found in time."""
+    revision, found, counts = live.review.revision, [], {}
+    with suppress(TimeoutError, Failure):
+        async with asyncio.timeout(MISSING_SECONDS):
+            found = await references(live, revision)
+            counts = {"footprint": await _count_footprint(live, revision)} if has_repository(live) else {}
     source = live.revisions.source(revision)
-    return {"references": [each.to_json(live.review.file, source) for each in found if each.status == "missing"]}
+    lacking = [each.to_json(live.review.file, source) for each in found if each.status == "missing"]
+    return {"references": lacking} | counts
+
+
+async def _count_footprint(live: LiveReview, revision: int) -> Json:
+    # The checks are slow to import, and a cold `open` would wait for them.
+    from plancanvas.checks.footprint import count_by_intent, footprint_of
+
+    mentions = await live.revisions.derived(facts.mentions, revision)
+    around = live.assets.around
+    return count_by_intent(await in_thread(footprint_of, mentions, around.in_worktree(around.root)))
 
 
 async def threads(live: LiveReview) -> Json:
