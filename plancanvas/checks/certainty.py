@@ -13,8 +13,10 @@ _HEDGE_BEFORE = re.compile(
     re.I,
 )
 _HEDGE_AFTER = re.compile(
-    r"\W*(?:or \W*(?:\w+ ){0,3}[\0\1]|or (?:similar|equivalent)|(?:only )?if\b|是否|absent|missing|does ?n[o']t exist|不存在)"
-    r"|[^()]{0,3}[(（—–-][^()]*\b(?:if (?:needed|necessary|required|any|applicable|it exists)|optional(?:ly)?\W*$|or similar)",
+    r"\W*(?:or \W*(?:\w+ ){0,3}[\0\1]|or (?:similar|equivalent)|(?:only )?if\b"
+    r"|是否|absent|missing|does ?n[o']t exist|不存在)"
+    r"|[^()]{0,3}[(（—–-][^()]*\b(?:if (?:needed|necessary|required|any|applicable|it exists)"
+    r"|optional(?:ly)?\W*$|or similar)",
     re.I,
 )
 _CREATING = re.compile(

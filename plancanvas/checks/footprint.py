@@ -111,7 +111,7 @@ def _is_placed(mention: Mention, path: str, files: RepositoryFiles) -> bool:
 
 
 def _has_a_name(path: str) -> bool:
-    """Return whether a path with placeholders stands for one file, as `<date>_add_tax.sql` does and `<name>.py` does not."""
+    """Return whether placeholders leave a name, as in `<date>_add_tax.sql` but not in `<name>.py`."""
     return not PLACEHOLDER.search(posixpath.dirname(path)) and any(map(str.isalpha, PLACEHOLDER.sub("", stem_of(path))))
 
 

@@ -19,7 +19,8 @@ FILE, CODE = "\0", "\1"
 
 _SENTENCE_END = re.compile(r"[.!?;](?<!e\.g\.)(?<!i\.e\.)\s|[。；\n]| \| ")
 _NUMBERING = (
-    r"(?:\[[\w -]*\]|\d+[a-z]\b|[^\w\0]|[\d_]|\b(?:[A-Z]{1,4}-?\d+[a-z]?|(?:[Ss]tep|[Tt]ask|[Pp]hase) \w+)\b)*+"
+    r"(?:\[[\w -]*\]|\d+[a-z]\b|[^\w\0]|[\d_]"
+    r"|\b(?:[A-Z]{1,4}-?\d+[a-z]?|(?:[Ss]tep|[Tt]ask|[Pp]hase) \w+)\b)*+"
 )
 # What may stand before an imperative: a number and tags, an earlier clause, and words such as "we will".
 _OPENING = re.compile(
@@ -148,7 +149,7 @@ def _intent_of_object(verb: re.Match[str], between: str, after: str) -> Intent:
 def _intent_of_place(verb: re.Match[str], between: str) -> Intent:
     """Return the intent for the file in "Add x to a.py", "Write x in a.py" and "Rename a.py to b.py"."""
     place = _PLACE.search(between)
-    if place and place["word"] == "at" and intent_of(verb) == "create" and verb[0].lower() != "add":
+    if place and place["word"] == "at" and verb[0].lower() in ("create", "scaffold") and FILE not in between:
         return "create"
     if place is None or _COMPARISON.search(between, 0, place.start()):
         return ""

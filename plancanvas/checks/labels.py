@@ -19,7 +19,8 @@ _FOR_READING = re.compile(
 )
 # What stands under such a label is not part of the work, whatever its verbs.
 _NOT_THE_WORK = re.compile(
-    r"[\W\d]*(?:(?:what(?:['’]s| is| we['’]re| we are) |explicitly )?(?:out[ -]of[ -]scope|not (?:in scope|doing|included))"
+    r"[\W\d]*(?:(?:what(?:['’]s| is| we['’]re| we are) |explicitly )?"
+    r"(?:out[ -]of[ -]scope|not (?:in scope|doing|included))"
     r"|non-?goals?|must not|do not|don['’]t|(?:rejected )?alternatives?|rejected|future|follow-ups?|deferred"
     r"|rollback(?: plan| strategy)?\W*$|非目标|不在范围|备选|回滚)",
     re.I,

@@ -27,7 +27,8 @@ _SYMBOL_THEN_FILE = re.compile(
     r"(?:[\s\1,/]|\band\b)*+(?:[a-z]+ ){0,2}?(?:\(|(?:\(?(?:is )?(?:defined|lives) )?(?:in|from|of|at) (?:the )?|[—–] )"
 )
 _FILE_THEN_SYMBOL = re.compile(
-    r"(?:['’]s | ?(?:中的|里的|的|の|→|->|›|[(（:：—–|]| - ) ?|:? (?i:has|defines|exports|contains|provides|uses) )(?:the |an? )?"
+    r"(?:['’]s | ?(?:中的|里的|的|の|→|->|›|[(（:：—–|]| - ) ?"
+    r"|:? (?i:has|defines|exports|contains|provides|uses) )(?:the |an? )?"
     r"(?:[\s\1,/]|\band\b)*"
 )
 

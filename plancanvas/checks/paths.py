@@ -225,7 +225,7 @@ class _Locator:
 
 
 def _is_foreign(mention: Mention) -> bool:
-    """Return whether the path may be one of this repository, as another machine has it. A command means the path itself."""
+    """Return whether the path may be this repository's on another machine. A command means the path itself."""
     return mention.form != "listing" and (mention.path.startswith(_HOMES) or is_on_a_drive(mention.path))
 
 

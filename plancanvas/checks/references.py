@@ -27,25 +27,7 @@ MAX_SEARCHED_FILES = 20_000
 MAX_DEFINING_FILES = 5
 # A name such as these stands for any file, or for one that each person makes for themselves.
 _STAND_IN = re.compile(r"\b(?:foo|bar|baz|example)\b|\.local\.|/\[\w+\]\.\w+$")
-_DATA_ENDINGS = frozenset(
-    f".{each}"
-    for each in [
-        "cfg",
-        "conf",
-        "csv",
-        "html",
-        "ini",
-        "json",
-        "jsonl",
-        "lock",
-        "md",
-        "toml",
-        "txt",
-        "xml",
-        "yaml",
-        "yml",
-    ]
-)
+_DATA_ENDING = re.compile(r"\.(?:cfg|conf|csv|html|ini|jsonl?|lock|md|toml|txt|xml|ya?ml)")
 # A plain lower-case word in code may be a value, a key or a command. These shapes belong to identifiers.
 _IDENTIFIER = re.compile(r"[a-z][A-Z]|[A-Za-z]_[A-Za-z]|^[A-Z][a-z]")
 
@@ -148,7 +130,7 @@ class _Resolver:
     def _is_source_file(self, name: str) -> bool:
         """Return whether a bare name is of this repository's kind of code. Data and documents may lie anywhere."""
         ending = posixpath.splitext(name)[1]
-        return ending not in _DATA_ENDINGS and self._files.has_ending(ending)
+        return not _DATA_ENDING.fullmatch(ending) and self._files.has_ending(ending)
 
     def _resolve_symbol(self, mention: Mention, paths: list[str]) -> Finding | None:
         """Look for the symbol in the files that are named with it: first for a definition, then for any use."""

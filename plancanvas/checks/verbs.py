@@ -35,8 +35,8 @@ ACTION = _one_of(with_labels=True)
 FILE_WORD = re.compile(r"\bfile(?:s|\(s\))?(?![a-z])|文件|ファイル", re.I)
 LEFT_ALONE = re.compile(
     r"(?:\b(?:not?|never)|n['’]t)(?: (?:to|be|need|code|file))* (?:touch|modif|chang|edit|delet|remov)"
-    r"|\bun(?:changed|touched|modified)|\bas[ -]is\b|\balone\b|\bread[ -]only|不(?:要|得|需要?)?(?:修改|改|涉及|删除|变)"
-    r"|无需|変更なし",
+    r"|\bun(?:changed|touched|modified)|\bas[ -]is\b|\balone\b|\bread[ -]only"
+    r"|不(?:要|得|需要?)?(?:修改|改|涉及|删除|变)|无需|変更なし",
     re.I,
 )
 

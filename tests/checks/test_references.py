@@ -208,7 +208,7 @@ def test_any_text_is_only_data(root, pieces):
 
 def test_the_findings_of_a_further_check_join_the_references_in_reading_order(root, monkeypatch):
     def check_ignored(mentions, around, files):
-        ignored = [each for each in mentions if files.exists(each.path) and not files.has(each.path)]
+        ignored = [each for each in mentions if each.path and files.exists(each.path) and not files.has(each.path)]
         return [Finding(each.span, each.text, "missing") for each in ignored]
 
     monkeypatch.setattr(all_checks, "CHECKS", [*all_checks.CHECKS, check_ignored])
