@@ -124,7 +124,7 @@ def _planned_file(path: str, listings: list[Location]) -> PlannedFile:
     if "delete" in intents and "create" not in intents:
         action = "delete"
     elif exists:
-        action = "create" if "create" in intents and "change" not in intents else "change"
+        action = "create" if intents == {"create"} and deciding[0].is_exact else "change"
     else:
         action = "create" if intents & {"create", "write"} else "change"
     return PlannedFile(

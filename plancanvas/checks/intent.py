@@ -11,6 +11,7 @@ import re
 from bisect import bisect_right
 
 from plancanvas.checks.labels import intent_of_label, is_for_reading, is_outside_the_work
+from plancanvas.checks.names import Name
 from plancanvas.checks.passages import Passage
 from plancanvas.checks.verbs import ACTION, FILE_WORD, IMPERATIVE, LEFT_ALONE, Intent, intent_of
 
@@ -71,10 +72,13 @@ def sentence_around(masked: str, start: int, end: int) -> tuple[str, str]:
     return before, after
 
 
-def intent_at(passage: Passage, masked: str, start: int, end: int) -> Intent:
-    """Return the intent for the file at `start:end` of the passage."""
+def intent_at(passage: Passage, masked: str, name: Name) -> Intent:
+    """Return the intent for a name of a file in the passage."""
+    start, end = name.start, name.end
     before, after = sentence_around(masked, start, end)
-    if passage.is_listing:
+    if name.is_exact:
+        intent = intent_of_label(before)
+    elif passage.is_listing:
         intent = _intent_in_listing(passage, before, after)
     else:
         intent = _intent_in_text(passage, masked, start, before, after)
@@ -149,7 +153,7 @@ def _intent_of_object(verb: re.Match[str], between: str, after: str) -> Intent:
 def _intent_of_place(verb: re.Match[str], between: str) -> Intent:
     """Return the intent for the file in "Add x to a.py", "Write x in a.py" and "Rename a.py to b.py"."""
     place = _PLACE.search(between)
-    if place and place["word"] == "at" and verb[0].lower() in ("create", "scaffold") and FILE not in between:
+    if place and place["word"] in ("at", "in") and verb[0].lower() in ("create", "scaffold") and _is_direct(between):
         return "create"
     if place is None or _COMPARISON.search(between, 0, place.start()):
         return ""
@@ -168,6 +172,11 @@ def _intent_of_place(verb: re.Match[str], between: str) -> Intent:
         return "change" if word == "to" and verb[0].lower() in ("add", "append", "添加") else "write"
     # "Change the name to `a.json`" gives a value.
     return "" if word == "to" else "change"
+
+
+def _is_direct(between: str) -> bool:
+    """Return whether no other file and no model stands between a verb and its file."""
+    return FILE not in between and not re.search(r"\b(?:like|as|see|pattern|follow\w*|us(?:ed|ing))\b", between)
 
 
 def _intent_of_verb_after(after: str) -> Intent:

@@ -20,9 +20,9 @@ _FOR_READING = re.compile(
 # What stands under such a label is not part of the work, whatever its verbs.
 _NOT_THE_WORK = re.compile(
     r"[\W\d]*(?:(?:what(?:['’]s| is| we['’]re| we are) |explicitly )?"
-    r"(?:out[ -]of[ -]scope|not (?:in scope|doing|included))"
-    r"|non-?goals?|must not|do not|don['’]t|(?:rejected )?alternatives?|rejected|future|follow-ups?|deferred"
-    r"|rollback(?: plan| strategy)?\W*$|非目标|不在范围|备选|回滚)",
+    r"(?:out[ -]of[ -]scope|not (?:in scope|doing|included))\b.*|non-?goals?\b.*|(?:must not|do not|don['’]t)(?: do)?"
+    r"|(?:rejected )?alternatives(?: considered)?|future (?:work|\w+s)|follow-ups?|deferred(?: to .*)?"
+    r"|rollback(?: plan| strategy)?|非目标|不在范围内?|备选方案|回滚(?:方案)?)\W*",
     re.I,
 )
 
@@ -51,4 +51,4 @@ def is_for_reading(label: str) -> bool:
 
 
 def is_outside_the_work(label: str) -> bool:
-    return len(label) <= MAX_LABEL_CHARS and _NOT_THE_WORK.match(label) is not None
+    return len(label) <= MAX_LABEL_CHARS and _NOT_THE_WORK.fullmatch(label) is not None

@@ -107,7 +107,7 @@ def _mentions(source: Segmented, passage: Passage) -> Iterator[Mention]:
         elif name.form == "listing" and not passage.is_listing:
             intent = ""
         else:
-            intent = intent_at(passage, masked, name.start, name.end)
+            intent = intent_at(passage, masked, name)
         yield Mention(
             text=passage.text[name.start : name.end],
             span=span,

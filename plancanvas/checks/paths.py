@@ -103,7 +103,7 @@ class _Locator:
         readings = self._readings(mention)
         possible = self._inside(readings)
         held = [path for path in possible if self._has(path) and not self._is_a_word(mention, path)]
-        if held and not (mention.is_exact and mention.intent == "create" and held[0] != possible[0]):
+        if held:
             return Location(mention, (held[0],))
         if mention.is_exact and possible:
             return Location(mention, absent=possible[0])
@@ -139,6 +139,8 @@ class _Locator:
         readings = [posixpath.join(start, path) for start in starts if start]
         # People write `@src/a.py` to point an agent at a file, and start a tree with the repository's own name.
         top, _, rest = path.partition("/")
+        if mention.is_exact and not path.startswith("../"):
+            return readings[:1] if mention.intent == "create" or self._has(path) else readings
         if path[0] == "@" and (self._has(path[1:]) or (rest and top[1:] and self._is_folder(top[1:]))):
             readings = [posixpath.join(around.root, path[1:])]
         elif rest and top == posixpath.basename(around.root):

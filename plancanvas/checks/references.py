@@ -50,9 +50,7 @@ class _Resolver:
         self._created_paths = {each.absent for each in absent if each.mention.intent == "create"}
         self._paths_to_go = {each.absent for each in absent if each.mention.intent in ("delete", "replace")}
         self._paths_gone = self._paths_to_go & {each.absent for each in absent if each.mention.is_done}
-        # A plain word on a file, such as "Modify", overrules the hints that it may be new.
-        relied_on = {each.absent for each in absent if _is_relied_on(each.mention) and not each.mention.is_hedged}
-        self._maybe_new_paths = {each.absent for each in absent if _may_be_new(each.mention)} - relied_on
+        self._maybe_new_paths = _maybe_new_paths(absent)
         named = [each.mention for each in locations if each.mention.symbol]
         self._created_symbols = {
             names_in(each.symbol)[-1] for each in named if each.is_symbol and each.intent == "create"
@@ -119,7 +117,7 @@ class _Resolver:
         if _STAND_IN.search(path) and not (mention.is_exact or mention.lines):
             return None
         is_claim = mention.form == "link" or (_is_relied_on(mention) and not (is_bare and mention.form == "prose"))
-        if not (is_claim or (is_in_known_folder and not is_bare) or (is_bare and self._is_source_file(path))):
+        if not (is_claim or (is_in_known_folder and not is_bare) or self._is_source_file(mention.path)):
             return None
         if any(is_same_file(path, each) for each in self._maybe_new_paths) or self._files.is_in_absent_submodule(path):
             return None
@@ -127,10 +125,11 @@ class _Resolver:
             return None
         return replace(_finding(mention, "missing", path, mention.lines), lacks="file", nearest=self._nearest(path))
 
-    def _is_source_file(self, name: str) -> bool:
-        """Return whether a bare name is of this repository's kind of code. Data and documents may lie anywhere."""
-        ending = posixpath.splitext(name)[1]
-        return not _DATA_ENDING.fullmatch(ending) and self._files.has_ending(ending)
+    def _is_source_file(self, path: str) -> bool:
+        """Return whether a short name fits this repository's code and folders. Data and documents may lie anywhere."""
+        folder, ending = posixpath.dirname(path), posixpath.splitext(path)[1]
+        is_code = not _DATA_ENDING.fullmatch(ending) and self._files.has_ending(ending)
+        return is_code and (not folder or bool(self._files.ending_in(f"{folder}/")))
 
     def _resolve_symbol(self, mention: Mention, paths: list[str]) -> Finding | None:
         """Look for the symbol in the files that are named with it: first for a definition, then for any use."""
@@ -201,6 +200,19 @@ class _Resolver:
             return text_of(self._files.root, path).removesuffix("\n").split("\n")
         except Failure:
             return None
+
+
+def _maybe_new_paths(absent: list[Location]) -> set[str]:
+    """Return the paths that the work may make. "Modify" overrules a hint, but not an earlier "Write x in a.py"."""
+    relied_on: set[str] = set()
+    written: set[str] = set()
+    for each in absent:
+        if _is_relied_on(each.mention) and not each.mention.is_hedged:
+            relied_on.add(each.absent)
+        elif each.mention.intent == "write" and each.mention.may_be_new and each.absent not in relied_on:
+            written.add(each.absent)
+    hinted = {each.absent for each in absent if _may_be_new(each.mention)}
+    return written | {path for path in hinted if not any(is_same_file(path, other) for other in relied_on)}
 
 
 def _is_relied_on(mention: Mention) -> bool:
