@@ -9,23 +9,15 @@ from plancanvas.checks.footprint import PlannedFile, footprint_among
 from plancanvas.checks.mentions import Mention
 from plancanvas.checks.paths import locate
 from plancanvas.checks.touched import Touch
-from plancanvas.checks.work import Work, work_since
-from plancanvas.checks.working_tree import WorkingTree
+from plancanvas.checks.work import Work
 from plancanvas.errors import Json
 from plancanvas.plan.assets import Surroundings
-from plancanvas.review.start import Start
 
 _LOCK_FILE = re.compile(
     r".*[.-]lock(?:\.(?:json|yaml|hcl))?|bun\.lockb|go\.sum|npm-shrinkwrap\.json|.*\.resolved|.*lockfile"
 )
 _TEST_NAME = re.compile(r"^tests?_|[._-](?:tests?|spec)$|(?<=[a-z])Tests?$")
 _TEST_FOLDERS = {"test", "tests", "__tests__", "spec"}
-
-
-def audit(
-    mentions: list[Mention], around: Surroundings, tree: WorkingTree, since: Start | str, excluded: tuple[str, ...]
-) -> Json:
-    return audit_work(mentions, around, work_since(tree, since, excluded))
 
 
 def audit_work(mentions: list[Mention], around: Surroundings, work: Work) -> Json:

@@ -8,7 +8,7 @@ from plancanvas.checks.passages import Passage
 _HEDGE_BEFORE = re.compile(
     r"\b(?:e\.g\b|for (?:example|instance)|such as|something like|would|could|might|may|maybe|possibly|optionally"
     r"|consider|if|unless|whether)\b|例如|比如|如果|可选|可能"
-    r"|(?:\b(?:no|not|never|without|former\w*|previously|instead of|rather than|like|no longer \w+)|\0\W* or)"
+    r"|^not\b|(?:\b(?:no|not|never|without|former\w*|previously|instead of|rather than|like|no longer \w+)|\0\W* or)"
     r" (?:\w+ )?[\0\1, ]*$|不存在",
     re.I,
 )

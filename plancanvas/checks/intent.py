@@ -144,6 +144,8 @@ def _intent_of_object(verb: re.Match[str], between: str, after: str) -> Intent:
     is_label = between.lstrip().startswith((":", "：", "]"))
     if re.match(r"rename|move|重命名|移动", verb[0], re.I) and _ARROW.match(after):
         return "delete"
+    if intent == "replace" and _ONLY_ITS_NAME.match(after) and not _ARROW.match(after):
+        return "change"
     if not is_label and (_A_TOPIC.match(after) or (intent in ("create", "delete") and _ONLY_ITS_NAME.match(after))):
         # "Create `a.py` to hold the parser" is still about the file.
         return "create" if verb[0].lower() == "create" and after.startswith((" to ", " as ", " from ")) else ""

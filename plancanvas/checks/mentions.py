@@ -29,7 +29,7 @@ _SYMBOL_THEN_FILE = re.compile(
 _FILE_THEN_SYMBOL = re.compile(
     r"(?:['’]s | ?(?:中的|里的|的|の|→|->|›|[(（:：—–|]| - ) ?"
     r"|:? (?i:has|defines|exports|contains|provides|uses) )(?:the |an? )?"
-    r"(?:[\s\1,/]|\band\b)*"
+    r"(?:[\s\1,、/]|\band\b)*"
 )
 
 
