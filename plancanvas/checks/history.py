@@ -124,6 +124,8 @@ def changes_of(tree: WorkingTree, commits: Iterable[str]) -> defaultdict[str, Ch
 
 def merge_base(tree: WorkingTree, commit: str, others: list[str]) -> str:
     """Return the newest commit that `commit` shares with any of the others, or ''."""
+    if commit in others:
+        return commit
     return (ask_git(tree.root, "merge-base", commit, *filter(None, others)) or b"").decode().strip()
 
 

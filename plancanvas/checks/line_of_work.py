@@ -72,7 +72,8 @@ def _undecided(one: Move, other: Move) -> Failure:
 def line_of_work(tree: WorkingTree, start: Start, blobs: Blobs) -> LineOfWork | None:
     """Sort the commits that HEAD has gained. Return None if it is still at the start."""
     # During a merge, the working tree already has the changes of a commit that HEAD does not reach.
-    heads = [head for head in (tree.head, tree.dirty and commit_named(tree, "MERGE_HEAD")) if head]
+    merging = commit_named(tree, "MERGE_HEAD") if tree.dirty else ""
+    heads = [head for head in (tree.head, merging) if head]
     if heads in ([], [start.commit]):
         return None
     if start.commit and not commit_named(tree, start.commit):

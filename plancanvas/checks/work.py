@@ -108,7 +108,7 @@ def earlier_text(work: Work, path: str) -> str:
 def _start_at(tree: WorkingTree, ref: str) -> Start:
     """Return the merge base of `ref` and HEAD as a start, so that what has landed on `ref` since does not count."""
     commit = commit_named(tree, ref)
-    base = commit and tree.head and (commit if commit == tree.head else merge_base(tree, commit, [tree.head]))
+    base = commit and tree.head and merge_base(tree, commit, [tree.head])
     if not base and tree.git("rev-parse", "--is-shallow-repository").strip() == b"true":
         message = f"It cannot tell where HEAD left {ref!r}: this is a shallow clone."
         raise Failure("cannot-tell" if commit else "bad-request", message, _FETCH_HISTORY)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from plancanvas.checks.files import RepositoryFiles, require_repository
 from plancanvas.checks.line_of_work import approved_start
+from plancanvas.checks.work import work_since
 from plancanvas.checks.working_tree import WorkingTree
 from plancanvas.commands.guidance import describe_missing
 from plancanvas.commands.invocation import Invocation
@@ -119,12 +120,12 @@ def _audit(
     excluded: tuple[str, ...],
     approved_in: str = "",
 ) -> Json:
+    work = ThreadPoolExecutor().submit(lambda: work_since(tree.result(), since, excluded, approved_in=approved_in))
     from plancanvas.checks.audit import audit_work
     from plancanvas.checks.mentions import mentions_in
-    from plancanvas.checks.work import work_since
 
     mentions = mentions_in(_source(around.plan, content))
-    return audit_work(mentions, around, work_since(tree.result(), since, excluded, approved_in=approved_in))
+    return audit_work(mentions, around, work.result())
 
 
 def _source(plan: str, content: bytes) -> "Segmented":

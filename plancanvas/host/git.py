@@ -97,6 +97,9 @@ def require_git(
     import subprocess  # The hot commands load this module only for `repository_of`.
 
     command, env = ["git", "--no-optional-locks", *words], _environment(config or {})
+    if "diff-tree" in words[:2]:
+        # diff-tree has no use for the index, but would read all of it. git takes one that does not exist as empty.
+        env["GIT_INDEX_FILE"] = "/nonexistent/index"
     try:
         done = subprocess.run(command, cwd=folder, env=env, input=given, capture_output=True, timeout=GIT_SECONDS)
     except OSError as error:
