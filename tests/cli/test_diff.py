@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.support.folders import git
-from tests.support.reviewer import APPROVE
+from tests.support.reviewer import APPROVE, Reviewer
 from tests.support.shop import CODE, ORDERS, PLAN, commit, make_shop
 
 
@@ -96,3 +96,36 @@ def test_work_in_another_worktree_is_read_there(agent, tmp_path):
     assert ask(person, "audit")["worktree"] == str(tmp_path / "other")
     assert changed_lines(person, "src/orders.py") == ["+# export"]
     assert len(ask(person, "code", path="src/orders.py", ofWork=True)["lines"]) == len(ORDERS.splitlines()) + 1
+
+
+def test_a_plan_in_the_main_worktree_finds_the_files_of_the_one_that_it_was_opened_from(agent, tmp_path):
+    make_shop(agent)
+    plan = agent.write("- Modify [it](../src/branch.py).\n- Modify `src/second.py`.\n", "plans/export.md")
+    git(agent.folder, "worktree", "add", tmp_path / "other")
+    for name in ("branch", "second"):
+        (tmp_path / f"other/src/{name}.py").write_text("HERE = 1\n")
+    opened = agent.run("open", plan, "--no-open", cwd=tmp_path / "other")
+    person = Reviewer(opened["url"])
+    answer = ask(person, "references", sha256=opened["sha256"])
+    assert [each["status"] for each in answer["references"]] == ["found", "found"]
+    assert [(each["path"], each["exists"]) for each in answer["footprint"]] == [
+        ("src/branch.py", True),
+        ("src/second.py", True),
+    ]
+    assert ask(person, "code", path="src/branch.py")["lines"]
+
+
+@pytest.mark.parametrize("decoy", [False, True])
+def test_links_count_from_where_the_plan_was_approved(agent, decoy):
+    # Seen from the archive, the same link would lead to the decoy.
+    make_shop(agent, CODE | ({"plans/src/orders.py": "DECOY = 1\n"} if decoy else {}))
+    plan, person = agent.open("- Modify [orders](../src/orders.py).\n", name="plans/export.md")
+    person.send(APPROVE, revision=1)
+    (plan.parent / "archive").mkdir()
+    archived = plan.rename(plan.parent / "archive/export.md")
+    opened = agent.run("open", archived, "--from", plan, "--no-open")
+    agent.write(f"{ORDERS}# export\n", "src/orders.py")
+    answer = ask(person, "references", sha256=opened["sha256"])
+    assert [each["path"] for each in answer["references"] + answer["footprint"]] == ["src/orders.py"] * 2
+    audit = ask(person, "audit")
+    assert ([each["path"] for each in audit["planned"]], audit["untouched"]) == (["src/orders.py"], [])
