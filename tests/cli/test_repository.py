@@ -48,6 +48,9 @@ def test_refs_needs_no_daemon_and_open_names_what_is_missing(agent):
     assert [each["text"] for each in found if each["lines"]["start"] == 7] == ["routes.py", "docs/guide.md"]
     opened = agent.run("open", plan, "--no-open")
     assert (opened["missing"], "not found" in opened["next_step"]) == (missing, True)
+    assert opened["footprint"] == {"create": 1, "change": 1, "delete": 1}
+    unlisted = agent.run("open", agent.write("See `src/orders.py`.\n", "plans/other.md"), "--no-open")
+    assert "lists no files" in unlisted["next_step"]
 
 
 def test_work_as_planned_with_its_lock_file_and_tests(agent, approved):
@@ -98,7 +101,7 @@ def test_a_named_file_differs_where_the_opposite_was_said_of_it(agent):
         agent.write("changed\n", path)
     audit = agent.run("audit", plan, "--base", "main", "--strict", exits=1)
     assert [(each["path"], each.get("despite")) for each in audit["planned"]] == [
-        ("src/admin/routes.py", None),
+        ("src/admin/routes.py", "read"),
         ("src/api/routes.py", "delete"),
         ("src/orders.py", "keep"),
     ]
@@ -109,7 +112,7 @@ def test_a_named_file_differs_where_the_opposite_was_said_of_it(agent):
     ("text", "work", "despite"),
     [
         ("Update {}.", ["rm"], "remain"),
-        ("Page as {} does.", ["rm"], "remain"),
+        ("Page as {} does.", ["rm"], "read"),
         ("Update {}.", ["mv", "src/other.py"], "remain"),
         ("Replace {} by a query.", ["rm"], None),
         ("Rename {} to `src/other.py`.", ["mv", "src/other.py"], None),
