@@ -107,7 +107,9 @@ def _is_placed(mention: Mention, path: str, files: RepositoryFiles) -> bool:
     if rest:
         return files.is_folder(top) or not files.ending_in(f"{top}/")
     ending = posixpath.splitext(path)[1]
-    return not files.has_ending(ending) or any(name.endswith(ending) for name in os.listdir(files.root))
+    # Settings such as `vite.config.ts` lie at the root even where no code does.
+    endings_at_root = {name[name.find(".") :] for name in os.listdir(files.root)}
+    return not files.has_ending(ending) or not endings_at_root.isdisjoint((ending, path[path.find(".") :]))
 
 
 def _has_a_name(path: str) -> bool:

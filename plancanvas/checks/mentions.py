@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 MAX_MENTIONS = 10_000
 _LEAD_CHARS = 80
+# A symbol that stands further from a file than this is not named with it.
+_SERIES_CHARS = 200
 # The words that join a symbol to its file, as in "`f()` in a.py", "a.py's `f()`" and "a.py (`f()`)".
 _SYMBOL_THEN_FILE = re.compile(
     r"(?:[\s\1,/]|\band\b)*+(?:[a-z]+ ){0,2}?(?:\(|(?:\(?(?:is )?(?:defined|lives) )?(?:in|from|of|at) (?:the )?|[—–] )"
@@ -146,8 +148,10 @@ def _lead_of(source: Segmented, span: Span) -> str:
 def _file_beside(masked: str, symbol: Name, files: list[Name]) -> WrittenPath | None:
     """Return the file that the words around the symbol say that it is in."""
     following = bisect_right(files, symbol.start, key=lambda file: file.start)
-    if following < len(files) and _SYMBOL_THEN_FILE.fullmatch(masked, symbol.end, files[following].start):
+    is_near = following < len(files) and files[following].start - symbol.end < _SERIES_CHARS
+    if is_near and _SYMBOL_THEN_FILE.fullmatch(masked, symbol.end, files[following].start):
         return files[following].written
-    if following and _FILE_THEN_SYMBOL.fullmatch(masked, files[following - 1].end, symbol.start):
+    is_near = following > 0 and symbol.start - files[following - 1].end < _SERIES_CHARS
+    if is_near and _FILE_THEN_SYMBOL.fullmatch(masked, files[following - 1].end, symbol.start):
         return files[following - 1].written
     return None

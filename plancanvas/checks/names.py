@@ -52,7 +52,7 @@ def _names_in_text(passage: Passage) -> Iterator[Name]:
             written = read_path(_as_path(address))._replace(symbol="")
             yield Name(start, end, "link", written, is_spelled_as_path=looks_like_path(written.path))
     for start, end in passage.code:
-        if not any(low <= start < high for low, high in done):
+        if not any(low <= start < high for low, high, _ in passage.links):
             done.append((start, end))
             if 0 < end - start < MAX_NAME_CHARS:
                 yield from _names_in_code(passage, start, end)
