@@ -83,13 +83,16 @@ class RepositoryFiles:
         folders = with_folders([path]) - {path} if self.has_submodules else ()
         return any(b"\0%b\0" % os.fsencode(folder[:-1]) in self._tracked for folder in folders)
 
-    def had_lately(self, path: str) -> bool:
-        """Return whether a file that is absent now is in the last commit, or was deleted by a recent one."""
-        if ask_git(self.root, "--literal-pathspecs", "ls-tree", "HEAD", "--", path):
-            return True
+    def had_lately(self, paths: set[str]) -> set[str]:
+        """Return the absent paths that are in the last commit, or were deleted by a recent one."""
+        if not paths:
+            return set()
+        names = ["-r", "-z", "--name-only"]
+        in_last = ask_git(self.root, "--literal-pathspecs", "ls-tree", *names, "HEAD", "--", *paths)
         commits = ask_git(self.root, "rev-list", f"--max-count={_RECENT_COMMITS}", "HEAD", "--") or b""
-        words = ["diff-tree", "--stdin", "-r", "--no-renames", "--name-only", "--diff-filter=D", "--", path]
-        return bool(ask_git(self.root, "--literal-pathspecs", *words, given=commits))
+        words = ["diff-tree", "--stdin", "--no-commit-id", "--no-renames", "--diff-filter=D", *names, "--", *paths]
+        deleted = ask_git(self.root, "--literal-pathspecs", *words, given=commits)
+        return set(paths_in((in_last or b"") + (deleted or b"")))
 
     def ending_in(self, ending: str) -> list[str]:
         """Return the paths that end in `ending`, shallowest first. An ending with a final `/` finds folders."""

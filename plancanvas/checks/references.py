@@ -44,12 +44,12 @@ class _Resolver:
         self._locations = locations
         self._files = files
         self._lines_of = cache(self._read_lines)
-        self._had_lately = cache(files.had_lately)
         self._nearest = cache(files.nearest)
         absent = [each for each in locations if each.absent and not each.mention.is_symbol]
         self._created_paths = {each.absent for each in absent if each.mention.intent == "create"}
-        self._paths_to_go = {each.absent for each in absent if each.mention.intent in ("delete", "replace")}
-        self._paths_gone = self._paths_to_go & {each.absent for each in absent if each.mention.is_done}
+        to_go = {each.absent for each in absent if each.mention.intent in ("delete", "replace")}
+        ticked = {each.absent for each in absent if each.mention.is_done}
+        self._paths_gone_as_planned = (to_go & ticked) | files.had_lately(to_go)
         self._maybe_new_paths = _maybe_new_paths(absent)
         named = [each.mention for each in locations if each.mention.symbol]
         self._created_symbols = {
@@ -121,7 +121,7 @@ class _Resolver:
             return None
         if any(is_same_file(path, each) for each in self._maybe_new_paths) or self._files.is_in_absent_submodule(path):
             return None
-        if path in self._paths_gone or (path in self._paths_to_go and self._had_lately(path)):
+        if path in self._paths_gone_as_planned:
             return None
         return replace(_finding(mention, "missing", path, mention.lines), lacks="file", nearest=self._nearest(path))
 

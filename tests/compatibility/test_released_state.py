@@ -30,7 +30,7 @@ OF_OTHER_COMMANDS = {"hint", "stateDir", "warning", "note", "resultFile", "chang
 OF_OTHER_COMMANDS |= {"for", "action", "reason", "ok", "detail", "remedy"}
 ADDED_SINCE = {"reopened", "outcome", "unaddressed", "changedAssets", "changedFiles", "chosen", "files", "maybeFrom"}
 ADDED_SINCE |= {"missing", "references", "range", "symbol", "candidates", "lacks", "nearest", "base", "planned"}
-ADDED_SINCE |= {"unplanned", "untouched", "change", "added", "removed", "intent", "despite"}
+ADDED_SINCE |= {"unplanned", "untouched", "change", "added", "removed", "intent", "despite", "footprint"}
 ADDED_SINCE |= {"ids", "applied", "conflicts", "already", "left", "awaitsEdits", "edits", "acceptsEdits"}
 ADDED_SINCE |= {"reach", "where", "command", "savedMeanwhile", "movedFrom"}
 
