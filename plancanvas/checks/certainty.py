@@ -30,6 +30,8 @@ _EXISTING = re.compile(r"\b(?:existing|already|reuses?|current(?:ly)?)\b|现有|
 _WRAPPER = re.compile(r"\bwrap.* (?:in|with) (?:an? )?$", re.I)
 # A symbol after one of these words is a landmark in code that is there.
 _LANDMARK = re.compile(r"\b(?:after|before|in|inside|within|beside|below|above|next to|where|unused) (?:the )?$", re.I)
+# What is created before one of these words is something other than the name that follows it.
+_NEW_SUBJECT = re.compile(r"\b(?:from|by|via|see|per|uses?|using|follow\w*|mirror\w*|match\w*|across|because)\b", re.I)
 _NEARBY_CHARS = 80
 
 
@@ -49,5 +51,6 @@ def is_landmark(before: str) -> bool:
 def may_be_new(passage: Passage, before: str, after: str) -> bool:
     """Return whether any word near the name allows that the work brings it into being."""
     heads_its_passage = not any(map(str.isalpha, before))
-    nearby = [before, after[:30], *(passage.labels[:1] if heads_its_passage else ())]
+    own_clause = _NEW_SUBJECT.split(before[-_NEARBY_CHARS:])[-1]
+    nearby = [own_clause, after[:30], *(passage.labels[:1] if heads_its_passage else ())]
     return any(map(_CREATING.search, nearby))
