@@ -40,7 +40,7 @@ class LineOfWork:
     upstream: list[str]
     # Others' commits that build on the work, oldest first.
     others_on_top: list[str]
-    # The commits that HEAD does not have, and on which the work once built. A squash may have their changes in it.
+    # The commits that HEAD does not have, and on which the work once built. Its commits may have their changes in them.
     former_upstream: list[str]
     # Whether the only commits made in this clone have a committer who does not work in this worktree.
     has_untraced: bool
@@ -107,8 +107,8 @@ class _Sorter:
         # The work may have had commits that HEAD has since lost. Off the trunk, they were all made in this worktree.
         considered = self._in_head | (self._here if self._is_off_trunk else self._local).keys()
         own = [commit for commit in commits if commit in considered and self._is_own(commit)]
-        own = self._without_replayed(own, considered)
-        others = sorted(self._in_head.difference(own)) if own else []
+        originals = self._originals(own, considered)
+        others = sorted(self._in_head.difference(own, originals)) if own else []
         changes = changes_of(self._tree, [*own, *others])
         lost = [commit for commit in own if commit not in self._in_head]
         # A squash made here also has the changes of the commits that the lost ones built on. Those are no copies of it.
@@ -125,7 +125,7 @@ class _Sorter:
             if commit in work or (commit in self._in_head and not on_top.keys().isdisjoint(commits[commit].parents)):
                 on_top[commit] = None
         below = [*(parent for commit in on_top for parent in commits[commit].parents), *self._heads]
-        former_parents = {parent for commit in lost for parent in commits[commit].parents}
+        former = originals | {parent for commit in lost for parent in commits[commit].parents}
         if not self._is_off_trunk and any(self._is_merged_by_server(commit, work) for commit in self._in_head - work):
             raise cannot_tell("a server has merged commits of this user's, and nothing shows where they were made")
         return LineOfWork(
@@ -133,7 +133,7 @@ class _Sorter:
             authorships={commits[commit].authorship for commit in work},
             upstream=self._newest([commit for commit in dict.fromkeys(below) if commit not in on_top]),
             others_on_top=[commit for commit in on_top if commit not in work and len(commits[commit].parents) == 1],
-            former_upstream=self._newest(sorted(former_parents - {*own, *self._in_head, self._start.commit})),
+            former_upstream=self._newest(sorted(former - {*own, *self._in_head, self._start.commit})),
             has_untraced=not work and any(map(self._is_made_here_by_stranger, self._in_head - self._on_trunk.keys())),
         )
 
@@ -152,14 +152,11 @@ class _Sorter:
             return False
         return not self._was_fetched(commit) and not self._was_taken_from_trunk(commit)
 
-    def _without_replayed(self, own: list[str], considered: set[str]) -> list[str]:
-        """Return `own` without the commits of other authors that a rebase here has only committed anew."""
-        doubtful = [commit for commit in own if self._commits[commit].author not in self._users]
-        authorships = {self._commits[commit].authorship for commit in doubtful}
-        originals = [commit for commit in considered.difference(own) if self._commits[commit].authorship in authorships]
-        changes = changes_of(self._tree, [*doubtful, *originals] if originals else [])
-        known = [(self._commits[commit].authorship, changes[commit].keys()) for commit in originals]
-        return [commit for commit in own if (self._commits[commit].authorship, changes[commit].keys()) not in known]
+    def _originals(self, own: list[str], considered: set[str]) -> set[str]:
+        """Return the commits of other authors that a rebase or an amendment here has committed anew."""
+        authorships = {self._commits[commit].authorship for commit in own}
+        strangers = [commit for commit in considered.difference(own) if self._commits[commit].author not in self._users]
+        return {commit for commit in strangers if self._commits[commit].authorship in authorships}
 
     def _was_fetched(self, commit: str) -> bool:
         remote, local = self._remote.get(commit), self._local.get(commit)

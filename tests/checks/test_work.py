@@ -91,6 +91,9 @@ def test_a_colleagues_commit_that_a_rebase_has_replayed_is_not_the_work(shop, cl
     commit(shop, "Upstream")
     git(linked, "pull", "--rebase", "origin", "main")
     assert changes(linked, start) == {"work.py": "added"}
+    git(linked, "reset", "--soft", "HEAD~")
+    git(linked, "commit", "--amend", "--no-edit")
+    assert changes(linked, start) == {"work.py": "added"}
 
 
 def test_a_checkout_of_a_later_commit_or_of_another_line_is_no_work(shop):
