@@ -113,7 +113,10 @@ class _Sorter:
         lost = [commit for commit in own if commit not in self._in_head]
         # A squash made here also has the changes of the commits that the lost ones built on. Those are no copies of it.
         built_on = reached_from(lost, commits)
-        work = self._in_head.intersection(own) | self._copies(lost, others, changes)
+        work = self._in_head.intersection(own)
+        for copy in self._copies(lost, others, changes):
+            if self._copies([commit for commit in lost if not self._came_after(commit, copy)], [copy], changes):
+                work.add(copy)
         work |= self._copies(own, [commit for commit in others if commit not in built_on], changes)
 
         paths = {path for commit in work for path in changes[commit]}
@@ -128,6 +131,7 @@ class _Sorter:
         former = originals | {parent for commit in lost for parent in commits[commit].parents}
         if not self._is_off_trunk and any(self._is_merged_by_server(commit, work) for commit in self._in_head - work):
             raise cannot_tell("a server has merged commits of this user's, and nothing shows where they were made")
+        self._require_no_squashed_upstream([changes[commit] for commit in work - self._remote.keys()], built_on)
         return LineOfWork(
             paths=paths,
             authorships={commits[commit].authorship for commit in work},
@@ -146,6 +150,22 @@ class _Sorter:
                 if changed_here.isdisjoint(path for commit in left for path in own[commit]):
                     branch = ref.removeprefix("refs/heads/")
                     raise cannot_tell(f"commits were made on {branch}, and HEAD has left it", branch=branch)
+
+    def _require_no_squashed_upstream(self, unpushed: list[Changes], built_on: set[str]) -> None:
+        """Fail if the work has files just as the remote's trunk has them, in commits that no log ties to the work."""
+        trunks = [ref.replace("refs/heads/", "refs/remotes/origin/") for ref in self._trunks]
+        tips = [self._logs[ref][-1].commit for ref in trunks if ref in self._logs]
+        written = {(path, new) for changes in unpushed for path, (_, new) in changes.items() if new}
+        fetched = reached_from(tips, self._commits, self._in_head | built_on) if written else set()
+        for commit, changes in changes_of(self._tree, fetched).items():
+            if any((path, new) in written for path, (_, new) in changes.items()):
+                raise cannot_tell(f"a commit made here has changes of {commit[:12]}, which HEAD does not reach")
+
+    def _came_after(self, commit: str, other: str) -> bool:
+        """Return whether this worktree had `other` before it had `commit`."""
+        if commit not in self._here or other not in self._here:
+            return False
+        return self._logs["HEAD"].index(self._here[commit]) > self._logs["HEAD"].index(self._here[other])
 
     def _is_own(self, commit: str) -> bool:
         if self._commits[commit].committer not in self._users:

@@ -20,6 +20,10 @@ SHARED = "shared.txt"
 SHARED_LINES = {"work": 2, "before": 15, "theirs": 28}
 
 
+class ConflictError(Exception):
+    """A step has stopped at a conflict, which ends the history."""
+
+
 class History:
     """A server, the user's clone in which a plan is approved, and another clone from which others push."""
 
@@ -48,6 +52,8 @@ class History:
         options = [word for setting in (*settings, "maintenance.auto=false") for word in ("-c", setting)]
         env = os.environ | dict.fromkeys(("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"), f"{self.clock} +0000")
         done = subprocess.run(["git", *options, *words], cwd=folder, env=env, capture_output=True, text=True)
+        if "CONFLICT" in done.stdout:
+            raise ConflictError
         assert done.returncode == 0, (done.stdout, done.stderr, self.steps)
         return done.stdout
 
@@ -180,7 +186,10 @@ class History:
         self.approve()
         steps = [self.work, self.work_and_commit, self.work_and_commit, self.amend, self.pull, self.pull, self.push]
         for _ in range(self.chance.randint(3, 7)):
-            self.chance.choice([*steps, self.take_local_trunk, self.finish, self.finish])()
+            try:
+                self.chance.choice([*steps, self.take_local_trunk, self.finish, self.finish])()
+            except ConflictError:
+                return
             yield
 
     def verdict(self):
