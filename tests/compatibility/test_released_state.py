@@ -32,7 +32,7 @@ ADDED_SINCE = {"reopened", "outcome", "unaddressed", "changedAssets", "changedFi
 ADDED_SINCE |= {"missing", "references", "range", "symbol", "candidates", "lacks", "nearest", "base", "planned"}
 ADDED_SINCE |= {"unplanned", "untouched", "change", "added", "removed", "intent", "despite", "footprint"}
 ADDED_SINCE |= {"ids", "applied", "conflicts", "already", "left", "awaitsEdits", "edits", "acceptsEdits"}
-ADDED_SINCE |= {"reach", "where", "command", "savedMeanwhile", "movedFrom"}
+ADDED_SINCE |= {"reach", "where", "command", "savedMeanwhile", "movedFrom", "create", "delete"}
 
 
 def said_by(name):
