@@ -111,7 +111,11 @@ COMMANDS: dict[str, tuple[str, str, list[tuple[str, Json]]]] = {
         [_FILE, ("--revision", {"metavar": "N", "help": "print the plan as it was in that revision instead"})],
     ),
     "pending": ("commands.offline:pending", "List undelivered and unanswered feedback. Consumes nothing.", []),
-    "check": ("commands.offline:check", "Exit 0 only while the plan is what the person approved.", [_FILE]),
+    "check": (
+        "commands.checking:check",
+        "Exit 0 only while the plan is what the person approved.",
+        [_FILE, ("--section", {"metavar": "HEADING", "help": "ask this of one section, or of a folder's document"})],
+    ),
     "refs": ("commands.repository:refs", "List the code that the plan names: found, new or missing.", [_FILE]),
     "audit": (
         "commands.repository:audit_plan",
@@ -123,7 +127,11 @@ COMMANDS: dict[str, tuple[str, str, list[tuple[str, Json]]]] = {
             ("--format", {"choices": ["json", "md"], "default": "json", "help": "default: json"}),
         ],
     ),
-    "end": ("commands.requests:end", "End the review.", [_FILE]),
+    "end": (
+        "commands.requests:end",
+        "End the review. An approved plan is then in progress.",
+        [_FILE, _flag("--done", "the work is finished too, though no tasks say so")],
+    ),
     "export": (
         "commands.requests:export",
         "Print the review's record: plan, threads, verdicts and hashes.",

@@ -1,13 +1,13 @@
-"""`pending` and `check`, which read the store themselves and so need no daemon and no socket.
+"""`pending`, and finding a plan's review in the store, with no daemon and no socket.
 
-Both are hot commands, and the stop hook loads this module too, so each function imports what it alone needs.
+Hot commands and the stop hook load this module, so each function imports what it alone needs.
 """
 
 from __future__ import annotations
 
 from plancanvas.commands.guidance import ANSWER_AND_WAIT
 from plancanvas.commands.invocation import Invocation
-from plancanvas.errors import Failure, Json
+from plancanvas.errors import Json
 from plancanvas.host.settings import Settings
 from plancanvas.store.backlog import backlog
 from plancanvas.store.database import Database
@@ -19,15 +19,6 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from plancanvas.review.model import Review
-    from plancanvas.review.snapshot import Snapshot
-
-_IN_DOUBT = "A later verdict was lost with part of the store, so the approval does not count. "
-_AFTER_CHECK = {
-    "approved": "The plan is what the person approved.",
-    "changed": "The plan is no longer what was approved. Undo the edit, or have it reviewed: `{cli} open {file}`. "
-    "If you ended that review, add `--reopen`, so that the person sees the difference.",
-    "unapproved": "Do not implement this plan. Have it reviewed: `{cli} open {file}`.",
-}
 
 
 def stored_backlog(settings: Settings, read: Callable[[Database], list[Json]] = backlog) -> list[Json]:
@@ -69,11 +60,11 @@ def stored_review(call: Invocation) -> Review | None:
 
     The review is the path's own, its folder's, or that of a plan which has moved.
     """
-    review = _review_at_path(call)
-    return None if review and _has_followed_its_plan(call, review) else review
+    review = review_at_path(call)
+    return None if review and has_followed_its_plan(call, review) else review
 
 
-def _review_at_path(call: Invocation) -> Review | None:
+def review_at_path(call: Invocation) -> Review | None:
     from plancanvas.plan.moves import locate, locate_displaced, project_after, review_holding
     from plancanvas.store.reviews import load_review
 
@@ -91,7 +82,7 @@ def _review_at_path(call: Invocation) -> Review | None:
     return review if review.file == call.file else review.moved_to(call.file, project_after(review, call.file))
 
 
-def _has_followed_its_plan(call: Invocation, review: Review) -> bool:
+def has_followed_its_plan(call: Invocation, review: Review) -> bool:
     """Return whether the path holds another plan now, and the reviewed one has been found elsewhere."""
     from plancanvas.plan.snapshots import is_displaced
 
@@ -101,53 +92,3 @@ def _has_followed_its_plan(call: Invocation, review: Review) -> bool:
     from plancanvas.plan.move_search import find_moves
 
     return find_moves(database, [review.key]).get(review.key, review.file) != review.file
-
-
-def check(call: Invocation) -> Json:
-    from plancanvas.plan.snapshots import read_snapshot
-    from plancanvas.review.model import Phase, Review
-    from plancanvas.review.standing import standing
-
-    review = _review_at_path(call) or Review("", call.file, "", "")
-    try:
-        on_disk, problem = read_snapshot(review, call.settings.state_dir), None
-    except Failure as failure:
-        on_disk, problem = None, failure
-    now = standing(review, on_disk)
-    if now.needs_comparing and on_disk:
-        now = standing(review, _with_departure(review, on_disk))
-    # The search for a moved plan comes last, so that a plan which is as approved does not pay for it.
-    if not now.holds and _has_followed_its_plan(call, review):
-        review = Review("", call.file, "", "")
-        now = standing(review, on_disk)
-    if problem and now.approval == "unapproved":
-        raise problem
-    call.exit_code = int(not now.is_approved)
-    next_step = _AFTER_CHECK[now.approval]
-    if problem:
-        next_step = f"{problem} {next_step}"
-    if now.is_in_doubt:
-        next_step = _IN_DOUBT + next_step
-    if review.phase is Phase.ENDED_BY_PERSON and not now.is_approved:
-        next_step += " The person has ended that review, so ask them first, and add `--reopen`."
-    if now.awaits_edits:
-        next_step = "The person approved the plan with edits of their own. Run `{cli} apply {file}`, then check again."
-    lists = {"changedFiles": now.changed_files, "changedAssets": now.changed_assets}
-    changed = {name: paths for name, paths in lists.items() if paths}
-    return (
-        now.approval_json()
-        | changed
-        | {"file": call.file, "sha256": on_disk and on_disk.sha256, "next_step": next_step}
-    )
-
-
-def _with_departure(review: Review, on_disk: Snapshot) -> Snapshot:
-    """Compare the plan with its approved text. This loads the renderer, which ticks and line ends never need."""
-    from plancanvas.jobs import marking
-    from plancanvas.jobs.parsed_plan import ParsedPlan, Shared
-    from plancanvas.review.formats import format_of
-
-    assert review.approval
-    shared, format = Shared(), format_of(review.file) or "markdown"
-    approved, current = ParsedPlan(shared, review.approval.snapshot, format), ParsedPlan(shared, on_disk, format)
-    return on_disk._replace(departure=marking.departure(approved, current))

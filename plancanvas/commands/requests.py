@@ -95,7 +95,7 @@ def history(call: Invocation) -> Json:
 
 
 def end(call: Invocation) -> Json:
-    ended = _ask(call, "end")
+    ended = _ask(call, "end", done=call.arguments.get("done", False))
     steps = []
     if "warning" in ended:
         again = "Ask the person." if ended["endedBy"] == "user" else "Have it reviewed: `{cli} open {file} --reopen`."

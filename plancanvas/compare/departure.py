@@ -1,17 +1,39 @@
 """Decides whether a text is still the approved one. It is, unless the page has a mark to show for the difference."""
 
+from bisect import bisect_right
+
 from plancanvas.compare.carry import Comparison
 from plancanvas.compare.changes import list_changes
+from plancanvas.compare.section_fates import SectionFates
+from plancanvas.compare.segments import Segmented
 from plancanvas.compare.unmarked import departing_lines
 from plancanvas.render.document import Document
+from plancanvas.review.progress import TaskNow
+from plancanvas.review.scope import SectionFate
+from plancanvas.review.similarity import is_different_plan
 from plancanvas.review.snapshot import Departure
 
 
 def find_departure(comparison: Comparison, old: Document, new: Document) -> Departure:
-    """Return which documents differ from the approved text, and the differing lines that have no usual mark.
+    """Return how the newer text differs from the approved one.
 
     `old` and `new` are the renderings of the two texts that `comparison` compares.
     """
+    changed, marked_lines = _changed_documents(comparison, old, new)
+    sections = SectionFates(comparison, old, new)
+    fates = sections.fates
+    is_other_plan = bool(changed) and is_different_plan(old.source.text.encode(), new.source.text.encode())
+    # Two plans from one template share whole sections, and a script may draw into any section.
+    if is_other_plan or _scripts(comparison.old) != _scripts(comparison.new):
+        fates = [fate._replace(change=fate.change or "edited") for fate in fates]
+    if not changed:
+        fates = [fate._replace(change="") for fate in fates if not fate.is_removed]
+    marked_lines = sorted({*marked_lines, *sections.marked_lines}) if changed else []
+    return Departure(changed, tuple(marked_lines), tuple(fates), _tasks(new, fates), is_other_plan)
+
+
+def _changed_documents(comparison: Comparison, old: Document, new: Document) -> tuple[tuple[str, ...], list[int]]:
+    """Return the paths of the documents that differ, and the differing lines that have no usual mark."""
     changed = set()
     for change in list_changes(comparison):
         if "was" in change:
@@ -28,4 +50,20 @@ def find_departure(comparison: Comparison, old: Document, new: Document) -> Depa
             changed.add(part.path)
             marked_lines += [part.offset + line for line in lines]
     paths = dict.fromkeys(part.path for part in (*old.source.parts, *new.source.parts))
-    return Departure(tuple(path for path in paths if path in changed), tuple(marked_lines))
+    return tuple(path for path in paths if path in changed), marked_lines
+
+
+def _scripts(text: Segmented) -> list[str]:
+    return [segment.key for segment in text.segments if segment.kind == "script"]
+
+
+def _tasks(document: Document, fates: list[SectionFate]) -> tuple[TaskNow, ...]:
+    firsts = [section.first for section in document.sections]
+    tasks = []
+    for part in document.source.parts:
+        member = document.member(part)
+        lines = member.source.text.encode().split(b"\n") if member.tasks else []
+        for line, state in member.tasks:
+            fate = fates[bisect_right(firsts, part.offset + line) - 1]
+            tasks.append(TaskNow.at(lines, line, state, part.path, fate.was))
+    return tuple(tasks)

@@ -5,6 +5,7 @@ source, so under an approval these do count. Each is found as a line, which the 
 """
 
 import re
+import sys
 from collections import Counter
 from html import unescape
 
@@ -13,6 +14,7 @@ from plancanvas.render.front_matter import front_matter_length
 from plancanvas.render.yaml_nesting import nestings
 from plancanvas.review.tasks import is_set_back
 
+_ALL_LINES = range(sys.maxsize)
 _LIST_TAG = re.compile(
     r'<(?P<list>[ou]l)(?: start="(?P<start>\d+)")? data-l=|(?P<end></[ou]l>)'
     r'|<li data-l="(?P<line>\d+)-\d+"(?: value="(?P<value>\d+)")?'
@@ -24,30 +26,40 @@ _END_TAG_OR_WORD = re.compile(r"</\s*\w*|[a-z0-9]+|\w")
 _OPTIONAL_END_TAG = re.compile(r"</(?:p|li|d[td]|t[rdh]|thead|tbody|tfoot|option|head|body|html)\s*>", re.IGNORECASE)
 
 
-def departing_lines(old: Document, new: Document) -> list[int]:
-    """Return the lines of `new` that depart from `old`. Both are single documents, and a comparison found no change."""
-    if old.source.text == new.source.text or new.source.format == "text":
+def departing_lines(old: Document, new: Document, was: range = _ALL_LINES, now: range = _ALL_LINES) -> list[int]:
+    """Return the lines among `now` in `new` that depart from the lines `was` in `old`.
+
+    Both are single documents, and a comparison has found no change between those lines.
+    """
+    if _source_lines(old, was) == _source_lines(new, now) or new.source.format == "text":
         return []
     if new.source.format == "html":
-        return _unparsed_html(old, new)
-    return sorted({*_tasks_set_back(old, new), *_renumbered_items(old, new), *_respaced_front_matter(old, new)})
+        return _unparsed_html(_html_words(old, was), _html_words(new, now), min(now.stop - 1, len(new.source.lines)))
+    front_matter = _respaced_front_matter(old, new) if 1 in now else []
+    renumbered = _renumbered_items(_item_numbers(old, was), _item_numbers(new, now))
+    return sorted({*_tasks_set_back(old, new, was, now), *renumbered, *front_matter})
 
 
-def _tasks_set_back(old: Document, new: Document) -> list[int]:
-    pairs = zip(old.tasks, new.tasks, strict=False)
+def _source_lines(document: Document, lines: range) -> list[str]:
+    return document.source.lines[max(lines.start, 1) - 1 : max(lines.stop - 1, 0)]
+
+
+def _tasks_set_back(old: Document, new: Document, was: range, now: range) -> list[int]:
+    old_tasks = (task for task in old.tasks if task.line in was)
+    new_tasks = (task for task in new.tasks if task.line in now)
+    pairs = zip(old_tasks, new_tasks, strict=False)
     return [after.line for before, after in pairs if is_set_back(before.state, after.state)]
 
 
-def _renumbered_items(old: Document, new: Document) -> list[int]:
+def _renumbered_items(old_items: list[tuple[int, int]], new_items: list[tuple[int, int]]) -> list[int]:
     """Return the lines of items that have a new number, which redirects a sentence such as "skip step 3"."""
-    pairs = zip(_item_numbers(old), _item_numbers(new), strict=False)
-    return [line for (_, before), (line, after) in pairs if before != after]
+    return [line for (_, before), (line, after) in zip(old_items, new_items, strict=False) if before != after]
 
 
-def _item_numbers(document: Document) -> list[tuple[int, int]]:
-    """Return the line of each numbered item, and the number that the page shows beside it."""
+def _item_numbers(document: Document, lines: range) -> list[tuple[int, int]]:
+    """Return the line of each numbered item among those lines, and the number that the page shows beside it."""
     items = []
-    for block in document.blocks:
+    for block in (block for block in document.blocks if block.first in lines):
         # For each open list, the number of its next item. None for a list with bullets.
         next_numbers: list[int | None] = []
         for tag in _LIST_TAG.finditer(block.content.html):
@@ -100,20 +112,20 @@ def _yaml_layout(lines: list[str]) -> list[tuple[int, int, str]]:
     return [(levels[indent], levels[start], text) for indent, start, text in entries]
 
 
-def _unparsed_html(old: Document, new: Document) -> list[int]:
+def _unparsed_html(before: list[tuple[int, str]], after: list[tuple[int, str]], last_line: int) -> list[int]:
     """Return the first differing line, if the sources differ in words that an HTML parser drops.
 
     A parser drops a stray end tag, words inside an end tag and a repeated attribute. An agent still reads them.
     """
-    before, after = _html_words(old), _html_words(new)
     # Order is ignored here. The order of attributes means nothing, and the comparison has checked all other order.
     if Counter(word for _, word in before) == Counter(word for _, word in after):
         return []
     differing = (line for (_, was), (line, now) in zip(before, after, strict=False) if was != now)
-    return [next(differing, len(new.source.lines))]
+    return [next(differing, last_line)]
 
 
-def _html_words(document: Document) -> list[tuple[int, str]]:
-    """Return each word and end tag of the source, with its line."""
-    lines = (unescape(_OPTIONAL_END_TAG.sub(" ", line)).lower() for line in document.source.lines)
-    return [(number, word) for number, line in enumerate(lines, 1) for word in _END_TAG_OR_WORD.findall(line)]
+def _html_words(document: Document, lines: range) -> list[tuple[int, str]]:
+    """Return each word and end tag on those lines of the source, with its line."""
+    texts = (unescape(_OPTIONAL_END_TAG.sub(" ", line)).lower() for line in _source_lines(document, lines))
+    numbered = enumerate(texts, max(lines.start, 1))
+    return [(number, word) for number, text in numbered for word in _END_TAG_OR_WORD.findall(text)]

@@ -15,7 +15,7 @@ from mcp.server.mcpserver import Context, MCPServer
 from mcp.types import CallToolResult, TextContent
 
 from plancanvas import __version__
-from plancanvas.commands import offline, repository, requests
+from plancanvas.commands import checking, repository, requests
 from plancanvas.commands.applying import apply_edits
 from plancanvas.commands.invocation import STDIN, Invocation
 from plancanvas.commands.opening import open_plan
@@ -230,7 +230,7 @@ def build_server() -> MCPServer[Any]:
     @server.tool()
     async def check(file: str) -> CallToolResult:
         """Says whether the plan, as it is now, is what the person approved. Implement only on `approved`."""
-        return await _run(offline.check, file)
+        return await _run(checking.check, file)
 
     @server.tool()
     async def refs(file: str) -> CallToolResult:

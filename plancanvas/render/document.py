@@ -18,6 +18,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from plancanvas.render.units import Unit, units_of
+from plancanvas.review.sections import Section, sections_in
 from plancanvas.review.source import Part, Source
 from plancanvas.review.tasks import Task
 
@@ -91,6 +92,10 @@ class Document:
     @cached_property
     def tasks(self) -> list[Task]:
         return [Task(block.first + line, state) for block in self.blocks for line, state in block.content.tasks]
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        return sections_in(self.source.parts, self.headings)
 
     @property
     def title(self) -> str:

@@ -19,13 +19,17 @@ def open_review(decision: Decision, event: Opened) -> None:
     before = decision.review
     decision.take(Step.AGENT_REOPENS if event.reopen else Step.AGENT_OPENS)
     has_ended = before.phase is not Phase.OPEN
-    if event.anew and (has_ended or decision.before.validity.holds):
-        _start_next_review(decision, keeps_marks=False)
-    elif has_ended and event.differs_from_ended and not event.reopen:
-        _start_next_review(decision, keeps_marks=event.is_reworking)
+    is_asked_again = event.anew and (has_ended or decision.before.validity.holds)
+    if is_asked_again or (event.is_other_plan and not event.reopen):
+        _start_next_review(decision)
     reminded_at = None if has_ended else before.reminded_at
     decision.review = decision.review._replace(
-        agent=event.agent, agent_has_turn=False, reminded_at=reminded_at, known_revision=before.revision, waiter_id=None
+        agent=event.agent,
+        agent_has_turn=False,
+        reminded_at=reminded_at,
+        known_revision=before.revision,
+        waiter_id=None,
+        is_closed=False,
     )
 
 
@@ -101,8 +105,10 @@ def is_from_earlier_round(comment: Message, conversation: Conversation) -> bool:
     return False
 
 
-def end(decision: Decision) -> None:
+def end(decision: Decision, closes: bool) -> None:
     decision.take(Step.AGENT_ENDS)
+    if closes and decision.review.has_approved:
+        decision.review = decision.review._replace(is_closed=True)
     settle(decision)
 
 
@@ -131,12 +137,11 @@ def _mark_answered(decision: Decision, thread: int | None) -> None:
     settle(decision)
 
 
-def _start_next_review(decision: Decision, keeps_marks: bool) -> None:
+def _start_next_review(decision: Decision) -> None:
     """Start the plan's next review. Messages that the agent has yet to read or answer move to it, in whole threads."""
     generation, conversation = decision.review.generation + 1, decision.conversation
     decision.review = decision.review._replace(generation=generation)
-    if not keeps_marks:
-        decision.reading = Reading()
+    decision.reading = Reading()
     waiting = conversation.in_state(*UNDELIVERED, State.DELIVERED)
     moving = {each.thread or each.number for each in waiting if each.content.kind in ("chat", "annotation")}
     for message in conversation:

@@ -13,6 +13,9 @@ from __future__ import annotations
 from enum import Enum
 
 from plancanvas.fast_namedtuple import NamedTuple
+from plancanvas.review.conditions import Condition
+from plancanvas.review.progress import Progress, progress_of
+from plancanvas.review.scope import Scope, amended, includes, is_still_approved, slipped_in
 from plancanvas.review.snapshot import Departure, Snapshot
 from plancanvas.review.start import Start
 from plancanvas.review.ticks import quick_departure
@@ -22,14 +25,15 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Literal
 
-    ApprovalStatus = Literal["approved", "changed", "unapproved"]
+    ApprovalStatus = Literal["approved", "partly-approved", "changed", "unapproved"]
 
 
 class Fate(Enum):
     """What has become of an approval, whatever the file holds now."""
 
     GIVEN = "given"
-    # The agent was told that the approval no longer held, so undoing the edit does not bring it back.
+    # The agent was told that the approval no longer held, and never of an earlier one that did. Undoing the edit does
+    # not bring it back.
     LAPSED = "lapsed"
     WITHDRAWN = "withdrawn"
     # The note beside the database says that the approval was withdrawn, but the database has no such verdict.
@@ -44,6 +48,7 @@ class StoredVerdict(NamedTuple):
     # The hash of the text that was judged, with the person's edits made. A verdict imported from ECC has none.
     sha256: str | None
     lapsed: bool = False
+    scope: Scope = None
 
 
 class Trace(NamedTuple):
@@ -51,7 +56,7 @@ class Trace(NamedTuple):
 
     message_number: int
     fate: Fate
-    # The message numbers of earlier approvals of the same text, with no request for changes since.
+    # The message numbers of earlier approvals of the same text, or of part of it, with no request for changes since.
     repeats: tuple[int, ...] = ()
 
 
@@ -67,10 +72,16 @@ class Approval(NamedTuple):
     snapshot: Snapshot
     # The lines that were shown as tasks.
     task_lines: tuple[int, ...] = ()
+    # The start is that of the review's first approval, so that accepting an amendment takes nothing out of the audit.
     start: Start | None = None
     # For an approval with edits, the hash of the text before them.
     unedited_sha256: str = ""
     edit_count: int = 0
+    # For an approval of part of the plan: its lines, and the names of its sections.
+    scope: Scope = None
+    sections: tuple[str, ...] = ()
+    # The conditions of this approval and the earlier ones, without those that the person has removed.
+    conditions: tuple[Condition, ...] = ()
 
     @property
     def is_last_verdict(self) -> bool:
@@ -86,6 +97,8 @@ class Receipt(NamedTuple):
     at: str
     edit_count: int
     repeats: tuple[int, ...]
+    sections: tuple[str, ...] = ()
+    conditions: tuple[Condition, ...] = ()
 
 
 class Validity(NamedTuple):
@@ -102,11 +115,21 @@ class Validity(NamedTuple):
     marked_lines: tuple[int, ...] = ()
     # Only the renderer can compare the two texts. Until the caller has had that done, the status is "changed".
     needs_comparing: bool = False
+    # The names of the approved sections that were edited or removed, and of the sections that were added among them.
+    changed_sections: tuple[str, ...] = ()
+    # The plan has changed under an approval that still stands for its other sections, and the person can accept that.
+    is_amended: bool = False
+    # Another plan has taken the approved one's path.
+    is_other_plan: bool = False
+    # None unless the approval stands, and the plan on disk has been compared with it.
+    progress: Progress | None = None
+    # The whole plan is approved, every task is done, and none has been taken out.
+    is_finished: bool = False
 
     @property
     def holds(self) -> bool:
         """Whether the agent may be told of the approval."""
-        return self.status == "approved" or self.awaits_edits
+        return self.status in ("approved", "partly-approved") or self.awaits_edits
 
     @property
     def holding_number(self) -> int | None:
@@ -133,44 +156,95 @@ def trace_approval(verdicts: list[StoredVerdict], withdrawn_through: Callable[[]
         return Trace(approval.message_number, Fate.WITHDRAWN)
     if approval.message_number <= withdrawn_through():
         return Trace(approval.message_number, Fate.IN_DOUBT)
-    repeats = []
+    repeats, fate = [], Fate.LAPSED if approval.lapsed else Fate.GIVEN
     for earlier in verdicts[1:]:
         if not earlier.approves:
             break
-        if earlier.sha256 == approval.sha256:
+        if earlier.sha256 == approval.sha256 and includes(approval.scope, earlier.scope):
             repeats.append(earlier.message_number)
-    return Trace(approval.message_number, Fate.LAPSED if approval.lapsed else Fate.GIVEN, tuple(repeats))
+        # An agent at work may edit again before it hears that an amendment was accepted. The work is still approved.
+        if earlier.sha256 and not earlier.lapsed:
+            fate = Fate.GIVEN
+    return Trace(approval.message_number, fate, tuple(repeats))
 
 
 def validity(approval: Approval | None, on_disk: Snapshot | None, newest_revision: int) -> Validity:
     """Return whether the approval holds for the plan on disk, which is None if it cannot be read."""
     if approval is None or not approval.is_last_verdict:
         return Validity("unapproved")
-    approved = approval.snapshot
-    receipt = Receipt(
-        approval.message_number, approval.revision, approved.sha256, approval.at, approval.edit_count, approval.repeats
-    )
+    approved, is_given, receipt = approval.snapshot, approval.fate is Fate.GIVEN, _receipt(approval)
     if on_disk is None:
         return Validity("changed", receipt)
 
-    departure = _departure(approval, on_disk)
-    assets_now = dict(on_disk.assets)
-    changed_assets = tuple(path for path, sha256 in approved.assets if assets_now.get(path) != sha256)
+    departure, changed_assets = _departure(approval, on_disk), _changed_assets(approval, on_disk)
     is_unedited = on_disk.sha256 == approval.unedited_sha256
     # If the person's edit unticks a box, the text without that edit would otherwise pass for progress.
     lacks_edits = is_unedited and on_disk.sha256 != approved.sha256 and newest_revision == approval.revision
+    awaits_edits = is_unedited and is_given and not changed_assets
+    if departure is None:
+        return Validity("changed", receipt, awaits_edits, changed_assets, needs_comparing=True)
 
-    if departure is None or departure.documents or changed_assets or lacks_edits:
+    stands = is_given and not departure.is_other_plan
+    progress = progress_of(departure.tasks, approval.scope) if stands else None
+    has_all_tasks = approval.scope is None and len(departure.tasks) >= len(approval.task_lines)
+    is_finished = bool(progress and progress.is_complete and has_all_tasks)
+    if _departs_within(departure, approval.scope) or changed_assets or lacks_edits:
         return Validity(
             "changed",
             receipt,
-            awaits_edits=is_unedited and approval.fate is Fate.GIVEN and not changed_assets,
+            awaits_edits=awaits_edits,
             changed_assets=changed_assets,
-            changed_files=tuple(path for path in departure.documents if path) if departure else (),
-            marked_lines=departure.marked_lines if departure else (),
-            needs_comparing=departure is None,
+            changed_files=tuple(path for path in departure.documents if path),
+            marked_lines=tuple(sorted({*departure.marked_lines, *slipped_in(departure.sections, approval.scope)})),
+            changed_sections=tuple(dict.fromkeys(fate.name for fate in amended(departure.sections, approval.scope))),
+            is_amended=stands and not awaits_edits,
+            is_other_plan=departure.is_other_plan,
+            progress=progress,
+            is_finished=is_finished,
         )
-    return Validity("approved", receipt) if approval.fate is Fate.GIVEN else Validity("unapproved")
+    if not is_given:
+        return Validity("unapproved")
+    status: ApprovalStatus = "approved" if approval.scope is None else "partly-approved"
+    return Validity(status, receipt, progress=progress, is_finished=is_finished)
+
+
+def is_section_approved(approval: Approval | None, on_disk: Snapshot, now: Validity, first: int, last: int) -> bool:
+    """Return whether those lines of the plan on disk, a section with its subsections, may be worked on.
+
+    The renderer must have found the snapshot's departure, and `now` is its validity. Any section may show an asset
+    that has changed, so none passes then.
+    """
+    if approval is None or approval.fate is not Fate.GIVEN or on_disk.departure is None:
+        return False
+    if now.awaits_edits or now.changed_assets:
+        return False
+    return is_still_approved(on_disk.departure.sections, approval.scope, first, last)
+
+
+def _receipt(approval: Approval) -> Receipt:
+    return Receipt(
+        number=approval.message_number,
+        revision=approval.revision,
+        sha256=approval.snapshot.sha256,
+        at=approval.at,
+        edit_count=approval.edit_count,
+        repeats=approval.repeats,
+        sections=approval.sections,
+        conditions=approval.conditions,
+    )
+
+
+def _changed_assets(approval: Approval, on_disk: Snapshot) -> tuple[str, ...]:
+    now = dict(on_disk.assets)
+    return tuple(path for path, sha256 in approval.snapshot.assets if now.get(path) != sha256)
+
+
+def _departs_within(departure: Departure, scope: Scope) -> bool:
+    """Return whether approved text has changed. A difference that cannot be placed in a section counts as that."""
+    if not departure.documents:
+        return False
+    is_placed = any(fate.change for fate in departure.sections)
+    return scope is None or not is_placed or bool(amended(departure.sections, scope))
 
 
 def _departure(approval: Approval, on_disk: Snapshot) -> Departure | None:

@@ -87,7 +87,7 @@ def read_item(fields: Fields) -> Posted:
     item = Posted(fields.where, content, fields.name("uid"), images)
     if isinstance(content, Verdict):
         return item
-    says_something = bool(content.text.strip() or images)
+    says_something = bool(content.text.strip() or images or (isinstance(content, Chat) and content.removes_condition))
     if isinstance(content, Comment):
         item = replace(item, pointing=_read_pointing(fields), revision=fields.optional("revision", int))
         says_something = says_something or "suggestion" in fields
@@ -117,11 +117,18 @@ def _read_content(fields: Fields) -> Content:
 
 def _read_verdict(fields: Fields) -> Verdict:
     name = fields.text("verdict")
-    if name not in ("approve", "request-changes"):
-        raise fields.refusal("`verdict` must be approve or request-changes")
-    verdict = codec.from_page(Verdict, fields, approves=name == "approve")
+    if name not in ("approve", "approve-part", "request-changes"):
+        raise fields.refusal("`verdict` must be approve, approve-part or request-changes")
+    verdict = codec.from_page(Verdict, fields, approves=name != "request-changes")
     if not verdict.approves:
-        verdict = replace(verdict, edits=(), accepts_edits=False)
+        verdict = replace(verdict, edits=(), accepts_edits=False, sections=(), keeps_scope=False)
+    elif name == "approve" and "sections" in fields:
+        # Ignoring the field would approve more than its sender meant to.
+        raise fields.refusal("`sections` needs the verdict approve-part")
+    elif name == "approve-part" and not verdict.sections:
+        raise fields.refusal("approve-part needs `sections`: headings' text or documents' paths")
+    if len(verdict.sections) > MAX_BATCH_ITEMS:
+        raise fields.refusal(f"`sections` has at most {MAX_BATCH_ITEMS:,} entries")
     return verdict if verdict.edits else replace(verdict, edited_sha256="")
 
 

@@ -175,7 +175,7 @@ def from_store(kind: Kind, body: Json, author: Author) -> Content:
     content_class = _stored_class(kind, body, author)
     values = body | {"text": body.get("note", body["text"])}
     if content_class is Verdict:
-        values["approves"] = body["verdict"] == "approve"
+        values["approves"] = body["verdict"] != "request-changes"
     stored_fields = [field for field in fields_of(content_class) if values.get(field.key) is not None]
     return content_class(**{field.name: _decode(field.type, values[field.key]) for field in stored_fields})
 

@@ -44,8 +44,8 @@ def decide(situation: Situation, event: events.Event) -> Decision:
             decision.review = review._replace(agent=agent, agent_has_turn=is_working)
         case events.Reminded():
             decision.review = review._replace(reminded_at=review.tally.newest)
-        case events.Ended():
-            agent_rules.end(decision)
+        case events.Ended(closes):
+            agent_rules.end(decision, closes)
         case events.Forgotten(force):
             agent_rules.forget(decision, force)
 

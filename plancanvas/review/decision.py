@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from plancanvas.errors import Failure
 from plancanvas.review.approval import Validity, validity
@@ -23,7 +24,7 @@ class Situation:
     # The lowest number that no message has had.
     next_number: int
 
-    @property
+    @cached_property
     def validity(self) -> Validity:
         return validity(self.review.approval, self.on_disk, self.review.revision)
 
@@ -63,7 +64,7 @@ class Decision:
 
     def take(self, step: Step) -> None:
         """Move to the phase that follows the step, or raise the life cycle's refusal."""
-        phase = phase_after(self.review.phase, step)
+        phase = phase_after(self.review, step, self.before.validity.is_other_plan)
         if phase is not self.review.phase:
             ended_revision = None if phase is Phase.OPEN else self.review.revision
             self.review = self.review._replace(phase=phase, ended_revision=ended_revision, updated_at=self.before.now)

@@ -96,10 +96,8 @@ class Opened:
     reopen: bool = False
     # A review that has been decided or ended gives way to a new one, which asks again.
     anew: bool = False
-    # The plan is not the one that the agent ended the review on, ticks aside.
-    differs_from_ended: bool = False
-    # The plan differs, but is a further draft and not another plan in the same file.
-    is_reworking: bool = False
+    # The path holds another plan than the one that was approved, or that the agent ended the review on.
+    is_other_plan: bool = False
 
 
 @dataclass(frozen=True)
@@ -177,6 +175,9 @@ class Reminded:
 @dataclass(frozen=True)
 class Ended:
     """The agent has ended the review."""
+
+    # The agent also says that the work is done.
+    closes: bool = False
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,10 @@ from plancanvas.errors import Json
 from plancanvas.review.controls import with_controls_named
 from plancanvas.review.formats import format_of
 
-_VERDICTS = {"approve": "Approved", "request-changes": "Changes requested"}
+_VERDICTS = {"approve": "Approved", "approve-part": "Approved in part", "request-changes": "Changes requested"}
 _STANDING = {
     "approved": "Approved, and the plan is still what was approved.",
+    "partly-approved": "Approved in part, and that part is still what was approved.",
     "changed": "Approved, but the plan has changed since.",
     "unapproved": "Not approved.",
 }

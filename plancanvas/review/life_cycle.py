@@ -4,7 +4,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from plancanvas.errors import Failure
-from plancanvas.review.model import Phase
+from plancanvas.review.model import Phase, Review
 
 
 class Step(Enum):
@@ -46,14 +46,25 @@ LIFE_CYCLE: dict[Step, dict[Phase, Phase | Refusal]] = {
     Step.PERSON_ENDS:      {_OPEN: _BY_PERSON, _BY_AGENT: _BY_PERSON,      _BY_PERSON: _READ_ONLY},
 }
 # fmt: on
+# Once a plan has been approved, the agent's `end` only means that it has gone to work. It may still ask, which opens
+# the review so that `await` waits for the answer. The person may accept an amendment, or approve the rest.
+DURING_THE_WORK: dict[Step, Phase] = {Step.AGENT_ASKS: _OPEN, Step.PERSON_APPROVES: _BY_AGENT}
 
 
-def allows(phase: Phase, step: Step) -> bool:
-    return isinstance(LIFE_CYCLE[step][phase], Phase)
+def allows(review: Review, step: Step, is_other_plan: bool = False) -> bool:
+    return isinstance(_outcome(review, step, is_other_plan), Phase)
 
 
-def phase_after(phase: Phase, step: Step) -> Phase:
-    outcome = LIFE_CYCLE[step][phase]
+def phase_after(review: Review, step: Step, is_other_plan: bool = False) -> Phase:
+    """Return the phase after the step. `is_other_plan` says that another plan has taken the approved one's path."""
+    outcome = _outcome(review, step, is_other_plan)
     if isinstance(outcome, Refusal):
         raise Failure(*outcome, cause="agent-ended" if outcome is _TOO_LATE else outcome.code)
     return outcome
+
+
+def _outcome(review: Review, step: Step, is_other_plan: bool) -> Phase | Refusal:
+    is_at_work = review.phase is _BY_AGENT and review.approval is not None and not is_other_plan
+    if is_at_work and step in DURING_THE_WORK:
+        return DURING_THE_WORK[step]
+    return LIFE_CYCLE[step][review.phase]

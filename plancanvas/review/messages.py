@@ -18,7 +18,7 @@ from plancanvas.review.start import Start
 from plancanvas.review.suggestions import in_words
 
 Kind = Literal["chat", "annotation", "verdict", "answer", "question"]
-VerdictName = Literal["approve", "request-changes"]
+VerdictName = Literal["approve", "approve-part", "request-changes"]
 ShownState = Literal["queued", "delivered", "answered", "sent"]
 _MESSAGE_ID = re.compile(r"(?:fb|re)-([0-9]{1,15})")
 
@@ -129,6 +129,9 @@ class Chat(Content):
     """A reviewer's message about the plan as a whole."""
 
     kind = "chat"
+    # A message may take a condition off the approval. The page gives the condition's id, and the rule adds its text.
+    removes_condition: Annotated[str, Wire.FROM_PAGE] = ""
+    removed_condition: Annotated[str, Wire.TO_PAGE, Wire.TO_AGENT] = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -191,10 +194,25 @@ class Verdict(Content):
     accepts_edits: Annotated[bool, Wire.FROM_PAGE, Wire.TO_AGENT] = False
     # The ids of the questions that an approval left open.
     unanswered: Annotated[tuple[str, ...], Wire.TO_AGENT] = ()
+    # An approval of part of the plan names all the sections that are covered from now on. `scope` has their lines.
+    sections: Annotated[tuple[str, ...], Wire.FROM_PAGE, Wire.TO_PAGE, Wire.TO_AGENT] = ()
+    scope: tuple[tuple[int, int], ...] = ()
+    # The person only accepts an amendment, so the approval covers what the one before it did.
+    keeps_scope: Annotated[bool, Wire.FROM_PAGE] = False
+    # The message number of the approval whose scope went into this one's.
+    builds_on: int = 0
+    # The sections that had changed, if this approval accepts an amendment.
+    amends: Annotated[tuple[str, ...] | None, Wire.TO_PAGE, Wire.TO_AGENT] = None
+    # The other messages of an approval's batch, each as its id and its words. With `text` they are its conditions.
+    sent_with: tuple[tuple[str, str], ...] = ()
+    # The ids of those conditions that the person has removed.
+    removed_conditions: tuple[str, ...] = ()
 
     @property
     def name(self) -> VerdictName:
-        return "approve" if self.approves else "request-changes"
+        if not self.approves:
+            return "request-changes"
+        return "approve-part" if self.sections else "approve"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -40,6 +40,8 @@ class Review(NamedTuple):
     reading: Reading = Reading()
     # The newest revision when the review was ended.
     ended_revision: int | None = None
+    # The agent has said that the work is done, and has not opened the plan since.
+    is_closed: bool = False
     # True from when the agent takes feedback or says that it works, until it next waits, asks or opens.
     agent_has_turn: bool = False
     # The newest revision when the agent last said anything, or was sent what the person had changed.

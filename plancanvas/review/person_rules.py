@@ -3,12 +3,13 @@
 from dataclasses import replace
 
 from plancanvas.errors import Failure
-from plancanvas.review import reading_rules
+from plancanvas.review import condition_rules, reading_rules
+from plancanvas.review.approval import Fate
 from plancanvas.review.decision import Decision
 from plancanvas.review.events import Item, Resolved, Sent
 from plancanvas.review.fields import refusal
 from plancanvas.review.life_cycle import Step
-from plancanvas.review.messages import Answer, Question, Reopening, State, Verdict, approves, number_of
+from plancanvas.review.messages import Answer, Chat, Question, Reopening, State, Verdict, approves, number_of
 from plancanvas.review.model import Review
 
 
@@ -22,9 +23,11 @@ def send(decision: Decision, batch: Sent) -> None:
         if isinstance(item.content, Verdict) and item.content.approves:
             _require_on_disk(decision, item.content, item.revision)
             _require_no_later_request(decision, batch.known_verdicts)
+            _require_same_approval(decision, item.content)
         if not item.uid or item.uid not in stored_uids:
             _add(decision, item)
             stored_uids.add(item.uid)
+    condition_rules.attach(decision)
     decision.reading = reading_rules.show(review.reading, batch.revision)
     if batch.ends_review:
         decision.take(Step.PERSON_ENDS)
@@ -91,6 +94,17 @@ def _require_no_later_request(decision: Decision, known_verdicts: frozenset[str]
             )
 
 
+def _require_same_approval(decision: Decision, approval: Verdict) -> None:
+    """Refuse an approval that takes its scope from one that has been withdrawn or replaced meanwhile."""
+    if not approval.builds_on and not approval.keeps_scope:
+        return
+    earlier = decision.review.approval
+    stands = earlier is not None and earlier.fate is Fate.GIVEN and not decision.withdraws
+    if not earlier or not stands or approval.builds_on != (0 if earlier.scope is None else earlier.message_number):
+        message = "The approval that this one adds to no longer stands, so nothing was approved."
+        raise Failure("stale", message, "Approve the plan, or some of its sections.", cause="stale-scope")
+
+
 def stale_approval(revision: int) -> Failure:
     return Failure(
         "stale",
@@ -104,6 +118,11 @@ def _add(decision: Decision, item: Item) -> None:
     content = item.content
     if isinstance(content, Answer):
         content = _completed_answer(decision, content, item.label)
+    if isinstance(content, Chat) and content.removes_condition:
+        notice = condition_rules.remove(decision, content)
+        if notice is None:
+            return
+        content = notice
     root = decision.thread_of(item.thread) if decision.message(number_of(item.thread)) else None
     if item.thread and root is None:
         raise refusal(item.label, "`thread` must be the id of a comment of this review")
@@ -113,6 +132,7 @@ def _add(decision: Decision, item: Item) -> None:
         _withdraw(decision)
     elif isinstance(content, Verdict):
         content = _completed_approval(decision, content)
+        decision.review = decision.review._replace(is_closed=False)
     decision.add(
         content, State.QUEUED, revision=item.revision, thread=root.number if root else None, uid=item.uid or None
     )
@@ -122,7 +142,12 @@ def _completed_approval(decision: Decision, approval: Verdict) -> Verdict:
     """Return the approval with the questions that it leaves open, and with its edits named by id instead of uid."""
     ids = {message.uid: message.id for message in decision.conversation}
     unanswered = tuple(each.id for each in decision.conversation.open_questions(decision.review.generation))
-    return replace(approval, edits=tuple(ids[uid] for uid in approval.edits), unanswered=unanswered)
+    before = decision.before.validity
+    amends = before.changed_sections if before.is_amended else None
+    if amends and approval.sections and not approval.keeps_scope:
+        # Approving further sections accepts no change to the earlier ones.
+        amends = None
+    return replace(approval, edits=tuple(ids[uid] for uid in approval.edits), unanswered=unanswered, amends=amends)
 
 
 def _withdraw(decision: Decision) -> None:

@@ -2,7 +2,7 @@
 
 Two plans from one template can share their title and nearly all their lines, so no share of common lines proves
 anything. But each has some line of its own that the other lacks. `is_same_plan` therefore allows lines to be added,
-and none to be lost. The looser measures here only choose a hint, or whether marks carry over.
+and none to be lost. The looser measures here only choose a hint, or whether a conversation goes on.
 
 `check` loads this module and seldom calls it, so it imports little and compiles its patterns on first use.
 """
@@ -16,8 +16,10 @@ from plancanvas.fast_namedtuple import NamedTuple
 from plancanvas.review.folder_text import is_joined
 from plancanvas.review.tasks import BOX
 
-# Under another first line, and with a smaller share of its lines left than this, a file holds another plan.
+# With a smaller share of its lines left than this, a file holds another plan.
 MIN_KEPT_SHARE = 0.25
+# Under a new title the share must be larger, since plans from one template have many lines in common.
+MIN_KEPT_SHARE_IF_RETITLED = 0.75
 # A line such as `status: completed` or `**Status:** In progress`.
 _STATUS = rb"""[-*> ]*status[*:]+[*"' ]*\w+(?:[ -]\w+)?[*"']*"""
 
@@ -58,10 +60,9 @@ def is_another_plan(old: bytes, new: bytes) -> bool:
     return is_more_than_retitled or kept_share(before, after) < MIN_KEPT_SHARE
 
 
-def is_reworking(old: bytes, new: bytes) -> bool:
-    """Return whether a text that replaced another at the same path is a further draft of it."""
-    return _first_line(old) == _first_line(new) or kept_share(wording_of(old), wording_of(new)) >= MIN_KEPT_SHARE
-
-
-def _first_line(content: bytes) -> bytes:
-    return next((line for line in content.splitlines() if line.strip() and not is_joined(line)), b"")
+def is_different_plan(old: bytes, new: bytes) -> bool:
+    """Return whether a text that replaced a reviewed one at the same path needs a conversation of its own."""
+    before, after = wording_of(old), wording_of(new)
+    old_title, new_title = before.title.lstrip(b"# "), after.title.lstrip(b"# ")
+    keeps_title = old_title in new_title or new_title in old_title
+    return kept_share(before, after) < (MIN_KEPT_SHARE if keeps_title else MIN_KEPT_SHARE_IF_RETITLED)

@@ -7,18 +7,29 @@ from __future__ import annotations
 
 from plancanvas.fast_namedtuple import NamedTuple
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from plancanvas.review.progress import TaskNow
+    from plancanvas.review.scope import SectionFate
+
 # Files that the plan loads: each path with its hash, which is empty for one that is not there.
 AssetHashes = tuple[tuple[str, str], ...]
 
 
 class Departure(NamedTuple):
-    """How a plan's text differs from an approved one. The approval holds only while no document is named here."""
+    """How a plan's text differs from an approved one, whichever of its sections the approval covers."""
 
     # The paths of the documents that were edited, added or removed. A one-file plan's path is empty.
     documents: tuple[str, ...] = ()
     # Lines of the newer text that depart although a comparison of revisions passes over them, such as a task that
     # was set back. The page marks these too.
     marked_lines: tuple[int, ...] = ()
+    # What has become of each section. This is empty unless the renderer has compared the two texts.
+    sections: tuple[SectionFate, ...] = ()
+    # The tasks of the newer text.
+    tasks: tuple[TaskNow, ...] = ()
+    # The newer text is no draft of the approved one, but another plan at the same path.
+    is_other_plan: bool = False
 
 
 class Snapshot(NamedTuple):

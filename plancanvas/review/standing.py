@@ -20,6 +20,10 @@ if TYPE_CHECKING:
 
     Presence = Literal["ended", "typing", "thinking", "listening", "queued", "waiting"]
     Activity = Literal["typing", "thinking"]
+    Stage = Literal["review", "in-progress", "done"]
+
+
+_FILING_FOLDERS = ("archive", "archived", "archives", "_archive", "complete", "completed", "done", "finished")
 
 
 class Attendance(NamedTuple):
@@ -39,6 +43,8 @@ class Standing(NamedTuple):
     has_lost_approval: bool
     # A withdrawal of the approval was lost with part of the store.
     is_in_doubt: bool
+    # An approved plan is in progress until its tasks are done or someone closes it, whatever the phase.
+    stage: Stage
 
     @property
     def approval(self) -> ApprovalStatus:
@@ -47,6 +53,10 @@ class Standing(NamedTuple):
     @property
     def is_approved(self) -> bool:
         return self.validity.status == "approved"
+
+    @property
+    def is_partly_approved(self) -> bool:
+        return self.validity.status == "partly-approved"
 
     @property
     def holds(self) -> bool:
@@ -80,7 +90,15 @@ class Standing(NamedTuple):
             result |= {"approvedRevision": receipt.revision, "approvedSha256": receipt.sha256, "approvedAt": receipt.at}
         if self.awaits_edits:
             result["awaitsEdits"] = True
-        return result
+        return result | self.terms_json()
+
+    def terms_json(self) -> Json:
+        """Return what limits the approval, where anything does. Every command that tells of an approval adds this."""
+        receipt = self.receipt
+        if receipt is None or self.validity.is_other_plan:
+            return {}
+        terms = {"sections": list(receipt.sections), "conditions": [each.text for each in receipt.conditions]}
+        return {name: value for name, value in terms.items() if value}
 
 
 NOBODY = Attendance()
@@ -99,7 +117,23 @@ def standing(review: Review, on_disk: Snapshot | None, attendance: Attendance = 
         validity=now,
         has_lost_approval=approval is not None and not now.holds,
         is_in_doubt=approval is not None and approval.fate is Fate.IN_DOUBT,
+        stage=_stage(review, now),
     )
+
+
+def _stage(review: Review, now: Validity) -> Stage:
+    if review.approval is None or review.approval.fate is not Fate.GIVEN or now.is_other_plan:
+        return "review"
+    is_closed = review.is_closed or review.phase is Phase.ENDED_BY_PERSON
+    return "done" if is_closed or now.is_finished or _is_filed(review, now) else "in-progress"
+
+
+def _is_filed(review: Review, now: Validity) -> bool:
+    """Return whether the plan has been moved into a folder for finished plans, with no task left open."""
+    if not review.former_files or (now.progress and now.progress.current):
+        return False
+    new_folders = set(review.file.lower().split("/")[:-1]) - set(review.former_files[-1].lower().split("/")[:-1])
+    return not new_folders.isdisjoint(_FILING_FOLDERS)
 
 
 def _presence(review: Review, attendance: Attendance) -> Presence:

@@ -26,6 +26,8 @@ _PROGRESS_STATUSES = {
     "done": "done",
 }
 
+_MAX_TODO_FIELDS = 5
+
 # A pattern for any box.
 BOX = f"(?:{'|'.join(map(re.escape, _BOX_STATES))})"
 # Antigravity puts the box in backticks. Kiro marks an optional task with a star, which a formatter may have escaped.
@@ -82,6 +84,24 @@ def split_mark(line: bytes) -> tuple[bytes, str]:
     start, end = found.span("mark")
     mark = found["mark"].decode()
     return line[:start] + b"\0" + line[end:], _BOX_STATES.get(mark) or state_of_status(mark)
+
+
+def task_words(lines: list[bytes], index: int) -> str:
+    """Return the first line of what a task says, given the index of the line with its mark."""
+    marked, _ = split_mark(lines[index])
+    opening, _, words = marked.partition(b"\0")
+    if b"status:" in opening:
+        words = _todo_content(lines, index)
+    return words.decode(errors="replace").removeprefix("`").removeprefix("\\*").removeprefix("* ").strip()
+
+
+def _todo_content(lines: list[bytes], status_index: int) -> bytes:
+    """Return the `content` of the Cursor todo that has its `status` on that line."""
+    start = next((index for index in range(status_index, -1, -1) if lines[index].lstrip().startswith(b"- ")), 0)
+    fields = (line.lstrip(b" -") for line in lines[start : status_index + _MAX_TODO_FIELDS])
+    return next(
+        (field.removeprefix(b"content:").strip(b" \"'") for field in fields if field.startswith(b"content:")), b""
+    )
 
 
 def _unquoted(status: str) -> str:

@@ -1,4 +1,4 @@
-"""Compares a plan with its approved text without rendering either, where only ticks and line ends differ.
+"""Compares a plan with its approved text without rendering either, where only progress and line ends differ.
 
 `check` runs at every step of an agent and loads this module, so it imports little. For any other difference the answer
 comes from `compare/departure.py`, and the two agree wherever this one answers.
@@ -10,34 +10,30 @@ import re
 from codecs import BOM_UTF8
 
 from plancanvas.review.folder_text import split_documents
+from plancanvas.review.progress import TaskNow
 from plancanvas.review.snapshot import Departure
 from plancanvas.review.tasks import is_set_back, split_mark
 
 
 def quick_departure(approved: bytes, current: bytes, task_lines: tuple[int, ...]) -> Departure | None:
-    """Return how `current` departs from `approved`, or None if only the renderer can tell.
+    """Return a departure that names no document if `current` is `approved` with tasks gone forward, or else None.
 
     `task_lines` are the lines of `approved` that were shown as tasks: `[x]` in a code sample is no tick.
     """
-    if approved == current:
+    if approved == current and not task_lines:
         return Departure()
     before, after = _documents(approved), _documents(current)
-    changed, marked_lines = [], []
+    if before.keys() != after.keys():
+        return None
+    tasks = []
     for path, (offset, content) in before.items():
-        if path not in after:
-            changed.append(path)
-            continue
-        new_offset, new_content = after[path]
-        old_lines = _lines(content)
+        old_lines, new_lines = _lines(content), _lines(after[path][1])
         own_tasks = [line - offset for line in task_lines if offset < line <= offset + len(old_lines)]
-        set_back = _lines_set_back(old_lines, _lines(new_content), own_tasks)
-        if set_back is None:
+        states = _states_after_progress(old_lines, new_lines, own_tasks)
+        if states is None:
             return None
-        if set_back:
-            changed.append(path)
-            marked_lines += [new_offset + line for line in set_back]
-    added = [path for path in after if path not in before]
-    return Departure((*changed, *added), tuple(marked_lines))
+        tasks += [TaskNow.at(new_lines, line, state, path, offset + line) for line, state in states.items()]
+    return Departure(tasks=tuple(tasks))
 
 
 def _documents(content: bytes) -> dict[str, tuple[int, bytes]]:
@@ -55,14 +51,14 @@ def _lines(content: bytes) -> list[bytes]:
     return content.removeprefix(BOM_UTF8).splitlines() or [b""]
 
 
-def _lines_set_back(old_lines: list[bytes], new_lines: list[bytes], task_lines: list[int]) -> list[int] | None:
-    """Return the lines of the tasks that are less far than they were, or None if more than their marks differs."""
+def _states_after_progress(old_lines: list[bytes], new_lines: list[bytes], tasks: list[int]) -> dict[int, str] | None:
+    """Return each task's state by its line, or None if a task was set back or more than the marks differs."""
     if len(old_lines) != len(new_lines):
         return None
-    before, after, set_back = list(old_lines), list(new_lines), []
-    for line in task_lines:
+    before, after, states = list(old_lines), list(new_lines), {}
+    for line in tasks:
         before[line - 1], old_state = split_mark(before[line - 1])
-        after[line - 1], new_state = split_mark(after[line - 1])
-        if is_set_back(old_state, new_state):
-            set_back.append(line)
-    return set_back if before == after else None
+        after[line - 1], states[line] = split_mark(after[line - 1])
+        if is_set_back(old_state, states[line]):
+            return None
+    return states if before == after else None

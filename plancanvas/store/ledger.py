@@ -144,6 +144,7 @@ def _put_review(database: Database, review: Review) -> None:
         "newest_at_move": review.newest_at_move,
         "ended_by": review.phase.value,
         "ended_revision": review.ended_revision,
+        "is_closed": review.is_closed,
         "agent_has_turn": review.agent_has_turn,
         "known_revision": review.known_revision,
         "awaited_revision": review.awaited_revision,

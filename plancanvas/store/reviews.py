@@ -9,9 +9,11 @@ from plancanvas.errors import Json
 from plancanvas.host.files import file_stamp
 from plancanvas.host.system import real_path
 from plancanvas.review.approval import Approval, StoredVerdict, trace_approval
+from plancanvas.review.conditions import Condition, conditions_of, without_repeats
 from plancanvas.review.formats import format_of
 from plancanvas.review.model import Phase, Review, Tally
 from plancanvas.review.reading import Asset, Reading
+from plancanvas.review.scope import Scope
 from plancanvas.review.snapshot import Snapshot
 from plancanvas.review.start import Start
 from plancanvas.store.database import Database
@@ -56,6 +58,7 @@ def load_review(database: Database, key: str, earlier: Review | None = None) -> 
         former_files=tuple(json.loads(row["former_files"])),
         newest_at_move=row["newest_at_move"],
         ended_revision=row["ended_revision"],
+        is_closed=bool(row["is_closed"]),
         agent_has_turn=bool(row["agent_has_turn"]),
         known_revision=row["known_revision"],
         awaited_revision=row["awaited_revision"],
@@ -82,21 +85,33 @@ def _load_approval(database: Database, key: str, generation: int, known: Approva
         snapshot = known.snapshot
     else:
         snapshot = _approved_text(database, key, row["revision"], body)
+    approvals = [(each.message_number, bodies[each.message_number]) for each in reversed(verdicts) if each.approves]
     return Approval(
         *trace,
         revision=row["revision"],
         at=row["at"],
         snapshot=snapshot._replace(assets=tuple((path, sha256) for path, sha256 in body.get("assets", ()))),
         task_lines=tuple(body["taskLines"]),
-        start=Start.stored(body.get("start")),
+        start=Start.stored(next((each["start"] for _, each in approvals if each.get("start")), None)),
         unedited_sha256=body["sha256"] if "edits" in body else "",
         edit_count=len(body.get("edits", ())),
+        scope=_scope(body),
+        sections=tuple(body.get("sections", ())),
+        conditions=without_repeats(each for number, body in approvals for each in _conditions(number, body)),
     )
+
+
+def _scope(body: Json) -> Scope:
+    return tuple((first, last) for first, last in body.get("scope", ())) if body["verdict"] == "approve-part" else None
+
+
+def _conditions(number: int, body: Json) -> list[Condition]:
+    return conditions_of(f"fb-{number}", body["text"], body.get("sentWith", ()), body.get("removedConditions", ()))
 
 
 def _stored_verdict(number: int, body: Json) -> StoredVerdict:
     sha256 = body.get("editedSha256") or body.get("sha256")
-    return StoredVerdict(number, body["verdict"] == "approve", sha256, body.get("lapsed", False))
+    return StoredVerdict(number, body["verdict"] != "request-changes", sha256, body.get("lapsed", False), _scope(body))
 
 
 def _approved_text(database: Database, key: str, revision: int, verdict: Json) -> Snapshot:

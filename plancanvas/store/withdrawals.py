@@ -62,7 +62,7 @@ def _newest_withdrawn_approvals(database: Database) -> dict[str, int]:
     withdrawn: dict[str, int] = {}
     sql = "SELECT key, generation, number, body FROM messages WHERE kind = 'verdict' ORDER BY number"
     for key, generation, number, body in database.rows(sql):
-        if json.loads(body)["verdict"] == "approve":
+        if json.loads(body)["verdict"] != "request-changes":
             newest_approvals[key, generation] = number
         elif (key, generation) in newest_approvals:
             withdrawn[key] = max(withdrawn.get(key, 0), newest_approvals[key, generation])

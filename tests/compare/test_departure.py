@@ -42,7 +42,9 @@ class Approved:
         assert bool(departure.documents) == bool(marking.marks(self._edition, current) or departure.marked_lines)
         assert all(1 <= line <= len(current.source.lines) for line in departure.marked_lines)
         quick = quick_departure(self._edition.snapshot.content, content, facts.task_lines(self._edition))
-        assert quick in (None, departure)
+        if quick is not None:
+            assert not departure.documents
+            assert [task[:4] for task in quick.tasks] == [task[:4] for task in departure.tasks]
         return departure
 
 

@@ -61,7 +61,7 @@ def test_the_documents_that_are_named_as_changed_are_those_that_would_lapse_an_a
     def departure(before, after, format):
         approved, current = (ParsedPlan(Shared(), Snapshot.of(content), format) for content in (before, after))
         found = marking.departure(approved, current)
-        assert quick_departure(before, after, facts.task_lines(approved)) in (None, found)
+        assert quick_departure(before, after, facts.task_lines(approved)) is None or not found.documents
         return found
 
     def holds_alone(path):

@@ -117,4 +117,4 @@ def test_starting_a_task_is_progress_and_making_it_optional_is_not():
     edits[("[/]", "[x]")] = True
     for (old, new), holds in edits.items():
         departure = quick_departure(plan.encode(), plan.replace(old, new).encode(), tuple(task.line for task in tasks))
-        assert (departure == Departure()) == holds
+        assert (departure is not None) == holds

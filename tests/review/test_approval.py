@@ -60,7 +60,7 @@ def test_validity(name):
         (GIVEN, EDITED, "needs_comparing", True),
         (GIVEN, DEPARTED, "needs_comparing", False),
         (GIVEN, None, "needs_comparing", False),
-        (GIVEN, UNTICKED, "marked_lines", (4,)),
+        (GIVEN, UNTICKED._replace(departure=Departure(("",), (4,))), "marked_lines", (4,)),
         (GIVEN, DEPARTED, "changed_files", ()),
         (GIVEN, EDITED._replace(departure=Departure(("b.md",))), "changed_files", ("b.md",)),
         (WITH_PICTURE, PLAN._replace(assets=NEW_PICTURE), "changed_assets", ("a.png",)),

@@ -87,11 +87,11 @@ EFFECTS = {
         [APPROVE, e.Opened(None, anew=True)], {"review.generation": 2, "standing.approval": "unapproved"}),
     "open anew keeps an undecided review": ([CHAT, e.Opened(None, anew=True)], {"review.generation": 1}),
     "another plan has no marks, but keeps unread feedback": (
-        [CHAT, e.Ended(), EDIT, e.Opened(None, differs_from_ended=True)],
+        [CHAT, e.Ended(), EDIT, e.Opened(None, is_other_plan=True)],
         {"review.generation": 2, "reading": Reading(), "messages.0.generation": 2}),
-    "a reworked plan keeps its marks": (
-        [CHAT, e.Ended(), EDIT, e.Opened(None, differs_from_ended=True, is_reworking=True)],
-        {"review.generation": 2, "reading.baseline": 1}),
+    "a reworked plan goes on with its review": (
+        [CHAT, e.Ended(), EDIT, e.Opened(None)],
+        {"review.generation": 1, "reading.baseline": 1}),
     "a reply answers only what was received": (
         [CHAT, *DELIVER, CHAT, REPLY], {"states": ["answered", "queued", "sent"]}),
     "a reply can resolve": (

@@ -124,7 +124,7 @@ class Methods:
             if failure.code != "user-ended":
                 raise
             live = self._live(params)
-            return {"status": "user-ended", "key": live.key, "approval": live.standing.approval} | _pending(live)
+            return {"status": "user-ended", "key": live.key} | _approval(live) | _pending(live)
         origin = None if live is known else await service.moves.suggest_origin(file)
         moved_from = live.review.recently_moved_from
         neighbours = await read_in_thread(service.database, neighbours_warning, live.review)
@@ -139,7 +139,7 @@ class Methods:
             "revision": live.review.revision,
             "sha256": live.review.sha256,
             "files": reports.files(live, live.review.revision),
-            "approval": live.standing.approval,
+            **_approval(live),
             "launchUrl": ticket and f"{service.persons_origin}/canvas/{key}#ticket={ticket}",
             "isPublic": bool(service.public_origin),
             **_pending(live),
@@ -197,7 +197,7 @@ class Methods:
     async def on_end(self, params: Fields, peer: int) -> Json:
         live = self._live(params)
         await live.file.refresh()
-        live.record(events.Ended())
+        live.record(events.Ended(closes=params.flag("done")))
         live.agent_presence.signal(None)
         return reports.ending(live.standing)
 
@@ -238,7 +238,7 @@ class Methods:
     async def on_saved(self, params: Fields, peer: int) -> Json:
         live = self._live(params)
         await applying.note_written(live, params.text("sha256"))
-        return {"isApproved": live.standing.is_approved}
+        return {"isApproved": live.standing.holds and not live.standing.awaits_edits}
 
     async def on_unsaved(self, params: Fields, peer: int) -> Json:
         applying.note_taken_back(self._live(params), params.each("ids", str))
@@ -305,6 +305,12 @@ async def _reply(live: LiveReview, responses: tuple[events.Response, ...], reque
     answer = live.record_once(events.Replied(responses), _agents_request(request_id), lambda *_: {"status": "sent"})
     live.agent_presence.signal(None)
     return answer
+
+
+def _approval(live: LiveReview) -> Json:
+    now = live.standing
+    amended = {"changedSections": now.validity.changed_sections} if now.validity.is_amended else {}
+    return {"approval": now.approval} | now.terms_json() | amended
 
 
 def _pending(live: LiveReview) -> Json:

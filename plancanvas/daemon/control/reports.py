@@ -47,8 +47,10 @@ def delivery(delivered: Delivery) -> Json:
         if delivered.messages:
             result["sessionEnded"] = True
         result["endedBy"] = standing.phase.value
+    if standing:
+        result |= standing.terms_json()
     if standing and standing.holds:
-        result |= {"awaitsEdits": True} if standing.awaits_edits else {"approval": "approved"}
+        result |= {"awaitsEdits": True} if standing.awaits_edits else {"approval": standing.approval}
         # The command has this number confirmed just before it prints the result, and does not print the number.
         result["approvalNumber"] = standing.validity.holding_number
     return result
@@ -64,6 +66,7 @@ def session(review: Review, standing: Standing) -> Json:
         **({"endedBy": standing.phase.value} if has_ended else {}),
         "pending": standing.undelivered,
         "presence": standing.presence,
+        "stage": standing.stage,
         "updatedAt": review.updated_at,
     }
 
@@ -74,7 +77,7 @@ def ending(standing: Standing) -> Json:
         result["pending"] = standing.undelivered
     if standing.awaits_edits:
         result["awaitsEdits"] = True
-    if standing.has_lost_approval:
+    if standing.has_lost_approval and not standing.validity.is_finished:
         result["warning"] = "The approval no longer holds: the plan has changed, or the person withdrew it."
     return result
 
@@ -196,6 +199,10 @@ def _thread(root: Placed, messages: list[Message]) -> Json:
 def _verdict(message: Message, verdict: Verdict) -> Json:
     result: Json = {"id": message.id, "at": message.at, "revision": message.revision, "lapsed": verdict.lapsed}
     result |= {"verdict": verdict.name, "sha256": verdict.sha256, "text": verdict.text}
+    if verdict.sections:
+        result["sections"] = verdict.sections
+    if verdict.amends is not None:
+        result["amends"] = verdict.amends
     if verdict.edits:
         result["edits"] = verdict.edits
     return result

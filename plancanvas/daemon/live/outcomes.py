@@ -36,14 +36,16 @@ async def unaddressed(live: LiveReview) -> list[str]:
         return []
     await live.file.refresh()
     # What comes with an approval is carried out in the work, and not in the plan.
-    if live.standing.holds:
+    if live.standing.holds and not live.standing.is_partly_approved:
         return []
     try:
         async with asyncio.timeout(AGENTS_PATIENCE_SECONDS):
             outcomes = await outcomes_of(live, threads, live.review.revision)
     except (TimeoutError, Failure):
         return []
-    return [name for name, outcome in outcomes.items() if outcome.name == "nothing"]
+    receipt = live.standing.receipt
+    conditions = {each.id for each in receipt.conditions} if receipt else set()
+    return [name for name, outcome in outcomes.items() if outcome.name == "nothing" and name not in conditions]
 
 
 async def _fate(live: LiveReview, thread: list[Message], pin: Pin, now: Placement, revision: int) -> TextFate:

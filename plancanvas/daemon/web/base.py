@@ -18,6 +18,7 @@ log = logging.getLogger(__name__)
 
 _STATUSES = {"bad-request": 400, "unauthorized": 401, "forbidden": 403, "not-opened": 404, "not-found": 404}
 _STATUSES |= {"not-served": 404, "ended": 409, "stale": 409, "too-large": 413}
+_STATUSES |= {"no-section": 400, "ambiguous-section": 400}
 _STATUSES |= {"storage-lost": 503, "storage-failed": 507}
 NOTHING_RUNS = "default-src 'none'; frame-ancestors 'none'; sandbox"
 # A policy's grammar has no IPv6 addresses, and anything else in a Host header could end a directive.

@@ -8,7 +8,7 @@ from plancanvas.review.codec import PageMessage
 from plancanvas.review.outcomes import TextFate
 from plancanvas.review.source import Span
 
-ApprovalStatus = Literal["approved", "changed", "unapproved"]
+ApprovalStatus = Literal["approved", "partly-approved", "changed", "unapproved"]
 Presence = Literal["ended", "typing", "thinking", "listening", "queued", "waiting"]
 
 

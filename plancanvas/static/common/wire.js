@@ -2,7 +2,7 @@
 
 /**
  * @typedef {object} Approval
- * @property {"approved" | "changed" | "unapproved"} status
+ * @property {"approved" | "partly-approved" | "changed" | "unapproved"} status
  * @property {boolean} holds
  * @property {number} [approvedRevision]
  * @property {string} [approvedSha256]
@@ -115,13 +115,16 @@
  * @property {string} text
  * @property {Array<string>} attachments
  * @property {boolean} [reopens]
- * @property {"approve" | "request-changes"} [verdict]
+ * @property {"approve" | "approve-part" | "request-changes"} [verdict]
  * @property {string} [html]
+ * @property {string} [removedCondition]
  * @property {AnchorJson} [anchor]
  * @property {Suggestion} [suggestion]
  * @property {string} [sha256]
  * @property {boolean} [lapsed]
  * @property {Array<string>} [edits]
+ * @property {Array<string>} [sections]
+ * @property {Array<string>} [amends]
  * @property {string} [asked]
  * @property {Array<string>} [choices]
  * @property {Array<string>} [options]
@@ -317,7 +320,7 @@
  * @property {string} updatedAt
  * @property {"ended" | "typing" | "thinking" | "listening" | "queued" | "waiting"} presence
  * @property {number} pending
- * @property {"approved" | "changed" | "unapproved"} approval
+ * @property {"approved" | "partly-approved" | "changed" | "unapproved"} approval
  * @property {boolean} awaitsEdits
  * @property {boolean} yourTurn
  */

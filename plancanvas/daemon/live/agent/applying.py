@@ -74,7 +74,7 @@ def _due(live: LiveReview, threads: list[list[Message]]) -> list[Message]:
     Under an approval these are its own, since any other would void it. Otherwise they are the edits of this round,
     since the agent may have declined earlier ones.
     """
-    if live.standing.holds:
+    if live.standing.holds and not live.standing.is_partly_approved:
         return [_named(live, name) for name in _approved_edits(live)]
     unanswered = [thread[0] for thread in threads if len(thread) == 1 and not thread[0].resolved]
     return [each for each in unanswered if not is_from_earlier_round(each, live.conversation)]

@@ -8,14 +8,13 @@ from plancanvas.daemon.live.service import Service
 from plancanvas.daemon.live.store_reader import read_in_thread
 from plancanvas.errors import Failure
 from plancanvas.host.system import folder_identity
-from plancanvas.jobs import facts, marking
+from plancanvas.jobs import facts
 from plancanvas.jobs.runner import in_thread
 from plancanvas.plan.doubtful_moves import last_reviewed, refusal_to_move
 from plancanvas.plan.file import read_plan
 from plancanvas.review.events import Agent, Located, Opened, Titled
 from plancanvas.review.model import Phase
-from plancanvas.review.similarity import is_reworking
-from plancanvas.review.snapshot import Snapshot
+from plancanvas.review.similarity import is_different_plan
 from plancanvas.store.revisions import load_snapshot
 
 
@@ -31,10 +30,7 @@ async def open_review(
         await live.file.refresh()
     if live.file.problem:
         raise live.file.problem
-    ended_as = None if reopen else await _text_ended_on(live)
-    on_disk = live.file.snapshot
-    is_same_plan = bool(ended_as and on_disk and is_reworking(ended_as.content, on_disk.content))
-    live.record(Opened(agent, reopen, anew, differs_from_ended=ended_as is not None, is_reworking=is_same_plan))
+    live.record(Opened(agent, reopen, anew, await _is_other_plan(live)))
     live.note(Located(folder_identity(live.review.project), link))
     service.tasks.spawn(_prepare(live))
     service.tasks.spawn(service.watch(live))
@@ -65,18 +61,15 @@ async def take_over(service: Service, file: str, old_file: str) -> None:
     await live.file.refresh_now()
 
 
-async def _text_ended_on(live: LiveReview) -> Snapshot | None:
-    """Return the text that the agent ended the review on, or None if the plan is still that text or approved."""
+async def _is_other_plan(live: LiveReview) -> bool:
+    """Return whether the path holds another plan than the one that was approved, or that the agent ended on."""
     review, on_disk = live.review, live.file.snapshot
-    ended_on = review.ended_revision if review.phase is Phase.ENDED_BY_AGENT else None
-    if not ended_on or ended_on == review.revision or on_disk is None:
-        return None
-    # A new review would take away an approval that `check` accepts.
-    if live.standing.is_approved:
-        return None
-    ended_as = load_snapshot(live.ledger.database, live.key, ended_on)
-    departure = await live.revisions.work(marking.departure, ended_on, review.revision)
-    return ended_as if departure.documents else None
+    if review.has_approved:
+        return live.standing.validity.is_other_plan
+    if review.phase is not Phase.ENDED_BY_AGENT or not review.ended_revision or on_disk is None:
+        return False
+    ended_on = load_snapshot(live.ledger.database, live.key, review.ended_revision)
+    return await in_thread(is_different_plan, ended_on.content, on_disk.content)
 
 
 async def _prepare(live: LiveReview) -> None:

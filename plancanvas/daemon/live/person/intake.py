@@ -7,6 +7,7 @@ from functools import partial
 from plancanvas.daemon.live.live_review import LiveReview
 from plancanvas.daemon.live.person import editing, reading
 from plancanvas.daemon.live.person.marks import note_assets
+from plancanvas.daemon.live.person.scoping import with_scope
 from plancanvas.daemon.live.repository import start_now
 from plancanvas.daemon.live.service import Service
 from plancanvas.daemon.live.store_reader import read_in_thread
@@ -45,6 +46,7 @@ async def submit(service: Service, live: LiveReview, batch: Batch) -> Json:
         content = await completed_content(live, posted, origin)
         if isinstance(content, Verdict) and content.approves:
             content = await _with_edits(live, replace(content, assets=assets, start=start), items, revision)
+            content = await with_scope(live, content, revision)
         images = tuple(service.attachments.describe(live.key, name) for name in posted.images)
         items.append(Item(posted.label, replace(content, attachments=images), origin, posted.uid, posted.thread))
 
@@ -54,7 +56,7 @@ async def submit(service: Service, live: LiveReview, batch: Batch) -> Json:
         return {"status": "queued", "accepted": accepted, "pending": now.undelivered, "presence": now.presence}
 
     if batch.approves:
-        await live.file.refresh_now()
+        await _read_and_compare(live)
     event, before = Sent(tuple(items), revision, batch.ends_review, batch.known_verdicts), live.review
     requests_changes = any(isinstance(item.content, Verdict) and not item.content.approves for item in items)
     try:
@@ -73,6 +75,14 @@ async def submit(service: Service, live: LiveReview, batch: Batch) -> Json:
     if revision and ends_round(event, before):
         service.tasks.spawn(reading.end_round(live, revision))
     return answer
+
+
+async def _read_and_compare(live: LiveReview) -> None:
+    """Read the plan, and find how it departs from an earlier approval. No other task runs after the last read."""
+    await live.file.refresh_now()
+    while live.standing.needs_comparing:
+        await live.file.until_compared()
+        await live.file.refresh_now()
 
 
 async def _withdraw_elsewhere(service: Service, live: LiveReview) -> None:

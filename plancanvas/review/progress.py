@@ -1,0 +1,46 @@
+"""How far the work on an approved plan has got, as its tasks tell. `check` loads this module, so it imports little."""
+
+from __future__ import annotations
+
+from plancanvas.fast_namedtuple import NamedTuple
+from plancanvas.review.scope import Scope, covers
+from plancanvas.review.tasks import task_words
+
+MAX_TASK_CHARS = 200
+
+
+class TaskNow(NamedTuple):
+    """A task of the plan as it is on disk."""
+
+    state: str
+    text: str
+    # The path of the task's document, which is empty in a one-file plan, and the task's line there.
+    document: str
+    line: int
+    # The line of the approved text that decides whether the task is within the approval's scope.
+    was: int
+
+    @classmethod
+    def at(cls, lines: list[bytes], line: int, state: str, document: str, was: int) -> TaskNow:
+        """Return the task whose mark is on that line of the document's `lines`."""
+        return cls(state, task_words(lines, line - 1)[:MAX_TASK_CHARS], document, line, was)
+
+
+class Progress(NamedTuple):
+    """The tasks within an approval's scope."""
+
+    done: int
+    total: int
+    # The first task that is under way, or else the first that is not started.
+    current: TaskNow | None
+
+    @property
+    def is_complete(self) -> bool:
+        return self.total > 0 and self.current is None
+
+
+def progress_of(tasks: tuple[TaskNow, ...], scope: Scope) -> Progress:
+    covered = [task for task in tasks if covers(scope, task.was)]
+    left = [task for task in covered if task.state in ("doing", "todo")]
+    current = next((task for task in left if task.state == "doing"), left[0] if left else None)
+    return Progress(len(covered) - len(left), len(covered), current)

@@ -1,0 +1,186 @@
+"""A section passes only while its own text is what the person approved, whatever happens to the rest of the plan."""
+
+import random
+
+import pytest
+
+from plancanvas.errors import Failure
+from plancanvas.jobs import marking, scoping
+from plancanvas.jobs.parsed_plan import ParsedPlan, Shared
+from plancanvas.review.approval import Approval, Fate, is_section_approved, validity
+from plancanvas.review.folder_text import join_documents
+from plancanvas.review.sections import find_section
+from plancanvas.review.snapshot import Snapshot
+
+PLAN = """\
+# Billing
+
+Move invoices to a queue.
+
+## Phase 1: Queue
+
+- [ ] Add the queue table
+- [ ] Write the worker
+
+### Tests
+
+Run the unit tests.
+
+## Phase 10: Cut-over
+
+1. Switch every customer
+2. Drop the `invoices` table
+
+### Tests
+
+Run the load test.
+"""
+
+
+def parsed(text, format="markdown"):
+    return ParsedPlan(Shared(), Snapshot.of(text if isinstance(text, bytes) else text.encode()), format)
+
+
+class Judged:
+    def __init__(self, approved, current, sections=(), format="markdown"):
+        old, self.new = parsed(approved, format), parsed(current, format)
+        scope = scoping.named(old, sections).scope if sections else None
+        self.old = old
+        self.approval = Approval(1, Fate.GIVEN, (), 1, "", old.snapshot, scope=scope)
+        self.on_disk = self.new.snapshot._replace(departure=marking.departure(old, self.new))
+        self.now = validity(self.approval, self.on_disk, 2)
+
+    def passes(self, name):
+        section = find_section(self.new.document.sections, name)
+        return is_section_approved(self.approval, self.on_disk, self.now, section.first, section.last)
+
+
+@pytest.mark.parametrize(
+    ("wanted", "name"),
+    [
+        ("Phase 1: Queue", "Phase 1: Queue"),
+        ("## phase 1:  queue", "Phase 1: Queue"),
+        ("Phase 1", "Phase 1: Queue"),
+        ("Phase 10 > Tests", "Phase 10: Cut-over > Tests"),
+    ],
+)
+def test_a_section_is_found_as_people_name_it(wanted, name):
+    assert find_section(parsed(PLAN).document.sections, wanted).name == name
+
+
+@pytest.mark.parametrize(
+    ("wanted", "code"), [("Tests", "ambiguous-section"), ("Phase", "ambiguous-section"), ("", "no-section")]
+)
+def test_a_name_that_fits_no_one_section_gets_the_choices(wanted, code):
+    with pytest.raises(Failure, match="Phase 10: Cut-over") as raised:
+        find_section(parsed(PLAN).document.sections, wanted)
+    assert raised.value.code == code
+
+
+def test_every_section_can_be_named():
+    sections = parsed("Intro\n\n# A\n\n## B\n\n## B\n\n## b\n\n# A > B\n\n#\n\n## 阶段 一\n").document.sections
+    assert [find_section(sections, each.name) for each in sections] == sections
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "status", "changed"),
+    [
+        ("[ ] Add", "[x] Add", "partly-approved", ()),
+        ("every customer", "some customers", "partly-approved", ()),
+        ("load test.\n", "load test.\n\n## Phase 11\n\nMore.\n", "partly-approved", ()),
+        ("the worker", "two workers", "changed", ("Phase 1: Queue",)),
+        ("unit tests.\n", "unit tests.\n\n### Deploy\n\nPush it.\n", "changed", ("Deploy",)),
+        ("### Tests\n\nRun the unit tests.\n\n", "", "changed", ("Phase 1: Queue > Tests",)),
+        ("- [ ] Write", "\n## Later\n\n- [ ] Write", "changed", None),
+        ("## Phase 10: Cut-over\n\n", "", "changed", None),
+    ],
+)
+def test_only_an_edit_of_the_approved_part_is_an_amendment(old, new, status, changed):
+    judged = Judged(PLAN, PLAN.replace(old, new), ("Phase 1",))
+    assert judged.now.status == status
+    assert judged.passes("Phase 1") == (status == "partly-approved")
+    assert changed in (None, judged.now.changed_sections)
+
+
+def test_unapproved_text_that_a_deleted_heading_lets_in_is_marked():
+    current = PLAN.replace("## Phase 10: Cut-over\n\n", "")
+    marked = [current.split("\n")[line - 1] for line in Judged(PLAN, current, ("Phase 1",)).now.marked_lines]
+    assert "2. Drop the `invoices` table" in marked
+
+
+def test_a_task_set_back_is_found_beside_another_edit():
+    ticked = PLAN.replace("[ ] Add", "[x] Add")
+    assert Judged(ticked, PLAN.replace("load test", "soak test")).now.changed_sections == (
+        "Phase 1: Queue",
+        "Phase 10: Cut-over > Tests",
+    )
+
+
+def test_another_plan_from_the_same_template_has_no_approved_section():
+    other = "# Search\n\nIndex the catalogue.\n\n## Steps\n\nBuild an index.\n\n### Tests\n\nRun the unit tests.\n"
+    judged = Judged(PLAN, other)
+    assert judged.now.is_other_plan
+    assert not judged.passes("Tests")
+
+
+def test_an_accepted_amendment_keeps_its_scope_under_a_new_heading():
+    judged = Judged(PLAN, PLAN.replace("Phase 1: Queue", "Begin with somewhere to put jobs"), ("Phase 1",))
+    assert scoping.carried(judged.old, judged.new, judged.approval.scope).names == ("Begin with somewhere to put jobs",)
+
+
+def test_a_folder_is_approved_by_its_documents():
+    requirements = b"# Needs\n\nInvoices are sent once.\n"
+    approved = join_documents({"requirements.md": requirements})
+    current = join_documents({"design.md": b"# Design\n\nA queue.\n", "requirements.md": requirements})
+    judged = Judged(approved, current, ("requirements.md",))
+    assert (judged.now.status, judged.passes("requirements.md"), judged.passes("design.md")) == (
+        "partly-approved",
+        True,
+        False,
+    )
+
+
+def test_an_html_plan_has_sections_too():
+    plan = "<h1>Plan</h1>\n<h2>One</h2>\n<p>Add a queue.</p>\n<h2>Two</h2>\n<p>Drop the table.</p>\n"
+    judged = Judged(plan, plan.replace("Drop", "Keep"), format="html")
+    assert (judged.now.changed_sections, judged.passes("One"), judged.passes("Two")) == (("Two",), True, False)
+
+
+def subtree(blocks, heading):
+    """The oracle: a section's blocks, found by counting the signs before each heading."""
+
+    def level(block):
+        return len(block) - len(block.lstrip("#")) or 9
+
+    start = blocks.index(heading)
+    return blocks[start : next((i for i in range(start + 1, len(blocks)) if level(blocks[i]) <= level(heading)), None)]
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_no_section_passes_unless_it_is_an_approved_one_word_for_word(seed):
+    chance, serial = random.Random(seed), iter(range(1000))
+
+    def block():
+        if chance.random() < 0.35:
+            return f"{'#' * chance.choice([2, 2, 3])} Part {next(serial)}x"
+        return chance.choice(["Run the tests.", f"Step {next(serial)} changes module {next(serial)} of the service."])
+
+    approved = ["# Plan", "## Part first", *(block() for _ in range(20))]
+    current = list(approved)
+    for _ in range(chance.randint(1, 3)):
+        at, kind = chance.randrange(1, len(current)), chance.choice(["add", "remove", "move", "level"])
+        taken = block() if kind == "add" else current.pop(at)
+        if kind == "level":
+            current.insert(at, f"#{taken}" if taken.startswith("#") else f"{taken} Then more.")
+        elif kind != "remove":
+            current.insert(chance.randrange(1, len(current) + 1), taken)
+    headings = [each for each in approved[1:] if each.startswith("#")]
+    chosen = chance.sample(headings, chance.randint(0, min(3, len(headings))))
+    covered = {each for heading in chosen or headings for each in subtree(approved, heading)}
+    judged = Judged("\n\n".join(approved), "\n\n".join(current), tuple(each.lstrip("# ") for each in chosen))
+
+    for heading in (each for each in current[1:] if each.startswith("#")):
+        is_as_approved = heading in covered and subtree(current, heading) == subtree(approved, heading)
+        assert is_as_approved or not judged.passes(heading.lstrip("# ")), heading
+    if judged.now.status != "changed":
+        assert all(each in current and subtree(current, each) == subtree(approved, each) for each in chosen or headings)
