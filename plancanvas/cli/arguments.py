@@ -34,6 +34,7 @@ _OPENING = [
     _flag("--no-open", "do not launch the browser"),
     _flag("--reopen", "continue a review that has ended, even if the person ended it"),
     ("--from", {"metavar": "OLD", "help": "the plan has moved here from OLD: continue that review"}),
+    ("--reason", {"metavar": "TEXT", "help": "why you have amended the approved plan"}),
     _flag("--qr", "on a terminal, draw the URL on stderr for a phone"),
 ]
 

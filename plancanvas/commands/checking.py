@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 _IN_DOUBT = "A later verdict was lost with part of the store, so the approval does not count."
 _REVIEW_IT = "Have it reviewed: `{cli} open {file}`."
 _AMEND = "Ask the person to accept that: `{cli} open {file} --reason 'WHY'`, then `await`."
+_PUT_BACK = "The person declined your change. Put the approved text back: `{cli} history {file}` has it as `putBack`."
 _BY_SECTION = "Work on a section only while `{cli} check {file} --section HEADING` passes."
 
 
@@ -100,6 +101,8 @@ def _advice(judged: Judged) -> str:
         return f"Only `sections` are approved. {_BY_SECTION} When they are done, run `{{cli}} open {{file}}`."
     if judged.problem:
         return f"{judged.problem} If its work is finished, nothing is left to do. If not, put the plan back."
+    if now.validity.is_declined:
+        return f"{_PUT_BACK} The other sections stay approved. {_BY_SECTION}"
     if now.stage == "done" and (judged.review.phase is not Phase.ENDED_BY_PERSON or now.validity.is_finished):
         return f"The plan is done, and the edit can stay. Any further work in it is not approved. {_REVIEW_IT}"
     if now.validity.is_amended:
@@ -123,7 +126,7 @@ def _of_section(judged: Judged, on_disk: Snapshot, wanted: str) -> Json:
     assert approval and on_disk.departure
     fates = amended(on_disk.departure.sections, approval.scope)
     if now.changed_assets or any(section.first <= fate.first <= section.last for fate in fates):
-        advice = f"This section is no longer what was approved. {_AMEND}"
+        advice = f"This section is no longer what was approved. {_PUT_BACK if now.validity.is_declined else _AMEND}"
         return {"status": "changed", "section": section.name, "next_step": advice}
     advice = f"The approval does not cover all of this section, so do not start on it. {_REVIEW_IT}"
     return {"status": "unapproved", "section": section.name, "next_step": advice}

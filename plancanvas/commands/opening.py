@@ -75,6 +75,8 @@ def _open(call: Invocation, overrides: Json | None) -> Json:
     read_following_moves(call)
     params = {"file": call.file, "project": project_of(call), "reopen": call.arguments.get("reopen", False)}
     params |= {"publicUrl": call.settings.public_url, "link": call.link}
+    if call.arguments.get("reason"):
+        params["reason"] = call.text("reason")
     if call.arguments.get("from"):
         params["from"] = real_path(plan_path(call.arguments["from"]))
     result = calls.ask(call.settings, "open", params | (overrides or {}) | calls.identity())

@@ -4,6 +4,7 @@ The alignment only proposes the pairs. A section counts as unchanged once its ow
 one, with those of its approved counterpart. So no guess of the alignment can make unapproved text pass.
 """
 
+import hashlib
 from bisect import bisect_right
 from collections import defaultdict
 
@@ -39,6 +40,10 @@ class _Side:
         while parent is not None and parent not in among:
             parent = self.sections[parent].parent
         return parent
+
+    def digest(self, index: int) -> str:
+        words = "\0".join([self.sections[index].name, *(segment.key for segment in self.segments[index])])
+        return hashlib.sha256(words.encode()).hexdigest()[:16]
 
     def own_text(self, index: int) -> tuple[Document, range, int]:
         """Return the section's document, its own lines there, and the document's offset in the plan."""
@@ -95,12 +100,13 @@ class SectionFates:
         else:
             parent = self._new.parent_among(index, self._origins)
             was, change = -1 if parent is None else self._old.sections[self._origins[parent]].first, "added"
-        return SectionFate(section.name, section.first, section.own_last, was, change, arrivals)
+        digest = self._new.digest(index) if change else ""
+        return SectionFate(section.name, section.first, section.own_last, was, change, arrivals, digest)
 
     def _removal(self, index: int) -> SectionFate:
         section, parent = self._old.sections[index], self._old.parent_among(index, self._successors)
         place = -1 if parent is None else self._new.sections[self._successors[parent]].first
-        return SectionFate(section.name, place, 0, section.first, "removed")
+        return SectionFate(section.name, place, 0, section.first, "removed", digest=f"-{self._old.digest(index)}")
 
     def _change(self, index: int) -> str:
         origin, comparison = self._origins[index], self._comparison

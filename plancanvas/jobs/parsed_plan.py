@@ -56,6 +56,10 @@ class ParsedPlan:
     def _raw_blocks(self) -> list[Block]:
         return source_blocks(self.source)
 
+    def variant(self, snapshot: Snapshot) -> "ParsedPlan":
+        """Return another text of the same plan."""
+        return ParsedPlan(self._shared, snapshot, self.source.format)
+
     def blocks(self, as_source: bool) -> list[Block]:
         return self._raw_blocks if as_source else self.document.blocks
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from plancanvas.errors import Failure
+from plancanvas.review.amendment_rules import reasons_before
 from plancanvas.review.conversation import Conversation
 from plancanvas.review.decision import Decision
 from plancanvas.review.events import Applying, Asked, Opened, Response
@@ -22,6 +23,8 @@ def open_review(decision: Decision, event: Opened) -> None:
     is_asked_again = event.anew and (has_ended or decision.before.validity.holds)
     if is_asked_again or (event.is_other_plan and not event.reopen):
         _start_next_review(decision)
+    if event.reason.strip():
+        _add_reason(decision, event.reason)
     reminded_at = None if has_ended else before.reminded_at
     decision.review = decision.review._replace(
         agent=event.agent,
@@ -33,8 +36,17 @@ def open_review(decision: Decision, event: Opened) -> None:
     )
 
 
+def _add_reason(decision: Decision, reason: str) -> None:
+    """Post the reason in the chat, unless `open` is only being run again."""
+    generation = decision.review.generation
+    if all(each.content.text != reason for each in reasons_before(decision.conversation, generation)):
+        decision.add(Reply(text=reason, is_reason=decision.before.validity.is_amended), State.SENT, author=AGENT)
+
+
 def reply(decision: Decision, responses: tuple[Response, ...]) -> None:
     decision.take(Step.AGENT_REPLIES)
+    # What an agent says unasked about a plan that it has amended is taken for its reason.
+    explains = decision.before.validity.is_amended and not decision.review.tally.unanswered
     for response in responses:
         root = decision.thread_of(response.to) if response.to else None
         thread = root.number if root else None
@@ -43,7 +55,7 @@ def reply(decision: Decision, responses: tuple[Response, ...]) -> None:
             advice = "Name a comment with `--to ID`; `{cli} threads {file}` lists them. Nothing was sent."
             raise Failure("bad-request", "Only a comment's thread can be resolved.", advice)
         if has_text:
-            decision.add(Reply(text=response.text), State.SENT, thread=thread, author=AGENT)
+            decision.add(Reply(text=response.text, is_reason=explains and not root), State.SENT, thread=thread, author=AGENT)
         elif not response.resolve:
             raise Failure("bad-request", "A reply has no text.", "Give it some. Nothing was sent.")
         if root and response.resolve:

@@ -82,6 +82,8 @@ class Approval(NamedTuple):
     sections: tuple[str, ...] = ()
     # The conditions of this approval and the earlier ones, without those that the person has removed.
     conditions: tuple[Condition, ...] = ()
+    # The `SectionFate.digest` of each change that the person has declined since.
+    declined: tuple[str, ...] = ()
 
     @property
     def is_last_verdict(self) -> bool:
@@ -119,6 +121,9 @@ class Validity(NamedTuple):
     changed_sections: tuple[str, ...] = ()
     # The plan has changed under an approval that still stands for its other sections, and the person can accept that.
     is_amended: bool = False
+    # The `SectionFate.digest` of each changed section, and whether the person has declined one of those changes.
+    change_digests: tuple[str, ...] = ()
+    is_declined: bool = False
     # Another plan has taken the approved one's path.
     is_other_plan: bool = False
     # None unless the approval stands, and the plan on disk has been compared with it.
@@ -189,6 +194,8 @@ def validity(approval: Approval | None, on_disk: Snapshot | None, newest_revisio
     has_all_tasks = approval.scope is None and len(departure.tasks) >= len(approval.task_lines)
     is_finished = bool(progress and progress.is_complete and has_all_tasks)
     if _departs_within(departure, approval.scope) or changed_assets or lacks_edits:
+        fates = amended(departure.sections, approval.scope)
+        digests = tuple(fate.digest for fate in fates if fate.digest)
         return Validity(
             "changed",
             receipt,
@@ -196,7 +203,9 @@ def validity(approval: Approval | None, on_disk: Snapshot | None, newest_revisio
             changed_assets=changed_assets,
             changed_files=tuple(path for path in departure.documents if path),
             marked_lines=tuple(sorted({*departure.marked_lines, *slipped_in(departure.sections, approval.scope)})),
-            changed_sections=tuple(dict.fromkeys(fate.name for fate in amended(departure.sections, approval.scope))),
+            changed_sections=tuple(dict.fromkeys(fate.name for fate in fates)),
+            change_digests=digests,
+            is_declined=not set(digests).isdisjoint(approval.declined),
             is_amended=stands and not awaits_edits,
             is_other_plan=departure.is_other_plan,
             progress=progress,

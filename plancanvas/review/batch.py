@@ -87,7 +87,9 @@ def read_item(fields: Fields) -> Posted:
     item = Posted(fields.where, content, fields.name("uid"), images)
     if isinstance(content, Verdict):
         return item
-    says_something = bool(content.text.strip() or images or (isinstance(content, Chat) and content.removes_condition))
+    says_something = bool(content.text.strip() or images)
+    if isinstance(content, Chat):
+        says_something = says_something or bool(content.removes_condition or content.declines_amendment)
     if isinstance(content, Comment):
         item = replace(item, pointing=_read_pointing(fields), revision=fields.optional("revision", int))
         says_something = says_something or "suggestion" in fields

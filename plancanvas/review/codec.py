@@ -160,7 +160,7 @@ def to_store(content: Content) -> Json:
         if Wire.ALWAYS_STORED in field.marks or value != field.default:
             body[field.key] = _encode(value)
     body["text"] = content.words
-    if isinstance(content, Comment) and content.suggestion:
+    if content.words != content.text:
         body["note"] = content.text
     if isinstance(content, Verdict):
         del body["approves"]

@@ -39,8 +39,7 @@ def remove(decision: Decision, request: Chat) -> Chat | None:
             own = conditions_of(message.id, verdict.text, verdict.sent_with, verdict.removed_conditions)
             removed = (*verdict.removed_conditions, *(each.id for each in own if each.text == text))
             decision.put(replace(message, content=replace(verdict, removed_conditions=removed)))
-    notice = f"The person removed this condition of their approval: {text}\n\n{request.text}".strip()
-    return replace(request, text=notice, removed_condition=text)
+    return replace(request, removed_condition=text)
 
 
 def _as_condition(decision: Decision, message: Message) -> str:
@@ -49,7 +48,7 @@ def _as_condition(decision: Decision, message: Message) -> str:
     if not isinstance(content, Chat | Comment | FollowUp) or not content.words.strip():
         return ""
     if isinstance(content, Chat):
-        return "" if content.removed_condition else content.words
+        return content.text if content.words == content.text else ""
     root = decision.conversation.root_of(message)
     if root is None or not isinstance(root.content, Comment):
         return content.words

@@ -56,9 +56,9 @@ def decide(situation: Situation, event: events.Event) -> Decision:
         case events.Acknowledged(numbers):
             delivery_rules.acknowledge(decision, numbers)
 
-        case events.Saved(snapshot, is_awaited):
+        case events.Saved(snapshot, is_awaited, is_tick):
             if snapshot.sha256 != review.sha256:
-                decision.snapshot = snapshot
+                decision.snapshot, decision.is_tick = snapshot, is_tick
                 decision.review = decision.review._replace(revision=review.revision + 1, updated_at=situation.now)
             if is_awaited:
                 decision.review = decision.review._replace(awaited_revision=decision.review.revision)

@@ -37,8 +37,9 @@ class Decision:
         self.review = before.review
         # The messages that were added or altered, by number.
         self.messages: dict[int, Message] = {}
-        # The text of a new revision, whose number is `review.revision`.
+        # The text of a new revision, whose number is `review.revision`, and whether it only moves tasks forward.
         self.snapshot: Snapshot | None = None
+        self.is_tick = False
         # The new text of the baseline PARTLY_READ.
         self.partly_read: Snapshot | None = None
         # The message number of an approval that must never hold again, even if this change is lost.

@@ -98,6 +98,8 @@ class Opened:
     anew: bool = False
     # The path holds another plan than the one that was approved, or that the agent ended the review on.
     is_other_plan: bool = False
+    # Why the agent has amended the approved plan.
+    reason: str = ""
 
 
 @dataclass(frozen=True)
@@ -193,6 +195,8 @@ class Saved:
     snapshot: Snapshot
     # Whether an `await` is parked.
     is_awaited: bool = False
+    # The save only moved tasks forward.
+    is_tick: bool = False
 
 
 @dataclass(frozen=True)

@@ -132,6 +132,19 @@ class Chat(Content):
     # A message may take a condition off the approval. The page gives the condition's id, and the rule adds its text.
     removes_condition: Annotated[str, Wire.FROM_PAGE] = ""
     removed_condition: Annotated[str, Wire.TO_PAGE, Wire.TO_AGENT] = ""
+    # A message may decline an amendment. The daemon adds the sections' names, and the diff that puts them back.
+    declines_amendment: Annotated[bool, Wire.FROM_PAGE, Wire.TO_PAGE] = False
+    declined_sections: Annotated[tuple[str, ...], Wire.TO_PAGE, Wire.TO_AGENT] = ()
+    put_back: Annotated[str, Wire.TO_AGENT] = ""
+
+    @property
+    def words(self) -> str:
+        if self.removed_condition:
+            return f"The person removed this condition of their approval: {self.removed_condition}\n\n{self.text}".strip()
+        if self.declines_amendment:
+            places = "; ".join(self.declined_sections)
+            return f"The person declined your change to the plan, in: {places}. Put it back.\n\n{self.text}".strip()
+        return self.text
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -207,6 +220,8 @@ class Verdict(Content):
     sent_with: tuple[tuple[str, str], ...] = ()
     # The ids of those conditions that the person has removed.
     removed_conditions: tuple[str, ...] = ()
+    # The `SectionFate.digest` of each change that the person has declined under this approval.
+    declined: tuple[str, ...] = ()
 
     @property
     def name(self) -> VerdictName:
@@ -231,6 +246,8 @@ class Reply(Content):
     """The agent's message, in the chat or under a comment."""
 
     kind = "chat"
+    # The message says why the agent has amended the approved plan.
+    is_reason: Annotated[bool, Wire.TO_PAGE] = False
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from plancanvas.errors import Failure
-from plancanvas.review import condition_rules, reading_rules
+from plancanvas.review import amendment_rules, condition_rules, reading_rules
 from plancanvas.review.approval import Fate
 from plancanvas.review.decision import Decision
 from plancanvas.review.events import Item, Resolved, Sent
@@ -123,6 +123,8 @@ def _add(decision: Decision, item: Item) -> None:
         if notice is None:
             return
         content = notice
+    elif isinstance(content, Chat) and content.declines_amendment:
+        content = amendment_rules.decline(decision, content, item.revision)
     root = decision.thread_of(item.thread) if decision.message(number_of(item.thread)) else None
     if item.thread and root is None:
         raise refusal(item.label, "`thread` must be the id of a comment of this review")

@@ -27,6 +27,8 @@ class SectionFate(NamedTuple):
     change: str = ""
     # Unchanged text that now stands under this heading and stood under another, as its line now and its line then.
     arrivals: tuple[tuple[int, int], ...] = ()
+    # For a changed section, a hash of its words without ticks. It tells whether a declined change is still there.
+    digest: str = ""
 
     @property
     def is_removed(self) -> bool:

@@ -65,4 +65,12 @@ def is_different_plan(old: bytes, new: bytes) -> bool:
     before, after = wording_of(old), wording_of(new)
     old_title, new_title = before.title.lstrip(b"# "), after.title.lstrip(b"# ")
     keeps_title = old_title in new_title or new_title in old_title
-    return kept_share(before, after) < (MIN_KEPT_SHARE if keeps_title else MIN_KEPT_SHARE_IF_RETITLED)
+    old_phrases = _phrases(old)
+    share = len(old_phrases & _phrases(new)) / len(old_phrases) if old_phrases else 1
+    return max(share, kept_share(before, after)) < (MIN_KEPT_SHARE if keeps_title else MIN_KEPT_SHARE_IF_RETITLED)
+
+
+def _phrases(content: bytes) -> set[tuple[str, ...]]:
+    """Return each run of three words, which outlasts a new wrapping. Outside ASCII, each character counts as a word."""
+    words = re.findall(r"[a-z0-9]{2,}|[^\W\x00-\x7f]", content.decode(errors="replace").lower())
+    return set(zip(words, words[1:], words[2:], strict=False))

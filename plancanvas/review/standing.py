@@ -108,7 +108,7 @@ def standing(review: Review, on_disk: Snapshot | None, attendance: Attendance = 
     """Return how the review stands. `on_disk` is None if the plan cannot be read."""
     approval, presence = review.approval, _presence(review, attendance)
     now = validity(approval, on_disk, review.revision)
-    is_with_agent = review.agent_has_turn or review.tally.unanswered > 0 or now.holds
+    is_with_agent = review.agent_has_turn or review.tally.unanswered > 0 or now.holds or now.is_declined
     return Standing(
         phase=review.phase,
         presence=presence,

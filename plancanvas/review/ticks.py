@@ -36,6 +36,15 @@ def quick_departure(approved: bytes, current: bytes, task_lines: tuple[int, ...]
     return Departure(tasks=tuple(tasks))
 
 
+def is_tick(old: bytes, new: bytes) -> bool:
+    """Return whether a save only moved tasks forward. This tidies the lists of revisions, and judges no approval."""
+    old_lines, new_lines = old.splitlines(), new.splitlines()
+    if len(old_lines) != len(new_lines):
+        return False
+    differing = [line for line, (was, now) in enumerate(zip(old_lines, new_lines, strict=True), 1) if was != now]
+    return bool(differing) and _states_after_progress(old_lines, new_lines, differing) is not None
+
+
 def _documents(content: bytes) -> dict[str, tuple[int, bytes]]:
     """Return each document by its path, with the number of the plan's lines that stand above it."""
     documents, offset = {}, 1

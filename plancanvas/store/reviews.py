@@ -96,6 +96,7 @@ def _load_approval(database: Database, key: str, generation: int, known: Approva
         unedited_sha256=body["sha256"] if "edits" in body else "",
         edit_count=len(body.get("edits", ())),
         scope=_scope(body),
+        declined=tuple(body.get("declined", ())),
         sections=tuple(body.get("sections", ())),
         conditions=without_repeats(each for number, body in approvals for each in _conditions(number, body)),
     )

@@ -26,6 +26,8 @@ class Revision(NamedTuple):
     number: int
     sha256: str
     at: str
+    # The revision only moved tasks forward.
+    is_tick: bool
 
 
 def load_snapshot(database: Database, key: str, number: int) -> Snapshot:
@@ -43,17 +45,17 @@ def load_snapshot(database: Database, key: str, number: int) -> Snapshot:
     return snapshot
 
 
-def add_revision(database: Database, key: str, number: int, snapshot: Snapshot, at: str) -> None:
+def add_revision(database: Database, key: str, number: int, snapshot: Snapshot, at: str, is_tick: bool = False) -> None:
     data = zlib.compress(snapshot.content, _FASTEST_COMPRESSION)
-    columns = {"sha256": snapshot.sha256, "base": None, "data": data, "at": at}
+    columns = {"sha256": snapshot.sha256, "base": None, "data": data, "at": at, "is_tick": is_tick}
     database.put("revisions", {"key": key, "number": number}, columns)
 
 
 def list_revisions(database: Database, key: str, numbers: Collection[int] | None = None) -> list[Revision]:
     """Return the review's revisions in order: all of them, or those with these numbers."""
     condition = "> 0" if numbers is None else f"IN ({', '.join(f'{number:d}' for number in numbers)})"
-    sql = f"SELECT number, sha256, at FROM revisions WHERE key = ? AND number {condition} ORDER BY number"
-    return [Revision(*row) for row in database.rows(sql, key)]
+    sql = f"SELECT number, sha256, at, is_tick FROM revisions WHERE key = ? AND number {condition} ORDER BY number"
+    return [Revision(number, sha256, at, bool(is_tick)) for number, sha256, at, is_tick in database.rows(sql, key)]
 
 
 def newest_number(database: Database, key: str) -> int:

@@ -128,6 +128,7 @@ MIGRATIONS = [
     ALTER TABLE reviews ADD COLUMN newest_at_move INTEGER;
     ALTER TABLE reviews ADD COLUMN awaited_revision INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE reviews ADD COLUMN is_closed INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE revisions ADD COLUMN is_tick INTEGER NOT NULL DEFAULT 0;
     -- What the person has typed and not sent. Only their own pages are given it.
     CREATE TABLE drafts (
         key TEXT NOT NULL REFERENCES reviews ON DELETE CASCADE,

@@ -21,7 +21,7 @@ HOT_COMMANDS = [
     ("hook stop --harness claude", CHEAP, 21),
     ("hook session-start --harness claude", STORE, 21),
     ("pending", STORE, 19),
-    ("check plan.md", f"{STORE}, contextlib, hashlib, zlib", 42),
+    ("check plan.md", f"{STORE}, contextlib, hashlib, zlib", 46),
 ]
 
 

@@ -1,5 +1,7 @@
 """An approval lasts through the work: its scope, its conditions, its amendments and its conversation."""
 
+import subprocess
+
 from tests.support.reviewer import APPROVE, REQUEST_CHANGES, chat, comment
 
 PLAN = """\
@@ -176,3 +178,23 @@ def test_another_plan_at_the_path_inherits_nothing(agent):
     assert person.post(APPROVE, revision=agent.run("threads", plan)["revision"]).status == 409
     assert agent.run("open", plan, "--no-open")["approval"] == "unapproved"
     assert agent.run("history", plan)["review"] == 2
+
+
+def test_declining_gives_the_way_back_and_keeps_the_approval(agent):
+    plan, person = agent.open(PLAN)
+    decide(agent, plan, person, part("Phase 0", "Rollback"))
+    edit(plan, "[ ] Add", "[x] Add")
+    edit(plan, "every customer", "ten customers")
+    expected = plan.read_text()
+    edit(plan, "Turn the flag off.", "There is no way back.")
+    for _ in range(2):
+        agent.run("open", plan, "--no-open", "--reason", "The flag is gone.")
+    (item,) = decide(agent, plan, person, {"kind": "chat", "declinesAmendment": True, "text": "Keep it."})["items"]
+    assert (item["declinedSections"], item["text"].endswith("Keep it.")) == (["Rollback"], True)
+    assert "declined" in agent.run("check", plan, exits=1)["next_step"]
+    assert [each["text"] for each in agent.run("history", plan)["items"]].count("The flag is gone.") == 1
+
+    diff = item["putBack"].removeprefix("```diff\n").removesuffix("```")
+    subprocess.run(["git", "apply", "-p0"], input=diff, text=True, cwd=plan.parent, check=True)
+    assert plan.read_text() == expected
+    assert statuses(agent, plan) == ["partly-approved", "approved", "unapproved"]

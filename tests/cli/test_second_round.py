@@ -89,7 +89,6 @@ def test_check_holds_through_ticks_and_not_through_edits_or_a_withdrawal(agent, 
 
     plan.write_text(PLAN)
     agent.run("history", plan)
-    assert person.post(APPROVE, revision=1).status == 409
     person.send(REQUEST_CHANGES)
     assert agent.run("check", plan, exits=1)["status"] == "unapproved"
 

@@ -227,4 +227,4 @@ def test_what_the_approval_holds_over(format, approved, current):
     ],
 )
 def test_what_lapses_it(format, approved, current, marked_lines):
-    assert Approved(approved.encode(), format).departure(current.encode()) == (("",), marked_lines)
+    assert Approved(approved.encode(), format).departure(current.encode())[:2] == (("",), marked_lines)

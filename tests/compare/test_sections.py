@@ -5,7 +5,7 @@ import random
 import pytest
 
 from plancanvas.errors import Failure
-from plancanvas.jobs import marking, scoping
+from plancanvas.jobs import amending, marking, scoping
 from plancanvas.jobs.parsed_plan import ParsedPlan, Shared
 from plancanvas.review.approval import Approval, Fate, is_section_approved, validity
 from plancanvas.review.folder_text import join_documents
@@ -184,3 +184,20 @@ def test_no_section_passes_unless_it_is_an_approved_one_word_for_word(seed):
         assert is_as_approved or not judged.passes(heading.lstrip("# ")), heading
     if judged.now.status != "changed":
         assert all(each in current and subtree(current, each) == subtree(approved, each) for each in chosen or headings)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "bearing"),
+    [
+        ("[ ] Add the queue table", "[x] Add the queue table (commit 3f2a1bc)", "note"),
+        ("[ ] Add the queue table", "[x] Add the queue table\n  - Took two tries.", "note"),
+        ("[ ] Add the queue table", "[ ] Add the queue table and an index", "work"),
+        ("[ ] Add the queue table", "[x] Add the jobs table", "work"),
+        ("[ ] Add the queue table", "[x] Add the queue table\n  - [ ] Backfill it", "work"),
+        ("[ ] Add the queue table", "[x] Add the queue table\n- [x] Rewrite the scheduler", "work"),
+        ("every customer", "some customers", ""),
+    ],
+)
+def test_words_added_to_a_finished_task_stand_apart(old, new, bearing):
+    judged = Judged(PLAN, PLAN.replace(old, new), ("Phase 1",))
+    assert [each for _, each in amending.sorted_marks(judged.old, judged.new, judged.approval.scope)] == [bearing]

@@ -173,12 +173,17 @@ def assert_refused(scene, event, code):
     assert (scene.review, scene.messages) == before
 
 
+@pytest.mark.parametrize("was_approved", [False, True])
 @pytest.mark.parametrize("phase", Phase)
 @pytest.mark.parametrize("step", Step)
-def test_life_cycle(tmp_path, step, phase):
+def test_life_cycle(tmp_path, step, phase, was_approved):
     event, *results = STEPS[step]
     expected = dict(zip(WAYS_INTO, results, strict=True))[phase]
-    scene = Scene(tmp_path, APPROVE, *WAYS_INTO[phase])
+    if was_approved and phase is BY_AGENT:
+        expected = {Step.AGENT_ASKS: OPEN, Step.PERSON_APPROVES: BY_AGENT}.get(step, expected)
+    elif not was_approved and (step, phase) == (Step.PERSON_WITHDRAWS, BY_PERSON):
+        expected = "ended"
+    scene = Scene(tmp_path, APPROVE if was_approved else CHAT, *WAYS_INTO[phase])
     if isinstance(expected, str):
         assert_refused(scene, event, expected)
     else:

@@ -21,6 +21,7 @@ from plancanvas.review.events import Event, Moved, Saved
 from plancanvas.review.model import Review
 from plancanvas.review.snapshot import AssetHashes, Snapshot
 from plancanvas.review.standing import Standing, standing
+from plancanvas.review.ticks import is_tick
 from plancanvas.store.ledger import Ledger, MakeAnswer
 from plancanvas.store.revisions import load_snapshot
 
@@ -127,8 +128,10 @@ class LiveReview:
             tell()
         self._on_change()
 
-    def _store(self, snapshot: Snapshot) -> None:
-        self.record(Saved(snapshot, is_awaited=self.agent_presence.waiter is not None))
+    def _store(self, snapshot: Snapshot, previous: Snapshot | None) -> None:
+        follows_newest = previous is not None and previous.sha256 == self.review.sha256 != snapshot.sha256
+        only_ticks = bool(previous and follows_newest and is_tick(previous.content, snapshot.content))
+        self.record(Saved(snapshot, self.agent_presence.waiter is not None, only_ticks))
 
     def _comparing(self, snapshot: Snapshot) -> asyncio.Task[None] | None:
         return self._departures.job_for(self.ledger.review, snapshot)

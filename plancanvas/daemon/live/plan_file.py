@@ -39,13 +39,14 @@ class PlanFile:
         path: str,
         stored: Snapshot | None,
         assets: Assets,
-        store: Callable[[Snapshot], None],
+        store: Callable[[Snapshot, Snapshot | None], None],
         on_change: Callable[[], None],
         follow: Callable[[], Awaitable[None]],
         comparing: Callable[[Snapshot], asyncio.Task[None] | None],
     ) -> None:
         """`stored` stands for the file until that is first read. `follow` changes `path` if the plan has moved.
 
+        `store` is given each text that is read, and the one before it.
         `comparing` returns the job that compares a text with the approved one, or None once there is no need to wait.
         """
         self.path = path
@@ -178,9 +179,9 @@ class PlanFile:
         self._is_readable = isinstance(found, Snapshot)
         self.problem = found if isinstance(found, Failure) else None
         if isinstance(found, Snapshot):
-            self._last_good = found
+            previous, self._last_good = self._last_good, found
             try:
-                self._store(found)
+                self._store(found, previous)
             except Failure as failure:
                 self.problem = failure
         if before != (self.snapshot, str(self.problem)):

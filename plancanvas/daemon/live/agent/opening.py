@@ -19,7 +19,7 @@ from plancanvas.store.revisions import load_snapshot
 
 
 async def open_review(
-    service: Service, file: str, project: str, agent: Agent, *, reopen: bool, anew: bool, link: str = ""
+    service: Service, file: str, project: str, agent: Agent, *, reopen: bool, anew: bool, link: str = "", reason: str = ""
 ) -> LiveReview:
     await in_thread(read_plan, file)
     live = service.find(file) or service.start(file, project)
@@ -30,7 +30,7 @@ async def open_review(
         await live.file.refresh()
     if live.file.problem:
         raise live.file.problem
-    live.record(Opened(agent, reopen, anew, await _is_other_plan(live)))
+    live.record(Opened(agent, reopen, anew, await _is_other_plan(live), reason))
     live.note(Located(folder_identity(live.review.project), link))
     service.tasks.spawn(_prepare(live))
     service.tasks.spawn(service.watch(live))

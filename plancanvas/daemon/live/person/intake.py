@@ -14,14 +14,15 @@ from plancanvas.daemon.live.store_reader import read_in_thread
 from plancanvas.errors import Failure, Json
 from plancanvas.host.disk_reserve import release_reserve
 from plancanvas.host.system import real_path
-from plancanvas.jobs import facts
+from plancanvas.jobs import amending, facts
 from plancanvas.jobs.own_changes import diff_between
 from plancanvas.plan.neighbours import overlapping
+from plancanvas.review.amendment_rules import stale_refusal
 from plancanvas.review.anchors import Anchor
 from plancanvas.review.batch import Batch, Posted
 from plancanvas.review.decision import Decision
 from plancanvas.review.events import Informed, Item, Sent
-from plancanvas.review.messages import Comment, Content, Verdict
+from plancanvas.review.messages import Chat, Comment, Content, Verdict
 from plancanvas.review.model import Review
 from plancanvas.review.person_rules import ends_round, stale_approval
 from plancanvas.review.pointing import completed
@@ -136,6 +137,15 @@ async def _with_edits(live: LiveReview, approval: Verdict, earlier: list[Item], 
     return replace(approval, edits=tuple(comments), splices=result.splices, task_lines=task_lines)
 
 
+async def _way_back(live: LiveReview, revision: int) -> str:
+    await live.file.refresh()
+    approval = live.review.approval
+    if approval is None:
+        raise stale_refusal()
+    job = partial(amending.way_back, scope=approval.scope, name=os.path.basename(live.review.file))
+    return await live.revisions.work(job, approval.snapshot, revision)
+
+
 async def completed_content(live: LiveReview, posted: Posted, revision: int) -> Content:
     """Return the item's content with what only the daemon knows: a diff, a verdict's hash, or a comment's place."""
     content, pointing, revisions = posted.content, posted.pointing, live.revisions
@@ -143,6 +153,8 @@ async def completed_content(live: LiveReview, posted: Posted, revision: int) -> 
         job = partial(diff_between, name=os.path.basename(live.review.file))
         diff = await revisions.work(job, posted.diff_since, revision)
         return replace(content, text=f"{content.text}\n\n{diff}")
+    if isinstance(content, Chat) and content.declines_amendment:
+        return replace(content, put_back=await _way_back(live, revision))
     if isinstance(content, Verdict) and revision:
         task_lines = await revisions.derived(facts.task_lines, revision) if content.approves else ()
         return replace(content, sha256=revisions.sha256(revision), task_lines=task_lines)
