@@ -25,7 +25,7 @@ def sorted_marks(approved: ParsedPlan, current: ParsedPlan, scope: Scope) -> lis
 def way_back(approved: ParsedPlan, current: ParsedPlan, scope: Scope, name: str) -> str:
     """Return the diff that takes the amendment out of the plan, as Markdown. `name` is a one-file plan's name.
 
-    Ticks and edits to unapproved sections stay where that can be done, and otherwise the diff leads to the approved text.
+    Ticks and edits to unapproved sections stay if that can be done. If not, the diff leads to the approved text.
     """
     changes = [mark.change for mark, bearing in sorted_marks(approved, current, scope) if bearing]
     text = marking.undone(approved, current, changes)

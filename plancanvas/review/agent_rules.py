@@ -55,7 +55,9 @@ def reply(decision: Decision, responses: tuple[Response, ...]) -> None:
             advice = "Name a comment with `--to ID`; `{cli} threads {file}` lists them. Nothing was sent."
             raise Failure("bad-request", "Only a comment's thread can be resolved.", advice)
         if has_text:
-            decision.add(Reply(text=response.text, is_reason=explains and not root), State.SENT, thread=thread, author=AGENT)
+            decision.add(
+                Reply(text=response.text, is_reason=explains and not root), State.SENT, thread=thread, author=AGENT
+            )
         elif not response.resolve:
             raise Failure("bad-request", "A reply has no text.", "Give it some. Nothing was sent.")
         if root and response.resolve:

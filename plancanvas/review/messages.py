@@ -140,7 +140,9 @@ class Chat(Content):
     @property
     def words(self) -> str:
         if self.removed_condition:
-            return f"The person removed this condition of their approval: {self.removed_condition}\n\n{self.text}".strip()
+            return (
+                f"The person removed this condition of their approval: {self.removed_condition}\n\n{self.text}".strip()
+            )
         if self.declines_amendment:
             places = "; ".join(self.declined_sections)
             return f"The person declined your change to the plan, in: {places}. Put it back.\n\n{self.text}".strip()

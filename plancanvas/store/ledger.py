@@ -108,7 +108,9 @@ class Ledger:
         if decision.before.review.phase is Phase.OPEN and review.phase is not Phase.OPEN:
             forget_hosts_of_review(database, review.key)
         if decision.snapshot:
-            add_revision(database, review.key, review.revision, decision.snapshot, decision.before.now, decision.is_tick)
+            add_revision(
+                database, review.key, review.revision, decision.snapshot, decision.before.now, decision.is_tick
+            )
         if decision.partly_read:
             add_revision(database, review.key, PARTLY_READ, decision.partly_read, decision.before.now)
         for message in decision.messages.values():

@@ -60,7 +60,14 @@ def test_status_lists_reviews(agent):
     status = agent.run("status")
     assert (status["server"], status["version"]) == (f"http://{person.host}", __version__)
     key = hashlib.sha256(bytes(plan)).hexdigest()[:12]
-    expected = {"key": key, "file": str(plan), "status": "feedback", "pending": 1, "presence": "queued", "stage": "review"}
+    expected = {
+        "key": key,
+        "file": str(plan),
+        "status": "feedback",
+        "pending": 1,
+        "presence": "queued",
+        "stage": "review",
+    }
     assert status["sessions"] == [expected | {"updatedAt": status["sessions"][0]["updatedAt"]}]
 
 

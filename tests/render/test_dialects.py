@@ -6,7 +6,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from plancanvas.review.snapshot import Departure
 from plancanvas.review.ticks import quick_departure
 from tests.support import CORPUS, needs_corpus
 from tests.support.rendering import document_of, html_of, misplaced_runs, parsed

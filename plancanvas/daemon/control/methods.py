@@ -119,7 +119,9 @@ class Methods:
         known = service.find(file)
         reopen, anew, link = params.flag("reopen"), params.flag("anew"), params.name("link")
         try:
-            live = await open_review(service, file, project, agent, reopen=reopen, anew=anew, link=link, reason=params.text("reason"))
+            live = await open_review(
+                service, file, project, agent, reopen=reopen, anew=anew, link=link, reason=params.text("reason")
+            )
         except Failure as failure:
             if failure.code != "user-ended":
                 raise

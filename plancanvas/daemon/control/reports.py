@@ -139,7 +139,9 @@ async def export(live: LiveReview) -> Json:
         "approval": standing.approval_json(),
         "verdicts": [_verdict(each, each.content) for each in messages if isinstance(each.content, Verdict)],
         "chat": [recorded_item_json(Placed(message)) for message in chat],
-        "revisions": [{"number": each.number, "sha256": each.sha256, "at": each.at} for each in live.revisions.listed()],
+        "revisions": [
+            {"number": each.number, "sha256": each.sha256, "at": each.at} for each in live.revisions.listed()
+        ],
         **_texts(live, review.revision),
     }
 

@@ -17,6 +17,7 @@ from plancanvas.host.settings import PLAN_MODE_FOLDER
 from plancanvas.host.system import real_path
 from plancanvas.jobs import showing
 from plancanvas.review import codec
+from plancanvas.review.amendment_rules import reasons_before
 from plancanvas.review.formats import format_of
 from plancanvas.review.life_cycle import Step, allows
 from plancanvas.review.messages import Message
@@ -29,10 +30,6 @@ from plancanvas.store.hosts import allowed_hosts
 def review_state(service: Service, live: LiveReview) -> wire.Review:
     review, standing, problem = live.review, live.standing, live.file.problem
     name = os.path.basename(review.file)
-    approval = wire.Approval(status=standing.approval, holds=standing.holds)
-    if standing.receipt:
-        approval |= {"approvedRevision": standing.receipt.revision, "approvedSha256": standing.receipt.sha256}
-        approval |= {"editCount": standing.receipt.edit_count, "awaitsEdits": standing.awaits_edits}
     return wire.Review(
         build=page_build(),
         forgetToken=forget_token(service.database, live.key),
@@ -54,7 +51,9 @@ def review_state(service: Service, live: LiveReview) -> wire.Review:
         agentGone=live.agent_presence.is_gone(review.agent),
         yourTurn=standing.is_persons_turn,
         openQuestions=[question.id for question in live.conversation.open_questions(review.generation)],
-        approval=approval,
+        approval=_approval(live, standing),
+        stage=standing.stage,
+        progress=_progress(standing),
         verdictLost=standing.is_in_doubt,
         canWrite=allows(review, Step.PERSON_WRITES),
         canApprove=allows(review, Step.PERSON_APPROVES, standing.validity.is_other_plan),
@@ -70,6 +69,40 @@ def review_state(service: Service, live: LiveReview) -> wire.Review:
         mermaid=mermaid_sources(service.settings),
         hosts=allowed_hosts(service.database, review),
     )
+
+
+def _approval(live: LiveReview, standing: Standing) -> wire.Approval:
+    approval, receipt, now = (
+        wire.Approval(status=standing.approval, holds=standing.holds),
+        standing.receipt,
+        standing.validity,
+    )
+    if receipt is None:
+        return approval
+    approval |= {"approvedRevision": receipt.revision, "approvedSha256": receipt.sha256}
+    approval |= {"editCount": receipt.edit_count, "awaitsEdits": standing.awaits_edits}
+    if not now.is_other_plan:
+        approval["sections"] = list(receipt.sections)
+        approval["conditions"] = [wire.Condition(id=each.id, text=each.text) for each in receipt.conditions]
+    if now.is_amended:
+        reasons = [each.id for each in reasons_before(live.conversation, live.review.generation)]
+        approval["amendment"] = {
+            "sections": list(now.changed_sections),
+            "reasons": reasons,
+            "isDeclined": now.is_declined,
+        }
+    return approval
+
+
+def _progress(standing: Standing) -> wire.Progress | None:
+    progress = standing.validity.progress
+    if progress is None or not progress.total:
+        return None
+    return {
+        "done": progress.done,
+        "total": progress.total,
+        "current": progress.current.text if progress.current else "",
+    }
 
 
 def _label(review: Review) -> str:
@@ -118,5 +151,8 @@ def _inbox_entry(service: Service, review: Review, standing: Standing, project: 
         pending=standing.undelivered,
         approval=standing.approval,
         awaitsEdits=standing.awaits_edits,
+        stage=standing.stage,
+        progress=_progress(standing),
+        hasAmendment=standing.validity.is_amended and not standing.validity.is_declined,
         yourTurn=standing.is_persons_turn,
     )

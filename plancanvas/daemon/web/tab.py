@@ -178,7 +178,10 @@ class Tab:
         wanted |= {state["editedSince"], state["approval"].get("approvedRevision")}
         known = set() if is_fresh else self._revisions
         lacking = {number for number in wanted if number and 0 < number <= review.revision} - known
-        return [wire.Revision(number=n, sha256=sha256, at=at) for n, sha256, at in self._live.revisions.listed(lacking)]
+        listed = self._live.revisions.listed(lacking)
+        return [
+            wire.Revision(number=each.number, sha256=each.sha256, at=each.at, isTick=each.is_tick) for each in listed
+        ]
 
     async def _push_plan(self) -> None:
         if self._is_other_build:

@@ -9,7 +9,31 @@ from plancanvas.review.outcomes import TextFate
 from plancanvas.review.source import Span
 
 ApprovalStatus = Literal["approved", "partly-approved", "changed", "unapproved"]
+Stage = Literal["review", "in-progress", "done"]
 Presence = Literal["ended", "typing", "thinking", "listening", "queued", "waiting"]
+
+
+class Condition(TypedDict):
+    """Words that came with an approval. `id` is that of their message."""
+
+    id: str
+    text: str
+
+
+class Amendment(TypedDict):
+    """The names of the approved sections that have changed, and the ids of the messages with the agent's reasons."""
+
+    sections: list[str]
+    reasons: list[str]
+    isDeclined: bool
+
+
+class Progress(TypedDict):
+    """The tasks that the approval covers. `current` is the words of the one that is under way or next, or ''."""
+
+    done: int
+    total: int
+    current: str
 
 
 class Approval(TypedDict):
@@ -21,6 +45,10 @@ class Approval(TypedDict):
     # How many edits the approval includes, and whether they have yet to be made.
     editCount: NotRequired[int]
     awaitsEdits: NotRequired[bool]
+    # The names of the covered sections. An approval of the whole plan has none.
+    sections: NotRequired[list[str]]
+    conditions: NotRequired[list[Condition]]
+    amendment: NotRequired[Amendment]
 
 
 class ErrorInfo(TypedDict):
@@ -61,6 +89,8 @@ class Review(TypedDict):
     # The ids of the agent's questions that have no answer.
     openQuestions: list[str]
     approval: Approval
+    stage: Stage
+    progress: Progress | None
     verdictLost: bool
     canWrite: bool
     canApprove: bool
@@ -90,6 +120,8 @@ class Revision(TypedDict):
     number: int
     sha256: str
     at: str
+    # The revision only moved tasks forward.
+    isTick: bool
 
 
 class StatePush(TypedDict):
@@ -365,6 +397,10 @@ class InboxEntry(TypedDict):
     pending: int
     approval: ApprovalStatus
     awaitsEdits: bool
+    stage: Stage
+    progress: Progress | None
+    # An amendment waits for the person to accept or decline it.
+    hasAmendment: bool
     yourTurn: bool
 
 

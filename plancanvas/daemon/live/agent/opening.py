@@ -19,7 +19,15 @@ from plancanvas.store.revisions import load_snapshot
 
 
 async def open_review(
-    service: Service, file: str, project: str, agent: Agent, *, reopen: bool, anew: bool, link: str = "", reason: str = ""
+    service: Service,
+    file: str,
+    project: str,
+    agent: Agent,
+    *,
+    reopen: bool,
+    anew: bool,
+    link: str = "",
+    reason: str = "",
 ) -> LiveReview:
     await in_thread(read_plan, file)
     live = service.find(file) or service.start(file, project)
