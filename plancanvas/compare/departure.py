@@ -23,13 +23,16 @@ def find_departure(comparison: Comparison, old: Document, new: Document) -> Depa
     sections = SectionFates(comparison, old, new)
     fates = sections.fates
     is_other_plan = bool(changed) and is_different_plan(old.source.text.encode(), new.source.text.encode())
-    # Two plans from one template share whole sections, and a script may draw into any section.
-    if is_other_plan or _scripts(comparison.old) != _scripts(comparison.new):
+    is_placed = any(fate.change for fate in fates)
+    # Two plans from one template share whole sections. A script may draw into any section, and a difference that no
+    # section shows may lie in any.
+    if is_other_plan or not is_placed or _scripts(comparison.old) != _scripts(comparison.new):
         fates = [fate._replace(change=fate.change or "edited") for fate in fates]
     if not changed:
         fates = [fate._replace(change="") for fate in fates if not fate.is_removed]
     marked_lines = sorted({*marked_lines, *sections.marked_lines}) if changed else []
-    return Departure(changed, tuple(marked_lines), tuple(fates), _tasks(new, fates), is_other_plan)
+    has_lost_task = bool(changed) and sections.has_lost_task()
+    return Departure(changed, tuple(marked_lines), tuple(fates), _tasks(new, fates), is_other_plan, has_lost_task)
 
 
 def _changed_documents(comparison: Comparison, old: Document, new: Document) -> tuple[tuple[str, ...], list[int]]:

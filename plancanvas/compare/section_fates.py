@@ -5,8 +5,10 @@ one, with those of its approved counterpart. So no guess of the alignment can ma
 """
 
 import hashlib
+import re
 from bisect import bisect_right
 from collections import defaultdict
+from functools import cached_property
 
 from plancanvas.compare.carry import Comparison
 from plancanvas.compare.meaning import same_meaning
@@ -15,6 +17,9 @@ from plancanvas.compare.segments import Segment
 from plancanvas.compare.unmarked import departing_lines
 from plancanvas.render.document import Document
 from plancanvas.review.scope import SectionFate
+
+_FOOTNOTE = re.compile(r'<a class="footnote-label" name="fn-([^"]*)"')
+_FOOTNOTE_REFERENCE = re.compile(r'<sup class="footnote-ref"><a href="#fn-([^"]*)"')
 
 
 class _Side:
@@ -25,14 +30,30 @@ class _Side:
         self.sections = document.sections
         firsts = [section.first for section in self.sections]
         # For each segment, the index of its section.
-        self.holders = [bisect_right(firsts, segment.first) - 1 for segment in segments]
+        self.holders: list[int] = []
         self.segments: defaultdict[int, list[Segment]] = defaultdict(list)
         # The index of each section, by that of the segment which is its heading or its document's name.
         self.titled: dict[int, int] = {}
-        for index, (segment, holder) in enumerate(zip(segments, self.holders, strict=True)):
+        last_titled = 0
+        for index, segment in enumerate(segments):
+            holder = bisect_right(firsts, segment.first) - 1
+            is_on_first_line = segment.first == firsts[holder]
+            if is_on_first_line and segment.kind in ("heading", "name"):
+                self.titled[index] = last_titled = holder
+            elif is_on_first_line and holder > last_titled and segment.kind != "tag":
+                # In HTML, words may stand before a heading on its line. They end the section above.
+                holder -= 1
+            self.holders.append(holder)
             self.segments[holder].append(segment)
-            if segment.kind in ("heading", "name") and segment.first == firsts[holder]:
-                self.titled[index] = holder
+
+    @cached_property
+    def footnotes(self) -> dict[str, list[str]]:
+        """The source of each footnote, word by word, by its label."""
+        found: defaultdict[str, list[str]] = defaultdict(list)
+        for first, last, content in self.document.blocks:
+            for label in _FOOTNOTE.findall(content.html):
+                found[label] += " ".join(self.document.source.lines[first - 1 : last]).split()
+        return dict(found)
 
     def parent_among(self, index: int, among: dict[int, int]) -> int | None:
         """Return the nearest section around this one that is a key of `among`."""
@@ -66,6 +87,8 @@ class SectionFates:
         self._moved: set[int] = set()
         self.marked_lines: list[int] = []
         self._pair_sections()
+        before, after = self._old.footnotes, self._new.footnotes
+        self._changed_footnotes = {label for label in after if before.get(label) != after[label]}
         arrivals = self._arrivals()
         self.fates = [self._fate(index, tuple(arrivals[index])) for index in range(len(new.sections))]
         self.fates += [self._removal(index) for index in range(len(old.sections)) if index not in self._successors]
@@ -117,6 +140,22 @@ class SectionFates:
         if not is_same or index in self._moved:
             return "edited"
         (old, old_lines, _), (new, new_lines, offset) = self._old.own_text(origin), self._new.own_text(index)
-        departing = departing_lines(old, new, old_lines, new_lines)
-        self.marked_lines += [offset + line for line in departing]
+        departing = [offset + line for line in departing_lines(old, new, old_lines, new_lines)]
+        departing += [segment.first for segment in after if self._cites_changed_footnote(segment)]
+        self.marked_lines += departing
         return "edited" if departing else ""
+
+    def _cites_changed_footnote(self, segment: Segment) -> bool:
+        """A footnote belongs to the sentence that cites it, whichever section it is written in."""
+        return not self._changed_footnotes.isdisjoint(_FOOTNOTE_REFERENCE.findall(segment.unit.html))
+
+    def has_lost_task(self) -> bool:
+        """Return whether a task that was open in the approved text has no counterpart that is a task."""
+        old, new = self._pairs.old, self._pairs.new
+        old_firsts, new_firsts = [segment.first for segment in old], [segment.first for segment in new]
+        new_tasks = {bisect_right(new_firsts, task.line) - 1 for task in self._new.document.tasks}
+        return any(
+            self._pairs.forward.get(bisect_right(old_firsts, task.line) - 1) not in new_tasks
+            for task in self._old.document.tasks
+            if task.state != "done"
+        )

@@ -6,14 +6,17 @@ source, so under an approval these do count. Each is found as a line, which the 
 
 import re
 import sys
+from bisect import bisect_left
 from collections import Counter
 from html import unescape
+from typing import TypeVar
 
-from plancanvas.render.document import Document
+from plancanvas.render.document import Block, Document
 from plancanvas.render.front_matter import front_matter_length
 from plancanvas.render.yaml_nesting import nestings
-from plancanvas.review.tasks import is_set_back
+from plancanvas.review.tasks import Task, is_set_back
 
+_OnLine = TypeVar("_OnLine", Block, Task)
 _ALL_LINES = range(sys.maxsize)
 _LIST_TAG = re.compile(
     r'<(?P<list>[ou]l)(?: start="(?P<start>\d+)")? data-l=|(?P<end></[ou]l>)'
@@ -44,10 +47,14 @@ def _source_lines(document: Document, lines: range) -> list[str]:
     return document.source.lines[max(lines.start, 1) - 1 : max(lines.stop - 1, 0)]
 
 
+def _starting_on(lines: range, things: list[_OnLine]) -> list[_OnLine]:
+    """Return the blocks or tasks that start on those lines. This runs for every section, so it must not scan all."""
+    start, stop = (bisect_left(things, line, key=lambda thing: thing[0]) for line in (lines.start, lines.stop))
+    return things[start:stop]
+
+
 def _tasks_set_back(old: Document, new: Document, was: range, now: range) -> list[int]:
-    old_tasks = (task for task in old.tasks if task.line in was)
-    new_tasks = (task for task in new.tasks if task.line in now)
-    pairs = zip(old_tasks, new_tasks, strict=False)
+    pairs = zip(_starting_on(was, old.tasks), _starting_on(now, new.tasks), strict=False)
     return [after.line for before, after in pairs if is_set_back(before.state, after.state)]
 
 
@@ -59,7 +66,7 @@ def _renumbered_items(old_items: list[tuple[int, int]], new_items: list[tuple[in
 def _item_numbers(document: Document, lines: range) -> list[tuple[int, int]]:
     """Return the line of each numbered item among those lines, and the number that the page shows beside it."""
     items = []
-    for block in (block for block in document.blocks if block.first in lines):
+    for block in _starting_on(lines, document.blocks):
         # For each open list, the number of its next item. None for a list with bullets.
         next_numbers: list[int | None] = []
         for tag in _LIST_TAG.finditer(block.content.html):

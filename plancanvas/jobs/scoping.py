@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from plancanvas.errors import Failure
 from plancanvas.jobs.marking import departure
-from plancanvas.review.scope import Scope, is_in_scope, is_still_approved
+from plancanvas.review.scope import Scope, is_as_approved, is_in_scope
 from plancanvas.review.sections import Section, find_section, outermost_names
 
 if TYPE_CHECKING:
@@ -27,16 +29,19 @@ def sections(parsed: ParsedPlan) -> list[Section]:
 def named(parsed: ParsedPlan, wanted: tuple[str, ...]) -> Covered:
     """Return the scope of the sections with these names."""
     chosen = [find_section(parsed.document.sections, name) for name in wanted]
-    return _covered(parsed, [(section.first, section.last) for section in chosen])
+    covered = _covered(parsed, [(section.first, section.last) for section in chosen])
+    if not covered.names:
+        raise Failure("no-section", "Nothing stands above the first heading.", "Give a heading.", section=wanted[0])
+    return covered
 
 
 def added_to(approved: ParsedPlan, shown: ParsedPlan, earlier: Scope, wanted: tuple[str, ...]) -> Covered:
     """Return the scope of the named sections, together with the earlier ones that have not changed."""
-    fates = departure(approved, shown).sections
+    lost = sorted(fate.first for fate in departure(approved, shown).sections if not is_as_approved(fate, earlier))
     kept = [
         (section.first, section.last)
         for section in shown.document.sections
-        if is_still_approved(fates, earlier, section.first, section.last)
+        if bisect_left(lost, section.first) == bisect_left(lost, section.last + 1)
     ]
     return _covered(shown, [*kept, *named(shown, wanted).scope])
 
@@ -52,8 +57,10 @@ def carried(approved: ParsedPlan, shown: ParsedPlan, earlier: Scope) -> Covered:
     return covered
 
 
-def _covered(parsed: ParsedPlan, ranges: list[tuple[int, int]]) -> Covered:
+def _covered(parsed: ParsedPlan, ranges: Iterable[tuple[int, int]]) -> Covered:
     every = parsed.document.sections
-    inside = [section for section in every if any(first <= section.first <= last for first, last in ranges)]
+    firsts = [section.first for section in every]
+    indexes = {i for first, last in ranges for i in range(bisect_left(firsts, first), bisect_left(firsts, last + 1))}
+    inside = [every[index] for index in sorted(indexes)]
     scope = tuple((section.first, section.own_last) for section in inside)
     return Covered(scope, outermost_names(every, {section.first for section in inside}))

@@ -22,6 +22,8 @@ from plancanvas.review.sections import Section, sections_in
 from plancanvas.review.source import Part, Source
 from plancanvas.review.tasks import Task
 
+_QUOTE_OR_LIST = re.compile(r" {0,3}(?:>|(?:[-*+]|\d+[.)])(?:\s|$))")
+
 
 class Heading(NamedTuple):
     line: int
@@ -95,7 +97,14 @@ class Document:
 
     @cached_property
     def sections(self) -> list[Section]:
-        return sections_in(self.source.parts, self.headings)
+        """The plan's sections. A heading in a quote or a list starts none, since the text after it is not under it."""
+        nested = {
+            block.first + heading.line
+            for block in self.blocks
+            if block.content.headings and _QUOTE_OR_LIST.match(self.source.lines[block.first - 1])
+            for heading in block.content.headings
+        }
+        return sections_in(self.source.parts, (heading for heading in self.headings if heading.line not in nested))
 
     @property
     def title(self) -> str:

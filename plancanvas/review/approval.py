@@ -18,7 +18,7 @@ from plancanvas.review.progress import Progress, progress_of
 from plancanvas.review.scope import Scope, amended, includes, is_still_approved, slipped_in
 from plancanvas.review.snapshot import Departure, Snapshot
 from plancanvas.review.start import Start
-from plancanvas.review.ticks import quick_departure
+from plancanvas.review.ticks import has_open_task, quick_departure
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -84,6 +84,8 @@ class Approval(NamedTuple):
     conditions: tuple[Condition, ...] = ()
     # The `SectionFate.digest` of each change that the person has declined since.
     declined: tuple[str, ...] = ()
+    # The approval accepts an amendment to work whose tasks had been ticked off by then.
+    follows_work: bool = False
 
     @property
     def is_last_verdict(self) -> bool:
@@ -126,7 +128,8 @@ class Validity(NamedTuple):
     is_declined: bool = False
     # Another plan has taken the approved one's path.
     is_other_plan: bool = False
-    # None unless the approval stands, and the plan on disk has been compared with it.
+    # None unless the approval stands, and the plan on disk has been compared with it. Also None if every task was
+    # ticked before the approval, as in a checklist for the plan's author: those tell nothing of the work.
     progress: Progress | None = None
     # The whole plan is approved, every task is done, and none has been taken out.
     is_finished: bool = False
@@ -190,8 +193,8 @@ def validity(approval: Approval | None, on_disk: Snapshot | None, newest_revisio
         return Validity("changed", receipt, awaits_edits, changed_assets, needs_comparing=True)
 
     stands = is_given and not departure.is_other_plan
-    progress = progress_of(departure.tasks, approval.scope) if stands else None
-    has_all_tasks = approval.scope is None and len(departure.tasks) >= len(approval.task_lines)
+    progress = _progress(approval, departure) if stands else None
+    has_all_tasks = approval.scope is None and not departure.has_lost_task
     is_finished = bool(progress and progress.is_complete and has_all_tasks)
     if _departs_within(departure, approval.scope) or changed_assets or lacks_edits:
         fates = amended(departure.sections, approval.scope)
@@ -228,6 +231,13 @@ def is_section_approved(approval: Approval | None, on_disk: Snapshot, now: Valid
     if now.awaits_edits or now.changed_assets:
         return False
     return is_still_approved(on_disk.departure.sections, approval.scope, first, last)
+
+
+def _progress(approval: Approval, departure: Departure) -> Progress | None:
+    progress = progress_of(departure.tasks, approval.scope)
+    if not progress.is_complete or approval.follows_work:
+        return progress
+    return progress if has_open_task(approval.snapshot.content, approval.task_lines, approval.scope) else None
 
 
 def _receipt(approval: Approval) -> Receipt:

@@ -89,6 +89,8 @@ def read_item(fields: Fields) -> Posted:
         return item
     says_something = bool(content.text.strip() or images)
     if isinstance(content, Chat):
+        if content.removes_condition and content.declines_amendment:
+            raise fields.refusal("one item cannot both remove a condition and decline an amendment")
         says_something = says_something or bool(content.removes_condition or content.declines_amendment)
     if isinstance(content, Comment):
         item = replace(item, pointing=_read_pointing(fields), revision=fields.optional("revision", int))
@@ -129,6 +131,8 @@ def _read_verdict(fields: Fields) -> Verdict:
         raise fields.refusal("`sections` needs the verdict approve-part")
     elif name == "approve-part" and not verdict.sections:
         raise fields.refusal("approve-part needs `sections`: headings' text or documents' paths")
+    elif name == "approve-part" and verdict.keeps_scope:
+        raise fields.refusal("`keepsScope` needs the verdict approve")
     if len(verdict.sections) > MAX_BATCH_ITEMS:
         raise fields.refusal(f"`sections` has at most {MAX_BATCH_ITEMS:,} entries")
     return verdict if verdict.edits else replace(verdict, edited_sha256="")

@@ -218,6 +218,10 @@ class Verdict(Content):
     builds_on: int = 0
     # The sections that had changed, if this approval accepts an amendment.
     amends: Annotated[tuple[str, ...] | None, Wire.TO_PAGE, Wire.TO_AGENT] = None
+    # The approval accepts an amendment to work whose tasks had been ticked off by then.
+    follows_work: bool = False
+    # The approval is of another plan than the one before it, whose conditions and start it therefore does not share.
+    is_of_other_plan: bool = False
     # The other messages of an approval's batch, each as its id and its words. With `text` they are its conditions.
     sent_with: tuple[tuple[str, str], ...] = ()
     # The ids of those conditions that the person has removed.

@@ -99,7 +99,13 @@ def _require_same_approval(decision: Decision, approval: Verdict) -> None:
     if not approval.builds_on and not approval.keeps_scope:
         return
     earlier = decision.review.approval
-    stands = earlier is not None and earlier.fate is Fate.GIVEN and not decision.withdraws
+    # `earlier` is as it was before this batch, so it does not tell of a verdict in the batch.
+    is_superseded = any(
+        isinstance(each.content, Verdict) and decision.before.conversation.get(each.number) is None
+        for each in decision.messages.values()
+    )
+    accepts_other_plan = approval.keeps_scope and decision.before.validity.is_other_plan
+    stands = earlier is not None and earlier.fate is Fate.GIVEN and not is_superseded and not accepts_other_plan
     if not earlier or not stands or approval.builds_on != (0 if earlier.scope is None else earlier.message_number):
         message = "The approval that this one adds to no longer stands, so nothing was approved."
         raise Failure("stale", message, "Approve the plan, or some of its sections.", cause="stale-scope")
@@ -120,9 +126,9 @@ def _add(decision: Decision, item: Item) -> None:
         content = _completed_answer(decision, content, item.label)
     if isinstance(content, Chat) and content.removes_condition:
         notice = condition_rules.remove(decision, content)
-        if notice is None:
+        if notice is None and not content.text.strip() and not content.attachments:
             return
-        content = notice
+        content = notice or content
     elif isinstance(content, Chat) and content.declines_amendment:
         content = amendment_rules.decline(decision, content, item.revision)
     root = decision.thread_of(item.thread) if decision.message(number_of(item.thread)) else None
@@ -146,10 +152,19 @@ def _completed_approval(decision: Decision, approval: Verdict) -> Verdict:
     unanswered = tuple(each.id for each in decision.conversation.open_questions(decision.review.generation))
     before = decision.before.validity
     amends = before.changed_sections if before.is_amended else None
-    if amends and approval.sections and not approval.keeps_scope:
+    if approval.sections and not approval.keeps_scope:
         # Approving further sections accepts no change to the earlier ones.
         amends = None
-    return replace(approval, edits=tuple(ids[uid] for uid in approval.edits), unanswered=unanswered, amends=amends)
+    earlier = decision.review.approval
+    has_same_scope = approval.keeps_scope or (earlier is not None and earlier.scope is None and not approval.sections)
+    return replace(
+        approval,
+        edits=tuple(ids[uid] for uid in approval.edits),
+        unanswered=unanswered,
+        amends=amends,
+        follows_work=has_same_scope and before.progress is not None and before.progress.is_complete,
+        is_of_other_plan=before.is_other_plan,
+    )
 
 
 def _withdraw(decision: Decision) -> None:

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from plancanvas.fast_namedtuple import NamedTuple
 
-# The first and last line of each covered stretch of the approved text.
+# The first and last line of each covered stretch of the approved text, in order and without overlaps.
 Scope = tuple[tuple[int, int], ...] | None
 
 
@@ -36,7 +36,13 @@ class SectionFate(NamedTuple):
 
 
 def covers(scope: Scope, line: int) -> bool:
-    return scope is None or any(first <= line <= last for first, last in scope)
+    if scope is None:
+        return True
+    # Only a partial approval needs this, so `check` usually does not load it.
+    from bisect import bisect_right
+
+    count = bisect_right(scope, line, key=lambda stretch: stretch[0])
+    return count > 0 and line <= scope[count - 1][1]
 
 
 def includes(scope: Scope, other: Scope) -> bool:
@@ -66,7 +72,11 @@ def slipped_in(fates: tuple[SectionFate, ...], scope: Scope) -> list[int]:
     return [now for fate in amended(fates, scope) for now, then in fate.arrivals if not covers(scope, then)]
 
 
+def is_as_approved(fate: SectionFate, scope: Scope) -> bool:
+    return not fate.change and covers(scope, fate.was)
+
+
 def is_still_approved(fates: tuple[SectionFate, ...], scope: Scope, first: int, last: int) -> bool:
     """Return whether all of those lines of the newer text are covered and unchanged, with nothing removed from them."""
     within = [fate for fate in fates if first <= fate.first <= last]
-    return bool(within) and all(not fate.change and covers(scope, fate.was) for fate in within)
+    return bool(within) and all(is_as_approved(fate, scope) for fate in within)

@@ -15,7 +15,10 @@ _MAX_LISTED = 30
 
 
 class Section(NamedTuple):
-    """A heading with all that stands under it. Each document is a section too, at level 0."""
+    """A heading with all that stands under it. Each document of a folder is a section too, at level 0.
+
+    In a one-file plan, level 0 is only what stands above the first heading.
+    """
 
     # The shortest name that no other section of the plan has, such as "Phase 2 > Tests".
     name: str
@@ -48,7 +51,8 @@ def sections_in(parts: list[Part], headings: Iterable[tuple[int, int, str]]) -> 
         above = sections[parent].trail if parent is not None else ()
         trail = (*above, " ".join(text.split())) if text or level else ()
         sections.append(Section("", trail, level, line, own_last, own_last, parent))
-        enclosing.append(index)
+        if trail:
+            enclosing.append(index)
     return [section._replace(name=name) for section, name in zip(sections, _names(sections), strict=True)]
 
 
@@ -84,7 +88,7 @@ def outermost_names(sections: list[Section], covered: set[int]) -> tuple[str, ..
     return tuple(
         section.name
         for index, section in enumerate(sections)
-        if is_whole[index] and (section.parent is None or not is_whole[section.parent])
+        if is_whole[index] and section.last > 0 and (section.parent is None or not is_whole[section.parent])
     )
 
 

@@ -30,6 +30,8 @@ class Departure(NamedTuple):
     tasks: tuple[TaskNow, ...] = ()
     # The newer text is no draft of the approved one, but another plan at the same path.
     is_other_plan: bool = False
+    # A task that was open in the approved text is gone, or has been replaced by another.
+    has_lost_task: bool = False
 
 
 class Snapshot(NamedTuple):

@@ -11,6 +11,7 @@ from codecs import BOM_UTF8
 
 from plancanvas.review.folder_text import split_documents
 from plancanvas.review.progress import TaskNow
+from plancanvas.review.scope import Scope, covers
 from plancanvas.review.snapshot import Departure
 from plancanvas.review.tasks import is_set_back, split_mark
 
@@ -34,6 +35,18 @@ def quick_departure(approved: bytes, current: bytes, task_lines: tuple[int, ...]
             return None
         tasks += [TaskNow.at(new_lines, line, state, path, offset + line) for line, state in states.items()]
     return Departure(tasks=tuple(tasks))
+
+
+def has_open_task(content: bytes, task_lines: tuple[int, ...], scope: Scope) -> bool:
+    """Return whether a task within the scope has yet to be done in this text."""
+    for offset, document in _documents(content).values():
+        lines = _lines(document)
+        own_tasks = (
+            line - offset for line in task_lines if offset < line <= offset + len(lines) and covers(scope, line)
+        )
+        if any(split_mark(lines[line - 1])[1] in ("todo", "doing") for line in own_tasks):
+            return True
+    return False
 
 
 def is_tick(old: bytes, new: bytes) -> bool:

@@ -85,7 +85,9 @@ def _load_approval(database: Database, key: str, generation: int, known: Approva
         snapshot = known.snapshot
     else:
         snapshot = _approved_text(database, key, row["revision"], body)
-    approvals = [(each.message_number, bodies[each.message_number]) for each in reversed(verdicts) if each.approves]
+    plan_since = max((number for number, each in bodies.items() if each.get("isOfOtherPlan")), default=0)
+    numbers = (each.message_number for each in reversed(verdicts) if each.approves)
+    approvals = [(number, bodies[number]) for number in numbers if number >= plan_since]
     return Approval(
         *trace,
         revision=row["revision"],
@@ -97,6 +99,7 @@ def _load_approval(database: Database, key: str, generation: int, known: Approva
         edit_count=len(body.get("edits", ())),
         scope=_scope(body),
         declined=tuple(body.get("declined", ())),
+        follows_work=body.get("followsWork", False),
         sections=tuple(body.get("sections", ())),
         conditions=without_repeats(each for number, body in approvals for each in _conditions(number, body)),
     )

@@ -198,3 +198,45 @@ def test_declining_gives_the_way_back_and_keeps_the_approval(agent):
     subprocess.run(["git", "apply", "-p0"], input=diff, text=True, cwd=plan.parent, check=True)
     assert plan.read_text() == expected
     assert statuses(agent, plan) == ["partly-approved", "approved", "unapproved"]
+
+
+def test_an_acceptance_does_not_undo_a_narrowing_in_its_batch(agent):
+    plan, person = agent.open(PLAN)
+    decide(agent, plan, person, APPROVE)
+    assert person.post(part("Phase 0"), ACCEPT, revision=1).status == 409
+    assert person.post(part("Phase 0", keepsScope=True), revision=1).status == 400
+
+
+def test_approving_more_does_not_accept_a_changed_image(agent):
+    agent.write("<svg/>", "queue.svg")
+    plan, person = agent.open(PLAN.replace("## Phase 1", "![The queue](queue.svg)\n\n## Phase 1"))
+    decide(agent, plan, person, part("Phase 0"))
+    agent.write("<svg><text>Two queues</text></svg>", "queue.svg")
+    decide(agent, plan, person, part("Phase 1"))
+    assert statuses(agent, plan) == ["partly-approved", "unapproved", "approved"]
+
+
+def test_another_plan_that_is_approved_in_the_same_conversation_has_its_own_conditions(agent):
+    plan, person = agent.open(PLAN)
+    decide(agent, plan, person, APPROVE | {"text": "Phase 0 only."})
+    plan.write_text("# Search\n\nBuild the index nightly.\n")
+    assert person.post(ACCEPT, revision=agent.run("threads", plan)["revision"]).status == 409
+    assert decide(agent, plan, person, APPROVE | {"text": "Not at noon."})["conditions"] == ["Not at noon."]
+
+
+def test_words_sent_with_the_removal_of_a_condition_that_is_gone_arrive(agent):
+    plan, person = agent.open(PLAN)
+    (item,) = decide(agent, plan, person, chat("Go on.") | {"removesCondition": "fb-9"})["items"]
+    assert item["text"] == "Go on."
+
+
+def test_only_tasks_that_were_ticked_under_the_approval_finish_a_plan(agent):
+    plan, person = agent.open("# Billing\n\n## Checklist\n\n- [x] The scope is clear\n\n## Steps\n\nAdd a queue.\n")
+    decide(agent, plan, person, APPROVE)
+    assert agent.run("check", plan)["stage"] == "in-progress"
+
+    plan, person = agent.open(PLAN, name="other.md")
+    decide(agent, plan, person, APPROVE)
+    plan.write_text(PLAN.replace("[ ]", "[x]") + "\nShipped on Monday.\n")
+    decide(agent, plan, person, ACCEPT)
+    assert agent.run("check", plan)["stage"] == "done"

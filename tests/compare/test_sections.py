@@ -5,7 +5,7 @@ import random
 import pytest
 
 from plancanvas.errors import Failure
-from plancanvas.jobs import amending, marking, scoping
+from plancanvas.jobs import amending, facts, marking, scoping
 from plancanvas.jobs.parsed_plan import ParsedPlan, Shared
 from plancanvas.review.approval import Approval, Fate, is_section_approved, validity
 from plancanvas.review.folder_text import join_documents
@@ -46,7 +46,7 @@ class Judged:
         old, self.new = parsed(approved, format), parsed(current, format)
         scope = scoping.named(old, sections).scope if sections else None
         self.old = old
-        self.approval = Approval(1, Fate.GIVEN, (), 1, "", old.snapshot, scope=scope)
+        self.approval = Approval(1, Fate.GIVEN, (), 1, "", old.snapshot, facts.task_lines(old), scope=scope)
         self.on_disk = self.new.snapshot._replace(departure=marking.departure(old, self.new))
         self.now = validity(self.approval, self.on_disk, 2)
 
@@ -138,6 +138,53 @@ def test_a_folder_is_approved_by_its_documents():
         True,
         False,
     )
+
+
+NOTED = (
+    "Draft.\n\n## One\n\nRun [it][job] nightly.[^1]\n\n## Two\n\nWait.[^2]\n\n"
+    "[job]: /a\n\n[^1]: On staging.\n\n[^2]: A day.\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "passes"),
+    [
+        ("/a", "/b", False),
+        ("On staging", "In production", False),
+        ("A day", "A week", True),
+        ("## Two", "> ## Aside\n\nDrop the table.\n\n## Two", False),
+        ("## Two", "- ## Aside\n\nDrop the table.\n\n## Two", False),
+    ],
+)
+def test_a_section_holds_all_that_a_reader_takes_for_its_text(old, new, passes):
+    judged = Judged(NOTED, NOTED.replace(old, new), ("One",))
+    assert (judged.passes("One"), judged.now.holds) == (passes, passes)
+
+
+def test_words_before_an_html_heading_on_its_line_belong_to_the_section_above():
+    plan = "<h1>Plan</h1>\n<h2>One</h2>\n<p>Add a queue.</p>\n<h2>Two</h2>\n<p>Wait.</p>\n"
+    judged = Judged(plan, plan.replace("<h2>Two", "<p>Drop the table.</p><h2>Two"), ("One",), format="html")
+    assert (judged.now.status, judged.passes("One")) == ("changed", False)
+
+
+def test_the_top_of_a_plan_is_not_the_whole_plan():
+    judged = Judged(NOTED, NOTED, ("(top)",))
+    assert (judged.passes("(top)"), judged.passes("One")) == (True, False)
+    with pytest.raises(Failure, match="Nothing stands above"):
+        scoping.named(parsed(PLAN), ("(top)",))
+
+
+@pytest.mark.parametrize(
+    ("last_task", "is_finished"),
+    [
+        ("- [x] Write the worker (commit 3f2a1bc)", True),
+        ("- [x] Tidied up some imports in the scheduler while I was there", False),
+        ("", False),
+    ],
+)
+def test_a_plan_is_finished_only_by_the_tasks_that_were_approved(last_task, is_finished):
+    current = PLAN.replace("[ ] Add", "[x] Add").replace("- [ ] Write the worker", last_task)
+    assert Judged(PLAN, current).now.is_finished == is_finished
 
 
 def test_an_html_plan_has_sections_too():

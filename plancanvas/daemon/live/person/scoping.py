@@ -19,6 +19,9 @@ async def with_scope(live: LiveReview, approval: Verdict, revision: int) -> Verd
     if earlier and (earlier.fate is not Fate.GIVEN or earlier.scope is None):
         # An approval of some sections replaces one of the whole plan. It adds only to one of other sections.
         earlier = None
+    if earlier and approval.sections and not set(earlier.snapshot.assets) <= set(approval.assets):
+        # Any of the earlier sections may show the asset that has changed, and the person has not accepted that.
+        earlier = None
     text = Snapshot.of(spliced(live.revisions.snapshot(revision).content, approval.splices))
     if earlier and approval.sections:
         job = partial(scoping.added_to, earlier=earlier.scope, wanted=approval.sections)
