@@ -253,7 +253,7 @@ class Reply(Content):
 
     kind = "chat"
     # The message says why the agent has amended the approved plan.
-    is_reason: Annotated[bool, Wire.TO_PAGE] = False
+    is_reason: Annotated[bool, Wire.TO_PAGE, Wire.TO_AGENT] = False
 
 
 @dataclass(frozen=True, kw_only=True)

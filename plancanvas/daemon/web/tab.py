@@ -172,6 +172,10 @@ class Tab:
         """Return the revisions that the page needs and lacks: the latest, and any that something on it refers to."""
         view, review = self._view, self._live.review
         wanted: set[int | None] = {*range(max(review.revision - LISTED_REVISIONS, 0) + 1, review.revision + 1), 1}
+        if is_fresh:
+            # A long run of ticks must not push the plan's wordings out of the pickers.
+            wordings = [each.number for each in self._live.revisions.listed() if not each.is_tick]
+            wanted |= set(wordings[-LISTED_REVISIONS:])
         wanted |= {message.revision for message in messages}
         wanted |= {self._revision_of(draft) for draft in view.drafts}
         wanted |= {view.revision, view.base, review.reading.baseline_for(review.revision)}

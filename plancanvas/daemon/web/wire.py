@@ -80,6 +80,8 @@ class Review(TypedDict):
     editedSince: int | None
     format: Literal["markdown", "html"]
     generation: int
+    # The earlier generations in which something was said.
+    earlierReviews: list[int]
     revision: int
     endedBy: Literal["user", "agent"] | None
     presence: Presence
@@ -114,6 +116,22 @@ class Message(PageMessage):
     """A message has the fields that `review/messages.py` marks for its kind. Only the agent's have `html`."""
 
     html: NotRequired[str]
+
+
+class EarlierDocument(TypedDict):
+    """A document of an earlier plan. Markdown has `html`, and any other format is shown as its `text`."""
+
+    path: str
+    text: str
+    html: NotRequired[str]
+
+
+class EarlierReview(TypedDict):
+    """An earlier generation's messages, and the text that the person last judged or wrote about."""
+
+    messages: list[Message]
+    revision: int
+    documents: list[EarlierDocument]
 
 
 class Revision(TypedDict):
@@ -339,7 +357,7 @@ class Touched(TypedDict):
     added: NotRequired[int]
     removed: NotRequired[int]
     kind: NotRequired[Literal["lock", "test"]]
-    despite: NotRequired[Literal["keep", "read", "remain", "delete"]]
+    despite: NotRequired[Literal["keep", "read", "remain", "delete", "unapproved"]]
     # Only an untouched file has this.
     intent: NotRequired[Literal["create", "change", "delete"]]
 
@@ -393,6 +411,7 @@ class InboxEntry(TypedDict):
     file: str
     project: str
     updatedAt: str
+    endedBy: Literal["user", "agent"] | None
     presence: Presence
     pending: int
     approval: ApprovalStatus

@@ -59,6 +59,7 @@
  * @property {number | null} editedSince
  * @property {"markdown" | "html"} format
  * @property {number} generation
+ * @property {Array<number>} earlierReviews
  * @property {number} revision
  * @property {"user" | "agent" | null} endedBy
  * @property {"ended" | "typing" | "thinking" | "listening" | "queued" | "waiting"} presence
@@ -350,6 +351,7 @@
  * @property {string} file
  * @property {string} project
  * @property {string} updatedAt
+ * @property {"user" | "agent" | null} endedBy
  * @property {"ended" | "typing" | "thinking" | "listening" | "queued" | "waiting"} presence
  * @property {number} pending
  * @property {"approved" | "partly-approved" | "changed" | "unapproved"} approval
@@ -466,7 +468,7 @@
  * @property {number} [added]
  * @property {number} [removed]
  * @property {"lock" | "test"} [kind]
- * @property {"keep" | "read" | "remain" | "delete"} [despite]
+ * @property {"keep" | "read" | "remain" | "delete" | "unapproved"} [despite]
  * @property {"create" | "change" | "delete"} [intent]
  */
 

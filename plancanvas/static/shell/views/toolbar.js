@@ -9,7 +9,7 @@ import { t } from "../../common/text.js";
 import { showsHtml } from "../model/documents.js";
 import { isReadOnly } from "../model/permissions.js";
 import { notFound } from "../model/references.js";
-import { revisionDescriber } from "../model/revision-names.js";
+import { revisionChoices } from "../model/revision-names.js";
 import { currentMarks, steppedIndex } from "../model/revisions.js";
 import { memoize, state, update, watch } from "../store.js";
 import { icon } from "./icon.js";
@@ -39,11 +39,10 @@ function revisionPicker(label, key, nameOf) {
     /** @param {string} usualName */
     draw(usualName) {
       setText(usual, usualName);
-      const described = revisionDescriber(state);
-      const listed = state.revisions.size < 2 ? [] : [...state.revisions.values()].reverse();
-      drawOptions(listed.map((revision) => [revision.number, described(nameOf(revision.number), revision)]));
+      const choices = revisionChoices(state, state[key], nameOf);
+      drawOptions(choices);
       select.value = String(state[key] ?? "");
-      select.hidden = state.revisions.size < 2;
+      select.hidden = !choices.length;
     },
   };
 }
