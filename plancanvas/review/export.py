@@ -26,6 +26,7 @@ def record_markdown(record: Json) -> str:
         f"**{_STANDING[record['approval']['status']]}** {as_words(record['name'])} is at revision "
         f"{record['revision']}, SHA-256 `{record['sha256']}`.",
     ]
+    parts += _terms(record["approval"])
     if record["verdicts"]:
         parts += ["## Verdicts", *map(_verdict, record["verdicts"])]
     if record["threads"]:
@@ -71,11 +72,30 @@ def _document(document: Json) -> str:
     return f"{heading}\n\n{_fenced(document['text'], format_of(document['path']) or 'text')}"
 
 
+def _names(sections: list[str]) -> str:
+    return "; ".join(map(as_words, sections))
+
+
+def _terms(approval: Json) -> list[str]:
+    parts = []
+    if approval.get("sections"):
+        parts.append(f"The approval covers only: {_names(approval['sections'])}")
+    if approval.get("conditions"):
+        parts += ["## Conditions", *(_quoted([text]) for text in approval["conditions"])]
+    return parts
+
+
 def _verdict(verdict: Json) -> str:
     lapsed = " (lapsed before delivery)" if verdict["lapsed"] else ""
-    what = f"**{_VERDICTS[verdict['verdict']]}**{lapsed}"
+    accepts_amendment = "amends" in verdict and not verdict.get("edits")
+    what = f"**{'Amendment accepted' if accepts_amendment else _VERDICTS[verdict['verdict']]}**{lapsed}"
     line = f"{as_words(verdict['at'])}: {what}, revision {verdict['revision']}, SHA-256 `{verdict['sha256']}`"
-    return f"{line}\n\n{_quoted([verdict['text']])}".rstrip()
+    parts = [line]
+    if verdict.get("amends"):
+        parts.append(f"Changed: {_names(verdict['amends'])}")
+    if verdict.get("sections"):
+        parts.append(f"Approved: {_names(verdict['sections'])}")
+    return "\n\n".join([*parts, _quoted([verdict["text"]])]).rstrip()
 
 
 def _thread(number: int, thread: Json, plan: str) -> str:
@@ -90,4 +110,13 @@ def _thread(number: int, thread: Json, plan: str) -> str:
 def _message(message: Json) -> str:
     images = [f"(image: {file['path'].rpartition('/')[2]})" for file in message.get("attachments", ())]
     byline = f"**{'Agent' if message['from'] == 'agent' else 'Reviewer'}**, {as_words(message['at'])}"
-    return f"{byline}\n\n{_quoted([*message.get('choices', ()), message['text'], *images])}"
+    text = message["text"]
+    # The text of a removal or a refusal opens with a paragraph for the agent, which the byline replaces.
+    if message.get("removedCondition"):
+        byline, text = f"{byline}, removed a condition", message["removedCondition"]
+    elif message.get("declinedSections"):
+        byline = f"{byline}, declined the amendment to: {_names(message['declinedSections'])}"
+        text = text.partition("\n\n")[2]
+    elif message.get("isReason"):
+        byline = f"{byline}, on why the plan was amended"
+    return f"{byline}\n\n{_quoted([*message.get('choices', ()), text, *images])}".rstrip()

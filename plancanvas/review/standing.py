@@ -109,16 +109,27 @@ def standing(review: Review, on_disk: Snapshot | None, attendance: Attendance = 
     approval, presence = review.approval, _presence(review, attendance)
     now = validity(approval, on_disk, review.revision)
     is_with_agent = review.agent_has_turn or review.tally.unanswered > 0 or now.holds or now.is_declined
+    stage = _stage(review, now)
+    is_asked_again = stage == "in-progress" and _needs_new_verdict(review, now)
     return Standing(
         phase=review.phase,
         presence=presence,
         undelivered=review.tally.undelivered,
-        is_persons_turn=presence == "listening" or (presence == "waiting" and not is_with_agent),
+        is_persons_turn=is_asked_again or presence == "listening" or (presence == "waiting" and not is_with_agent),
         validity=now,
         has_lost_approval=approval is not None and not now.holds,
         is_in_doubt=approval is not None and approval.fate is Fate.IN_DOUBT,
-        stage=_stage(review, now),
+        stage=stage,
     )
+
+
+def _needs_new_verdict(review: Review, now: Validity) -> bool:
+    """Return whether an amendment waits for the person, or the agent has come back for the rest of the plan."""
+    if now.is_amended:
+        return not now.is_declined
+    # The agent has the turn from when it receives the approval until it opens the plan again, asks or waits.
+    has_come_back = review.phase is Phase.OPEN and not review.agent_has_turn and not review.tally.undelivered
+    return now.status == "partly-approved" and has_come_back
 
 
 def _stage(review: Review, now: Validity) -> Stage:

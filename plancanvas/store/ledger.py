@@ -15,7 +15,9 @@ from plancanvas.review.decision import Decision, Situation
 from plancanvas.review.events import Event
 from plancanvas.review.model import Phase, Review
 from plancanvas.review.reading import PARTLY_READ
+from plancanvas.review.similarity import is_another_plan
 from plancanvas.review.snapshot import Snapshot
+from plancanvas.review.standing import standing
 from plancanvas.store.database import Database
 from plancanvas.store.drafts import note_forgotten
 from plancanvas.store.hosts import forget_hosts_of_review
@@ -105,8 +107,6 @@ class Ledger:
             self.review = self._reloaded()
         if review != decision.before.review:
             _put_review(database, review)
-        if decision.before.review.phase is Phase.OPEN and review.phase is not Phase.OPEN:
-            forget_hosts_of_review(database, review.key)
         if decision.snapshot:
             add_revision(
                 database, review.key, review.revision, decision.snapshot, decision.before.now, decision.is_tick
@@ -115,7 +115,10 @@ class Ledger:
             add_revision(database, review.key, PARTLY_READ, decision.partly_read, decision.before.now)
         for message in decision.messages.values():
             put_message(database, review.key, message)
-        return self._reloaded()
+        stored = self._reloaded()
+        if _ends_allowed_hosts(decision, stored):
+            forget_hosts_of_review(database, review.key)
+        return stored
 
     def _reloaded(self) -> Review:
         review = load_review(self.database, self.review.key, self.review)
@@ -124,6 +127,23 @@ class Ledger:
 
     def _adopt(self, decision: Decision, review: Review) -> None:
         self.review, self.conversation, self.is_forgotten = review, decision.conversation, decision.deletes
+
+
+def _ends_allowed_hosts(decision: Decision, after: Review) -> bool:
+    """Return whether the review's own hosts lapse. They last while it is open, or its plan is in progress."""
+    before, on_disk = decision.before.review, decision.before.on_disk
+    was_at_work = before.phase is Phase.ENDED_BY_AGENT and before.has_approved and not before.is_closed
+    if after.phase is Phase.OPEN or not (before.phase is Phase.OPEN or was_at_work):
+        return False
+    if not (after.phase is not before.phase or after.is_closed or decision.withdraws or decision.snapshot):
+        return False
+    now = standing(after, on_disk)
+    if now.stage != "in-progress":
+        return True
+    # The page may show a new text before a slow comparison has found that it is another plan.
+    if now.needs_comparing and after.approval and on_disk:
+        return is_another_plan(after.approval.snapshot.content, on_disk.content)
+    return False
 
 
 def _put_review(database: Database, review: Review) -> None:

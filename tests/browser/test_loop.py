@@ -58,7 +58,7 @@ def test_the_whole_loop(agent, review, source, block, words):
     canvas.approve()
     assert [item.get("verdict") for item in result_of(waiting)["items"]] == [None, "approve"]
     agent.run("end", plan)
-    expect(canvas.presence).to_have_text("The agent ended the review")
+    expect(canvas.presence).to_have_text("In progress")
     assert agent.run("check", plan)["approvedRevision"] == 2
 
 

@@ -139,4 +139,4 @@ def test_the_page_and_the_inbox_work_with_storage_switched_off(agent, browser, r
     agent.run("history", plan)
     canvas.approve()
     assert [item["kind"] for item in agent.items(plan)] == ["annotation", "verdict"]
-    expect(browser.visit(agent.run("status")["url"]).page.get_by_role("link")).to_contain_text("Approved")
+    expect(browser.visit(agent.run("status")["url"]).page.get_by_role("link")).to_contain_text("In progress")

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from tornado import httpserver, web
 
 from plancanvas.daemon.live.service import Service
-from plancanvas.daemon.web import api, frame, hosts, links, pages, preview, repository, sockets
+from plancanvas.daemon.web import api, earlier, frame, hosts, links, pages, preview, repository, sockets
 from plancanvas.host.page_files import STATIC_DIR
 from plancanvas.host.settings import MEGABYTE, PING_SECONDS
 
@@ -29,6 +29,7 @@ def make_app(service: Service, touch: Callable[[], None]) -> web.Application:
             (rf"/api/session/{_KEY}/socket", sockets.ReviewSocket),
             (rf"/api/session/{_KEY}/attachments", api.NewAttachment),
             (rf"/api/session/{_KEY}/attachments/([^/]+)", api.Attachment),
+            (rf"/api/session/{_KEY}/earlier", earlier.EarlierReview),
             (rf"/api/session/{_KEY}/hosts", hosts.Hosts),
             (rf"/api/session/{_KEY}/link", links.Link),
             (rf"/api/session/{_KEY}/references", repository.References),

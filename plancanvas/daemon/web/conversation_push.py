@@ -44,6 +44,7 @@ def review_state(service: Service, live: LiveReview) -> wire.Review:
         editedSince=review.known_revision if review.is_saved_behind_agent else None,
         format="html" if format_of(name) == "html" else "markdown",
         generation=review.generation,
+        earlierReviews=earlier_reviews(live),
         revision=review.revision,
         endedBy=standing.phase.value,
         presence=standing.presence,
@@ -69,6 +70,11 @@ def review_state(service: Service, live: LiveReview) -> wire.Review:
         mermaid=mermaid_sources(service.settings),
         hosts=allowed_hosts(service.database, review),
     )
+
+
+def earlier_reviews(live: LiveReview) -> list[int]:
+    """Return the earlier generations in which something was said."""
+    return sorted({message.generation for message in live.conversation} - {live.review.generation})
 
 
 def _approval(live: LiveReview, standing: Standing) -> wire.Approval:
@@ -147,6 +153,7 @@ def _inbox_entry(service: Service, review: Review, standing: Standing, project: 
         file=review.file,
         project=project,
         updatedAt=review.updated_at,
+        endedBy=standing.phase.value,
         presence=standing.presence,
         pending=standing.undelivered,
         approval=standing.approval,

@@ -504,4 +504,20 @@
  * @property {Tracked} tracked
  */
 
+/**
+ * A document of an earlier plan. Markdown has `html`, and any other format is shown as its `text`.
+ * @typedef {object} EarlierDocument
+ * @property {string} path
+ * @property {string} text
+ * @property {string} [html]
+ */
+
+/**
+ * An earlier generation's messages, and the text that the person last judged or wrote about.
+ * @typedef {object} EarlierReview
+ * @property {Array<Message>} messages
+ * @property {number} revision
+ * @property {Array<EarlierDocument>} documents
+ */
+
 export {};

@@ -12,7 +12,21 @@ import { hanLanguageOf } from "../common/unspaced.js";
 import { shortTime } from "../common/words.js";
 import { groupOf, standingOf } from "./standing.js";
 
-const GROUPS = { yours: t("inbox.groupYours"), agents: t("inbox.groupAgents"), ended: t("inbox.groupEnded") };
+const GROUPS = {
+  yours: t("inbox.groupYours"),
+  agents: t("inbox.groupAgents"),
+  work: t("inbox.groupWork"),
+  ended: t("inbox.groupEnded"),
+};
+
+/**
+ * @param {string} task
+ * @param {InboxEntry["progress"]} progress
+ */
+function taskLine(task, progress) {
+  const count = progress && t("header.tasksDone", { done: progress.done, count: progress.total });
+  return element("span", { class: "task muted" }, [count, task].filter(Boolean).join(" · "));
+}
 
 function createRow() {
   const root = element("a");
@@ -26,6 +40,7 @@ function createRow() {
       element("span", { class: "standing" }, standing.text),
       element("span", { class: "muted" }, `${entry.project} / ${entry.name}`),
       element("time", { class: "muted", datetime: entry.updatedAt }, shortTime(entry.updatedAt)),
+      standing.task && taskLine(standing.task, entry.progress),
     );
   });
   return { root, draw };

@@ -2,22 +2,30 @@
 
 /** @import { InboxEntry } from "../common/wire.js" */
 
+import { stageOf } from "../common/stage.js";
 import { t } from "../common/text.js";
 
 /** @param {InboxEntry} entry */
-export function groupOf({ yourTurn, presence }) {
+export function groupOf({ yourTurn, presence, stage }) {
   if (yourTurn) return "yours";
-  return presence === "ended" ? "ended" : "agents";
+  if (stage === "in-progress") return "work";
+  return presence === "ended" || stage === "done" ? "ended" : "agents";
 }
 
 /**
  * @param {InboxEntry} entry
- * @returns {{name: string, text: string}} The name is for the style sheet.
+ * @returns {{name: string, text: string, task?: string}} The name is for the style sheet.
  */
-export function standingOf({ presence, pending, approval, awaitsEdits, yourTurn }) {
+export function standingOf(entry) {
+  const { presence, pending, approval, awaitsEdits, hasAmendment, yourTurn } = entry;
+  const stage = stageOf(entry, approval);
+  const isAtWork = entry.stage === "in-progress";
+  if (isAtWork && hasAmendment) return { name: "changed", text: t("inbox.amendment"), task: stage?.task };
   if (pending) return { name: "queued", text: t("inbox.undelivered", { count: pending }) };
   if (awaitsEdits) return { name: "changed", text: t("inbox.awaitsEdits") };
-  if (approval === "approved") return { name: approval, text: t("inbox.approved") };
+  if (stage && (approval !== "changed" || !isAtWork)) return stage;
+  // Only a plan that was compared with its approved text has progress, and its amendment would wait unless declined.
+  if (isAtWork && entry.progress) return { name: "changed", text: t("inbox.declined"), task: stage?.task };
   if (approval === "changed") return { name: approval, text: t("inbox.changed") };
   if (presence === "ended") return { name: presence, text: t("inbox.ended") };
   if (presence === "listening") return { name: presence, text: t("inbox.listening") };

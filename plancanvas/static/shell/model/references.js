@@ -68,6 +68,7 @@ export function currentFootprint({ references, review }) {
 export function questionAbout({ unplanned, alongside, against, untouched }, path) {
   const isFile = (/** @type {{path: string}} */ file) => file.path === path;
   const despite = against.find(isFile)?.despite;
+  if (despite === "unapproved") return t("audit.whyUnapproved", { path });
   if (despite) return despite === "read" ? t("audit.whyRead", { path }) : t("audit.whyAgainst", { path });
   if (untouched.some(isFile)) return t("audit.whyUntouched", { path });
   if (unplanned.some(isFile) || alongside.some(isFile)) return t("audit.whyChanged", { path });

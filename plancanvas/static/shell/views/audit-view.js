@@ -22,6 +22,7 @@ const NAMES = {
   read: t("audit.wasOnlyMentioned"),
   remain: t("audit.wasNotToGo"),
   delete: t("audit.wasToGo"),
+  unapproved: t("audit.wasNotApproved"),
 };
 
 /** @param {{added?: number, removed?: number}} counts */

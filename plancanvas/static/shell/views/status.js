@@ -1,9 +1,10 @@
-/** Draws the agent's status line, and the handle that unfolds the conversation on a narrow screen. */
+/** Draws the status line with the current task, and the handle that unfolds the conversation on a narrow screen. */
 
 import { byId, element, fill, setText } from "../../common/dom.js";
 import { t } from "../../common/text.js";
 import { presenceLine } from "../model/presence.js";
 import { state, update, watch } from "../store.js";
+import { startConditions } from "./conditions.js";
 import { icon } from "./icon.js";
 
 const COPIED_MS = 2000;
@@ -27,10 +28,17 @@ export function startStatus() {
   });
   byId("toggle-rail").addEventListener("click", () => update({ isRailExpanded: !state.isRailExpanded }));
 
+  const currentTask = element("p", { id: "current-task", dir: "auto", hidden: true });
+  byId("advice").before(currentTask);
+  startConditions();
+
   watch(() => {
-    const { tone, line, advice = "" } = presenceLine(state);
+    const { tone, line, task = "", advice = "" } = presenceLine(state);
     byId("status").dataset.tone = tone;
     setText(byId("presence"), line);
+    setText(currentTask, task);
+    currentTask.title = task;
+    currentTask.hidden = !task;
     setText(byId("advice"), advice);
     copy.hidden = byId("advice").hidden = !advice;
   });

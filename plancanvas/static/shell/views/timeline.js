@@ -9,9 +9,9 @@ import { t, tParts } from "../../common/text.js";
 import { isReadOnly } from "../model/permissions.js";
 import { allMessages, allThreads, filterOf } from "../model/threads.js";
 import { flush, memoize, state, update, watch } from "../store.js";
+import { standaloneMessage } from "./decisions.js";
+import { createEarlierReviewOffer } from "./earlier-review.js";
 import { createFilters } from "./filters.js";
-import { icon } from "./icon.js";
-import { bodyOf, messageOf, stateOf } from "./parts.js";
 import { createQuestionCard } from "./question-card.js";
 import { createThreadCard } from "./thread-card.js";
 
@@ -25,32 +25,9 @@ const EMPTY_FILTER_NOTES = {
   resolved: t("timeline.noResolved"),
 };
 
-/** @param {Message} verdict */
-function verdictOf(verdict) {
-  const { revision } = verdict;
-  const isApproval = verdict.verdict === "approve";
-  const count = verdict.edits?.length;
-  const approved = count ? t("verdict.approvedWithEdits", { revision, count }) : t("verdict.approved", { revision });
-  const what = isApproval ? approved : t("verdict.changesRequested", { revision });
-  return element(
-    "div",
-    { class: `verdict${isApproval && !verdict.lapsed ? " approved" : ""}` },
-    element(
-      "div",
-      { class: "byline" },
-      icon(isApproval ? "tick" : "pen"),
-      element("strong", {}, what),
-      stateOf(verdict),
-    ),
-    verdict.lapsed && element("div", {}, t("verdict.lapsed")),
-    ...bodyOf(verdict),
-  );
-}
-
 function createPlainCard() {
   const root = element("div");
-  const draw = (/** @type {Message} */ message) =>
-    fill(root, (message.kind === "verdict" ? verdictOf : messageOf)(message));
+  const draw = (/** @type {Message} */ message) => fill(root, standaloneMessage(message));
   return { root, draw: memoize(draw) };
 }
 
@@ -70,6 +47,7 @@ function emptyNote() {
 export function startTimeline(daemon) {
   const timeline = byId("timeline");
   const drawFilters = createFilters();
+  const earlierOffer = createEarlierReviewOffer();
   /** @type {Map<string, Card & {at: string}>} */
   let cards = new Map();
   let isAtEnd = true;
@@ -144,7 +122,8 @@ export function startTimeline(daemon) {
       }),
     );
     const roots = cards.size ? [...cards.values()].map((card) => card.root) : [emptyNote()];
-    arrange(timeline, [...roots, ...noteOfHidden(messages)]);
+    const earlier = state.review?.earlierReviews.length && state.filter === "all" ? [earlierOffer] : [];
+    arrange(timeline, [...earlier, ...roots, ...noteOfHidden(messages)]);
     drawFilters([...threads.values()]);
 
     const unsent = shown.filter((message) => message.state === "unsent").length;

@@ -1,0 +1,32 @@
+/** Draws a message that stands by itself in the conversation: a decision, the reason for an amendment, or chat. */
+
+/** @import { Message } from "../../common/types.js" */
+
+import { element } from "../../common/dom.js";
+import { t } from "../../common/text.js";
+import { decisionOf, isApproval } from "../model/decisions.js";
+import { icon } from "./icon.js";
+import { bodyOf, messageOf, stateOf } from "./parts.js";
+
+/** @param {Message} message */
+function reasonOf(message) {
+  const drawn = messageOf(message);
+  drawn.querySelector(".byline")?.append(element("span", { class: "badge" }, t("said.reason")));
+  return drawn;
+}
+
+/** @param {Message} message */
+export function standaloneMessage(message) {
+  const decision = decisionOf(message);
+  if (!decision) return message.isReason ? reasonOf(message) : messageOf(message);
+  const approves = isApproval(message);
+  const sign = icon(approves ? "tick" : message.verdict ? "pen" : "close");
+  return element(
+    "div",
+    { class: `verdict${approves && !message.lapsed ? " approved" : ""}` },
+    element("div", { class: "byline" }, sign, element("strong", {}, decision.title), stateOf(message)),
+    ...decision.details.map((detail) => element("div", { class: "typed muted", dir: "auto" }, detail)),
+    message.lapsed && element("div", {}, t("verdict.lapsed")),
+    ...bodyOf(message),
+  );
+}

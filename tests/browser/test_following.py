@@ -1,0 +1,82 @@
+"""The page and the inbox follow an approved plan through the work."""
+
+from playwright.sync_api import expect
+
+from tests.cli.test_in_progress import ACCEPT, PLAN, decide, edit, part
+from tests.support.reviewer import APPROVE, chat, comment
+
+
+def test_two_phases_with_a_condition_and_an_amendment(agent, browser, review):
+    plan, canvas = review(PLAN)
+    page, person = canvas.page, canvas.person
+    row = browser.visit(agent.run("status")["url"]).page.get_by_role("link")
+    decide(agent, plan, person, chat("Keep the <b>old</b> table"), part("Phase 0", text="No new services"))
+    agent.run("end", plan)
+    expect(canvas.presence).to_have_text("In progress, approved in part")
+    expect(page.locator("#current-task")).to_have_text("Now: Add the queue table")
+    expect(canvas.timeline).to_contain_text("You approved part of revision 1")
+    expect(row).to_contain_text("0 of 1 · Now: Add the queue table")
+
+    conditions = page.get_by_role("list", name="Conditions of your approval").locator("li span")
+    expect(conditions).to_have_text(["Keep the <b>old</b> table", "No new services"])
+    canvas.button("Remove the condition: No new services").click()
+    expect(conditions).to_have_text(["Keep the <b>old</b> table"])
+    expect(canvas.timeline).to_contain_text("You removed a condition")
+    assert agent.items(plan)[0]["removedCondition"] == "No new services"
+
+    edit(plan, "queue table", "queue table and its index")
+    agent.run("reply", plan, "Noted")
+    agent.run("open", plan, "--reason", "Reads are slow without it")
+    expect(page).to_have_title("● Your turn · Billing")
+    expect(row).to_contain_text("Amendment to decide")
+    expect(canvas.timeline).to_contain_text("Why the plan was amended")
+    decide(agent, plan, person, {"kind": "chat", "declinesAmendment": True})
+    expect(canvas.timeline).to_contain_text("You declined the amendment")
+    expect(page).to_have_title("Billing")
+    expect(row).to_contain_text("You declined an amendment")
+    decide(agent, plan, person, ACCEPT)
+    expect(canvas.timeline).to_contain_text("You accepted the amendment in revision 2")
+
+    edit(plan, "[ ] Add", "[x] Add")
+    agent.run("open", plan)
+    expect(canvas.presence).to_contain_text("The approved part is done")
+    expect(page).to_have_title("● Your turn · Billing")
+    options = page.get_by_label("Revision to show").locator("option")
+    expect(options).to_contain_text(["Latest", "3 only ticks tasks", "approved in part"])
+    expect(options).to_have_count(3)
+    decide(agent, plan, person, APPROVE)
+    edit(plan, "[ ] Switch", "[x] Switch")
+    agent.run("end", plan)
+    expect(canvas.presence).to_have_text("Done")
+    expect(row).to_contain_text("Done")
+
+
+def test_the_person_answers_during_the_work_and_closes_the_plan(agent, review):
+    plan, canvas = review(PLAN)
+    decide(agent, plan, canvas.person, APPROVE)
+    agent.run("end", plan)
+    asking = agent.start("ask", plan, "Which queue?")
+    canvas.page.get_by_role("textbox", name="Your answer").fill("The old one")
+    canvas.button("Answer").click()
+    asking.communicate()
+    expect(canvas.presence).to_contain_text("In progress")
+    canvas.button("Close plan").click()
+    expect(canvas.presence).to_have_text("Closed")
+    expect(canvas.button("Send")).to_be_disabled()
+
+
+def test_another_plan_at_the_path_offers_the_earlier_review(agent, review):
+    plan, canvas = review(PLAN)
+    decide(agent, plan, canvas.person, comment("Why a flag?", 13), APPROVE)
+    agent.run("reply", plan, "It is quick to undo", "--to", "fb-1")
+    agent.run("end", plan)
+    expect(canvas.button("Show that review")).to_have_count(0)
+    plan.write_text("# Search\n\nIndex the titles first.\n")
+    agent.run("open", plan)
+    canvas.button("Show that review").click()
+    earlier = canvas.page.get_by_role("dialog", name="Earlier review")
+    for words in ("Why a flag?", "It is quick to undo", "You approved revision 1", "Switch every customer"):
+        expect(earlier).to_contain_text(words)
+    expect(earlier).not_to_contain_text("Index the titles")
+    expect(earlier.get_by_role("button")).to_have_text(["Close"])
+    expect(canvas.timeline).not_to_contain_text("Why a flag?")
