@@ -12,6 +12,7 @@ from plancanvas.checks.touched import Touch
 from plancanvas.checks.work import Work
 from plancanvas.errors import Json
 from plancanvas.plan.assets import Surroundings
+from plancanvas.review.scope import Scope, covers
 
 _LOCK_FILE = re.compile(
     r".*[.-]lock(?:\.(?:json|yaml|hcl))?|bun\.lockb|go\.sum|npm-shrinkwrap\.json|.*\.resolved|.*lockfile"
@@ -20,17 +21,25 @@ _TEST_NAME = re.compile(r"^tests?_|[._-](?:tests?|spec)$|(?<=[a-z])Tests?$")
 _TEST_FOLDERS = {"test", "tests", "__tests__", "spec"}
 
 
-def audit_work(mentions: list[Mention], around: Surroundings, work: Work) -> Json:
-    """Return the planned, unplanned and untouched files, as the `audit` command prints them."""
+def audit_work(mentions: list[Mention], around: Surroundings, work: Work, scope: Scope = None) -> Json:
+    """Return the planned, unplanned and untouched files, as the `audit` command prints them.
+
+    The work is held to the files that the sections within `scope` list.
+    """
     added = [touch.path for touch in work.touches if touch.change in ("added", "renamed")]
     gone = [touch.former_path or touch.path for touch in work.touches if touch.change in ("deleted", "renamed")]
     files = FilesBeforeWork(around.root, added, gone)
     locations = locate([mention for mention in mentions if not mention.is_symbol], around, files)
-    footprint = [each for each in footprint_among(locations, files) if not work.excludes(each.path)]
+    approved = [each for each in locations if covers(scope, each.mention.span.start_line)]
+    unapproved = [each for each in locations if not covers(scope, each.mention.span.start_line)]
+    footprint = [each for each in footprint_among(approved, files) if not work.excludes(each.path)]
     touched = {path for touch in work.touches for path in (touch.path, touch.former_path) if path}
     kept = {path for each in locations if each.mention.intent == "keep" for path in each.held}
     mentioned = {path for each in locations for path in each.held or (each.absent,) if path}
     entry_of = _entries_by_path(footprint, touched, added, kept)
+    unapproved_entries = (
+        _entries_by_path(footprint_among(unapproved, files), touched, added, kept) if unapproved else {}
+    )
 
     planned_stems = {stem_of(path) for path in entry_of}
     planned, unplanned = [], []
@@ -39,6 +48,8 @@ def audit_work(mentions: list[Mention], around: Surroundings, work: Work) -> Jso
         routine = _routine_kind(touch, planned_stems)
         if _is_listed(touch, entry_of):
             planned.append(_entry(touch) | _despite(touch, entry_of))
+        elif not names.isdisjoint(unapproved_entries):
+            planned.append(_entry(touch) | {"despite": "unapproved"})
         elif any(_is_within(name, kept) for name in names):
             planned.append(_entry(touch) | {"despite": "keep"})
         elif names & mentioned and not routine:

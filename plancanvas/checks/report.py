@@ -11,12 +11,12 @@ _REMARKS = {
     "read": "is only mentioned in the plan",
     "remain": "was not to go",
     "delete": "was to be deleted",
+    "unapproved": "is listed only in a section that is not approved",
 }
 _CAVEAT = "This compares files only. That the planned files have changed is no proof that the planned work was done."
 
 
 def audit_markdown(audit: Json, name: str) -> str:
-    verdict = "as planned" if audit["status"] == "as-planned" else "differs from the plan"
     base = f"`{audit['base'][:12]}`" if audit["base"] else "the empty repository"
     groups = group_files(audit["planned"], audit["unplanned"])
     sections = {
@@ -27,17 +27,21 @@ def audit_markdown(audit: Json, name: str) -> str:
         "Changed as planned": groups.planned,
     }
     parts = [
-        f"## Files touched: {verdict}",
+        f"## Files touched: {audit_verdict(audit)}",
         f"{as_words(name)}, compared with {base}.",
         as_words(audit.get("note", "")),
     ]
     for heading, entries in sections.items():
         if entries:
-            parts += [f"### {heading} ({len(entries)})", "\n".join(map(_item, entries))]
+            parts += [f"### {heading} ({len(entries)})", "\n".join(map(audit_item, entries))]
     return "\n\n".join(filter(None, [*parts, _CAVEAT])) + "\n"
 
 
-def _item(entry: Json) -> str:
+def audit_verdict(audit: Json) -> str:
+    return "as planned" if audit["status"] == "as-planned" else "differs from the plan"
+
+
+def audit_item(entry: Json) -> str:
     if "from" in entry:
         what = f"renamed from {as_words(entry['from'])}"
     else:

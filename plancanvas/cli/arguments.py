@@ -111,6 +111,11 @@ COMMANDS: dict[str, tuple[str, str, list[tuple[str, Json]]]] = {
         "Print the whole conversation, delivered items included.",
         [_FILE, ("--revision", {"metavar": "N", "help": "print the plan as it was in that revision instead"})],
     ),
+    "resume": (
+        "commands.resuming:resume",
+        "Print all that a fresh agent needs to pick the plan up. Consumes nothing.",
+        [_FILE],
+    ),
     "pending": ("commands.offline:pending", "List undelivered and unanswered feedback. Consumes nothing.", []),
     "check": (
         "commands.checking:check",
@@ -136,7 +141,17 @@ COMMANDS: dict[str, tuple[str, str, list[tuple[str, Json]]]] = {
     "export": (
         "commands.requests:export",
         "Print the review's record: plan, threads, verdicts and hashes.",
-        [_FILE, ("--format", {"choices": ["md", "json"], "default": "md", "help": "default: md"})],
+        [
+            _FILE,
+            (
+                "--format",
+                {
+                    "choices": ["md", "json", "summary"],
+                    "default": "md",
+                    "help": "default: md; summary is one screen, for a pull request",
+                },
+            ),
+        ],
     ),
     "forget": (
         "commands.requests:forget",

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from plancanvas.client import calls
-from plancanvas.commands.guidance import ANSWER_AND_WAIT, with_flags
+from plancanvas.commands.guidance import ANSWER_AND_WAIT, KEEP_CONDITIONS, with_flags, work_advice
 from plancanvas.commands.invocation import Invocation
 from plancanvas.commands.replacing import remove_leftover, replace_if_unchanged
 from plancanvas.errors import Failure, Json
@@ -30,7 +30,8 @@ def apply_edits(call: Invocation) -> Json:
     else:
         raise Failure("stale", "The plan keeps changing, so no edit was made.", "Run `{cli} apply {file}` again.")
     saved = {"file": call.file, "sha256": planned["editedSha256"] if planned["splices"] else ""}
-    is_approved = calls.ask(call.settings, "saved", saved)["isApproved"]
+    terms = calls.ask(call.settings, "saved", saved)
+    is_approved, work = terms.pop("isApproved"), terms.pop("work")
     conflicts = [{"id": name, "reason": _REASONS[cause]} for name, cause in planned["conflicts"].items()]
     if conflicts:
         status = "conflicts"
@@ -40,7 +41,8 @@ def apply_edits(call: Invocation) -> Json:
         status = "nothing"
     result = {"status": status, "applied": planned["made"], "conflicts": conflicts}
     result |= {name: planned[name] for name in ("already", "left") if planned[name]}
-    return result | {"next_step": _next_step(result, is_approved)}
+    result |= terms
+    return result | {"next_step": _next_step(result, is_approved, work)}
 
 
 def _write(call: Invocation, planned: Json) -> bool:
@@ -119,17 +121,20 @@ def _replace_all(before: dict[str, bytes], after: dict[str, bytes]) -> bool:
                 replace_if_unchanged(file, after[file], before[file])
 
 
-def _next_step(result: Json, is_approved: bool) -> str:
+def _next_step(result: Json, is_approved: bool, work: str) -> str:
     steps = []
     if is_approved:
         steps.append("The plan is what the person approved.")
         if "left" in result:
             steps.append("The approval does not cover the edits in `left`: take them as comments.")
-        return " ".join([*steps, "Run `{cli} end {file}` and `{cli} check {file}`; then implement it."])
+        steps.append("Run `{cli} end {file}` and `{cli} check {file}`; then implement it.")
+        return " ".join([*steps, KEEP_CONDITIONS] if "conditions" in result else steps)
     if result["applied"]:
         steps.append("Read the plan again before you edit it.")
     if result["conflicts"]:
         steps.append("Make each conflict's edit by hand unless the plan says it already, or ask under it.")
     if "left" in result:
         steps.append("You may have declined those in `left`. To make one, run `{cli} apply {file} ID`.")
+    if work in ("part", "amended", "declined"):
+        return " ".join([*steps, "Answer any other comments with `{cli} reply {file}`.", work_advice(work, result)])
     return " ".join([*steps, f"Answer any other comments and wait: run {with_flags(ANSWER_AND_WAIT, '--compact')}."])

@@ -5,6 +5,7 @@ This is a hot command. It loads the renderer only for `--section`, or for an edi
 
 from __future__ import annotations
 
+from plancanvas.commands.guidance import AMEND, KEEP_CONDITIONS, PUT_BACK, work_advice
 from plancanvas.commands.invocation import Invocation
 from plancanvas.commands.offline import has_followed_its_plan, review_at_path
 from plancanvas.errors import Failure, Json
@@ -14,6 +15,7 @@ from plancanvas.review.approval import is_section_approved
 from plancanvas.review.model import Phase, Review
 from plancanvas.review.snapshot import Snapshot
 from plancanvas.review.standing import Standing, standing
+from plancanvas.review.work_state import work_state
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,9 +23,6 @@ if TYPE_CHECKING:
 
 _IN_DOUBT = "A later verdict was lost with part of the store, so the approval does not count."
 _REVIEW_IT = "Have it reviewed: `{cli} open {file}`."
-_AMEND = "Ask the person to accept that: `{cli} open {file} --reason 'WHY'`, then `await`."
-_PUT_BACK = "The person declined your change. Put the approved text back: `{cli} history {file}` has it as `putBack`."
-_BY_SECTION = "Work on a section only while `{cli} check {file} --section HEADING` passes."
 
 
 class Judged(NamedTuple):
@@ -81,33 +80,27 @@ def next_step(judged: Judged) -> str:
     now = judged.standing
     sentences = [_IN_DOUBT] if now.is_in_doubt else []
     sentences.append(_advice(judged))
-    needs_person = not now.holds and not now.validity.is_finished
+    needs_person = not now.is_approved and not now.awaits_edits and not now.validity.is_finished
     if judged.review.phase is Phase.ENDED_BY_PERSON and needs_person:
         sentences.append("The person has ended that review, so ask them first, and add `--reopen`.")
-    if "conditions" in now.terms_json() and now.stage != "done":
-        sentences.append("Keep to the `conditions`.")
+    if "conditions" in now.terms_json() and work_state(now) != "finished":
+        sentences.append(KEEP_CONDITIONS)
     return " ".join(sentences)
 
 
 def _advice(judged: Judged) -> str:
-    now, progress = judged.standing, judged.standing.validity.progress
+    now, work = judged.standing, work_state(judged.standing)
     if now.awaits_edits:
         return "The person approved the plan with edits of their own. Run `{cli} apply {file}`, then check again."
-    if now.approval == "approved":
-        return "The plan is what the person approved."
-    if now.approval == "partly-approved" and progress and progress.is_complete:
-        return "The approved sections are done. For the rest, come back: `{cli} open {file}`, then `await`."
-    if now.approval == "partly-approved":
-        return f"Only `sections` are approved. {_BY_SECTION} When they are done, run `{{cli}} open {{file}}`."
     if judged.problem:
         return f"{judged.problem} If its work is finished, nothing is left to do. If not, put the plan back."
-    if now.validity.is_declined:
-        return f"{_PUT_BACK} The other sections stay approved. {_BY_SECTION}"
-    if now.stage == "done" and (judged.review.phase is not Phase.ENDED_BY_PERSON or now.validity.is_finished):
+    if now.is_approved:
+        return f"The plan is what the person approved. {work_advice(work, {})}"
+    if work == "finished" and now.is_partly_approved:
+        return f"The plan was closed. What lies outside `sections` is not approved. {_REVIEW_IT}"
+    if work == "finished":
         return f"The plan is done, and the edit can stay. Any further work in it is not approved. {_REVIEW_IT}"
-    if now.validity.is_amended:
-        return f"The plan is no longer what was approved. {_AMEND} The other sections stay approved. {_BY_SECTION}"
-    return f"Do not implement this plan. {_REVIEW_IT}"
+    return work_advice(work, {}) if work else f"Do not implement this plan. {_REVIEW_IT}"
 
 
 def _of_section(judged: Judged, on_disk: Snapshot, wanted: str) -> Json:
@@ -119,14 +112,16 @@ def _of_section(judged: Judged, on_disk: Snapshot, wanted: str) -> Json:
     on_disk, parsed = _compared(judged.review, on_disk)
     section = find_section(parsed.document.sections, wanted)
     if is_section_approved(approval, on_disk, now.validity, section.first, section.last):
-        keep = " Keep to the `conditions`." if "conditions" in now.terms_json() else ""
-        return {"status": "approved", "section": section.name, "next_step": f"This section is as approved.{keep}"}
+        advice = "This section is as approved. Tick each of its tasks as you finish it."
+        if "conditions" in now.terms_json():
+            advice += f" {KEEP_CONDITIONS}"
+        return {"status": "approved", "section": section.name, "next_step": advice}
     if not now.validity.is_amended and not now.is_partly_approved:
         return {"status": "changed" if now.receipt else "unapproved", "section": section.name}
     assert approval and on_disk.departure
     fates = amended(on_disk.departure.sections, approval.scope)
     if now.changed_assets or any(section.first <= fate.first <= section.last for fate in fates):
-        advice = f"This section is no longer what was approved. {_PUT_BACK if now.validity.is_declined else _AMEND}"
+        advice = f"This section is no longer what was approved. {PUT_BACK if now.validity.is_declined else AMEND}"
         return {"status": "changed", "section": section.name, "next_step": advice}
     advice = f"The approval does not cover all of this section, so do not start on it. {_REVIEW_IT}"
     return {"status": "unapproved", "section": section.name, "next_step": advice}

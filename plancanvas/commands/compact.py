@@ -19,11 +19,11 @@ def compact_result(result: Json, plan: str) -> Json:
     return compact
 
 
-def as_compact_json(result: Json) -> str:
-    """Return the result as JSON with one item on each line, since some harnesses cut a long line short."""
+def as_compact_json(result: Json, lists: tuple[str, ...] = ("items",)) -> str:
+    """Return the result as JSON with each entry of `lists` on a line, since some harnesses cut a long line short."""
     fields = []
     for name, value in result.items():
-        if name == "items":
+        if name in lists:
             text = "[\n" + ",\n".join(map(_json_without_spaces, value)) + "\n]"
         else:
             text = _json_without_spaces(value)

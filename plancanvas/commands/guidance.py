@@ -1,4 +1,7 @@
-"""The `next_step` texts, which tell the agent what to do with a command's result."""
+"""The `next_step` texts, which tell the agent what to do with a command's result.
+
+The daemon's results have the field `work`, from `review/work_state.py`. It chooses the words, and is not printed.
+"""
 
 from __future__ import annotations
 
@@ -12,10 +15,34 @@ ANSWER_AND_WAIT = f"`{{cli}} await {{file}} --batch REPLIES`, {_REPLIES}"
 _ANSWER = "`{cli} reply {file} 'TEXT'`"
 _STOP = "Do not implement the plan or reopen the review"
 
+KEEP_CONDITIONS = "Keep to the `conditions`."
+BY_SECTION = "Work on a section only while `{cli} check {file} --section HEADING` passes."
+AMEND = "Ask the person to accept that: `{cli} open {file} --reason 'WHY'`, then `await`."
+PUT_BACK = "The person declined your change. Put the approved text back: `{cli} history {file}` has it as `putBack`."
+_REST_STAYS = f"The other sections stay approved. {BY_SECTION}"
+_REPORT = "run `{cli} audit {file}`, and end your report with `{cli} export {file} --format summary`."
+_AT_WORK = "Tick each task as you finish it. To deviate, first edit the plan and `open` it with a `--reason`."
+_ADVICE = {
+    "approved": f"{_AT_WORK} When the work is done, {_REPORT}",
+    "part": f"Only `sections` are approved. {BY_SECTION} {_AT_WORK} When they are done, `open` the plan for the rest.",
+    "part-done": "The approved sections are done. Do not start on the rest: run `{cli} open {file}`, then `await`.",
+    "amended": f"The plan is no longer what was approved. {AMEND} {_REST_STAYS}",
+    "declined": f"{PUT_BACK} {_REST_STAYS}",
+    "finished": f"The plan has no task left, or was closed. Once the work is done, {_REPORT}",
+}
+
 NO_FOOTPRINT = (
     "The plan lists no files. If it changes any, list each under a heading Files, as - Create: `path`, "
     "- Modify: `path` or - Delete: `path`."
 )
+
+
+def work_advice(work: str, result: Json) -> str:
+    """Return how to go on with approved work in that state. `result` has the conditions, if there are any."""
+    advice = _ADVICE[work]
+    if result.get("endedBy") == "user" and work != "finished":
+        advice += " The person has ended the review, so ask them before you `open` it, and add `--reopen`."
+    return f"{advice} {KEEP_CONDITIONS}" if "conditions" in result and work != "finished" else advice
 
 
 def after_await(result: Json, file_exists: bool) -> str:
@@ -30,6 +57,7 @@ def after_await(result: Json, file_exists: bool) -> str:
 
 
 def _after_status(result: Json, file_exists: bool) -> str:
+    work = result.get("work")
     match result["status"]:
         case "feedback" if any(item.get("redelivered") for item in result["items"]):
             return f"{_after_feedback(result)} You may have seen the redelivered items before."
@@ -37,8 +65,11 @@ def _after_status(result: Json, file_exists: bool) -> str:
             return _after_feedback(result)
         case "ended" if "awaitsEdits" in result:
             return "The person's approval stands once their edits are in the plan. Run `{cli} apply {file}`."
-        case "ended" if result["endedBy"] == "user" and "approval" in result:
-            return "The person ended the review, and their approval of the plan stands. Do not reopen the review."
+        case "ended" if result["endedBy"] == "user" and result.get("approval") == "approved":
+            stands = "The person ended the review, and their approval of the plan stands. Do not reopen the review."
+            return f"{stands} {KEEP_CONDITIONS}" if "conditions" in result else stands
+        case "ended" if work:
+            return f"Nothing more has come. {work_advice(work, result)}"
         case "ended" if result["endedBy"] == "user":
             return f"The person ended the review. {_STOP} unless they ask."
         case "ended":
@@ -53,8 +84,16 @@ def _after_status(result: Json, file_exists: bool) -> str:
             return "The file does not exist. Write the plan, then run `{cli} open {file}`."
     if "awaitsEdits" in result:
         return "The person has approved the plan with edits of their own. Run `{cli} apply {file}`."
-    if "approval" in result:
+    if result.get("awaitsAnswer"):
+        return "Your question has no answer yet. Run `{cli} await {file}` again."
+    if result.get("approval") == "approved":
         return "Nothing more has come, and the plan is approved. Run `{cli} end {file}` and `{cli} check {file}`."
+    if work == "amended":
+        return f"The person has not decided on the amendment. Run `{{cli}} await {{file}}` again. {_REST_STAYS}"
+    if work in ("part", "part-done"):
+        return "Nothing more has come, and only `sections` are approved. For the rest, run `{cli} await {file}` again."
+    if work:
+        return f"Nothing more has come. {work_advice(work, result)}"
     if "note" in result:
         return "Nothing is lost. If the review is to go on, run `{cli} await {file}` again."
     return "No feedback yet. Run `{cli} await {file}` again."
@@ -101,15 +140,12 @@ def after_silence(has_replies: bool, batch_file: str) -> Json:
 def _after_feedback(result: Json) -> str:
     items, ended_by = result["items"], result.get("endedBy")
     verdicts = [item["verdict"] for item in items if item["kind"] == "verdict"]
-    if verdicts[-1:] == ["approve"]:
+    if verdicts and verdicts[-1] != "request-changes":
         return _after_approval(result)
     if "awaitsEdits" in result:
-        return "Read this. Unless it says to wait, run `{cli} apply {file}`: the plan is approved once that has run."
-    if "approval" in result and ended_by != "agent":
-        return (
-            "The plan is approved already, and an edit would void that. Unless this says to wait or to change it, "
-            f"answer with {_ANSWER}, run `{{cli}} end {{file}}` and implement it."
-        )
+        return "Read this. Unless it says to wait, run `{cli} apply {file}`: the approval holds once that has run."
+    if result.get("work"):
+        return _during_work(result)
     if ended_by == "user" and verdicts[-1:] == ["request-changes"]:
         return f"The person ended the review and wants changes: stop implementing. {_STOP}. Answer in your chat."
     if ended_by == "user":
@@ -133,14 +169,60 @@ def _after_feedback(result: Json) -> str:
     return f"{opening} Then {answer} and wait: run {ANSWER_AND_WAIT}."
 
 
+def _during_work(result: Json) -> str:
+    """Return the words for feedback that brings no verdict, while an approval stands for some of the plan or all."""
+    items, work = result["items"], result["work"]
+    sentences = []
+    if any("removedCondition" in item for item in items):
+        sentences.append("The `removedCondition` no longer binds you.")
+    if any("declinedSections" in item for item in items):
+        sentences.append(
+            "The person declined your change. Make the diff in `putBack`, undo any work that rests on the change, "
+            f"and say so with {_ANSWER}. The plan is then approved as before: confirm it with `{{cli}} check {{file}}`."
+        )
+        return " ".join([*sentences, KEEP_CONDITIONS] if "conditions" in result else sentences)
+
+    if work not in ("approved", "finished") and any("suggestion" in item for item in items):
+        sentences.append("First run `{cli} apply {file}`, which makes each `suggestion` exactly.")
+    can_wait = not result.get("endedBy")
+    if work == "amended" and any(item.get("lapsedApproval") for item in items):
+        sentences.append("The plan has changed again since the person accepted it, so that change is not approved.")
+    elif work == "amended" and can_wait:
+        sentences.append(f"The amendment is not accepted yet. Edit it if they ask, then run {ANSWER_AND_WAIT}.")
+        return " ".join([*sentences, _REST_STAYS])
+    elif work in ("part", "part-done"):
+        sentences.append("Edit the plan if they ask for a change.")
+        if work == "part-done" and can_wait:
+            sentences.append(f"The rest is not approved yet, so answer and wait: run {ANSWER_AND_WAIT}.")
+            return " ".join(sentences)
+    elif work == "approved":
+        sentences.append("The plan is approved already. A change to it is an amendment, for the person to accept.")
+    sentences.append(f"Answer with {_ANSWER}. Unless this says to wait, go on.")
+    return " ".join([*sentences, work_advice(work, result)])
+
+
 def _after_approval(result: Json) -> str:
     items = result["items"]
     approval = next(item for item in reversed(items) if item["kind"] == "verdict")
-    news = "The person approved the plan"
+    is_partial = approval["verdict"] == "approve-part"
+    if "amends" in approval:
+        news = "The person accepted the amendment"
+    else:
+        news = "The person approved part of the plan" if is_partial else "The person approved the plan"
     if "edits" in approval:
         news += " with edits of their own"
 
-    steps = "`{cli} end {file}` and `{cli} check {file}`, and if that passes, implement it without asking again"
+    if result.get("work") == "part-done":
+        steps = "`{cli} await {file}` to hear about the rest, which is not approved: the tasks of `sections` are done"
+    elif is_partial:
+        steps = (
+            "`{cli} end {file}`, and implement only `sections`, each once `{cli} check {file} --section HEADING` passes"
+        )
+    else:
+        action = "go on with the work" if "amends" in approval else "implement it"
+        steps = (
+            f"`{{cli}} end {{file}}` and `{{cli}} check {{file}}`, and if that passes, {action} without asking again"
+        )
     if "awaitsEdits" in result:
         steps = "`{cli} apply {file}`, which makes them, then " + steps
     other_items = [item for item in items if item["id"] not in approval.get("edits", ())]
@@ -151,6 +233,8 @@ def _after_approval(result: Json) -> str:
         sentences = [f"{news}.", f"Run {steps}."]
     else:
         sentences = [f"{news}, and wrote more afterwards: read that first.", f"Unless it says to wait, run {steps}."]
+    if "conditions" in result:
+        sentences.append(KEEP_CONDITIONS)
     if "unanswered" in approval:
         sentences.append("They left the questions in `unanswered` open: say what you assume.")
     return " ".join(sentences)

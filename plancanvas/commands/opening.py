@@ -10,7 +10,7 @@ import shlex
 
 from plancanvas.client import calls
 from plancanvas.commands import reach
-from plancanvas.commands.guidance import NO_FOOTPRINT, describe_missing
+from plancanvas.commands.guidance import BY_SECTION, KEEP_CONDITIONS, NO_FOOTPRINT, describe_missing, work_advice
 from plancanvas.commands.invocation import STDIN, Invocation, plan_path
 from plancanvas.errors import Failure, Json
 from plancanvas.host.git import is_in_home_plans, ownership_warning, repository_about, repository_of
@@ -35,6 +35,7 @@ def open_plan(call: Invocation, overrides: Json | None = None) -> Json:
     """Open the plan, and return the result. Plan mode passes `overrides` for the request's parameters."""
     choice = _choose(call)
     result = _open(call, overrides)
+    is_approved = bool(result.pop("work"))
     if choice:
         result |= {
             "file": call.file,
@@ -42,7 +43,8 @@ def open_plan(call: Invocation, overrides: Json | None = None) -> Json:
             "next_step": f"{choice['note']} {result['next_step']}",
         }
     # References are looked up last, so that the browser does not wait. Plan mode has no turn in which to mend them.
-    may_be_mended = result["status"] == "open" and result["approval"] != "approved" and not overrides
+    # Once work has begun, the repository is no longer the one that the plan describes.
+    may_be_mended = result["status"] == "open" and not is_approved and not overrides
     checked = _check_against_repository(call) if may_be_mended else {}
     if "footprint" in checked:
         result["footprint"] = checked["footprint"]
@@ -81,18 +83,13 @@ def _open(call: Invocation, overrides: Json | None) -> Json:
         params["from"] = real_path(plan_path(call.arguments["from"]))
     result = calls.ask(call.settings, "open", params | (overrides or {}) | calls.identity())
     if result["status"] == "user-ended":
-        ending = _ENDED_APPROVED if result.get("approval") == "approved" else _ENDED
+        ending = _after_persons_end(result)
         result["next_step"] = f"{ending} {_FEEDBACK_WAITS}" if "pending" in result else ending
         return result
     launch_url, is_public = result.pop("launchUrl"), result.pop("isPublic")
     if call.arguments.get("qr"):
         reach.draw_qr_code(result["url"], is_public)
-    if "pending" in result:
-        then = _FEEDBACK_WAITS
-    elif result.get("approval") == "approved":
-        then = _APPROVED
-    else:
-        then = _AWAIT
+    then = _FEEDBACK_WAITS if "pending" in result else _after_opening(result, has_reason="reason" in params)
     if launch_url is None:
         return result | _not_opened("it is already open in a tab", then)
     try:
@@ -105,6 +102,35 @@ def _open(call: Invocation, overrides: Json | None) -> Json:
             result["reach"], then = forwarding, f"{reach.describe_forwarding(forwarding)} Pass that on. {then}"
         return result | _not_opened(str(reason), f"Give the person the url, and never visit it yourself. {then}")
     return result | {"browser": "opened", "next_step": then}
+
+
+def _after_opening(result: Json, has_reason: bool) -> str:
+    work = result["work"]
+    if not work:
+        return _AWAIT
+    if work == "declined":
+        return work_advice(work, result)
+    if "changedSections" in result:
+        sentences = ["The page shows your amendment."]
+        if not has_reason:
+            sentences.append("Unless you have said why, do: `{cli} reply {file} 'WHY'`.")
+        sentences += [_AWAIT, f"The other sections stay approved. {BY_SECTION}"]
+    elif "sections" in result:
+        sentences = ["Only `sections` are approved, and the page offers the person the rest.", _AWAIT]
+    else:
+        sentences = [_APPROVED, "To pick up the work, run `{cli} resume {file}`."]
+    return " ".join([*sentences, KEEP_CONDITIONS] if "conditions" in result else sentences)
+
+
+def _after_persons_end(result: Json) -> str:
+    if result["approval"] == "approved":
+        return f"{_ENDED_APPROVED} {KEEP_CONDITIONS}" if "conditions" in result else _ENDED_APPROVED
+    if result["work"]:
+        return (
+            f"The person ended this review, and the approval covers only some sections. {BY_SECTION} "
+            "Ask them about the rest, and only if they agree, run `{cli} open {file} --reopen`."
+        )
+    return _ENDED
 
 
 def _check_against_repository(call: Invocation) -> Json:

@@ -22,6 +22,7 @@ from plancanvas.plan.file import plan_text
 from plancanvas.review.folder_text import is_joined
 from plancanvas.review.formats import format_of
 from plancanvas.review.model import Review
+from plancanvas.review.scope import Scope
 from plancanvas.review.start import Start
 
 if TYPE_CHECKING:
@@ -63,11 +64,11 @@ def audit_plan(call: Invocation) -> Json | str:
 
 
 def audit_json(call: Invocation) -> Json:
-    result = _since_approval(call) if call.arguments["base"] is None else _since_ref(call, call.arguments["base"])
+    result = audit_since_approval(call) if call.arguments["base"] is None else _since_ref(call, call.arguments["base"])
     return result | {"next_step": _AFTER_AUDIT[result["status"]]}
 
 
-def _since_approval(call: Invocation) -> Json:
+def audit_since_approval(call: Invocation) -> Json:
     review = stored_review(call)
     approved = _surroundings(call, review)
     require_repository(approved)
@@ -82,7 +83,7 @@ def _since_approval(call: Invocation) -> Json:
     assert review and review.approval
     own = (call.file, *review.former_files, call.settings.state_dir)
     # The approved text is audited, because an agent could write what it has done into the plan.
-    return _audit(review.approval.snapshot.content, around, tree, start, own, approved.root)
+    return _audit(review.approval.snapshot.content, around, tree, start, own, approved.root, review.approval.scope)
 
 
 def _since_ref(call: Invocation, ref: str) -> Json:
@@ -119,13 +120,14 @@ def _audit(
     since: Start | str,
     excluded: tuple[str, ...],
     approved_in: str = "",
+    scope: Scope = None,
 ) -> Json:
     work = ThreadPoolExecutor().submit(lambda: work_since(tree.result(), since, excluded, approved_in=approved_in))
     from plancanvas.checks.audit import audit_work
     from plancanvas.checks.mentions import mentions_in
 
     mentions = mentions_in(_source(around.plan, content))
-    return audit_work(mentions, around, work.result())
+    return audit_work(mentions, around, work.result(), scope)
 
 
 def _source(plan: str, content: bytes) -> "Segmented":

@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 
 from plancanvas.client import calls
-from plancanvas.commands.guidance import describe_unaddressed
+from plancanvas.commands.guidance import BY_SECTION, describe_unaddressed, work_advice
 from plancanvas.commands.invocation import Invocation
 from plancanvas.commands.replies import read_batch
 from plancanvas.errors import Failure, Json
@@ -62,7 +62,10 @@ def ask(call: Invocation) -> Json:
 
 def send_questions(call: Invocation, params: Json, batch_id: str = "") -> Json:
     asked = _ask(call, "ask", id=batch_id or calls.request_id(), **params)
-    return asked | {"next_step": "Run `{cli} await {file} --compact` for the answer."}
+    next_step = "Run `{cli} await {file} --compact` for the answer."
+    if asked.pop("work") in ("approved", "part", "amended"):
+        next_step += f" Approved work that does not depend on it can go on. {BY_SECTION}"
+    return asked | {"next_step": next_step}
 
 
 def _in_plan(call: Invocation, question: Json) -> Json:
@@ -96,8 +99,12 @@ def history(call: Invocation) -> Json:
 
 def end(call: Invocation) -> Json:
     ended = _ask(call, "end", done=call.arguments.get("done", False))
-    steps = []
-    if "warning" in ended:
+    work, steps = ended.pop("work"), []
+    if work in ("amended", "declined"):
+        steps.append(f"Do not implement what has changed. {work_advice(work, ended)}")
+    elif work in ("part", "part-done", "finished"):
+        steps.append(work_advice(work, ended))
+    elif "warning" in ended:
         again = "Ask the person." if ended["endedBy"] == "user" else "Have it reviewed: `{cli} open {file} --reopen`."
         steps.append(f"Do not implement the plan as it is. {again}")
     if "awaitsEdits" in ended:
@@ -110,6 +117,10 @@ def end(call: Invocation) -> Json:
 def export(call: Invocation) -> str:
     from plancanvas.review.export import record_markdown
 
+    if call.arguments["format"] == "summary":
+        from plancanvas.commands.summary import summary
+
+        return summary(call)
     record = _ask(call, "export")
     return as_json(record) if call.arguments["format"] == "json" else record_markdown(record)
 

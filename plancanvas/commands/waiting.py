@@ -33,6 +33,7 @@ ACKNOWLEDGE_SECONDS = 10
 SILENCE_SECONDS = 60
 # macOS refuses a longer alarm.
 LONGEST_ALARM_SECONDS = 10**8
+_ONLY_FOR_GUIDANCE = ("work", "awaitsAnswer")
 
 
 class Wait:
@@ -73,7 +74,9 @@ class Wait:
                     self._await_successor(self._connection)
                 elif self._still_holds(self._connection, result.pop("approvalNumber", None)):
                     self._call.file = result.get("movedTo") or result.get("folder") or self._call.file
-                    return result | {"next_step": after_await(result, os.path.exists(self._call.file))}
+                    next_step = after_await(result, os.path.exists(self._call.file))
+                    shown = {name: value for name, value in result.items() if name not in _ONLY_FOR_GUIDANCE}
+                    return shown | {"next_step": next_step}
             except Disconnected:
                 now = time.monotonic()
                 crashes = [at for at in crashes if now - at < CRASH_WINDOW_SECONDS] + [now]

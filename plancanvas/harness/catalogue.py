@@ -13,7 +13,20 @@ from plancanvas.errors import Json
 # This matches a hook exactly as `setup` writes it. A longer command line that also runs our hook is the person's.
 OUR_HOOK = re.compile(r"""(?:[\w@%+:,./-]*plancanvas|'(?:[^']|'"'"')*/plancanvas') hook [a-z-]+(?: --harness \w+)?""")
 # The commands that an agent runs in a review. `setup`, `server` and `forget` stay inside a sandbox.
-LOOP_COMMANDS = ("open", "await", "review", "reply", "ask", "apply", "typing", "threads", "history", "end", "status")
+LOOP_COMMANDS = (
+    "open",
+    "await",
+    "review",
+    "reply",
+    "ask",
+    "apply",
+    "typing",
+    "threads",
+    "history",
+    "end",
+    "export",
+    "status",
+)
 HOOK_SECONDS = 30
 PLAN_MODE_SECONDS = 4 * 24 * 3600
 

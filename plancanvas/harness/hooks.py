@@ -24,6 +24,14 @@ TIMEOUT_SECONDS = 3
 MAX_REVIEWS = 5
 MAX_MESSAGES = 5
 MAX_MESSAGE_CHARS = 240
+_AWAIT = "and nobody is listening. Run `{cli} await {file} --compact`."
+_NOBODY_LISTENS = f"The person has {{file}} open for review, {_AWAIT}"
+# The reminder for each state of approved work that has words of its own.
+_UNATTENDED = {
+    "amended": f"The person has yet to accept your amendment to {{file}}, {_AWAIT}",
+    "part-done": f"The approved part of {{file}} is done. The person may approve the rest, {_AWAIT}",
+    "declined": "The person declined your amendment to {file}, and it is still there. Run `{cli} check {file}`.",
+}
 
 
 def hook(call: Invocation) -> Json | None:
@@ -62,39 +70,33 @@ def _stop(call: Invocation, hook_input: Json, dialect: str) -> Json:
     own_loop = call.settings.path(PLAN_MODE_FOLDER, "")
     backlog = [review for review in backlog if review["undelivered"] or not review["file"].startswith(own_loop)]
     notes = {review["file"]: _backlog_note(call, review) for review in backlog[:MAX_REVIEWS]}
-    for file in [review["file"] for review in unattended if not review["file"].startswith(own_loop)][:MAX_REVIEWS]:
+    for review in [review for review in unattended if not review["file"].startswith(own_loop)][:MAX_REVIEWS]:
         from plancanvas.client.calls import ask_if_running
 
-        ask_if_running(call.settings, "reminded", {"file": file}, TIMEOUT_SECONDS, may_replace=False)
-        reminder = "The person has {file} open for review, and nobody is listening. Run `{cli} await {file} --compact`."
-        notes.setdefault(file, call.filled(reminder, file))
+        ask_if_running(call.settings, "reminded", {"file": review["file"]}, TIMEOUT_SECONDS, may_replace=False)
+        notes.setdefault(review["file"], call.filled(_UNATTENDED.get(review["work"], _NOBODY_LISTENS), review["file"]))
     return dialects.block(dialect, with_controls_named("\n\n".join(notes.values()))) if notes else {}
 
 
 def _session_start(call: Invocation, hook_input: Json, dialect: str) -> Json:
-    from plancanvas.store.backlog import open_reviews
+    from plancanvas.store.backlog import unclosed_reviews
     from plancanvas.store.database import Database
 
     database = Database.for_reading(call.settings.database)
-    reviews = open_reviews(database) if database else []
+    reviews = unclosed_reviews(database) if database else []
+    own_loop = call.settings.path(PLAN_MODE_FOLDER, "")
+    reviews = [each for each in reviews if not each["file"].startswith(own_loop) and os.path.exists(each["file"])]
     if reviews:
         from plancanvas.harness.ownership import covered
 
-        own_loop = call.settings.path(PLAN_MODE_FOLDER, "")
         reviews = covered(reviews, hook_input, dialect, call.settings)
-        reviews = [review for review in reviews if not review["file"].startswith(own_loop)]
-    if not reviews:
+    if not database or not reviews:
         return {}
+    from plancanvas.harness.session_start import describe_plans
     from plancanvas.review.controls import with_controls_named
 
-    lines = [
-        "These plans are open for review in plancanvas:",
-        *(call.filled("- {file}", review["file"]) for review in reviews[:MAX_REVIEWS]),
-    ]
-    if len(reviews) > MAX_REVIEWS:
-        lines.append(f"- and {len(reviews) - MAX_REVIEWS} more")
-    lines.append(call.filled("To go on with one, read `{cli} history FILE`, then run `{cli} await FILE --compact`."))
-    return dialects.opening_context(dialect, with_controls_named("\n".join(lines)))
+    text = describe_plans(call, database, reviews)
+    return dialects.opening_context(dialect, with_controls_named(text)) if text else {}
 
 
 def _attention(call: Invocation) -> Json:
@@ -156,6 +158,11 @@ def _backlog_note(call: Invocation, review: Json) -> str:
         opening = "You received feedback on {file} and have not answered it:"
         answer = "`{cli} end {file}`" if review["endedBy"] == "user" else with_flags(ANSWER_AND_WAIT, "--compact")
         closing = f"`{{cli}} history {{file}}` shows it in full. Then run {answer}, or `end` if it is an approval."
+        if review["hasApproved"]:
+            closing = (
+                "`{cli} resume {file}` says how the work stands. Answer with `{cli} reply {file} 'TEXT'`, "
+                "or run `{cli} end {file}` if it needs no answer."
+            )
     lines = [_shortened(entry) for entry in entries[:MAX_MESSAGES]]
     if len(entries) > MAX_MESSAGES:
         lines.append(f"- and {len(entries) - MAX_MESSAGES} more")

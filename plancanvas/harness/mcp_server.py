@@ -19,6 +19,8 @@ from plancanvas.commands import checking, repository, requests
 from plancanvas.commands.applying import apply_edits
 from plancanvas.commands.invocation import STDIN, Invocation
 from plancanvas.commands.opening import open_plan
+from plancanvas.commands.resuming import resume as resume_plan
+from plancanvas.commands.summary import summary as summarize
 from plancanvas.commands.waiting import Wait, format_result
 from plancanvas.errors import Failure, Json
 from plancanvas.host.output import as_json, encoded
@@ -33,13 +35,15 @@ CROSSING_SECONDS = 1
 INSTRUCTIONS = (
     "Has a person review a plan, a file or a folder, in their browser. Call open once, then await, and follow each "
     "next_step. Edit the file itself, and answer every message in the canvas. "
-    "Only a verdict of approve is a yes: confirm it with check before you implement. "
+    "Only a verdict of approve is a yes to all, and approve-part only to its sections: confirm it with check before "
+    "you implement. Keep to the conditions, tick tasks as you go, and end with summary. To deviate, edit the plan and "
+    "call open with a reason. Without context, call resume. "
     "Never visit the review's url: it is for the person."
 )
 
 # This matches a command that posts replies, and the rest of its sentence, which says how to get text past a shell.
 _AWAIT_WITH_REPLIES = re.compile(r"`\{cli\} await [^`]*--(?:batch|reply)\b[^`]*`.*?(?=\.(?: |$))")
-_COMMAND = re.compile(r"`\{cli\} (open|await|reply|apply|threads|history|end|check|audit)\b([^`]*)`")
+_COMMAND = re.compile(r"`\{cli\} (open|await|reply|apply|threads|history|end|check|audit|resume)\b([^`]*)`")
 
 
 @dataclass(frozen=True)
@@ -119,6 +123,8 @@ class ToolCall(Invocation):
             option = re.search(r"--(\w+)", found[2].replace("--from", "--moved_from"))
             return f"the tool `{found[1]}`" + (f" with `{option[1]}`" if option else "")
 
+        template = template.replace("`{cli} export {file} --format summary`", "the tool `summary`")
+        template = template.replace("`--reason`", "`reason`").replace("`--reopen`", "`reopen`")
         template = _AWAIT_WITH_REPLIES.sub("the tool `await` with your answers in `replies`", template)
         return super().filled(_COMMAND.sub(tool, template))
 
@@ -127,12 +133,15 @@ def _result(shown: Json) -> CallToolResult:
     return CallToolResult(content=[TextContent(text=encoded(as_json(shown)).decode())], is_error="error" in shown)
 
 
-async def _run(command: Callable[[Invocation], Json], file: str | None, **arguments: object) -> CallToolResult:
+async def _run(command: Callable[[Invocation], Json | str], file: str | None, **arguments: object) -> CallToolResult:
     call = ToolCall(file=file, **arguments)
     try:
         if file is not None and not (file in STDIN and command is open_plan):
             call.use_file(file)
-        return _result(call.finished(await asyncio.to_thread(command, call)))
+        output = await asyncio.to_thread(command, call)
+        if isinstance(output, str):
+            return CallToolResult(content=[TextContent(text=encoded(output).decode())])
+        return _result(call.finished(output))
     except Failure as failure:
         return _result(call.finished(failure.to_json()))
 
@@ -145,13 +154,14 @@ def build_server() -> MCPServer[Any]:
 
     @server.tool("open")
     async def open_tool(
-        file: str | None = None, reopen: bool = False, text: str = "", moved_from: str | None = None
+        file: str | None = None, reopen: bool = False, text: str = "", moved_from: str | None = None, reason: str = ""
     ) -> CallToolResult:
         """Shows a plan in the person's browser: a file or a folder by its absolute path, or `text`. Returns at once.
 
-        `moved_from` is the plan's old path, if its review has not followed it.
+        `moved_from` is the plan's old path, if its review has not followed it. `reason` says why you have amended
+        an approved plan.
         """
-        arguments = {"reopen": reopen, "text": text, "from": moved_from}
+        arguments = {"reopen": reopen, "text": text, "from": moved_from, "reason": reason}
         return await _run(open_plan, "-" if text and not file else file, **arguments)
 
     @server.tool("await")
@@ -223,14 +233,24 @@ def build_server() -> MCPServer[Any]:
         return await _run(requests.history, file)
 
     @server.tool()
-    async def end(file: str) -> CallToolResult:
-        """Ends the review. Call it after an approval, before you implement."""
-        return await _run(requests.end, file)
+    async def end(file: str, done: bool = False) -> CallToolResult:
+        """Ends the review. Call it after an approval, before you implement. `done` says that the work is finished."""
+        return await _run(requests.end, file, done=done)
 
     @server.tool()
-    async def check(file: str) -> CallToolResult:
-        """Says whether the plan, as it is now, is what the person approved. Implement only on `approved`."""
-        return await _run(checking.check, file)
+    async def check(file: str, section: str | None = None) -> CallToolResult:
+        """Says whether the plan, or the `section` with that heading, is as approved. Implement only on `approved`."""
+        return await _run(checking.check, file, section=section)
+
+    @server.tool()
+    async def resume(file: str) -> CallToolResult:
+        """Gives all that you need to pick a plan up: status, scope, conditions, decisions, next task, what waits."""
+        return await _run(resume_plan, file)
+
+    @server.tool()
+    async def summary(file: str) -> CallToolResult:
+        """Gives the review and the audit as one screen of Markdown, for your report or a pull request."""
+        return await _run(summarize, file)
 
     @server.tool()
     async def refs(file: str) -> CallToolResult:

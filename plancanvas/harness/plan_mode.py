@@ -61,13 +61,23 @@ def _review(call: Invocation, hook_input: Json, event: str) -> Json | None:
         approved = hook_input["tool_input"] | {"plan": Path(call.file).read_bytes().decode()}
         write_out(as_json(_decision(event, "allow", approved, accepts_edits="acceptsEdits" in items[-1])))
         # An allow carries no message, so the comments stay queued for the PostToolUse hook.
-        wait.acknowledge({"items": [verdict for verdict in verdicts if not verdict["text"]]})
+        # So does an approval with conditions, which that hook then hands over.
+        is_plain = "conditions" not in result
+        wait.acknowledge({"items": [verdict for verdict in verdicts if is_plain and not verdict["text"]]})
         calls.ask_if_running(call.settings, "end", {"file": call.file})
     elif items and not result.get("sessionEnded"):
         advice = "Revise the plan and call ExitPlanMode again. To answer in the canvas: `{cli} reply {file} 'TEXT'`."
+        opening = "The person has not approved this plan."
+        if verdicts and verdicts[-1]["verdict"] == "approve-part":
+            opening = f"{opening} They approved only these sections: {_names(verdicts[-1]['sections'])}."
+            advice = (
+                "To go ahead with those, call ExitPlanMode again with a plan that has only them, with their edits and "
+                "conditions written in. To answer in the canvas: `{cli} reply {file} 'TEXT'`."
+            )
         words = [
-            "The person has not approved this plan.",
+            opening,
             *_describe_items(items),
+            *_describe_conditions(result),
             *_leftovers(call),
             call.filled(advice),
         ]
@@ -113,12 +123,15 @@ def _hand_over_comments(call: Invocation) -> Json | None:
     items = [item for item in result.get("items", []) if item["text"] or item.get("verdict") != "approve"]
     if any(item.get("verdict") == "request-changes" or item.get("lapsedApproval") for item in items):
         opening = "The person has not approved this plan in the canvas, or withdrew that. Ask before you implement it:"
+    elif "sections" in result:
+        opening = f"In the canvas the person approved only {_names(result['sections'])}. Ask before you do the rest."
     elif "approval" in result and any("suggestion" in item for item in items) and _was_approved_with_edits(call):
         opening = "The person approved the plan with these edits and comments. The edits are in the approved plan:"
     else:
         opening = "The person wrote this on the plan. Act on it as you implement:"
     on_this_plan = [opening, *_describe_items(items)] if items else []
-    text = "\n\n".join([*on_this_plan, *_leftovers(call)])
+    conditions = _describe_conditions(result) if "items" in result else []
+    text = "\n\n".join([*on_this_plan, *conditions, *_leftovers(call)])
     context = {"hookSpecificOutput": {"hookEventName": "PostToolUse", "additionalContext": text}}
     write_out(as_json(context if text else {}))
     wait.acknowledge(result)
@@ -157,6 +170,15 @@ def _describe_items(items: list[Json]) -> list[str]:
             words.insert(0, f'On {place}, "{anchor["snippet"]}" ({item.get("thread", item["id"])}):')
         paragraphs.append("\n".join(filter(None, words)))
     return list(filter(None, paragraphs))
+
+
+def _describe_conditions(result: Json) -> list[str]:
+    conditions = [f"- {condition}" for condition in result.get("conditions", ())]
+    return ["\n".join(["Keep to the conditions of their approval:", *conditions])] if conditions else []
+
+
+def _names(sections: list[str]) -> str:
+    return ", ".join(f'"{name}"' for name in sections)
 
 
 def _describe_lines(lines: Json | None) -> str:

@@ -32,6 +32,7 @@ def backlog(database: Database) -> list[Json]:
             "file": real_path(review.file),
             "project": review.project,
             "endedBy": review.phase.value,
+            "hasApproved": review.has_approved,
             "agent": review.agent,
             "updatedAt": review.updated_at,
             "counts": {"undelivered": review.tally.undelivered, "unanswered": review.tally.unanswered},
@@ -54,11 +55,16 @@ def backlog_in_words(database: Database) -> list[Json]:
     return reviews
 
 
-def open_reviews(database: Database) -> list[Json]:
-    sql = "SELECT file, project, agent_pid, agent_started FROM reviews WHERE ended_by IS NULL ORDER BY updated_at DESC"
+def unclosed_reviews(database: Database) -> list[Json]:
+    """Return the reviews that are open, or that may be in progress after the agent's `end`, newest first."""
+    sql = """SELECT key, file, project, agent_pid, agent_started FROM reviews
+        WHERE ended_by IS NULL OR (ended_by = 'agent' AND NOT is_closed AND EXISTS (
+            SELECT 1 FROM messages
+            WHERE messages.key = reviews.key AND messages.generation = reviews.generation AND kind = 'verdict'
+        )) ORDER BY updated_at DESC"""
     return [
-        {"file": real_path(file), "project": project, "agent": pid and [pid, started]}
-        for file, project, pid, started in database.rows(sql)
+        {"key": key, "file": real_path(file), "project": project, "agent": pid and [pid, started]}
+        for key, file, project, pid, started in database.rows(sql)
     ]
 
 

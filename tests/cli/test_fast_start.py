@@ -21,7 +21,7 @@ HOT_COMMANDS = [
     ("hook stop --harness claude", CHEAP, 21),
     ("hook session-start --harness claude", STORE, 21),
     ("pending", STORE, 19),
-    ("check plan.md", f"{STORE}, contextlib, hashlib, zlib", 46),
+    ("check plan.md", f"{STORE}, contextlib, hashlib, zlib", 47),
 ]
 
 
@@ -40,7 +40,7 @@ def test_hot_commands_import_only_what_they_are_allowed(agent):
         elif line.startswith("hook session-start"):
             person.send(APPROVE, revision=1)
             agent.items(plan)
-            agent.run("end", plan)
+            agent.run("end", plan, "--done")
         imported = imported_by(agent, [*agent.command, *line.split()])
         own = {name for name in imported if name.partition(".")[0] == "plancanvas"}
         assert imported - own <= imported_by(agent, [sys.executable, "-c", f"import {allowed}"]), line

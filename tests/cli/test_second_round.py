@@ -160,6 +160,6 @@ def test_next_step_knows_of_an_approval_that_stands(agent, review):
     person.send(APPROVE, revision=1)
     agent.items(plan)
     person.send(chat("Thanks"))
-    assert "an edit would void" in agent.run("await", plan)["next_step"]
+    assert "A change to it is an amendment" in agent.run("await", plan)["next_step"]
     person.send(endSession=True)
     assert "approval of the plan stands" in agent.run("await", plan)["next_step"]

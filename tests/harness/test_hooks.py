@@ -2,10 +2,13 @@ import json
 import re
 import shlex
 import sys
+from contextlib import closing
 
 import pytest
 
+from tests.support.pushes import Listener
 from tests.support.reviewer import APPROVE, chat, comment
+from tests.support.work import PLAN, decide, edit, part
 
 OTHER_AGENT = "import subprocess, sys; subprocess.run(sys.argv[1:]); print('ready', file=sys.stderr); sys.stdin.read()"
 
@@ -116,6 +119,40 @@ def test_session_start_names_only_open_reviews(agent):
     plan, _ = agent.open()
     context = agent.run("hook", "session-start")["hookSpecificOutput"]["additionalContext"]
     assert (str(plan) in context, str(ended) in context) == (True, False)
+
+
+def test_session_start_names_plans_in_progress_with_their_terms_and_none_that_is_done_or_gone(agent):
+    plans = {}
+    for name in ("ticked", "closed", "gone", "working"):
+        plans[name], person = agent.open(PLAN, name=f"{name}.md")
+        verdict = part("Phase 0", text="No push.\nEver.") if name == "working" else APPROVE
+        decide(agent, plans[name], person, verdict)
+        agent.run("end", plans[name])
+    edit(plans["ticked"], "[ ]", "[x]")
+    agent.run("end", plans["closed"], "--done")
+    plans["gone"].unlink()
+    agent.run("stop")
+    _, line, advice = agent.run("hook", "session-start")["hookSpecificOutput"]["additionalContext"].split("\n")
+    assert line.startswith(f"- {plans['working']}: in progress")
+    assert line.endswith('sections: ["Phase 0"]; conditions: ["No push.\\nEver."]')
+    assert "plancanvas resume" in advice
+    plans["working"].unlink()
+    assert agent.run("hook", "session-start") == {}
+
+
+def test_during_the_work_it_asks_for_a_reply_and_calls_the_agent_back_for_the_rest(agent):
+    plan, person = agent.open(PLAN)
+    decide(agent, plan, person, part("Phase 0"))
+    agent.run("end", plan)
+    decide(agent, plan, person, chat("How far are you?"))
+    assert f"`plancanvas reply {plan} 'TEXT'`" in stop(agent)["reason"]
+    agent.run("reply", plan, "Nearly there.")
+    with closing(Listener(person)) as tab:
+        tab.until(bool)
+        assert stop(agent) == {}
+        edit(plan, "[ ] Add", "[x] Add")
+        agent.run("open", plan, "--no-open")
+        assert "may approve the rest" in stop(agent)["reason"]
 
 
 def test_an_await_on_another_plan_does_not_silence_it(agent):

@@ -8,6 +8,7 @@ import re
 from mcp import Client, StdioServerParameters
 
 from tests.support.reviewer import APPROVE, Reviewer, chat, comment
+from tests.support.work import PLAN, decide, edit, part
 
 
 def client_of(agent):
@@ -80,6 +81,23 @@ def test_a_wait_returns_before_codex_would_cut_it_off(agent):
             return await call(client, "await", file=str(plan), timeout_ms=50)
 
     assert asyncio.run(wait_in_vain())["status"] == "waiting"
+
+
+def test_the_work_after_an_approval(agent):
+    plan, person = agent.open(PLAN)
+    decide(agent, plan, person, part("Phase 0", "Rollback"))
+    edit(plan, "flag off", "flag off and wait")
+
+    async def work(file):
+        async with client_of(agent) as client:
+            assert (await call(client, "check", file=file, section="Phase 0"))["status"] == "approved"
+            assert "the tool `open` with `reason`" in (await call(client, "check", file=file))["next_step"]
+            await call(client, "open", file=file, reason="Jobs drain slowly.")
+            assert (await call(client, "resume", file=file))["waiting"]["amendment"]["reason"] == "Jobs drain slowly."
+            assert "the tool `summary`" in (await call(client, "end", file=file, done=True))["next_step"]
+            assert "Jobs drain slowly." in (await client.call_tool("summary", {"file": file})).content[0].text
+
+    asyncio.run(work(str(plan)))
 
 
 def test_no_next_step_speaks_of_a_shell(agent):

@@ -6,6 +6,8 @@ import pytest
 from tests.support import until
 from tests.support.agent import result_of
 from tests.support.reviewer import APPROVE, REQUEST_CHANGES, Reviewer, chat, comment
+from tests.support.work import PLAN as PHASES
+from tests.support.work import part
 
 PLAN = "# Plan\n\nDrop the table.\n"
 OTHER_PLAN = "# Logo\n\nPaint it green.\n"
@@ -53,6 +55,20 @@ def test_a_denial_has_the_words_and_lines_and_the_next_attempt_is_the_next_round
     assert "audit_old" in agent.run("hook", "plan-mode", stdin=after)["hookSpecificOutput"]["additionalContext"]
     assert agent.run("hook", "plan-mode", stdin=after) == {}
     assert agent.run("pending")["status"] == "clear"
+
+
+def test_an_approved_part_is_no_yes_and_its_conditions_follow_the_approval_of_all(agent):
+    hook, person = attempt(agent, PHASES)
+    person.send(part("Phase 0", text="No new dependency."), revision=1)
+    denied = decision(hook)
+    assert (denied["behavior"], 'only these sections: "Phase 0"' in denied["message"]) == ("deny", True)
+    assert "- No new dependency." in denied["message"]
+
+    hook, _ = attempt(agent, PHASES.replace("queue table", "jobs table"))
+    person.send(APPROVE, revision=2)
+    assert decision(hook)["behavior"] == "allow"
+    after = agent.run("hook", "plan-mode", stdin=json.dumps(event("PostToolUse")))
+    assert "- No new dependency." in after["hookSpecificOutput"]["additionalContext"]
 
 
 def test_chat_alone_denies_also_as_a_pre_tool_use_hook(agent):

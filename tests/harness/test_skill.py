@@ -20,7 +20,10 @@ def test_its_commands_take_a_plan_from_open_to_a_confirmed_approval(agent):
         if words[0] == "await":
             assert "--compact" in words
             person.send(next(rounds), revision=1)
-        statuses[words[0]] = agent.run(*words).get("status")
+        if words[0] == "export":
+            assert "was approved in full" in agent.output(*words)
+        else:
+            statuses[words[0]] = agent.run(*words).get("status")
     assert (statuses["check"], statuses["audit"]) == ("approved", "as-planned")
     assert "`backfill`" in agent.run("threads", plan)["threads"][0]["messages"][1]["text"]
 
@@ -31,8 +34,8 @@ def test_no_command_has_text_that_a_shell_reads_or_that_a_rule_would_not_cover()
 
 def test_it_allows_the_commands_of_the_loop_and_the_file_of_replies_and_no_more():
     allowed = re.findall(r"\S+?\(.*?\)|\S+", re.search(r"^allowed-tools: (.*)", SKILL, re.M)[1])
-    # A `next_step` may name these two.
-    names = {command.split()[0] for command in COMMANDS} | {"reply", "threads"}
+    # A `next_step` may name these three.
+    names = {command.split()[0] for command in COMMANDS} | {"reply", "threads", "history"}
     assert set(allowed) == {f"Bash(plancanvas {name} *)" for name in names} | {"Edit(//tmp/plancanvas-*.json)"}
 
 

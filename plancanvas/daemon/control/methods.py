@@ -30,6 +30,7 @@ from plancanvas.review.decision import Decision
 from plancanvas.review.fields import Fields
 from plancanvas.review.messages import Question, number_of
 from plancanvas.review.model import Phase, Review
+from plancanvas.review.work_state import work_state
 from plancanvas.store.backlog import backlog_in_words
 from plancanvas.store.reviews import find_stranded_key
 
@@ -170,6 +171,8 @@ class Methods:
         event = events.Waited(request_id, since, params.flag("resumed"), _agent(params, peer))
         source = self._to_deliver_from(params, live)
         result = reports.delivery(await delivery.wait(source, event, timeout_ms, self._service.started_at))
+        if result["status"] == "waiting" and _awaits_answer(live):
+            result["awaitsAnswer"] = True
         return result | ({"movedTo": live.file.path} if live.file.path != _file(params) else {})
 
     async def on_confirm(self, params: Fields, peer: int) -> Json:
@@ -227,7 +230,7 @@ class Methods:
 
         answer = live.record_once(event, _agents_request(params.name("id")), receipt)
         live.agent_presence.signal(None)
-        return answer
+        return answer | {"work": work_state(live.standing)}
 
     async def on_edits(self, params: Fields, peer: int) -> Json:
         live = self._live(params)
@@ -240,7 +243,8 @@ class Methods:
     async def on_saved(self, params: Fields, peer: int) -> Json:
         live = self._live(params)
         await applying.note_written(live, params.text("sha256"))
-        return {"isApproved": live.standing.holds and not live.standing.awaits_edits}
+        now = live.standing
+        return {"isApproved": now.is_approved, "work": work_state(now)} | now.terms_json()
 
     async def on_unsaved(self, params: Fields, peer: int) -> Json:
         applying.note_taken_back(self._live(params), params.each("ids", str))
@@ -267,8 +271,12 @@ class Methods:
         return {"status": "forgotten", "key": live.key}
 
     async def on_attention(self, params: Fields, peer: int) -> Json:
-        reviews = [live.review for live in self._service.in_use.values() if _is_unattended(live)]
-        unattended = [{"file": review.file, "project": review.project, "agent": review.agent} for review in reviews]
+        unattended = [
+            {"file": live.review.file, "project": live.review.project, "agent": live.review.agent}
+            | {"work": work_state(live.standing)}
+            for live in self._service.in_use.values()
+            if _is_unattended(live)
+        ]
         return {"backlog": backlog_in_words(self._service.database), "unattended": unattended}
 
     async def on_reminded(self, params: Fields, peer: int) -> Json:
@@ -312,7 +320,7 @@ async def _reply(live: LiveReview, responses: tuple[events.Response, ...], reque
 def _approval(live: LiveReview) -> Json:
     now = live.standing
     amended = {"changedSections": now.validity.changed_sections} if now.validity.is_amended else {}
-    return {"approval": now.approval} | now.terms_json() | amended
+    return {"approval": now.approval, "work": work_state(now)} | now.terms_json() | amended
 
 
 def _pending(live: LiveReview) -> Json:
@@ -324,9 +332,18 @@ async def _left(live: LiveReview) -> Json:
     return {"unaddressed": ids} if ids else {}
 
 
+def _awaits_answer(live: LiveReview) -> bool:
+    """Return whether the agent has asked something since the approval that the person has not answered."""
+    receipt = live.standing.receipt
+    questions = live.conversation.open_questions(live.review.generation)
+    return receipt is not None and any(question.number > receipt.number for question in questions)
+
+
 def _is_unattended(live: LiveReview) -> bool:
     """Return whether the review is undecided in a tab with no `await`, and this round has had no reminder yet."""
     if not live.tabs or live.agent_presence.waiter:
         return False
     review, now = live.review, live.standing
-    return now.phase is Phase.OPEN and not now.holds and review.reminded_at != review.tally.newest
+    work = work_state(now)
+    is_undecided = work == "part-done" or (not now.holds and work != "finished") or _awaits_answer(live)
+    return now.phase is Phase.OPEN and is_undecided and review.reminded_at != review.tally.newest

@@ -14,12 +14,14 @@ from plancanvas.daemon.live.repository import has_repository, references
 from plancanvas.errors import Failure, Json
 from plancanvas.jobs import facts
 from plancanvas.jobs.runner import in_thread
+from plancanvas.review.amendment_history import amendments_of
 from plancanvas.review.delivery_rules import as_told
 from plancanvas.review.folder_text import split_documents
-from plancanvas.review.messages import Message, Verdict
+from plancanvas.review.messages import Answer, Message, Verdict
 from plancanvas.review.model import Phase, Review
 from plancanvas.review.splices import documents_in
 from plancanvas.review.standing import Standing
+from plancanvas.review.work_state import work_state
 
 MISSING_SECONDS = 3
 _OUTCOMES: dict[WaitResult, Json] = {
@@ -48,7 +50,7 @@ def delivery(delivered: Delivery) -> Json:
             result["sessionEnded"] = True
         result["endedBy"] = standing.phase.value
     if standing:
-        result |= standing.terms_json()
+        result |= standing.terms_json() | {"work": work_state(standing)}
     if standing and standing.holds:
         result |= {"awaitsEdits": True} if standing.awaits_edits else {"approval": standing.approval}
         # The command has this number confirmed just before it prints the result, and does not print the number.
@@ -72,12 +74,16 @@ def session(review: Review, standing: Standing) -> Json:
 
 
 def ending(standing: Standing) -> Json:
-    result: Json = {"status": "ended", "endedBy": standing.phase.value}
+    result: Json = {"status": "ended", "endedBy": standing.phase.value, "work": work_state(standing)}
+    if result["work"] not in ("", "approved"):
+        result |= standing.terms_json()
     if standing.undelivered:
         result["pending"] = standing.undelivered
     if standing.awaits_edits:
         result["awaitsEdits"] = True
-    if standing.has_lost_approval and not standing.validity.is_finished:
+    if standing.validity.is_amended and not standing.validity.is_finished:
+        result["warning"] = "The approval no longer holds for the sections that have changed."
+    elif standing.has_lost_approval and not standing.validity.is_finished:
         result["warning"] = "The approval no longer holds: the plan has changed, or the person withdrew it."
     return result
 
@@ -127,7 +133,7 @@ async def history(live: LiveReview) -> Json:
 async def export(live: LiveReview) -> Json:
     await live.file.refresh()
     review, standing, conversation = live.review, live.standing, live.conversation
-    messages = conversation.of_generation(review.generation)
+    messages, tasks = conversation.of_generation(review.generation), standing.validity.progress
     chat = [each for each in messages if not isinstance(each.content, Verdict) and not conversation.root_of(each)]
     return {
         "file": review.file,
@@ -138,7 +144,9 @@ async def export(live: LiveReview) -> Json:
         "sha256": review.sha256,
         "approval": standing.approval_json(),
         "verdicts": [_verdict(each, each.content) for each in messages if isinstance(each.content, Verdict)],
-        "chat": [recorded_item_json(Placed(message)) for message in chat],
+        "chat": [_chat_item(message) for message in chat],
+        "amendments": amendments_of(conversation, review.generation, standing.validity),
+        **({"tasks": {"done": tasks.done, "total": tasks.total}} if tasks and tasks.total else {}),
         "revisions": [
             {"number": each.number, "sha256": each.sha256, "at": each.at} for each in live.revisions.listed()
         ],
@@ -198,6 +206,11 @@ def _thread(root: Placed, messages: list[Message]) -> Json:
     return thread
 
 
+def _chat_item(message: Message) -> Json:
+    item = recorded_item_json(Placed(message))
+    return item | {"asked": message.content.asked} if isinstance(message.content, Answer) else item
+
+
 def _verdict(message: Message, verdict: Verdict) -> Json:
     result: Json = {"id": message.id, "at": message.at, "revision": message.revision, "lapsed": verdict.lapsed}
     result |= {"verdict": verdict.name, "sha256": verdict.sha256, "text": verdict.text}
@@ -205,6 +218,8 @@ def _verdict(message: Message, verdict: Verdict) -> Json:
         result["sections"] = verdict.sections
     if verdict.amends is not None:
         result["amends"] = verdict.amends
+    if verdict.sent_with:
+        result["sentWith"] = [name for name, _ in verdict.sent_with]
     if verdict.edits:
         result["edits"] = verdict.edits
     return result

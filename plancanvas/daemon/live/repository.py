@@ -117,7 +117,8 @@ async def audit(live: LiveReview, work: "Work") -> Json:
     from plancanvas.checks.audit import audit_work
 
     mentions = await _approved_mentions(live)
-    return await in_thread(audit_work, mentions, await _surroundings(live, work.root), work)
+    scope = live.review.approval.scope if live.review.approval else None
+    return await in_thread(audit_work, mentions, await _surroundings(live, work.root), work, scope)
 
 
 def versions(work: "Work", path: str) -> tuple["Touch", str, str]:
