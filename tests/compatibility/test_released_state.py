@@ -31,6 +31,9 @@ OF_OTHER_COMMANDS |= {"for", "action", "reason", "ok", "detail", "remedy"}
 ADDED_SINCE = {"reopened", "outcome", "unaddressed", "changedAssets", "changedFiles", "chosen", "files", "maybeFrom"}
 ADDED_SINCE |= {"missing", "references", "range", "symbol", "candidates", "lacks", "nearest", "base", "planned"}
 ADDED_SINCE |= {"unplanned", "untouched", "change", "added", "removed", "intent", "despite", "footprint"}
+ADDED_SINCE |= {"stage", "sections", "section", "conditions", "changedSections", "amendments", "amends", "reasons"}
+ADDED_SINCE |= {"declinedSections", "putBack", "removedCondition", "tasks", "done", "total", "nextTask", "line"}
+ADDED_SINCE |= {"decisions", "waiting", "cut"}
 ADDED_SINCE |= {"ids", "applied", "conflicts", "already", "left", "awaitsEdits", "edits", "acceptsEdits"}
 ADDED_SINCE |= {"reach", "where", "command", "savedMeanwhile", "movedFrom", "create", "delete"}
 
