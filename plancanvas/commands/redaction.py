@@ -5,7 +5,9 @@ import re
 
 HIDDEN = "(hidden)"
 # Chinese sets no space around a path or a URL, so only ASCII counts as part of the word before or after it.
-_REVIEW_URL = re.compile(r"https?://[!-~]*?(?:#token=|#ticket=|/canvas/[0-9a-f]{12})(?:[\w#=&?/%-]|\.(?=\w))*", re.A)
+_REVIEW_URL = re.compile(
+    r"https?://[!-~]{0,300}?(?:#token=|#ticket=|/canvas/[0-9a-f]{12})(?:[\w#=&?/%-]|\.(?=\w))*", re.A
+)
 _SECRETS = re.compile(
     # Our own secrets are 32 random characters, so they have letters of both cases.
     r"(?<![\w-])(?=[\w-]{0,31}[A-Z])(?=[\w-]{0,31}[a-z])[\w-]{32}(?![\w-])"

@@ -1,6 +1,7 @@
 """`resume`: all that an agent needs to pick a plan up. It reads the store itself, and consumes nothing."""
 
 import os
+import shlex
 
 from plancanvas.commands import checking
 from plancanvas.commands.compact import as_compact_json
@@ -11,7 +12,7 @@ from plancanvas.errors import Failure, Json
 from plancanvas.host.output import encoded
 from plancanvas.review.amendment_history import amendments_of
 from plancanvas.review.conversation import Conversation
-from plancanvas.review.messages import State
+from plancanvas.review.messages import Answer, Message, State, Verdict
 from plancanvas.review.model import Phase
 from plancanvas.review.work_state import work_state
 from plancanvas.store.database import Database
@@ -21,8 +22,8 @@ MAX_BYTES = 2000
 # Each of these lengths for one text is tried in turn, before any decision is left out.
 _TEXT_BYTES = (1000, 400, 240, 160, 120)
 # This many decisions are given even where long conditions have taken all the room.
-_MIN_DECISIONS = 5
-_WAS_CUT = "`cut` says what is not here in full: `{cli} history {file}` has it."
+_MIN_DECISIONS = 3
+_WAS_CUT = "For what was `cut`, run `{cli} history {file}`."
 
 
 def resume(call: Invocation) -> str:
@@ -76,10 +77,18 @@ def _waiting(judged: checking.Judged, conversation: Conversation) -> Json:
     questions = conversation.open_questions(judged.review.generation)
     waiting = {
         "undelivered": judged.standing.undelivered,
-        "unanswered": [{"id": each.thread_id or each.id, "said": each.content.words} for each in received],
+        "unanswered": [{"id": each.thread_id or each.id, "said": _words(each)} for each in received],
         "questions": [{"id": each.id, "question": each.content.text} for each in questions],
     }
     return {name: value for name, value in waiting.items() if value}
+
+
+def _words(message: Message) -> str:
+    content = message.content
+    if isinstance(content, Verdict) and not content.approves:
+        return f"(requests changes) {content.text}".strip()
+    choices = content.choices if isinstance(content, Answer) else ()
+    return "; ".join(filter(None, [*choices, content.words]))
 
 
 def _next_step(judged: checking.Judged, waiting: Json) -> str:
@@ -109,7 +118,10 @@ def _fitted(call: Invocation, whole: Json, decisions: list[Json], waiting: Json)
         if any(cut.values()):
             result["cut"] = {name: value for name, value in cut.items() if value}
             result["next_step"] = f"{whole['next_step']} {_WAS_CUT}"
-        return as_compact_json(call.finished(result), ("conditions", "decisions"))
+        result = call.finished(result)
+        # The path stands in `file`. Given again with each command, it would take the room of a decision.
+        result["next_step"] = result["next_step"].replace(shlex.quote(call.file), "PLAN")
+        return as_compact_json(result, ("conditions", "decisions"))
 
     # Comments go before answers and amendments, since the plan's text already holds most of what came of them.
     by_worth = [each["id"] for each in sorted(decisions, key=lambda each: "answer" in each or "amendment" in each)]

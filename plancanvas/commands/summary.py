@@ -73,6 +73,8 @@ class Summary:
         }
         counts = {"As planned": groups.planned, "Tests and lock files": groups.alongside} | lists
         sentences = [f"{name}: {len(entries)}." for name, entries in counts.items() if entries]
+        if not audit["planned"] and not audit["unplanned"]:
+            sentences.append("No file has changed.")
         lines = [
             f"- {name}: {audit_item(each).removeprefix('- ')}" for name, entries in lists.items() for each in entries
         ]
