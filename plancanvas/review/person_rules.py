@@ -22,7 +22,7 @@ def send(decision: Decision, batch: Sent) -> None:
     for item in batch.items:
         if isinstance(item.content, Verdict) and item.content.approves:
             _require_on_disk(decision, item.content, item.revision)
-            _require_no_later_request(decision, batch.known_verdicts)
+            _require_no_later_verdict(decision, item.content, batch.known_verdicts)
             _require_same_approval(decision, item.content)
         if not item.uid or item.uid not in stored_uids:
             _add(decision, item)
@@ -79,16 +79,18 @@ def _require_on_disk(decision: Decision, approval: Verdict, revision: int) -> No
             raise Failure("stale", message, "Look at what changed, then approve again.", cause="stale-asset", path=path)
 
 
-def _require_no_later_request(decision: Decision, known_verdicts: frozenset[str] | None) -> None:
-    """Refuse an approval that is older than a request for changes. It can wait in a browser while no daemon runs."""
+def _require_no_later_verdict(decision: Decision, approval: Verdict, known_verdicts: frozenset[str] | None) -> None:
+    """Refuse an approval that is older than a verdict which grants less. It can wait in a browser while offline."""
     if known_verdicts is None:
         return
     for message in decision.before.conversation.of_generation(decision.review.generation):
-        requests_changes = isinstance(message.content, Verdict) and not message.content.approves
-        if requests_changes and known_verdicts.isdisjoint({message.id, message.uid}):
+        verdict = message.content
+        if not isinstance(verdict, Verdict) or not known_verdicts.isdisjoint({message.id, message.uid}):
+            continue
+        if not verdict.approves or (verdict.sections and not approval.sections):
             raise Failure(
                 "stale",
-                "You requested changes after this approval was given, so the plan was not approved.",
+                "You requested changes or approved only a part after this approval, so the plan was not approved.",
                 "Approve it again if you still mean to.",
                 cause="stale-verdict",
             )

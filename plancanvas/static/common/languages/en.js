@@ -78,6 +78,7 @@ export default {
   "toolbar.basePicker": "Revision to compare with",
   "toolbar.sinceRevision": "since revision {number}",
   "toolbar.sinceRead": "since last read",
+  "toolbar.sinceApproval": "since your approval",
   "toolbar.compare": "Compare with…",
   "toolbar.pickAnything": "Comment on a control",
   "toolbar.annotate": "Annotate",
@@ -510,6 +511,41 @@ export default {
   "verdict.lapsed": "It lapsed before the agent got it, so the agent was told not to start.",
   "verdict.withdrawal": "I withdraw my approval.",
 
+  "part.open": "Approve part…",
+  "part.title": "Approve part of the plan",
+  "part.advice": "The agent may start on what you tick. It comes back to you for the rest.",
+  "part.upToHere": "Up to here",
+  "part.upTo": "Up to here: {name}",
+  "part.covered": "Approved",
+  "part.approve": "Approve selected",
+  "part.approveWithEdits": "Approve selected with edits",
+  "part.approveRest": "Approve the rest",
+  "part.approveRestWithEdits": "Approve the rest with edits",
+  "part.given": "You approved only {sections}. Sending comments does not withdraw that.",
+  "part.givenMany": "You approved {count} parts of the plan. Sending comments does not withdraw that.",
+  "part.receipt": "Approves all of revision {revision}",
+  "part.unseenAdvice": "This approves only what you ticked, as it is now.",
+
+  "amendment.title": "The approved plan has been amended.",
+  "amendment.declined": "You declined this amendment. Waiting for the agent to put the approved text back.",
+  "amendment.reason": "The agent's reason:",
+  "amendment.noReason": "The agent gave no reason.",
+  "amendment.work": "Changes to the work:",
+  "amendment.notes": "Added to finished tasks:",
+  "amendment.note": "Added to a finished task",
+  "amendment.top": "Top of the plan",
+  "amendment.accept": "Accept amendment",
+  "amendment.acceptWithEdits": "Accept with edits",
+  "amendment.acceptAnyway": "Accept anyway",
+  "amendment.decline": "Decline",
+  "amendment.declineAdvice":
+    "Tells the agent what to put back, with anything that you have written. Your approval stays.",
+  "amendment.declineWithout": "Decline without",
+  "amendment.acceptWithout": "Accept without",
+  "amendment.unsent": "Your decline is not sent yet.",
+  "amendment.receipt": "Accepts the amendment in revision {revision}",
+  "amendment.unseenAdvice": "Accepting covers every change to the approved text, as it is now.",
+
   "unseen.title": { one: "You have not seen {count} change", other: "You have not seen {count} changes" },
   "unseen.justChanged": "The plan changed a moment ago",
   "unseen.uncounted": "The changes are still being found",
@@ -549,6 +585,7 @@ export default {
 
   "receipt.approves": "Approves revision {revision}",
   "receipt.approvesAgain": "Approves revision {revision} again",
+  "receipt.conditions": "what you wrote becomes a condition",
   "receipt.edits": { one: "with {count} edit", other: "with {count} edits" },
   "receipt.questions": { one: "{count} question open", other: "{count} questions open" },
   "receipt.unresolved": { one: "{count} thread unresolved", other: "{count} threads unresolved" },
@@ -589,7 +626,15 @@ export default {
     "The plan changed after revision {revision}, the one you read, so it was not approved. " +
     "Read what changed, then approve again.",
   "error.staleFile": "The plan cannot be approved now: its file cannot be read. Approve it once it is back.",
-  "error.staleVerdict": "You requested changes elsewhere while this approval waited, so the plan was not approved.",
+  "error.staleVerdict":
+    "You requested changes or approved only a part elsewhere while this approval waited, so the plan was not approved.",
+  "error.staleScope":
+    "The approval that this builds on has changed or no longer stands, so nothing was approved. Look at the plan, then decide again.",
+  "error.staleAmendment":
+    "The plan changed after you saw that amendment, so nothing was declined. Look at it as it is now.",
+  "error.noSection": "The plan has no section “{section}”, so nothing was approved. Choose the sections again.",
+  "error.ambiguousSection":
+    "Several sections are called “{section}”, so nothing was approved. Choose the sections again.",
   "error.staleAsset":
     "{path}, which the plan loads, changed after you saw it, so the plan was not approved. " +
     "Look at what changed, then approve again.",
