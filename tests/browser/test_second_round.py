@@ -151,7 +151,7 @@ def test_a_stale_approval_shows_what_changed_and_keeps_the_notes(agent, browser,
     assert agent.run("pending")["status"] == "clear"
 
 
-def test_after_approval_the_page_follows_the_work_and_warns_of_a_departure(agent, review):
+def test_after_approval_the_page_follows_the_work_and_shows_an_amendment(agent, review):
     plan, canvas = review()
     canvas.approve()
     agent.items(plan)
@@ -160,8 +160,7 @@ def test_after_approval_the_page_follows_the_work_and_warns_of_a_departure(agent
     expect(canvas.page.locator("#progress")).to_have_text("2 of 5 tasks done")
     expect(canvas.banners).to_contain_text("You approved revision 1")
     edit(plan, "five times", "fifty times")
-    expect(canvas.banners).to_contain_text("departs from what you approved")
-    canvas.button("Show the difference").click()
+    expect(canvas.banners).to_contain_text("The approved plan has been amended")
     expect(canvas.frame.locator("ins").last).to_have_text("fifty")
     canvas.button("Withdraw approval").click()
     expect(canvas.banners).to_be_empty()

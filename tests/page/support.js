@@ -32,6 +32,7 @@ export function review(fields) {
     pending: 0,
     openQuestions: [],
     approval: { status: "unapproved", holds: false },
+    stage: "review",
     verdictLost: false,
     canWrite: true,
     canApprove: true,

@@ -7,6 +7,7 @@ from plancanvas.daemon.live.outcomes import outcomes_of
 from plancanvas.daemon.live.person.reading import unseen
 from plancanvas.daemon.live.placements import Pin
 from plancanvas.daemon.web import wire
+from plancanvas.daemon.web.approval_push import Amendment
 from plancanvas.jobs import marking
 from plancanvas.jobs.marking import Mark
 from plancanvas.jobs.placing import Placement
@@ -29,9 +30,25 @@ async def marks(
         baseSha256=revisions.sha256(base),
         source=as_source,
         placements={name: _placement(placed[pin]) for name, pin in pins.items()},
-        changes=[{**mark.change, "id": mark.id, "asset": mark.asset, "wasIn": mark.was_in} for mark in found],
+        changes=[_mark(mark) for mark in found],
         oldBlocks=old_blocks,
+        isAmendment=False,
     )
+
+
+async def amendment_marks(
+    live: LiveReview, amendment: Amendment, as_source: bool, pins: dict[str, Pin]
+) -> wire.MarksPush:
+    """Return the marks since the approved text. With the person's edits, that text may never have been a revision."""
+    approval = amendment.approval
+    push = await marks(live, amendment.revision, approval.revision, [], as_source, pins)
+    job = partial(marking.old_blocks, changes=[each.mark.change for each in amendment.marks], as_source=as_source)
+    return push | {
+        "baseSha256": approval.snapshot.sha256,
+        "changes": [_mark(mark) | {"bearing": bearing, "section": name} for mark, bearing, name in amendment.marks],
+        "oldBlocks": await live.revisions.work(job, approval.snapshot),
+        "isAmendment": True,
+    }
 
 
 async def round_state(live: LiveReview) -> wire.RoundPush:
@@ -40,7 +57,12 @@ async def round_state(live: LiveReview) -> wire.RoundPush:
     threads = live.conversation.threads(review.generation)
     outcomes = await outcomes_of(live, threads, review.revision)
     shown = {thread[0].id: _outcome(thread, outcomes[thread[0].id]) for thread in threads}
-    return wire.RoundPush(type="round", sha256=review.sha256 or "", assets=assets, unseen=ids, outcomes=shown)
+    sha256 = review.sha256 or ""
+    return wire.RoundPush(type="round", sha256=sha256, assets=assets, unseen=ids, isAmendment=False, outcomes=shown)
+
+
+def _mark(mark: Mark) -> wire.Mark:
+    return {**mark.change, "id": mark.id, "asset": mark.asset, "wasIn": mark.was_in}
 
 
 def _outcome(thread: list[Message], outcome: Outcome) -> wire.Outcome:

@@ -4,6 +4,7 @@ from plancanvas.daemon.live.person import editing
 from plancanvas.daemon.live.person.intake import completed_content
 from plancanvas.daemon.web import wire
 from plancanvas.daemon.web.api import Upload
+from plancanvas.daemon.web.approval_push import section_choices
 from plancanvas.errors import Failure
 from plancanvas.jobs import marking
 from plancanvas.review.batch import read_item
@@ -27,4 +28,6 @@ class Preview(Upload):
         result = await editing.edited(live, comments, revision)
         changes, old_blocks, ticks = await live.revisions.work(marking.tracked, result.snapshot, revision)
         tracked = wire.Tracked(changes=changes, oldBlocks=old_blocks, ticks=ticks)
-        self.write(dict(wire.Preview(editedSha256=result.snapshot.sha256, conflicts=result.conflicts, tracked=tracked)))
+        sha256, sections = result.snapshot.sha256, await section_choices(live, result.snapshot)
+        preview = wire.Preview(editedSha256=sha256, conflicts=result.conflicts, tracked=tracked, sections=sections)
+        self.write(dict(preview))

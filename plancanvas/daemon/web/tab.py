@@ -8,6 +8,7 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from functools import partial
 
 from plancanvas.daemon.live.live_review import LiveReview
 from plancanvas.daemon.live.person import reading
@@ -15,8 +16,9 @@ from plancanvas.daemon.live.person.marks import marks_between, marks_since_read,
 from plancanvas.daemon.live.placements import Pin, pin_of
 from plancanvas.daemon.live.service import Service
 from plancanvas.daemon.web import wire
+from plancanvas.daemon.web.approval_push import Amendment, ApprovalView
 from plancanvas.daemon.web.conversation_push import review_state, shown_messages
-from plancanvas.daemon.web.marks_push import marks, round_state
+from plancanvas.daemon.web.marks_push import amendment_marks, marks, round_state
 from plancanvas.daemon.web.plan_push import PlanSender, Send
 from plancanvas.errors import Failure
 from plancanvas.review import events
@@ -75,6 +77,7 @@ class Tab:
         self._messages: dict[int, Message] = {}
         self._draft_versions: dict[str, str] | None = None
         self._plan = PlanSender(live, send)
+        self._approval = ApprovalView(live)
         self._showing = (0, self._view)
         self._marked: object = None
         self._round: wire.RoundPush | None = None
@@ -111,7 +114,8 @@ class Tab:
             case "viewed":
                 revision = live.revisions.find(request.name("sha256"))
                 if revision:
-                    await reading.note_viewed(live, revision, frozenset(request.each("ids", str)))
+                    ids = await self._approval.with_marks_shown_by(revision, frozenset(request.each("ids", str)))
+                    await reading.note_viewed(live, revision, ids)
             case "opened":
                 path, revision = request.name("path"), live.review.revision
                 if path and revision and live.revisions.source(revision).part_named(path):
@@ -203,17 +207,16 @@ class Tab:
 
     async def _push_marks(self) -> None:
         live, (revision, view) = self._live, self._showing
-        shown = (revision, view.as_source)
         # The round is worked out first, since that may move the baseline.
         this_round = await round_state(live)
-        base = min(view.base, live.review.revision) if view.base else live.review.reading.baseline_for(revision)
-        find_marks = marks_between if view.base else marks_since_read
-        found = await find_marks(live, base, revision)
-        pins = self._pins(view)
-        wanted = (shown, base, live.revisions.sha256(base), found, pins)
+        amendment = await self._approval.amendment()
+        if amendment:
+            this_round["unseen"] = await self._approval.unseen(amendment, this_round["unseen"])
+            this_round["isAmendment"] = True
+        wanted, build_push = await self._marks_wanted(revision, view, amendment)
         if wanted != self._marked:
-            push = await marks(live, revision, base, found, view.as_source, pins)
-            if self._plan.shown != shown:
+            push = await build_push()
+            if self._plan.shown != (revision, view.as_source):
                 return
             self._marked = wanted
             await self._send(push)
@@ -221,6 +224,22 @@ class Tab:
         if this_round != self._round and this_round["sha256"] == live.review.sha256:
             self._round = this_round
             await self._send(this_round)
+        sections = await self._approval.sections(revision)
+        if sections:
+            await self._send(sections)
+
+    async def _marks_wanted(
+        self, revision: int, view: View, amendment: Amendment | None
+    ) -> tuple[object, Callable[[], Awaitable[wire.MarksPush]]]:
+        """Return all that the marks for this view depend on, and a function that builds their push."""
+        live, pins = self._live, self._pins(view)
+        if amendment and amendment.revision == revision and not view.base:
+            return (amendment, view.as_source, pins), partial(amendment_marks, live, amendment, view.as_source, pins)
+        base = min(view.base, live.review.revision) if view.base else live.review.reading.baseline_for(revision)
+        find_marks = marks_between if view.base else marks_since_read
+        found = await find_marks(live, base, revision)
+        wanted = (revision, view.as_source, base, live.revisions.sha256(base), found, pins)
+        return wanted, partial(marks, live, revision, base, found, view.as_source, pins)
 
     def _pins(self, view: View) -> dict[str, Pin]:
         pins = {message.id: pin for message in self._messages.values() if (pin := pin_of(message))}

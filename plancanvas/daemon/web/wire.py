@@ -228,6 +228,9 @@ class Mark(Change):
     asset: str
     # The document that `was` starts in, and its line there. Line 0 is its name.
     wasIn: tuple[str, int] | None
+    # An amendment's mark says whether it only adds words to a finished task, and names its section.
+    bearing: NotRequired[Literal["work", "note", ""]]
+    section: NotRequired[str]
 
 
 class MarksPush(TypedDict):
@@ -245,6 +248,27 @@ class MarksPush(TypedDict):
     placements: dict[str, Placement]
     changes: list[Mark]
     oldBlocks: list[tuple[str, int]]
+    # The changes are those since the approved text, within the approved sections.
+    isAmendment: bool
+
+
+class SectionChoice(TypedDict):
+    """A section or document that can be approved by itself, under its `name`. Its lines include its subsections."""
+
+    name: str
+    title: str
+    depth: int
+    first: int
+    last: int
+
+
+class SectionsPush(TypedDict):
+    """A revision's sections. `covered` has the first and last line of each stretch that a partial approval covers."""
+
+    type: Literal["sections"]
+    sha256: str
+    choices: list[SectionChoice]
+    covered: list[tuple[int, int]]
 
 
 class Tracked(TypedDict):
@@ -261,6 +285,7 @@ class Preview(TypedDict):
     editedSha256: str
     conflicts: dict[str, Literal["changed", "overlaps", "unfit"]]
     tracked: Tracked
+    sections: list[SectionChoice]
 
 
 class Outcome(TypedDict):
@@ -281,6 +306,8 @@ class RoundPush(TypedDict):
     sha256: str
     assets: dict[str, str]
     unseen: list[str]
+    # Whether `unseen` is about the marks of an amendment.
+    isAmendment: bool
     outcomes: dict[str, Outcome]
 
 
@@ -430,5 +457,15 @@ class InboxPush(TypedDict):
 
 
 Push = (
-    StatePush | DraftsPush | PlanPush | PiecePush | MarksPush | RoundPush | GonePush | PongPush | ErrorPush | InboxPush
+    StatePush
+    | DraftsPush
+    | PlanPush
+    | PiecePush
+    | MarksPush
+    | SectionsPush
+    | RoundPush
+    | GonePush
+    | PongPush
+    | ErrorPush
+    | InboxPush
 )

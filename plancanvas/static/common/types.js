@@ -48,6 +48,7 @@
  *   | {type: "edits", tracked?: wire.Tracked}
  *   | {type: "unseen", ids: string[]}
  *   | {type: "seen", ids: string[]}
+ *   | {type: "covered", stretches: [first: number, last: number][]}
  *   | {type: "pins", pins: Pin[], active: string | null}
  *   | {type: "reveal-pin", id: string}
  *   | {type: "reveal-line", line: number}

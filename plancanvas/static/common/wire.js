@@ -286,6 +286,8 @@
  * @property {string} id
  * @property {string} asset
  * @property {[string, number] | null} wasIn
+ * @property {"work" | "note" | ""} [bearing]
+ * @property {string} [section]
  */
 
 /**
@@ -302,6 +304,26 @@
  * @property {Record<string, Placement>} placements
  * @property {Array<Mark>} changes
  * @property {Array<[string, number]>} oldBlocks
+ * @property {boolean} isAmendment
+ */
+
+/**
+ * A section or document that can be approved by itself, under its `name`. Its lines include its subsections.
+ * @typedef {object} SectionChoice
+ * @property {string} name
+ * @property {string} title
+ * @property {number} depth
+ * @property {number} first
+ * @property {number} last
+ */
+
+/**
+ * A revision's sections. `covered` has the first and last line of each stretch that a partial approval covers.
+ * @typedef {object} SectionsPush
+ * @property {"sections"} type
+ * @property {string} sha256
+ * @property {Array<SectionChoice>} choices
+ * @property {Array<[number, number]>} covered
  */
 
 /**
@@ -321,6 +343,7 @@
  * @property {string} sha256
  * @property {Record<string, string>} assets
  * @property {Array<string>} unseen
+ * @property {boolean} isAmendment
  * @property {Record<string, Outcome>} outcomes
  */
 
@@ -369,7 +392,7 @@
  * @property {Array<InboxEntry>} reviews
  */
 
-/** @typedef {StatePush | DraftsPush | PlanPush | PiecePush | MarksPush | RoundPush | GonePush | PongPush | ErrorPush | InboxPush} Push */
+/** @typedef {StatePush | DraftsPush | PlanPush | PiecePush | MarksPush | SectionsPush | RoundPush | GonePush | PongPush | ErrorPush | InboxPush} Push */
 
 /**
  * One marked difference between two revisions.
@@ -502,6 +525,7 @@
  * @property {string} editedSha256
  * @property {Record<string, "changed" | "overlaps" | "unfit">} conflicts
  * @property {Tracked} tracked
+ * @property {Array<SectionChoice>} sections
  */
 
 /**

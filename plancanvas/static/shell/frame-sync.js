@@ -9,6 +9,7 @@ import { currentDocument, pathOfAnchor, pathOfChange } from "./model/documents.j
 import { isReadOnly } from "./model/permissions.js";
 import { currentReferences, hasWorkBegun } from "./model/references.js";
 import { changesInDocument, currentMarks, steppedIndex } from "./model/revisions.js";
+import { currentSections } from "./model/scope.js";
 import { pins } from "./model/threads.js";
 import { readableUnseenIds, seenIds, unseenIds } from "./model/unseen.js";
 import { state, update } from "./store.js";
@@ -44,6 +45,7 @@ export function createSync(tell) {
   let toldChanges = "";
   let tellUnseen = whenChanged(tell);
   const tellSeen = whenChanged(tell);
+  const tellCovered = whenChanged(tell);
   /** @type {Tracked | undefined} */
   let toldEdits;
   let wasEditing = false;
@@ -104,8 +106,9 @@ export function createSync(tell) {
     const comparison = JSON.stringify([
       marks?.baseSha256,
       marks?.source,
+      marks?.isAmendment,
       state.words,
-      marks?.changes.map(({ id }) => id),
+      marks?.changes.map(({ id, bearing }) => [id, bearing]),
     ]);
     if (!marks || comparison === toldChanges || marks.source !== (state.mode === "source")) return;
     toldChanges = comparison;
@@ -122,10 +125,20 @@ export function createSync(tell) {
     tell({ type: "edits", tracked: tracked && { ...tracked, changes } });
   }
 
+  /**
+   * Returns the approved stretches within the document.
+   * @param {PlanDocument} document
+   * @returns {[number, number][]}
+   */
+  function coveredIn({ offset, last }) {
+    const within = currentSections(state)?.covered.filter(([start, end]) => start <= last && offset <= end) ?? [];
+    return within.map(([start, end]) => [Math.max(start, offset), Math.min(end, last)]);
+  }
+
   /** Sends which changes are seen and unseen, and which one the person has stepped to. */
   function tellSight() {
     if (!toldChanges || state.marks?.source !== (state.mode === "source")) return;
-    const isCovered = state.isAskingToApprove || (state.isRailExpanded && NARROW.matches);
+    const isCovered = state.approving || state.ticked || (state.isRailExpanded && NARROW.matches);
     tellUnseen({ type: "unseen", ids: isCovered ? [] : readableUnseenIds(state) });
     const seen = seenIds(state);
     if (seen) tellSeen({ type: "seen", ids: seen });
@@ -159,6 +172,7 @@ export function createSync(tell) {
     tellChanges();
     tellEdits(document);
     tellSight();
+    tellCovered({ type: "covered", stretches: coveredIn(document) });
     const placed = pins(state)?.filter(({ anchor }) => pathOfAnchor(plan, anchor) === document.path);
     if (placed) tellPins({ type: "pins", pins: placed, active: state.editing ?? state.activeThread });
     if (wasEditing && !state.editing) tell({ type: "box-closed" });

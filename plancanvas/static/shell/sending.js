@@ -11,6 +11,7 @@ import { editsToApprove } from "./model/edits.js";
 import { canWithdraw, isReadOnly, isWaiting } from "./model/permissions.js";
 import { shownAssets, shownHash, shownRevision } from "./model/revisions.js";
 import { allMessages, openQuestions } from "./model/threads.js";
+import { approves } from "./model/verdicts.js";
 import { save, saved } from "./saved.js";
 import { state, update } from "./store.js";
 
@@ -54,7 +55,7 @@ export function dispatch(comments, boxes, rest = {}) {
  */
 export async function sendAll(rest = {}) {
   // The batch is about the text on screen at the click, though it may have to wait for an upload.
-  const terms = rest.verdict === "approve" ? termsOfApproval() : {};
+  const terms = approves(rest.verdict) ? termsOfApproval() : {};
   const atClick = { ...textOnScreen(), ...terms };
   const outboxAtClick = state.outbox;
   await uploadsDone();

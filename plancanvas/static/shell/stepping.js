@@ -8,7 +8,7 @@ import { t } from "../common/text.js";
 import { currentDocument, lineOfChange, pathOfChange, showsHtml } from "./model/documents.js";
 import { hasHiddenWords } from "./model/hidden-words.js";
 import { changesInDocument, currentMarks, modeForWords, shownHash, steppedIndex } from "./model/revisions.js";
-import { readableUnseenIds, unseenIds } from "./model/unseen.js";
+import { readableUnseenIds, unseenIds, unseenWithin } from "./model/unseen.js";
 import { showDocument } from "./navigation.js";
 import { onChange, state, update } from "./store.js";
 import { announce } from "./views/attention.js";
@@ -67,9 +67,9 @@ function skipSeen(changes, from) {
 
 /** Returns the index of the first unseen change, or -1 until it is asked for and its mark has come. */
 function soughtUnseenIndex() {
-  if (!state.isSeekingUnseen) return -1;
+  if (!state.seekingUnseen) return -1;
   const marks = currentMarks(state);
-  const unseen = unseenIds(state);
+  const unseen = unseenWithin(state, state.seekingUnseen);
   if (!marks || !unseen) return -1;
   return unseen.length ? marks.changes.findIndex((change) => unseen.includes(change.id)) : 0;
 }
@@ -97,7 +97,7 @@ export function startStepping(frame, daemon) {
   /** @param {number} index */
   function goToUnseen(index) {
     if (index < 0) return;
-    update({ isSeekingUnseen: false });
+    update({ seekingUnseen: null });
     goTo(index);
   }
 
@@ -131,7 +131,7 @@ export function startStepping(frame, daemon) {
     },
 
     /**
-     * Goes to a change that has only its words to show, such as a removed document.
+     * Goes to a change and shows its words, which are all that a removed document has.
      * @param {string} id
      */
     show(id) {
@@ -139,10 +139,11 @@ export function startStepping(frame, daemon) {
       update({ words: true, mode: modeForWords(state) });
     },
 
-    goThroughUnseen() {
+    /** @param {import("./model/verdicts.js").Approving} approving */
+    goThroughUnseen(approving) {
       const mode = state.mode === "plan" && state.words ? modeForWords(state) : state.mode;
       const words = state.words || !showsHtml(state);
-      update({ base: null, revision: null, words, mode, isSeekingUnseen: true });
+      update({ base: null, revision: null, words, mode, seekingUnseen: approving });
     },
   };
 }

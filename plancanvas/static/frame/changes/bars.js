@@ -72,8 +72,11 @@ export function startChangeBars(surface, { addGroup, corner, place, repaint }) {
       bar.classList.toggle("current", index === current);
       bar.classList.toggle("seen", seenIds.has(change.id));
       const size = edge ? { top: edge === "bottom" ? bottom - 4 : top - 11 } : barFor(top, bottom);
-      if (change.kind !== "moved" || !column) return [place(bar, { left, ...size }, from)];
-      const tag = element("div", { class: "tag" }, origin(change));
+      const isNote = change.bearing === "note";
+      bar.classList.toggle("note", isNote);
+      if ((change.kind !== "moved" && !isNote) || !column) return [place(bar, { left, ...size }, from)];
+      const tag = element("div", { class: "tag" }, isNote ? t("amendment.note") : origin(change));
+      tag.classList.toggle("note", isNote);
       return [place(bar, { left, ...size }, from), place(tag, { left: column.right, top: top + 4 }, from)];
     });
     group.replaceChildren(...marks);

@@ -6,6 +6,7 @@ import { commandOf, KEYS } from "../../common/keys.js";
 import { startChangeBars } from "../changes/bars.js";
 import { startChangeSight } from "../changes/sight.js";
 import { on, tell } from "../channel.js";
+import { startCoveredLines } from "../covered.js";
 import { startLinks } from "../links.js";
 import { startScrolling } from "../scrolling.js";
 import { createCursor } from "./cursor.js";
@@ -33,6 +34,7 @@ export function startAnnotation(surface, isOwnPage) {
   const cursor = createCursor(surface);
   const references = startReferences(surface, cursor.block);
   startLinks(isOwnPage, references.indexOf);
+  startCoveredLines(surface, overlay);
   startChangeBars(surface, overlay);
   startChangeSight(surface, cursor.moveTo);
   const pins = startPins(surface, overlay);

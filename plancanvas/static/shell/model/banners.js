@@ -12,8 +12,8 @@ import { heldHosts } from "./hosts.js";
 import { canWithdraw, isWaiting } from "./permissions.js";
 import { currentMarks, showsOldRevision } from "./revisions.js";
 
-/** @typedef {"showLatest" | "showAgain" | "showDifference" | "withdraw" | "dismiss" | "dismissLink" | "openLink"} Action */
-/** @typedef {{tone: "info" | "good" | "warn", text: string, actions: Action[]}} Banner */
+/** @typedef {"showLatest" | "showAgain" | "showDifference" | "showAmendment" | "withdraw" | "dismiss" | "dismissLink" | "openLink"} Action */
+/** @typedef {{tone: "info" | "good" | "warn", text: string, actions: Action[], isAmendment?: boolean}} Banner */
 
 /**
  * @param {Banner["tone"]} tone
@@ -25,27 +25,46 @@ function banner(tone, text, ...actions) {
   return { tone, text, actions };
 }
 
+// The outline shows which sections are approved, so the banner names only a few.
+const MAX_NAMED_SECTIONS = 4;
+
+/** @param {Review["approval"]} approval */
+function whatWasApproved({ approvedRevision = 0, approvedSha256, editCount = 0, sections = [] }) {
+  if (sections.length > MAX_NAMED_SECTIONS) return t("part.givenMany", { count: sections.length });
+  if (sections.length) return t("part.given", { sections: listOf(sections) });
+  const approved = { revision: approvedRevision, hash: shortHash(approvedSha256), count: editCount };
+  return editCount ? t("banner.approvedWithEdits", approved) : t("banner.approved", approved);
+}
+
 /**
  * @param {State} state
  * @param {Review} review
  */
-function approvalBanner(state, { approval, canApprove, verdictLost, problem, changedFiles }) {
+function approvalBanner(state, { approval, canApprove, verdictLost, problem, changedFiles, stage }) {
   if (verdictLost) return banner("warn", t("banner.verdictLost"));
   const isSendingBlocked = state.connection !== "open" || state.notice?.lastsUntilSent;
-  if (approval.holds && isSendingBlocked && isWaiting(state, "request-changes")) {
+  if ((approval.holds || approval.amendment) && isSendingBlocked && isWaiting(state, "request-changes")) {
     return banner("warn", t("banner.withdrawalUnsent"));
   }
   const approved = { revision: approval.approvedRevision ?? 0, hash: shortHash(approval.approvedSha256) };
   /** @type {Action[]} */
   const withdraw = canWithdraw(state) ? ["withdraw"] : [];
-  const withEdits = { ...approved, count: approval.editCount ?? 0 };
-  const given = withEdits.count ? t("banner.approvedWithEdits", withEdits) : t("banner.approved", approved);
+  const given = whatWasApproved(approval);
   if (approval.awaitsEdits) return banner("good", t("banner.awaitsEdits", { given }), ...withdraw);
-  if (approval.status === "approved") return banner("good", given, ...withdraw);
+  if (approval.holds) return banner("good", given, ...withdraw);
+  if (approval.amendment) {
+    const text = approval.amendment.isDeclined ? t("amendment.declined") : t("amendment.title");
+    const isOtherComparison = state.base !== null || showsOldRevision(state);
+    /** @type {Action[]} */
+    const actions = isOtherComparison ? ["showAmendment", ...withdraw] : withdraw;
+    return { ...banner("info", text, ...actions), isAmendment: true };
+  }
   if (approval.status === "changed") {
     const paths = listOf(changedFiles);
     const reason = paths ? t("banner.departsIn", { ...approved, paths }) : t("banner.departs", approved);
-    const text = canApprove && !problem ? t("banner.thenApproveAgain", { reason }) : reason;
+    // While the approval stands, the edit is still being compared, and may turn out to need no new approval.
+    const isVoid = stage === "review";
+    const text = isVoid && canApprove && !problem ? t("banner.thenApproveAgain", { reason }) : reason;
     return banner("warn", text, "showDifference", ...withdraw);
   }
   const lastVerdict = [...state.messages.values()].findLast((message) => message.kind === "verdict");

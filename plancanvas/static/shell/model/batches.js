@@ -6,6 +6,7 @@
 import { t } from "../../common/text.js";
 import { anchorOf, moveInWords, noteOf, placeableRevision, suggestionOf } from "./comments.js";
 import { numberOf } from "./revisions.js";
+import { approves } from "./verdicts.js";
 
 /** @param {State} state */
 export function waitingBatches(state) {
@@ -43,19 +44,30 @@ function draftItem({ box, draft }) {
 }
 
 /**
+ * Returns a batch's messages. A decline is a chat message, whose words are those of the message box.
  * @param {State} state
  * @param {Batch} batch
  */
 function itemsOf(state, { id, comments, drafts, verdict, note = "", ...terms }) {
-  const { edits, editedSha256, acceptsEdits } = terms;
-  const verdictItem = { kind: /** @type {const} */ ("verdict"), uid: id, verdict, text: note, attachments: [] };
-  return [
-    ...comments.map((comment) => commentItem(state, comment)),
-    ...drafts.map(draftItem),
-    ...(verdict
-      ? [{ ...verdictItem, ...(edits && { edits, editedSha256 }), ...(acceptsEdits && { acceptsEdits }) }]
-      : []),
-  ];
+  const written = [...comments.map((comment) => commentItem(state, comment)), ...drafts.map(draftItem)];
+  if (!verdict) return written;
+  const own = { uid: id, text: note, attachments: [] };
+  if (verdict === "decline-amendment") {
+    const chat = written.find(({ kind }) => kind === "chat") ?? { ...own, kind: /** @type {const} */ ("chat") };
+    return [...written.filter((item) => item !== chat), { ...chat, declinesAmendment: true }];
+  }
+  const { sections, edits, editedSha256, acceptsEdits } = terms;
+  // The daemon ignores `amends`, which lets the conversation word the acceptance before it is stored.
+  const acceptance = { verdict: /** @type {const} */ ("approve"), keepsScope: true, amends: [] };
+  const verdictItem = {
+    ...own,
+    kind: /** @type {const} */ ("verdict"),
+    ...(verdict === "accept-amendment" ? acceptance : { verdict }),
+    ...(sections && { sections }),
+    ...(edits && { edits, editedSha256 }),
+    ...(acceptsEdits && { acceptsEdits }),
+  };
+  return [...written, verdictItem];
 }
 
 /**
@@ -89,16 +101,17 @@ export function mergedOutbox(state) {
   const batches = waitingBatches(state);
   const stored = storedUids(state);
   const lastWithVerdict = batches.findLast((batch) => batch.verdict);
-  const isApproval = lastWithVerdict?.verdict === "approve";
-  const { revision, sha256, assets } = (isApproval ? lastWithVerdict : batches.at(-1)) ?? {};
+  const isApproval = approves(lastWithVerdict?.verdict);
+  const isAboutItsText = isApproval || lastWithVerdict?.verdict === "decline-amendment";
+  const { revision, sha256, assets } = (isAboutItsText ? lastWithVerdict : batches.at(-1)) ?? {};
   const known = numberOf(state.revisions, sha256, revision);
   const toSend = batches.map((batch) =>
-    batch.verdict === "approve" && batch !== lastWithVerdict ? { ...batch, verdict: undefined } : batch,
+    batch.verdict !== "request-changes" && batch !== lastWithVerdict ? { ...batch, verdict: undefined } : batch,
   );
   return {
     id: batches.map((batch) => batch.id).join(),
     // An approval of a text that the daemon does not know still names that text, so the daemon refuses it.
-    revision: isApproval ? (known ?? revision) : known,
+    revision: isAboutItsText ? (known ?? revision) : known,
     sha256,
     assets: isApproval ? assets : undefined,
     knownVerdicts: lastWithVerdict?.knownVerdicts,

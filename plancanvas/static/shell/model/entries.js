@@ -4,6 +4,7 @@
  */
 
 import { isSpan } from "./anchors.js";
+import { VERDICTS } from "./verdicts.js";
 
 /** @typedef {"comments" | "drafts" | "outbox"} Kind */
 /** @typedef {(value: any) => boolean} Check */
@@ -77,7 +78,8 @@ const isBatch = shape({
   assets: optional((value) => shape({})(value) && Object.values(value).every(isText)),
   comments: listOf(isComment),
   drafts: listOf(shape({ box: isText, draft: isDraft })),
-  verdict: optional(oneOf("approve", "request-changes")),
+  verdict: optional(oneOf(...VERDICTS)),
+  sections: optional(listOf(isText)),
   note: optional(isText),
   edits: optional(listOf(isText)),
   editedSha256: optional(isText),
@@ -87,15 +89,23 @@ const isBatch = shape({
 });
 
 /**
+ * Returns whether a batch says exactly what its verdict is about. Without a hash, a verdict would be about whatever
+ * text has its number. Sections under the wrong verdict would be ignored, and the whole plan approved.
+ * @param {import("./state.js").Batch} batch
+ */
+function isVerdictExact({ verdict, sha256, sections }) {
+  const hasRightSections = verdict === "approve-part" ? Boolean(sections?.length) : sections === undefined;
+  return hasRightSections && (!verdict || verdict === "request-changes" || Boolean(sha256));
+}
+
+/**
  * A comment or batch is deleted by its own id, so under another name it would stay for ever.
  * @type {Record<Kind, (value: any, name: string) => boolean>}
  */
 const IS_WHOLE = {
   comments: (value, name) => isComment(value) && value.uid === name,
   drafts: isDraft,
-  // Without a hash, an approval would cover whatever text has its number.
-  outbox: (value, name) =>
-    isBatch(value) && value.id === name && (value.verdict !== "approve" || Boolean(value.sha256)),
+  outbox: (value, name) => isBatch(value) && value.id === name && isVerdictExact(value),
 };
 
 // These fields hold the page's own names for things, and nothing that the person wrote.
@@ -109,6 +119,7 @@ const BOOKKEEPING = new Set([
   "mode",
   "box",
   "verdict",
+  "sections",
   "returned",
   "edits",
   "editedSha256",

@@ -9,6 +9,7 @@ import { localComments, saysSomething } from "./comments.js";
 import { obstacleInEdits, queuedEdits } from "./edits.js";
 import { shownAssets, shownRevision, showsOldRevision } from "./revisions.js";
 import { allMessages } from "./threads.js";
+import { approves } from "./verdicts.js";
 
 /** @param {State} state */
 export function isShutOut({ connection }) {
@@ -21,6 +22,11 @@ export function isShutOut({ connection }) {
  */
 export function isWaiting({ outbox }, verdict) {
   return [...outbox.values()].some((batch) => batch.verdict === verdict);
+}
+
+/** @param {State} state */
+function isApprovalWaiting({ outbox }) {
+  return [...outbox.values()].some((batch) => approves(batch.verdict));
 }
 
 /** @param {State} state */
@@ -48,11 +54,33 @@ export function obstacleToApproval(state) {
   if (isRepeat && isAgentReading) return { reason: t("obstacle.approved") };
   // Another approval would be of the text without the approved edits.
   if (review.approval.awaitsEdits) return { reason: t("obstacle.approved") };
-  if (isWaiting(state, "approve")) return { reason: t("obstacle.unsent") };
+  if (isApprovalWaiting(state)) return { reason: t("obstacle.unsent") };
+  if (isWaiting(state, "decline-amendment")) return { reason: t("amendment.unsent") };
   if (showsOldRevision(state)) return { reason: t("obstacle.oldRevision") };
   if (review.problem) return { reason: t("obstacle.noFile") };
   if (state.frameFailure) return { reason: t("obstacle.notShown") };
   return shownRevision(state) && shownAssets(state) ? obstacleInEdits(state) : { reason: "" };
+}
+
+/** @param {State} state */
+export function canDecline(state) {
+  const isDecided = isApprovalWaiting(state) || isWaiting(state, "decline-amendment");
+  const isShown = Boolean(shownRevision(state)) && !showsOldRevision(state);
+  return Boolean(state.review?.approval.amendment) && isShown && !isDecided && !isReadOnly(state);
+}
+
+/**
+ * Returns whether Decline would only say again what was said. A later save or a word from the agent is a new case.
+ * @param {State} state
+ */
+export function wouldRepeatDecline(state) {
+  const last = allMessages(state).at(-1);
+  return Boolean(last?.declinesAmendment && last.revision === shownRevision(state)) && !hasWords(state);
+}
+
+/** @param {State} state */
+function hasWords(state) {
+  return state.drafts.size > 0 || localComments(state).some(saysSomething);
 }
 
 /**
@@ -61,6 +89,5 @@ export function obstacleToApproval(state) {
  */
 export function wouldRepeatRequest(state) {
   const last = allMessages(state).at(-1);
-  const hasWords = state.drafts.size > 0 || localComments(state).some(saysSomething);
-  return last?.verdict === "request-changes" && last.revision === shownRevision(state) && !hasWords;
+  return last?.verdict === "request-changes" && last.revision === shownRevision(state) && !hasWords(state);
 }

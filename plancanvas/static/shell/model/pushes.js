@@ -29,6 +29,7 @@ export function patchFor(state, push) {
     return { plan: planAfter(state, push), pieces: [], document: documentAfter(state, push.documents) };
   if (push.type === "piece") return { pieces: [...state.pieces, push] };
   if (push.type === "marks") return { marks: push };
+  if (push.type === "sections") return { sections: push };
   if (push.type === "round") return { round: push, viewed: new Set(push.unseen.filter((id) => state.viewed.has(id))) };
   if (push.type === "gone") return { connection: "gone" };
   // A refused greeting closes the connection, which has its own words. A banner tells of another build.

@@ -4,28 +4,62 @@
 
 import { t } from "../../common/text.js";
 import { shortHash } from "../../common/words.js";
-import { unopenedDocuments } from "./documents.js";
+import { localComments, noteOf } from "./comments.js";
 import { queuedEdits } from "./edits.js";
 import { shownHash, shownRevision } from "./revisions.js";
+import { isPartlyApproved } from "./scope.js";
 import { allThreads, numberedComments, unansweredQuestions } from "./threads.js";
-import { unseenIds } from "./unseen.js";
+import { unopenedWithin, unseenIds } from "./unseen.js";
+
+/**
+ * Returns what the main button approves.
+ * @param {State} state
+ * @returns {import("./verdicts.js").Approving}
+ */
+export function mainApproval({ review }) {
+  return { verdict: review?.approval.amendment ? "accept-amendment" : "approve" };
+}
+
+/**
+ * Returns whether an approval would carry words along, which makes them its conditions. Edits and answers are none.
+ * @param {State} state
+ */
+export function hasConditions(state) {
+  const edits = queuedEdits(state);
+  const comments = localComments(state).filter(({ uid, queued }) => queued || uid === state.editing);
+  const drafts = [...state.drafts].filter(([box]) => !box.startsWith("re-"));
+  return (
+    comments.some((each) => noteOf(each).trim() && !edits.includes(each.uid)) ||
+    drafts.some(([, { text }]) => text.trim())
+  );
+}
+
+/** @param {State} state */
+function subject(state) {
+  const revision = shownRevision(state) ?? 0;
+  const approval = state.review?.approval;
+  if (approval?.amendment) return t("amendment.receipt", { revision });
+  if (isPartlyApproved(state)) return t("part.receipt", { revision });
+  return approval?.status === "approved"
+    ? t("receipt.approvesAgain", { revision })
+    : t("receipt.approves", { revision });
+}
 
 /** @param {State} state */
 export function receipt(state) {
-  const revision = shownRevision(state) ?? 0;
-  const isAgain = state.review?.approval.status === "approved";
   const unresolved = allThreads(state).filter((thread) => thread.status !== "resolved");
   const drafts = numberedComments(state).filter(({ comment, number }) => !number && comment.uid !== state.editing);
   const unseen = unseenIds(state)?.length;
-  const unopened = unopenedDocuments(state).length;
+  const unopened = unopenedWithin(state, mainApproval(state)).length;
   const edits = queuedEdits(state).length;
   const questions = unansweredQuestions(state).length;
   const unmade = unresolved.filter(
     ({ root, outcome }) => root.suggestion && root.state !== "queued" && outcome?.name === "nothing",
   );
   const parts = [
-    isAgain ? t("receipt.approvesAgain", { revision }) : t("receipt.approves", { revision }),
+    subject(state),
     edits ? t("receipt.edits", { count: edits }) : shortHash(shownHash(state)),
+    hasConditions(state) && t("receipt.conditions"),
     questions && t("receipt.questions", { count: questions }),
     unopened && t("receipt.unopened", { count: unopened }),
     unseen && t("receipt.unseen", { count: unseen }),

@@ -2,7 +2,8 @@
 
 /** @import { Anchor, Box, Message, Plan, Scroll, Structure, ToFrame } from "../../common/types.js" */
 /** @import { Audit, Code, MarksPush, Reference, References, Review, Revision, RoundPush } from "../../common/wire.js" */
-/** @import { Preview, Span } from "../../common/wire.js" */
+/** @import { Preview, SectionsPush, Span } from "../../common/wire.js" */
+/** @import { Approving, Verdict } from "./verdicts.js" */
 
 /**
  * The unsent content of a text box.
@@ -58,7 +59,8 @@
  * @property {Record<string, string>} [assets] The hashes of the assets that were on screen, by path.
  * @property {Comment[]} comments
  * @property {{box: string, draft: Draft}[]} drafts
- * @property {"approve" | "request-changes"} [verdict]
+ * @property {Verdict} [verdict]
+ * @property {string[]} [sections] The names of the sections that "approve-part" approves.
  * @property {string} [note] The verdict's own text.
  * @property {string[]} [edits] The uids of the comments whose edits an approval includes.
  * @property {string} [editedSha256] The hash of the text with those edits, as it was previewed.
@@ -117,6 +119,7 @@ export function initialState() {
     plan: /** @type {Plan | null} */ (null),
     marks: /** @type {MarksPush | null} */ (null),
     round: /** @type {RoundPush | null} */ (null),
+    sections: /** @type {SectionsPush | null} */ (null),
     /**
      * The hash of each asset that the plan has loaded. The version rises when an asset changes, but not when one is
      * added.
@@ -186,8 +189,12 @@ export function initialState() {
     stepped: /** @type {{id: string} | null} */ (null),
     /** The ids of the changes that have been in view, until the daemon no longer lists them as unseen. */
     viewed: /** @type {Set<string>} */ (new Set()),
-    isAskingToApprove: false,
-    isSeekingUnseen: false,
+    /** The approval that waits while a dialog asks about what has not been seen. */
+    approving: /** @type {Approving | null} */ (null),
+    /** The names of the ticked sections, while the dialog for approving part is open. */
+    ticked: /** @type {string[] | null} */ (null),
+    /** The approval whose first unseen change is to be shown, once the marks have come. */
+    seekingUnseen: /** @type {Approving | null} */ (null),
     /** On a narrow screen the conversation is folded away under the plan. */
     isRailExpanded: false,
     /** How many of the agent's messages there were when the conversation was last unfolded. */

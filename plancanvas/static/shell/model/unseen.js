@@ -1,10 +1,12 @@
 /** Tracks the changes that have not been on screen, and decides whether Approve must ask first. */
 
 /** @import { State } from "./state.js" */
+/** @import { Approving } from "./verdicts.js" */
 
-import { unopenedDocuments } from "./documents.js";
+import { lineOfChange, unopenedDocuments } from "./documents.js";
 import { hasHiddenWords } from "./hidden-words.js";
 import { currentMarks, shownHash, showsOldRevision } from "./revisions.js";
+import { linesOfSections } from "./scope.js";
 import { unansweredQuestions } from "./threads.js";
 
 const JUST_CHANGED_MS = 2000;
@@ -17,6 +19,7 @@ const JUST_CHANGED_MS = 2000;
 export function unseenIds(state) {
   const { round, viewed, assets } = state;
   if (!round || round.sha256 !== shownHash(state)) return null;
+  if (Boolean(round.isAmendment) !== Boolean(state.review?.approval.amendment)) return null;
   if (Object.entries(round.assets).some(([path, sha256]) => (assets.hashes[path] ?? sha256) !== sha256)) return null;
   return round.unseen.filter((id) => !viewed.has(id));
 }
@@ -46,17 +49,58 @@ export function seenIds(state) {
 }
 
 /**
+ * Returns whether the approval would cover any of these lines. Whatever is not known counts as covered.
+ * @param {State} state
+ * @param {Approving} approving
+ * @param {number} first
+ * @param {number} last
+ */
+function wouldCover(state, { sections }, first, last) {
+  const chosen = sections && linesOfSections(state, sections);
+  return !chosen || chosen.some((section) => section.first <= last && first <= section.last);
+}
+
+/**
+ * Returns the ids of the unseen changes that the approval would cover, or null as `unseenIds` does.
+ * @param {State} state
+ * @param {Approving} approving
+ */
+export function unseenWithin(state, approving) {
+  const outside = (currentMarks(state)?.changes ?? []).filter((change) => {
+    // Any section may show an asset, and removed text may have belonged to the section on either side of it.
+    const first = lineOfChange(change);
+    return !change.asset && !wouldCover(state, approving, first, change.lines?.[1] ?? first + 1);
+  });
+  const outsideIds = new Set(outside.map(({ id }) => id));
+  return unseenIds(state)?.filter((id) => !outsideIds.has(id)) ?? null;
+}
+
+/**
+ * Returns the paths of the unopened documents that the approval would cover. An amendment is only its changes.
+ * @param {State} state
+ * @param {Approving} approving
+ */
+export function unopenedWithin(state, approving) {
+  if (approving.verdict === "accept-amendment") return [];
+  const unopened = unopenedDocuments(state);
+  return (state.plan?.documents ?? [])
+    .filter(({ path, offset, last }) => unopened.includes(path) && wouldCover(state, approving, offset, last))
+    .map(({ path }) => path);
+}
+
+/**
  * Returns why Approve asks first, or null if it does not.
  * @param {State} state
  * @param {number} now
+ * @param {Approving} [approving]
  * @returns {{unseen: number} | null} If `unseen` is 0, a document is unopened, a question is open, or the plan
  *   has only just changed.
  */
-export function doubtAboutApproval(state, now) {
+export function doubtAboutApproval(state, now, approving = { verdict: "approve" }) {
   const { shown, revisions } = state;
-  const unseen = unseenIds(state);
+  const unseen = unseenWithin(state, approving);
   if (unseen?.length) return { unseen: unseen.length };
-  if (unopenedDocuments(state).length || unansweredQuestions(state).length) return { unseen: 0 };
+  if (unopenedWithin(state, approving).length || unansweredQuestions(state).length) return { unseen: 0 };
   if (!shown) return null;
   const isUncounted = unseen === null && (revisions.size > 1 || Number.isFinite(shown.changedAt));
   const isJustChanged = now - shown.changedAt < JUST_CHANGED_MS;

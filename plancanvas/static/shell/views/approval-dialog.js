@@ -1,14 +1,14 @@
 /** Asks before an approval of changes or documents that the person has not seen, or with questions open. */
 
+/** @import { Approving } from "../model/verdicts.js" */
 /** @import { Stepping } from "../stepping.js" */
 /** @import { Timeline } from "./timeline.js" */
 
 import { byId, element, fill, setText } from "../../common/dom.js";
 import { t } from "../../common/text.js";
-import { unopenedDocuments } from "../model/documents.js";
 import { obstacleToApproval } from "../model/permissions.js";
 import { unansweredQuestions } from "../model/threads.js";
-import { doubtAboutApproval, unseenIds } from "../model/unseen.js";
+import { doubtAboutApproval, unopenedWithin, unseenWithin } from "../model/unseen.js";
 import { showDocument } from "../navigation.js";
 import { sendAll } from "../sending.js";
 import { memoize, onChange, state, update, watch } from "../store.js";
@@ -17,19 +17,29 @@ import { onDeliberatePress } from "./deliberate.js";
 // "Approve anyway" is disabled for this long after the dialog opens, and after the plan changes behind it.
 const READING_MS = 700;
 
-/** Returns the next unopened document. Unseen changes come first, since they lead through their documents anyway. */
-function nextToOpen() {
-  return unseenIds(state)?.length ? undefined : unopenedDocuments(state)[0];
+const WHAT_IT_COVERS = {
+  approve: t("unseen.advice"),
+  "approve-part": t("part.unseenAdvice"),
+  "accept-amendment": t("amendment.unseenAdvice"),
+};
+
+/**
+ * Returns the next unopened document. Unseen changes come first, since they lead through their documents anyway.
+ * @param {Approving} approving
+ */
+function nextToOpen(approving) {
+  return unseenWithin(state, approving)?.length ? undefined : unopenedWithin(state, approving)[0];
 }
 
-function nextToAnswer() {
-  return unseenIds(state)?.length ? undefined : unansweredQuestions(state)[0];
+/** @param {Approving} approving */
+function nextToAnswer(approving) {
+  return unseenWithin(state, approving)?.length ? undefined : unansweredQuestions(state)[0];
 }
 
 /**
  * @param {Stepping} stepping
  * @param {Timeline} timeline
- * @returns {() => void} The action of the Approve button.
+ * @returns {(approving: Approving) => void} Sends the approval, or asks first.
  */
 export function startApprovalDialog(stepping, timeline) {
   const dialog = /** @type {HTMLDialogElement} */ (byId("unseen"));
@@ -47,9 +57,11 @@ export function startApprovalDialog(stepping, timeline) {
   );
 
   function draw() {
-    const unseen = unseenIds(state);
+    const { approving } = state;
+    if (!approving) return;
+    const unseen = unseenWithin(state, approving);
     const count = unseen?.length ?? 0;
-    const unopened = unopenedDocuments(state);
+    const unopened = unopenedWithin(state, approving);
     const questions = unansweredQuestions(state).length;
     const asked = questions ? t("unseen.questions", { count: questions }) : "";
     const changed = unseen ? t("unseen.justChanged") : t("unseen.uncounted");
@@ -58,34 +70,40 @@ export function startApprovalDialog(stepping, timeline) {
     setText(byId("unseen-title"), count ? t("unseen.title", { count }) : otherwise);
     byId("unopened").hidden = !unopened.length;
     drawUnopened(unopened);
-    const onward = nextToAnswer() ? t("unseen.showQuestion") : t("unseen.goThrough");
-    setText(byId("go-through"), nextToOpen() ? t("unseen.openNext") : onward);
-    if (obstacleToApproval(state) && dialog.open) dialog.close();
+    const onward = nextToAnswer(approving) ? t("unseen.showQuestion") : t("unseen.goThrough");
+    setText(byId("go-through"), nextToOpen(approving) ? t("unseen.openNext") : onward);
+    const isAccepting = approving.verdict === "accept-amendment";
+    setText(byId("unseen-advice"), WHAT_IT_COVERS[approving.verdict]);
+    setText(anyway, isAccepting ? t("amendment.acceptAnyway") : t("unseen.approveAnyway"));
+    if (obstacleToApproval(state)) dialog.close();
   }
 
-  dialog.addEventListener("close", () => update({ isAskingToApprove: false }));
+  dialog.addEventListener("close", () => dialog.open || update({ approving: null }));
   onDeliberatePress(byId("go-through"), () => {
+    const { approving } = state;
+    if (!approving) return;
     dialog.close();
-    update({ isAskingToApprove: false, shown: state.shown && { ...state.shown, isPointedOut: true } });
-    const path = nextToOpen();
-    const question = nextToAnswer();
+    update({ approving: null, shown: state.shown && { ...state.shown, isPointedOut: true } });
+    const path = nextToOpen(approving);
+    const question = nextToAnswer(approving);
     if (path) showDocument(path);
     else if (question) timeline.showThread(question.id, true);
-    else stepping.goThroughUnseen();
+    else stepping.goThroughUnseen(approving);
   });
   onDeliberatePress(anyway, () => {
+    const { approving } = state;
     dialog.close();
-    sendAll({ verdict: "approve" });
+    if (approving) sendAll(approving);
   });
   onChange(() => state.shown, disableBriefly);
   watch(draw);
 
-  return () => {
-    if (!doubtAboutApproval(state, performance.now())) {
-      sendAll({ verdict: "approve" });
+  return (approving) => {
+    if (!doubtAboutApproval(state, performance.now(), approving)) {
+      sendAll(approving);
       return;
     }
-    update({ isAskingToApprove: true });
+    update({ approving });
     disableBriefly();
     dialog.showModal();
   };

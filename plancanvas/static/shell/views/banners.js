@@ -21,13 +21,17 @@ function openOfferedLink() {
   update({ offeredLink: null });
 }
 
-/** @param {Frame} frame */
-export function startBanners(frame) {
+/**
+ * @param {Frame} frame
+ * @param {HTMLElement} amendmentDetails
+ */
+export function startBanners(frame, amendmentDetails) {
   /** @type {Record<Action, [label: string, act: () => void]>} */
   const buttons = {
     showLatest: [t("banner.showLatest"), () => update({ revision: null })],
     showAgain: [t("banner.showAgain"), frame.showAgain],
     showDifference: [t("banner.showDifference"), showDifference],
+    showAmendment: [t("banner.showDifference"), () => update({ revision: null, base: null, words: true })],
     withdraw: [t("banner.withdraw"), withdrawApproval],
     dismiss: [t("banner.dismiss"), () => update({ frameProblem: null })],
     dismissLink: [t("banner.dismiss"), () => update({ linkProblem: null, offeredLink: null })],
@@ -35,14 +39,20 @@ export function startBanners(frame) {
   };
 
   /** @param {Banner} banner */
-  function bannerElement({ tone, text, actions }) {
+  function bannerElement({ tone, text, actions, isAmendment }) {
     const controls = actions.map((action) => {
       const [label, act] = buttons[action];
       if (action !== "withdraw") return button(label, act);
       const control = button(label, () => {});
       return onDeliberatePress(control, act);
     });
-    return element("div", { class: `banner ${tone}` }, element("span", {}, text), ...controls);
+    return element(
+      "div",
+      { class: `banner ${tone}` },
+      element("span", {}, text),
+      ...controls,
+      isAmendment && amendmentDetails,
+    );
   }
 
   const drawBanners = memoize((/** @type {Banner[]} */ shown) => fill(byId("banners"), ...shown.map(bannerElement)));

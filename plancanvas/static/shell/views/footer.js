@@ -1,16 +1,26 @@
 /** Draws the message box, the verdict buttons, and notices about either. */
 
+/** @import { Approving } from "../model/verdicts.js" */
+
 import { button, byId, element, fill, setText } from "../../common/dom.js";
 import { t } from "../../common/text.js";
 import { queuedEdits } from "../model/edits.js";
-import { isReadOnly, obstacleToApproval, wouldRepeatRequest } from "../model/permissions.js";
-import { receipt } from "../model/receipt.js";
+import {
+  canDecline,
+  isReadOnly,
+  obstacleToApproval,
+  wouldRepeatDecline,
+  wouldRepeatRequest,
+} from "../model/permissions.js";
+import { mainApproval, receipt } from "../model/receipt.js";
 import { showsOldRevision } from "../model/revisions.js";
+import { isPartlyApproved, offersParts } from "../model/scope.js";
 import { sendAll, sendWords } from "../sending.js";
 import { state, update, watch } from "../store.js";
 import { boundTo, createComposer } from "./composer.js";
 import { onDeliberatePress } from "./deliberate.js";
 import { icon } from "./icon.js";
+import { startPartDialog } from "./part-dialog.js";
 
 function drawNotice() {
   const { notice } = state;
@@ -37,8 +47,15 @@ function sendAndShow() {
   sendAll();
 }
 
+function approvalLabel() {
+  const hasEdits = queuedEdits(state).length > 0;
+  if (state.review?.approval.amendment) return hasEdits ? t("amendment.acceptWithEdits") : t("amendment.accept");
+  if (isPartlyApproved(state)) return hasEdits ? t("part.approveRestWithEdits") : t("part.approveRest");
+  return hasEdits ? t("verdict.approveWithEdits") : t("verdict.approve");
+}
+
 /**
- * @param {() => void} approve
+ * @param {(approving: Approving) => void} approve
  * @param {ReturnType<typeof import("./left-out-dialog.js").startLeftOutDialog>} askAboutDrafts
  */
 export function startFooter(approve, askAboutDrafts) {
@@ -59,7 +76,19 @@ export function startFooter(approve, askAboutDrafts) {
   onDeliberatePress(requestChanges, () =>
     askAboutDrafts("request-changes", () => sendAll({ verdict: "request-changes" })),
   );
-  onDeliberatePress(approval, () => askAboutDrafts("approve", approve));
+  onDeliberatePress(approval, () => {
+    const approving = mainApproval(state);
+    askAboutDrafts(approving.verdict, () => approve(approving));
+  });
+  const decline = /** @type {HTMLButtonElement} */ (byId("decline"));
+  decline.title = t("amendment.declineAdvice");
+  onDeliberatePress(decline, () =>
+    askAboutDrafts("decline-amendment", () => sendAll({ verdict: "decline-amendment" })),
+  );
+  const approvePart = /** @type {HTMLButtonElement} */ (byId("approve-part"));
+  approvePart.title = t("part.open");
+  const chooseParts = startPartDialog(approve);
+  onDeliberatePress(approvePart, () => askAboutDrafts("approve-part", chooseParts));
 
   const acceptEdits = /** @type {HTMLInputElement} */ (byId("accept-edits").firstElementChild);
   // A browser may have put back the checkbox's state from before a reload.
@@ -75,7 +104,13 @@ export function startFooter(approve, askAboutDrafts) {
     requestChanges.disabled = isReadOnly(state) || !state.review || wouldRepeatRequest(state);
     const obstacle = obstacleToApproval(state);
     approval.disabled = obstacle !== null;
-    setText(approval, queuedEdits(state).length ? t("verdict.approveWithEdits") : t("verdict.approve"));
+    setText(approval, approvalLabel());
+    approvePart.hidden = !offersParts(state);
+    approvePart.disabled = approval.disabled;
+    decline.hidden = !state.review?.approval.amendment;
+    decline.disabled = !canDecline(state) || wouldRepeatDecline(state);
+    // Request changes withdraws an approval. Where only a part or an amendment is in question, that is the banner's job.
+    requestChanges.hidden = !decline.hidden || isPartlyApproved(state);
     byId("accept-edits").hidden = !state.review?.isPlanMode || !state.review.canApprove;
     setText(byId("receipt"), obstacle ? obstacle.reason : receipt(state));
   });

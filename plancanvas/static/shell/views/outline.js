@@ -8,16 +8,18 @@ import { firstReached } from "../../common/sorted.js";
 import { t } from "../../common/text.js";
 import { isFolder, lineOfChange, removesDocument, unopenedDocuments } from "../model/documents.js";
 import { currentMarks } from "../model/revisions.js";
+import { currentSections, isCovered } from "../model/scope.js";
 import { openPins } from "../model/threads.js";
 import { showLine } from "../navigation.js";
 import { memoize, state, watch } from "../store.js";
 import { badge, unopenedDot } from "./badge.js";
+import { icon } from "./icon.js";
 
 const LEVELS_SHOWN = 3;
 // In a narrower window the outline lies over the plan.
 const WIDE = matchMedia("(width >= 75rem)");
 
-/** @typedef {{text: string, depth: number | "document", comments: number, changes: number, isUnopened: boolean}} Row */
+/** @typedef {{text: string, depth: number | "document", comments: number, changes: number, isUnopened: boolean, isApproved: boolean}} Row */
 
 /** @param {PlanDocument} document */
 function headingsOf({ path, offset, last }) {
@@ -42,11 +44,12 @@ export function hasOutline() {
 /** @param {() => void} go */
 function createRow(go) {
   const root = button("", go);
-  const draw = memoize((/** @type {Row} */ { text, depth, comments, changes, isUnopened }) => {
+  const draw = memoize((/** @type {Row} */ { text, depth, comments, changes, isUnopened, isApproved }) => {
     root.dataset.depth = String(depth);
     fill(
       root,
       element("span", { dir: "auto" }, text || t("outline.untitled")),
+      isApproved && element("span", { class: "covered", role: "img", "aria-label": t("part.covered") }, icon("tick")),
       isUnopened && unopenedDot(),
       badge("change", changes),
       badge("comment", comments),
@@ -105,15 +108,16 @@ export function startOutline() {
     const unopened = unopenedDocuments(state);
     // This view runs at each keystroke in a comment, and a plan may have thousands of headings.
     const sizes = [comments, changes].map((groups) => [...groups].map(([section, items]) => [section, items.length]));
-    const counts = JSON.stringify([sizes, unopened]);
+    const counts = JSON.stringify([sizes, unopened, currentSections(state)?.covered ?? []]);
     if (!isOtherPlan && counts === drawnCounts) return;
     drawnCounts = counts;
-    rows = listed.map(({ text, depth }, index) => {
+    rows = listed.map(({ line, text, depth }, index) => {
       const row = rows[index] ?? createRow(() => goTo(index));
       row.draw({
         text,
         depth,
         isUnopened: depth === "document" && unopened.includes(text),
+        isApproved: isCovered(state, line),
         comments: comments.get(index)?.length ?? 0,
         changes: changes.get(index)?.length ?? 0,
       });

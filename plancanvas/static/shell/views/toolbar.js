@@ -129,7 +129,10 @@ export function startToolbar(runCommand, daemon, references) {
     const marks = currentMarks(state);
     if (!marks) return;
     const isCompared = marks.base !== marks.revision || marks.changes.length > 0;
-    base.draw(isCompared ? t("toolbar.sinceRead") : t("toolbar.compare"));
+    const usual = isCompared ? t("toolbar.sinceRead") : t("toolbar.compare");
+    base.draw(state.review?.approval.amendment ? t("toolbar.sinceApproval") : usual);
+    // An amendment's marks stay until it is accepted or taken back.
+    read.hidden = marks.isAmendment;
     changes.hidden = base.select.hidden && !marks.changes.length;
     count.hidden = !isCompared;
     // An edit that changes only spacing has no marks, but still makes another file, which an approval would cover.

@@ -1,0 +1,82 @@
+"""Jobs that tell a page which sections it can offer for approval, and what an approval means for a revision."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections import Counter
+from typing import TYPE_CHECKING, NamedTuple
+
+from plancanvas.jobs import amending, marking
+from plancanvas.review.scope import Scope, is_in_scope
+from plancanvas.review.sections import Section
+
+if TYPE_CHECKING:
+    from plancanvas.compare.amendment import Bearing
+    from plancanvas.jobs.parsed_plan import ParsedPlan
+
+# Deeper sections are left out until no more than this many remain, since nobody picks from a longer list.
+_MAX_CHOICES = 200
+_MAX_DEPTHS = 3
+
+
+class Choice(NamedTuple):
+    section: Section
+    # How many other choices hold this one.
+    depth: int
+
+
+class AmendedMark(NamedTuple):
+    mark: marking.Mark
+    bearing: Bearing
+    # The name of the section that the change is in, or that it removes. Above the first heading it is empty.
+    section: str
+
+
+def choices(parsed: ParsedPlan) -> list[Choice]:
+    """Return the sections that divide the plan. A one-file plan's root and a document's lone title divide nothing."""
+    sections = parsed.document.sections
+    child_counts = Counter(section.parent for section in sections)
+    found: list[Choice] = []
+    depth_of_children: list[int] = []
+    for section in sections:
+        parent = section.parent
+        depth = 0 if parent is None else depth_of_children[parent]
+        is_title = parent is not None and sections[parent].level == 0 and child_counts[parent] == 1
+        divides = bool(section.trail) and not is_title
+        depth_of_children.append(depth + 1 if divides else depth)
+        if divides:
+            found.append(Choice(section, depth))
+    for depths in range(_MAX_DEPTHS, 0, -1):
+        listed = [choice for choice in found if choice.depth < depths]
+        if len(listed) <= _MAX_CHOICES:
+            return listed
+    return []
+
+
+def covered_lines(approved: ParsedPlan, shown: ParsedPlan, scope: Scope) -> list[tuple[int, int]]:
+    """Return the first and last line of each stretch of the shown text that belongs to the approved part."""
+    stretches: list[tuple[int, int]] = []
+    for fate in marking.departure(approved, shown).sections:
+        if fate.is_removed or not is_in_scope(fate, scope):
+            continue
+        if stretches and stretches[-1][1] + 1 == fate.first:
+            stretches[-1] = (stretches[-1][0], fate.last)
+        else:
+            stretches.append((fate.first, fate.last))
+    return stretches
+
+
+def amended_marks(approved: ParsedPlan, shown: ParsedPlan, scope: Scope) -> list[AmendedMark]:
+    """Return the marks of the amendment, without those outside the approved part."""
+    marks = []
+    for mark, bearing in amending.sorted_marks(approved, shown, scope):
+        change = mark.change
+        text, line = (shown, change["lines"][0]) if "lines" in change else (approved, change["was"][0])
+        if bearing:
+            marks.append(AmendedMark(mark, bearing, _name_at(text.document.sections, line)))
+    return marks
+
+
+def _name_at(sections: list[Section], line: int) -> str:
+    section = sections[max(bisect_right(sections, line, key=lambda each: each.first) - 1, 0)]
+    return section.name if section.trail else ""

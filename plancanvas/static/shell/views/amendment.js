@@ -1,0 +1,55 @@
+/** Draws the details of the amendment's banner, and leads to the amendment when the person comes to the page. */
+
+/** @import { Place } from "../model/amendment.js" */
+/** @import { Stepping } from "../stepping.js" */
+
+import { button, element, fill } from "../../common/dom.js";
+import { t } from "../../common/text.js";
+import { amendmentMarks, amendmentSummary } from "../model/amendment.js";
+import { memoize, onChange, state, update, watch } from "../store.js";
+
+/**
+ * @param {Stepping} stepping
+ * @returns {HTMLElement} The details, for the banner to hold.
+ */
+export function startAmendment(stepping) {
+  const root = element("div", { id: "amendment", tabindex: 0 });
+
+  /**
+   * @param {string} label
+   * @param {Place[]} places
+   */
+  function placesLine(label, places) {
+    const links = places.map(({ name, id }) =>
+      id ? button(name, () => stepping.show(id), { dir: "auto" }) : element("span", { dir: "auto" }, name),
+    );
+    return places.length > 0 && element("p", { class: "places" }, element("span", { class: "muted" }, label), ...links);
+  }
+
+  const draw = memoize((/** @type {ReturnType<typeof amendmentSummary>} */ summary) => {
+    if (!summary) return;
+    const label = summary.reasons.length ? t("amendment.reason") : t("amendment.noReason");
+    const reasons = element("span", { class: "reason", dir: "auto" }, summary.reasons.join("\n"));
+    fill(
+      root,
+      element("p", {}, element("span", { class: "muted" }, label), " ", reasons),
+      placesLine(t("amendment.work"), summary.work),
+      placesLine(t("amendment.notes"), summary.notes),
+    );
+  });
+  watch(() => draw(amendmentSummary(state)));
+
+  // Someone who is already reading the plan keeps their place, and goes to the amendment from its banner.
+  let isArriving = true;
+  onChange(
+    () => [state.marks !== null, state.marks?.isAmendment],
+    () => {
+      const marks = amendmentMarks(state) ?? [];
+      const first = marks.find(({ bearing }) => bearing !== "note") ?? marks[0];
+      if (first && !state.editing && (isArriving || document.hidden)) stepping.show(first.id);
+      else if (first) update({ words: true });
+      isArriving = state.marks === null;
+    },
+  );
+  return root;
+}
