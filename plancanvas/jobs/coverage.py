@@ -33,16 +33,20 @@ class AmendedMark(NamedTuple):
 
 
 def choices(parsed: ParsedPlan) -> list[Choice]:
-    """Return the sections that divide the plan. A one-file plan's root and a document's lone title divide nothing."""
+    """Return the sections that divide the plan. A lone title divides nothing, and nor does what stands above it."""
     sections = parsed.document.sections
-    child_counts = Counter(section.parent for section in sections)
+    heading_counts = Counter(section.parent for section in sections if section.level)
     found: list[Choice] = []
     depth_of_children: list[int] = []
     for section in sections:
         parent = section.parent
         depth = 0 if parent is None else depth_of_children[parent]
-        is_title = parent is not None and sections[parent].level == 0 and child_counts[parent] == 1
-        divides = bool(section.trail) and not is_title
+        if section.level:
+            is_outermost = parent is None or sections[parent].level == 0
+            divides = not is_outermost or heading_counts[parent] > 1
+        else:
+            # This is a folder's document, or else whatever stands above a file's first heading.
+            divides = bool(section.trail) or (section.last > 0 and heading_counts[None] > 1)
         depth_of_children.append(depth + 1 if divides else depth)
         if divides:
             found.append(Choice(section, depth))

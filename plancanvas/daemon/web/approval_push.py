@@ -82,7 +82,7 @@ class ApprovalView:
 async def section_choices(live: LiveReview, text: int | Snapshot) -> list[wire.SectionChoice]:
     return [
         wire.SectionChoice(
-            name=section.name, title=section.trail[-1], depth=depth, first=section.first, last=section.last
+            name=section.name, title="".join(section.trail[-1:]), depth=depth, first=section.first, last=section.last
         )
         for section, depth in await live.revisions.work(coverage.choices, text)
     ]

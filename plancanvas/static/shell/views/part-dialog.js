@@ -20,7 +20,7 @@ import { onDeliberatePress } from "./deliberate.js";
 function createRow(choice, choices, isCovered) {
   const box = element("input", { type: "checkbox", tabindex: 0, value: choice.name, disabled: isCovered });
   box.addEventListener("change", () => update({ ticked: toggled(choices, state.ticked ?? [], choice) }));
-  const title = choice.title || t("outline.untitled");
+  const title = choice.title || (choice.first ? t("outline.untitled") : t("amendment.top"));
   const tickUpTo = () => update({ ticked: upTo(choices, choice) });
   return element(
     "li",
