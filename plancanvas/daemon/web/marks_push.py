@@ -1,6 +1,7 @@
 """Builds the pushes that tell a page where the comments are, what has changed, and what came of each comment."""
 
 from functools import partial
+from typing import Literal
 
 from plancanvas.daemon.live.live_review import LiveReview
 from plancanvas.daemon.live.outcomes import outcomes_of
@@ -45,7 +46,7 @@ async def amendment_marks(
     job = partial(marking.old_blocks, changes=[each.mark.change for each in amendment.marks], as_source=as_source)
     return push | {
         "baseSha256": approval.snapshot.sha256,
-        "changes": [_mark(mark) | {"bearing": bearing, "section": name} for mark, bearing, name in amendment.marks],
+        "changes": [_mark(each.mark, each.bearing, each.section) for each in amendment.marks],
         "oldBlocks": await live.revisions.work(job, approval.snapshot),
         "isAmendment": True,
     }
@@ -61,8 +62,15 @@ async def round_state(live: LiveReview) -> wire.RoundPush:
     return wire.RoundPush(type="round", sha256=sha256, assets=assets, unseen=ids, isAmendment=False, outcomes=shown)
 
 
-def _mark(mark: Mark) -> wire.Mark:
-    return {**mark.change, "id": mark.id, "asset": mark.asset, "wasIn": mark.was_in}
+def _mark(mark: Mark, bearing: Literal["work", "note", ""] = "", section: str = "") -> wire.Mark:
+    return {
+        **mark.change,
+        "id": mark.id,
+        "asset": mark.asset,
+        "wasIn": mark.was_in,
+        "bearing": bearing,
+        "section": section,
+    }
 
 
 def _outcome(thread: list[Message], outcome: Outcome) -> wire.Outcome:

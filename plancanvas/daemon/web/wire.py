@@ -228,9 +228,9 @@ class Mark(Change):
     asset: str
     # The document that `was` starts in, and its line there. Line 0 is its name.
     wasIn: tuple[str, int] | None
-    # An amendment's mark says whether it only adds words to a finished task, and names its section.
-    bearing: NotRequired[Literal["work", "note", ""]]
-    section: NotRequired[str]
+    # Only an amendment's mark says whether it only adds words to a finished task, and names its section.
+    bearing: Literal["work", "note", ""]
+    section: str
 
 
 class MarksPush(TypedDict):

@@ -286,8 +286,8 @@
  * @property {string} id
  * @property {string} asset
  * @property {[string, number] | null} wasIn
- * @property {"work" | "note" | ""} [bearing]
- * @property {string} [section]
+ * @property {"work" | "note" | ""} bearing
+ * @property {string} section
  */
 
 /**
