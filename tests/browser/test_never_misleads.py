@@ -206,7 +206,7 @@ def test_one_verdict_is_sent_once(agent, review):
     expect(canvas.button("Approve plan")).to_be_disabled()
 
 
-def test_a_stylesheet_that_changes_is_a_change_and_lapses_the_approval(agent, review):
+def test_a_stylesheet_that_changes_is_a_change_and_an_amendment(agent, review):
     agent.write('@import "more.css";', "style.css")
     more = agent.write("p { color: rgb(1, 2, 3) }", "more.css")
     plan, canvas = review('<link rel="stylesheet" href="style.css">\n<p>Drop the backups</p>\n', name="plan.html")
@@ -218,7 +218,9 @@ def test_a_stylesheet_that_changes_is_a_change_and_lapses_the_approval(agent, re
     expect(canvas.banners).to_contain_text("Changed beside the plan: more.css")
     expect(canvas.changes).to_have_text("1 change")
     canvas.page.mouse.click(0, 0)
-    canvas.approve()
+    canvas.button("Accept amendment").click()
+    if canvas.question.is_visible():
+        canvas.button("Accept anyway").click()
     until(lambda: agent.run("check", plan, exits=None)["status"] == "approved")
 
 

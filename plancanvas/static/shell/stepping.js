@@ -131,12 +131,21 @@ export function startStepping(frame, daemon) {
     },
 
     /**
-     * Goes to a change and shows its words, which are all that a removed document has.
+     * Goes to a change that has only its words to show, such as a removed document.
      * @param {string} id
      */
     show(id) {
       goTo(currentMarks(state)?.changes.findIndex((change) => change.id === id) ?? -1);
       update({ words: true, mode: modeForWords(state) });
+    },
+
+    /**
+     * Goes to a change of the amendment. An HTML plan stays on its own page unless that hides some of the change.
+     * @param {string} id
+     */
+    showAmended(id) {
+      update({ words: true });
+      goTo(currentMarks(state)?.changes.findIndex((change) => change.id === id) ?? -1);
     },
 
     /** @param {import("./model/verdicts.js").Approving} approving */

@@ -21,7 +21,7 @@ export function startAmendment(stepping) {
    */
   function placesLine(label, places) {
     const links = places.map(({ name, id }) =>
-      id ? button(name, () => stepping.show(id), { dir: "auto" }) : element("span", { dir: "auto" }, name),
+      id ? button(name, () => stepping.showAmended(id), { dir: "auto" }) : element("span", { dir: "auto" }, name),
     );
     return places.length > 0 && element("p", { class: "places" }, element("span", { class: "muted" }, label), ...links);
   }
@@ -46,7 +46,7 @@ export function startAmendment(stepping) {
     () => {
       const marks = amendmentMarks(state) ?? [];
       const first = marks.find(({ bearing }) => bearing !== "note") ?? marks[0];
-      if (first && !state.editing && (isArriving || document.hidden)) stepping.show(first.id);
+      if (first && !state.editing && (isArriving || document.hidden)) stepping.showAmended(first.id);
       else if (first) update({ words: true });
       isArriving = state.marks === null;
     },
