@@ -21,7 +21,7 @@ def answer_to(text: str) -> str:
 class Person:
     def __init__(self, scene: Scene) -> None:
         self.rounds = 0
-        self.failure: Exception | None = None
+        self._cues = threading.Semaphore(0)
         self._scene = scene
         self._expected_plan = scene.plan.read_text("utf-8")
         self._expected_answers: list[str] = []
@@ -29,18 +29,16 @@ class Person:
     def take_url(self, url: str) -> None:
         self._page = Reviewer(url)
 
-    def act_soon(self) -> None:
-        threading.Thread(target=self._act, daemon=True).start()
+    def cue(self) -> None:
+        self._cues.release()
 
-    def _act(self) -> None:
-        try:
-            until(lambda: self._ask("status")["sessions"][0]["presence"] == "listening")
-            history = self._ask("history", str(self._scene.plan))
-            self._check_work(history)
-            items = self._requests() if self.rounds < ROUNDS else [APPROVE]
-            self._page.send(*items, revision=history["revision"])
-        except Exception as error:
-            self.failure = error
+    def act_on_cue(self) -> None:
+        self._cues.acquire()
+        until(lambda: self._ask("status")["sessions"][0]["presence"] == "listening")
+        history = self._ask("history", str(self._scene.plan))
+        self._check_work(history)
+        items = self._requests() if self.rounds < ROUNDS else [APPROVE]
+        self._page.send(*items, revision=history["revision"])
 
     def _check_work(self, history: Json) -> None:
         if self._scene.plan.read_text("utf-8") != self._expected_plan:

@@ -1,4 +1,4 @@
-"""One harness through one review. It is the first process in the namespaces, so all others end with it.
+"""One harness through one scenario. This is the first process in the namespaces, so all others end with it.
 
 Prints why the trial failed, if it did.
 """
@@ -8,68 +8,99 @@ import subprocess
 import sys
 import threading
 import time
-from functools import partial
+from collections.abc import Callable
+from concurrent.futures import Future
 from pathlib import Path
 
 from contrib.harnesses import install, isolation
+from contrib.harnesses.catalogue import all_trials
 from contrib.harnesses.model import ScriptedModel
-from contrib.harnesses.person import ROUNDS, Person
-from contrib.harnesses.programs.base import Program
-from contrib.harnesses.programs.claude import Claude, SandboxedClaude
-from contrib.harnesses.programs.codex import Codex, CodexOverMcp
-from contrib.harnesses.programs.gemini import Gemini, GeminiOverMcp
-from contrib.harnesses.programs.opencode import OpenCode
+from contrib.harnesses.scenario import Scenario
 from contrib.harnesses.scene import Scene
-from contrib.harnesses.script import have_plan_reviewed
+from contrib.harnesses.terminal import Terminal
 from contrib.harnesses.turns import Derailed
 
-PROGRAMS: list[type[Program]] = [Claude, SandboxedClaude, Codex, CodexOverMcp, Gemini, GeminiOverMcp, OpenCode]
 PATIENCE_SECONDS = 240
 
 
-def run_trial(program: Program) -> None:
-    scene, person = program.scene, Person(program.scene)
-    model = ScriptedModel(program.api, partial(have_plan_reviewed, program, person), scene.transcript)
+def run_trial(scenario: Scenario) -> None:
+    program, scene = scenario.program, scenario.scene
+    model = ScriptedModel(program.api, scenario.script, scene.transcript)
     threading.Thread(target=model.serve_forever, daemon=True).start()
-    subprocess.run(["git", "init"], cwd=scene.project, capture_output=True, check=True)
-    environment = scene.environment() | program.configure(model.url)
+    scenario.output_of("git", "init")
+    program.environment |= program.configure(model.url)
     executable = str(install.executable(program.release))
 
-    def output_of(*command: str) -> str:
-        done = subprocess.run(command, cwd=scene.project, env=environment, capture_output=True, text=True)
-        if done.returncode:
-            raise Derailed(f"`{' '.join(command)}` failed: {done.stdout}{done.stderr}")
-        return done.stdout
-
-    set_up = json.loads(output_of("plancanvas", "setup", program.release.name, *program.setup_flags))
+    flags = [*program.setup_flags, *scenario.setup_flags]
+    set_up = json.loads(scenario.output_of("plancanvas", "setup", program.release.name, *flags))
     if arguments := program.follow_advice(set_up.get("ifSandboxed", {}).get(program.release.name, "")):
-        output_of(executable, *arguments)
+        scenario.output_of(executable, *arguments)
+    scenario.prepare()
 
+    run = _run_in_terminal if scenario.is_interactive else _run_once
+    run(scenario, executable, model)
+    scenario.check()
+
+
+def _run_once(scenario: Scenario, executable: str, model: ScriptedModel) -> None:
+    program, scene = scenario.program, scenario.scene
     with scene.output.open("w") as output:
         command = [executable, *program.arguments()]
-        harness = subprocess.Popen(command, cwd=scene.project, env=environment, stdout=output, stderr=output)
-    _see_through(harness, model, person)
+        harness = subprocess.Popen(command, cwd=scene.project, env=program.environment, stdout=output, stderr=output)
+    person = _in_background(lambda: scenario.play_person(Terminal(scene)))
+    _wait_until(lambda: harness.poll() is not None, model, person)
+    if harness.returncode or not model.has_finished:
+        raise Derailed(f"The harness exited with {harness.returncode} before the script's end.")
+    _wait_until(person.done, model, person)
 
-    output_of("plancanvas", "check", str(scene.plan))
-    if (files := output_of("git", "status", "--porcelain")) != f"?? {scene.plan.name}\n":
-        raise Derailed(f"The review left files in the repository:\n{files}")
+
+def _run_in_terminal(scenario: Scenario, executable: str, model: ScriptedModel) -> None:
+    program, terminal = scenario.program, Terminal(scenario.scene)
+    terminal.start([executable, *program.terminal_arguments(scenario.starts_in_plan_mode)], program.environment)
+    try:
+        program.get_ready(terminal, scenario.starts_in_plan_mode)
+        terminal.submit("Plan the work." if scenario.starts_in_plan_mode else program.request)
+        person = _in_background(lambda: scenario.play_person(terminal))
+        _wait_until(lambda: model.has_finished and person.done(), model, person)
+    finally:
+        scenario.scene.output.write_text(terminal.screen(), "utf-8")
 
 
-def _see_through(harness: subprocess.Popen[bytes], model: ScriptedModel, person: Person) -> None:
+def _in_background(part: Callable[[], None]) -> Future[None]:
+    """Uses a daemon thread, since an executor's would keep a failed trial from exiting."""
+    outcome: Future[None] = Future()
+
+    def play() -> None:
+        try:
+            part()
+        except Exception as error:
+            outcome.set_exception(error)
+        else:
+            outcome.set_result(None)
+
+    threading.Thread(target=play, daemon=True).start()
+    return outcome
+
+
+def _wait_until(is_over: Callable[[], bool], model: ScriptedModel, person: Future[None]) -> None:
     give_up = time.monotonic() + PATIENCE_SECONDS
-    while harness.poll() is None and not (model.failure or person.failure):
+    while True:
+        was_over = is_over()
+        if model.failure:
+            raise model.failure
+        if person.done():
+            person.result()
+        if was_over:
+            return
         if time.monotonic() > give_up:
-            raise Derailed(f"The harness had not finished after {PATIENCE_SECONDS} seconds.")
+            raise Derailed(f"The trial had not finished after {PATIENCE_SECONDS} seconds.")
         time.sleep(0.1)
-    if failure := model.failure or person.failure:
-        raise failure
-    if harness.returncode or not model.has_finished or person.rounds != ROUNDS:
-        raise Derailed(f"The harness exited with {harness.returncode} in round {person.rounds}.")
 
 
 if __name__ == "__main__":
     isolation.settle_in()
+    trial = all_trials()[int(sys.argv[1])]
     try:
-        run_trial(PROGRAMS[int(sys.argv[1])](Scene(Path(sys.argv[2]))))
+        run_trial(trial.scenario(trial.program(Scene(Path(sys.argv[2])))))
     except Derailed as reason:
         sys.exit(str(reason))

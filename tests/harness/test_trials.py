@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from contrib.harnesses import isolation
+from contrib.harnesses.catalogue import all_trials
 from tests.support import PATIENCE_SECONDS, ROOT
 
 LOOK_AROUND = """
@@ -41,3 +42,8 @@ def test_inside_them_there_is_only_loopback_and_no_capability(agent):
         pytest.skip(obstacle)
     _, output = run(agent, isolation.isolated([sys.executable, "-c", LOOK_AROUND]))
     assert json.loads(output) == [["lo"], 0]
+
+
+def test_every_module_of_scenarios_has_a_trial():
+    modules = {file.stem for file in (ROOT / "contrib/harnesses/scenarios").glob("[!_]*.py")}
+    assert {trial.names[1] for trial in all_trials()} == modules

@@ -8,6 +8,7 @@ from typing import ClassVar, NamedTuple
 
 from contrib.harnesses.scene import Scene
 from contrib.harnesses.skill import Skill
+from contrib.harnesses.terminal import Terminal
 from contrib.harnesses.turns import Api, Prompt, Steps, ToolCall
 from plancanvas.errors import Json
 
@@ -32,9 +33,17 @@ class Program(ABC):
     # Other programs that it runs.
     needs: ClassVar[tuple[str, ...]] = ()
     uses_mcp: ClassVar[bool] = False
+    # What its interactive interface shows once it takes a prompt.
+    ready_sign: ClassVar[str]
 
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
+        self.environment = scene.environment()
+
+    @property
+    def request(self) -> str:
+        """How `setup` tells the person to ask for a review."""
+        return f"/plan-canvas {self.scene.plan}"
 
     @abstractmethod
     def configure(self, model_url: str) -> dict[str, str]:
@@ -46,7 +55,15 @@ class Program(ABC):
 
     @abstractmethod
     def arguments(self) -> list[str]:
-        """They ask for the review as `setup` tells the person to."""
+        """The arguments that make the request, and have the harness exit after one turn."""
+
+    @abstractmethod
+    def terminal_arguments(self, in_plan_mode: bool) -> list[str]:
+        """The arguments that start the interactive interface, with no prompt."""
+
+    def get_ready(self, terminal: Terminal, in_plan_mode: bool) -> None:
+        """Takes the interactive interface from its start to where it takes a prompt."""
+        terminal.wait_for(self.ready_sign)
 
     def load_skill(self, first: Prompt) -> Steps[str]:
         """Unless a harness has a tool for it, the skill comes with the person's message."""

@@ -15,13 +15,20 @@ class Claude(Program):
     release = Release("claude", "@anthropic-ai/claude-code", "2.1.358", "@anthropic-ai/claude-code-linux-*/claude")
     api = anthropic
     manner = "with only the skill's permissions"
+    ready_sign = r"mode on"
     settings: ClassVar[Json] = {}
     also_allowed: ClassVar[tuple[str, ...]] = ()
 
     def configure(self, model_url: str) -> dict[str, str]:
         # Under -p, whatever would ask for permission is refused.
-        permissions = {"defaultMode": "default", "allow": [f"Edit(/{self.scene.plan})", *self.also_allowed]}
+        permissions = {"defaultMode": "default", "allow": [f"Edit(/{self.scene.project}/**)", *self.also_allowed]}
         write_json(self.scene.home / ".claude/settings.json", {"permissions": permissions} | self.settings)
+        first_answers = {
+            "hasCompletedOnboarding": True,
+            "customApiKeyResponses": {"approved": [DUMMY_KEY[-20:]]},
+            "projects": {str(self.scene.project): {"hasTrustDialogAccepted": True}},
+        }
+        write_json(self.scene.home / ".claude.json", first_answers)
         return {
             "ANTHROPIC_BASE_URL": model_url,
             "ANTHROPIC_API_KEY": DUMMY_KEY,
@@ -30,7 +37,10 @@ class Claude(Program):
         }
 
     def arguments(self) -> list[str]:
-        return ["-p", f"/plan-canvas {self.scene.plan}"]
+        return ["-p", self.request]
+
+    def terminal_arguments(self, in_plan_mode: bool) -> list[str]:
+        return ["--permission-mode", "plan" if in_plan_mode else "default"]
 
     def run(self, command: str) -> Steps[str]:
         return (yield ToolCall("Bash", {"command": command})).news

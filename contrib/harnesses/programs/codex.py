@@ -8,6 +8,7 @@ from typing import ClassVar
 from contrib.harnesses.apis import openai
 from contrib.harnesses.programs.base import DUMMY_KEY, Program, Release
 from contrib.harnesses.skill import Skill
+from contrib.harnesses.terminal import Terminal
 from contrib.harnesses.turns import Steps, ToolCall, found_in
 from plancanvas.errors import Json
 
@@ -19,6 +20,9 @@ model_provider = "scripted"
 name = "scripted"
 base_url = "{url}/v1"
 env_key = "OPENAI_API_KEY"
+
+[projects."{project}"]
+trust_level = "trusted"
 """
 _STILL_RUNNING = r"Process running with session ID (\d+)"
 _SHORTEST_YIELD_MS = 250
@@ -29,14 +33,31 @@ class Codex(Program):
     api = openai
     manner = "in its sandbox, with the exemption"
     setup_flags: ClassVar[tuple[str, ...]] = ("--exempt-from-sandbox",)
+    ready_sign = r"\? for shortcuts"
+
+    @property
+    def request(self) -> str:
+        return f"$plan-canvas {self.scene.plan}"
 
     def configure(self, model_url: str) -> dict[str, str]:
         (self.scene.home / ".codex").mkdir()
-        (self.scene.home / ".codex/config.toml").write_text(_CONFIG.format(url=model_url))
+        (self.scene.home / ".codex/config.toml").write_text(_CONFIG.format(url=model_url, project=self.scene.project))
         return {"OPENAI_API_KEY": DUMMY_KEY}
 
     def arguments(self) -> list[str]:
-        return ["exec", "--sandbox", "workspace-write", f"$plan-canvas {self.scene.plan}"]
+        # `exec` cannot ask the person to trust the hooks that `setup` wrote, and would skip them.
+        return ["exec", "--dangerously-bypass-hook-trust", "--sandbox", "workspace-write", self.request]
+
+    def terminal_arguments(self, in_plan_mode: bool) -> list[str]:
+        return []
+
+    def get_ready(self, terminal: Terminal, in_plan_mode: bool) -> None:
+        terminal.wait_for(r"2\. Trust all and continue")
+        terminal.press("Down", "Enter")
+        terminal.wait_for(self.ready_sign)
+        if in_plan_mode:
+            terminal.submit("/plan")
+            terminal.wait_for("Plan mode")
 
     def run(self, command: str) -> Steps[str]:
         return (yield ToolCall("exec_command", {"cmd": command, "yield_time_ms": 30_000})).news

@@ -14,6 +14,7 @@ class Gemini(Program):
     api = google
     manner = "with edits allowed, and GEMINI_CLI_HOME"
     needs: ClassVar[tuple[str, ...]] = ("node",)
+    ready_sign = "Type your message"
     security: ClassVar[Json] = {}
 
     def configure(self, model_url: str) -> dict[str, str]:
@@ -21,13 +22,16 @@ class Gemini(Program):
         settings = {
             "security": {"auth": {"selectedType": "gemini-api-key"}, "folderTrust": {"enabled": False}} | self.security,
             "privacy": {"usageStatisticsEnabled": False},
-            "tools": {"allowed": ["activate_skill", "run_shell_command(plancanvas)"]},
+            "tools": {"allowed": ["activate_skill", "run_shell_command(plancanvas)", "run_shell_command(echo)"]},
         }
         write_json(home / ".gemini/settings.json", settings)
         return {"GEMINI_CLI_HOME": str(home), "GOOGLE_GEMINI_BASE_URL": model_url, "GEMINI_API_KEY": DUMMY_KEY}
 
     def arguments(self) -> list[str]:
-        return ["--model", "gemini-2.5-pro", "--approval-mode", "auto_edit", "-p", f"/plan-canvas {self.scene.plan}"]
+        return [*self.terminal_arguments(in_plan_mode=False), "-p", self.request]
+
+    def terminal_arguments(self, in_plan_mode: bool) -> list[str]:
+        return ["--model", "gemini-2.5-pro", "--approval-mode", "plan" if in_plan_mode else "auto_edit"]
 
     def load_skill(self, first: Prompt) -> Steps[str]:
         return (yield ToolCall("activate_skill", {"name": "plan-canvas"})).news

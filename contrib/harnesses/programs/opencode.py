@@ -13,6 +13,7 @@ class OpenCode(Program):
     manner = "with its usual permissions"
     # Its skill tool would download this.
     needs = ("rg",)
+    ready_sign = "Ask anything"
 
     def configure(self, model_url: str) -> dict[str, str]:
         options = {"baseURL": f"{model_url}/v1", "apiKey": DUMMY_KEY}
@@ -24,6 +25,9 @@ class OpenCode(Program):
 
     def arguments(self) -> list[str]:
         return ["run", "--command", "plan-canvas", str(self.scene.plan)]
+
+    def terminal_arguments(self, in_plan_mode: bool) -> list[str]:
+        return ["--agent", "plan"] if in_plan_mode else []
 
     def load_skill(self, first: Prompt) -> Steps[str]:
         return (yield ToolCall("skill", {"name": "plan-canvas"})).news
