@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from tests.cli.test_in_progress import ACCEPT, PLAN, decide, edit, part
 from tests.support.reviewer import APPROVE, chat, comment
+from tests.support.work import open_in_repository
 
 
 def test_two_phases_with_a_condition_and_an_amendment(agent, browser, review):
@@ -36,6 +37,10 @@ def test_two_phases_with_a_condition_and_an_amendment(agent, browser, review):
     expect(row).to_contain_text("You declined an amendment")
     decide(agent, plan, person, ACCEPT)
     expect(canvas.timeline).to_contain_text("You accepted the amendment in revision 2")
+
+    page.set_viewport_size({"width": 1280, "height": 600})
+    page.reload()
+    expect(canvas.timeline.get_by_text("You accepted the amendment")).to_be_in_viewport()
 
     edit(plan, "[ ] Add", "[x] Add")
     agent.run("open", plan)
@@ -80,3 +85,21 @@ def test_another_plan_at_the_path_offers_the_earlier_review(agent, review):
     expect(earlier).not_to_contain_text("Index the titles")
     expect(earlier.get_by_role("button")).to_have_text(["Close"])
     expect(canvas.timeline).not_to_contain_text("Why a flag?")
+
+
+def test_the_audit_pane_follows_the_scope_and_outlasts_an_amendment(agent, browser):
+    plan, person = open_in_repository(agent)
+    canvas = browser.visit(person.url).ready()
+    decide(agent, plan, person, part("Phase 0"))
+    agent.write("billing = 2\n", "src/billing.py")
+    agent.write("mail = 2\n", "src/mail.py")
+    canvas.page.get_by_role("button", name="2 files changed").click()
+    against = canvas.page.get_by_role("list", name="Changed against the plan")
+    expect(against).to_contain_text("src/billing.pylisted only in a section that is not approved")
+
+    edit(plan, "queue table", "queue")
+    decide(agent, plan, person, ACCEPT)
+    decide(agent, plan, person, APPROVE)
+    expect(canvas.page.get_by_role("list", name="Changed as planned")).to_contain_text("src/billing.py")
+    expect(canvas.page.get_by_role("list", name="Changed, but not in the plan")).to_contain_text("src/mail.py")
+    expect(against).to_have_count(0)

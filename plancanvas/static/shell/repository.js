@@ -97,7 +97,8 @@ export function startRepository() {
   // The agent may have touched files by the time that it speaks.
   const agentMessageCount = () => [...state.messages.values()].filter((message) => message.fromAgent).length;
   onChange(() => [shownHash(state), state.connection, agentMessageCount(), state.review?.file], lookUpReferences);
-  onChange(() => JSON.stringify(state.review?.approval), startAnew);
+  // The work starts at a review's first approval, and an amendment or a wider scope does not start it again.
+  onChange(() => [hasApproval(), state.review?.generation], startAnew);
   onChange(() => [JSON.stringify(state.review?.approval), state.connection, state.comparesAnyway], audit);
   onChange(() => [state.pane, state.connection], follow);
   document.addEventListener("visibilitychange", () => {

@@ -51,6 +51,7 @@ export function startTimeline(daemon) {
   /** @type {Map<string, Card & {at: string}>} */
   let cards = new Map();
   let isAtEnd = true;
+  let height = 0;
   let unsentBefore = 0;
   /** @type {Set<string>} The ids of the agent's messages that have had a card. */
   const shownIds = new Set();
@@ -97,6 +98,8 @@ export function startTimeline(daemon) {
   }
 
   timeline.addEventListener("scroll", () => {
+    // What appears above the list, such as the conditions, shortens it. That is not the person scrolling away.
+    if (timeline.clientHeight !== height) return;
     isAtEnd = timeline.scrollHeight - timeline.scrollTop - timeline.clientHeight < NEAR_END_PIXELS;
   });
   function stayAtEnd() {
@@ -106,7 +109,10 @@ export function startTimeline(daemon) {
     const start = last && timeline.scrollTop + last.top - timeline.getBoundingClientRect().top;
     timeline.scrollTo(0, start && last.height > timeline.clientHeight ? start : timeline.scrollHeight);
   }
-  new ResizeObserver(stayAtEnd).observe(timeline);
+  new ResizeObserver(() => {
+    height = timeline.clientHeight;
+    stayAtEnd();
+  }).observe(timeline);
 
   watch(() => {
     const messages = allMessages(state);
