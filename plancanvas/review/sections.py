@@ -1,6 +1,7 @@
 """A plan's sections, their names, and how a name that someone gives finds its section."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -112,7 +113,9 @@ def _endings(section: Section) -> list[str]:
 
 def _plain(text: str) -> str:
     """Return the text without case and Markdown's marks, since a heading may be copied from the source."""
-    return " ".join(re.sub(r"^\s*(?:#+\s|\./)|[`*]", "", text).casefold().split())
+    # A Mac may store an accent as a character of its own, above all in a document's name.
+    composed = unicodedata.normalize("NFC", text)
+    return " ".join(re.sub(r"^\s*(?:#+\s|\./)|[`*]", "", composed).casefold().split())
 
 
 def _leads_to(steps: list[str], trail: tuple[str, ...]) -> bool:

@@ -20,6 +20,9 @@ from plancanvas.review.tasks import BOX
 MIN_KEPT_SHARE = 0.25
 # Under a new title the share must be larger, since plans from one template have many lines in common.
 MIN_KEPT_SHARE_IF_RETITLED = 0.75
+# A plan that was rewritten sentence by sentence still speaks of the same things. A list of tasks may have no title.
+MIN_COMMON_VOCABULARY = 0.4
+MIN_COMMON_VOCABULARY_IF_UNTITLED = 0.5
 # A line such as `status: completed` or `**Status:** In progress`.
 _STATUS = rb"""[-*> ]*status[*:]+[*"' ]*\w+(?:[ -]\w+)?[*"']*"""
 
@@ -64,10 +67,25 @@ def is_different_plan(old: bytes, new: bytes) -> bool:
     """Return whether a text that replaced a reviewed one at the same path needs a conversation of its own."""
     before, after = wording_of(old), wording_of(new)
     old_title, new_title = before.title.lstrip(b"# "), after.title.lstrip(b"# ")
-    keeps_title = old_title in new_title or new_title in old_title
+    # In a folder, a new document may come before the one that has the title.
+    keeps_title = old_title in new_title or new_title in old_title or (is_joined(new) and before.title in after.lines)
+    enough = MIN_KEPT_SHARE if keeps_title else MIN_KEPT_SHARE_IF_RETITLED
+    if kept_share(before, after) >= enough:
+        return False
     old_phrases = _phrases(old)
-    share = len(old_phrases & _phrases(new)) / len(old_phrases) if old_phrases else 1
-    return max(share, kept_share(before, after)) < (MIN_KEPT_SHARE if keeps_title else MIN_KEPT_SHARE_IF_RETITLED)
+    if len(old_phrases & _phrases(new)) >= enough * len(old_phrases):
+        return False
+    if keeps_title:
+        return _common_vocabulary(old, new) < MIN_COMMON_VOCABULARY
+    has_no_title = before.title.startswith(b"##") and after.title.startswith(b"##")
+    return not has_no_title or _common_vocabulary(old, new) < MIN_COMMON_VOCABULARY_IF_UNTITLED
+
+
+def _common_vocabulary(old: bytes, new: bytes) -> float:
+    """Return the cosine similarity of the texts' sets of longer words. Outside ASCII, two characters are a word."""
+    texts = (content.decode(errors="replace").lower() for content in (old, new))
+    before, after = (set(re.findall(r"[a-z]{4,}|[^\W\x00-\x7f]{2}", text)) for text in texts)
+    return len(before & after) / max(float((len(before) * len(after)) ** 0.5), 1)
 
 
 def _phrases(content: bytes) -> set[tuple[str, ...]]:

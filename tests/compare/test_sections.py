@@ -77,6 +77,10 @@ def test_a_name_that_fits_no_one_section_gets_the_choices(wanted, code):
     assert raised.value.code == code
 
 
+def test_an_accent_is_found_however_it_is_stored():
+    assert find_section(parsed("# Plan\n\n## Cafe\u0301\n").document.sections, "Caf\u00e9").first == 3
+
+
 def test_every_section_can_be_named():
     sections = parsed("Intro\n\n# A\n\n## B\n\n## B\n\n## b\n\n# A > B\n\n#\n\n## 阶段 一\n").document.sections
     assert [find_section(sections, each.name) for each in sections] == sections
@@ -121,6 +125,21 @@ def test_another_plan_from_the_same_template_has_no_approved_section():
     judged = Judged(PLAN, other)
     assert judged.now.is_other_plan
     assert not judged.passes("Tests")
+
+
+def test_a_plan_that_is_rewritten_about_the_same_things_is_no_other_plan():
+    approved = (
+        "# Tasks\n\n- Create the invoices queue\n- Write a worker that retries\n- Switch every customer\n- Ship\n"
+    )
+    rewritten = "# Tasks\n\n- A worker (with retries) reads invoices from the queue\n- Each customer gets a switch\n"
+    other = "# Tasks\n\n- Create the search index\n- Write a crawler that runs nightly\n- Rank by price\n"
+    assert [Judged(approved, text).now.is_other_plan for text in (rewritten, other)] == [False, True]
+
+
+def test_a_folder_keeps_its_title_when_a_document_is_added_before_it():
+    needs = b"# Needs\n\nInvoices are sent once.\n\nA failure is retried.\n"
+    current = {"design.md": b"# Design\n\nA queue.\n", "needs.md": needs.replace(b"A failure is retried", b"No loss")}
+    assert not Judged(join_documents({"needs.md": needs}), join_documents(current)).now.is_other_plan
 
 
 def test_an_accepted_amendment_keeps_its_scope_under_a_new_heading():
