@@ -127,6 +127,18 @@ def test_what_was_read_in_format_3_stays_read():
     assert folder["state"]["state"]["opened"] == ["design.md"]
 
 
+def test_format_3s_approvals_are_in_progress_unless_their_reviews_were_ended():
+    with in_place(HERE / "format-3/files") as agent:
+        answers = [agent.run("check", plan, exits=None) for plan in ("approved.md", "spec", "withdrawn.md")]
+        assert [(each["stage"], each.get("conditions")) for each in answers] == [
+            ("done", ["Go"]),
+            ("in-progress", None),
+            ("review", None),
+        ]
+        assert agent.run("open", "approved.md", "--no-open")["conditions"] == ["Go"]
+        assert agent.run("check", "approved.md", "--section", "Move the invoices")["stage"] == "in-progress"
+
+
 def hook_commands(home):
     texts = [path.read_text() for path in home.rglob("*.json")]
     return sorted({command for text in texts for command in re.findall(r'"([^"]* hook [a-z-]+ --harness \w+)"', text)})
