@@ -5,24 +5,25 @@ import io
 import json
 import shutil
 import tempfile
-from dataclasses import replace
 from unittest import mock
 
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from plancanvas.cli.main import run_command
 from plancanvas.client import calls
 from plancanvas.commands.invocation import Invocation
 from plancanvas.host.settings import Settings
-from tests.faults.model import Model
+from tests.faults.model import SECTIONS, Model, Text
 from tests.support.agent import Agent
 from tests.support.pushes import inbox_at, page
 from tests.support.reviewer import APPROVE, REQUEST_CHANGES, chat, comment
 
 RARELY = st.sampled_from([False] * 7 + [True])
 ANY = st.integers(0, 5)
+SECTION = st.sampled_from(SECTIONS)
+SCOPES = st.sampled_from([(), (), ("One",), ("Two",), SECTIONS])
 
 
 def command(*words, stdin=""):
@@ -30,6 +31,14 @@ def command(*words, stdin=""):
     with mock.patch("sys.stdin", io.TextIOWrapper(io.BytesIO(stdin.encode()))):
         output = run_command(Invocation("plancanvas"), [str(word) for word in words])
     return json.loads(output) if isinstance(output, str) else output
+
+
+def approval_in(item):
+    return item.get("verdict") if item.get("verdict") != "request-changes" else None
+
+
+def terms_in(result):
+    return list(result.get("sections", ())), result.get("conditions", [])
 
 
 def running(condition=lambda model: True):
@@ -61,10 +70,17 @@ class Review(RuleBasedStateMachine):
         self.last_batch = batch if is_allowed else self.last_batch
         return is_allowed
 
+    @initialize(sections=st.none() | SCOPES | SCOPES)
+    def begin(self, sections):
+        """Most runs begin with the work, which few would reach by chance."""
+        if sections is not None:
+            self.approve(sections, has_condition=True, is_behind=False)
+            self.wait(acknowledges=True)
+
     # The person.
 
     @running()
-    @rule(item=st.sampled_from([chat("Why?"), comment("Too long", 5), comment("All?", 3)]), ends=RARELY)
+    @rule(item=st.sampled_from([chat("Why?"), comment("Too long", 7), comment("All?", 5)]), ends=RARELY)
     def write(self, item, ends):
         if self.post(item, self.model.ended_by != "user", endSession=ends):
             self.model.add(item["kind"])
@@ -102,12 +118,38 @@ class Review(RuleBasedStateMachine):
             self.model.answered_questions.add(asked)
 
     @running()
-    @rule(is_behind=RARELY)
-    def approve(self, is_behind):
-        revision = max(len(self.model.revisions) - is_behind, 1)
-        read = self.model.revisions[revision - 1]
-        if self.post(APPROVE, not self.model.ended_by and read == self.model.text, revision=revision):
-            self.model.add("verdict", approves=read)
+    @rule(sections=SCOPES, has_condition=st.booleans(), is_behind=RARELY)
+    def approve(self, sections, has_condition, is_behind):
+        model, condition = self.model, f"Condition {self.batches}" if has_condition else ""
+        verdict = (
+            APPROVE | {"text": condition} | ({"verdict": "approve-part", "sections": sections} if sections else {})
+        )
+        revision = max(len(model.revisions) - is_behind, 1)
+        if self.post(verdict, model.can_go_on and model.revisions[revision - 1] == model.text, revision=revision):
+            model.approve(sections, condition=condition)
+
+    @running(lambda model: model.verdicts and not model.holds)
+    @rule()
+    def accept_amendment(self):
+        model = self.model
+        if self.post(APPROVE | {"keepsScope": True}, model.can_go_on and model.stands, revision=len(model.revisions)):
+            model.approve(accepts=True)
+
+    @running(lambda model: model.approval == "changed")
+    @rule()
+    def decline_amendment(self):
+        model = self.model
+        if self.post({"kind": "chat", "declinesAmendment": True}, model.is_amended and model.ended_by != "user"):
+            model.last_approval.declined |= model.changes
+            model.add("chat")
+
+    @running(lambda model: model.with_conditions)
+    @rule(which=ANY)
+    def remove_condition(self, which):
+        approval = self.model.with_conditions[which % len(self.model.with_conditions)]
+        if self.post({"kind": "chat", "removesCondition": approval.id}, self.model.ended_by != "user"):
+            approval.condition = ""
+            self.model.add("chat")
 
     @running()
     @rule()
@@ -128,14 +170,27 @@ class Review(RuleBasedStateMachine):
 
     # The agent.
 
-    @rule(wording=st.integers(0, 2))
-    def edit(self, wording):
-        self.save(replace(self.model.text, wording=wording))
+    @rule(name=SECTION, wording=st.integers(0, 2))
+    def edit(self, name, wording):
+        self.save(self.model.text.edited(name, wording=wording))
 
     @precondition(lambda self: self.model.last_approval)
+    @rule(names=st.sampled_from([("One",), ("Two",), SECTIONS]))
+    def tick_or_untick(self, names):
+        text = self.model.text
+        for name in names:
+            text = text.edited(name, is_ticked=not text[name].is_ticked)
+        self.save(text)
+
+    @precondition(lambda self: self.model.approval == "changed")
     @rule()
-    def tick_or_untick(self):
-        self.save(replace(self.model.text, is_ticked=not self.model.text.is_ticked))
+    def put_back(self):
+        self.save(self.model.last_approval.approves)
+
+    @precondition(lambda self: self.model.ended_by or self.model.verdicts)
+    @rule()
+    def write_another_plan(self):
+        self.save(Text(plan=1 - self.model.text.plan))
 
     def save(self, text):
         self.model.text = text
@@ -143,8 +198,10 @@ class Review(RuleBasedStateMachine):
 
     @rule(acknowledges=st.booleans())
     def wait(self, acknowledges):
-        if acknowledges or not self.is_running:
-            self.is_running, acknowledges = True, True
+        if not self.is_running:
+            # On a busy machine, a wait with no time to spare would end before the daemon has started.
+            self.agent_runs("threads")
+        if acknowledges:
             result = self.agent.run("await", self.plan, "--timeout-ms", 0)
         else:
             connection = calls.connect(Settings())
@@ -154,10 +211,12 @@ class Review(RuleBasedStateMachine):
         model.read_file()
         expected = model.offer()
         items = result.get("items", [])
-        assert [(each["id"], each.get("verdict") == "approve", "redelivered" in each) for each in items] == expected
+        assert [(each["id"], approval_in(each), "redelivered" in each) for each in items] == expected
         assert result["status"] == ("feedback" if expected else "ended" if model.ended_by else "waiting")
         assert result.get("endedBy") == model.ended_by
-        assert ("approval" in result) == (model.approval == "approved" and result["status"] != "waiting")
+        if result["status"] != "waiting":
+            assert result.get("approval") == (model.approval if model.holds else None)
+            assert terms_in(result) == model.terms
         if acknowledges:
             model.acknowledge()
 
@@ -174,10 +233,10 @@ class Review(RuleBasedStateMachine):
     @rule()
     def ask(self):
         asked = self.agent_runs("ask", "Now?", "--option", "Yes")
-        assert asked.get("code") == ("ended" if self.model.ended_by else None)
-        if not self.model.ended_by:
+        assert asked.get("code") == (None if self.model.can_go_on else "ended")
+        if self.model.can_go_on:
             self.model.hear_agent("question")
-            self.model.agent_has_turn = False
+            self.model.ended_by, self.model.agent_has_turn = None, False
 
     @running()
     @rule(state=st.sampled_from(["thinking", "idle"]))
@@ -185,14 +244,16 @@ class Review(RuleBasedStateMachine):
         self.agent_runs("typing", "--state", state)
         self.model.activity, self.model.agent_has_turn = (None, False) if state == "idle" else (state, True)
 
-    @rule()
-    def end(self):
-        ended, model = self.agent_runs("end"), self.model
+    @rule(is_done=st.sampled_from([False, False, True]))
+    def end(self, is_done):
+        ended, model = self.agent_runs("end", *["--done"] * is_done), self.model
+        model.is_closed = model.is_closed or (is_done and bool(model.last_approval))
         model.end("agent")
         model.settle()
         model.activity = None
         assert (ended["endedBy"], ended.get("pending", 0)) == (model.ended_by, len(model.undelivered))
-        assert ("warning" in ended) == (model.approval != "approved" and any(each.approves for each in model.verdicts))
+        has_lost_approval = not model.holds and any(each.approves for each in model.verdicts)
+        assert ("warning" in ended) == (has_lost_approval and not model.is_finished)
 
     @rule(reopen=st.booleans())
     def open(self, reopen):
@@ -202,6 +263,7 @@ class Review(RuleBasedStateMachine):
         else:
             self.model.open(reopen)
             assert (opened["url"], opened["approval"]) == (self.person.url, self.model.approval)
+            assert terms_in(opened) == self.model.terms
 
     @running()
     @rule(gently=st.booleans())
@@ -214,14 +276,20 @@ class Review(RuleBasedStateMachine):
     @invariant()
     def those_that_need_no_daemon_agree(self):
         model, pending = self.model, command("pending")
-        assert command("check", self.plan)["status"] == model.approval
+        checked = command("check", self.plan)
+        assert (checked["status"], checked["stage"], terms_in(checked)) == (model.approval, model.stage, model.terms)
+        if not model.is_other_plan:
+            assert list(checked.get("changedSections", ())) == model.changed_sections
+        for name in SECTIONS:
+            assert (command("check", self.plan, "--section", name)["status"] == "approved") == model.passes(name)
         counts = [sum(each["pending"] for each in pending[name]) for name in ("sessions", "unanswered")]
         assert counts == [len(model.undelivered), len(model.among("delivered"))]
         with mock.patch.dict("os.environ", ECC_PLAN_CANVAS_STOP_SCOPE="all"):
             stop, start = (json.dumps(command("hook", event, stdin="{}")) for event in ("stop", "session-start"))
         assert ("have not received" in stop) == bool(model.undelivered)
         assert ("have not answered" in stop) == bool(model.among("delivered") and not model.undelivered)
-        assert (str(self.plan) in start) == (not model.ended_by)
+        is_in_review = model.stage == "review" and not model.ended_by
+        assert (str(self.plan) in start) == (is_in_review or model.stage == "in-progress")
 
     @invariant()
     def the_daemons_agree(self):
@@ -237,7 +305,7 @@ class Review(RuleBasedStateMachine):
         assert [(each["id"], each["review"], each.get("state")) for each in history["items"]] == [
             (each.id, each.review, shown.get(each.state, each.state)) for each in model.said
         ]
-        approvals = [each["id"] for each in history["items"] if each.get("verdict") == "approve"]
+        approvals = [each["id"] for each in history["items"] if approval_in(each)]
         assert approvals == [each.id for each in model.holding_approvals]
         assert history["approval"] == record["approval"]["status"] == model.approval
         assert (history["revision"], history["endedBy"]) == (len(model.revisions), model.ended_by)
@@ -252,10 +320,15 @@ class Review(RuleBasedStateMachine):
         [entry], state = inbox_at(self.person.host, status["url"].partition("=")[2]), pushed["state"]
         for surface in (session, entry, state):
             assert (surface["presence"], surface["pending"]) == (model.presence, len(model.undelivered))
+            assert surface["stage"] == model.stage
         assert session.get("endedBy") == state["endedBy"] == model.ended_by
         assert entry["approval"] == state["approval"]["status"] == model.approval
         assert entry["yourTurn"] == state["yourTurn"] == model.is_persons_turn
-        assert (state["canWrite"], state["canApprove"]) == (model.ended_by != "user", not model.ended_by)
+        assert (state["canWrite"], state["canApprove"]) == (model.ended_by != "user", model.can_go_on)
+        amendment = state["approval"].get("amendment")
+        expected = (model.changed_sections, model.is_declined) if model.is_amended else None
+        assert (amendment and (amendment["sections"], amendment["isDeclined"])) == expected
+        assert [each["text"] for each in state["approval"].get("conditions", ())] == model.terms[1]
         assert state["canWithdraw"] == (model.approval != "unapproved")
         shown = [each.id for each in model.said if each.review == model.review or each in model.undelivered]
         assert [each["id"] for each in pushed["messages"]] == shown
