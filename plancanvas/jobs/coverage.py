@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from plancanvas.jobs import amending, marking
 from plancanvas.review.scope import Scope, is_in_scope
-from plancanvas.review.sections import Section
+from plancanvas.review.sections import SEPARATOR, Section
 
 if TYPE_CHECKING:
     from plancanvas.compare.amendment import Bearing
@@ -28,7 +28,8 @@ class Choice(NamedTuple):
 class AmendedMark(NamedTuple):
     mark: marking.Mark
     bearing: Bearing
-    # The name of the section that the change is in, or that it removes. Above the first heading it is empty.
+    # The name of the section that the change is in, or that it removes. In a folder it starts with the document.
+    # Above a one-file plan's first heading it is empty.
     section: str
 
 
@@ -83,4 +84,8 @@ def amended_marks(approved: ParsedPlan, shown: ParsedPlan, scope: Scope) -> list
 
 def _name_at(sections: list[Section], line: int) -> str:
     section = sections[max(bisect_right(sections, line, key=lambda each: each.first) - 1, 0)]
-    return section.name if section.trail else ""
+    if not section.trail:
+        return ""
+    # A folder's first section is a document, so there every trail starts with a path.
+    lacks_path = bool(sections[0].trail) and not section.name.startswith(section.trail[0])
+    return f"{section.trail[0]}{SEPARATOR}{section.name}" if lacks_path else section.name

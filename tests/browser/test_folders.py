@@ -170,7 +170,7 @@ def test_approving_with_documents_never_opened_says_so_first_in_any_tab(agent, b
     other.button("Approve plan").click()
     expect(other.banners).to_contain_text("You approved")
     (path / "design.md").write_text("# Design\n")
-    expect(other.banners).to_contain_text("in design.md")
+    expect(other.banners).to_contain_text("design.md > Flow")
 
 
 def test_a_one_file_plan_has_no_list_of_documents(review):
