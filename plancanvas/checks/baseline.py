@@ -18,12 +18,18 @@ def changes_from_baseline(tree: WorkingTree, start: Start, line: LineOfWork | No
     origin, inherited = _origin(tree, start, line, blobs) if line else (start.commit, {})
     committed = changes_between(tree, origin, tree.head)
     theirs = _others_changes(tree, origin, line, blobs) if line else []
+    if line and inherited:
+        theirs = _withdrawals(tree, origin, line) + theirs
     was_dirty = dict(start.dirty)
     paths = {*tree.dirty, *was_dirty, *committed}
     if line and theirs:
         # A file that only others have changed needs no look, and they may have changed thousands.
         paths = {*tree.dirty, *was_dirty, *line.paths, *inherited, *tree.submodules}
-        paths &= {*tree.dirty, *was_dirty, *committed, *(path for changes in theirs for path in changes)}
+        changed_by_others = {path for changes in theirs for path in changes}
+        # A merge can throw others' changes away without a change of its own.
+        for tip in line.upstream if line.has_merge else []:
+            paths |= changed_by_others.intersection(changes_between(tree, tip, tree.head))
+        paths &= {*tree.dirty, *was_dirty, *committed, *changed_by_others}
 
     now = {path: new for path, (_, new) in committed.items() if path not in tree.dirty and path not in was_dirty}
     now |= {path: tree.stamp(path) for path, content in was_dirty.items() if content.startswith(STAMP_PREFIX)}
@@ -32,8 +38,14 @@ def changes_from_baseline(tree: WorkingTree, start: Start, line: LineOfWork | No
     for changes in theirs:
         for path in paths & changes.keys():
             before[path] = blobs.with_change(before[path], changes[path])
-    pointers = tree.lfs_pointers([path for path in tree.dirty if before[path] != now[path]])
-    return {path: (before[path], now[path]) for path in sorted(paths) if pointers.get(path) != before[path]}
+    pointers = tree.lfs_pointers([path for path in tree.dirty if before[path] != now[path] or path in committed])
+    now |= {path: before[path] for path, pointer in pointers.items() if pointer == before[path]}
+    # A committed change that was undone only on disk is still work, since a push would carry it.
+    for path in committed.keys() & tree.dirty.keys() & (line.paths if line else paths):
+        is_as_before = now[path] == before[path] and not now[path].startswith(STAMP_PREFIX)
+        if is_as_before and not blobs.has_change(pointers.get(path, now[path]), committed[path]):
+            now[path] = committed[path][1]
+    return {path: (before[path], now[path]) for path in sorted(paths)}
 
 
 def _origin(tree: WorkingTree, start: Start, line: LineOfWork, blobs: Blobs) -> tuple[str, Changes]:
@@ -61,6 +73,17 @@ def _is_squashed_in(tree: WorkingTree, changes: Changes, line: LineOfWork, blobs
     """Return whether what looks like the work has the changes of commits that HEAD does not reach."""
     now = tree.contents([path for path in changes if path in line.paths or path in tree.dirty])
     return any(blobs.has_change(content, changes[path]) for path, content in now.items())
+
+
+def _withdrawals(tree: WorkingTree, origin: str, line: LineOfWork) -> list[Changes]:
+    """Return the undoing of approved commits that someone else has force-pushed away, if HEAD has followed suit."""
+    found = {}
+    for old, new in line.fetches if line.upstream else []:
+        held = merge_base(tree, origin, [old])
+        kept = held and merge_base(tree, held, [new])
+        if held != kept and merge_base(tree, held, line.upstream) == kept:
+            found[held] = changes_between(tree, held, kept)
+    return list(found.values())
 
 
 def _others_changes(tree: WorkingTree, origin: str, line: LineOfWork, blobs: Blobs) -> list[Changes]:

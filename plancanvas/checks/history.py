@@ -122,6 +122,13 @@ def changes_of(tree: WorkingTree, commits: Iterable[str]) -> defaultdict[str, Ch
     return _parsed(tree.git(*_DIFF_TREE, "-c", "--root", "--stdin", given=given) if given else b"")
 
 
+def renames_between(tree: WorkingTree, old: str, new: str) -> dict[str, str]:
+    """Return the former path of each file that was renamed from one commit to another."""
+    words = ["diff-tree", "-r", "-z", "--name-status", "--find-renames", "--diff-filter=R", old, new]
+    fields = os.fsdecode(ask_git(tree.root, *words) or b"").split("\0")
+    return dict(zip(fields[2::3], fields[1::3], strict=True))
+
+
 def merge_base(tree: WorkingTree, commit: str, others: list[str]) -> str:
     """Return the newest commit that `commit` shares with any of the others, or ''."""
     if commit in others:

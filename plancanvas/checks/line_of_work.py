@@ -4,7 +4,7 @@ A commit is someone else's if one of these holds, and otherwise it is the work:
 
 1. A branch or tag had it at the approval.
 2. A remote-tracking ref had it before any ref of this clone did: it was fetched, not pushed.
-3. The work is on a branch of its own, and the trunk had the commit before that branch took it in.
+3. The work is on a branch of its own, the trunk had the commit first, and it was not made in this worktree.
 4. Its committer is none of those who work in this worktree.
 
 One that makes the same change as the work's own commits is the work even so: a server has squashed or rebased them.
@@ -14,9 +14,10 @@ import os
 import re
 from calendar import timegm
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from time import strptime
 
 from plancanvas.checks.blobs import Blobs
@@ -44,6 +45,10 @@ class LineOfWork:
     former_upstream: list[str]
     # Whether the only commits made in this clone have a committer who does not work in this worktree.
     has_untraced: bool
+    # Whether the work has made a merge, or is making one.
+    has_merge: bool
+    # The commits of a remote-tracking ref before and after each fetch since the approval.
+    fetches: list[tuple[str, str]]
 
 
 def approved_start(review: Review | None) -> Start:
@@ -69,7 +74,9 @@ def _undecided(one: Move, other: Move) -> Failure:
     return cannot_tell(f"git's logs do not show whether {one.ref} or {other.ref} had {other.commit[:12]} first")
 
 
-def line_of_work(tree: WorkingTree, start: Start, blobs: Blobs) -> LineOfWork | None:
+def line_of_work(
+    tree: WorkingTree, start: Start, blobs: Blobs, is_excluded: Callable[[str], bool]
+) -> LineOfWork | None:
     """Sort the commits that HEAD has gained. Return None if it is still at the start."""
     # During a merge, the working tree already has the changes of a commit that HEAD does not reach.
     merging = commit_named(tree, "MERGE_HEAD") if tree.dirty else ""
@@ -79,7 +86,7 @@ def line_of_work(tree: WorkingTree, start: Start, blobs: Blobs) -> LineOfWork | 
     if start.commit and not commit_named(tree, start.commit):
         message = f"The approved commit {start.commit[:12]} is no longer in {tree.root}."
         raise Failure("cannot-tell", message, _USE_BASE, cause="no-commit")
-    return _Sorter(tree, start, heads, blobs).line()
+    return _Sorter(tree, start, heads, blobs).line(is_excluded)
 
 
 class _Sorter:
@@ -102,7 +109,7 @@ class _Sorter:
             self._makers[move.commit].add(move.ref)
         self._movers = {move.mover for move in self._local.values()}
 
-    def line(self) -> LineOfWork:
+    def line(self, is_excluded: Callable[[str], bool]) -> LineOfWork:
         commits = self._commits
         # The work may have had commits that HEAD has since lost. Off the trunk, they were all made in this worktree.
         considered = self._in_head | (self._here if self._is_off_trunk else self._local).keys()
@@ -114,14 +121,20 @@ class _Sorter:
         # A squash made here also has the changes of the commits that the lost ones built on. Those are no copies of it.
         built_on = reached_from(lost, commits)
         work = self._in_head.intersection(own)
-        for copy in self._copies(lost, others, changes):
-            if self._copies([commit for commit in lost if not self._came_after(commit, copy)], [copy], changes):
+        for copy in self._copies(lost, others, changes) | self._copies(own, others, changes):
+            earlier = [commit for commit in own if not self._was_made_after_fetch(commit, copy, changes)]
+            earlier_lost = [commit for commit in lost if commit in earlier and not self._came_after(commit, copy)]
+            if self._copies(earlier_lost, [copy], changes) or (
+                copy not in built_on and self._copies(earlier, [copy], changes)
+            ):
                 work.add(copy)
-        work |= self._copies(own, [commit for commit in others if commit not in built_on], changes)
 
         paths = {path for commit in work for path in changes[commit]}
         if not self._is_off_trunk or not work:
-            self._require_no_switch({commit: changes[commit] for commit in own}, {*paths, *self._tree.dirty})
+            changed_here = {path for path in (*paths, *self._tree.dirty) if not is_excluded(path)}
+            self._require_no_switch({commit: changes[commit] for commit in own}, changed_here)
+        if any("HEAD" in self._makers[commit] for commit in self._in_head - work if self._is_by_stranger(commit)):
+            raise cannot_tell("a commit was made here under another name, and may be the work", doubt="author")
 
         on_top: dict[str, None] = {}
         for commit in commits:
@@ -139,6 +152,13 @@ class _Sorter:
             others_on_top=[commit for commit in on_top if commit not in work and len(commits[commit].parents) == 1],
             former_upstream=self._newest(sorted(former - {*own, *self._in_head, self._start.commit})),
             has_untraced=not work and any(map(self._is_made_here_by_stranger, self._in_head - self._on_trunk.keys())),
+            has_merge=len(self._heads) > 1 or any(len(commits[commit].parents) > 1 for commit in work),
+            fetches=[
+                (old.commit, new.commit)
+                for ref in sorted(self._logs.keys() - set(self._local_refs))
+                for old, new in pairwise(self._logs[ref])
+                if new.at >= self._start.at and not new.is_push and new.commit in {*self._in_head, *below}
+            ],
         )
 
     def _require_no_switch(self, own: dict[str, Changes], changed_here: set[str]) -> None:
@@ -167,8 +187,23 @@ class _Sorter:
             return False
         return self._logs["HEAD"].index(self._here[commit]) > self._logs["HEAD"].index(self._here[other])
 
+    def _was_made_after_fetch(self, commit: str, other: str, changes: dict[str, Changes]) -> bool:
+        """Return whether `other` was fetched first. If the two are alike, `commit` is then the copy, as a squash is."""
+        made, fetched = self._local.get(commit), self._remote.get(other)
+        if not (made and made.mover and fetched and fetched.mover):
+            return False
+        if made.at == fetched.at and self._makers[commit] & self._trunks and self._copies([commit], [other], changes):
+            raise _undecided(made, fetched)
+        return fetched.at < made.at
+
+    def _is_by_stranger(self, commit: str) -> bool:
+        return self._commits[commit].committer not in self._users
+
     def _is_own(self, commit: str) -> bool:
-        if self._commits[commit].committer not in self._users:
+        # Nobody else commits in a worktree that is on a branch of its own, whatever name an agent goes by.
+        if self._is_off_trunk and "HEAD" in self._makers[commit]:
+            return True
+        if self._is_by_stranger(commit):
             return False
         return not self._was_fetched(commit) and not self._was_taken_from_trunk(commit)
 
@@ -260,12 +295,6 @@ class _Sorter:
         log = [move for move in self._logs.get("HEAD", []) if move.mover]
         at_start = [move.mover for move in log if move.commit == self._start.commit]
         users = {configured, *at_start[-1:], *(move.mover for move in log[-1:])}
-        # Whoever has made the latest run of plain commits here works here too.
-        for move, previous in zip(reversed(log), reversed(log[:-1]), strict=False):
-            commit = self._commits.get(move.commit)
-            if not commit or commit.parents != [previous.commit] or not move.made_its_commit:
-                break
-            users.add(move.mover)
         return users if log else {commit.committer for commit in self._commits.values()}
 
     @cached_property

@@ -15,13 +15,13 @@ def shown_path(root: str, path: str) -> str:
     file = os.path.normpath(os.path.join(root, path.replace("\0", "\ufffd")))
     named, real = (os.path.relpath(each, root) for each in (file, os.path.realpath(file)))
     if any(each.split("/")[0] == ".." or holds_keys(each) for each in (named, real)):
-        raise _refused(path)
+        raise refused(path)
     if not os.path.exists(file):
         raise Failure("not-found", f"There is no {named} in this repository.", path=named)
     listed = _listed(root, real)
     is_listed = bool(listed) if os.path.isdir(file) else real in listed
     if not is_listed:
-        raise _refused(path)
+        raise refused(path)
     return real
 
 
@@ -36,7 +36,7 @@ def text_of(root: str, path: str) -> str:
     file = os.path.join(root, path)
     try:
         if not os.path.realpath(file).startswith(os.path.join(root, "")) or not stat.S_ISREG(os.stat(file).st_mode):
-            raise _refused(path)
+            raise refused(path)
         with open(file, "rb") as opened:
             content = opened.read(MAX_SHOWN_BYTES + 1)
     except OSError as error:
@@ -49,7 +49,7 @@ def require_showable_name(root: str, path: str) -> None:
     """Fail if a file of this name may not be shown. The file need not exist any more."""
     repository, inside = repository_holding(root, path)
     if holds_keys(path) or (ignored_among(repository, [inside]) and path not in _listed(root, path)):
-        raise _refused(path)
+        raise refused(path)
 
 
 def repository_holding(root: str, path: str) -> tuple[str, str]:
@@ -83,7 +83,7 @@ def _listed(root: str, path: str) -> list[str]:
     return [prefix + each for each in paths_in(require_git(repository, "--literal-pathspecs", *words))]
 
 
-def _refused(path: str) -> Failure:
+def refused(path: str) -> Failure:
     return Failure(
         "not-served", f"{path} is not shown: it is outside the repository, ignored by git, or may hold keys.", path=path
     )

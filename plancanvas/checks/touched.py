@@ -2,17 +2,18 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
+from pathlib import PurePosixPath
 from typing import Literal
 
 from plancanvas.checks.baseline import changes_from_baseline
 from plancanvas.checks.blobs import Blobs, count_lines
-from plancanvas.checks.history import Changes, commit_named, empty_tree
+from plancanvas.checks.history import Changes, commit_named, empty_tree, renames_between
 from plancanvas.checks.line_of_work import LineOfWork, cannot_tell, line_of_work
-from plancanvas.checks.reading import text_of
+from plancanvas.checks.reading import as_text, text_of
 from plancanvas.checks.working_tree import WorkingTree, blob_or_empty
 from plancanvas.errors import Failure
 from plancanvas.review.start import Start
@@ -29,18 +30,21 @@ _NUMSTAT_ENTRY = re.compile(r"([\d-]+)\t([\d-]+)\t(?:\0([^\0]*)\0)?([^\0]*)\0")
 class Touch:
     path: str
     change: Literal["added", "modified", "deleted", "renamed"]
+    # The path at the start. A file that is not `renamed` has one if others have renamed it.
     former_path: str = ""
     # The numbers of added and removed lines. They are unknown for a binary file, or without the earlier content.
     lines: tuple[int, int] | None = None
     # This reads the file's baseline, or gives None. To show it, call `work.earlier_text`, which knows what to refuse.
     read_earlier: Callable[[], bytes | None] = field(default=lambda: None, compare=False, repr=False)
+    # This reads the content in HEAD. It is set if the change is only there, and was undone on disk.
+    read_committed: Callable[[], bytes | None] | None = field(default=None, compare=False, repr=False)
 
 
 def touched_since(
     tree: WorkingTree, start: Start, is_excluded: Callable[[str], bool] = lambda _: False, plainly: bool = False
 ) -> list[Touch]:
     """Return the files that the work has touched. With `plainly`, every commit since the start counts as work."""
-    touches, line = _touched(tree, start, plainly)
+    touches, line = _touched(tree, start, plainly, is_excluded)
     touches = [touch for touch in touches if not is_excluded(touch.path)]
     if not touches and line and line.has_untraced:
         reason = "the commits since the approval were made under another name, and one may be the work"
@@ -48,11 +52,27 @@ def touched_since(
     return sorted(touches, key=lambda touch: touch.path)
 
 
-def _touched(tree: WorkingTree, start: Start, plainly: bool) -> tuple[list[Touch], LineOfWork | None]:
+def was_ignored(path: str, ignored: Container[str]) -> bool:
+    return path in ignored or any(str(folder) in ignored for folder in PurePosixPath(path).parents)
+
+
+def _only_no_longer_ignored(tree: WorkingTree, start: Start) -> set[str]:
+    """Return the untracked files that git ignored at the start, and that have not been written since."""
+    ignored, found = set(start.ignored), set()
+    for path in tree.untracked if ignored else ():
+        with suppress(OSError):
+            if was_ignored(path, ignored) and os.lstat(f"{tree.root}/{path}").st_ctime_ns < start.ignored_at_ns:
+                found.add(path)
+    return found
+
+
+def _touched(
+    tree: WorkingTree, start: Start, plainly: bool, is_excluded: Callable[[str], bool] = lambda _: False
+) -> tuple[list[Touch], LineOfWork | None]:
     blobs = Blobs(tree, start.copies)
     folders = tuple(f"{folder}/" for folder in (*tree.submodules, *dict(start.submodules)))
     outer = start._replace(dirty=tuple(each for each in start.dirty if not each[0].startswith(folders)))
-    line = None if plainly else line_of_work(tree, outer, blobs)
+    line = None if plainly else line_of_work(tree, outer, blobs, is_excluded)
     changes = changes_from_baseline(tree, outer, line, blobs)
     in_submodules = []
     for folder, submodule in tree.submodules.items():
@@ -61,8 +81,15 @@ def _touched(tree: WorkingTree, start: Start, plainly: bool) -> tuple[list[Touch
         if linked:
             changes.pop(folder, None)
             in_submodules += _touched_in_submodule(submodule, folder, linked, start, plainly)
-    changes = {path: (old, new) for path, (old, new) in changes.items() if old != new}
-    return _described(tree, start.commit, changes, blobs) + in_submodules, line
+    unchanged = {path for path in _only_no_longer_ignored(tree, start) if not tree.dirty[path]}
+    changes = {path: (old, new) for path, (old, new) in changes.items() if old != new and path not in unchanged}
+    touches = _described(tree, start.commit, changes, blobs)
+    for tip in line.upstream if line and start.commit and touches else []:
+        renames = renames_between(tree, start.commit, tip) if tip != start.commit else {}
+        for index, touch in enumerate(touches):
+            if touch.path in renames and touch.change in ("modified", "deleted"):
+                touches[index] = replace(touch, former_path=renames[touch.path])
+    return touches + in_submodules, line
 
 
 def _touched_in_submodule(tree: WorkingTree, folder: str, linked: str, start: Start, plainly: bool) -> list[Touch]:
@@ -81,6 +108,7 @@ def _touched_in_submodule(tree: WorkingTree, folder: str, linked: str, start: St
         dirty=inside(start.dirty),
         tips=(*start.tips, *known),
         submodules=inside(start.submodules),
+        ignored=tuple(path[len(folder) + 1 :] for path in start.ignored if path.startswith(f"{folder}/")),
     )
     found, line = _touched(tree, inner, plainly)
     touches = [
@@ -94,6 +122,9 @@ def _touched_in_submodule(tree: WorkingTree, folder: str, linked: str, start: St
 def _described(tree: WorkingTree, base: str, changes: Changes, blobs: Blobs) -> list[Touch]:
     """Return the changes as touches, with their lines counted and their renames paired."""
     touches = {path: Touch(path, _change_between(*change)) for path, change in changes.items()}
+    for path, (_, new) in changes.items():
+        if new and new == tree.dirty.get(path):
+            touches[path] = replace(touches[path], read_committed=partial(blobs.read, new))
     if 0 < len(touches) <= MAX_COUNTED_FILES:
         # A partial clone may lack the earlier contents.
         with suppress(Failure):
@@ -128,6 +159,9 @@ def _count_with_git(tree: WorkingTree, base: str, changes: Changes, touches: dic
         source = former or path
         if path not in touches or source not in touches or in_base[source] != changes[source][0]:
             continue
+        # git counts what is on disk, unless it has been told not to look there.
+        if path in tree.flagged or changes[path][1] == tree.dirty.get(path):
+            continue
         if former and (touches[former].change, touches[path].change) != ("deleted", "added"):
             continue
         touches[path] = replace(touches[path], lines=(int(added), int(removed)) if added != "-" else None)
@@ -142,5 +176,14 @@ def _count_the_rest(tree: WorkingTree, changes: Changes, touches: dict[str, Touc
     added = [touch for touch in uncounted if touch.change == "added"]
     for touch in added + [touch for touch in uncounted if touch.change != "added"][:MAX_SLOWLY_COUNTED_FILES]:
         with suppress(Failure):
-            now = b"" if touch.change == "deleted" else text_of(tree.root, touch.path).encode()
-            touches[touch.path] = replace(touch, lines=count_lines(blobs.read(changes[touch.path][0]), now))
+            earlier = blobs.read(changes[touch.path][0])
+            touches[touch.path] = replace(touch, lines=count_lines(earlier, _content_now(tree, touch)))
+
+
+def _content_now(tree: WorkingTree, touch: Touch) -> bytes:
+    if touch.change == "deleted":
+        return b""
+    if touch.read_committed:
+        return as_text(touch.path, touch.read_committed() or b"").encode()
+    file = os.path.join(tree.root, touch.path)
+    return os.fsencode(os.readlink(file)) if os.path.islink(file) else text_of(tree.root, touch.path).encode()

@@ -1,16 +1,17 @@
 """Finds the work in a repository: the files that have been touched since an approval or a ref."""
 
+import os
 from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from plancanvas.checks.history import commit_named, merge_base
 from plancanvas.checks.line_of_work import other_worktrees
-from plancanvas.checks.reading import as_text, require_showable_name
-from plancanvas.checks.touched import Touch, touched_since
+from plancanvas.checks.reading import as_text, refused, require_showable_name
+from plancanvas.checks.touched import Touch, touched_since, was_ignored
 from plancanvas.checks.working_tree import WorkingTree
 from plancanvas.errors import Failure
-from plancanvas.host.git import ask_git
+from plancanvas.host.git import ask_git, own_folder
 from plancanvas.review.start import Start
 
 # With more worktrees than this, the page does not look through them for the work.
@@ -31,16 +32,21 @@ class Work:
     # The worktree that was compared, and the repository's others.
     root: str = ""
     other_worktrees: tuple[str, ...] = ()
+    # The other worktrees that may hold some of the work.
+    elsewhere: tuple[str, ...] = ()
+    # The files and folders that git ignored at the start.
+    ignored: tuple[str, ...] = ()
 
     def excludes(self, path: str) -> bool:
         return _is_among(path, self.excluded)
 
     @property
     def note(self) -> str:
-        if self.touches or not self.other_worktrees:
+        if not self.elsewhere:
             return ""
+        opening = "Only this worktree was compared." if self.touches else "Nothing has changed here."
         return (
-            f"Nothing has changed here. It cannot tell whether the work was done in {', '.join(self.other_worktrees)}. "
+            f"{opening} It cannot tell whether the work was done in {', '.join(self.elsewhere)}. "
             "Run `audit` there to compare that worktree."
         )
 
@@ -61,7 +67,10 @@ def work_since(
         now = tree.contents([path for path, _ in start.dirty])
         start = start._replace(dirty=tuple((path, held) for path, held in start.dirty if now[path] == held))
     touches = touched_since(tree, start, lambda path: _is_among(path, not_work), plainly or isinstance(since, str))
-    return Work(start.commit, touches, not_work, root, tuple(worktrees))
+    # An agent that works in a linked worktree has it to itself, and the others are those of other agents.
+    is_main = os.path.isdir(f"{root}/.git")
+    elsewhere = [each for each in worktrees if not touches or (is_main and _has_moved_apart(tree, each, start))]
+    return Work(start.commit, touches, not_work, root, tuple(worktrees), tuple(elsewhere), start.ignored)
 
 
 def find_work(
@@ -74,21 +83,37 @@ def find_work(
 def follow_work(
     root: str, start: Start, excluded: tuple[str, ...], planned: Collection[str], *, plainly: bool = False
 ) -> Work:
-    """Return the work at `root`, or in another worktree if only that one has changed any of the `planned` files."""
+    """Return the work at `root`, or in another worktree if only that one has changed any of the `planned` files.
+
+    If the work is at `root`, `elsewhere` names the worktrees that have changed a planned file and more besides.
+    """
 
     def has_planned(work: Work) -> bool:
         places = tuple(path.removesuffix("/") for path in planned)
         return any(_is_among(path, places) for touch in work.touches for path in (touch.path, touch.former_path))
 
     here = find_work(root, start, excluded, plainly=plainly)
-    if here.touches or not planned or len(here.other_worktrees) > MAX_FOLLOWED_WORKTREES:
+    if not planned or len(here.other_worktrees) > MAX_FOLLOWED_WORKTREES:
         return here
     elsewhere = []
     for worktree in here.other_worktrees:
         with suppress(Failure):
             elsewhere.append(find_work(worktree, start, excluded, approved_in=root))
     found = list(filter(has_planned, elsewhere))
-    return found[0] if len(found) == 1 else here
+    if not here.touches:
+        return found[0] if len(found) == 1 else here
+    paths = {touch.path for touch in here.touches}
+    sharing = [work.root for work in found if not paths.issuperset(touch.path for touch in work.touches)]
+    return replace(here, elsewhere=tuple(dict.fromkeys((*here.elsewhere, *sharing))))
+
+
+def require_showable(work: Work, path: str) -> None:
+    """Fail if the file may not be shown, or might not have been at the start, under the name that it had then."""
+    former = [touch.former_path for touch in work.touches if touch.path == path and touch.former_path]
+    for name in (path, *former):
+        require_showable_name(work.root, name)
+        if was_ignored(name, work.ignored):
+            raise refused(path)
 
 
 def earlier_text(work: Work, path: str) -> str:
@@ -96,13 +121,22 @@ def earlier_text(work: Work, path: str) -> str:
     touch = next((touch for touch in work.touches if touch.path == path), None)
     if touch is None:
         raise Failure("not-found", f"There is no {path} among the files that have changed.", path=path)
-    for name in filter(None, (path, touch.former_path)):
-        require_showable_name(work.root, name)
+    require_showable(work, path)
     content = touch.read_earlier()
     if content is None:
         message = f"What {path} held before the work is not known."
         raise Failure("not-found", message, cause="earlier-unknown", path=path)
     return as_text(path, content)
+
+
+def _has_moved_apart(tree: WorkingTree, worktree: str, start: Start) -> bool:
+    """Return whether a worktree was added or has moved its HEAD since the approval, and has not been merged since."""
+    log = f"{own_folder(worktree)}/logs/HEAD"
+    if not start.at or not os.path.exists(log) or os.path.getmtime(log) < start.at:
+        return False
+    head = (ask_git(worktree, "rev-parse", "HEAD") or b"").decode().strip()
+    # A worktree that is still at the start may have changes that are not committed.
+    return head in ("", start.commit) or merge_base(tree, head, [tree.head]) != head
 
 
 def _start_at(tree: WorkingTree, ref: str) -> Start:

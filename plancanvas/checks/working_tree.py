@@ -3,16 +3,18 @@
 import base64
 import hashlib
 import os
+import re
 import stat
 import time
 import zlib
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cached_property, lru_cache
 
 from plancanvas.checks.files import holds_keys
 from plancanvas.checks.reading import text_of
 from plancanvas.errors import Failure
-from plancanvas.host.git import paths_in, require_git, submodules_of
+from plancanvas.host.git import ask_git, paths_in, require_git, submodules_of
 from plancanvas.host.settings import MEGABYTE
 from plancanvas.review.start import Start
 
@@ -25,28 +27,45 @@ REPOSITORY = "a repository"
 # An approval records this many of the newest tips, and packed copies of dirty files up to this size in all.
 MAX_TIPS = 200
 MAX_COPIED_BYTES = MEGABYTE // 4
+# An approval records this many ignored files and folders, the shallowest first.
+MAX_IGNORED = 2_000
 _PATHS_PER_CALL = 500
+# `ls-files -v` tags a file with `h` for --assume-unchanged, `S` for --skip-worktree, and `s` for both.
+_FLAGGED_ENTRY = re.compile(r"\0([hsS]) 1[02]\d+ (\w+) 0\t([^\0]*)")
 
 
 class WorkingTree:
-    def __init__(self, root: str) -> None:
+    def __init__(self, root: str, *, lists_ignored: bool = False) -> None:
         self.root = root
         self.head = ""
         # The name of the branch, or '' if HEAD is detached.
         self.branch = ""
         # This maps each dirty path to its blob in the last commit, or to '' if it has none.
         self.dirty: dict[str, str] = {}
+        self.untracked: set[str] = set()
+        self.ignored: list[str] = []
         options = [
             "--branch",
             "--no-ahead-behind",
             "--no-renames",
             "--untracked-files=all",
             "--ignore-submodules=dirty",
+            "--ignored=matching" if lists_ignored else "--ignored=no",
         ]
-        for entry in paths_in(self.git("status", "--porcelain=v2", "-z", *options)):
-            self._read_status_entry(entry)
+        with ThreadPoolExecutor() as pool:
+            flagged = pool.submit(_flagged_files, root)
+            for entry in paths_in(self.git("status", "--porcelain=v2", "-z", *options)):
+                self._read_status_entry(entry)
+        # git has been told not to look at these files, so their contents are compared here.
+        self.flagged = flagged.result()
+        paths = list(self.flagged)
+        for first in range(0, len(paths), _PATHS_PER_CALL):
+            now = self.contents(paths[first : first + _PATHS_PER_CALL])
+            self.dirty = {path: self.flagged[path] for path in now if now[path] != self.flagged[path]} | self.dirty
         # Each submodule is asked separately, since it has filters of its own to turn off.
-        self.submodules = {path: WorkingTree(f"{root}/{path}") for path in submodules_of(root)}
+        self.submodules = {
+            path: WorkingTree(f"{root}/{path}", lists_ignored=lists_ignored) for path in submodules_of(root)
+        }
 
     def git(self, *words: str, given: bytes = b"") -> bytes:
         return require_git(self.root, "--literal-pathspecs", *words, given=given, config=self._without_filters)
@@ -100,6 +119,9 @@ class WorkingTree:
                 self.dirty[path] = blob_or_empty(blob)
             case "?":
                 self.dirty.setdefault(entry[2:].removesuffix("/"), "")
+                self.untracked.add(entry[2:].removesuffix("/"))
+            case "!":
+                self.ignored.append(entry[2:].removesuffix("/"))
 
     def _identify(self, path: str, may_hash: bool) -> str | None:
         """Identify the content without calling git. Return None for a file that git should hash."""
@@ -117,6 +139,19 @@ class WorkingTree:
         return f"{STAMP_PREFIX}{info.st_size} {info.st_mtime_ns}"
 
 
+def _flagged_files(root: str) -> dict[str, str]:
+    """Return the staged blob of each file that `git status` passes over. This reads only the index."""
+    tagged = b"\0" + (ask_git(root, "ls-files", "-z", "-v") or b"")
+    if tagged.count(b"\0H ") == tagged.count(0) - 1:
+        return {}
+    # A sparse checkout flags the files that it leaves out, and git itself looks at those that are there even so.
+    is_sparse = ask_git(root, "config", "--type=bool", "core.sparseCheckout") == b"true\n"
+    if is_sparse and b"\0h " not in tagged:
+        return {}
+    entries = _FLAGGED_ENTRY.findall("\0" + os.fsdecode(require_git(root, "ls-files", "-z", "-v", "--stage")))
+    return {path: blob for tag, blob, path in entries if tag == "h" or not is_sparse}
+
+
 def blob_or_empty(blob: str) -> str:
     """Return the blob's id, or '' for the zeros that git prints where there is no blob."""
     return blob if blob.strip("0") else ""
@@ -124,28 +159,37 @@ def blob_or_empty(blob: str) -> str:
 
 def start_in(root: str) -> Start:
     """Record the repository as it is now, for a later audit to compare with."""
-    start = _start_of(WorkingTree(root))
-    return start._replace(at=int(time.time()), copies=_copies(root, start.dirty))
+    began = time.time_ns()
+    start = _start_of(WorkingTree(root, lists_ignored=True))
+    ignored = tuple(sorted(start.ignored, key=lambda path: path.count("/"))[:MAX_IGNORED])
+    return start._replace(at=int(time.time()), copies=_copies(root, start.dirty), ignored=ignored, ignored_at_ns=began)
 
 
 def _start_of(tree: WorkingTree) -> Start:
     dirty = list(tree.contents([path for path in tree.dirty if path not in tree.submodules]).items())
     newest = ["--sort=-committerdate", f"--count={MAX_TIPS}", "--format=%(objectname)"]
     tips = tree.git("for-each-ref", *newest, "refs/heads", "refs/remotes", "refs/tags").decode().split()
-    submodules = []
+    submodules, ignored = [], list(tree.ignored)
     for folder, submodule in tree.submodules.items():
         inner = _start_of(submodule)
         tips += inner.tips
+        ignored += [f"{folder}/{path}" for path in inner.ignored]
         dirty += [(f"{folder}/{path}", content) for path, content in inner.dirty]
         submodules += [(folder, inner.commit), *((f"{folder}/{path}", commit) for path, commit in inner.submodules)]
-    return Start(tree.head, dirty=tuple(dirty), tips=tuple(dict.fromkeys(tips)), submodules=tuple(submodules))
+    return Start(
+        tree.head,
+        dirty=tuple(dirty),
+        tips=tuple(dict.fromkeys(tips)),
+        submodules=tuple(submodules),
+        ignored=tuple(ignored),
+    )
 
 
 def _copies(root: str, dirty: tuple[tuple[str, str], ...]) -> tuple[tuple[str, str], ...]:
     """Return the packed text of the dirty files that may be shown. git lists tracked files first, so they get room."""
     copies, room = {}, MAX_COPIED_BYTES
     for path, content in dirty[:MAX_HASHED_FILES]:
-        if holds_keys(path) or room <= 0:
+        if holds_keys(path) or os.path.islink(f"{root}/{path}") or room <= 0:
             continue
         with suppress(Failure):
             packed = base64.b64encode(zlib.compress(text_of(root, path).encode())).decode()

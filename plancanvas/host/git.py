@@ -23,17 +23,25 @@ def repository_of(path: str) -> str:
     return path
 
 
+def own_folder(root: str) -> str:
+    """Return the git folder of one worktree."""
+    return os.path.join(root, _pointed_at(os.path.join(root, ".git")) or ".git")
+
+
 def shared_folder(root: str) -> str:
     """Return the git folder that all worktrees of the repository share, or '' if `root` is no working tree."""
-    folder = os.path.join(root, ".git")
-    for pointer in ("", "/commondir"):
-        try:
-            with open(folder + pointer, "rb") as file:
-                target = os.fsdecode(file.readline(4096)).removeprefix("gitdir: ").rstrip("\r\n")
-            folder = os.path.join(folder if pointer else root, target)
-        except OSError:
-            pass
+    own = own_folder(root)
+    folder = os.path.join(own, _pointed_at(f"{own}/commondir"))
     return os.path.realpath(folder) if root and os.path.isdir(folder) else ""
+
+
+def _pointed_at(pointer: str) -> str:
+    """Return the path that one of git's pointer files holds, or '' if there is no such file."""
+    try:
+        with open(pointer, "rb") as file:
+            return os.fsdecode(file.readline(4096)).removeprefix("gitdir: ").rstrip("\r\n")
+    except OSError:
+        return ""
 
 
 def are_worktrees_of_one_repository(one: str, other: str) -> bool:

@@ -23,6 +23,9 @@ class Start(NamedTuple):
     copies: tuple[tuple[str, str], ...] = ()
     # The path and the commit of each submodule that was checked out. Its dirty files are among those above.
     submodules: tuple[tuple[str, str], ...] = ()
+    # The files and folders that git ignored, and the time in nanoseconds at which they were listed.
+    ignored: tuple[str, ...] = ()
+    ignored_at_ns: int = 0
 
     @classmethod
     def stored(cls, fields: list[object] | None) -> Start | None:

@@ -26,6 +26,8 @@ def tool_folders(folder):
 @pytest.mark.parametrize("tool", ["pipx install", "uv tool install", "pip install"])
 def test_one_tools_lines_in_the_order_of_the_docs(agent, install, clone, tmp_path, tool):
     lines = list(dict.fromkeys(line.strip() for line in re.findall(rf"\b{tool} [^`#\n,;]+", DOCS)))
+    # The job for GitHub Actions installs from a variable that the user sets.
+    lines = [line for line in lines if "$SOURCE" not in line]
     assert lines
     path = PATH
     if tool == "pip install":

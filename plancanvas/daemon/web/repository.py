@@ -21,6 +21,7 @@ from plancanvas.review.formats import format_of
 
 if TYPE_CHECKING:
     from plancanvas.checks.footprint import PlannedFile
+    from plancanvas.checks.work import Work
 
 
 class References(Handler):
@@ -44,7 +45,9 @@ class Code(Handler):
         is_of_work = request.flag("ofWork")
         try:
             # A file of the audit is read in the worktree that the work was found in.
-            root = (await repository.work(live, anyway=True))[0].root if is_of_work else repository.root_of(live)
+            work = await _work_if_known(live)
+            root = work.root if work and is_of_work else repository.root_of(live)
+            path = await in_thread(_showable_path, root, path, work)
             self.write(dict(await _code(live, root, path, line, known)))
         except Failure as failure:
             self.write(dict(wire.Code(path=path, error=wire.error_info(failure))))
@@ -78,8 +81,7 @@ async def _audit(live: LiveReview, anyway: bool) -> wire.Audit:
     work, doubt = await repository.work(live, anyway)
     audit = await repository.audit(live, work)
     answer = _grouped(audit["planned"], audit["unplanned"], audit["untouched"])
-    if not work.touches:
-        answer["otherWorktrees"] = list(work.other_worktrees)
+    answer["otherWorktrees"] = list(work.elsewhere)
     if work.root != live.assets.around.root:
         answer["worktree"] = work.root
     if doubt:
@@ -127,8 +129,26 @@ def _shown(finding: Finding, document: str | None) -> wire.Reference:
     )
 
 
-async def _code(live: LiveReview, root: str, asked: str, line: int, known: str) -> wire.Code:
-    path = await in_thread(shown_path, root, asked)
+async def _work_if_known(live: LiveReview) -> "Work | None":
+    try:
+        return (await repository.work(live, anyway=True))[0]
+    except Failure as failure:
+        if failure.code not in ("unapproved", "cannot-tell"):
+            raise
+        return None
+
+
+def _showable_path(root: str, asked: str, work: "Work | None") -> str:
+    """Return the real path, or fail. The work may have renamed a file with keys, or stopped git from ignoring it."""
+    from plancanvas.checks.work import require_showable
+
+    path = shown_path(root, asked)
+    if work and not os.path.isdir(os.path.join(root, path)):
+        require_showable(work, path)
+    return path
+
+
+async def _code(live: LiveReview, root: str, path: str, line: int, known: str) -> wire.Code:
     if os.path.isdir(os.path.join(root, path)):
         return wire.Code(path=path, entries=await in_thread(entries_of, root, path))
     text, is_markdown = await in_thread(text_of, root, path), format_of(path) == "markdown"

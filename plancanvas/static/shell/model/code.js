@@ -80,6 +80,20 @@ export function quoteOfCode(code, [first, asked]) {
 }
 
 /**
+ * Splits what the person has typed into plain text and fenced blocks. A fence that is not closed stays text.
+ * @param {string} typed
+ */
+export function splitAtFences(typed) {
+  const parts = [];
+  let position = 0;
+  for (const block of typed.matchAll(/^(`{3,})[\w+-]*\n(.*?)\n\1$\n?/gms)) {
+    parts.push({ isCode: false, text: typed.slice(position, block.index) }, { isCode: true, text: block[2] ?? "" });
+    position = block.index + block[0].length;
+  }
+  return [...parts, { isCode: false, text: typed.slice(position) }];
+}
+
+/**
  * Returns the place in `after` of a line of `before`, both counted from 1, or 0 if no line reads the same any more.
  * @param {string[]} before
  * @param {string[]} after

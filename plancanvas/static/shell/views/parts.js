@@ -8,6 +8,7 @@ import { t, tParts } from "../../common/text.js";
 import { hanLanguageOf, inWholeWords, restOfWords } from "../../common/unspaced.js";
 import { shortTime } from "../../common/words.js";
 import { thumbnails } from "../attachments.js";
+import { splitAtFences } from "../model/code.js";
 import { ownLines } from "../model/documents.js";
 import { state } from "../store.js";
 
@@ -48,7 +49,8 @@ export function stateOf({ state: stored, kind }) {
  * @param {Pick<Message, "text" | "html" | "attachments" | "suggestion">} message
  */
 export function bodyOf({ text, html, attachments, suggestion }) {
-  const words = element("div", { class: html ? "prose" : "typed", dir: "auto", lang: hanLanguageOf(text) }, text);
+  const parts = splitAtFences(text).map((part) => (part.isCode ? element("pre", { dir: "ltr" }, part.text) : part.text));
+  const words = element("div", { class: html ? "prose" : "typed", dir: "auto", lang: hanLanguageOf(text) }, ...parts);
   // The daemon renders the agent's Markdown with raw HTML switched off.
   if (html) words.innerHTML = html;
   return [suggestion && suggested(suggestion), text && words, thumbnails(attachments)];
