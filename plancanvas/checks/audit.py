@@ -27,7 +27,7 @@ def audit_work(mentions: list[Mention], around: Surroundings, work: Work, scope:
     The work is held to the files that the sections within `scope` list.
     """
     added = [touch.path for touch in work.touches if touch.change in ("added", "renamed")]
-    gone = [touch.former_path or touch.path for touch in work.touches if touch.change in ("deleted", "renamed")]
+    gone = [touch.former_path or touch.path for touch in work.touches if touch.former_path or touch.change == "deleted"]
     files = FilesBeforeWork(around.root, added, gone)
     locations = locate([mention for mention in mentions if not mention.is_symbol], around, files)
     approved = [each for each in locations if covers(scope, each.mention.span.start_line)]
@@ -113,7 +113,8 @@ def _despite(touch: Touch, entry_of: dict[str, PlannedFile]) -> Json:
     if touch.change in ("deleted", "renamed"):
         entry = entry_of.get(touch.former_path or touch.path)
         return {} if entry and entry.may_go else {"despite": "remain"}
-    return {"despite": "delete"} if entry_of[touch.path].intent == "delete" else {}
+    entry = entry_of.get(touch.path) or entry_of[touch.former_path]
+    return {"despite": "delete"} if entry.intent == "delete" else {}
 
 
 def _routine_kind(touch: Touch, planned_stems: set[str]) -> Json:

@@ -102,11 +102,9 @@ def _surroundings(call: Invocation, review: Review | None) -> Surroundings:
 def _in_this_worktree(around: Surroundings) -> Surroundings:
     """Return the surroundings in the worktree where the command is run, if that is one of the plan's repository."""
     here = repository_of(os.getcwd())
-    return (
-        around.in_worktree(here)
-        if here != around.root and are_worktrees_of_one_repository(here, around.root)
-        else around
-    )
+    root = here if are_worktrees_of_one_repository(here, around.root) else around.root
+    # The plan may lie in another worktree than the one that it is about, so its links are moved in either case.
+    return around.in_worktree(root) if root else around
 
 
 def _begin_status(root: str) -> Future[WorkingTree]:

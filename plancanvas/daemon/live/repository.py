@@ -123,7 +123,7 @@ async def audit(live: LiveReview, work: "Work") -> Json:
 
 def versions(work: "Work", path: str) -> tuple["Touch", str, str]:
     """Return how a file was touched, its text when the work began, and its text now. This blocks."""
-    from plancanvas.checks.reading import shown_path, text_of
+    from plancanvas.checks.reading import as_text, shown_path, text_of
     from plancanvas.checks.work import earlier_text
 
     touch = next((touch for touch in work.touches if touch.path == path), None)
@@ -131,6 +131,8 @@ def versions(work: "Work", path: str) -> tuple["Touch", str, str]:
         raise Failure("not-found", f"The work has not changed {path}.", cause="unchanged", path=path)
     if touch.change == "deleted":
         return touch, earlier_text(work, path), ""
+    if touch.read_committed:
+        return touch, earlier_text(work, path), as_text(path, touch.read_committed() or b"")
     if shown_path(work.root, path) != path or os.path.isdir(os.path.join(work.root, path)):
         raise Failure("not-served", f"{path} is a link or a submodule, so it has no diff.", cause="no-diff", path=path)
     now = text_of(work.root, path)

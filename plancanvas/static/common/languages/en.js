@@ -224,7 +224,8 @@ export default {
   "audit.whyUntouched": "The plan says that {path} changes, and it has not. Is that still to come?",
   "audit.whatChanged": "What did you change in {path}?",
   "audit.inWorktree": "These changes are in the worktree {path}.",
-  "audit.elsewhere": "Nothing has changed here. It cannot tell whether the work was done in {paths}.",
+  "audit.elsewhere": "Only this worktree is compared. It cannot tell whether the work was done in {paths}.",
+  "audit.split": "maybe more elsewhere",
   "audit.limit":
     "This compares files only. That the planned files have changed is no proof that the planned work was done.",
 
@@ -663,7 +664,7 @@ export default {
   "error.leftBranch":
     "The agent's work cannot be told from other changes: commits were made on the branch {branch}, and something else is checked out now.",
   "error.otherAuthor":
-    "The agent's work cannot be told from other changes: the commits since your approval were made under another name, and one of them may be the work.",
+    "The agent's work cannot be told from other changes: a commit since your approval was made under another name, and it may be the work.",
   "error.earlierUnknown":
     "What {path} held when the work began is not known. It had uncommitted changes then, or this clone lacks its history.",
   "error.unchanged": "{path} is now as it was when the work began.",

@@ -225,7 +225,8 @@ export default {
   "audit.whyUntouched": "计划里说 {path} 会有变更，但现在还没有。之后会做吗？",
   "audit.whatChanged": "你在 {path} 里改了什么？",
   "audit.inWorktree": "这些变更位于工作树 {path}。",
-  "audit.elsewhere": "这里没有任何变更。无法确定工作是否在 {paths} 中完成。",
+  "audit.elsewhere": "这里只对比了当前工作树。无法确定工作是否在 {paths} 中完成。",
+  "audit.split": "别处可能还有",
   "audit.limit": "这里只对比文件。计划内的文件有变更，并不代表计划的工作已经完成。",
 
   "picture.missing": "图片不存在：{address}",
@@ -629,7 +630,7 @@ export default {
   "error.unapproved": "此计划尚未批准，没有可对比的起点。",
   "error.cannotTell": "无法把智能体的工作与其他变更区分开：从 git 中看不出某个提交是在这里做的，还是来自别处。",
   "error.leftBranch": "无法把智能体的工作与其他变更区分开：分支 {branch} 上有新的提交，但当前检出的已不是这个分支。",
-  "error.otherAuthor": "无法把智能体的工作与其他变更区分开：批准之后的提交用的是另一个署名，其中可能就有这次的工作。",
+  "error.otherAuthor": "无法把智能体的工作与其他变更区分开：批准之后有提交用的是另一个署名，其中可能就有这次的工作。",
   "error.earlierUnknown": "无法得知 {path} 在工作开始时的内容：它当时有未提交的改动，或者这个克隆缺少它的历史。",
   "error.unchanged": "{path} 现在与工作开始时相同。",
   "error.noDiff": "{path} 是符号链接或子模块，没有可对比的行。",

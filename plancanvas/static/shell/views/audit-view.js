@@ -97,8 +97,9 @@ export function auditView(audit, canAsk) {
  * @param {Audit["summary"]} summary
  * @param {boolean} isUnknown
  * @param {boolean} isAnyway
+ * @param {boolean} isSplit Whether another worktree may hold some of the work.
  */
-function summaryOf(summary, isUnknown, isAnyway) {
+function summaryOf(summary, isUnknown, isAnyway, isSplit) {
   const { changed: count, surprises } = summary;
   // Some of these files may be other people's, so none is called unplanned here.
   if (isAnyway) return [t("audit.differing", { count })];
@@ -106,6 +107,7 @@ function summaryOf(summary, isUnknown, isAnyway) {
   return [
     t("audit.changed", { count }),
     count > 0 && lineCounts(summary),
+    count > 0 && isSplit && element("span", { class: "badge warn" }, t("audit.split")),
     surprises > 0 && element("span", { class: "badge warn" }, t("audit.surprises", { count: surprises })),
   ];
 }
@@ -127,6 +129,8 @@ export function startFilesButton() {
     const footprint = currentFootprint(state);
     control.hidden = !summary && !footprint;
     control.ariaExpanded = String(typeof state.pane === "string");
-    draw(summary ? [summary, Boolean(state.audit?.error), Boolean(state.audit?.isAnyway)] : (footprint?.length ?? 0));
+    const { error, isAnyway, otherWorktrees } = state.audit ?? {};
+    const isSplit = Boolean(otherWorktrees?.length);
+    draw(summary ? [summary, Boolean(error), Boolean(isAnyway), isSplit] : (footprint?.length ?? 0));
   });
 }
