@@ -25,11 +25,7 @@ def changes_from_baseline(tree: WorkingTree, start: Start, line: LineOfWork | No
     if line and theirs:
         # A file that only others have changed needs no look, and they may have changed thousands.
         paths = {*tree.dirty, *was_dirty, *line.paths, *inherited, *tree.submodules}
-        changed_by_others = {path for changes in theirs for path in changes}
-        # A merge can throw others' changes away without a change of its own.
-        for tip in line.upstream if line.has_merge else []:
-            paths |= changed_by_others.intersection(changes_between(tree, tip, tree.head))
-        paths &= {*tree.dirty, *was_dirty, *committed, *changed_by_others}
+        paths &= {*tree.dirty, *was_dirty, *committed, *(path for changes in theirs for path in changes)}
 
     now = {path: new for path, (_, new) in committed.items() if path not in tree.dirty and path not in was_dirty}
     now |= {path: tree.stamp(path) for path, content in was_dirty.items() if content.startswith(STAMP_PREFIX)}

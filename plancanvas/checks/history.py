@@ -122,6 +122,15 @@ def changes_of(tree: WorkingTree, commits: Iterable[str]) -> defaultdict[str, Ch
     return _parsed(tree.git(*_DIFF_TREE, "-c", "--root", "--stdin", given=given) if given else b"")
 
 
+def overridden_by(tree: WorkingTree, merge: str, parents: list[str]) -> set[str]:
+    """Return the files that one side of a merge has changed, and that the merge does not have as that side does."""
+    if len(parents) < 2:
+        return set()
+    base = merge_base(tree, parents[0], parents[1:])
+    sides = (changes_between(tree, base, side).keys() & changes_between(tree, side, merge).keys() for side in parents)
+    return set().union(*sides)
+
+
 def renames_between(tree: WorkingTree, old: str, new: str) -> dict[str, str]:
     """Return the former path of each file that was renamed from one commit to another."""
     words = ["diff-tree", "-r", "-z", "--name-status", "--find-renames", "--diff-filter=R", old, new]

@@ -21,10 +21,19 @@ from itertools import pairwise
 from time import strptime
 
 from plancanvas.checks.blobs import Blobs
-from plancanvas.checks.history import Changes, Move, changes_of, commit_named, reached_from, read_commits, read_moves
+from plancanvas.checks.history import (
+    Changes,
+    Move,
+    changes_of,
+    commit_named,
+    overridden_by,
+    reached_from,
+    read_commits,
+    read_moves,
+)
 from plancanvas.checks.working_tree import WorkingTree
 from plancanvas.errors import Failure
-from plancanvas.host.git import ask_git, shared_folder
+from plancanvas.host.git import ask_git, own_folder, shared_folder
 from plancanvas.review.model import Review
 from plancanvas.review.start import Start
 
@@ -45,8 +54,6 @@ class LineOfWork:
     former_upstream: list[str]
     # Whether the only commits made in this clone have a committer who does not work in this worktree.
     has_untraced: bool
-    # Whether the work has made a merge, or is making one.
-    has_merge: bool
     # The commits of a remote-tracking ref before and after each fetch since the approval.
     fetches: list[tuple[str, str]]
 
@@ -82,6 +89,9 @@ def line_of_work(
     merging = commit_named(tree, "MERGE_HEAD") if tree.dirty else ""
     heads = [head for head in (tree.head, merging) if head]
     if heads in ([], [start.commit]):
+        if heads and has_moved_since(tree.root, start):
+            # HEAD has come back. This fails if it has left the work behind on a branch.
+            _Sorter(tree, start, heads, blobs).line(is_excluded)
         return None
     if start.commit and not commit_named(tree, start.commit):
         message = f"The approved commit {start.commit[:12]} is no longer in {tree.root}."
@@ -146,13 +156,12 @@ class _Sorter:
             raise cannot_tell("a server has merged commits of this user's, and nothing shows where they were made")
         self._require_no_squashed_upstream([changes[commit] for commit in work - self._remote.keys()], built_on)
         return LineOfWork(
-            paths=paths,
+            paths=paths.union(*(overridden_by(self._tree, commit, commits[commit].parents) for commit in work)),
             authorships={commits[commit].authorship for commit in work},
             upstream=self._newest([commit for commit in dict.fromkeys(below) if commit not in on_top]),
             others_on_top=[commit for commit in on_top if commit not in work and len(commits[commit].parents) == 1],
             former_upstream=self._newest(sorted(former - {*own, *self._in_head, self._start.commit})),
             has_untraced=not work and any(map(self._is_made_here_by_stranger, self._in_head - self._on_trunk.keys())),
-            has_merge=len(self._heads) > 1 or any(len(commits[commit].parents) > 1 for commit in work),
             fetches=[
                 (old.commit, new.commit)
                 for ref in sorted(self._logs.keys() - set(self._local_refs))
@@ -306,6 +315,12 @@ class _Sorter:
     @property
     def _is_off_trunk(self) -> bool:
         return self._branch not in self._trunks
+
+
+def has_moved_since(root: str, start: Start) -> bool:
+    """Return whether a worktree was added, or has moved its HEAD, since the approval."""
+    log = f"{own_folder(root)}/logs/HEAD"
+    return os.path.exists(log) and 0 < start.at <= os.path.getmtime(log)
 
 
 def other_worktrees(root: str) -> list[str]:

@@ -6,12 +6,12 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from plancanvas.checks.history import commit_named, merge_base
-from plancanvas.checks.line_of_work import other_worktrees
+from plancanvas.checks.line_of_work import has_moved_since, other_worktrees
 from plancanvas.checks.reading import as_text, refused, require_showable_name
 from plancanvas.checks.touched import Touch, touched_since, was_ignored
 from plancanvas.checks.working_tree import WorkingTree
 from plancanvas.errors import Failure
-from plancanvas.host.git import ask_git, own_folder
+from plancanvas.host.git import ask_git
 from plancanvas.review.start import Start
 
 # With more worktrees than this, the page does not look through them for the work.
@@ -131,8 +131,7 @@ def earlier_text(work: Work, path: str) -> str:
 
 def _has_moved_apart(tree: WorkingTree, worktree: str, start: Start) -> bool:
     """Return whether a worktree was added or has moved its HEAD since the approval, and has not been merged since."""
-    log = f"{own_folder(worktree)}/logs/HEAD"
-    if not start.at or not os.path.exists(log) or os.path.getmtime(log) < start.at:
+    if not has_moved_since(worktree, start):
         return False
     head = (ask_git(worktree, "rev-parse", "HEAD") or b"").decode().strip()
     # A worktree that is still at the start may have changes that are not committed.

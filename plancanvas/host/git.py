@@ -16,7 +16,8 @@ _MAX_STEPS = 1_000
 
 def repository_of(path: str) -> str:
     """Return the top of the working tree that holds the path, or '' if there is none."""
-    while not os.path.exists(os.path.join(path, ".git")):
+    # A sandbox can leave an empty `.git` folder behind, which git passes over too.
+    while not any(os.path.isfile(os.path.join(path, name)) for name in (".git/HEAD", ".git")):
         if path == os.path.dirname(path):
             return ""
         path = os.path.dirname(path)

@@ -169,6 +169,7 @@ def test_a_diff_is_read_and_quoted_by_keys(agent, shop, scheme):
     keys.type("Why?\n")
     (item,) = agent.items(plan)
     assert item["text"] == "src/orders.py\n```diff\n@@ -1,1 +1,1 @@\n-PAGE_SIZE = 100\n+PAGE_SIZE = 50\n```\nWhy?"
+    expect(canvas.page.locator(".from-person pre")).to_have_text("@@ -1,1 +1,1 @@\n-PAGE_SIZE = 100\n+PAGE_SIZE = 50")
     canvas.button("Whole file").press("Enter")
     expect(canvas.pane).to_contain_text("def page")
 

@@ -1,4 +1,4 @@
-"""What counts as touched is what differs on disk, whatever git has been told of it meanwhile."""
+"""What counts as touched is what differs on disk, or else in a new commit, whatever has been staged meanwhile."""
 
 import random
 
@@ -14,6 +14,11 @@ NAMES = ["a.py", "b c.py", "src/-d.py", "src/计划.py", 'e"f.py', "g\nh.py", ":
 
 def on_disk(root):
     return {name: (root / name).read_text() for name in NAMES if (root / name).exists()}
+
+
+def in_head(root):
+    names = git(root, "ls-tree", "-r", "-z", "--name-only", "HEAD").split("\0")[:-1] if git(root, "branch") else []
+    return {name: git(root, "show", f"HEAD:{name}") for name in names}
 
 
 def wander(root, chance, steps):
@@ -43,9 +48,14 @@ def test_against_the_files_themselves(tmp_path, seed):
     if seed % 4:
         commit(root)
     wander(root, chance, 4)
-    start, before = start_in(str(root)), on_disk(root)
+    start, before, committed_before = start_in(str(root)), on_disk(root), in_head(root)
     wander(root, chance, 10)
     tree, after = WorkingTree(str(root)), on_disk(root)
+    committed = in_head(root)
+    for name in NAMES:
+        if before.get(name) == after.get(name) and committed.get(name) != committed_before.get(name):
+            after[name] = committed.get(name)
+    after = {name: text for name, text in after.items() if text}
     found = {}
     for touch in touched_since(tree, start):
         found |= (

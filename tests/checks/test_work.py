@@ -10,6 +10,7 @@ from plancanvas.checks.blobs import merge_lines
 from plancanvas.checks.work import earlier_text, find_work, follow_work
 from plancanvas.checks.working_tree import start_in
 from plancanvas.errors import Failure
+from plancanvas.host.git import repository_of
 from plancanvas.review.start import Start
 from tests.support.folders import git
 from tests.support.histories import History
@@ -184,6 +185,147 @@ def test_the_page_follows_the_work_to_the_one_worktree_that_has_it(shop):
         write(shop.parent / name, {file: "changed\n"})
     assert follow_work(str(shop), start, (), ["a.py"]).root == str(shop.parent / "mine")
     assert follow_work(str(shop), start, (), ["a.py", "b.py"]).root == str(shop)
+
+
+def test_work_that_is_split_over_two_worktrees_names_the_other_until_it_is_merged(shop):
+    git(shop, "worktree", "add", older := shop.parent / "older")
+    os.utime(shop / ".git/worktrees/older/logs/HEAD", (1, 1))
+    start = start_in(str(shop))
+    git(shop, "worktree", "add", linked := shop.parent / "linked")
+    write(linked, {"b.py": "there\n"})
+    commit(linked)
+    write(shop, {"a.py": "here\n"})
+    assert str(linked) in find_work(str(shop), start).note
+    git(shop, "merge", "linked")
+    assert find_work(str(shop), start).note == ""
+    write(older, {"a.py": "there\n", "c.py": "there\n"})
+    assert follow_work(str(shop), start, (), ["a.py"]).elsewhere == (str(older),)
+
+
+def test_a_file_that_was_ignored_is_work_only_once_written_or_staged_and_is_never_shown(shop):
+    names = ("cfg/same.json", "cfg/written.json", "cfg/staged.json", "build/old.txt")
+    write(shop, dict.fromkeys(names, "KEY=1\n") | {".gitignore": "*.json\nbuild/\n"})
+    start = start_in(str(shop))
+    write(shop, {".gitignore": "", "cfg/written.json": "KEY=2\n", "build/new.txt": "x\n"})
+    git(shop, "add", "cfg/staged.json")
+    work = find_work(str(shop), start)
+    listed = {touch.path for touch in work.touches} - {".gitignore"}
+    assert listed == {"cfg/written.json", "cfg/staged.json", "build/new.txt"}
+    assert {refusal(earlier_text, work, path).code for path in listed} == {"not-served"}
+
+
+def test_the_target_of_a_link_is_neither_counted_nor_copied(shop):
+    write(shop, {".env.production": "A=1\nB=2\nC=3\n"})
+    (shop / "older.txt").symlink_to("./.env.production")
+    start = start_in(str(shop))
+    (shop / "link.txt").symlink_to(".env.production")
+    assert start.copies == ()
+    assert [(touch.path, touch.lines) for touch in find_work(str(shop), start).touches] == [("link.txt", (1, 0))]
+
+
+@pytest.mark.parametrize("flag", ["--assume-unchanged", "--skip-worktree"])
+def test_a_file_that_git_is_told_to_pass_over_counts_if_it_changes_after_the_approval(shop, flag):
+    git(shop, "update-index", flag, "a.py", "b.py")
+    write(shop, {"a.py": "local setting\n"})
+    start = start_in(str(shop))
+    write(shop, {"b.py": "b\nwork\n"})
+    assert [(touch.path, touch.lines) for touch in find_work(str(shop), start).touches] == [("b.py", (1, 0))]
+
+
+def test_what_a_sparse_checkout_leaves_out_is_not_deleted(shop):
+    start = start_in(str(shop))
+    git(shop, "sparse-checkout", "set", "--no-cone", "/a.py")
+    assert not (shop / "b.py").exists()
+    assert changes(shop, start) == {}
+
+
+def test_a_merge_that_throws_away_a_change_of_others_is_work(shop, clone):
+    start = start_in(str(clone))
+    write(shop, {"b.py": "theirs\n"})
+    commit(shop, "Theirs")
+    git(clone, "pull", "--no-rebase", "--no-ff", "--no-edit", "--strategy=ours")
+    assert changes(clone, start) == {"b.py": "modified"}
+    assert earlier_text(find_work(str(clone), start), "b.py") == "theirs\n"
+
+
+def test_a_commit_made_here_on_the_trunk_stays_work_after_a_rebase_on_it(shop):
+    start = start_in(str(shop))
+    write(shop, {"b.py": "on main\n"})
+    git(shop, "branch", "work")
+    commit(shop)
+    git(shop, "checkout", "work")
+    git(shop, "rebase", "main")
+    assert changes(shop, start) == {"b.py": "modified"}
+
+
+@pytest.mark.parametrize("branch", ["main", "work"])
+def test_a_commit_made_here_under_another_name_is_never_left_out(shop, branch):
+    git(shop, "checkout", "-B", branch)
+    start = start_in(str(shop))
+    write(shop, {"b.py": "by the agent\n"})
+    git(shop, "-c", "user.email=agent@example.com", "commit", "--all", "-m", "Agent")
+    write(shop, {"a.py": "by the user\n"})
+    commit(shop)
+    if branch == "main":
+        assert refusal(changes, shop, start).facts["doubt"] == "author"
+    else:
+        assert changes(shop, start) == {"a.py": "modified", "b.py": "modified"}
+
+
+@pytest.mark.parametrize("by_others", [True, False])
+def test_dropping_an_approved_commit_is_work_unless_others_have_force_pushed_it_away(shop, clone, by_others):
+    write(shop, {"b.py": "theirs\n"})
+    commit(shop, "Theirs")
+    git(clone, "pull")
+    start = start_in(str(clone))
+    git(shop if by_others else clone, "reset", "--hard", "HEAD~")
+    write(clone, {"a.py": "work\n"})
+    commit(clone)
+    if by_others:
+        write(shop, {"other.py": "x\n"})
+        commit(shop, "Instead")
+        git(clone, "pull", "--rebase")
+    else:
+        git(clone, "push", "--force")
+    assert changes(clone, start).keys() == ({"a.py"} if by_others else {"a.py", "b.py"})
+
+
+@pytest.mark.parametrize("seconds", [0, 60])
+def test_upstream_commits_that_a_squash_had_in_it_are_not_taken_for_its_copies(shop, clone, monkeypatch, seconds):
+    start = start_in(str(clone))
+    monkeypatch.setenv("GIT_COMMITTER_DATE", f"{start.at} +0000")
+    write(shop, {"theirs.py": "x\n"})
+    commit(shop, "Theirs")
+    git(clone, "fetch")
+    monkeypatch.setenv("GIT_COMMITTER_DATE", f"{start.at + seconds} +0000")
+    git(clone, "merge", "--squash", "origin/main")
+    write(clone, {"work.py": "y\n"})
+    commit(clone)
+    git(clone, "pull", "--no-rebase", "--no-edit")
+    if seconds:
+        assert changes(clone, start) == {"work.py": "added"}
+    else:
+        assert refusal(changes, clone, start).code == "cannot-tell"
+
+
+@pytest.mark.parametrize("approved_on", ["main", "work"])
+def test_a_plan_that_both_branches_have_does_not_hide_that_the_work_was_left(shop, approved_on):
+    write(shop, {"plan.md": "# Plan\n"})
+    start = start_in(str(shop))
+    git(shop, "checkout", "-b", "work")
+    if approved_on == "work":
+        commit(shop, "Plan")
+        start = start_in(str(shop))
+    write(shop, {"a.py": "work\n", "plan.md": "# Plan, ticked\n"})
+    commit(shop)
+    git(shop, "checkout", "main")
+    write(shop, {"plan.md": "# Plan\n"})
+    assert refusal(find_work, str(shop), start, (str(shop / "plan.md"),)).facts["branch"] == "work"
+
+
+def test_an_empty_git_folder_is_no_repository(shop):
+    (shop / "inner/.git").mkdir(parents=True)
+    assert repository_of(str(shop / "inner")) == str(shop)
 
 
 def test_a_submodule_has_its_files_listed_and_others_moving_it_is_no_work(shop, tmp_path):

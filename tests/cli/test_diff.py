@@ -79,6 +79,32 @@ def test_a_diff_refuses_what_a_file_would_and_so_for_what_the_file_held_before(a
         answer = ask(person, "diff", path=path)
         assert answer.get("error", {}).get("code") in ("not-served", "too-large"), path
         assert "SECRET" not in json.dumps(answer)
+    assert ask(person, "code", path="renamed.txt")["error"]["code"] == "not-served"
+
+
+def test_a_change_that_is_only_in_a_commit_has_its_diff(agent):
+    person = approve(agent)
+    agent.write(f"{ORDERS}# export\n", "src/orders.py")
+    git(agent.folder, "commit", "-m", "Work", "src/orders.py")
+    agent.write(ORDERS, "src/orders.py")
+    assert changed_lines(person, "src/orders.py") == ["+# export"]
+
+
+def test_a_planned_file_that_others_have_renamed_stays_planned(agent, tmp_path):
+    make_shop(agent)
+    git(tmp_path, "clone", agent.folder, other := tmp_path / "other")
+    git(agent.folder, "remote", "add", "origin", other)
+    plan, person = agent.open("## Files\n\n- Modify: `src/orders.py`\n")
+    person.send(APPROVE, revision=1)
+    git(other, "mv", "src/orders.py", "src/sales.py")
+    git(other, "commit", "-m", "Rename")
+    agent.write(f"{ORDERS}# export\n", "src/orders.py")
+    git(agent.folder, "commit", "-m", "Work", "src/orders.py")
+    git(agent.folder, "pull", "--rebase", "origin", "main")
+    audit = agent.run("audit", plan)
+    assert audit["status"] == "as-planned"
+    assert [(each["path"], each["from"]) for each in audit["planned"]] == [("src/sales.py", "src/orders.py")]
+    assert changed_lines(person, "src/sales.py") == ["+# export"]
 
 
 def test_only_the_reviewers_secret_opens_a_diff(agent):
@@ -113,6 +139,8 @@ def test_a_plan_in_the_main_worktree_finds_the_files_of_the_one_that_it_was_open
         ("src/second.py", True),
     ]
     assert ask(person, "code", path="src/branch.py")["lines"]
+    listed = agent.run("refs", plan, cwd=tmp_path / "other")["footprint"]
+    assert [each["path"] for each in listed] == ["src/branch.py", "src/second.py"]
 
 
 @pytest.mark.parametrize("decoy", [False, True])

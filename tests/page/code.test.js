@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { followLine, followPicked, quoteOfCode } from "../../plancanvas/static/shell/model/code.js";
+import { followLine, followPicked, quoteOfCode, splitAtFences } from "../../plancanvas/static/shell/model/code.js";
 
 const file = (...texts) => ({ path: "a.py", lines: texts.map((text) => [[text, ""]]) });
 const numbers = [
@@ -31,4 +31,13 @@ test("a line that many others equal is followed by its neighbours", () => {
 test("picked lines shrink to those that are left, and never pass to other text", () => {
   assert.deepEqual(followPicked(file("a", "b", "c", "d"), file("x", "y", "a", "c", "d"), [2, 4]), [4, 5]);
   assert.equal(followPicked(file("a", "b"), file("a", "c"), [2, 2]), null);
+});
+
+test("a quote is split off as code, even with a fence in it, and an open fence stays text", () => {
+  const quote = quoteOfCode(file("```", "<b>"), [1, 2]);
+  assert.deepEqual(splitAtFences(`${quote}Why?\n\`\`\`\nopen`), [
+    { isCode: false, text: "a.py:1-2\n" },
+    { isCode: true, text: "```\n<b>" },
+    { isCode: false, text: "Why?\n```\nopen" },
+  ]);
 });

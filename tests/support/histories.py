@@ -18,6 +18,8 @@ from plancanvas.errors import Failure
 # The work, the others and what preceded the approval each edit their own lines of this file, far apart.
 SHARED = "shared.txt"
 SHARED_LINES = {"work": 2, "before": 15, "theirs": 28}
+# The work edits this file only after telling git not to look at it.
+FLAGGED = "flagged.txt"
 
 
 class ConflictError(Exception):
@@ -34,12 +36,14 @@ class History:
         # In a script everything happens in one second. In life, time passes between commands.
         self.clock, self.pace = 2_000_000_000, self.chance.choice([0, 0, 1, 60])
         self.others_name = self.chance.choice(["user", "colleague"])
+        self.last_upstream = ""
         self.git(self.folder, "init", "--bare", "server")
         self.git(self.folder, "clone", "server", "other")
         self.old_files = [f"old{number}.txt" for number in range(6)]
         for name in self.old_files:
             (self.other / name).write_text(f"{name}\n")
         (self.other / SHARED).write_text("".join(f"line {number}\n" for number in range(30)))
+        (self.other / FLAGGED).write_text("flagged\n")
         self.commit(self.other)
         self.git(self.other, "push", "origin", "main")
         self.git(self.folder, "clone", "server", "main")
@@ -76,7 +80,7 @@ class History:
     def approve(self):
         if self.chance.random() < 0.3:
             self.upstream()
-            self.git(self.main, "fetch")
+            self.git(self.main, self.chance.choice(["fetch", "pull"]))
         if self.chance.random() < 0.3:
             self.branch = "work"
             self.git(self.main, "checkout", "-b", "work")
@@ -122,6 +126,7 @@ class History:
             self.edit(self.other, "theirs")
             self.commit(self.other)
         self.git(self.other, "push", "origin", "main")
+        self.last_upstream = self.git(self.other, "rev-parse", "HEAD")
 
     def settle(self):
         if self.git(self.place, "status", "--porcelain"):
@@ -146,6 +151,51 @@ class History:
         if self.branch == "main":
             self.git(self.place, "pull", "--no-rebase", "--no-edit", "origin", "main")
         self.git(self.place, "push", "--force", "origin", self.branch)
+
+    def merge_and_discard(self):
+        """Merge someone's new file, and throw it away in the merge itself."""
+        self.settle()
+        self.git(self.place, "pull", "--no-rebase", "--no-edit", "origin", "main")
+        self.git(self.other, "pull", "--rebase", "origin", "main")
+        (self.other / "discarded.txt").write_text("discarded\n")
+        self.commit(self.other)
+        self.git(self.other, "push", "origin", "main")
+        self.git(self.place, "pull", "--no-rebase", "--no-ff", "--no-edit", "--strategy=ours", "origin", "main")
+        self.expected["discarded.txt"] = "deleted"
+
+    def commit_on_trunk(self):
+        """Commit on main by mistake, in the work's own worktree, and take that into the branch."""
+        if self.place == self.main and self.branch != "main":
+            self.settle()
+            self.git(self.main, "checkout", "main")
+            self.count += 1
+            (self.main / f"work{self.count}.txt").write_text(f"work {self.count}\n")
+            self.expected[f"work{self.count}.txt"] = "added"
+            self.commit(self.main)
+            self.git(self.main, "checkout", self.branch)
+            self.git(self.main, *self.chance.choice([["rebase"], ["merge", "--no-edit"]]), "main")
+
+    def edit_flagged(self):
+        self.git(self.place, "update-index", self.chance.choice(["--assume-unchanged", "--skip-worktree"]), FLAGGED)
+        (self.place / FLAGGED).write_text("work\n")
+        self.expected[FLAGGED] = "modified"
+
+    def commit_and_undo_on_disk(self):
+        (self.place / "undone.txt").write_text("undone\n")
+        self.commit(self.place)
+        (self.place / "undone.txt").unlink()
+        self.expected["undone.txt"] = "added"
+
+    def pull_after_force_push(self):
+        """Someone takes back the newest commit of the server's main, if that is their own, and the work follows."""
+        self.git(self.other, "pull", "--rebase", "origin", "main")
+        if self.git(self.other, "rev-parse", "HEAD") == self.last_upstream and self.place == self.main:
+            self.settle()
+            self.git(self.other, "reset", "--hard", "HEAD~")
+            self.edit(self.other, "theirs")
+            self.commit(self.other)
+            self.git(self.other, "push", "--force", "origin", "main")
+            self.git(self.place, "pull", "--rebase", "origin", "main")
 
     def finish(self):
         """Bring the work's branch to main in one of the usual ways, and perhaps clear up after it."""
@@ -185,9 +235,12 @@ class History:
         """Take random steps, and yield after each."""
         self.approve()
         steps = [self.work, self.work_and_commit, self.work_and_commit, self.amend, self.pull, self.pull, self.push]
-        for _ in range(self.chance.randint(3, 7)):
+        steps += [self.take_local_trunk, self.commit_on_trunk, self.finish, self.finish]
+        # A later step could undo one of these or trip over it, so they come last.
+        endings = [self.merge_and_discard, self.edit_flagged, self.commit_and_undo_on_disk, self.pull_after_force_push]
+        for step in [*self.chance.choices(steps, k=self.chance.randint(2, 6)), self.chance.choice(endings)]:
             try:
-                self.chance.choice([*steps, self.take_local_trunk, self.finish, self.finish])()
+                step()
             except ConflictError:
                 return
             yield
