@@ -49,7 +49,9 @@ export function stateOf({ state: stored, kind }) {
  * @param {Pick<Message, "text" | "html" | "attachments" | "suggestion">} message
  */
 export function bodyOf({ text, html, attachments, suggestion }) {
-  const parts = splitAtFences(text).map((part) => (part.isCode ? element("pre", { dir: "ltr" }, part.text) : part.text));
+  const parts = splitAtFences(text).map((part) =>
+    part.isCode ? element("pre", { dir: "ltr" }, part.text) : part.text,
+  );
   const words = element("div", { class: html ? "prose" : "typed", dir: "auto", lang: hanLanguageOf(text) }, ...parts);
   // The daemon renders the agent's Markdown with raw HTML switched off.
   if (html) words.innerHTML = html;
