@@ -151,19 +151,20 @@ def test_with_a_base_it_runs_with_no_review_and_leaves_out_what_landed_there_sin
     assert agent.refused("audit", plan, "--base", "--output=x")["code"] == "bad-request"
 
 
+# The "other" commit is made in the work's own worktree, so it is work once the branch has it.
 HISTORIES = {
-    "a rebase": ([["checkout", "main"], "other", ["checkout", "export"], ["rebase", "main"]], True),
-    "a merge": ([["checkout", "main"], "other", ["checkout", "export"], ["merge", "--no-edit", "main"]], True),
-    "a switch": ([["checkout", "main"], "other"], False),
-    "a look elsewhere": ([["checkout", "main"], "other", ["checkout", "export"]], True),
-    "an amendment": ([["commit", "--amend", "-m", "Better"]], True),
-    "an undone commit": ([["reset", "HEAD~"]], True),
-    "a fast-forward": ([["checkout", "main"], ["merge", "export"]], True),
+    "a rebase": ([["checkout", "main"], "other", ["checkout", "export"], ["rebase", "main"]], "differs"),
+    "a merge": ([["checkout", "main"], "other", ["checkout", "export"], ["merge", "--no-edit", "main"]], "differs"),
+    "a switch": ([["checkout", "main"], "other"], "cannot-tell"),
+    "a look elsewhere": ([["checkout", "main"], "other", ["checkout", "export"]], "as-planned"),
+    "an amendment": ([["commit", "--amend", "-m", "Better"]], "as-planned"),
+    "an undone commit": ([["reset", "HEAD~"]], "as-planned"),
+    "a fast-forward": ([["checkout", "main"], ["merge", "export"]], "as-planned"),
 }
 
 
-@pytest.mark.parametrize(("steps", "can_tell"), HISTORIES.values(), ids=HISTORIES)
-def test_it_is_right_or_says_that_it_cannot_tell(agent, shop, steps, can_tell):
+@pytest.mark.parametrize(("steps", "answer"), HISTORIES.values(), ids=HISTORIES)
+def test_it_is_right_or_says_that_it_cannot_tell(agent, shop, steps, answer):
     plan, person = shop
     commit(agent.folder)
     person.send(APPROVE, revision=1)
@@ -172,8 +173,8 @@ def test_it_is_right_or_says_that_it_cannot_tell(agent, shop, steps, can_tell):
     commit(agent.folder)
     for step in steps:
         (agent.write("x", "upstream.py"), commit(agent.folder)) if step == "other" else git(agent.folder, *step)
-    result = agent.run("audit", plan, exits=int(not can_tell))
-    assert result.get("status", result.get("code")) == ("as-planned" if can_tell else "cannot-tell")
+    result = agent.run("audit", plan, exits=int(answer == "cannot-tell"))
+    assert result.get("status", result.get("code")) == answer
 
 
 @pytest.mark.parametrize("place", ["other", "project/.claude/worktrees/other"])
