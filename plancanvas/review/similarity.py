@@ -23,6 +23,9 @@ MIN_KEPT_SHARE_IF_RETITLED = 0.75
 # A plan that was rewritten sentence by sentence still speaks of the same things. A list of tasks may have no title.
 MIN_COMMON_VOCABULARY = 0.4
 MIN_COMMON_VOCABULARY_IF_UNTITLED = 0.5
+# Without headings, as in GSD's plans and in HTML, no title tells two plans from one template apart.
+MIN_KEPT_SHARE_WITHOUT_HEADINGS = 0.5
+MIN_COMMON_VOCABULARY_WITHOUT_HEADINGS = 0.6
 # A line such as `status: completed` or `**Status:** In progress`.
 _STATUS = rb"""[-*> ]*status[*:]+[*"' ]*\w+(?:[ -]\w+)?[*"']*"""
 
@@ -70,11 +73,16 @@ def is_different_plan(old: bytes, new: bytes) -> bool:
     # In a folder, a new document may come before the one that has the title.
     keeps_title = old_title in new_title or new_title in old_title or (is_joined(new) and before.title in after.lines)
     enough = MIN_KEPT_SHARE if keeps_title else MIN_KEPT_SHARE_IF_RETITLED
+    has_headings = bool(old_title and new_title)
+    if not has_headings:
+        enough = MIN_KEPT_SHARE_WITHOUT_HEADINGS
     if kept_share(before, after) >= enough:
         return False
     old_phrases = _phrases(old)
     if len(old_phrases & _phrases(new)) >= enough * len(old_phrases):
         return False
+    if not has_headings:
+        return _common_vocabulary(old, new) < MIN_COMMON_VOCABULARY_WITHOUT_HEADINGS
     if keeps_title:
         return _common_vocabulary(old, new) < MIN_COMMON_VOCABULARY
     has_no_title = before.title.startswith(b"##") and after.title.startswith(b"##")

@@ -136,6 +136,14 @@ def test_a_plan_that_is_rewritten_about_the_same_things_is_no_other_plan():
     assert [Judged(approved, text).now.is_other_plan for text in (rewritten, other)] == [False, True]
 
 
+def test_two_plans_without_headings_are_not_one_for_their_template():
+    template = "<objective>\n{}\n{}\n{}\n</objective>\n"
+    billing = template.format("Queue the invoices.", "Retry failures.", "Switch customers.")
+    search = template.format("Crawl a catalogue.", "Build indexes.", "Rank by price.")
+    amended = billing.replace("Retry", "Report")
+    assert [Judged(billing, text).now.is_other_plan for text in (amended, search)] == [False, True]
+
+
 def test_a_folder_keeps_its_title_when_a_document_is_added_before_it():
     needs = b"# Needs\n\nInvoices are sent once.\n\nA failure is retried.\n"
     current = {"design.md": b"# Design\n\nA queue.\n", "needs.md": needs.replace(b"A failure is retried", b"No loss")}
