@@ -161,7 +161,10 @@ class Review(RuleBasedStateMachine):
     @rule()
     def mark_read(self):
         page(self.person, {"type": "read", "sha256": hashlib.sha256(self.plan.read_bytes()).hexdigest()})
-        assert page(self.person)["marks"]["changes"] == []
+        marks = page(self.person)["marks"]
+        # An amendment stays marked until it is accepted or taken back.
+        assert marks["isAmendment"] == self.model.is_amended
+        assert marks["isAmendment"] or marks["changes"] == []
 
     @precondition(lambda self: self.is_running and self.last_batch)
     @rule()
