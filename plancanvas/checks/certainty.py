@@ -53,4 +53,5 @@ def may_be_new(passage: Passage, before: str, after: str) -> bool:
     heads_its_passage = not any(map(str.isalpha, before))
     own_clause = _NEW_SUBJECT.split(before[-_NEARBY_CHARS:])[-1]
     nearby = [own_clause, after[:30], *(passage.labels[:1] if heads_its_passage else ())]
-    return any(map(_CREATING.search, nearby))
+    # A task says what there is to do, in whatever language, so the files in it may be its result.
+    return passage.is_task or any(map(_CREATING.search, nearby))

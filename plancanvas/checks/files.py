@@ -25,6 +25,7 @@ class RepositoryFiles:
 
     def __init__(self, root: str) -> None:
         self.root = root
+        self._by_ending: dict[str, list[str]] = {}
 
     @cached_property
     def _tracked(self) -> bytes:
@@ -115,6 +116,16 @@ class RepositoryFiles:
                 path, siblings, scorer=fuzz.ratio, processor=stem_of, score_cutoff=MIN_NAME_SIMILARITY
             )
         return next((other for other, _, _ in ranked if self.has(other)), "")
+
+    def in_folders(self, folder: str, ending: str) -> list[str]:
+        """Return the tracked files with an ending such as `.py` in each folder whose path ends in `folder`, or in all."""
+        if ending not in self._by_ending:
+            wanted = os.fsencode(ending)
+            self._by_ending[ending] = [
+                os.fsdecode(each) for each in self._tracked.split(b"\0") if each.endswith(wanted)
+            ]
+        paths = self._by_ending[ending]
+        return [path for path in paths if f"/{path}".rpartition("/")[0].endswith(f"/{folder}")] if folder else paths
 
     def _ending_in(self, listing: bytes, ending: str) -> list[str]:
         needle = b"/" + os.fsencode(ending) + (b"" if ending.endswith("/") else b"\0")

@@ -80,6 +80,8 @@ def _listed_path(location: Location, files: RepositoryFiles) -> str:
     mention = location.mention
     if mention.is_symbol or mention.intent in ("", "keep") or len(location.held) > 1:
         return ""
+    if mention.intent == "supply" and (location.held or "/" not in location.absent):
+        return ""
     if mention.is_hedged and not mention.is_exact:
         return ""
     path = location.held[0] if location.held else location.absent
@@ -106,6 +108,8 @@ def _is_placed(mention: Mention, path: str, files: RepositoryFiles) -> bool:
         return True
     if rest:
         return files.is_folder(top) or not files.ending_in(f"{top}/")
+    if mention.intent not in ("create", "write"):
+        return False
     ending = posixpath.splitext(path)[1]
     # Settings such as `vite.config.ts` lie at the root even where no code does.
     endings_at_root = {name[name.find(".") :] for name in os.listdir(files.root)}
@@ -128,7 +132,7 @@ def _planned_file(path: str, listings: list[Location]) -> PlannedFile:
     elif exists:
         action = "create" if intents == {"create"} and deciding[0].is_exact else "change"
     else:
-        action = "create" if intents & {"create", "write"} else "change"
+        action = "create" if intents & {"create", "write", "supply"} else "change"
     return PlannedFile(
         path,
         action,

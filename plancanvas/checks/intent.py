@@ -3,6 +3,9 @@
 - An instruction: its clause opens with an imperative, and the file is the object or the place ("Add x to a.py").
 - An entry: the file heads an item, row, heading or line of a tree, and a label or a remark gives the action.
 
+Both need a plain shape. An entry is a name and a remark, not the subject of a sentence. A deletion has nothing but the
+file as its object. A question instructs nobody.
+
 Anything else is a mention, with the intent ''. The functions take `masked`, the passage's text with NULs in place of
 all names and code, so that `add.py` is not read as a verb.
 """
@@ -10,7 +13,7 @@ all names and code, so that `add.py` is not read as a verb.
 import re
 from bisect import bisect_right
 
-from plancanvas.checks.labels import intent_of_label, is_for_reading, is_outside_the_work
+from plancanvas.checks.labels import intent_of_label, is_a_trial, is_for_reading, is_outside_the_work
 from plancanvas.checks.names import Name
 from plancanvas.checks.passages import Passage
 from plancanvas.checks.verbs import ACTION, FILE_WORD, IMPERATIVE, LEFT_ALONE, Intent, intent_of
@@ -50,17 +53,29 @@ _COMPARISON = re.compile(
     r"|based|defined|described|import|call|read|load|references?|links?|verify|ensure)\b|参考|参照",
     re.I,
 )
-# In "Remove `a.py` from the list" and "Update `a.json` handling", the file itself stays as it is.
+# In "Add `a.py` to the list" and "Update `a.json` handling", the file itself stays as it is.
 _ONLY_ITS_NAME = re.compile(r"['’]s\b| (?:from|to|as|imports?|usages?|references?|entry)\b")
+_OTHER_FILES = r"(?:(?: ?[(（][^()\0]*[)）])?(?:[\s,，、和与+&]|\band\b)*+\0++)*+"
+# The words about a file end here: at the end of the sentence, at punctuation, or where another clause starts.
+_CLAUSE_END = re.compile(
+    rf"{_OTHER_FILES}\s*(?:(?:files?|folder|directory|entirely|文件夹?|目录)\s*)?"
+    r"(?:$|[^\w\s\1'’]|(?:and|since|because|once|after)\b|[并及])"
+)
+# spec-kit's tasks have a number, and end with the file that they are done in.
+_NUMBERED_TASK = re.compile(r"T\d+ (?:\[\w+\] )*(?P<words>[^\0]*)(?<! as)(?<! like) (?:in|at) ")
+_A_PART = re.compile(r"['’]s\b|\s*(?:文件)?[中里内的]")
 _A_TOPIC = re.compile(r" (?:handling|parsing|generation|support)\b|/\0")
 _ARROW = re.compile(r"\s*(?:to|into|as|→|->|[到为至成])")
 # A remark follows its file, as in `a.py (new)`, `a.py # NEW` and `a.py — add a flag`.
 _REMARK = re.compile(
     r"(?:\s*[(（][^a-z()]*(?:lines? [^a-z()]*)?[)）])?\s*(?:[(\[（#←—–:：,，-]|//|<-+|[中里]|[✨🆕])[\W_]*?(?=\w)"
 )
-_STAYS = re.compile(
-    r"[\s\0,]*(?:and[\s\0]+)?(?:(?:stays?|remains?|is|are|left|must|should|will|needs?|does) ?|保持)*", re.I
-)
+# The name is a subject if one of these verbs follows it.
+_AUXILIARY = r"(?:(?:stays?|remains?|is|are|must|should|will|needs?|does|can)\b|保持)"
+_STAYS = re.compile(rf"{_OTHER_FILES}\s*(?:{_AUXILIARY}[^\0,，:(]{{0,20}}?|left )?(?:{LEFT_ALONE.pattern})", re.I)
+_PASSIVE = re.compile(rf"{_OTHER_FILES} will be (\w+)(?:$|[.,])")
+# A remark that opens so describes no work, as "None" and "No: still used" do.
+_DENIAL = re.compile(r"\W*(?:(?:no|not|none|nothing|n/a|skip\w*|keep|same as before)\b(?!-)|[无不])", re.I)
 _ENTRY_START = re.compile(rf"{_NUMBERING}(?:[Ii]n |在)?[\s\0,、和+&/]*(?:and[\s\0]+)?")
 _NAME_IN_LABEL = re.compile(r"[!-~]*\w[./]\w[!-~]*", re.ASCII)
 
@@ -80,8 +95,16 @@ def intent_at(passage: Passage, masked: str, name: Name) -> Intent:
         intent = intent_of_label(before)
     elif passage.is_listing:
         intent = _intent_in_listing(passage, before, after)
+    elif masked[end + len(after) : end + len(after) + 1] == "?" or "？" in after or after.endswith("?"):
+        intent = ""
     else:
-        intent = _intent_in_text(passage, masked, start, before, after)
+        intent = _intent_in_text(passage, masked, start, before, after) or _intent_of_task(
+            passage, masked, start, after
+        )
+        if any(map(is_a_trial, passage.labels)) and intent != "keep":
+            intent = ""
+    if intent == "delete" and not name.is_exact and name.written and (name.written.lines or name.written.symbol):
+        intent = "change"
     if any(map(is_outside_the_work, passage.labels)):
         return "keep" if intent or _ENTRY_START.fullmatch(masked, 0, start) else ""
     return intent
@@ -101,10 +124,17 @@ def intent_of_instruction(before: str, after: str) -> Intent:
 
 
 def _intent_in_text(passage: Passage, masked: str, start: int, before: str, after: str) -> Intent:
-    stays = _STAYS.match(after)
-    if stays and LEFT_ALONE.match(after, stays.end()):
-        return "keep"
     instructed = intent_of_instruction(before, after) or _intent_of_verb_after(after)
+    # In "Change a.py, and b.py will be deleted", the second file starts a clause of its own.
+    is_subject = bool(re.search(r"(?:,|\band) $", before) and re.match(rf" {_AUXILIARY}", after))
+    if is_subject or not instructed:
+        passive = _PASSIVE.match(after)
+        if _STAYS.match(after):
+            return "keep"
+        if passive and (is_subject or _ENTRY_START.fullmatch(before)):
+            return intent_of(ACTION.fullmatch(passive[1]))
+        if is_subject:
+            return ""
     remarked = _intent_of_remark(after)
     if instructed:
         return "create" if (instructed, remarked) == ("write", "create") else instructed
@@ -122,9 +152,16 @@ def _intent_in_text(passage: Passage, masked: str, start: int, before: str, afte
         return remarked if labelled == "write" and remarked else labelled
     if not _ENTRY_START.fullmatch(before):
         return remarked if remarked in ("create", "keep") and after.lstrip()[:1] in "(（" else ""
-    if len(before) < start:
+    if len(before) < start or not (_CLAUSE_END.match(after) or IMPERATIVE.match(after.lstrip())):
         return remarked
     return _intent_of_entry(passage, remarked, after)
+
+
+def _intent_of_task(passage: Passage, masked: str, start: int, after: str) -> Intent:
+    task = _NUMBERED_TASK.fullmatch(masked, 0, start) if passage.is_task and not after.strip(" .") else None
+    if task is None:
+        return ""
+    return "write" if intent_of(IMPERATIVE.match(task["words"])) in ("create", "write") else "supply"
 
 
 def _intent_in_listing(passage: Passage, before: str, after: str) -> Intent:
@@ -144,9 +181,15 @@ def _intent_of_object(verb: re.Match[str], between: str, after: str) -> Intent:
     is_label = between.lstrip().startswith((":", "：", "]"))
     if re.match(r"rename|move|重命名|移动", verb[0], re.I) and _ARROW.match(after):
         return "delete"
+    if verb[0].lower() in ("copy", "复制"):
+        return ""
+    if intent in ("delete", "replace") and _A_PART.match(after):
+        return "change"
+    if intent == "delete":
+        return "delete" if _CLAUSE_END.match(after) else ""
     if intent == "replace" and _ONLY_ITS_NAME.match(after) and not _ARROW.match(after):
         return "change"
-    if not is_label and (_A_TOPIC.match(after) or (intent in ("create", "delete") and _ONLY_ITS_NAME.match(after))):
+    if not is_label and (_A_TOPIC.match(after) or (intent == "create" and _ONLY_ITS_NAME.match(after))):
         # "Create `a.py` to hold the parser" is still about the file.
         return "create" if verb[0].lower() == "create" and after.startswith((" to ", " as ", " from ")) else ""
     return intent
@@ -162,7 +205,11 @@ def _intent_of_place(verb: re.Match[str], between: str) -> Intent:
     intent, word, subject = intent_of(verb), (place["word"] or "to").lower(), between[: place.start()]
     if intent == "replace" and word in ("to", "into", "as"):
         return "create" if _OBJECT.fullmatch(subject) and (FILE in subject or word == "into") else "write"
-    if FILE in subject or word == "as" or subject.count("(") > subject.count(")"):
+    if verb[0].lower() in ("copy", "复制"):
+        return "write" if word in ("to", "into") and _OBJECT.fullmatch(subject) else ""
+    if (FILE in subject and not (word == "to" and _OBJECT.fullmatch(subject))) or word == "as":
+        return ""
+    if subject.count("(") > subject.count(")"):
         return ""
     if word == "from":
         return "change" if intent in ("delete", "replace") or verb[0].lower() == "extract" else ""
@@ -230,14 +277,23 @@ def _intent_of_row(passage: Passage, masked: str, start: int) -> Intent:
     has_action_column = any(
         re.search(r"^(?:changes?|action|modification)|修改|变更|改动|操作", each, re.I) for each in columns
     )
-    intent = _intent_of_entry(passage, remarked, " ".join(cells[own + 1 :]))
-    return intent or ("write" if has_action_column and not any(map(is_for_reading, cells)) else "")
+    described = cells[own + 1 :]
+    if not remarked and (any(map(_DENIAL.match, described)) or (described and not "".join(described).strip(" -–—"))):
+        return ""
+    intent = _intent_of_entry(passage, remarked, " ".join(described))
+    if intent or any(map(is_for_reading, [*cells, *passage.labels[:1]])):
+        return intent
+    if has_action_column:
+        return "write"
+    return "supply" if own < len(columns) and FILE_WORD.search(columns[own]) else ""
 
 
 def _intent_of_entry(passage: Passage, remarked: Intent, description: str) -> Intent:
     """Return the intent for a file that heads an item or a row, from its remark or else the labels above it."""
     if remarked not in ("", "write", "change"):
         return remarked
+    if _DENIAL.match(description):
+        return ""
     for label in passage.labels:
         masked_label = _NAME_IN_LABEL.sub(FILE, label)
         intent = intent_of_label(label)
@@ -246,7 +302,7 @@ def _intent_of_entry(passage: Passage, remarked: Intent, description: str) -> In
         if intent:
             if remarked and intent != "create":
                 return remarked
-            return "" if intent == "write" and is_for_reading(description[:30]) else intent
+            return "" if intent != "create" and is_for_reading(description[:30]) else intent
         if is_for_reading(label):
             return ""
         if FILE in masked_label:

@@ -25,6 +25,16 @@ _NOT_THE_WORK = re.compile(
     r"|rollback(?: plan| strategy)?|非目标|不在范围内?|备选方案|回滚(?:方案)?)\W*",
     re.I,
 )
+# A label may set its section aside in passing, as in "Phase 2 (not in this PR)" and "Option B — rejected".
+_SET_ASIDE = re.compile(
+    r"[(（\[—–] ?(?:not (?:in|part of|for|now|this|included|planned|chosen)|out of scope|later\W*$|future|deferred"
+    r"|rejected|dropped|follow-up|separate (?:PR|plan)|不在|暂不|后续)",
+    re.I,
+)
+# The steps of a check by hand edit files only to see what happens.
+_TRIAL = re.compile(r"\bmanual(?: [\w-]+)? (?:verification|testing|test|QA)\W*$|手动(?:测试|验证)\W*$", re.I)
+# A label that is struck out starts with this.
+STRUCK = "~~"
 
 
 def intent_of_label(label: str) -> Intent:
@@ -50,5 +60,11 @@ def is_for_reading(label: str) -> bool:
     return len(label) <= MAX_LABEL_CHARS and _FOR_READING.search(label) is not None
 
 
+def is_a_trial(label: str) -> bool:
+    return len(label) <= MAX_LABEL_CHARS and _TRIAL.search(label) is not None
+
+
 def is_outside_the_work(label: str) -> bool:
-    return len(label) <= MAX_LABEL_CHARS and _NOT_THE_WORK.fullmatch(label) is not None
+    if label.startswith(STRUCK):
+        return True
+    return len(label) <= MAX_LABEL_CHARS and bool(_NOT_THE_WORK.fullmatch(label) or _SET_ASIDE.search(label))

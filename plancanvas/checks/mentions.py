@@ -6,6 +6,8 @@ import re
 from bisect import bisect_right
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
+from posixpath import splitext
 from typing import TYPE_CHECKING
 
 from plancanvas.checks import certainty
@@ -22,6 +24,8 @@ if TYPE_CHECKING:
 
 MAX_MENTIONS = 10_000
 _LEAD_CHARS = 80
+_MAX_NEARBY_PATHS = 5
+_BETWEEN_FILES = re.compile(r"(?: ?[(（][^()\0]*[)）])?(?:[\s,，、和+]|\band\b)+")
 # A symbol that stands further from a file than this is not named with it.
 _SERIES_CHARS = 200
 # The words that join a symbol to its file, as in "`f()` in a.py", "a.py's `f()`" and "a.py (`f()`)".
@@ -62,6 +66,10 @@ class Mention:
     may_be_new: bool = False
     # True in or under a ticked task.
     is_done: bool = False
+    # For the second file in "`cron/a.py`, `b.py`", the first.
+    follows: str = ""
+    # For a symbol, the files that its passage names, nearest first.
+    nearby_paths: tuple[str, ...] = ()
 
 
 # A cache from a passage's identity to its first line and its mentions.
@@ -93,6 +101,7 @@ def _mentions(source: Segmented, passage: Passage) -> Iterator[Mention]:
     names = names_in_passage(passage)[:MAX_MENTIONS]
     masked = _masked(passage, names)
     files = [name for name in names if name.written and name.written.has_known_ending and name.is_spelled_as_path]
+    leaders = _leaders_of_series(masked, files)
     for name in names:
         file = name.written or _file_beside(masked, name, files)
         symbol, is_call = name.symbol or (file.symbol if file else "", False)
@@ -128,7 +137,28 @@ def _mentions(source: Segmented, passage: Passage) -> Iterator[Mention]:
             is_said_to_exist=certainty.is_said_to_exist(before, after),
             may_be_new=certainty.may_be_new(passage, before, after),
             is_done=passage.is_done,
+            follows=leaders.get(name.start, ""),
+            nearby_paths=() if name.written else _paths_near(name, files),
         )
+
+
+def _leaders_of_series(masked: str, files: list[Name]) -> dict[int, str]:
+    """Return the path that each bare name follows in a series of files of one kind, by the name's start."""
+    leaders: dict[int, str] = {}
+    for previous, name in pairwise(files):
+        if previous.written and name.written and name.form != "listing" and "/" not in name.written.path:
+            leader = leaders.get(previous.start, previous.written.path)
+            is_same_kind = splitext(leader)[1] == splitext(name.written.path)[1]
+            if "/" in leader and is_same_kind and _BETWEEN_FILES.fullmatch(masked, previous.end, name.start):
+                leaders[name.start] = leader
+    return leaders
+
+
+def _paths_near(symbol: Name, files: list[Name]) -> tuple[str, ...]:
+    following = bisect_right(files, symbol.start, key=lambda file: file.start)
+    around = files[max(following - _MAX_NEARBY_PATHS, 0) : following + _MAX_NEARBY_PATHS]
+    around.sort(key=lambda file: abs(file.start - symbol.start))
+    return tuple(file.written.path for file in around[:_MAX_NEARBY_PATHS] if file.written)
 
 
 def _masked(passage: Passage, names: list[Name]) -> str:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from html import unescape
 from typing import TYPE_CHECKING
 
+from plancanvas.checks.labels import STRUCK
 from plancanvas.review.source import Span
 
 # The daemon imports this module for its types, and must not load the renderer.
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 _MAY_NAME = re.compile(r"[\w)\]][/\\]|\w\.[A-Za-z]|\w\(|\.\w+ignore|[a-z]file\b|LICENSE")
 _HTML_LINK = re.compile(r'<a\b[^>]*? href="([^"]*)"')
 _TAG_LABEL = '<div class="label">'
+_STRIKE = re.compile(r"~~|</?(?:del|s|strike)\b")
+_STARTS_STRUCK = re.compile(r"(?:<[^>]*>|\s)*?<(?:del|s|strike)\b")
 _TICKED = re.compile(r"<input [^>]*\bchecked")
 _HTML_CODE = re.compile(r"</?(?:code|tt|kbd)\b")
 
@@ -48,6 +51,10 @@ class Passage:
     def is_listing(self) -> bool:
         return self.segment.kind == "code" or self.segment.unit.html.startswith("<pre")
 
+    @property
+    def is_task(self) -> bool:
+        return self.is_done or self.segment.unit.html.startswith("<input ")
+
     def identity(self, source: Segmented) -> Hashable:
         """Return everything that the passage's mentions depend on, except its position in the plan."""
         first, last, _, _, unit, origin = self.segment
@@ -62,13 +69,18 @@ class Passage:
     def read(self, source: Segmented) -> Passage:
         """Fill in the text, the code spans, the links and the cells, and return self."""
         words, length = [], 0
-        code_start, link_start, address = None, 0, ""
+        code_start, link_start, address, is_struck = None, 0, "", False
         # Imported here to keep the renderer out of the daemon's process.
         from plancanvas.compare.meaning import CELL, tokens_of
 
         for token in tokens_of(source, self.segment):
             shown, markup = token.shown, token.meaning if token.is_markup else ""
-            if markup == "`" or _HTML_CODE.match(markup):
+            if _STRIKE.match(markup):
+                is_struck = not is_struck
+            elif is_struck and not markup.startswith(CELL):
+                # The author has taken these words back. A mark stays, so that their neighbours do not join up.
+                shown = "~" * len(shown)
+            elif markup == "`" or _HTML_CODE.match(markup):
                 if code_start is None:
                     code_start = length
                 else:
@@ -109,15 +121,19 @@ def passages_of(source: Segmented) -> Iterator[Passage]:
         may_name = _MAY_NAME.search(segment.key) or "<code" in segment.unit.html
         if segment.kind in ("text", "item", "heading", "row", "code") and may_name:
             lead_in = "" if is_prose and " " in paragraph and not paragraph.endswith((":", "：")) else paragraph
-            labels = (*(item.key for item in reversed(items.values())), lead_in, *reversed(headings.values()))
+            labels = (*map(_label_of, reversed(items.values())), lead_in, *reversed(headings.values()))
             is_done = any(_TICKED.match(each.unit.html) for each in (segment, *items.values()))
             yield Passage(segment, source.part_at(segment.first).path, tuple(filter(None, labels)), is_done)
         if segment.kind == "item":
             items[depth] = segment
         elif is_prose:
-            paragraph = segment.key
+            paragraph = _label_of(segment)
         elif rank:
-            headings[rank] = segment.key
+            headings[rank] = _label_of(segment)
+
+
+def _label_of(segment: Segment) -> str:
+    return STRUCK + segment.key if _STARTS_STRUCK.match(segment.unit.html) else segment.key
 
 
 def _rank_of(segment: Segment) -> int | None:

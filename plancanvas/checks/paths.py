@@ -21,7 +21,7 @@ _HOMES = ("/home/", "/Users/", "/root/", "/workspace/", "/workspaces/", "/mnt/",
 _POSSIBLE_START = re.compile(r"(?<![A-Za-z0-9_./\\-])[^\s/]|(?<=[A-Za-z0-9])[^\0-\x7f]")
 # These only look like files of the repository: a product, an import's alias, a package, a stand-in, local settings.
 _NOT_A_FILE = re.compile(
-    r"^@|^(?:[A-Z]\w*|node|next|nuxt|vue|three|chart|d3)\.js$|^[\w.-]+\.(?:com|org|io|dev|net|in)/|\bpath/to/|^\.[\w.-]+(?<!ignore)(?<!rc)(?<!config)$"
+    r"^@|^[A-Z]\w*\.js$|^[\w.-]+\.(?:com|org|io|dev|net|in)/|\bpath/to/|^\.[\w.-]+(?<!ignore)(?<!rc)(?<!config)$"
 )
 
 
@@ -68,20 +68,21 @@ class _Locator:
         self._foreign_roots: list[str] = []
 
     def locate(self, mentions: list[Mention]) -> list[Location]:
+        mentions = [_as_on_disk(each) for each in mentions]
         roots = Counter(self._foreign_root_of(each.path) for each in mentions if _is_foreign(each))
         self._foreign_roots = [root for root, _ in roots.most_common() if root]
         in_full = [self._locate_in_full(self._widened(mention)) for mention in mentions]
         named = {path for each in in_full for path in each.held}
         planned = {each.absent for each in in_full if each.mention.intent in ("create", "write") and "/" in each.absent}
         located = [self._locate_by_ending(each, named, planned) for each in in_full]
-        return self._in_common_folder(located)
+        return self._beside_their_leaders(self._in_common_folder(located))
 
     def _widened(self, mention: Mention) -> Mention:
         """Return a mention in prose with as much of its line as makes a path to a file, or into a folder."""
         if not mention.lead or not WrittenPath(f"x{mention.path}").has_known_ending:
             return mention
         leads = [mention.lead[found.start() :] for found in _POSSIBLE_START.finditer(mention.lead)]
-        paths = {lead: lead.replace("\\", "/") + mention.path for lead in leads if ".." not in lead}
+        paths = {lead: _file_name(lead).replace("\\", "/") + mention.path for lead in leads if ".." not in lead}
         fitting = [lead for lead, path in paths.items() if self._has(path)]
         # A space may stand in the name of a folder that exists. In a new file's name it cannot be told from prose.
         whole = {lead: path for lead, path in paths.items() if re.fullmatch(r".*/[\w.$-]+", path)}
@@ -97,9 +98,9 @@ class _Locator:
             return Location(mention)
         # What looks like lines or a symbol may be part of the name.
         if mention.form == "code" and not mention.is_symbol and mention.text != mention.path:
-            literal = self._inside([posixpath.join(self._around.root, mention.text)])
+            literal = self._inside([posixpath.join(self._around.root, _file_name(mention.text))])
             if literal and self._has(literal[0]):
-                return Location(replace(mention, path=mention.text, lines=None, symbol=""), (literal[0],))
+                return Location(replace(mention, path=_file_name(mention.text), lines=None, symbol=""), (literal[0],))
         readings = self._readings(mention)
         possible = self._inside(readings)
         held = [path for path in possible if self._has(path) and not self._is_a_word(mention, path)]
@@ -184,7 +185,7 @@ class _Locator:
             or (mention.is_exact and mention.intent == "create")
         ):
             return location
-        by_ending = self._ending_in(mention.path)
+        by_ending = self._ending_in(mention.path) or self._abridged_as(mention)
         named_elsewhere = [path for path in by_ending if path in named]
         fuller = [path for path in planned if path.endswith(f"/{location.absent}")]
         if fuller and (mention.intent == "create" or not named_elsewhere):
@@ -196,6 +197,14 @@ class _Locator:
             return Location(mention)
         return Location(mention, tuple(named_elsewhere or by_ending))
 
+    def _abridged_as(self, mention: Mention) -> list[str]:
+        """Return the files that a path such as `safari/main.ts` names with folders left out of its middle."""
+        *folders, name = mention.path.split("/")
+        if not folders or not name or self._is_folder(folders[0]) or mention.is_exact or mention.intent == "write":
+            return []
+        pattern = re.compile("(?:.*/)?".join(re.escape(f"{folder}/") for folder in ["", *folders]))
+        return [path for path in self._ending_in(name) if pattern.match(f"/{path}")]
+
     def _in_folder_by_ending(self, location: Location) -> Location:
         """Put an absent file such as `hooks/new.ts` into the one folder whose path ends in `hooks`."""
         folder, name = posixpath.split(location.absent)
@@ -203,6 +212,21 @@ class _Locator:
             return location
         folders = self._ending_in(f"{folder}/")
         return replace(location, absent=f"{folders[0].rstrip('/')}/{name}") if len(folders) == 1 else location
+
+    def _beside_their_leaders(self, located: list[Location]) -> list[Location]:
+        """Put the second file of "`cron/a.py`, `b.py`" into `cron`, unless it is known to lie elsewhere."""
+        places = {each.mention.path: each.held[0] if each.held else each.absent for each in located}
+
+        def moved(location: Location) -> Location:
+            mention = location.mention
+            if not places.get(mention.follows):
+                return location
+            path = posixpath.join(_folder_of(places[mention.follows]), mention.path)
+            if self._has(path):
+                return Location(mention, (path,))
+            return Location(mention, absent=path) if location.absent == mention.path else location
+
+        return [moved(each) for each in located]
 
     def _in_common_folder(self, located: list[Location]) -> list[Location]:
         """Put absent files into the package that the plan's paths count from, if its listed files show that one."""
@@ -224,6 +248,17 @@ class _Locator:
             return replace(location, absent=fitting[0] + path) if fitting and not self._is_folder(top) else location
 
         return [moved(each) for each in located] if starts else located
+
+
+def _as_on_disk(mention: Mention) -> Mention:
+    if mention.path.isascii() and mention.follows.isascii():
+        return mention
+    return replace(mention, path=_file_name(mention.path), follows=_file_name(mention.follows))
+
+
+def _file_name(words: str) -> str:
+    """Return the words as Python spells a file of that name. In a locale other than UTF-8, the two differ."""
+    return os.fsdecode(words.encode(errors="replace"))
 
 
 def _is_foreign(mention: Mention) -> bool:

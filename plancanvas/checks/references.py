@@ -1,7 +1,8 @@
 """The check that looks up each path, line range and symbol of a plan in its repository.
 
 A name is called missing only where the plan clearly relies on it. In doubt there is no finding, because a few false
-alarms would teach the person to ignore the true ones.
+alarms would teach the person to ignore the true ones. Where the wording leaves it open, the repository decides: a name
+that is a slip for an existing one, which the plan never names, is missing.
 """
 
 import posixpath
@@ -14,6 +15,7 @@ from functools import cache
 from plancanvas.checks import symbols
 from plancanvas.checks.files import MAX_CANDIDATES, RepositoryFiles, ignored_among, with_folders
 from plancanvas.checks.finding import Finding, Status
+from plancanvas.checks.likeness import slips_for
 from plancanvas.checks.mentions import Mention
 from plancanvas.checks.paths import Location, is_file_name, is_same_file, locate
 from plancanvas.checks.reading import text_of
@@ -51,7 +53,13 @@ class _Resolver:
         ticked = {each.absent for each in absent if each.mention.is_done}
         self._paths_gone_as_planned = (to_go & ticked) | files.had_lately(to_go)
         self._maybe_new_paths = _maybe_new_paths(absent)
+        self._held_by_path = {each.mention.path: each.held for each in locations if each.held}
+        self._named_paths = {path for each in locations if len(each.held) == 1 for path in each.held}
+        self._slips: set[str] = set()
+        self._meant_file = cache(self._find_meant_file)
+        self._defined_in = cache(lambda path: symbols.defined_names(self._lines_of(path) or []))
         named = [each.mention for each in locations if each.mention.symbol]
+        self._named_symbols = {name for each in named for name in names_in(each.symbol)}
         self._created_symbols = {
             names_in(each.symbol)[-1] for each in named if each.is_symbol and each.intent == "create"
         }
@@ -59,7 +67,7 @@ class _Resolver:
 
     def findings(self) -> list[Finding]:
         mentions = [each.mention for each in self._locations]
-        findings = [self._resolve_path(each) for each in self._locations]
+        findings = [self._resolve_path(each) or self._resolve_slip(each.mention) for each in self._locations]
 
         # The symbols that no file beside them explains are looked for in one search of the repository.
         named_files = {each.path for each in findings if each and each.status == "found"}
@@ -112,24 +120,64 @@ class _Resolver:
         if any(each.rstrip("/") in self._created_paths for each in with_folders([path])):
             is_path = is_in_known_folder or (is_file and not (is_bare and mention.form == "prose"))
             return _finding(mention, "new", path) if is_path else None
-        if not is_file or mention.is_hedged or mention.form == "listing" or PLACEHOLDER.search(path):
+        is_hedged = mention.is_hedged and not mention.is_exact
+        if not is_file or is_hedged or mention.form == "listing" or PLACEHOLDER.search(path):
             return None
         if _STAND_IN.search(path) and not (mention.is_exact or mention.lines):
             return None
-        is_claim = mention.form == "link" or (_is_relied_on(mention) and not (is_bare and mention.form == "prose"))
-        if not (is_claim or (is_in_known_folder and not is_bare) or self._is_source_file(mention.path)):
+        if path in self._paths_gone_as_planned or self._files.is_in_absent_submodule(path):
             return None
-        if any(is_same_file(path, each) for each in self._maybe_new_paths) or self._files.is_in_absent_submodule(path):
+        meant = self._meant_file(path)
+        if not meant and not self._is_claimed(mention, path):
             return None
-        if path in self._paths_gone_as_planned:
+        nearest = meant or self._nearest(path)
+        return replace(_finding(mention, "missing", path, mention.lines), lacks="file", nearest=nearest)
+
+    def _is_claimed(self, mention: Mention, path: str) -> bool:
+        """Return whether the plan's words alone say that the file exists."""
+        if any(is_same_file(path, each) for each in self._maybe_new_paths):
+            return False
+        if "/" not in mention.path and mention.form == "prose":
+            return False
+        if mention.form == "link" or _is_relied_on(mention):
+            return True
+        folder = posixpath.dirname(path)
+        return self._files.is_folder(folder) if folder else self._is_source_file(path)
+
+    def _find_meant_file(self, path: str) -> str:
+        """Return the existing file that an absent one is a slip for, or ''."""
+        folder, name = posixpath.split(path)
+        stem, dot, ending = name.partition(".")
+        if not stem or not dot or (not folder and self._files.count > MAX_SEARCHED_FILES):
+            return ""
+        others = self._files.in_folders(folder, dot + ending)
+        by_stem = {posixpath.basename(other).removesuffix(dot + ending): other for other in others}
+        alike = [by_stem[each] for each in slips_for(stem, by_stem) if "." not in each]
+        # A plan that names both files knows that they are two.
+        return next((other for other in alike if other not in self._named_paths and self._files.has(other)), "")
+
+    def _resolve_slip(self, mention: Mention) -> Finding | None:
+        """Call a symbol missing if it is a slip for one that a file of its passage defines."""
+        name = names_in(mention.symbol)[-1]
+        is_doubtful = mention.is_hedged or name in self._created_symbols or not _IDENTIFIER.search(name)
+        if not mention.is_symbol or is_doubtful:
             return None
-        return replace(_finding(mention, "missing", path, mention.lines), lacks="file", nearest=self._nearest(path))
+        paths = [path for written in mention.nearby_paths for path in self._held_by_path.get(written, ())[:2]]
+        texts = self._texts_of(paths)
+        if any(symbols.using_line(lines, name) for lines in texts.values()):
+            return None
+        for path in texts:
+            for meant in slips_for(name, self._defined_in(path)):
+                if meant not in self._named_symbols:
+                    self._slips.add(name)
+                    return replace(_finding(mention, "missing", path), lacks="symbol", nearest=meant)
+        return None
 
     def _is_source_file(self, path: str) -> bool:
-        """Return whether a short name fits this repository's code and folders. Data and documents may lie anywhere."""
-        folder, ending = posixpath.dirname(path), posixpath.splitext(path)[1]
-        is_code = not _DATA_ENDING.fullmatch(ending) and self._files.has_ending(ending)
-        return is_code and (not folder or bool(self._files.ending_in(f"{folder}/")))
+        """Return whether a bare name is this repository's kind of code. Data and documents may lie anywhere."""
+        ending = posixpath.splitext(path)[1]
+        # Many a library is called `something.js`.
+        return not _DATA_ENDING.fullmatch(ending) and ending != ".js" and self._files.has_ending(ending)
 
     def _resolve_symbol(self, mention: Mention, paths: list[str]) -> Finding | None:
         """Look for the symbol in the files that are named with it: first for a definition, then for any use."""
@@ -180,6 +228,8 @@ class _Resolver:
         is_used = name in definitions
         if name in self._created_symbols:
             return None if is_used else _finding(mention, "new")
+        if name in self._slips and not is_used:
+            return missing_in_file
         if is_used or owners or mention.is_hedged or name in self._maybe_new_symbols:
             return None
         if missing_in_file:
@@ -209,7 +259,7 @@ def _maybe_new_paths(absent: list[Location]) -> set[str]:
     for each in absent:
         if _is_relied_on(each.mention) and not each.mention.is_hedged:
             relied_on.add(each.absent)
-        elif each.mention.intent == "write" and each.mention.may_be_new and each.absent not in relied_on:
+        elif each.mention.intent in ("write", "supply") and each.absent not in relied_on:
             written.add(each.absent)
     hinted = {each.absent for each in absent if _may_be_new(each.mention)}
     return written | {path for path in hinted if not any(is_same_file(path, other) for other in relied_on)}
@@ -222,7 +272,7 @@ def _is_relied_on(mention: Mention) -> bool:
 
 
 def _may_be_new(mention: Mention) -> bool:
-    return not _is_relied_on(mention) and (mention.intent in ("create", "write") or mention.may_be_new)
+    return not _is_relied_on(mention) and (mention.intent in ("create", "write", "supply") or mention.may_be_new)
 
 
 def _finding(mention: Mention, status: Status, path: str = "", lines: tuple[int, int] | None = None) -> Finding:

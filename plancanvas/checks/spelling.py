@@ -10,6 +10,7 @@ hs html inc ini ipynb java jl js json jsonc jsonl jsx kt kts less lock lua m md 
 plist prisma proto ps1 py pyi r rb rs rst sass scala scss sh sql svelte svg swift td tf toml ts tsx txt vue xml yaml yml
 zig zsh"""
 KNOWN_ENDINGS = frozenset(_ENDINGS.split())
+_NAMES_WITHOUT_ENDING = {"Makefile", "Dockerfile", "Gemfile", "Justfile", "Procfile", "Rakefile", "Jenkinsfile"}
 
 _LINES = r"(?::L?|#L)(?P<first>\d{1,7})(?:\s?[-–~]\s?L?(?P<last>\d{1,7})|:\d+)?(?:,\s?\d+(?:-\d+)?)*"
 _SYMBOL = r"(?:::|[#:])(?P<symbol>[A-Za-z_][\w.:]*)(?:\(.*\))?"
@@ -42,8 +43,9 @@ class WrittenPath(NamedTuple):
 
     @property
     def has_known_ending(self) -> bool:
-        stem, _, ending = self.path.rpartition("/")[2].rpartition(".")
-        return bool(stem) and ending in KNOWN_ENDINGS
+        name = self.path.rpartition("/")[2]
+        stem, _, ending = name.rpartition(".")
+        return (bool(stem) and ending in KNOWN_ENDINGS) or name in _NAMES_WITHOUT_ENDING
 
 
 def read_path(written: str) -> WrittenPath:

@@ -65,11 +65,16 @@ def _definition_pattern(name: str) -> re.Pattern[str]:
     )
 
 
+def defined_names(lines: list[str]) -> list[str]:
+    """Return the names that the lines define with a keyword, or at the start of a line."""
+    pattern = rf"(?:\b(?:{_KEYWORDS}) +(?:\([^)\n]*\) )?|^(?=\w+ *[:=]))([A-Za-z_$][\w$]*)"
+    return list(dict.fromkeys(re.findall(pattern, "\n".join(lines), re.M)))
+
+
 def nearest_name(lines: list[str], name: str) -> str:
     """Return the name most like `name` among those that the lines define, or ''."""
     # Imported here to keep the library out of the daemon until a symbol is missing.
     from rapidfuzz import fuzz, process
 
-    defined = re.findall(rf"\b(?:{_KEYWORDS}) +([A-Za-z_$][\w$]*)", "\n".join(lines))
-    best = process.extractOne(name, defined, scorer=fuzz.ratio, score_cutoff=MIN_NAME_SIMILARITY)
+    best = process.extractOne(name, defined_names(lines), scorer=fuzz.ratio, score_cutoff=MIN_NAME_SIMILARITY)
     return best[0] if best else ""

@@ -4,12 +4,15 @@ import re
 from typing import Literal
 
 # With `write` the file is created or changed, whichever applies. With `replace` it is changed or deleted. With `keep`
-# it must stay as it is. '' says that the file is only mentioned.
-Intent = Literal["create", "change", "write", "replace", "delete", "keep", ""]
+# it must stay as it is. With `supply` it is created if it is absent, and else only mentioned. '' is a mere mention.
+Intent = Literal["create", "change", "write", "supply", "replace", "delete", "keep", ""]
 
 # Each entry has the imperatives, and then the forms that only labels use, as in "Modified files" and "(new)".
 _WORDS: dict[Intent, tuple[str, str]] = {
-    "create": ("create|add|introduce|scaffold|新建|新增|创建|添加|增加|作成|追加|新設", "created|added|new|新規|新"),
+    "create": (
+        "create|add|introduce|scaffold|copy|复制|新建|新增|创建|添加|增加|作成|追加|新設",
+        "created|added|new|新規|新",
+    ),
     "write": (
         "write|implement|define|document|put|extract|append|insert|register|export|expose|wire|实现|编写|补充|定义|実装",
         "tests?|changes|affected|impacted|touched|涉及|影响|变更|改动|対象",

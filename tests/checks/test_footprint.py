@@ -1,6 +1,10 @@
 """A plan's footprint holds what it plainly lists, and only work on those files makes an audit pass."""
 
+import json
+import os
 import random
+import subprocess
+import sys
 
 import pytest
 
@@ -22,7 +26,7 @@ ODD = [
     "文档/设计.md",
 ]
 FILES = [*ODD, "src/a.py", "src/b.py", "src/app/admin/page.tsx", "src/app/[locale]/page.tsx", "README.md"]
-FILES += ["config.go", "values.go", "pkg/run.go", "tests/test_a.py", "db/seed.php"]
+FILES += ["config.go", "values.go", "pkg/run.go", "tests/test_a.py", "db/seed.php", "Makefile"]
 
 
 def write(root, paths, text="one\ntwo\n"):
@@ -89,6 +93,19 @@ ALL_THREE = {"src/new.py": "create", "src/a.py": "change", "src/b.py": "delete"}
         *((f"- 修改 `{path}`", {path: "change"}) for path in ODD),
         ("Create src/My Lib/new.py", {"src/My Lib/new.py": "create"}),
         ("Update `src/a.py` or `src/b.py`. If needed, update `README.md`. Update `page.tsx`.", {}),
+        ("删除 `src/a.py` 中的旧逻辑。", CHANGES_A),
+        ("删除 src/a.py 里的 page 函数。", CHANGES_A),
+        ("Delete `src/a.py:1-2`.", CHANGES_A),
+        ("Delete `src/a.py` logging. Remove `src/a.py`, `src/b.py` from the list.", {}),
+        ("We will create `src/new.py`. Change `src/a.py`, and `src/b.py` will be deleted.", ALL_THREE),
+        ("Update `src/a.py`, and `src/b.py` stays unchanged.", CHANGES_A),
+        ("Copy `src/a.py` to `src/new.py`.", {"src/new.py": "create"}),
+        ("Add `lint` to `Makefile`.", {"Makefile": "change"}),
+        ("Create `jobs/cron/c.py`, `d.py`.", {"jobs/cron/c.py": "create", "jobs/cron/d.py": "create"}),
+        ("Update `src/b.py` and `a.py`, `README.md`", CHANGES_A | {"src/b.py": "change", "README.md": "change"}),
+        ("- [ ] T012 [US1] Create the cart (list, total), using hooks in src/new.py", {"src/new.py": "create"}),
+        ("| File | Role |\n|-|-|\n| `src/new.py` | Parser |\n| `src/a.py` | Base |", {"src/new.py": "create"}),
+        ("## Task 3: Do not retry (not on 404)\n\n**Files:**\n- Modify: `src/a.py`", CHANGES_A),
         ("## Out of scope\n\n- Rewrite `src/a.py`", {}),
         ("The job updates `src/a.py`. Remove `src/b.py` from the list. Add tests in `tests/`.", {}),
     ],
@@ -113,6 +130,15 @@ def test_an_entry_has_every_line_that_lists_its_file(unchanged):
         ("See `src/a.py` for the pattern.", "read"),
         ("## Context\n\n- `src/a.py`", "read"),
         ("Maybe update `src/a.py`.", "read"),
+        ("Delete `src/a.py`? No: it is still used.", "read"),
+        ("## Files\n\n`src/a.py` must keep passing unchanged.", "keep"),
+        ("## Files\n\n- `src/a.py` shows how it is done", "read"),
+        ("## Files\n\n- `src/a.py`: nothing to do", "read"),
+        ("## Files to change\n\n| File | Change |\n|-|-|\n| `src/a.py` | None |", "read"),
+        ("## Files to change\n\n| File | Change |\n|-|-|\n| `src/a.py` | — |", "read"),
+        ("## Phase 2 (not in this PR)\n\n- Modify: `src/a.py`", "keep"),
+        ("## ~~Phase 2~~\n\n- Modify: `src/a.py`", "keep"),
+        ("## Manual verification\n\nIn another terminal: edit `src/a.py`.", "read"),
     ],
 )
 def test_a_change_to_a_file_that_is_only_mentioned_differs(root, text, despite):
@@ -121,6 +147,21 @@ def test_a_change_to_a_file_that_is_only_mentioned_differs(root, text, despite):
         audit = audited(root, text)
         assert (audit["status"], [each["despite"] for each in audit["planned"]]) == ("differs", [despite])
         (root / "src/a.py").unlink(missing_ok=True)
+
+
+@pytest.mark.parametrize("line", ["- ~~Delete: `src/b.py`~~", "- Delete: ~~`src/b.py`~~", "<del>Delete src/b.py</del>"])
+def test_what_is_struck_out_is_not_read(unchanged, line):
+    assert footprint(unchanged, f"## Files\n\n- Modify: `src/a.py`\n\n{line}") == CHANGES_A
+
+
+def test_a_chinese_path_is_found_in_an_ascii_locale(root):
+    (root / "plan.md").write_text("修改 `src/订单/服务.py`，新建 src/订单/新.py。")
+    ascii_locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    env = os.environ | ascii_locale | {"PLANCANVAS_STATE_DIR": str(root.parent / "state")}
+    command = [sys.executable, "-m", "plancanvas", "refs", "plan.md"]
+    result = json.loads(subprocess.run(command, cwd=root, env=env, capture_output=True, check=True).stdout)
+    assert [each["status"] for each in result["references"]] == ["found", "new"]
+    assert [each["path"] for each in result["footprint"]] == ["src/订单/服务.py", "src/订单/新.py"]
 
 
 def test_a_placeholder_stands_for_one_new_file(root):

@@ -134,7 +134,7 @@ def test_examples(root, text, expected):
 
 
 NO_CLAIMS = """
-Node.js `Next.js` and/or `and/or` I/O e.g. i.e.
+Node.js xterm.js `Next.js` and/or `and/or` I/O e.g. i.e.
 `/orders/export` `/api/v1/orders.json` `@scope/pkg` `@/lib/a.js`
 `lodash/fp.js` `github.com/a/b.go` https://example.com/src/a.py `example.com` `src/*.py` `src/**/a.py` `src/{a,b}.py`
 `src/<name>.py` `src/[name].py` `src/.../a.py` `$HOME/src/a.py` `~/src/a.py` `dist/app.js` `dist/other.js` `src/run.log`
@@ -162,6 +162,30 @@ def test_an_example_a_condition_or_a_denial_claims_nothing(root, text):
 )
 def test_a_file_that_may_be_yet_to_write_is_missing_nowhere_in_the_plan(root, text):
     assert summary(root, text.format("`src/a.py`") + "\n\nThen `src/a.py` is run.") == []
+
+
+@pytest.mark.parametrize("text", ["**Files:** `src/{}.py`", "- [ ] 1.2 Paging (`src/{}.py`)", "It is all in {}.py."])
+def test_where_the_words_leave_it_open_only_a_slip_is_missing(root, text):
+    for slip in ("order", "odrers", "all_orders", "Orders"):
+        assert [(each.status, each.nearest) for each in judged(root, text.format(slip))] == [
+            ("missing", "src/orders.py")
+        ]
+    for other in ("invoices", "test_orders"):
+        assert summary(root, text.format(other)) == []
+    assert summary(root, text.format("all_orders") + "\n\nSee `src/orders.py`.") == [("found", "src/orders.py")]
+
+
+def test_a_symbol_away_from_its_file_is_missing_only_if_it_is_a_slip(root):
+    def missing(symbol):
+        found = judged(root, f"In `src/orders.py`, add a limit to `{symbol}`.")
+        return [(each.text, each.nearest) for each in found if each.status == "missing"]
+
+    assert missing("list_all_orders") == [("list_all_orders", "list_orders")]
+    assert missing("list_orders") == missing("export_invoices") == []
+
+
+def test_a_path_with_a_middle_folder_left_out_is_found(root):
+    assert summary(root, "See `(shop)/page.tsx`.") == [("found", "app/(shop)/[id]/page.tsx")]
 
 
 def test_several_files_give_a_choice_unless_the_plan_names_one_in_full(root):
