@@ -8,12 +8,13 @@ from plancanvas.checks.passages import Passage
 _HEDGE_BEFORE = re.compile(
     r"\b(?:e\.g\b|for (?:example|instance)|such as|something like|would|could|might|may|maybe|possibly|optionally"
     r"|consider|if|unless|whether)\b|例如|比如|如果|可选|可能"
-    r"|^not\b|(?:\b(?:no|not|never|without|former\w*|previously|instead of|rather than|like|no longer \w+)|\0\W* or)"
+    r"|^not\b|(?:\b(?:no|not|never|without|deleted|removed|former\w*|previously"
+    r"|instead of|rather than|like|no longer \w+)|\0\W* or|and/or)"
     r" (?:\w+ )?[\0\1, ]*$|不存在",
     re.I,
 )
 _HEDGE_AFTER = re.compile(
-    r"\W*(?:or \W*(?:\w+ ){0,3}[\0\1]|or (?:similar|equivalent)|(?:only )?if\b"
+    r"\W*(?:or \W*(?:\w+ ){0,3}[\0\1]|or (?:similar|equivalent)|(?:only )?if\b|如果"
     r"|是否|absent|missing|does ?n[o']t exist|不存在)"
     r"|[^()]{0,3}[(（—–-][^()]*\b(?:if (?:needed|necessary|required|any|applicable|it exists)"
     r"|optional(?:ly)?\W*$|or similar)",
@@ -32,6 +33,7 @@ _WRAPPER = re.compile(r"\bwrap.* (?:in|with) (?:an? )?$", re.I)
 _LANDMARK = re.compile(r"\b(?:after|before|in|inside|within|beside|below|above|next to|where|unused) (?:the )?$", re.I)
 # What is created before one of these words is something other than the name that follows it.
 _NEW_SUBJECT = re.compile(r"\b(?:from|by|via|see|per|uses?|using|follow\w*|mirror\w*|match\w*|across|because)\b", re.I)
+_CALLED_NEW = re.compile(r"\bnew(?: (?!(?:to|in|on|of|for|from)\b)\w+){0,2}(?:[\s(,\1]|\band\b)+$", re.I)
 _NEARBY_CHARS = 80
 
 
@@ -42,6 +44,10 @@ def is_hedged(before: str, after: str) -> bool:
 
 def is_said_to_exist(before: str, after: str) -> bool:
     return bool(_EXISTING.search(before[-20:]) or re.match(r"[\s\0]*(?:in[\s\0]+)?already", after))
+
+
+def is_called_new(before: str) -> bool:
+    return _CALLED_NEW.search(before[-_NEARBY_CHARS:]) is not None
 
 
 def is_landmark(before: str) -> bool:

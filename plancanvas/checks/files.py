@@ -118,7 +118,7 @@ class RepositoryFiles:
         return next((other for other, _, _ in ranked if self.has(other)), "")
 
     def in_folders(self, folder: str, ending: str) -> list[str]:
-        """Return the tracked files with an ending such as `.py` in each folder whose path ends in `folder`, or in all."""
+        """Return the tracked files with an ending such as `.py` in each folder that ends in `folder`, or in all."""
         if ending not in self._by_ending:
             wanted = os.fsencode(ending)
             self._by_ending[ending] = [
@@ -182,6 +182,16 @@ def ignored_among(root: str, paths: Iterable[str]) -> set[str]:
     given = b"".join(b"./%b\0" % os.fsencode(path) for path in paths)
     listing = ask_git(root, "check-ignore", "--no-index", "-z", "--stdin", given=given) if given else None
     return {path.removeprefix("./") for path in paths_in(listing or b"")}
+
+
+def as_file_name(words: str) -> str:
+    """Return the words as Python spells a file of that name. In a locale other than UTF-8, the two differ."""
+    return os.fsdecode(words.encode(errors="replace"))
+
+
+def as_words(path: str) -> str:
+    """Undo `as_file_name`."""
+    return os.fsencode(path).decode(errors="surrogateescape")
 
 
 def stem_of(path: str) -> str:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from plancanvas.checks.files import as_words
 from plancanvas.errors import Json
 from plancanvas.review.source import Source, Span
 
@@ -39,11 +40,11 @@ class Finding:
             "status": self.status,
         }
         optional = {
-            "path": self.path,
+            "path": as_words(self.path),
             "range": {"start": self.lines[0], "end": self.lines[1]} if self.lines else None,
             "symbol": self.symbol,
-            "candidates": [path for path, _ in self.candidates],
+            "candidates": [as_words(path) for path, _ in self.candidates],
             "lacks": self.lacks,
-            "nearest": self.nearest,
+            "nearest": as_words(self.nearest),
         }
         return required | {name: value for name, value in optional.items() if value}

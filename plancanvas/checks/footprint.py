@@ -10,7 +10,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from plancanvas.checks.files import RepositoryFiles, ignored_among, stem_of, with_folders
+from plancanvas.checks.files import RepositoryFiles, as_words, ignored_among, stem_of, with_folders
 from plancanvas.checks.mentions import Mention
 from plancanvas.checks.paths import Location, is_file_name, is_partial, locate
 from plancanvas.checks.spelling import PLACEHOLDER
@@ -43,7 +43,7 @@ class PlannedFile:
             part = source.part_at(span.start_line)
             first, last = part.own_lines(span)
             lines.append({"file": part.file_in(plan), "start": first, "end": last})
-        return {"path": self.path, "intent": self.intent, "lines": lines}
+        return {"path": as_words(self.path), "intent": self.intent, "lines": lines}
 
 
 def footprint_of(

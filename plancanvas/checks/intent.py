@@ -68,7 +68,8 @@ _A_TOPIC = re.compile(r" (?:handling|parsing|generation|support)\b|/\0")
 _ARROW = re.compile(r"\s*(?:to|into|as|→|->|[到为至成])")
 # A remark follows its file, as in `a.py (new)`, `a.py # NEW` and `a.py — add a flag`.
 _REMARK = re.compile(
-    r"(?:\s*[(（][^a-z()]*(?:lines? [^a-z()]*)?[)）])?\s*(?:[(\[（#←—–:：,，-]|//|<-+|[中里]|[✨🆕])[\W_]*?(?=\w)"
+    r"(?:\s*[(（](?![A-Z]{3})[^a-z()]*(?:lines? [^a-z()]*)?[)）])?"
+    r"\s*(?:[(\[（#←—–:：,，-]|//|<-+|[中里]|[✨🆕])[\W_]*?(?=\w)"
 )
 # The name is a subject if one of these verbs follows it.
 _AUXILIARY = r"(?:(?:stays?|remains?|is|are|must|should|will|needs?|does|can)\b|保持)"

@@ -32,6 +32,10 @@ def slips_for(name: str, others: Iterable[str]) -> list[str]:
     return found
 
 
+def is_one_word(name: str) -> bool:
+    return len(_words_of(name)) == 1
+
+
 def _has_one_more(longer: list[str], shorter: list[str]) -> bool:
     return len(longer) == len(shorter) + 1 > 1 and any(
         word not in _TEST_WORDS and longer[:at] + longer[at + 1 :] == shorter for at, word in enumerate(longer)

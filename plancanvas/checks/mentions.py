@@ -112,6 +112,8 @@ def _mentions(source: Segmented, passage: Passage) -> Iterator[Mention]:
             intent = (
                 "change" if certainty.is_landmark(before) else intent_of_instruction(before.replace(CODE, FILE), after)
             )
+            if certainty.is_called_new(before):
+                intent = "create"
             # Code that is worked on is taken to be in the passage's file, if that has only one.
             if not file and intent in ("change", "replace", "delete") and len(files) == 1:
                 file = files[0].written

@@ -11,7 +11,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cache
 
-from plancanvas.checks.files import RepositoryFiles
+from plancanvas.checks.files import RepositoryFiles, as_file_name
 from plancanvas.checks.mentions import Mention
 from plancanvas.checks.spelling import WrittenPath, is_on_a_drive
 from plancanvas.plan.assets import Surroundings
@@ -82,7 +82,7 @@ class _Locator:
         if not mention.lead or not WrittenPath(f"x{mention.path}").has_known_ending:
             return mention
         leads = [mention.lead[found.start() :] for found in _POSSIBLE_START.finditer(mention.lead)]
-        paths = {lead: _file_name(lead).replace("\\", "/") + mention.path for lead in leads if ".." not in lead}
+        paths = {lead: as_file_name(lead).replace("\\", "/") + mention.path for lead in leads if ".." not in lead}
         fitting = [lead for lead, path in paths.items() if self._has(path)]
         # A space may stand in the name of a folder that exists. In a new file's name it cannot be told from prose.
         whole = {lead: path for lead, path in paths.items() if re.fullmatch(r".*/[\w.$-]+", path)}
@@ -98,9 +98,9 @@ class _Locator:
             return Location(mention)
         # What looks like lines or a symbol may be part of the name.
         if mention.form == "code" and not mention.is_symbol and mention.text != mention.path:
-            literal = self._inside([posixpath.join(self._around.root, _file_name(mention.text))])
+            literal = self._inside([posixpath.join(self._around.root, as_file_name(mention.text))])
             if literal and self._has(literal[0]):
-                return Location(replace(mention, path=_file_name(mention.text), lines=None, symbol=""), (literal[0],))
+                return Location(replace(mention, path=as_file_name(mention.text), lines=None, symbol=""), (literal[0],))
         readings = self._readings(mention)
         possible = self._inside(readings)
         held = [path for path in possible if self._has(path) and not self._is_a_word(mention, path)]
@@ -253,12 +253,7 @@ class _Locator:
 def _as_on_disk(mention: Mention) -> Mention:
     if mention.path.isascii() and mention.follows.isascii():
         return mention
-    return replace(mention, path=_file_name(mention.path), follows=_file_name(mention.follows))
-
-
-def _file_name(words: str) -> str:
-    """Return the words as Python spells a file of that name. In a locale other than UTF-8, the two differ."""
-    return os.fsdecode(words.encode(errors="replace"))
+    return replace(mention, path=as_file_name(mention.path), follows=as_file_name(mention.follows))
 
 
 def _is_foreign(mention: Mention) -> bool:

@@ -13,9 +13,9 @@ from dataclasses import replace
 from functools import cache
 
 from plancanvas.checks import symbols
-from plancanvas.checks.files import MAX_CANDIDATES, RepositoryFiles, ignored_among, with_folders
+from plancanvas.checks.files import MAX_CANDIDATES, RepositoryFiles, ignored_among, stem_of, with_folders
 from plancanvas.checks.finding import Finding, Status
-from plancanvas.checks.likeness import slips_for
+from plancanvas.checks.likeness import is_one_word, slips_for
 from plancanvas.checks.mentions import Mention
 from plancanvas.checks.paths import Location, is_file_name, is_same_file, locate
 from plancanvas.checks.reading import text_of
@@ -29,7 +29,7 @@ MAX_SEARCHED_FILES = 20_000
 MAX_DEFINING_FILES = 5
 # A name such as these stands for any file, or for one that each person makes for themselves.
 _STAND_IN = re.compile(r"\b(?:foo|bar|baz|example)\b|\.local\.|/\[\w+\]\.\w+$")
-_DATA_ENDING = re.compile(r"\.(?:cfg|conf|csv|html|ini|jsonl?|lock|md|toml|txt|xml|ya?ml)")
+_DATA_ENDING = re.compile(r"\.(?:cfg|conf|csv|html|ini|jsonl?|lock|mdc?|toml|txt|xml|ya?ml)$")
 # A plain lower-case word in code may be a value, a key or a command. These shapes belong to identifiers.
 _IDENTIFIER = re.compile(r"[a-z][A-Z]|[A-Za-z]_[A-Za-z]|^[A-Z][a-z]")
 
@@ -48,7 +48,6 @@ class _Resolver:
         self._lines_of = cache(self._read_lines)
         self._nearest = cache(files.nearest)
         absent = [each for each in locations if each.absent and not each.mention.is_symbol]
-        self._created_paths = {each.absent for each in absent if each.mention.intent == "create"}
         to_go = {each.absent for each in absent if each.mention.intent in ("delete", "replace")}
         ticked = {each.absent for each in absent if each.mention.is_done}
         self._paths_gone_as_planned = (to_go & ticked) | files.had_lately(to_go)
@@ -57,6 +56,12 @@ class _Resolver:
         self._named_paths = {path for each in locations if len(each.held) == 1 for path in each.held}
         self._slips: set[str] = set()
         self._meant_file = cache(self._find_meant_file)
+        self._created_paths = {each.absent for each in absent if each.mention.intent == "create"}
+        # A slip that the plan first sets out to change is not made new by a later "add".
+        first_intents = {each.absent: each.mention.intent for each in reversed(absent) if each.mention.intent}
+        self._created_paths -= {
+            path for path in self._created_paths if first_intents[path] == "change" and self._meant_file(path)
+        }
         self._defined_in = cache(lambda path: symbols.defined_names(self._lines_of(path) or []))
         named = [each.mention for each in locations if each.mention.symbol]
         self._named_symbols = {name for each in named for name in names_in(each.symbol)}
@@ -142,7 +147,8 @@ class _Resolver:
         if mention.form == "link" or _is_relied_on(mention):
             return True
         folder = posixpath.dirname(path)
-        return self._files.is_folder(folder) if folder else self._is_source_file(path)
+        # Data and documents are often made by a run, or lie in another project.
+        return bool(folder) and self._files.is_folder(folder) and not _DATA_ENDING.search(path)
 
     def _find_meant_file(self, path: str) -> str:
         """Return the existing file that an absent one is a slip for, or ''."""
@@ -153,13 +159,16 @@ class _Resolver:
         others = self._files.in_folders(folder, dot + ending)
         by_stem = {posixpath.basename(other).removesuffix(dot + ending): other for other in others}
         alike = [by_stem[each] for each in slips_for(stem, by_stem) if "." not in each]
+        if not folder and is_one_word(stem):
+            # Some file somewhere has almost any single word in its name.
+            alike = [other for other in alike if is_one_word(stem_of(other)) and stem_of(other) != stem.lower()]
         # A plan that names both files knows that they are two.
         return next((other for other in alike if other not in self._named_paths and self._files.has(other)), "")
 
     def _resolve_slip(self, mention: Mention) -> Finding | None:
         """Call a symbol missing if it is a slip for one that a file of its passage defines."""
-        name = names_in(mention.symbol)[-1]
-        is_doubtful = mention.is_hedged or name in self._created_symbols or not _IDENTIFIER.search(name)
+        *owners, name = names_in(mention.symbol)
+        is_doubtful = owners or mention.is_hedged or name in self._created_symbols or not _IDENTIFIER.search(name)
         if not mention.is_symbol or is_doubtful:
             return None
         paths = [path for written in mention.nearby_paths for path in self._held_by_path.get(written, ())[:2]]
@@ -172,12 +181,6 @@ class _Resolver:
                     self._slips.add(name)
                     return replace(_finding(mention, "missing", path), lacks="symbol", nearest=meant)
         return None
-
-    def _is_source_file(self, path: str) -> bool:
-        """Return whether a bare name is this repository's kind of code. Data and documents may lie anywhere."""
-        ending = posixpath.splitext(path)[1]
-        # Many a library is called `something.js`.
-        return not _DATA_ENDING.fullmatch(ending) and ending != ".js" and self._files.has_ending(ending)
 
     def _resolve_symbol(self, mention: Mention, paths: list[str]) -> Finding | None:
         """Look for the symbol in the files that are named with it: first for a definition, then for any use."""
@@ -221,6 +224,8 @@ class _Resolver:
             if not owners or owners[-1] in ("self", "this") or self._belongs_to(path, owners[-1])
         ]
         places = [(path, line) for path, line in places if path in named_files] or places
+        if name in self._slips and name in definitions and not places:
+            return None
         if missing_in_file and (mention.is_said_to_exist or not mention.is_symbol):
             return replace(missing_in_file, nearest=places[0][0]) if places else missing_in_file
         if places:
@@ -228,7 +233,7 @@ class _Resolver:
         is_used = name in definitions
         if name in self._created_symbols:
             return None if is_used else _finding(mention, "new")
-        if name in self._slips and not is_used:
+        if name in self._slips and not is_used and not owners:
             return missing_in_file
         if is_used or owners or mention.is_hedged or name in self._maybe_new_symbols:
             return None

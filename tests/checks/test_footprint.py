@@ -96,6 +96,7 @@ ALL_THREE = {"src/new.py": "create", "src/a.py": "change", "src/b.py": "delete"}
         ("删除 `src/a.py` 中的旧逻辑。", CHANGES_A),
         ("删除 src/a.py 里的 page 函数。", CHANGES_A),
         ("Delete `src/a.py:1-2`.", CHANGES_A),
+        ("**Files to modify:**\n\n1. **`src/new.py`** (NEW) — Wrapper", {"src/new.py": "create"}),
         ("Delete `src/a.py` logging. Remove `src/a.py`, `src/b.py` from the list.", {}),
         ("We will create `src/new.py`. Change `src/a.py`, and `src/b.py` will be deleted.", ALL_THREE),
         ("Update `src/a.py`, and `src/b.py` stays unchanged.", CHANGES_A),
@@ -162,6 +163,12 @@ def test_a_chinese_path_is_found_in_an_ascii_locale(root):
     result = json.loads(subprocess.run(command, cwd=root, env=env, capture_output=True, check=True).stdout)
     assert [each["status"] for each in result["references"]] == ["found", "new"]
     assert [each["path"] for each in result["footprint"]] == ["src/订单/服务.py", "src/订单/新.py"]
+
+
+def test_to_overwrite_a_file_that_was_to_be_new_differs(root):
+    write(root, ["src/a.py"], "changed")
+    audit = audited(root, "## Files\n\n- Create: `src/a.py`")
+    assert (audit["status"], audit["planned"][0]["despite"]) == ("differs", "create")
 
 
 def test_a_placeholder_stands_for_one_new_file(root):

@@ -166,7 +166,7 @@ def test_a_file_that_may_be_yet_to_write_is_missing_nowhere_in_the_plan(root, te
 
 @pytest.mark.parametrize("text", ["**Files:** `src/{}.py`", "- [ ] 1.2 Paging (`src/{}.py`)", "It is all in {}.py."])
 def test_where_the_words_leave_it_open_only_a_slip_is_missing(root, text):
-    for slip in ("order", "odrers", "all_orders", "Orders"):
+    for slip in ("order", "odrers", "all_orders"):
         assert [(each.status, each.nearest) for each in judged(root, text.format(slip))] == [
             ("missing", "src/orders.py")
         ]
@@ -177,7 +177,7 @@ def test_where_the_words_leave_it_open_only_a_slip_is_missing(root, text):
 
 def test_a_symbol_away_from_its_file_is_missing_only_if_it_is_a_slip(root):
     def missing(symbol):
-        found = judged(root, f"In `src/orders.py`, add a limit to `{symbol}`.")
+        found = judged(root, f"In `src/orders.py`, the limit belongs to `{symbol}`.")
         return [(each.text, each.nearest) for each in found if each.status == "missing"]
 
     assert missing("list_all_orders") == [("list_all_orders", "list_orders")]
