@@ -114,7 +114,8 @@ def _despite(touch: Touch, entry_of: dict[str, PlannedFile]) -> Json:
         entry = entry_of.get(touch.former_path or touch.path)
         return {} if entry and entry.may_go else {"despite": "remain"}
     entry = entry_of.get(touch.path) or entry_of[touch.former_path]
-    return {"despite": "delete"} if entry.intent == "delete" else {}
+    is_overwritten = entry.intent == "create" and touch.change == "modified"
+    return {"despite": entry.intent} if entry.intent == "delete" or is_overwritten else {}
 
 
 def _routine_kind(touch: Touch, planned_stems: set[str]) -> Json:

@@ -10,6 +10,7 @@ _REMARKS = {
     "keep": "was to stay as it is",
     "read": "is only mentioned in the plan",
     "remain": "was not to go",
+    "create": "was to be new, but existed",
     "delete": "was to be deleted",
     "unapproved": "is listed only in a section that is not approved",
 }

@@ -384,7 +384,7 @@ class Touched(TypedDict):
     added: NotRequired[int]
     removed: NotRequired[int]
     kind: NotRequired[Literal["lock", "test"]]
-    despite: NotRequired[Literal["keep", "read", "remain", "delete", "unapproved"]]
+    despite: NotRequired[Literal["keep", "read", "remain", "create", "delete", "unapproved"]]
     # Only an untouched file has this.
     intent: NotRequired[Literal["create", "change", "delete"]]
 

@@ -491,7 +491,7 @@
  * @property {number} [added]
  * @property {number} [removed]
  * @property {"lock" | "test"} [kind]
- * @property {"keep" | "read" | "remain" | "delete" | "unapproved"} [despite]
+ * @property {"keep" | "read" | "remain" | "create" | "delete" | "unapproved"} [despite]
  * @property {"create" | "change" | "delete"} [intent]
  */
 

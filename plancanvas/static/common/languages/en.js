@@ -173,6 +173,7 @@ export default {
   "footprint.change": "To change",
   "footprint.delete": "To delete",
   "footprint.absent": "does not exist",
+  "footprint.present": "exists already",
   "footprint.line": "line {line}",
   "footprint.showPlace": "{place}: where the plan lists {path}",
   "footprint.unchecked":
@@ -196,6 +197,7 @@ export default {
   "audit.unplanned": "Changed, but not in the plan",
   "audit.against": "Changed against the plan",
   "audit.wasNotToGo": "was not to go",
+  "audit.wasToBeNew": "was to be new, but existed",
   "audit.wasToStay": "was to stay as it is",
   "audit.wasToGo": "was to be deleted",
   "audit.wasNotApproved": "listed only in a section that is not approved",

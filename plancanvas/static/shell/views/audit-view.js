@@ -21,6 +21,7 @@ const NAMES = {
   keep: t("audit.wasToStay"),
   read: t("audit.wasOnlyMentioned"),
   remain: t("audit.wasNotToGo"),
+  create: t("audit.wasToBeNew"),
   delete: t("audit.wasToGo"),
   unapproved: t("audit.wasNotApproved"),
 };

@@ -29,12 +29,12 @@ function placeButton(path, planLine) {
 /** @param {PlannedFile} file */
 function rowOf({ path, intent, lines, exists }) {
   const open = () => showCode({ path, lines: null, list: "footprint" });
-  const isMissing = !exists && intent !== "create" && !hasWorkBegun(state);
+  const isAtOdds = exists === (intent === "create") && !hasWorkBegun(state);
   return element(
     "li",
     {},
     exists ? pathButton(path, open) : element("span", { class: "path" }, path),
-    isMissing && element("span", { class: "badge warn" }, t("footprint.absent")),
+    isAtOdds && element("span", { class: "badge warn" }, exists ? t("footprint.present") : t("footprint.absent")),
     element("span", { class: "places" }, ...lines.slice(0, MAX_PLACES).map((line) => placeButton(path, line))),
   );
 }
