@@ -42,6 +42,9 @@ class Review(NamedTuple):
     ended_revision: int | None = None
     # The agent has said that the work is done, and has not opened the plan since.
     is_closed: bool = False
+    # The person has paused the work, and whether a hook has refused a tool call of the agent's for that reason.
+    is_paused: bool = False
+    is_halted: bool = False
     # True from when the agent takes feedback or says that it works, until it next waits, asks or opens.
     agent_has_turn: bool = False
     # The newest revision when the agent last said anything, or was sent what the person had changed.

@@ -130,6 +130,8 @@ MIGRATIONS = [
     ALTER TABLE reviews ADD COLUMN is_closed INTEGER NOT NULL DEFAULT 0;
     -- Until now `end` was the agent's last word. Without this, every plan ever approved would be in progress again.
     UPDATE reviews SET is_closed = 1 WHERE ended_by = 'agent';
+    ALTER TABLE reviews ADD COLUMN is_paused INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE reviews ADD COLUMN is_halted INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE revisions ADD COLUMN is_tick INTEGER NOT NULL DEFAULT 0;
     -- What the person has typed and not sent. Only their own pages are given it.
     CREATE TABLE drafts (
