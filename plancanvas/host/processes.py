@@ -36,6 +36,14 @@ def this_process() -> Process:
     return Process.of(psutil.Process())
 
 
+def process_with(pid: int) -> Process | None:
+    """Return the process that has this pid now, if there is one."""
+    try:
+        return Process.of(psutil.Process(pid))
+    except (psutil.Error, ValueError, OverflowError):
+        return None
+
+
 def agent_behind(pid: int) -> Process | None:
     """Return the lasting process that ran the command `pid`, or None if that cannot be told."""
     try:

@@ -13,14 +13,15 @@ from plancanvas.daemon.control import reports
 from plancanvas.daemon.live.agent import applying, delivery
 from plancanvas.daemon.live.agent.opening import open_review, take_over
 from plancanvas.daemon.live.agent.questions import asked
+from plancanvas.daemon.live.agent.standby import Alarm, stand_by
 from plancanvas.daemon.live.live_review import LiveReview
 from plancanvas.daemon.live.outcomes import unaddressed
-from plancanvas.daemon.live.presence import Activity
+from plancanvas.daemon.live.presence import Activity, WaitResult
 from plancanvas.daemon.live.service import Service
 from plancanvas.daemon.live.store_reader import read_in_thread
 from plancanvas.errors import Failure, Json
 from plancanvas.host.builds import answer_greeting, other_build_refusal, this_build
-from plancanvas.host.processes import agent_behind
+from plancanvas.host.processes import agent_behind, process_with
 from plancanvas.host.public_url import public_origin
 from plancanvas.host.system import real_path
 from plancanvas.plan.moves import recorded_place, review_holding
@@ -174,6 +175,16 @@ class Methods:
         if result["status"] == "waiting" and _awaits_answer(live):
             result["awaitsAnswer"] = True
         return result | ({"movedTo": live.file.path} if live.file.path != _file(params) else {})
+
+    async def on_standby(self, params: Fields, peer: int) -> Json:
+        """Wait until the person acts on one of the plans. Nothing is delivered."""
+        after, pid = params.optional("after", int) or 0, params.optional("agentPid", int)
+        agent = process_with(pid) if pid else None
+        if pid and agent is None:
+            return reports.alarm(Alarm(WaitResult.AGENT_GONE), after)
+        found = (self._service.find(real_path(file)) for file in params.each("files", str))
+        reviews = list(dict.fromkeys(filter(None, found)))
+        return reports.alarm(await stand_by(reviews, after, agent), after)
 
     async def on_confirm(self, params: Fields, peer: int) -> Json:
         """Say whether an approval that `await` was given still holds. The command may have been paused since."""

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from plancanvas.daemon.control.items import anchor_json, item_json, recorded_item_json
 from plancanvas.daemon.live.agent.delivery import Delivery
+from plancanvas.daemon.live.agent.standby import Alarm
 from plancanvas.daemon.live.live_review import LiveReview
 from plancanvas.daemon.live.outcomes import outcomes_of
 from plancanvas.daemon.live.placed import Placed, place_messages
@@ -34,6 +35,15 @@ _OUTCOMES: dict[WaitResult, Json] = {
     WaitResult.DAEMON_STOPPED: {"status": "waiting", "note": "The daemon was stopped on purpose."},
     WaitResult.DAEMON_RESTARTING: {"status": "restarting"},
 }
+_ALARMS = {
+    WaitResult.FEEDBACK: "acted",
+    WaitResult.ENDED: "ended",
+    WaitResult.MISSING: "over",
+    WaitResult.AGENT_GONE: "over",
+    WaitResult.SUPERSEDED: "superseded",
+    WaitResult.DAEMON_STOPPED: "stopped",
+    WaitResult.DAEMON_RESTARTING: "restarting",
+}
 
 
 def delivery(delivered: Delivery) -> Json:
@@ -56,6 +66,12 @@ def delivery(delivered: Delivery) -> Json:
         # The command has this number confirmed just before it prints the result, and does not print the number.
         result["approvalNumber"] = standing.validity.holding_number
     return result
+
+
+def alarm(raised: Alarm, after: int) -> Json:
+    files = [live.review.file for live in raised.reviews]
+    newest = max([after, *(live.review.tally.newest for live in raised.reviews)])
+    return {"status": _ALARMS[raised.outcome], "files": files, "newest": newest}
 
 
 def session(review: Review, standing: Standing) -> Json:

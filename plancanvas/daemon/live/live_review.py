@@ -69,7 +69,7 @@ class LiveReview:
 
     @property
     def is_attended(self) -> bool:
-        return bool(self.tabs or self.agent_presence.waiter)
+        return bool(self.tabs or self.agent_presence.waiter or self.agent_presence.waker)
 
     @property
     def is_at_work(self) -> bool:

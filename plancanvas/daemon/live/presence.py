@@ -31,7 +31,7 @@ class WaitResult(Enum):
 
 @dataclass
 class Waiter:
-    """A parked `await`."""
+    """A parked `await`, or a parked waker."""
 
     agent: Agent
     wake: asyncio.Event = field(default_factory=asyncio.Event)
@@ -42,6 +42,7 @@ class Waiter:
 class AgentPresence:
     def __init__(self, on_change: Callable[[], None], clock: Callable[[], float] = time.monotonic) -> None:
         self.waiter: Waiter | None = None
+        self.waker: Waiter | None = None
         self._on_change = on_change
         self._clock = clock
         self._activity: Activity | None = None
@@ -68,11 +69,29 @@ class AgentPresence:
     def unseat(self, waiter: Waiter) -> None:
         if self.waiter is waiter:
             self.waiter = None
+            self.wake()
             self._on_change()
 
+    def seat_waker(self, waker: Waiter) -> None:
+        """Make this the review's one waker, and dismiss any other."""
+        self.dismiss_waker(WaitResult.SUPERSEDED)
+        self.waker = waker
+        self._on_change()
+
+    def unseat_waker(self, waker: Waiter) -> None:
+        if self.waker is waker:
+            self.waker = None
+            self._on_change()
+
+    def dismiss_waker(self, outcome: WaitResult) -> None:
+        if self.waker:
+            self.waker.dismissal = outcome
+            self.waker.wake.set()
+            self.unseat_waker(self.waker)
+
     def wake(self) -> None:
-        if self.waiter:
-            self.waiter.wake.set()
+        for parked in filter(None, (self.waiter, self.waker)):
+            parked.wake.set()
 
     def dismiss(self, outcome: WaitResult) -> None:
         waiter = self.waiter
@@ -83,10 +102,12 @@ class AgentPresence:
 
     def check(self, agent: Agent) -> None:
         """Notice an agent that has exited, or a signal that has expired. `agent` last worked on the review."""
-        candidates = {agent, self.waiter.agent if self.waiter else None}
+        candidates = {agent, *(parked.agent for parked in (self.waiter, self.waker) if parked)}
         dead = {each for each in candidates if each and (self.is_gone(each) or not Process(*each).is_alive())}
         if self.waiter and self.waiter.agent in dead:
             self.dismiss(WaitResult.AGENT_GONE)
+        if self.waker and self.waker.agent in dead:
+            self.dismiss_waker(WaitResult.AGENT_GONE)
         if agent in dead and not self.is_gone(agent):
             self._found_dead = agent
             self.signal(None)

@@ -145,8 +145,10 @@ class Service:
             shut_out()
 
     def release_waiters(self, will_return: bool) -> None:
+        outcome = WaitResult.DAEMON_RESTARTING if will_return else WaitResult.DAEMON_STOPPED
         for live in self.in_use.values():
-            live.agent_presence.dismiss(WaitResult.DAEMON_RESTARTING if will_return else WaitResult.DAEMON_STOPPED)
+            live.agent_presence.dismiss(outcome)
+            live.agent_presence.dismiss_waker(outcome)
 
     @cached_property
     def _watcher(self) -> "Watcher":
