@@ -2,16 +2,13 @@
 
 import json
 import os
-import re
-import shlex
 from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
 
 from plancanvas.errors import Json
+from plancanvas.harness.entries import Choices, Hooks, hook_command, joined
 
-# This matches a hook exactly as `setup` writes it. A longer command line that also runs our hook is the person's.
-OUR_HOOK = re.compile(r"""(?:[\w@%+:,./-]*plancanvas|'(?:[^']|'"'"')*/plancanvas') hook [a-z-]+(?: --harness \w+)?""")
 # The commands that an agent runs in a review. `setup`, `server` and `forget` stay inside a sandbox.
 LOOP_COMMANDS = (
     "open",
@@ -73,7 +70,7 @@ class Harness:
             root = (Path.cwd() if in_project else Path.home()) / ".agents"
         return root / "skills/plan-canvas/SKILL.md"
 
-    def own_files(self, in_project: bool, program: str) -> dict[Path, str]:
+    def own_files(self, in_project: bool, program: str, choices: Choices) -> dict[Path, str]:
         """Return the text of each file that is ours alone, by its path."""
         folder, quoted = self.folder(in_project), json.dumps(program)[1:-1]
         extras = {folder / path: shipped(name).replace("{program}", quoted) for path, name in self.extras.items()}
@@ -86,19 +83,22 @@ class Harness:
         hooks = folder / self.hooks_file
         return os.access(hooks, os.R_OK) and " hook stop --harness " in hooks.read_text("utf-8", "replace")
 
-    def hooks(self, program: str, with_plan_mode: bool) -> dict[str, Json]:
-        """Return our entry in the harness's settings for each event."""
+    def entry(self, command: str, limit: Json, **matcher: str) -> Json:
+        handler = {"type": "command", "command": command, **limit}
+        return {**matcher, "hooks": [handler]} if self.is_nested else handler
 
-        def entry(event: str, limit: Json, **matcher: str) -> Json:
-            command = f"{shlex.quote(program)} hook {event} --harness {self.name}"
-            handler = {"type": "command", "command": command, **limit}
-            return {**matcher, "hooks": [handler]} if self.is_nested else handler
+    def hooks(self, program: str, choices: Choices) -> Hooks:
+        """Return our entries in the harness's settings."""
 
-        hooks = {self.stop_event: entry("stop", self.limit), self.start_event: entry("session-start", self.limit)}
-        if with_plan_mode and self.name == "claude":
-            hooks["PermissionRequest"] = entry("plan-mode", {"timeout": PLAN_MODE_SECONDS}, matcher="ExitPlanMode")
-            hooks["PostToolUse"] = entry("plan-mode", self.limit, matcher="ExitPlanMode")
-        return hooks
+        def only(event: str, limit: Json, **matcher: str) -> list[Json]:
+            return [self.entry(hook_command(program, event, self.name), limit, **matcher)]
+
+        parts = [{self.stop_event: only("stop", self.limit), self.start_event: only("session-start", self.limit)}]
+        if choices.plan_mode and self.name == "claude":
+            asking = only("plan-mode", {"timeout": PLAN_MODE_SECONDS}, matcher="ExitPlanMode")
+            following = only("plan-mode", self.limit, matcher="ExitPlanMode")
+            parts.append({"PermissionRequest": asking, "PostToolUse": following})
+        return joined(*parts)
 
 
 def shipped(name: str) -> str:

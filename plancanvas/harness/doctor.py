@@ -20,8 +20,9 @@ from plancanvas.errors import SANDBOX_REMEDY, Failure, Json
 from plancanvas.harness import systemd
 from plancanvas.harness.catalogue import CATALOGUE, Harness
 from plancanvas.harness.edits import MARK, LeftAlone, read_settings
+from plancanvas.harness.entries import Choices, our_commands, program_of
 from plancanvas.harness.rehearsal import rehearse
-from plancanvas.harness.setup import is_present, our_commands, path_advice
+from plancanvas.harness.setup import is_present, path_advice
 from plancanvas.host import launcher
 from plancanvas.host.lock import daemon_is_running
 from plancanvas.host.mermaid import is_bundled
@@ -166,7 +167,7 @@ def _scope(harness: Harness, in_project: bool) -> str:
     remedy = f"Run `{{cli}} setup {harness.name}`."
     folder = harness.folder(in_project)
     try:
-        for path, text in harness.own_files(in_project, "").items():
+        for path, text in harness.own_files(in_project, "", Choices(gate=False)).items():
             found = path.read_text(encoding="utf-8", errors="replace")
             if path.name == "SKILL.md" and MARK in found and found != text:
                 raise _problem(f"{path} is from another version.", remedy)
@@ -178,7 +179,7 @@ def _scope(harness: Harness, in_project: bool) -> str:
         raise _problem(f"{path} cannot be read. {error}", f"Correct it. {remedy}") from None
     if commands is not None and not any("hook stop" in command for command in commands):
         raise _problem(f"{path} has no stop hook of ours.", remedy)
-    for program in {shlex.split(command.partition(" hook ")[0])[-1] for command in commands or ()}:
+    for program in set(filter(None, map(program_of, commands or ()))):
         if not shutil.which(os.path.expanduser(program)):
             raise _problem(f"Its hooks run {program}, which is not there or cannot be run.", remedy)
     return f"The skill and hooks are set up in {folder}."
