@@ -12,13 +12,16 @@ from contrib.page_constants import page_constants
 from contrib.wire_types import wire_types
 from plancanvas import __version__
 from plancanvas.cli.arguments import COMMANDS, parser_for
+from plancanvas.errors import Json
 from plancanvas.harness import systemd
 from plancanvas.harness.catalogue import CATALOGUE, shipped
 from plancanvas.harness.edits import MARK
+from plancanvas.harness.entries import BY_NAME, Choices
 from plancanvas.host.settings import DEFAULT_PORT
 
 ROOT = Path(__file__).parents[1]
 SUMMARY = "Review a coding agent's plan in the browser. Needs the plancanvas command on PATH."
+PLAN_MODE_SUMMARY = "Answer plan mode's prompt in the browser. Needs the plancanvas plugin."
 
 
 def command_reference() -> str:
@@ -48,24 +51,32 @@ def language_index() -> str:
     )
 
 
-def generated() -> dict[str, str]:
-    hooks = {event: [entry] for event, entry in CATALOGUE["claude"].hooks("plancanvas", False).items()}
-    author = {"name": "plancanvas"}
-    manifests = {
-        "contrib/claude-plugin/hooks/hooks.json": {"hooks": hooks},
-        "contrib/claude-plugin/.claude-plugin/plugin.json": {
-            "name": "plancanvas",
-            "version": __version__,
-            "description": SUMMARY,
-            "author": author,
-        },
-        "contrib/.claude-plugin/marketplace.json": {
-            "name": "plancanvas",
-            "description": SUMMARY,
-            "owner": author,
-            "plugins": [{"name": "plancanvas", "source": "./claude-plugin", "description": SUMMARY}],
-        },
+def claude_plugins() -> dict[str, Json]:
+    """Return the manifests by their paths. Plan mode is a plugin of its own, so that it is the person's choice."""
+    usual = CATALOGUE["claude"].hooks(BY_NAME, Choices())
+    plan_mode = {
+        event: [entry for entry in entries if entry not in usual.get(event, [])]
+        for event, entries in CATALOGUE["claude"].hooks(BY_NAME, Choices(plan_mode=True)).items()
+        if entries != usual.get(event)
     }
+    author = {"name": "plancanvas"}
+    manifests: dict[str, Json] = {}
+    listed = []
+    for suffix, summary, hooks in (("", SUMMARY, usual), ("-plan-mode", PLAN_MODE_SUMMARY, plan_mode)):
+        name, folder = f"plancanvas{suffix}", f"claude-plugin{suffix}"
+        manifests[f"contrib/{folder}/hooks/hooks.json"] = {"hooks": hooks}
+        manifests[f"contrib/{folder}/.claude-plugin/plugin.json"] = {
+            "name": name,
+            "version": __version__,
+            "description": summary,
+            "author": author,
+        }
+        listed.append({"name": name, "source": f"./{folder}", "description": summary})
+    marketplace = {"name": "plancanvas", "description": SUMMARY, "owner": author, "plugins": listed}
+    return manifests | {"contrib/.claude-plugin/marketplace.json": marketplace}
+
+
+def generated() -> dict[str, str]:
     units = systemd.units(
         "/usr/bin/env plancanvas",
         "PATH=%h/.local/bin:/usr/local/bin:/usr/bin",
@@ -79,7 +90,7 @@ def generated() -> dict[str, str]:
         "plancanvas/static/common/constants.js": page_constants(),
         "plancanvas/static/common/wire.js": wire_types(),
         "plancanvas/static/common/languages.js": language_index(),
-        **{path: json.dumps(manifest, indent=2) + "\n" for path, manifest in manifests.items()},
+        **{path: json.dumps(manifest, indent=2) + "\n" for path, manifest in claude_plugins().items()},
         **{path: _as_generated(text) for path, text in copies.items()},
     }
 

@@ -1,9 +1,7 @@
 """Changes a harness's files, and leaves alone what is not ours or cannot be understood."""
 
-import copy
 import json
 import os
-import re
 import stat
 from collections.abc import Callable
 from contextlib import suppress
@@ -11,10 +9,17 @@ from pathlib import Path
 from typing import Any
 
 from plancanvas.errors import Json
+from plancanvas.harness.json_layout import rewritten
 from plancanvas.host.files import write_atomically
+from plancanvas.host.settings import path_key
+from plancanvas.host.system import launcher_path
 
 MARK = "Written by `plancanvas setup`"
 _USUAL_MODE = 0o644
+_BYTE_ORDER_MARK = "\ufeff"
+
+# A function that changes parsed settings in place.
+Change = Callable[[Json], None]
 
 
 class LeftAlone(Exception):
@@ -44,29 +49,29 @@ class Editor:
                 path.unlink()
             self.changes.append({"for": target, "path": str(path), "action": "removed"})
 
-    def settings_file(self, target: str, path: Path, change: Callable[[Json], None]) -> None:
-        """Change a JSON file that we share with the person, keeping its indentation and line ends."""
+    def settings_file(self, target: str, path: Path, add: Change | None, remove: Change) -> None:
+        """Add our entries to a JSON file that we share with the person, or remove them if `add` is None."""
+        original = _Original(path, remove)
+        before_setup: list[str | None] = []
 
         def edit(before: str | None) -> str | None:
-            settings = read_settings(before)
-            original = copy.deepcopy(settings)
-            change(settings)
-            if settings == original:
-                return before
-            if settings in ({}, {"version": 1}) and not path.is_symlink():
-                return None
-            indent = re.search(r"^[ \t]+", before or "", re.M)
-            text = json.dumps(settings, indent=indent[0] if indent else 2, ensure_ascii=False, allow_nan=False) + "\n"
-            return text.replace("\n", "\r\n") if "\r\n" in (before or "") else text
+            before_setup.append(original.restored(before))
+            return _changed(before, add) if add else before_setup[0]
 
         self._apply(target, path, edit)
+        last = self.changes[-1] if self.changes and self.changes[-1]["path"] == str(path) else {}
+        if last.get("action") == "left alone":
+            if add:
+                last["paste"] = _changed(None, add)
+        elif last and not self._is_dry_run:
+            original.keep(before_setup[0])
 
     def _apply(
         self, target: str, path: Path, edit: Callable[[str | None], str | None], mode: int = _USUAL_MODE
     ) -> None:
         change: Json = {"for": target, "path": str(path)}
         try:
-            before = path.read_bytes().decode("utf-8-sig") if path.exists() else None
+            before = _read(path)
             after = edit(before)
             if before is None and after is None:
                 return
@@ -87,9 +92,59 @@ class Editor:
         self.changes.append(change)
 
 
+class _Original:
+    """A settings file as it was before `setup`, kept only if taking our entries out would not give that text back.
+
+    Nothing in the file tells a list that we made from an empty one that the person had, or a file that we made from
+    their `{}`. The copy serves for as long as the person has changed nothing else in the file.
+    """
+
+    def __init__(self, path: Path, remove: Change) -> None:
+        self._path, self._remove = path, remove
+        self._record = Path(launcher_path()).with_name(f"before-setup-{path_key(os.path.realpath(path))}.json")
+
+    def restored(self, text: str | None) -> str | None:
+        """Return the text without our entries, or None if the file is to go."""
+        stripped = self._stripped(text)
+        with suppress(OSError, ValueError, KeyError):
+            record = json.loads(self._record.read_bytes())
+            if text is not None and record["stripped"] == stripped:
+                return str(record["original"])
+        return stripped
+
+    def keep(self, original: str | None) -> None:
+        # Without the copy, a removal still gives the same settings, and only loses an empty list or object.
+        with suppress(OSError):
+            stripped = self._stripped(_read(self._path))
+            if original is None or stripped == original:
+                _write(self._record, None, 0)
+            else:
+                _write(self._record, json.dumps({"stripped": stripped, "original": original}), 0o600)
+
+    def _stripped(self, text: str | None) -> str | None:
+        stripped = _changed(text, self._remove)
+        is_emptied = stripped != text and read_settings(stripped) in ({}, {"version": 1})
+        return None if is_emptied and not self._path.is_symlink() else stripped
+
+
+def _changed(text: str | None, change: Change) -> str | None:
+    settings = read_settings(text)
+    change(settings)
+    if settings == read_settings(text):
+        return text
+    # A byte order mark is not JSON, and a harness that rejects it would not run our hooks.
+    plain = (text or "").removeprefix(_BYTE_ORDER_MARK)
+    return rewritten(plain if plain.strip() else "{}\n", settings)
+
+
+def _read(path: Path) -> str | None:
+    return path.read_bytes().decode() if path.exists() else None
+
+
 def read_settings(text: str | None) -> Json:
+    text = (text or "").removeprefix(_BYTE_ORDER_MARK)
     try:
-        settings = json.loads(text, object_pairs_hook=_without_repeats) if text and text.strip() else {}
+        settings = json.loads(text, object_pairs_hook=_without_repeats) if text.strip() else {}
     except ValueError as error:
         raise LeftAlone(f"It is not plain JSON, and comments would be lost: {error}.") from None
     if not isinstance(settings, dict):

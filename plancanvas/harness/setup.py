@@ -1,31 +1,35 @@
 """`setup`: installs and removes the skill, the hooks and the systemd units."""
 
 import os
+import re
 import shlex
 import shutil
 import sysconfig
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from plancanvas.commands.invocation import Invocation
 from plancanvas.errors import Failure, Json
 from plancanvas.harness import systemd
-from plancanvas.harness.catalogue import CATALOGUE, CLAUDE_EXEMPTION, CODEX_EXEMPTION, OUR_HOOK, Harness
-from plancanvas.harness.edits import MARK, Editor, member
+from plancanvas.harness.catalogue import CATALOGUE, CLAUDE_EXEMPTION, CODEX_EXEMPTION, Harness, shipped
+from plancanvas.harness.edits import MARK, Editor, LeftAlone, member, read_settings
+from plancanvas.harness.entries import BY_NAME, Choices, Hooks, our_commands
 from plancanvas.host import launcher
 from plancanvas.host.system import launcher_path
+
+_EVERYTHING = Choices(gate=True, plan_mode=True)
 
 
 def setup(call: Invocation) -> Json:
     options = call.arguments
     names = _targets(options["harness"], options["project"])
-    if options["plan_mode"] and "claude" not in names:
-        raise Failure("usage", "--plan-mode is for Claude Code alone.", "Run `{cli} setup claude --plan-mode`.")
+    _refuse_idle_flags(names, options)
     editor, todo = Editor(options["dry_run"]), []
     # A project's hooks are shared with other machines, so they run plancanvas by name. A user's hooks run the
     # launcher, because an editor's PATH may lack this installation's folder.
-    program = "plancanvas" if options["project"] else launcher_path()
-    staying = [each for each in CATALOGUE.values() if each.name not in names and each.is_set_up(options["project"])]
+    program = BY_NAME if options["project"] else launcher_path()
+    staying = [each for each in CATALOGUE.values() if each.name not in names and _is_used(each, options["project"])]
     for name in names:
         if name == "systemd":
             if options["remove"]:
@@ -45,7 +49,7 @@ def setup(call: Invocation) -> Json:
     if not options["remove"]:
         todo += path_advice()
     skipped = [change for change in editor.changes if change["action"] == "left alone"]
-    todo += [f"{change['path']} was left alone. {change['reason']}" for change in skipped]
+    todo += map(_advice_for_skipped, skipped)
     status = "dry-run" if options["dry_run"] else "ok"
     if skipped:
         status = "incomplete"
@@ -81,16 +85,50 @@ def is_present(harness: Harness, in_project: bool = False) -> bool:
     return is_in_project or is_in_home or shutil.which(harness.program) is not None
 
 
-def our_commands(value: object) -> list[str]:
-    """Return the commands of our hooks, wherever they stand in a harness's settings."""
-    if isinstance(value, list):
-        return [command for each in value for command in our_commands(each)]
-    if not isinstance(value, dict):
-        return []
-    command = value.get("command")
-    if isinstance(command, str):
-        return [command] if OUR_HOOK.fullmatch(command) else []
-    return our_commands(list(value.values()))
+def loop_permissions() -> list[str]:
+    """Return Claude Code's rules for loading the skill, and for all that the skill allows during one turn."""
+    allowed = next(line for line in shipped("SKILL.md").splitlines() if line.startswith("allowed-tools:"))
+    return ["Skill(plan-canvas)", *re.findall(r"\w+\(.*?\)", allowed)]
+
+
+def _refuse_idle_flags(names: list[str], options: Json) -> None:
+    if options["allow_loop"] and "claude" not in names:
+        raise Failure("usage", "--allow-loop is for Claude Code alone.", "Run `{cli} setup claude --allow-loop`.")
+    if options["plan_mode"]:
+        able = [name for name, harness in CATALOGUE.items() if _offers_plan_mode(harness, options["project"])]
+        if not set(able) & set(names):
+            raise Failure(
+                "usage", f"--plan-mode is for {', '.join(able)}.", f"Run `{{cli}} setup {able[0]} --plan-mode`."
+            )
+
+
+def _offers_plan_mode(harness: Harness, in_project: bool) -> bool:
+    has_hooks = harness.hooks(BY_NAME, _EVERYTHING) != harness.hooks(BY_NAME, Choices())
+    return has_hooks or bool(_plan_mode_files(harness, in_project))
+
+
+def _plan_mode_files(harness: Harness, in_project: bool) -> set[Path]:
+    usual = harness.own_files(in_project, BY_NAME, Choices())
+    return harness.own_files(in_project, BY_NAME, _EVERYTHING).keys() - usual.keys()
+
+
+def _has_plan_mode(harness: Harness, in_project: bool) -> bool:
+    if any(path.exists() for path in _plan_mode_files(harness, in_project)):
+        return True
+    with suppress(OSError, ValueError, LeftAlone):
+        settings = read_settings((harness.folder(in_project) / harness.hooks_file).read_text(encoding="utf-8"))
+        return any("hook plan-mode" in command for command in our_commands(settings.get("hooks")))
+    return False
+
+
+def _is_used(harness: Harness, in_project: bool) -> bool:
+    """Return whether the harness is set up at least in part. Its settings may have been left alone."""
+    return harness.is_set_up(in_project) or any((harness.folder(in_project) / path).exists() for path in harness.extras)
+
+
+def _advice_for_skipped(change: Json) -> str:
+    advice = f"{change['path']} was left alone. {change['reason']}"
+    return f"{advice} Merge this into it by hand:\n{change['paste']}" if "paste" in change else advice
 
 
 def _targets(given: list[str], in_project: bool) -> list[str]:
@@ -124,61 +162,77 @@ def _keep_launcher(editor: Editor, names: list[str], options: Json) -> None:
 
 
 def _set_up(editor: Editor, harness: Harness, program: str, options: Json, staying: list[Harness]) -> None:
-    folder = harness.folder(options["project"])
-    own = harness.own_files(options["project"], program)
-    if options["remove"]:
-        # Several harnesses read one copy of the skill, which is kept for those that stay set up.
-        for other in staying:
-            own.pop(other.skill(options["project"]), None)
-    if harness.name == "codex" and (options["exempt_from_sandbox"] or options["remove"]):
-        own[folder / "rules/plancanvas.rules"] = f"# {MARK}.\n{CODEX_EXEMPTION}\n"
+    in_project, is_removal = options["project"], options["remove"]
+    folder = harness.folder(in_project)
+    choices = Choices(not options["no_gate"], options["plan_mode"] or _has_plan_mode(harness, in_project))
+    # A file without a text is removed.
+    own: dict[Path, str | None] = dict.fromkeys(harness.own_files(in_project, program, _EVERYTHING))
+    if is_removal:
+        # Several harnesses read one copy of the skill, some through a link. It is kept for those that stay set up.
+        shared = {os.path.realpath(other.skill(in_project)) for other in staying}
+        own = {path: None for path in own if os.path.realpath(path) not in shared}
+    else:
+        own |= harness.own_files(in_project, program, choices)
+    if harness.name == "codex" and (options["exempt_from_sandbox"] or is_removal):
+        own[folder / "rules/plancanvas.rules"] = None if is_removal else f"# {MARK}.\n{CODEX_EXEMPTION}\n"
     for path, text in own.items():
-        editor.own_file(harness.name, path, None if options["remove"] else text)
+        editor.own_file(harness.name, path, text)
     if harness.hooks_file:
-        editor.settings_file(harness.name, folder / harness.hooks_file, partial(_merge, harness, program, options))
+        add = None if is_removal else partial(_add, harness, harness.hooks(program, choices), options)
+        editor.settings_file(harness.name, folder / harness.hooks_file, add, _remove)
 
 
-def _merge(harness: Harness, program: str, options: Json, settings: Json) -> None:
-    """Add our hooks and sandbox exemption to a harness's settings, or remove them."""
-    had_plan_mode = any("hook plan-mode" in command for command in our_commands(settings.get("hooks")))
-    wanted = {} if options["remove"] else harness.hooks(program, options["plan_mode"] or had_plan_mode)
-    if wanted and not harness.is_nested:
+def _add(harness: Harness, hooks: Hooks, options: Json, settings: Json) -> None:
+    if not harness.is_nested:
         settings.setdefault("version", 1)
-    if wanted or our_commands(settings.get("hooks")):
-        _merge_hooks(member(settings, "hooks", dict), wanted)
+    _merge_hooks(member(settings, "hooks", dict), hooks)
+    if harness.name == "claude" and options["exempt_from_sandbox"]:
+        _add_rules(settings, "sandbox", "excludedCommands", CLAUDE_EXEMPTION)
+    if harness.name == "claude" and options["allow_loop"]:
+        _add_rules(settings, "permissions", "allow", loop_permissions())
+
+
+def _remove(settings: Json) -> None:
+    if our_commands(settings.get("hooks")):
+        _merge_hooks(member(settings, "hooks", dict), {})
         _drop_if_empty(settings, "hooks")
-    if harness.name == "claude" and (options["exempt_from_sandbox"] or options["remove"]):
-        _merge_exemption(settings, options["remove"])
+    if any(pattern in str(settings.get("sandbox")) for pattern in CLAUDE_EXEMPTION):
+        _remove_rules(settings, "sandbox", "excludedCommands", CLAUDE_EXEMPTION)
+    # Claude Code adds such rules one by one when the person allows a command for good. Only the whole set is ours.
+    if all(rule in str(settings.get("permissions")) for rule in loop_permissions()):
+        _remove_rules(settings, "permissions", "allow", loop_permissions())
 
 
-def _merge_hooks(hooks: Json, wanted: Json) -> None:
+def _merge_hooks(hooks: Json, wanted: Hooks) -> None:
     for event in [*wanted, *(event for event in hooks if event not in wanted and our_commands(hooks[event]))]:
-        entries = member(hooks, event, list)
-        if event in wanted and [entry for entry in entries if our_commands(entry)] == [wanted[event]]:
-            continue
-        for entry in [entry for entry in entries if our_commands(entry)]:
-            # The person may have put a hook of their own in the same group.
-            others = [handler for handler in entry.get("hooks", []) if not our_commands(handler)]
-            if others:
-                entry["hooks"] = others
+        entries, missing = member(hooks, event, list), list(wanted.get(event, []))
+        kept = []
+        for entry in entries:
+            if entry in missing:
+                # An entry that is right stays in its place, since Codex's trust in a hook goes by its position.
+                missing.remove(entry)
+                kept.append(entry)
+            elif not our_commands(entry):
+                kept.append(entry)
             else:
-                entries.remove(entry)
-        if event in wanted:
-            entries.append(wanted[event])
+                # The person may have put a hook of their own in the same group.
+                others = [handler for handler in entry.get("hooks", []) if not our_commands(handler)]
+                if others:
+                    kept.append(entry | {"hooks": others})
+        hooks[event] = kept + missing
         _drop_if_empty(hooks, event)
 
 
-def _merge_exemption(settings: Json, is_removal: bool) -> None:
-    if is_removal and not any(pattern in str(settings.get("sandbox")) for pattern in CLAUDE_EXEMPTION):
-        return
-    sandbox = member(settings, "sandbox", dict)
-    patterns = member(sandbox, "excludedCommands", list)
-    if is_removal:
-        patterns[:] = [pattern for pattern in patterns if pattern not in CLAUDE_EXEMPTION]
-    else:
-        patterns += [pattern for pattern in CLAUDE_EXEMPTION if pattern not in patterns]
-    _drop_if_empty(sandbox, "excludedCommands")
-    _drop_if_empty(settings, "sandbox")
+def _add_rules(settings: Json, section: str, name: str, rules: list[str]) -> None:
+    present = member(member(settings, section, dict), name, list)
+    present += [rule for rule in rules if rule not in present]
+
+
+def _remove_rules(settings: Json, section: str, name: str, rules: list[str]) -> None:
+    present = member(member(settings, section, dict), name, list)
+    present[:] = [rule for rule in present if rule not in rules]
+    _drop_if_empty(settings[section], name)
+    _drop_if_empty(settings, section)
 
 
 def _drop_if_empty(settings: Json, name: str) -> None:

@@ -9,6 +9,7 @@ from unittest.mock import ANY
 
 import pytest
 
+from plancanvas.harness.entries import our_commands
 from tests.support import ROOT
 from tests.support.agent import result_of
 from tests.support.reviewer import chat
@@ -88,8 +89,7 @@ def test_set_up_run_and_remove(agent, name):
     person.send(chat("Are you there?"))
     given = given | ({"workspace_roots": [str(agent.folder)]} if name == "cursor" else {"cwd": str(agent.folder)})
     for event, shape in ((stop, blocks), (start, opens)):
-        entry = json.loads(settings.read_text())["hooks"][event][-1]
-        command = entry.get("hooks", [entry])[0]["command"]
+        command = our_commands(json.loads(settings.read_text())["hooks"][event])[0]
         output = agent.spawn(["/bin/sh", "-c", command], env={"PATH": "/nowhere"}).communicate(json.dumps(given))[0]
         assert json.loads(output) == shape
         assert str(plan) in output
@@ -131,6 +131,22 @@ def test_a_shared_skill_stays_until_its_last_harness_goes(agent):
     assert skill.exists()
     agent.run("setup", "gemini", "--remove")
     assert not skill.parent.exists()
+
+
+def test_a_skill_that_is_shared_through_a_link_stays_too(agent):
+    agent.run("setup", "codex")
+    (Path.home() / ".claude").mkdir()
+    (Path.home() / ".claude/skills").symlink_to(Path.home() / ".agents/skills")
+    agent.run("setup", "claude")
+    agent.run("setup", "claude", "--remove")
+    assert (Path.home() / ".agents/skills/plan-canvas/SKILL.md").exists()
+
+
+def test_a_shared_skill_stays_for_a_harness_whose_settings_were_left_alone(agent):
+    put(".gemini/settings.json", "{ // Mine\n}")
+    agent.run("setup", "codex", "gemini")
+    agent.run("setup", "codex", "--remove")
+    assert (Path.home() / ".agents/skills/plan-canvas/SKILL.md").exists()
 
 
 def test_geminis_variable_moves_its_settings_and_its_skill(agent, tmp_path):
@@ -176,8 +192,7 @@ def test_a_project_gets_no_path_of_this_machine(agent):
 
 
 @pytest.mark.parametrize(
-    "content",
-    ['{"a": 1, // why\n}', "[]", '{"hooks": []}', '{"hooks": {"Stop": 1}}', '{"a": 1, "a": 2}', '{"a": 1e999}'],
+    "content", ['{"a": 1, // why\n}', "[]", '{"hooks": []}', '{"hooks": {"Stop": 1}}', '{"a": 1, "a": 2}']
 )
 def test_settings_that_it_cannot_understand_and_a_skill_it_did_not_write_are_left_alone(agent, content):
     put(".claude/settings.json", content)
@@ -185,6 +200,8 @@ def test_settings_that_it_cannot_understand_and_a_skill_it_did_not_write_are_lef
     before = home_files()
     result = agent.run("setup", "claude")
     assert (result["status"], actions(result)) == ("incomplete", {"left alone"})
+    pasted = json.loads(next(line for line in result["todo"] if "by hand" in line).partition("by hand:")[2])
+    assert " hook stop " in pasted["hooks"]["Stop"][0]["hooks"][0]["command"]
     agent.run("setup", "claude", "--remove")
     assert home_files() == before
 
@@ -199,6 +216,64 @@ def test_settings_behind_a_link_keep_their_link_mode_and_line_ends(agent):
     agent.run("setup", "claude")
     assert (link.is_symlink(), real.stat().st_mode & 0o777) == (True, 0o600)
     assert real.read_bytes().startswith(b'{\r\n\t"model": "x",\r\n\t"hooks"')
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "",
+        "{}",
+        '{"model":"x"}',
+        '\ufeff{\r\n\t"env": {"NAME": "\\u5b8c", "N": 1.50},\r\n\t"hooks": { }\r\n}',
+        '{\n   "hooks": {"Stop": []},\n   "permissions": {\n      "allow": [],\n      "deny": ["a", "b"]\n   }\n}\n\n',
+        '{\n  "permissions": {"allow": ["Bash(plancanvas open *)", "Read"]}\n}\n',
+    ],
+)
+def test_adding_and_removing_gives_the_bytes_back(agent, content):
+    put(".claude/settings.json", content)
+    before = home_files()
+    agent.run("setup", "claude", "--no-gate")
+    agent.run("setup", "claude", "--allow-loop", "--plan-mode", "--exempt-from-sandbox")
+    agent.run("setup", "claude", "--remove")
+    assert home_files() == before
+
+
+def test_a_removal_keeps_what_the_person_has_changed_since(agent):
+    settings = put(".claude/settings.json", '{\n  "model": "x",\n  "hooks": {}\n}\n')
+    agent.run("setup", "claude")
+    settings.write_text(settings.read_text().replace('"x"', '["y", "z"]'))
+    agent.run("setup", "claude", "--remove")
+    assert home_files() == {settings: b'{\n  "model": ["y", "z"]\n}\n'}
+
+
+def test_the_loops_permissions_are_written_only_when_asked_for(agent):
+    settings = put(".claude/settings.json", '{\n  "permissions": {"allow": ["Read"]}\n}\n')
+    agent.run("setup", "claude")
+    assert '{"allow": ["Read"]}' in settings.read_text()
+    agent.run("setup", "claude", "--allow-loop")
+    assert '{"allow": ["Read", "Skill(plan-canvas)", "Bash(plancanvas open *)", ' in settings.read_text()
+    allowed = json.loads(settings.read_text())["permissions"]["allow"]
+    assert {"Bash(plancanvas await *)", "Edit(//tmp/plancanvas-*.json)"} <= set(allowed)
+    assert not [rule for rule in allowed if re.search(r"plancanvas (\*|setup|forget|stop)", rule)]
+    assert agent.refused("setup", "codex", "--allow-loop")["code"] == "usage"
+
+
+def test_a_projects_hooks_are_silent_for_a_teammate_without_plancanvas(agent):
+    agent.run("setup", *HARNESSES, "--project", "--plan-mode")
+    files = [path for path in agent.folder.rglob("*.json") if "hook stop" in path.read_text()]
+    assert len(files) == len(HARNESSES)
+    for command in {command for path in files for command in our_commands(json.loads(path.read_text()))}:
+        shell = agent.spawn(["/bin/sh", "-c", command], env={"PATH": "/nowhere"})
+        assert (*shell.communicate("{}"), shell.returncode) == ("", "", 0), command
+
+
+def test_the_released_versions_project_hooks_are_replaced(agent):
+    released = {"type": "command", "command": "plancanvas hook stop --harness codex", "timeout": 30}
+    (agent.folder / ".codex").mkdir()
+    hooks = agent.write(json.dumps({"hooks": {"Stop": [{"hooks": [released]}]}}), ".codex/hooks.json")
+    agent.run("setup", "codex", "--project")
+    [entry] = json.loads(hooks.read_text())["hooks"]["Stop"]
+    assert entry["hooks"][0]["command"].startswith(f"{released['command']} 2>/dev/null")
 
 
 def test_the_exemption_and_plan_mode_are_written_only_when_asked_for(agent):
