@@ -12,7 +12,7 @@ from typing import Any, Literal
 
 from mcp.server.context import CallNext, HandlerResult, ServerRequestContext
 from mcp.server.mcpserver import Context, MCPServer
-from mcp.types import CallToolResult, TextContent
+from mcp.types import CallToolResult, TextContent, ToolAnnotations
 
 from plancanvas import __version__
 from plancanvas.commands import checking, repository, requests
@@ -27,10 +27,15 @@ from plancanvas.host.output import as_json, encoded
 
 # Some clients give up on a tool after a minute without progress.
 PROGRESS_SECONDS = 20
-# Codex cuts a call off at 300 seconds and Gemini CLI at 600, progress or not.
-WAIT_MS = 270_000
+# Copilot CLI's limit on a call is 180 seconds, Codex's 300 and Gemini CLI's 600.
+WAIT_MS = 170_000
 # How long after a result was sent the client's cancellation of that call may still arrive.
 CROSSING_SECONDS = 1
+
+# Clients decide by these hints which calls to ask the person about. No tool reaches beyond this machine.
+_READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
+_ADDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
+_OVERWRITES = ToolAnnotations(read_only_hint=False, destructive_hint=True, idempotent_hint=True, open_world_hint=False)
 
 INSTRUCTIONS = (
     "Has a person review a plan, a file or a folder, in their browser. Call open once, then await, and follow each "
@@ -152,7 +157,7 @@ def build_server() -> MCPServer[Any]:
         "plancanvas", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING", middleware=[receipts]
     )
 
-    @server.tool("open")
+    @server.tool("open", annotations=_ADDS)
     async def open_tool(
         file: str | None = None, reopen: bool = False, text: str = "", moved_from: str | None = None, reason: str = ""
     ) -> CallToolResult:
@@ -164,7 +169,7 @@ def build_server() -> MCPServer[Any]:
         arguments = {"reopen": reopen, "text": text, "from": moved_from, "reason": reason}
         return await _run(open_plan, "-" if text and not file else file, **arguments)
 
-    @server.tool("await")
+    @server.tool("await", annotations=_ADDS)
     async def await_tool(
         file: str,
         context: Context[Any, Any],
@@ -188,14 +193,14 @@ def build_server() -> MCPServer[Any]:
         receipts.hold(context.request_id, wait, result)
         return CallToolResult(content=[TextContent(text=encoded(format_result(call, result)).decode())])
 
-    @server.tool()
+    @server.tool(annotations=_ADDS)
     async def reply(file: str, text: str, to: str | None = None, resolve: bool = False) -> CallToolResult:
         """Answers in the chat, or under the comment whose id is `to`, without waiting."""
         return await _run(
             lambda call: requests.send_replies(call, [{"text": text, "to": to, "resolve": resolve}]), file
         )
 
-    @server.tool()
+    @server.tool(annotations=_ADDS)
     async def ask(
         file: str,
         question: str | None = None,
@@ -212,52 +217,52 @@ def build_server() -> MCPServer[Any]:
         params = entries[0] if first and not questions else {"questions": entries}
         return await _run(lambda call: requests.send_questions(call, params), file)
 
-    @server.tool()
+    @server.tool(annotations=_OVERWRITES)
     async def apply(file: str, ids: list[str] | None = None) -> CallToolResult:
         """Makes the person's edits in the plan, exactly and once: those with these ids, or all that are due."""
         return await _run(apply_edits, file, ids=ids)
 
-    @server.tool()
+    @server.tool(annotations=_ADDS)
     async def typing(file: str, state: Literal["thinking", "typing", "idle"] = "thinking") -> CallToolResult:
         """Tells the person that you are at work."""
         return await _run(requests.typing, file, state=state)
 
-    @server.tool()
+    @server.tool(annotations=_READS)
     async def threads(file: str) -> CallToolResult:
         """Lists the comment threads, placed in the file as it is now."""
         return await _run(requests.threads, file)
 
-    @server.tool()
+    @server.tool(annotations=_READS)
     async def history(file: str) -> CallToolResult:
         """Gives the whole conversation, delivered items included."""
         return await _run(requests.history, file)
 
-    @server.tool()
+    @server.tool(annotations=_ADDS)
     async def end(file: str, done: bool = False) -> CallToolResult:
         """Ends the review. Call it after an approval, before you implement. `done` says that the work is finished."""
         return await _run(requests.end, file, done=done)
 
-    @server.tool()
+    @server.tool(annotations=_READS)
     async def check(file: str, section: str | None = None) -> CallToolResult:
         """Says whether the plan, or the `section` with that heading, is as approved. Implement only on `approved`."""
         return await _run(checking.check, file, section=section)
 
-    @server.tool()
+    @server.tool(annotations=_ADDS)
     async def resume(file: str) -> CallToolResult:
         """Gives all that you need to pick a plan up: status, scope, conditions, decisions, next task, what waits."""
         return await _run(resume_plan, file)
 
-    @server.tool()
+    @server.tool(annotations=_READS)
     async def summary(file: str) -> CallToolResult:
         """Gives the review and the audit as one screen of Markdown, for your report or a pull request."""
         return await _run(summarize, file)
 
-    @server.tool()
+    @server.tool(annotations=_READS)
     async def refs(file: str) -> CallToolResult:
         """Lists the paths, lines and symbols that the plan names, each as found, new or missing."""
         return await _run(repository.refs, file)
 
-    @server.tool()
+    @server.tool(annotations=_READS)
     async def audit(file: str, base: str | None = None) -> CallToolResult:
         """Compares the files touched since the approval, or since `base`, with the plan. Call it before you report."""
         return await _run(repository.audit_json, file, base=base)

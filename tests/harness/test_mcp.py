@@ -4,9 +4,13 @@ import asyncio
 import json
 import os
 import re
+import sqlite3
+from contextlib import closing
+from pathlib import Path
 
 from mcp import Client, StdioServerParameters
 
+from tests.support.folders import git
 from tests.support.reviewer import APPROVE, Reviewer, chat, comment
 from tests.support.work import PLAN, decide, edit, part
 
@@ -42,6 +46,30 @@ def test_the_loop(agent):
 
     asyncio.run(loop())
     assert agent.run("threads", file)["threads"][0]["messages"][1]["text"] == "-"
+
+
+def test_the_tools_that_say_they_only_read_change_nothing(agent):
+    git(agent.folder, "init")
+    plan, person = agent.open()
+    person.send(comment("Why?", 3), APPROVE, revision=1)
+
+    def contents():
+        with closing(sqlite3.connect(next(Path(agent.env["PLANCANVAS_STATE_DIR"]).glob("*.db")))) as database:
+            return list(database.iterdump()), plan.read_bytes()
+
+    async def read():
+        async with client_of(agent) as client:
+            hints = {tool.name: tool.annotations for tool in (await client.list_tools()).tools}
+            assert {each.open_world_hint for each in hints.values()} == {False}
+            assert [name for name, each in hints.items() if each.destructive_hint] == ["apply"]
+            reading = [name for name, each in hints.items() if each.read_only_hint]
+            assert "check" in reading
+            for name in reading:
+                assert not (await client.call_tool(name, {"file": str(plan)})).is_error, name
+
+    before = contents()
+    asyncio.run(read())
+    assert contents() == before
 
 
 def test_one_call_answers_a_round_and_check_confirms_the_approval(agent):

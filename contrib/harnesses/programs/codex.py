@@ -94,8 +94,7 @@ class CodexOverMcp(Codex):
     def follow_advice(self, advice: str) -> list[str]:
         server = found_in(advice, r"(\[mcp_servers.*)")
         with open(self.scene.home / ".codex/config.toml", "a") as config:
-            # Nobody is there to allow each call.
-            config.write(f'\n{server}\ndefault_tools_approval_mode = "approve"\nrequired = true\n')
+            config.write(f"\n{server}\n")
         return []
 
     def mcp_call(self, tool: str, arguments: Json) -> ToolCall:
