@@ -9,7 +9,7 @@ from contrib.harnesses.apis import openai
 from contrib.harnesses.programs.base import DUMMY_KEY, Program, Release
 from contrib.harnesses.skill import Skill
 from contrib.harnesses.terminal import Terminal
-from contrib.harnesses.turns import Steps, ToolCall, found_in
+from contrib.harnesses.turns import Prompt, Steps, ToolCall, found_in
 from plancanvas.errors import Json
 
 _CONFIG = """\
@@ -26,6 +26,7 @@ trust_level = "trusted"
 """
 _STILL_RUNNING = r"Process running with session ID (\d+)"
 _SHORTEST_YIELD_MS = 250
+_SERVER_START_SECONDS = 30
 
 
 class Codex(Program):
@@ -96,6 +97,15 @@ class CodexOverMcp(Codex):
         with open(self.scene.home / ".codex/config.toml", "a") as config:
             config.write(f"\n{server}\n")
         return []
+
+    def load_skill(self, first: Prompt) -> Steps[str]:
+        """Codex offers a server's tools only once it has started, and a scripted model is quicker than that."""
+        latest = first
+        for _ in range(_SERVER_START_SECONDS):
+            if "mcp__plancanvas" in latest.tools:
+                break
+            latest = yield ToolCall("exec_command", {"cmd": "sleep 1"})
+        return (yield from super().load_skill(first))
 
     def mcp_call(self, tool: str, arguments: Json) -> ToolCall:
         return ToolCall(tool, arguments, namespace="mcp__plancanvas")
