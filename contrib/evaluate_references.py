@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from contrib.references.history import Commit, check_out, clone_of, commits_of, git, work_of
-from contrib.references.planting import plant, true_claims
+from contrib.references.planting import invented, plant, true_claims
 from plancanvas.commands.invocation import Invocation
 from plancanvas.commands.repository import refs
 from plancanvas.errors import Json
@@ -76,10 +76,10 @@ def judge_missing(plan: Plan, references: list[Json], results: Results) -> None:
         results.note(kind, each["text"], plan, each["lines"]["start"])
 
 
-def judge_planted(plan: Plan, seed: str, results: Results) -> None:
+def judge_planted(plan: Plan, seed: str, invents: bool, results: Results) -> None:
     # Paths and symbols are planted apart, since a symbol cannot be looked for in a file that is missing.
     for claims in true_claims(plan.text, plan.root):
-        text, planted = plant(plan.text, claims, seed)
+        text, planted = plant(plan.text, invented(claims) if invents else claims, seed)
         if not planted:
             continue
         with tempfile.NamedTemporaryFile("w", dir=plan.file.parent, suffix=f"-{plan.file.name}") as copy:
@@ -141,6 +141,7 @@ def main() -> None:
     parser.add_argument("--details", type=Path, help="write the cases here: kind, name, place and the plan's line")
     parser.add_argument("--only", default="", help="take the plans whose row has this text")
     parser.add_argument("--seed", default="1")
+    parser.add_argument("--invent", action="store_true", help="plant unrelated names, and not ones with a word added")
     given, results = parser.parse_args(), Results()
     with given.set.open() as table, tempfile.TemporaryDirectory() as scratch:
         os.environ["PLANCANVAS_STATE_DIR"] = f"{scratch}/state"
@@ -150,7 +151,7 @@ def main() -> None:
             plan = prepare(row, given.clones, given.checkouts or Path(scratch))
             result = refs_of(plan.file)
             judge_missing(plan, result["references"], results)
-            judge_planted(plan, f"{given.seed} {row['commit']} {row['path']}", results)
+            judge_planted(plan, f"{given.seed} {row['commit']} {row['path']}", given.invent, results)
             judge_footprint(plan, result.get("footprint", []), results)
     if given.details:
         given.details.write_text("".join(f"{line}\n" for line in sorted(results.details)))

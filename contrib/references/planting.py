@@ -7,13 +7,15 @@ must stand outside it. A name is renamed wherever it stands, as an author who ha
 import random
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import cycle
 from pathlib import Path
 
 from contrib.references.history import git
 
 PER_PLAN = 5
 _ENDINGS = ("Store", "Util", "Core", "Base", "Impl")
+_BEGINNINGS = ("Harbor", "Lantern", "Meadow", "Quartz", "Saddle", "Timber", "Velvet", "Walnut")
 _ADDRESS = re.compile(r"https?://\S+")
 _WORD = re.compile(r"(?<![\w/.*}>$~\\-])[\w.@/-]*\w(?![\w/*{<-])", re.ASCII)
 _FENCE = re.compile(r"\s*(`{3,}|~{3,})([^`]*)$")
@@ -73,6 +75,17 @@ def plant(text: str, claims: list[Claim], seed: str) -> tuple[str, list[Claim]]:
         )
         text = re.sub(pattern, claim.false_name, text, flags=re.ASCII)
     return text, [claim for claim in chosen if claim.false_name in text]
+
+
+def invented(claims: list[Claim]) -> list[Claim]:
+    """Return the claims with false names that are nothing like the true ones, as when an author makes one up."""
+    names = [first + second for second in _ENDINGS for first in _BEGINNINGS]
+    renamed = []
+    for claim, name in zip(claims, cycle(names)):
+        stem, dot, suffix = claim.name.partition(".")
+        in_style = re.sub(r"(?<=.)(?=[A-Z])", "_", name).lower() if stem.islower() else name
+        renamed.append(replace(claim, false_name=in_style + dot + suffix))
+    return renamed
 
 
 def _prose_lines(text: str) -> list[tuple[int, str]]:
