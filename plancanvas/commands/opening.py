@@ -108,7 +108,7 @@ def _after_opening(result: Json, has_reason: bool) -> str:
     work = result["work"]
     if not work:
         return _AWAIT
-    if work == "declined":
+    if work in ("declined", "paused"):
         return work_advice(work, result)
     if "changedSections" in result:
         sentences = ["The page shows your amendment."]

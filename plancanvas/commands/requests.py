@@ -102,7 +102,7 @@ def end(call: Invocation) -> Json:
     work, steps = ended.pop("work"), []
     if work in ("amended", "declined"):
         steps.append(f"Do not implement what has changed. {work_advice(work, ended)}")
-    elif work in ("part", "part-done", "finished"):
+    elif work in ("part", "part-done", "finished", "paused"):
         steps.append(work_advice(work, ended))
     elif "warning" in ended:
         again = "Ask the person." if ended["endedBy"] == "user" else "Have it reviewed: `{cli} open {file} --reopen`."

@@ -42,6 +42,8 @@ class Review(NamedTuple):
     ended_revision: int | None = None
     # The agent has said that the work is done, and has not opened the plan since.
     is_closed: bool = False
+    # The agent has ended this review before any approval. Opening it again does not undo that.
+    was_ended_unapproved: bool = False
     # The person has paused the work, and whether a hook has refused a tool call of the agent's for that reason.
     is_paused: bool = False
     is_halted: bool = False

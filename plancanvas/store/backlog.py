@@ -17,9 +17,8 @@ if TYPE_CHECKING:
 def backlog(database: Database) -> list[Json]:
     """Return the reviews that have undelivered or unanswered feedback, with its counts, longest waiting first."""
     # The plus sign keeps SQLite from grouping by an index on `key`, with which it would read every message.
-    sql = (
-        "SELECT key FROM messages WHERE state IN ('queued', 'offered', 'delivered') GROUP BY +key ORDER BY min(number)"
-    )
+    sql = """SELECT key FROM messages WHERE state IN ('queued', 'handed', 'offered', 'delivered')
+        GROUP BY +key ORDER BY min(number)"""
     rows = database.rows(sql)
     if not rows:
         return []

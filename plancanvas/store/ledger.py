@@ -167,6 +167,7 @@ def _put_review(database: Database, review: Review) -> None:
         "ended_by": review.phase.value,
         "ended_revision": review.ended_revision,
         "is_closed": review.is_closed,
+        "was_ended_unapproved": review.was_ended_unapproved,
         "is_paused": review.is_paused,
         "is_halted": review.is_halted,
         "agent_has_turn": review.agent_has_turn,

@@ -20,7 +20,7 @@ from plancanvas.store.database import Database
 from plancanvas.store.revisions import load_snapshot
 from plancanvas.store.withdrawals import withdrawn_through
 
-_UNDELIVERED = "state IN ('queued', 'offered')"
+_UNDELIVERED = "state IN ('queued', 'handed', 'offered')"
 _OWN = "FROM messages WHERE messages.key = reviews.key"
 
 
@@ -59,6 +59,7 @@ def load_review(database: Database, key: str, earlier: Review | None = None) -> 
         newest_at_move=row["newest_at_move"],
         ended_revision=row["ended_revision"],
         is_closed=bool(row["is_closed"]),
+        was_ended_unapproved=bool(row["was_ended_unapproved"]),
         is_paused=bool(row["is_paused"]),
         is_halted=bool(row["is_halted"]),
         agent_has_turn=bool(row["agent_has_turn"]),

@@ -130,6 +130,7 @@ MIGRATIONS = [
     ALTER TABLE reviews ADD COLUMN is_closed INTEGER NOT NULL DEFAULT 0;
     -- Until now `end` was the agent's last word. Without this, every plan ever approved would be in progress again.
     UPDATE reviews SET is_closed = 1 WHERE ended_by = 'agent';
+    ALTER TABLE reviews ADD COLUMN was_ended_unapproved INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE reviews ADD COLUMN is_paused INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE reviews ADD COLUMN is_halted INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE revisions ADD COLUMN is_tick INTEGER NOT NULL DEFAULT 0;
@@ -142,6 +143,13 @@ MIGRATIONS = [
         value TEXT,
         PRIMARY KEY (key, name)
     ) WITHOUT ROWID;
+    -- The repository when a review was opened, and the files that had changed by its first approval, both as JSON.
+    CREATE TABLE openings (
+        key TEXT PRIMARY KEY REFERENCES reviews ON DELETE CASCADE,
+        generation INTEGER NOT NULL,
+        start TEXT NOT NULL,
+        changed TEXT NOT NULL
+    );
     -- The other origins that a plan may load from. A null key stands for every review.
     CREATE TABLE allowed_hosts (
         origin TEXT NOT NULL, key TEXT REFERENCES reviews ON DELETE CASCADE, generation INTEGER
