@@ -123,6 +123,8 @@ def _replace_all(before: dict[str, bytes], after: dict[str, bytes]) -> bool:
 
 def _next_step(result: Json, is_approved: bool, work: str) -> str:
     steps = []
+    if work == "paused":
+        return work_advice(work, result)
     if is_approved:
         steps.append("The plan is what the person approved.")
         if "left" in result:

@@ -5,7 +5,7 @@ This is a hot command. It loads the renderer only for `--section`, or for an edi
 
 from __future__ import annotations
 
-from plancanvas.commands.guidance import AMEND, KEEP_CONDITIONS, PUT_BACK, work_advice
+from plancanvas.commands.guidance import AMEND, KEEP_CONDITIONS, PAUSED, PUT_BACK, work_advice
 from plancanvas.commands.invocation import Invocation
 from plancanvas.commands.offline import has_followed_its_plan, review_at_path
 from plancanvas.errors import Failure, Json
@@ -50,6 +50,8 @@ def check(call: Invocation) -> Json:
     result["next_step"] = next_step(judged)
     if call.arguments.get("section") is not None and judged.on_disk:
         result |= _of_section(judged, judged.on_disk, call.arguments["section"])
+    if now.is_paused:
+        result |= {"status": "paused", "next_step": PAUSED}
     call.exit_code = int(result["status"] != "approved")
     return result
 
@@ -78,6 +80,8 @@ def judge(review: Review, state_dir: str) -> Judged:
 
 def next_step(judged: Judged) -> str:
     now = judged.standing
+    if now.is_paused:
+        return PAUSED
     sentences = [_IN_DOUBT] if now.is_in_doubt else []
     sentences.append(_advice(judged))
     needs_person = not now.is_approved and not now.awaits_edits and not now.validity.is_finished

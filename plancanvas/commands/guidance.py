@@ -19,6 +19,10 @@ KEEP_CONDITIONS = "Keep to the `conditions`."
 BY_SECTION = "Work on a section only while `{cli} check {file} --section HEADING` passes."
 AMEND = "Ask the person to accept that: `{cli} open {file} --reason 'WHY'`, then `await`."
 PUT_BACK = "The person declined your change. Put the approved text back: `{cli} history {file}` has it as `putBack`."
+PAUSED = (
+    "The person has paused the work on {file}. Do no more of it: run `{cli} await {file}`, "
+    "which returns when they write or let you go on."
+)
 _REST_STAYS = f"The other sections stay approved. {BY_SECTION}"
 _REPORT = "run `{cli} audit {file}`, and end your report with `{cli} export {file} --format summary`."
 _AT_WORK = "Tick each task as you finish it. To deviate, first edit the plan and `open` it with a `--reason`."
@@ -29,6 +33,7 @@ _ADVICE = {
     "amended": f"The plan is no longer what was approved. {AMEND} {_REST_STAYS}",
     "declined": f"{PUT_BACK} {_REST_STAYS}",
     "finished": f"The plan has no task left, or was closed. Once the work is done, {_REPORT}",
+    "paused": PAUSED,
 }
 
 NO_FOOTPRINT = (
@@ -58,6 +63,9 @@ def after_await(result: Json, file_exists: bool) -> str:
 
 def _after_status(result: Json, file_exists: bool) -> str:
     work = result.get("work")
+    if work == "paused":
+        has_words = any("control" not in item for item in result.get("items", ()))
+        return f"Answer with {_ANSWER}. {PAUSED}" if has_words else PAUSED
     match result["status"]:
         case "feedback" if any(item.get("redelivered") for item in result["items"]):
             return f"{_after_feedback(result)} You may have seen the redelivered items before."
@@ -195,9 +203,12 @@ def _during_work(result: Json) -> str:
         if work == "part-done" and can_wait:
             sentences.append(f"The rest is not approved yet, so answer and wait: run {ANSWER_AND_WAIT}.")
             return " ".join(sentences)
-    elif work == "approved":
+    elif work == "approved" and any("control" not in item for item in items):
         sentences.append("The plan is approved already. A change to it is an amendment, for the person to accept.")
-    sentences.append(f"Answer with {_ANSWER}. Unless this says to wait, go on.")
+    if all("control" in item for item in items):
+        sentences.append("The pause is over, so go on.")
+    else:
+        sentences.append(f"Answer with {_ANSWER}. Unless this says to wait, go on.")
     return " ".join([*sentences, work_advice(work, result)])
 
 

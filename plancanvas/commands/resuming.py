@@ -46,7 +46,8 @@ def resume(call: Invocation) -> str:
 
 def _standing(judged: checking.Judged) -> Json:
     now, file = judged.standing, judged.review.file
-    result: Json = {"status": now.approval, "stage": now.stage, "file": file} | now.terms_json()
+    status = "paused" if now.is_paused else now.approval
+    result: Json = {"status": status, "stage": now.stage, "file": file} | now.terms_json()
     if now.validity.is_amended:
         result["changedSections"] = now.validity.changed_sections
     if now.changed_assets:
@@ -93,6 +94,8 @@ def _words(message: Message) -> str:
 
 def _next_step(judged: checking.Judged, waiting: Json) -> str:
     now = judged.standing
+    if now.is_paused:
+        return checking.next_step(judged)
     if "undelivered" in waiting:
         return "The person has sent feedback that no agent has received. First run `{cli} await {file} --compact`."
     if now.stage == "review" and now.phase is Phase.OPEN and not judged.problem and not now.validity.is_other_plan:

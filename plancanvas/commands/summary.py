@@ -59,6 +59,8 @@ class Summary:
             "Amendments": [self._amendment(each) for each in record["amendments"]],
         }
         parts = [f"## Plan review: {self.words(record['title'] or record['name'])}", self._approval()]
+        if record.get("endedUnapproved"):
+            parts.append("**The agent ended the review before any approval, so the work began without one.**")
         for heading, items in sections.items():
             if items:
                 parts += [f"### {heading}", "\n".join(f"- {item}" for item in items)]
@@ -129,7 +131,8 @@ class Summary:
         record = self._record
         requests = [each | {"from": "person"} for each in record["verdicts"] if each["verdict"] == "request-changes"]
         approvals = [each for each in record["verdicts"] if each["verdict"] != "request-changes"]
-        chat = [each for each in record["chat"] if each["kind"] == "chat" and "declinedSections" not in each]
+        chat = [each for each in record["chat"] if each["kind"] == "chat"]
+        chat = [each for each in chat if "declinedSections" not in each and "control" not in each]
         items = []
         for remark in sorted([*requests, *chat], key=_number):
             if "removedCondition" in remark:

@@ -38,6 +38,8 @@ def describe_plans(call: Invocation, database: Database, reviews: list[Json]) ->
 
 def _describe(judged: Judged) -> str:
     now = judged.standing
+    if now.is_paused:
+        return "paused by the person, so do not work on it"
     if now.stage == "review":
         return "open for review, and not approved" if now.phase is Phase.OPEN else ""
     if now.stage == "done":

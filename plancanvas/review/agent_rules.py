@@ -46,7 +46,8 @@ def _add_reason(decision: Decision, reason: str) -> None:
 def reply(decision: Decision, responses: tuple[Response, ...]) -> None:
     decision.take(Step.AGENT_REPLIES)
     # What an agent says unasked about a plan that it has amended is taken for its reason.
-    explains = decision.before.validity.is_amended and not decision.review.tally.unanswered
+    is_unasked = not decision.conversation.in_state(State.HANDED, State.DELIVERED)
+    explains = decision.before.validity.is_amended and is_unasked
     for response in responses:
         root = decision.thread_of(response.to) if response.to else None
         thread = root.number if root else None
@@ -120,6 +121,8 @@ def is_from_earlier_round(comment: Message, conversation: Conversation) -> bool:
 
 
 def end(decision: Decision, closes: bool) -> None:
+    if decision.review.phase is Phase.OPEN and decision.review.approval is None:
+        decision.review = decision.review._replace(was_ended_unapproved=True)
     decision.take(Step.AGENT_ENDS)
     if closes and decision.review.has_approved:
         decision.review = decision.review._replace(is_closed=True)
@@ -154,7 +157,7 @@ def _mark_answered(decision: Decision, thread: int | None) -> None:
 def _start_next_review(decision: Decision) -> None:
     """Start the plan's next review. Messages that the agent has yet to read or answer move to it, in whole threads."""
     generation, conversation = decision.review.generation + 1, decision.conversation
-    decision.review = decision.review._replace(generation=generation)
+    decision.review = decision.review._replace(generation=generation, was_ended_unapproved=False)
     decision.reading = Reading()
     waiting = conversation.in_state(*UNDELIVERED, State.DELIVERED)
     moving = {each.thread or each.number for each in waiting if each.content.kind in ("chat", "annotation")}

@@ -92,6 +92,9 @@ def read_item(fields: Fields) -> Posted:
         if content.removes_condition and content.declines_amendment:
             raise fields.refusal("one item cannot both remove a condition and decline an amendment")
         says_something = says_something or bool(content.removes_condition or content.declines_amendment)
+        if content.control and (says_something or "diffSince" in fields or "thread" in fields):
+            raise fields.refusal("an item with `control` holds nothing else")
+        says_something = says_something or bool(content.control)
     if isinstance(content, Comment):
         item = replace(item, pointing=_read_pointing(fields), revision=fields.optional("revision", int))
         says_something = says_something or "suggestion" in fields

@@ -29,6 +29,7 @@ from plancanvas.review.messages import (
     Reply,
     Role,
     ShownState,
+    State,
     Verdict,
     VerdictName,
     Wire,
@@ -72,6 +73,8 @@ class PageMessage(TypedDict):
     text: str
     attachments: list[str]
     reopens: NotRequired[bool]
+    # A hook has shown the message to the agent, which has not confirmed that yet.
+    isHanded: NotRequired[bool]
     verdict: NotRequired[VerdictName]
 
 
@@ -129,6 +132,8 @@ def to_page(message: Message) -> PageMessage:
         shown["verdict"] = content.name
     if isinstance(content, Reopening):
         shown["reopens"] = True
+    if message.state is State.HANDED:
+        shown["isHanded"] = True
     for field in fields_of(type(content)):
         value = getattr(content, field.name)
         if Wire.TO_PAGE in field.marks and value is not None:

@@ -6,7 +6,7 @@ no I/O: the daemon gathers the facts beforehand, and `store/ledger.py`, the only
 
 from typing import assert_never
 
-from plancanvas.review import agent_rules, delivery_rules, events, person_rules, reading_rules
+from plancanvas.review import agent_rules, delivery_rules, events, pause_rules, person_rules, reading_rules
 from plancanvas.review.decision import Decision, Situation
 from plancanvas.review.snapshot import Snapshot
 
@@ -16,6 +16,7 @@ def decide(situation: Situation, event: events.Event) -> Decision:
     match event:
         case events.Sent():
             person_rules.send(decision, event)
+            pause_rules.follow_batch(decision)
         case events.Resolved():
             person_rules.resolve(decision, event)
         case events.Shown(revision):
@@ -33,6 +34,7 @@ def decide(situation: Situation, event: events.Event) -> Decision:
         case events.Opened():
             agent_rules.open_review(decision, event)
         case events.Replied(responses):
+            delivery_rules.acknowledge_named(decision, responses)
             agent_rules.reply(decision, responses)
         case events.Asked():
             agent_rules.ask(decision, event)
@@ -55,6 +57,10 @@ def decide(situation: Situation, event: events.Event) -> Decision:
             delivery_rules.offer(decision)
         case events.Acknowledged(numbers):
             delivery_rules.acknowledge(decision, numbers)
+        case events.Handed(numbers):
+            delivery_rules.hand(decision, numbers)
+        case events.Halted():
+            pause_rules.halt(decision)
 
         case events.Saved(snapshot, is_awaited, is_tick):
             if snapshot.sha256 != review.sha256:

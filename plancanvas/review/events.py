@@ -170,6 +170,18 @@ class Acknowledged:
 
 
 @dataclass(frozen=True)
+class Handed:
+    """A hook has written these messages for the agent to read."""
+
+    numbers: frozenset[int]
+
+
+@dataclass(frozen=True)
+class Halted:
+    """A pause has stopped the agent."""
+
+
+@dataclass(frozen=True)
 class Reminded:
     """The stop hook has said that nobody listens."""
 
@@ -241,6 +253,6 @@ class Imported:
 Event = (
     (Sent | Resolved | Shown | DocumentShown | Viewed | MarkedRead | Rebased)
     | (Opened | Replied | Asked | Signalled | Waited | Offered | Acknowledged | Reminded | Ended | Forgotten)
-    | (Applying | Informed)
+    | (Applying | Informed | Handed | Halted)
     | (Saved | Loaded | Titled | Moved | Located | Imported)
 )

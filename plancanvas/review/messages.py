@@ -61,6 +61,8 @@ class State(StrEnum):
     """How far a message has got on its way to the agent."""
 
     QUEUED = "queued"
+    # A hook has shown the message to a working agent, which has yet to name it in a reply. `await` still delivers it.
+    HANDED = "handed"
     # The message was written to an `await` that has not acknowledged it. The next `await` gets it again.
     OFFERED = "offered"
     DELIVERED = "delivered"
@@ -71,9 +73,10 @@ class State(StrEnum):
     SENT = "sent"
 
 
-UNDELIVERED = (State.QUEUED, State.OFFERED)
+UNDELIVERED = (State.QUEUED, State.HANDED, State.OFFERED)
 _SHOWN_AS: dict[State, ShownState] = {
     State.QUEUED: "queued",
+    State.HANDED: "queued",
     State.OFFERED: "queued",
     State.DELIVERED: "delivered",
     State.SETTLED: "delivered",
@@ -136,9 +139,13 @@ class Chat(Content):
     declines_amendment: Annotated[bool, Wire.FROM_PAGE, Wire.TO_PAGE] = False
     declined_sections: Annotated[tuple[str, ...], Wire.TO_PAGE, Wire.TO_AGENT] = ()
     put_back: Annotated[str, Wire.TO_AGENT] = ""
+    # A message without words of its own may pause the work, or resume it.
+    control: Annotated[Literal["pause", "resume"] | None, Wire.FROM_PAGE, Wire.TO_PAGE, Wire.TO_AGENT] = None
 
     @property
     def words(self) -> str:
+        if self.control:
+            return "The person paused the work." if self.control == "pause" else "The person lifted the pause."
         if self.removed_condition:
             return (
                 f"The person removed this condition of their approval: {self.removed_condition}\n\n{self.text}".strip()
@@ -297,6 +304,11 @@ class Message:
     @property
     def thread_id(self) -> str | None:
         return f"fb-{self.thread}" if self.thread else None
+
+    @property
+    def is_control(self) -> bool:
+        """Whether the message is a Pause or a Resume, which needs no answer."""
+        return isinstance(self.content, Chat) and self.content.control is not None
 
     @property
     def shown_state(self) -> ShownState:

@@ -31,6 +31,8 @@ class Attendance(NamedTuple):
 
     is_listening: bool = False
     activity: Activity | None = None
+    # The agent that last worked on the review has exited.
+    is_agent_gone: bool = False
 
 
 class Standing(NamedTuple):
@@ -45,6 +47,9 @@ class Standing(NamedTuple):
     is_in_doubt: bool
     # An approved plan is in progress until its tasks are done or someone closes it, whatever the phase.
     stage: Stage
+    # The approval may hold, but the person has told the agent to stop for now.
+    is_paused: bool = False
+    is_agent_gone: bool = False
 
     @property
     def approval(self) -> ApprovalStatus:
@@ -95,10 +100,11 @@ class Standing(NamedTuple):
     def terms_json(self) -> Json:
         """Return what limits the approval, where anything does. Every command that tells of an approval adds this."""
         receipt = self.receipt
+        pause: Json = {"paused": True} if self.is_paused else {}
         if receipt is None or self.validity.is_other_plan:
-            return {}
+            return pause
         terms = {"sections": list(receipt.sections), "conditions": [each.text for each in receipt.conditions]}
-        return {name: value for name, value in terms.items() if value}
+        return {name: value for name, value in terms.items() if value} | pause
 
 
 NOBODY = Attendance()
@@ -111,15 +117,20 @@ def standing(review: Review, on_disk: Snapshot | None, attendance: Attendance = 
     is_with_agent = review.agent_has_turn or review.tally.unanswered > 0 or now.holds or now.is_declined
     stage = _stage(review, now)
     is_asked_again = stage == "in-progress" and _needs_new_verdict(review, now)
+    # Only the person can get a review going again whose agent has exited.
+    is_abandoned = attendance.is_agent_gone and review.phase is Phase.OPEN and stage == "review"
+    is_asked = presence == "listening" or (presence == "waiting" and not is_with_agent)
     return Standing(
         phase=review.phase,
         presence=presence,
         undelivered=review.tally.undelivered,
-        is_persons_turn=is_asked_again or presence == "listening" or (presence == "waiting" and not is_with_agent),
+        is_persons_turn=is_asked or is_asked_again or is_abandoned,
         validity=now,
         has_lost_approval=approval is not None and not now.holds,
         is_in_doubt=approval is not None and approval.fate is Fate.IN_DOUBT,
         stage=stage,
+        is_paused=review.is_paused,
+        is_agent_gone=attendance.is_agent_gone,
     )
 
 

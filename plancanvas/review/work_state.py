@@ -12,12 +12,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Literal
 
-    WorkState = Literal["", "approved", "part", "part-done", "amended", "declined", "finished"]
+    WorkState = Literal["", "approved", "part", "part-done", "amended", "declined", "finished", "paused"]
 
 
 def work_state(now: Standing) -> WorkState:
     """Return the state, or '' if no work is approved: no approval stands, or it awaits the person's edits."""
     validity = now.validity
+    if now.is_paused:
+        return "paused"
     if now.stage == "review" or now.awaits_edits:
         return ""
     if validity.is_declined:

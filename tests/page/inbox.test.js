@@ -4,6 +4,11 @@ import { groupOf, standingOf } from "../../plancanvas/static/inbox/standing.js";
 
 for (const [fields, group, text] of [
   [{ yourTurn: true }, "yours", "Nobody is listening"],
+  [{ yourTurn: true, hearing: "at-once" }, "yours", "Agent is listening"],
+  [{ yourTurn: true, agentGone: true, pending: 1 }, "yours", "The agent is gone"],
+  [{ approval: "approved", stage: "in-progress", agentGone: true }, "work", "The agent is gone"],
+  [{ approval: "approved", stage: "done", agentGone: true }, "ended", "Done"],
+  [{ approval: "approved", stage: "in-progress", isPaused: true }, "work", "Paused"],
   [{}, "agents", "Agent has your feedback"],
   [{ presence: "listening", yourTurn: true }, "yours", "Agent is listening"],
   [{ presence: "queued", pending: 2, approval: "approved" }, "agents", "2 not delivered"],

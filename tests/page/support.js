@@ -29,6 +29,7 @@ export function review(fields) {
     revision: 1,
     endedBy: null,
     presence: "waiting",
+    hearing: "if-prompted",
     pending: 0,
     openQuestions: [],
     approval: { status: "unapproved", holds: false },

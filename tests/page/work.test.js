@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
 import { appendix } from "../../plancanvas/static/shell/model/appendix.js";
-import { presenceLine } from "../../plancanvas/static/shell/model/presence.js";
+import { offeredControl, presenceLine } from "../../plancanvas/static/shell/model/presence.js";
 import { revisionChoices } from "../../plancanvas/static/shell/model/revision-names.js";
 import { hash, keyed, message, review, showing } from "./support.js";
 
@@ -29,6 +29,30 @@ for (const [fields, line, hasAdvice = false] of [
     const atWork = review({ stage: "in-progress", progress: STARTED, approval: { status: "approved" }, ...fields });
     const status = presenceLine(showing({ review: atWork }));
     assert.deepEqual([status.line, Boolean(status.advice)], [line, hasAdvice]);
+  });
+}
+
+for (const [fields, line, note, control] of [
+  [{}, "In progress", /only if you prompt/, "pause"],
+  [{ hearing: "next-step", pending: 1 }, "In progress", /at its next step/, "pause"],
+  [{ hearing: "at-once" }, "In progress", /at once/, "pause"],
+  [{ pause: "stopping" }, "Pausing…", /will be stopped/, "resume"],
+  [{ pause: "stopped", hearing: "at-once" }, "Paused", /has stopped.*at once/, "resume"],
+  [{ pause: "told" }, "Paused", /no hook is known/, "resume"],
+  [{ pause: "unheard" }, "Paused", /has not been told/, "resume"],
+  [{ pause: "unheard", agentGone: true }, "Paused", /is gone/, "resume"],
+  [{ agentGone: true }, "In progress", /^$/, null],
+  [{ stage: "done", progress: FINISHED }, "Done", /^$/, null],
+  [{ approval: PART, progress: FINISHED }, "The approved part is done", /^$/, null],
+  [{ stage: "review", hearing: "at-once" }, "Agent is listening", /^$/, null],
+  [{ stage: "review", hearing: "next-step" }, "Agent is working", /at its next step/, null],
+]) {
+  test(`${JSON.stringify(fields)} says when the agent hears, and offers ${control}`, () => {
+    const atWork = review({ stage: "in-progress", progress: STARTED, approval: { status: "approved" }, ...fields });
+    const state = showing({ review: atWork });
+    const status = presenceLine(state);
+    assert.deepEqual([status.line, offeredControl(state)], [line, control]);
+    assert.match(status.note ?? "", note);
   });
 }
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from plancanvas import __version__
 from plancanvas.daemon.control import reports
-from plancanvas.daemon.live.agent import applying, delivery
+from plancanvas.daemon.live.agent import applying, delivery, hearing
 from plancanvas.daemon.live.agent.opening import open_review, take_over
 from plancanvas.daemon.live.agent.questions import asked
 from plancanvas.daemon.live.agent.standby import Alarm, stand_by
@@ -171,6 +171,11 @@ class Methods:
         since, timeout_ms = params.optional("since", int) or 0, params.optional("timeoutMs", int)
         event = events.Waited(request_id, since, params.flag("resumed"), _agent(params, peer))
         source = self._to_deliver_from(params, live)
+        if live.review.is_paused:
+            # An agent that obeys the pause is never refused. It waits, and its hook would refuse anything else.
+            await live.look_for_steps()
+            if hearing.is_hook_running(live) and not live.review.tally.undelivered:
+                live.note(events.Halted())
         result = reports.delivery(await delivery.wait(source, event, timeout_ms, self._service.started_at))
         if result["status"] == "waiting" and _awaits_answer(live):
             result["awaitsAnswer"] = True
@@ -186,11 +191,27 @@ class Methods:
         reviews = list(dict.fromkeys(filter(None, found)))
         return reports.alarm(await stand_by(reviews, after, agent), after)
 
+    async def on_news(self, params: Fields, peer: int) -> Json:
+        """Return what a hook is to tell a working agent, or nothing. This changes no message's state."""
+        live = self._live(params)
+        waiting = await hearing.news_for_hook(live, self._service.settings.state_dir)
+        return reports.news(waiting, live.review.is_paused) if waiting else {}
+
+    async def on_handed(self, params: Fields, peer: int) -> Json:
+        numbers = frozenset(map(number_of, params.each("ids", str)))
+        hearing.note_handed(self._live(params), params.required("newest", int), numbers)
+        return {"status": "ok"}
+
+    async def on_halted(self, params: Fields, peer: int) -> Json:
+        self._live(params).record(events.Halted())
+        return {"status": "ok"}
+
     async def on_confirm(self, params: Fields, peer: int) -> Json:
         """Say whether an approval that `await` was given still holds. The command may have been paused since."""
         live = self._to_deliver_from(params, self._live(params))
         await live.file.refresh()
-        return {"holds": live.standing.validity.holding_number == params.required("approvalNumber", int)}
+        holds = live.standing.validity.holding_number == params.required("approvalNumber", int)
+        return {"holds": holds and not live.review.is_paused}
 
     async def on_acknowledge(self, params: Fields, peer: int) -> Json:
         live = self._to_deliver_from(params, self._live(params))

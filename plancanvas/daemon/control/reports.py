@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from plancanvas.daemon.control.items import anchor_json, item_json, recorded_item_json
 from plancanvas.daemon.live.agent.delivery import Delivery
+from plancanvas.daemon.live.agent.hearing import News
 from plancanvas.daemon.live.agent.standby import Alarm
 from plancanvas.daemon.live.live_review import LiveReview
 from plancanvas.daemon.live.outcomes import outcomes_of
@@ -18,7 +19,7 @@ from plancanvas.jobs.runner import in_thread
 from plancanvas.review.amendment_history import amendments_of
 from plancanvas.review.delivery_rules import as_told
 from plancanvas.review.folder_text import split_documents
-from plancanvas.review.messages import Answer, Message, Verdict
+from plancanvas.review.messages import Answer, Message, State, Verdict
 from plancanvas.review.model import Phase, Review
 from plancanvas.review.splices import documents_in
 from plancanvas.review.standing import Standing
@@ -61,11 +62,19 @@ def delivery(delivered: Delivery) -> Json:
         result["endedBy"] = standing.phase.value
     if standing:
         result |= standing.terms_json() | {"work": work_state(standing)}
-    if standing and standing.holds:
+    if standing and standing.holds and not standing.is_paused:
         result |= {"awaitsEdits": True} if standing.awaits_edits else {"approval": standing.approval}
         # The command has this number confirmed just before it prints the result, and does not print the number.
         result["approvalNumber"] = standing.validity.holding_number
     return result
+
+
+def news(waiting: News, is_paused: bool) -> Json:
+    items = [
+        item_json(placed) | ({} if placed.message.state is State.QUEUED else {"redelivered": True})
+        for placed in waiting.messages
+    ]
+    return {"items": items, "newest": waiting.newest, "paused": is_paused}
 
 
 def alarm(raised: Alarm, after: int) -> Json:
@@ -159,6 +168,7 @@ async def export(live: LiveReview) -> Json:
         "revision": review.revision,
         "sha256": review.sha256,
         "approval": standing.approval_json(),
+        **({"endedUnapproved": True} if review.was_ended_unapproved else {}),
         "verdicts": [_verdict(each, each.content) for each in messages if isinstance(each.content, Verdict)],
         "chat": [_chat_item(message) for message in chat],
         "amendments": amendments_of(conversation, review.generation, standing.validity),

@@ -13,7 +13,8 @@ from plancanvas.daemon.live.plan_file import PlanFile
 from plancanvas.daemon.live.presence import AgentPresence
 from plancanvas.daemon.live.revisions import Revisions
 from plancanvas.errors import Failure, Json
-from plancanvas.jobs.runner import JobQueue, JobRunner
+from plancanvas.host.steps import is_stepping
+from plancanvas.jobs.runner import JobQueue, JobRunner, in_thread
 from plancanvas.plan.assets import Surroundings
 from plancanvas.review.conversation import Conversation
 from plancanvas.review.decision import Decision
@@ -93,7 +94,8 @@ class LiveReview:
         return self._departures.attach(review, self.file.snapshot)._replace(assets=assets)
 
     def standing_of(self, review: Review) -> Standing:
-        return standing(review, self.on_disk(review), self.agent_presence.attendance)
+        attendance = self.agent_presence.attendance._replace(is_agent_gone=self.agent_presence.is_gone(review.agent))
+        return standing(review, self.on_disk(review), attendance)
 
     def record(self, event: Event) -> Decision:
         decision = self.ledger.record(event, self.on_disk(self.review))
@@ -117,6 +119,10 @@ class LiveReview:
         self.file.path = event.file
         self.assets.around = self._surroundings()
         self._announce()
+
+    async def look_for_steps(self) -> None:
+        state_dir = os.path.dirname(self.ledger.database.path)
+        self.agent_presence.note_stepping(await in_thread(is_stepping, state_dir, self.key))
 
     def close(self) -> None:
         self.plan_jobs.close()

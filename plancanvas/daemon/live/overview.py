@@ -1,6 +1,6 @@
 """The standing of the reviews that are not in use, for `status` and the inbox.
 
-Only a save or a move can change such a review's standing, so each is kept until one of its files changes.
+Only a save, a move or its agent's exit can change such a review's standing, so each is kept until one of those.
 """
 
 import asyncio
@@ -12,12 +12,13 @@ from typing import NamedTuple
 
 from plancanvas.daemon.live.departures import DepartureQueue
 from plancanvas.errors import Failure
+from plancanvas.host.processes import Process
 from plancanvas.jobs.runner import in_thread
 from plancanvas.plan.file import plan_stamp
 from plancanvas.plan.snapshots import covered_assets, read_snapshot
 from plancanvas.review.model import Review
 from plancanvas.review.snapshot import Snapshot
-from plancanvas.review.standing import Standing, standing
+from plancanvas.review.standing import Attendance, Standing, standing
 from plancanvas.store.database import Database
 from plancanvas.store.reviews import all_keys, load_review
 
@@ -82,24 +83,35 @@ class Overview:
             return
         self._reading = key
         stamps, on_disk = await in_thread(_read_files, review, self._state_dir)
+        attendance = Attendance(is_agent_gone=await in_thread(_is_agent_gone, review))
         if self._reading != key:
             return
         if not os.path.lexists(review.file):
             self._on_missing(key)
-        entry = self._entries[key] = _Entry(review._replace(approval=None), standing(review, on_disk), stamps)
+        now = standing(review, on_disk, attendance)
+        entry = self._entries[key] = _Entry(review._replace(approval=None), now, stamps)
         if on_disk and entry.standing.needs_comparing:
             self._departures.add(review, on_disk, partial(self._take_compared, entry, review))
 
     def _take_compared(self, entry: _Entry, review: Review, on_disk: Snapshot) -> None:
         # The entry has been replaced or dropped if the plan was saved, or the review came into use, meanwhile.
         if self._entries.get(review.key) is entry:
-            self._entries[review.key] = entry._replace(standing=standing(review, on_disk))
+            attendance = Attendance(is_agent_gone=entry.standing.is_agent_gone)
+            self._entries[review.key] = entry._replace(standing=standing(review, on_disk, attendance))
 
 
 def _stale_keys(entries: dict[str, _Entry]) -> list[str]:
-    return [
-        key for key, entry in entries.items() if any(stamp != plan_stamp(path) for path, stamp in entry.stamps.items())
-    ]
+    return [key for key, entry in entries.items() if _is_stale(entry)]
+
+
+def _is_stale(entry: _Entry) -> bool:
+    if not entry.standing.is_agent_gone and _is_agent_gone(entry.review):
+        return True
+    return any(stamp != plan_stamp(path) for path, stamp in entry.stamps.items())
+
+
+def _is_agent_gone(review: Review) -> bool:
+    return review.agent is not None and not Process(*review.agent).is_alive()
 
 
 def _read_files(review: Review, state_dir: str) -> tuple[_Stamps, Snapshot | None]:

@@ -13,6 +13,8 @@ from plancanvas.review.events import Agent
 from plancanvas.review.standing import Attendance
 
 Activity = Literal["typing", "thinking"]
+# A hook's output may be dropped, so what the agent has not confirmed is shown again, at doubling intervals.
+FIRST_REPEAT_SECONDS = 60
 _LIFETIMES = {"typing": TYPING_SECONDS, "thinking": THINKING_SECONDS}
 
 
@@ -48,6 +50,11 @@ class AgentPresence:
         self._activity: Activity | None = None
         self._active_until = 0.0
         self._found_dead: Agent = None
+        # The agent's hook runs at its tool calls, and its turn has not ended.
+        self.is_stepping = False
+        self._told_number = 0
+        self._told_at = 0.0
+        self._repeat_after = 0.0
 
     @property
     def attendance(self) -> Attendance:
@@ -55,6 +62,19 @@ class AgentPresence:
 
     def is_gone(self, agent: Agent) -> bool:
         return agent is not None and agent == self._found_dead
+
+    def note_stepping(self, is_stepping: bool) -> None:
+        if is_stepping != self.is_stepping:
+            self.is_stepping = is_stepping
+            self._on_change()
+
+    def is_news_due(self, newest: int) -> bool:
+        """Return whether a hook is to tell of the undelivered messages, of which this is the last."""
+        return newest > self._told_number or self._clock() >= self._told_at + self._repeat_after
+
+    def note_news_told(self, newest: int) -> None:
+        self._repeat_after = FIRST_REPEAT_SECONDS if newest > self._told_number else 2 * self._repeat_after
+        self._told_number, self._told_at = max(newest, self._told_number), self._clock()
 
     def signal(self, activity: Activity | None) -> None:
         self._activity, self._active_until = activity, self._clock() + _LIFETIMES.get(activity or "", 0)

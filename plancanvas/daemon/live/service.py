@@ -201,6 +201,8 @@ class Service:
         elif time.monotonic() - live.used_at > UNUSED_SECONDS:
             self._let_go(live)
             return
+        if live.tabs or self.inboxes:
+            self.tasks.spawn_unless_running(f"steps {live.key}", live.look_for_steps)
         # Polling finds what the watcher misses: assets, lost events, network mounts, a folder that was made anew.
         if (live.tabs or self.inboxes) and not self._watcher.is_being_saved(live.file.path):
             self.tasks.spawn_unless_running(f"poll {live.key}", live.file.refresh_if_stale)

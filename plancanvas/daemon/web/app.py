@@ -5,7 +5,7 @@ from collections.abc import Callable
 from tornado import httpserver, web
 
 from plancanvas.daemon.live.service import Service
-from plancanvas.daemon.web import api, earlier, frame, hosts, links, pages, preview, repository, sockets
+from plancanvas.daemon.web import api, earlier, early_changes, frame, hosts, links, pages, preview, repository, sockets
 from plancanvas.host.page_files import STATIC_DIR
 from plancanvas.host.settings import MEGABYTE, PING_SECONDS
 
@@ -36,6 +36,7 @@ def make_app(service: Service, touch: Callable[[], None]) -> web.Application:
             (rf"/api/session/{_KEY}/code", repository.Code),
             (rf"/api/session/{_KEY}/diff", repository.Diff),
             (rf"/api/session/{_KEY}/audit", repository.Audit),
+            (rf"/api/session/{_KEY}/early-changes", early_changes.EarlyChanges),
             (rf"/picture/{_KEY}/([^/]+)/", frame.Picture, {"path": STATIC_DIR}),
             (r"/reader", frame.Reader),
             (rf"/reader/{_KEY}/([^/]+)/", frame.Reader),

@@ -7,6 +7,7 @@ from functools import partial
 from typing import cast
 from urllib.parse import quote
 
+from plancanvas.daemon.live.agent.hearing import hearing_of, pause_state
 from plancanvas.daemon.live.live_review import LiveReview
 from plancanvas.daemon.live.repository import has_repository
 from plancanvas.daemon.live.service import Service
@@ -49,7 +50,10 @@ def review_state(service: Service, live: LiveReview) -> wire.Review:
         endedBy=standing.phase.value,
         presence=standing.presence,
         pending=standing.undelivered,
-        agentGone=live.agent_presence.is_gone(review.agent),
+        agentGone=standing.is_agent_gone,
+        hearing=hearing_of(live),
+        pause=pause_state(live),
+        endedUnapproved=review.was_ended_unapproved,
         yourTurn=standing.is_persons_turn,
         openQuestions=[question.id for question in live.conversation.open_questions(review.generation)],
         approval=_approval(live, standing),
@@ -144,7 +148,7 @@ def distinct_names(folders: set[str]) -> dict[str, str]:
 
 
 def _inbox_entry(service: Service, review: Review, standing: Standing, project: str) -> wire.InboxEntry:
-    name = os.path.basename(review.file)
+    name, live = os.path.basename(review.file), service.in_use.get(review.key)
     return wire.InboxEntry(
         key=review.key,
         url=service.canvas_path(review.key),
@@ -161,5 +165,8 @@ def _inbox_entry(service: Service, review: Review, standing: Standing, project: 
         stage=standing.stage,
         progress=_progress(standing),
         hasAmendment=standing.validity.is_amended and not standing.validity.is_declined,
+        agentGone=standing.is_agent_gone,
+        hearing=hearing_of(live) if live else "if-prompted",
+        isPaused=standing.is_paused,
         yourTurn=standing.is_persons_turn,
     )

@@ -11,6 +11,10 @@ from plancanvas.review.source import Span
 ApprovalStatus = Literal["approved", "partly-approved", "changed", "unapproved"]
 Stage = Literal["review", "in-progress", "done"]
 Presence = Literal["ended", "typing", "thinking", "listening", "queued", "waiting"]
+# How soon the agent would hear what the person sends.
+Hearing = Literal["at-once", "next-step", "if-prompted"]
+# A hook has stopped the paused agent, or will. Where no hook is known to run, the agent has been told, or has not.
+PauseState = Literal["stopped", "stopping", "told", "unheard"]
 
 
 class Condition(TypedDict):
@@ -87,6 +91,10 @@ class Review(TypedDict):
     presence: Presence
     pending: int
     agentGone: bool
+    hearing: Hearing
+    pause: PauseState | None
+    # The agent has ended this review before any approval.
+    endedUnapproved: bool
     yourTurn: bool
     # The ids of the agent's questions that have no answer.
     openQuestions: list[str]
@@ -430,6 +438,15 @@ class ErrorPush(ErrorInfo):
     type: Literal["error"]
 
 
+class EarlyChanges(TypedDict):
+    """The project's files that changed between `open` and the approval. Only the first paths are listed."""
+
+    count: int
+    paths: list[str]
+    # The plan has been approved, so the list no longer changes.
+    isFinal: bool
+
+
 class InboxEntry(TypedDict):
     key: str
     url: str
@@ -447,6 +464,9 @@ class InboxEntry(TypedDict):
     progress: Progress | None
     # An amendment waits for the person to accept or decline it.
     hasAmendment: bool
+    agentGone: bool
+    hearing: Hearing
+    isPaused: bool
     yourTurn: bool
 
 

@@ -65,6 +65,9 @@
  * @property {"ended" | "typing" | "thinking" | "listening" | "queued" | "waiting"} presence
  * @property {number} pending
  * @property {boolean} agentGone
+ * @property {"at-once" | "next-step" | "if-prompted"} hearing
+ * @property {"stopped" | "stopping" | "told" | "unheard" | null} pause
+ * @property {boolean} endedUnapproved
  * @property {boolean} yourTurn
  * @property {Array<string>} openQuestions
  * @property {Approval} approval
@@ -144,11 +147,13 @@
  * @property {string} text
  * @property {Array<string>} attachments
  * @property {boolean} [reopens]
+ * @property {boolean} [isHanded]
  * @property {"approve" | "approve-part" | "request-changes"} [verdict]
  * @property {string} [html]
  * @property {string} [removedCondition]
  * @property {boolean} [declinesAmendment]
  * @property {Array<string>} [declinedSections]
+ * @property {"pause" | "resume"} [control]
  * @property {AnchorJson} [anchor]
  * @property {Suggestion} [suggestion]
  * @property {string} [sha256]
@@ -382,6 +387,9 @@
  * @property {"review" | "in-progress" | "done"} stage
  * @property {Progress | null} progress
  * @property {boolean} hasAmendment
+ * @property {boolean} agentGone
+ * @property {"at-once" | "next-step" | "if-prompted"} hearing
+ * @property {boolean} isPaused
  * @property {boolean} yourTurn
  */
 
@@ -509,6 +517,14 @@
  * @property {ErrorInfo} [error]
  * @property {string} [approvedCommit]
  * @property {boolean} [isAnyway]
+ */
+
+/**
+ * The project's files that changed between `open` and the approval. Only the first paths are listed.
+ * @typedef {object} EarlyChanges
+ * @property {number} count
+ * @property {Array<string>} paths
+ * @property {boolean} isFinal
  */
 
 /**

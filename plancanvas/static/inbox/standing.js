@@ -21,6 +21,9 @@ export function standingOf(entry) {
   const stage = stageOf(entry, approval);
   const isAtWork = entry.stage === "in-progress";
   if (isAtWork && hasAmendment) return { name: "changed", text: t("inbox.amendment"), task: stage?.task };
+  if (entry.isPaused) return { name: "changed", text: t("pause.paused"), task: stage?.task };
+  const needsAgent = stage ? stage.name === "working" : presence !== "ended";
+  if (entry.agentGone && needsAgent) return { name: "changed", text: t("status.agentGone"), task: stage?.task };
   if (pending) return { name: "queued", text: t("inbox.undelivered", { count: pending }) };
   if (awaitsEdits) return { name: "changed", text: t("inbox.awaitsEdits") };
   if (stage && (approval !== "changed" || !isAtWork)) return stage;
@@ -31,6 +34,7 @@ export function standingOf(entry) {
   if (presence === "listening") return { name: presence, text: t("inbox.listening") };
   if (presence === "thinking") return { name: presence, text: t("inbox.thinking") };
   if (presence === "typing") return { name: presence, text: t("inbox.typing") };
+  if (yourTurn && entry.hearing === "at-once") return { name: "listening", text: t("inbox.listening") };
   // An agent that is at work on feedback is not listening either.
   return { name: "waiting", text: yourTurn ? t("inbox.nobody") : t("inbox.agentsTurn") };
 }

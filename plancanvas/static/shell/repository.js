@@ -63,6 +63,11 @@ async function followWork() {
   if (audit && hasApproval()) update({ audit });
 }
 
+async function followEarlyChanges() {
+  const earlyChanges = await ask("/early-changes", {});
+  if (earlyChanges && JSON.stringify(earlyChanges) !== JSON.stringify(state.earlyChanges)) update({ earlyChanges });
+}
+
 /**
  * Returns a function that runs `work` now, or as soon as its current run ends, and again while it is wanted.
  * @param {() => unknown} isWanted
@@ -88,6 +93,7 @@ function polling(isWanted, work) {
 export function startRepository() {
   const audit = polling(hasApproval, followWork);
   const follow = polling(() => codeView(state)?.path, followFile);
+  const early = polling(() => shownHash(state) && !state.earlyChanges.isFinal, followEarlyChanges);
 
   function startAnew() {
     update({ comparesAnyway: false });
@@ -101,9 +107,16 @@ export function startRepository() {
   onChange(() => [hasApproval(), state.review?.generation], startAnew);
   onChange(() => [JSON.stringify(state.review?.approval), state.connection, state.comparesAnyway], audit);
   onChange(() => [state.pane, state.connection], follow);
+  onChange(
+    () => [state.review?.generation],
+    () => update({ earlyChanges: { count: 0, paths: [], isFinal: false } }),
+  );
+  // The plan comes first, and git is asked once it is on screen.
+  onChange(() => [Boolean(shownHash(state)), hasApproval(), state.earlyChanges.isFinal, state.connection], early);
   document.addEventListener("visibilitychange", () => {
     lookUpReferences();
     audit();
     follow();
+    early();
   });
 }

@@ -79,7 +79,8 @@ async def _park(live: LiveReview, waiter: Waiter, timeout_ms: int | None) -> Del
             if feedback:
                 return feedback
             continue
-        if live.review.phase is not Phase.OPEN:
+        # A paused agent has gone to work, and so may have ended the review. It waits all the same.
+        if live.review.phase is not Phase.OPEN and not live.review.is_paused:
             return Delivery(WaitResult.ENDED, live.standing)
         if problem and problem.code == "file-missing":
             return Delivery(WaitResult.MISSING)
@@ -118,5 +119,5 @@ async def _offer(live: LiveReview, waiter: Waiter) -> Delivery | None:
     offered = tuple(
         replace(each, message=now) for each, now in zip(placed, live.conversation.undelivered(), strict=True)
     )
-    repeated = frozenset(message.number for message in messages if message.state is State.OFFERED)
+    repeated = frozenset(message.number for message in messages if message.state is not State.QUEUED)
     return Delivery(WaitResult.FEEDBACK, live.standing, offered, repeated, is_saved_behind_agent)

@@ -3,6 +3,7 @@
 import os
 from contextlib import suppress
 
+from plancanvas.daemon.live.early_changes import note_opening
 from plancanvas.daemon.live.live_review import LiveReview
 from plancanvas.daemon.live.service import Service
 from plancanvas.daemon.live.store_reader import read_in_thread
@@ -42,6 +43,7 @@ async def open_review(
     live.note(Located(folder_identity(live.review.project), link))
     service.tasks.spawn(_prepare(live))
     service.tasks.spawn(service.watch(live))
+    service.tasks.spawn(note_opening(live))
     return live
 
 

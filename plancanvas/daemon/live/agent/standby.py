@@ -50,7 +50,9 @@ async def _park(reviews: list[LiveReview], after: int, waker: Waiter) -> Alarm:
 
 
 def _has_news(live: LiveReview, after: int) -> bool:
-    return any(message.number > after for message in live.conversation.in_state(State.QUEUED))
+    """An idle agent need not be woken only to be told that it is paused."""
+    queued = (message for message in live.conversation.in_state(State.QUEUED) if message.number > after)
+    return any(not (message.is_control and live.review.is_paused) for message in queued)
 
 
 def _is_ended_in_silence(live: LiveReview) -> bool:

@@ -1,9 +1,11 @@
 """Takes in a reviewer's batch. The whole batch is on disk before the page is told that it was sent."""
 
+import asyncio
 import os
 from dataclasses import replace
 from functools import partial
 
+from plancanvas.daemon.live.early_changes import keep_early_changes
 from plancanvas.daemon.live.live_review import LiveReview
 from plancanvas.daemon.live.person import editing, reading
 from plancanvas.daemon.live.person.marks import note_assets
@@ -40,7 +42,9 @@ async def submit(service: Service, live: LiveReview, batch: Batch) -> Json:
         await live.file.refresh()  # The plan may have moved.
     revision = await _revision_read(live, batch)
     assets = await _assets_read(live, batch, revision) if batch.approves else ()
-    start = await start_now(live) if batch.approves else None
+    start = None
+    if batch.approves:
+        start, _ = await asyncio.gather(start_now(live), keep_early_changes(live))
     items: list[Item] = []
     for posted in batch.items:
         origin = revision if posted.revision is None else _existing(live, posted.revision)

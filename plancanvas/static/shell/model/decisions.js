@@ -1,4 +1,4 @@
-/** Words what the person has decided: a verdict, a declined amendment or a removed condition. */
+/** Words what the person has decided: a verdict, a declined amendment, a removed condition or a pause. */
 
 /** @import { Message } from "../../common/types.js" */
 
@@ -6,7 +6,7 @@ import { listOf, t } from "../../common/text.js";
 
 /**
  * @typedef {object} Decision
- * @property {"approved" | "part" | "accepted" | "changes" | "declined" | "removed"} name
+ * @property {"approved" | "part" | "accepted" | "changes" | "declined" | "removed" | "pause" | "resume"} name
  * @property {string} title
  * @property {string[]} details
  */
@@ -23,6 +23,8 @@ export function changedIn(sections) {
 export function decisionOf(message) {
   const { verdict, revision, sections = [], amends, removedCondition } = message;
   if (removedCondition) return { name: "removed", title: t("said.removedCondition"), details: [removedCondition] };
+  if (message.control === "pause") return { name: "pause", title: t("said.paused"), details: [] };
+  if (message.control === "resume") return { name: "resume", title: t("said.resumed"), details: [] };
   if (message.declinesAmendment) {
     return { name: "declined", title: t("said.declined"), details: changedIn(message.declinedSections) };
   }

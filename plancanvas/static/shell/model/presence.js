@@ -5,14 +5,53 @@
 
 import { stageOf } from "../../common/stage.js";
 import { t } from "../../common/text.js";
-import { isShutOut } from "./permissions.js";
+import { isReadOnly, isShutOut } from "./permissions.js";
 
 /**
- * Where there is advice, the page also offers a prompt to copy.
- * @typedef {{tone: string, line: string, task?: string, advice?: string}} Status
+ * The note says when the agent will hear. Where there is advice instead, the page also offers a prompt to copy.
+ * @typedef {{tone: string, line: string, task?: string, note?: string, advice?: string}} Status
  */
 
 const STAGE_TONES = { working: "good", done: "good", closed: "idle", changed: "warn" };
+
+/** @param {Review} review */
+function hearingNote({ hearing }) {
+  if (hearing === "at-once") return t("hearing.atOnce");
+  return hearing === "next-step" ? t("hearing.nextStep") : t("hearing.ifPrompted");
+}
+
+/**
+ * @param {Review} review
+ * @returns {Status | null}
+ */
+function pauseLine(review) {
+  if (!review.pause) return null;
+  const line = t("pause.paused");
+  if (review.agentGone) return { tone: "idle", line, note: t("pause.agentGone") };
+  if (review.pause === "stopped") return { tone: "idle", line, note: `${t("pause.stopped")} ${hearingNote(review)}` };
+  if (review.pause === "stopping") return { tone: "busy", line: t("pause.pausing"), note: t("pause.stopping") };
+  return { tone: "warn", line, note: review.pause === "told" ? t("pause.told") : t("pause.unheard") };
+}
+
+/**
+ * Returns what the button beside the status line does, or null if there is no work to pause.
+ * @param {State} state
+ */
+export function offeredControl(state) {
+  const { review } = state;
+  if (!review || isReadOnly(state)) return null;
+  if (review.pause) return "resume";
+  return stageOf(review, review.approval.status)?.name === "working" && !review.agentGone ? "pause" : null;
+}
+
+/**
+ * Returns whether the agent has yet to be shown something that was sent.
+ * @param {State} state
+ */
+function hasUnshown({ review, messages }) {
+  const handed = [...messages.values()].filter((message) => message.isHanded);
+  return (review?.pending ?? 0) > handed.length;
+}
 
 /**
  * Returns what the agent is doing at this moment, if it is there.
@@ -28,19 +67,22 @@ function activityOf({ presence }) {
 /**
  * An agent at work does not listen, so that is only worth a warning when something waits for it.
  * @param {Review} review
+ * @param {boolean} isUnshown
  * @returns {Status | null} Null while the plan is still under review.
  */
-function workLine(review) {
+function workLine(review, isUnshown) {
   const stage = stageOf(review, review.approval.status);
   if (!stage) return null;
   const { text: line, task } = stage;
   const activity = activityOf(review);
-  if (activity) return { tone: activity.tone, line: `${line} · ${activity.line}`, task };
+  const isNoteWanted = review.presence !== "listening" && (stage.name === "working" || isUnshown);
+  const note = isNoteWanted ? hearingNote(review) : undefined;
+  if (activity) return { tone: activity.tone, line: `${line} · ${activity.line}`, task, note };
   if (review.agentGone && stage.name === "working") {
     return { tone: "warn", line, task, advice: t("status.goneFromWork") };
   }
-  if (review.pending) return { tone: "warn", line, task, advice: t("status.unread") };
-  return { tone: STAGE_TONES[stage.name], line, task };
+  if (isUnshown && review.hearing === "if-prompted") return { tone: "warn", line, task, advice: t("status.unread") };
+  return { tone: STAGE_TONES[stage.name], line, task, note };
 }
 
 /**
@@ -55,7 +97,7 @@ export function presenceLine(state) {
     return { tone: "bad", line: t("status.lost"), advice };
   }
   if (!review) return { tone: "idle", line: t("status.connecting") };
-  return workLine(review) ?? reviewLine(review);
+  return pauseLine(review) ?? workLine(review, hasUnshown(state)) ?? reviewLine(review);
 }
 
 /**
@@ -69,10 +111,14 @@ function reviewLine(review) {
   }
   if (review.endedBy === "agent") {
     const line = t("status.agentEnded");
+    if (review.hearing !== "if-prompted") return { tone: "idle", line, note: hearingNote(review) };
     return review.pending ? { tone: "warn", line, advice: t("status.agentEndedAdvice") } : { tone: "idle", line };
   }
   const activity = activityOf(review);
-  if (activity) return activity;
+  const note = review.hearing === "next-step" ? hearingNote(review) : undefined;
+  if (activity) return { ...activity, note };
+  if (review.hearing === "at-once") return { tone: "good", line: t("status.listening") };
+  if (review.hearing === "next-step") return { tone: "busy", line: t("status.working"), note };
   if (review.agentGone) return { tone: "bad", line: t("status.agentGone"), advice: t("status.agentGoneAdvice") };
   return { tone: "warn", line: t("status.nobody"), advice: t("status.nobodyAdvice") };
 }

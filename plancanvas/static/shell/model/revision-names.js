@@ -17,6 +17,8 @@ const ACTIONS = {
   changes: t("revision.changesRequested"),
   declined: t("revision.declined"),
   removed: "",
+  pause: "",
+  resume: "",
 };
 
 /**

@@ -132,6 +132,7 @@ export function initialState() {
     // From the repository, when asked.
     references: /** @type {References | null} */ (null),
     audit: /** @type {Audit | null} */ (null),
+    earlyChanges: /** @type {import("../../common/wire.js").EarlyChanges} */ ({ count: 0, paths: [], isFinal: false }),
     /** Whether the person wants all that differs from the approved commit, where the audit cannot tell the work. */
     comparesAnyway: false,
     pane: /** @type {CodeView | "audit" | "footprint" | null} */ (null),

@@ -20,7 +20,7 @@ export function standaloneMessage(message) {
   const decision = decisionOf(message);
   if (!decision) return message.isReason ? reasonOf(message) : messageOf(message);
   const approves = isApproval(message);
-  const sign = icon(approves ? "tick" : message.verdict ? "pen" : "close");
+  const sign = icon(message.control ?? (approves ? "tick" : message.verdict ? "pen" : "close"));
   return element(
     "div",
     { class: `verdict${approves && !message.lapsed ? " approved" : ""}` },

@@ -39,7 +39,10 @@ function timeOf({ at }) {
 }
 
 /** @param {Message} message */
-export function stateOf({ state: stored, kind }) {
+export function stateOf({ state: stored, kind, isHanded, control }) {
+  // The status line says what has come of a pause.
+  if (control) return "";
+  if (isHanded) return element("span", { class: "state delivered" }, t("message.handed"));
   // A later message of the agent counts as an answer only to a chat message.
   const shown = stored === "answered" && kind !== "chat" ? "delivered" : stored;
   return STATES[shown] && element("span", { class: `state ${shown}` }, STATES[shown]);

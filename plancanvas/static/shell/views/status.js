@@ -5,7 +5,9 @@ import { t } from "../../common/text.js";
 import { presenceLine } from "../model/presence.js";
 import { state, update, watch } from "../store.js";
 import { startConditions } from "./conditions.js";
+import { startEarly } from "./early.js";
 import { icon } from "./icon.js";
+import { createPauseButton } from "./pause.js";
 
 const COPIED_MS = 2000;
 
@@ -29,16 +31,21 @@ export function startStatus() {
   byId("toggle-rail").addEventListener("click", () => update({ isRailExpanded: !state.isRailExpanded }));
 
   const currentTask = element("p", { id: "current-task", dir: "auto", hidden: true });
-  byId("advice").before(currentTask);
+  const hearing = element("p", { id: "hearing", hidden: true });
+  byId("advice").before(currentTask, hearing);
+  copy.after(createPauseButton());
+  startEarly();
   startConditions();
 
   watch(() => {
-    const { tone, line, task = "", advice = "" } = presenceLine(state);
+    const { tone, line, task = "", note = "", advice = "" } = presenceLine(state);
     byId("status").dataset.tone = tone;
     setText(byId("presence"), line);
     setText(currentTask, task);
     currentTask.title = task;
     currentTask.hidden = !task;
+    setText(hearing, note);
+    hearing.hidden = !note;
     setText(byId("advice"), advice);
     copy.hidden = byId("advice").hidden = !advice;
   });

@@ -1,0 +1,104 @@
+"""What the hook around tool calls does so that a working agent hears the person.
+
+The hook shows messages, and never acknowledges them, since a harness may drop its output. The agent shows that it has
+read them by naming the last one in a reply. Until then they stay undelivered, for `await` and the stop hook.
+
+The hook loads this module at every tool call, so what only a waiting message needs is imported inside functions.
+"""
+
+from __future__ import annotations
+
+from plancanvas.host.steps import mark_step
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from plancanvas.commands.invocation import Invocation
+    from plancanvas.errors import Json
+    from plancanvas.host.settings import Settings
+
+# Harnesses cut a hook's text at 10,000 UTF-16 units, and the hook may have a refusal to add.
+MAX_UNITS = 8_000
+MAX_PLANS = 3
+TIMEOUT_SECONDS = 2
+_RUN_AWAIT = "The person has sent you something about {file}. Before you go on, run `{cli} await {file} --compact`."
+_OPENING = "The person wrote to you in plancanvas, about {file}:"
+_REPEATED = "You may have seen the redelivered items before."
+
+
+class News:
+    """The text for the model. Call `confirm` once it has been written."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.text = ""
+        self._settings = settings
+        self._receipts: list[Json] = []
+
+    def add(self, text: str, receipt: Json) -> None:
+        self.text = f"{self.text}\n\n{text}".strip()
+        self._receipts.append(receipt)
+
+    def confirm(self) -> None:
+        for receipt in self._receipts:
+            _tell(self._settings, "handed", receipt)
+
+
+def note_step(settings: Settings, key: str) -> None:
+    mark_step(settings.state_dir, key)
+
+
+def note_halt(settings: Settings, file: str) -> None:
+    """Let the page say that the pause has stopped the agent."""
+    _tell(settings, "halted", {"file": file})
+
+
+def fetch_news(call: Invocation, files: list[str]) -> News:
+    """Return what the person has sent about these plans, unless the agent was shown it a short while ago."""
+    from plancanvas.client import calls
+
+    news, plans = News(call.settings), 0
+    for file in files:
+        waiting = calls.ask(call.settings, "news", {"file": file})
+        if not waiting:
+            continue
+        items = waiting["items"]
+        text = _in_full(call, file, waiting) if items else ""
+        pointer = call.filled(_RUN_AWAIT, file)
+        # Room is kept for a pointer to each further plan.
+        if not text or _units(news.text + text) + (MAX_PLANS - plans) * _units(pointer) > MAX_UNITS:
+            text, items = pointer, []
+        news.add(text, {"file": file, "newest": waiting["newest"], "ids": [item["id"] for item in items]})
+        plans += 1
+        if plans == MAX_PLANS:
+            break
+    return news
+
+
+def _in_full(call: Invocation, file: str, waiting: Json) -> str:
+    from plancanvas.commands.compact import as_compact_json, compact_result
+    from plancanvas.commands.guidance import PAUSED
+    from plancanvas.review.controls import with_controls_named
+
+    items = waiting["items"]
+    written = [item for item in items if not item.get("control")]
+    sentences = [_REPEATED] if any(item.get("redelivered") for item in items) else []
+    if written:
+        answer = f"`{{cli}} reply {{file}} --to {written[-1]['id']} 'TEXT'`"
+        sentences.append(f"Take this into account before your next step, and answer now with {answer}.")
+        sentences.append("Keep the `--to`: it tells the person that you have read up to there.")
+    if sum(item["kind"] == "annotation" for item in items) > 1:
+        sentences.append("Answer each other comment under its own id.")
+    if waiting["paused"]:
+        sentences.append(PAUSED)
+    # JSON keeps the person's words apart from ours.
+    listed = as_compact_json(compact_result({"items": items}, file))
+    return with_controls_named(f"{call.filled(_OPENING, file)}\n{listed}{call.filled(' '.join(sentences), file)}")
+
+
+def _units(text: str) -> int:
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def _tell(settings: Settings, method: str, params: Json) -> None:
+    from plancanvas.client import calls
+
+    calls.ask_if_running(settings, method, params, TIMEOUT_SECONDS, may_replace=False)
