@@ -8,12 +8,13 @@ from pathlib import Path
 import psutil
 from playwright.sync_api import sync_playwright
 
-from contrib.bench import growth, isolation, opening, saves, side_by_side
+from contrib.bench import gate, growth, isolation, opening, saves, side_by_side
 from contrib.bench.tools import install
 from tests.support.canvas import launch_chromium
 
 PARTS = {
     "commands": side_by_side.commands,
+    "gate": gate.around_tool_calls,
     "browser": side_by_side.in_the_browser,
     "opening": opening.opening,
     "size": opening.by_size,

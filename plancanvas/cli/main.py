@@ -13,6 +13,8 @@ from plancanvas.host.output import as_json, write_out
 from plancanvas.host.system import require_unix_sockets
 
 NAMES = ("plancanvas", "ecc-plan-canvas")
+# These hooks run around every tool call, so they do not load the module of the others.
+GATE_EVENTS = ("before-tool", "after-tool")
 
 
 def run() -> None:
@@ -40,7 +42,8 @@ def run_command(call: Invocation, words: list[str]) -> Json | str | None:
         is_piped = name in ("open", "review") and call.arguments["file"] in STDIN
         if call.arguments.get("file") is not None and not is_piped:
             call.use_file(call.arguments["file"])
-        module, _, function = COMMANDS[name][0].partition(":")
+        is_gate = name == "hook" and call.arguments["event"] in GATE_EVENTS
+        module, _, function = ("harness.gate:gate" if is_gate else COMMANDS[name][0]).partition(":")
         # Only this command's module is loaded, and without importlib, to keep the hot commands fast.
         command = getattr(__import__(f"plancanvas.{module}", fromlist=[function]), function)
         output: Json | str | None = command(call)

@@ -80,12 +80,15 @@ def connect(settings: Settings) -> Connection:
     return start_daemon(settings)
 
 
-def identity() -> Json:
+def identity(session: str = "") -> Json:
     """Return the parameters by which the daemon finds the agent behind this command.
 
-    Under `nohup` there are none, since the command is meant to outlive its parent.
+    Under `nohup` there is no pid, since the command is meant to outlive its parent.
     """
-    return {} if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN else {"pid": os.getpid()}
+    from plancanvas.host.sessions import sessions_in  # The hooks load this module too, and have no need of that one.
+
+    process = {} if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN else {"pid": os.getpid()}
+    return process | {"sessions": [session] if session else sessions_in(os.environ)}
 
 
 def request_id() -> str:

@@ -27,6 +27,8 @@ class Invocation:
         self.file = ""
         # The path as it was given, if that is a symbolic link to `file`.
         self.link = ""
+        # The agent's session, where a hook or an MCP call names it and the environment does not.
+        self.session = ""
         self.exit_code = 0
         self._settings: Settings | None = None
 

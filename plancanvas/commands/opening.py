@@ -81,7 +81,7 @@ def _open(call: Invocation, overrides: Json | None) -> Json:
         params["reason"] = call.text("reason")
     if call.arguments.get("from"):
         params["from"] = real_path(plan_path(call.arguments["from"]))
-    result = calls.ask(call.settings, "open", params | (overrides or {}) | calls.identity())
+    result = calls.ask(call.settings, "open", params | (overrides or {}) | calls.identity(call.session))
     if result["status"] == "user-ended":
         ending = _after_persons_end(result)
         result["next_step"] = f"{ending} {_FEEDBACK_WAITS}" if "pending" in result else ending

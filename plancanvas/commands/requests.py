@@ -27,7 +27,7 @@ def status(call: Invocation) -> Json:
 
 
 def typing(call: Invocation) -> Json:
-    params = {"file": call.file, "state": call.arguments["state"], **calls.identity()}
+    params = {"file": call.file, "state": call.arguments["state"], **calls.identity(call.session)}
     return calls.ask_if_running(call.settings, "typing", params) or {"status": "no-server"}
 
 

@@ -4,6 +4,7 @@ import os
 import shlex
 
 from plancanvas.commands import checking
+from plancanvas.commands.adopting import adopt
 from plancanvas.commands.compact import as_compact_json
 from plancanvas.commands.decisions import decisions_in
 from plancanvas.commands.guidance import ANSWER_AND_WAIT
@@ -31,6 +32,8 @@ def resume(call: Invocation) -> str:
     review, database = judged.review, Database.for_reading(call.settings.database)
     if not review.key or not database:
         raise judged.problem or Failure("not-opened", f"{call.file} has no review.", "Run `{cli} open {file}` first.")
+    if judged.standing.stage != "done":
+        adopt(call)
     conversation = load_conversation(database, review.key)
     amendments = amendments_of(conversation, review.generation, judged.standing.validity)
     decisions = decisions_in(database, review, conversation, judged.on_disk)

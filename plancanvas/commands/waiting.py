@@ -44,7 +44,7 @@ class Wait:
     ) -> None:
         self._call = call
         self._params = {"file": call.file, "id": calls.request_id(), "since": time.time_ns()}
-        self._params |= calls.identity()
+        self._params |= calls.identity(call.session)
         briefing = {"file": call.file, "id": replies_id or self._params["id"], "replies": replies}
         # Without a list of replies, the caller has its own way to answer.
         self._briefing = None if replies is None else briefing

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from plancanvas.errors import Json
 from plancanvas.harness.entries import Choices, Hooks, hook_command, joined
+from plancanvas.harness.gate_settings import gate_files, gate_hooks
 
 # The commands that an agent runs in a review. `setup`, `server` and `forget` stay inside a sandbox.
 LOOP_COMMANDS = (
@@ -73,7 +74,8 @@ class Harness:
     def own_files(self, in_project: bool, program: str, choices: Choices) -> dict[Path, str]:
         """Return the text of each file that is ours alone, by its path."""
         folder, quoted = self.folder(in_project), json.dumps(program)[1:-1]
-        extras = {folder / path: shipped(name).replace("{program}", quoted) for path, name in self.extras.items()}
+        names = self.extras | (gate_files(self.name) if choices.gate else {})
+        extras = {folder / path: shipped(name).replace("{program}", quoted) for path, name in names.items()}
         return {self.skill(in_project): shipped("SKILL.md"), **extras}
 
     def is_set_up(self, in_project: bool) -> bool:
@@ -98,6 +100,8 @@ class Harness:
             asking = only("plan-mode", {"timeout": PLAN_MODE_SECONDS}, matcher="ExitPlanMode")
             following = only("plan-mode", self.limit, matcher="ExitPlanMode")
             parts.append({"PermissionRequest": asking, "PostToolUse": following})
+        if choices.gate:
+            parts.append(gate_hooks(self.name, program))
         return joined(*parts)
 
 

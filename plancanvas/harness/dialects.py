@@ -39,6 +39,31 @@ def block(dialect: str, reason: str) -> Json:
     return decision | ({"hookSpecificOutput": {"hookEventName": "Stop", **decision}} if dialect == "copilot" else {})
 
 
+def refuse_tool(harness: str, reason: str) -> Json:
+    """Return the answer that refuses a tool call. None allows one, which would skip the harness's prompt."""
+    if harness == "cursor":
+        return {"permission": "deny", "user_message": reason, "agent_message": reason}
+    if harness == "gemini":
+        return {"decision": "deny", "reason": reason}
+    refusal = {"permissionDecision": "deny", "permissionDecisionReason": reason}
+    nested = {"hookSpecificOutput": {"hookEventName": "PreToolUse", **refusal}}
+    return nested | (refusal if harness == "copilot" else {})
+
+
+def shows_context(harness: str, is_before: bool) -> bool:
+    """Return whether the model would be shown a text that the hook adds to a tool call."""
+    return not is_before or harness in ("claude", "codex", "copilot")
+
+
+def tool_context(harness: str, is_before: bool, text: str) -> Json:
+    """Return the answer that adds the text to a tool's result, and decides nothing."""
+    if harness == "cursor":
+        return {"additional_context": text}
+    event = "PreToolUse" if is_before else "AfterTool" if harness == "gemini" else "PostToolUse"
+    nested = {"hookSpecificOutput": {"hookEventName": event, "additionalContext": text}}
+    return nested | ({"additionalContext": text} if harness == "copilot" else {})
+
+
 def opening_context(dialect: str, text: str) -> Json:
     """Return the answer that adds the text to the context of a new session."""
     if dialect == "cursor":

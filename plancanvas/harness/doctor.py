@@ -20,7 +20,9 @@ from plancanvas.errors import SANDBOX_REMEDY, Failure, Json
 from plancanvas.harness import systemd
 from plancanvas.harness.catalogue import CATALOGUE, Harness
 from plancanvas.harness.edits import MARK, LeftAlone, read_settings
-from plancanvas.harness.entries import Choices, our_commands, program_of
+from plancanvas.harness.entries import BY_NAME, Choices, our_commands, program_of
+from plancanvas.harness.gate_check import recent_failure, refuses_early_edit
+from plancanvas.harness.gate_settings import gate_command, gate_files
 from plancanvas.harness.rehearsal import rehearse
 from plancanvas.harness.setup import is_present, path_advice
 from plancanvas.host import launcher
@@ -35,6 +37,7 @@ _CONNECT_SECONDS = 2
 
 def doctor(call: Invocation) -> Json:
     own = {"state folder": _state, "socket": _socket, "daemon": _daemon, "port": _port, "mermaid": _mermaid}
+    own["gate"] = recent_failure
     checks: dict[str, Callable[[], str]] = {"settings": partial(_settings, call)}
     with suppress(Failure):
         checks |= {name: partial(check, call.settings) for name, check in own.items()} | {"loop": rehearse}
@@ -182,4 +185,17 @@ def _scope(harness: Harness, in_project: bool) -> str:
     for program in set(filter(None, map(program_of, commands or ()))):
         if not shutil.which(os.path.expanduser(program)):
             raise _problem(f"Its hooks run {program}, which is not there or cannot be run.", remedy)
-    return f"The skill and hooks are set up in {folder}."
+    return f"The skill and hooks are set up in {folder}. {_gate(harness, in_project, commands or [], remedy)}"
+
+
+def _gate(harness: Harness, in_project: bool, commands: list[str], remedy: str) -> str:
+    has_plugin = any((harness.folder(in_project) / path).exists() for path in gate_files(harness.name))
+    if not has_plugin and not any("hook before-tool" in command for command in commands):
+        return "The gate is left out."
+    # Only the line that `setup` writes is run, since a project's settings may come from anyone.
+    command = gate_command(BY_NAME if in_project else launcher_path(), "before-tool", harness.name)
+    if not has_plugin and command not in commands:
+        raise _problem("The gate's hook is from another version.", remedy)
+    if not refuses_early_edit(command):
+        raise _problem("The gate's hook fails, so it refuses nothing.", remedy)
+    return "The gate refuses an early edit."

@@ -11,7 +11,9 @@ Hooks = dict[str, list[Json]]
 
 # A project's hooks and the plugin's are shared with other machines, so they run plancanvas by this name.
 BY_NAME = "plancanvas"
-_COMMENT = " # plancanvas setup"
+_MARK = ": plancanvas setup; "
+# A marked line, which may be handed one variable.
+_MARKED = rf"(?:\w+=\S+ )?/bin/sh -c '{_MARK}.*'"
 _CALL = r"""([\w@%+:,./-]*plancanvas|'(?:[^']|'"'"')*/plancanvas') hook [a-z-]+(?: --harness \w+)?"""
 
 
@@ -24,8 +26,11 @@ class Choices:
 
 
 def marked(line: str) -> str:
-    """Return a line of shell with the comment by which `setup` knows it again."""
-    return line + _COMMENT
+    """Return a line of shell as one command, with the mark by which `setup` knows it again.
+
+    Cursor appends a here-document to a command, and Codex gives it to the person's own shell, which may be fish.
+    """
+    return f"/bin/sh -c {shlex.quote(_MARK + line)}"
 
 
 def hook_command(program: str, event: str, harness: str) -> str:
@@ -53,11 +58,11 @@ def our_commands(value: object) -> list[str]:
         return []
     command = value.get("command") or value.get("bash")
     if isinstance(command, str):
-        return [command] if command.endswith(_COMMENT) or re.fullmatch(_CALL, command) else []
+        return [command] if re.fullmatch(f"{_MARKED}|{_CALL}", command) else []
     return our_commands(list(value.values()))
 
 
 def program_of(command: str) -> str:
     """Return the program whose hook one of our commands runs, or '' if it runs none."""
-    call = re.search(_CALL, command)
+    call = re.search(_CALL, shlex.split(command)[-1] if re.fullmatch(_MARKED, command) else command)
     return shlex.split(call[1])[0] if call else ""

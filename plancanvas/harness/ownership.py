@@ -3,7 +3,9 @@
 import os
 
 from plancanvas.errors import Json
+from plancanvas.harness.caller import caller_of, is_pid_in_use
 from plancanvas.harness.dialects import working_folders
+from plancanvas.host.sessions import has_own_process
 from plancanvas.host.settings import PIPED_FOLDER, Settings
 
 
@@ -18,17 +20,23 @@ def covered(reviews: list[Json], hook_input: Json, dialect: str, settings: Setti
         place: str = review["project"] if is_piped else review["file"]
         return os.path.join(place, "").startswith(folders)
 
-    if not any(review["agent"] and _is_pid_in_use(review["agent"][0]) for review in reviews):
-        return list(filter(is_here, reviews))
+    caller = caller_of(hook_input, dialect)
+    if not any(review["agent"] and is_pid_in_use(review["agent"][0]) for review in reviews):
+        return [review for review in reviews if caller.has_session(review.get("session", "")) or is_here(review)]
     # psutil takes longer to import than a whole hook may take, so it is loaded only if an owner may be alive.
     from plancanvas.host.processes import Process, agent_behind, are_siblings
 
     agent = agent_behind(os.getpid())
 
     def is_covered(review: Json) -> bool:
+        session = review.get("session", "")
+        if caller.has_session(session):
+            return True
         owner = Process(*review["agent"]) if review["agent"] else None
         if owner is None or not owner.is_alive():
             return is_here(review)
+        if caller.session and not has_own_process(session):
+            return False
         if agent and owner.pid == agent.pid:
             return True
         # An editor runs commands in one of its processes, and hooks in another.
@@ -36,13 +44,3 @@ def covered(reviews: list[Json], hook_input: Json, dialect: str, settings: Setti
         return is_same_editor and is_here(review)
 
     return list(filter(is_covered, reviews))
-
-
-def _is_pid_in_use(pid: int) -> bool:
-    try:
-        os.kill(pid, 0)  # Signal 0 sends nothing.
-    except ProcessLookupError:
-        return False
-    except PermissionError:
-        pass
-    return True

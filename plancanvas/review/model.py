@@ -44,6 +44,8 @@ class Review(NamedTuple):
     is_closed: bool = False
     # The agent has ended this review before any approval. Opening it again does not undo that.
     was_ended_unapproved: bool = False
+    # The person withdrew their approval after they had last ended the review, so that end does not release the agent.
+    is_withdrawn_after_end: bool = False
     # The person has paused the work, and whether a hook has refused a tool call of the agent's for that reason.
     is_paused: bool = False
     is_halted: bool = False
@@ -55,6 +57,8 @@ class Review(NamedTuple):
     awaited_revision: int = 0
     # The pid and start time of the agent's process.
     agent: tuple[int, float] | None = None
+    # The agent's session, as `host/sessions.py` names it, or '' if its harness gave none.
+    session: str = ""
     # The id and start time of the newest `await`, so that an older one cannot displace it after a restart.
     waiter_id: str | None = None
     waiter_since: int = 0

@@ -10,7 +10,7 @@ from plancanvas.review.events import Item, Resolved, Sent
 from plancanvas.review.fields import refusal
 from plancanvas.review.life_cycle import Step
 from plancanvas.review.messages import Answer, Chat, Question, Reopening, State, Verdict, approves, number_of
-from plancanvas.review.model import Review
+from plancanvas.review.model import Phase, Review
 
 
 def send(decision: Decision, batch: Sent) -> None:
@@ -31,6 +31,7 @@ def send(decision: Decision, batch: Sent) -> None:
     decision.reading = reading_rules.show(review.reading, batch.revision)
     if batch.ends_review:
         decision.take(Step.PERSON_ENDS)
+        decision.review = decision.review._replace(is_withdrawn_after_end=False)
 
 
 def resolve(decision: Decision, event: Resolved) -> None:
@@ -173,6 +174,8 @@ def _withdraw(decision: Decision) -> None:
     approval = decision.review.approval
     if approval and approval.is_last_verdict:
         decision.withdraws = approval.message_number
+        has_ended = decision.review.phase is Phase.ENDED_BY_PERSON
+        decision.review = decision.review._replace(is_withdrawn_after_end=has_ended)
 
 
 def _completed_answer(decision: Decision, answer: Answer, label: str) -> Answer:

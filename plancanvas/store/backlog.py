@@ -33,6 +33,7 @@ def backlog(database: Database) -> list[Json]:
             "endedBy": review.phase.value,
             "hasApproved": review.has_approved,
             "agent": review.agent,
+            "session": review.session,
             "updatedAt": review.updated_at,
             "counts": {"undelivered": review.tally.undelivered, "unanswered": review.tally.unanswered},
         }
@@ -56,15 +57,22 @@ def backlog_in_words(database: Database) -> list[Json]:
 
 def unclosed_reviews(database: Database) -> list[Json]:
     """Return the reviews that are open, or that may be in progress after the agent's `end`, newest first."""
-    sql = """SELECT key, file, project, agent_pid, agent_started FROM reviews
+    sql = """SELECT key, file, project, agent_pid, agent_started, agent_session FROM reviews
         WHERE ended_by IS NULL OR (ended_by = 'agent' AND NOT is_closed AND EXISTS (
             SELECT 1 FROM messages
             WHERE messages.key = reviews.key AND messages.generation = reviews.generation AND kind = 'verdict'
         )) ORDER BY updated_at DESC"""
     return [
-        {"key": key, "file": real_path(file), "project": project, "agent": pid and [pid, started]}
-        for key, file, project, pid, started in database.rows(sql)
+        {"key": key, "file": real_path(file), "project": project, "agent": pid and [pid, started], "session": session}
+        for key, file, project, pid, started, session in database.rows(sql)
     ]
+
+
+def recent_keys_with_agent(database: Database, seconds: int) -> list[str]:
+    """Return the reviews whose agent is known, and that have changed within that time."""
+    sql = """SELECT key FROM reviews WHERE (agent_pid IS NOT NULL OR agent_session != '')
+        AND strftime('%s', 'now') - strftime('%s', updated_at) <= ?"""
+    return [row["key"] for row in database.rows(sql, seconds)]
 
 
 def _entry(message: Message) -> Json:

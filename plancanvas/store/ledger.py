@@ -82,6 +82,14 @@ class Ledger:
         self._adopt(decision, review)
         return answer
 
+    def assign(self, agent: tuple[int, float] | None, session: str) -> None:
+        """Note which agent has the plan. No rule decides this, and it is no activity in the review."""
+        self.require_stored()
+        review = self.review._replace(agent=agent, session=session)
+        if review != self.review:
+            self.database.atomically(lambda: _put_review(self.database, review))
+            self.review = review
+
     def first_answer(self, request_id: str) -> Json | None:
         row = self.database.row("SELECT answer FROM requests WHERE key = ? AND id = ?", self.review.key, request_id)
         return json.loads(row["answer"]) if row else None
@@ -175,6 +183,8 @@ def _put_review(database: Database, review: Review) -> None:
         "awaited_revision": review.awaited_revision,
         "agent_pid": pid,
         "agent_started": started,
+        "agent_session": review.session,
+        "is_withdrawn_after_end": review.is_withdrawn_after_end,
         "waiter_id": review.waiter_id,
         "waiter_since": review.waiter_since,
         "reminded_at": review.reminded_at,

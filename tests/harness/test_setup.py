@@ -187,7 +187,7 @@ def test_sandbox_advice_names_the_harnesss_own_way_out(agent, name, way_out):
 def test_a_project_gets_no_path_of_this_machine(agent):
     agent.run("setup", "claude", "--project")
     hooks = json.loads((agent.folder / ".claude/settings.json").read_text())["hooks"]
-    assert hooks["Stop"][0]["hooks"][0]["command"].startswith("plancanvas hook stop")
+    assert "; plancanvas hook stop" in hooks["Stop"][0]["hooks"][0]["command"]
     assert home_files() == {}
 
 
@@ -273,7 +273,7 @@ def test_the_released_versions_project_hooks_are_replaced(agent):
     hooks = agent.write(json.dumps({"hooks": {"Stop": [{"hooks": [released]}]}}), ".codex/hooks.json")
     agent.run("setup", "codex", "--project")
     [entry] = json.loads(hooks.read_text())["hooks"]["Stop"]
-    assert entry["hooks"][0]["command"].startswith(f"{released['command']} 2>/dev/null")
+    assert f"; {released['command']} 2>/dev/null" in entry["hooks"][0]["command"]
 
 
 def test_the_exemption_and_plan_mode_are_written_only_when_asked_for(agent):
@@ -284,7 +284,7 @@ def test_the_exemption_and_plan_mode_are_written_only_when_asked_for(agent):
     assert actions(agent.run("setup", "claude", "codex")) == {"unchanged"}
     written = json.loads(settings.read_text())
     assert "plancanvas await *" in written["sandbox"]["excludedCommands"]
-    assert written["hooks"]["PermissionRequest"][0]["matcher"] == written["hooks"]["PostToolUse"][0]["matcher"]
+    assert written["hooks"]["PermissionRequest"][0]["matcher"] == written["hooks"]["PostToolUse"][-1]["matcher"]
     assert 'decision="allow"' in rules.read_text()
     agent.run("setup", "claude", "codex", "--remove")
     assert home_files() == {}

@@ -65,7 +65,9 @@ class Methods:
             if "file" in fields and "from" not in fields:
                 await self._service.moves.follow_path(_file(fields))
             try:
-                return await method(fields, peer)
+                result = await method(fields, peer)
+                await self._service.gates.until_written()
+                return result
             except Failure as failure:
                 if failure.code == "not-opened" and "file" in fields and "from" not in fields:
                     await self._refuse_if_in_folder(fields)
@@ -129,6 +131,7 @@ class Methods:
                 raise
             live = self._live(params)
             return {"status": "user-ended", "key": live.key} | _approval(live) | _pending(live)
+        service.gates.assign(live, agent, params.each("sessions", str))
         origin = None if live is known else await service.moves.suggest_origin(file)
         moved_from = live.review.recently_moved_from
         neighbours = await read_in_thread(service.database, neighbours_warning, live.review)
@@ -152,6 +155,10 @@ class Methods:
             **({"warning": warning} if warning else {}),
         }
 
+    async def on_adopt(self, params: Fields, peer: int) -> Json:
+        self._service.gates.adopt(self._live(params), _agent(params, peer), params.each("sessions", str))
+        return {"status": "ok"}
+
     async def on_revoke(self, params: Fields, peer: int) -> Json:
         service = self._service
         service.public_origin = public_origin(params.text("publicUrl")) or service.public_origin
@@ -167,6 +174,8 @@ class Methods:
         if live is None:
             holding = await read_in_thread(self._service.database, review_holding, _file(params), recorded_place)
             return {"status": "missing"} | ({"folder": holding[1]} if holding else {})
+        if not params.flag("resumed"):
+            self._service.gates.assign(live, _agent(params, peer), params.each("sessions", str))
         request_id = params.name("id") or os.urandom(8).hex()
         since, timeout_ms = params.optional("since", int) or 0, params.optional("timeoutMs", int)
         event = events.Waited(request_id, since, params.flag("resumed"), _agent(params, peer))
@@ -228,6 +237,7 @@ class Methods:
             await live.file.refresh()
             live.note(events.Informed(live.review.revision))
         live.record(events.Signalled(_agent(params, peer), is_working=state != "idle"))
+        self._service.gates.assign(live, live.review.agent, params.each("sessions", str))
         live.agent_presence.signal(_ACTIVITIES[state])
         return {"status": "ok", "state": state, "presence": live.standing.presence}
 
@@ -305,7 +315,7 @@ class Methods:
     async def on_attention(self, params: Fields, peer: int) -> Json:
         unattended = [
             {"file": live.review.file, "project": live.review.project, "agent": live.review.agent}
-            | {"work": work_state(live.standing)}
+            | {"work": work_state(live.standing), "session": live.review.session}
             for live in self._service.in_use.values()
             if _is_unattended(live)
         ]

@@ -14,6 +14,7 @@ from plancanvas.host.git import repository_of
 from plancanvas.jobs import facts
 from plancanvas.jobs.runner import in_thread
 from plancanvas.plan.assets import Surroundings
+from plancanvas.review.scope import covers
 from plancanvas.review.start import Start
 
 if TYPE_CHECKING:
@@ -63,6 +64,23 @@ async def footprint(live: LiveReview, revision: int) -> list["PlannedFile"] | No
     except Failure as failure:
         log.warning("the footprint was not read: %s", failure.code)
         return None
+
+
+async def approved_files(live: LiveReview) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Return the files that the approved sections list, and those that the others do, with `*` for a placeholder."""
+    approval = live.review.approval
+    if approval is None or not has_repository(live):
+        return (), ()
+    from plancanvas.checks.footprint import footprint_of
+    from plancanvas.checks.spelling import PLACEHOLDER
+
+    mentions, around = await _approved_mentions(live), await _surroundings(live)
+
+    def listed(is_approved: bool) -> tuple[str, ...]:
+        chosen = [each for each in mentions if covers(approval.scope, each.span.start_line) == is_approved]
+        return tuple(PLACEHOLDER.sub("*", file.path) for file in footprint_of(chosen, around)) if chosen else ()
+
+    return await in_thread(listed, True), await in_thread(listed, False)
 
 
 async def start_now(live: LiveReview) -> Start | None:

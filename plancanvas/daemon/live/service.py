@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from plancanvas.daemon.live.attachments import Attachments
 from plancanvas.daemon.live.background import Tasks
 from plancanvas.daemon.live.departures import DepartureQueue
+from plancanvas.daemon.live.gates import Gates
 from plancanvas.daemon.live.live_review import LiveReview
 from plancanvas.daemon.live.move_follower import MoveFollower
 from plancanvas.daemon.live.overview import Overview
@@ -56,6 +57,7 @@ class Service:
         self.started_at = time.monotonic()
         self.in_use: dict[str, LiveReview] = {}
         self.moves = MoveFollower(database, self.tasks, self.move)
+        self.gates = Gates(database, settings.state_dir, self.tasks, self.live)
         departures = DepartureQueue(runner, self.tasks, self._tell_inboxes)
         self._overview = Overview(database, settings.state_dir, self.moves.look_for, departures)
         self.tasks.each_tick(
@@ -159,7 +161,8 @@ class Service:
 
     def _take_up(self, ledger: Ledger) -> LiveReview:
         follow = partial(self.moves.follow_review, ledger.review.key)
-        live = self.in_use[ledger.review.key] = LiveReview(ledger, self.runner, self._tell_inboxes, follow)
+        on_change = partial(self._changed, ledger.review.key)
+        live = self.in_use[ledger.review.key] = LiveReview(ledger, self.runner, on_change, follow)
         self._overview.drop(live.key)
         self.tasks.spawn(self.watch(live))
         return live
@@ -181,6 +184,10 @@ class Service:
 
     def _trim_workers(self) -> None:
         self.runner.trim(watched={live.plan_jobs for live in self.in_use.values() if live.tabs})
+
+    def _changed(self, key: str) -> None:
+        self.gates.changed(key)
+        self._tell_inboxes()
 
     def _tell_inboxes(self) -> None:
         for tell in self.inboxes:

@@ -1,0 +1,197 @@
+"""Knows which agent has each plan, and keeps the files of `host/in_play.py` in step with the reviews."""
+
+import asyncio
+import logging
+import os
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import datetime
+
+import psutil
+
+from plancanvas.daemon.live import repository
+from plancanvas.daemon.live.background import Tasks
+from plancanvas.daemon.live.live_review import LiveReview
+from plancanvas.errors import Failure
+from plancanvas.host.git import shared_folder
+from plancanvas.host.in_play import LIFETIME_SECONDS, Play, keys_in_play, read_play, remove_play, write_play
+from plancanvas.host.processes import Process
+from plancanvas.host.sessions import has_own_process, sessions_in
+from plancanvas.host.settings import PLAN_MODE_FOLDER
+from plancanvas.jobs.runner import in_thread
+from plancanvas.plan.assets import Surroundings, asset_file
+from plancanvas.review.events import Agent
+from plancanvas.review.hold import hold_of, is_in_play
+from plancanvas.review.model import Phase, Review
+from plancanvas.review.standing import standing
+from plancanvas.store.backlog import recent_keys_with_agent
+from plancanvas.store.database import Database
+from plancanvas.store.reviews import load_review
+
+log = logging.getLogger(__name__)
+
+# An agent whose process tells nothing counts as at work for this long after the review last changed.
+AT_WORK_SECONDS = 15 * 60
+
+
+class Gates:
+    def __init__(
+        self, database: Database, state_dir: str, tasks: Tasks, find: Callable[[str], LiveReview | None]
+    ) -> None:
+        """`find` returns the review with a key, and keeps it in use, so that a save which finishes it is noticed."""
+        self._database = database
+        self._state_dir = state_dir
+        self._tasks = tasks
+        self._find = find
+        self._written: dict[str, Play] = {}
+        self._stale: set[str] = set()
+        self._failed: set[str] = set()
+        # For each plan, the number of the approval whose files are listed or being listed.
+        self._listed: dict[str, int] = {}
+        self._footprints: dict[tuple[str, int], tuple[tuple[str, ...], tuple[str, ...]]] = {}
+        self._writer: asyncio.Task[None] = tasks.spawn(self._start())
+        tasks.each_tick(lambda: [self._check])
+
+    def assign(self, live: LiveReview, agent: Agent, sessions: list[str]) -> None:
+        """Give the plan to the agent whose command names these sessions."""
+        # On a full disk, `await` must still hand over what waits.
+        with suppress(Failure):
+            live.ledger.assign(agent, _own_session(agent, sessions))
+        self.changed(live.key)
+
+    def adopt(self, live: LiveReview, agent: Agent, sessions: list[str]) -> None:
+        """Give the plan to the agent, unless another is at work on it."""
+        review = live.review
+        is_gone = not _may_be_alive(review)
+        can_be_seen = review.agent is not None and has_own_process(review.session)
+        is_quiet = not can_be_seen and time.time() - _updated(review) > AT_WORK_SECONDS
+        is_same = review.session in sessions
+        if not live.agent_presence.waiter and (is_gone or is_quiet or is_same):
+            self.assign(live, agent, sessions)
+            live.changed()
+
+    def changed(self, key: str) -> None:
+        self._stale.add(key)
+        if self._writer.done():
+            self._writer = self._tasks.spawn(self._write_stale())
+
+    async def until_written(self) -> None:
+        """Wait for the files to be current. An agent that is told of an approval must find its edits allowed."""
+        if not self._writer.done():
+            await asyncio.wait([self._writer])
+
+    async def _start(self) -> None:
+        """Mend what a daemon may have left unwritten when it died."""
+        for key in await in_thread(keys_in_play, self._state_dir):
+            try:
+                play = await in_thread(read_play, self._state_dir, key)
+            except (OSError, ValueError, TypeError, AttributeError):
+                play = None
+            self._written[key] = play or Play(key, "", "")
+            self._stale.add(key)
+        for key in recent_keys_with_agent(self._database, LIFETIME_SECONDS):
+            with suppress(Failure):
+                review = load_review(self._database, key)
+                if review and _may_be_alive(review) and hold_of(review, standing(review, None)):
+                    self._stale.add(key)
+        await self._write_stale()
+
+    def _check(self) -> None:
+        for key in {*self._written, *self._failed}:
+            self.changed(key)
+
+    async def _write_stale(self) -> None:
+        while self._stale:
+            key = self._stale.pop()
+            try:
+                await self._write(key)
+            except (OSError, Failure) as error:
+                if key not in self._failed:
+                    log.warning("the gate's file was not written: %s", type(error).__name__)
+                self._failed.add(key)
+            else:
+                self._failed.discard(key)
+
+    async def _write(self, key: str) -> None:
+        live = self._find(key)
+        play = self._play_of(live) if live else None
+        if live and play and play != self._written.get(key):
+            try:
+                await in_thread(_complete_and_write, self._state_dir, play, live.assets.around)
+            except OSError:
+                # An outdated file could refuse work that is approved by now.
+                await self._remove(key)
+                raise
+            self._written[key] = play
+        elif not play and key in self._written:
+            await self._remove(key)
+
+    async def _remove(self, key: str) -> None:
+        await in_thread(remove_play, self._state_dir, key)
+        self._written.pop(key, None)
+        self._footprints.pop((key, self._listed.pop(key, 0)), None)
+
+    def _play_of(self, live: LiveReview) -> Play | None:
+        review, now = live.review, live.standing
+        if not is_in_play(review, now) or not _may_be_alive(review):
+            return None
+        hold = hold_of(review, now)
+        # Plan mode holds the edits itself, and the person can leave it without a word to us.
+        if hold == "review" and review.file.startswith(os.path.join(self._state_dir, PLAN_MODE_FOLDER, "")):
+            hold = ""
+        approval = review.approval.message_number if review.approval and now.stage == "in-progress" else 0
+        if approval and self._listed.get(live.key) != approval:
+            self._footprints.pop((live.key, self._listed.get(live.key, 0)), None)
+            self._listed[live.key] = approval
+            self._tasks.spawn(self._list_files(live, approval))
+        footprint, unapproved = self._footprints.get((live.key, approval), ((), ()))
+        around = live.assets.around
+        assets = {asset.path for asset in review.reading.assets if asset.revision == review.revision}
+        return Play(
+            key=live.key,
+            file=review.file,
+            project=around.root or review.project,
+            agent=(review.agent[0], review.agent[1]) if review.agent else None,
+            session=review.session,
+            hold=hold,
+            has_ended=review.phase is Phase.ENDED_BY_PERSON,
+            is_halted=review.is_halted,
+            has_news=review.tally.undelivered > 0,
+            assets=tuple(sorted(assets)),
+            footprint=footprint,
+            unapproved=unapproved,
+            updated=_updated(review),
+        )
+
+    async def _list_files(self, live: LiveReview, approval: int) -> None:
+        with suppress(Failure):
+            listed = await repository.approved_files(live)
+            if self._listed.get(live.key) == approval:
+                self._footprints[live.key, approval] = listed
+                self.changed(live.key)
+
+
+def _complete_and_write(state_dir: str, play: Play, around: Surroundings) -> None:
+    """Write the file with what only the disk can tell: where the assets and the repository are."""
+    files = filter(None, (asset_file(around, path) for path in play.assets))
+    write_play(state_dir, play._replace(assets=tuple(files), repository=shared_folder(around.root)))
+
+
+def _updated(review: Review) -> float:
+    return datetime.fromisoformat(review.updated_at).timestamp()
+
+
+def _may_be_alive(review: Review) -> bool:
+    if review.agent and not Process(*review.agent).is_alive():
+        return False
+    return bool(review.agent or review.session) and time.time() - _updated(review) <= LIFETIME_SECONDS
+
+
+def _own_session(agent: Agent, sessions: list[str]) -> str:
+    """Return the session that the agent's harness has set, and not one that the harness itself was started with."""
+    inherited: list[str] = []
+    if agent and sessions:
+        with suppress(psutil.Error):
+            inherited = sessions_in(psutil.Process(agent[0]).environ())
+    return next((session for session in sessions if session not in inherited), "")

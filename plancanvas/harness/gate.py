@@ -1,0 +1,131 @@
+"""`hook before-tool` and `hook after-tool`: hold an agent to its plans, and pass on what the person has sent it.
+
+The hook answers with a refusal, with a text for the model, or with nothing. Empty output is the one answer that every
+harness takes for no decision. The hook runs twice for each tool call, so it imports the rest only once it has work.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+import time
+
+from plancanvas.commands.invocation import Invocation
+from plancanvas.errors import Json
+from plancanvas.harness import dialects
+from plancanvas.harness.caller import Caller, caller_of, is_pid_in_use
+from plancanvas.host.in_play import Play, keys_in_play, path_of, read_play, remove_play
+from plancanvas.host.output import write_out
+from plancanvas.host.settings import Settings
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import TypeVar
+
+    from plancanvas.harness.gate_rule import Ruling
+
+    T = TypeVar("T")
+
+# The hook's last failure is kept in this file of the state folder, for `doctor`.
+FAILURE_FILE = "gate-failure"
+MAX_NOTES = 10
+
+
+def gate(call: Invocation) -> None:
+    _attempt(call, lambda: _answer(call, json.loads(sys.stdin.buffer.read())))
+
+
+def _answer(call: Invocation, hook_input: Json) -> None:
+    settings, is_before = call.settings, call.arguments["event"] == "before-tool"
+    caller = caller_of(hook_input, call.arguments.get("harness"))
+    plays = _plays_of(call, caller)
+    if not plays:
+        return
+    from plancanvas.harness.gate_rule import rule
+    from plancanvas.harness.tool_calls import tool_call_of
+
+    tool_call = tool_call_of(hook_input)
+    if tool_call.is_ours:
+        return
+    rulings = rule(tool_call, plays, _secret_names(settings))
+    refusal = next((each for each in rulings if each.refuses and is_before), None)
+    if not refusal and not dialects.shows_context(caller.harness, is_before):
+        return
+    notes = [each for each in rulings if not each.refuses and not _was_told(settings, each)][:MAX_NOTES]
+    speaking = [*(each.play for each in notes), *([refusal.play] if refusal else [])]
+    if not speaking or not all(_is_same_process(caller, play) for play in speaking):
+        return
+    from plancanvas.harness.gate_words import words_for
+
+    texts = [words_for(call, each, caller.is_subagent) for each in ([refusal] if refusal else notes)]
+    text = "\n\n".join(texts)
+    if refusal:
+        write_out(json.dumps(dialects.refuse_tool(caller.harness, text)))
+    elif text:
+        write_out(json.dumps(dialects.tool_context(caller.harness, is_before, text)))
+    for note in notes:
+        _attempt(call, _note_told, settings, note)
+
+
+def _plays_of(call: Invocation, caller: Caller) -> list[Play]:
+    """Return the caller's plans. A file that cannot be read does not keep the others from counting."""
+    state_dir, own = call.settings.state_dir, []
+    for key in keys_in_play(state_dir):
+        play = _attempt(call, read_play, state_dir, key)
+        if play is None:
+            continue
+        if play.has_expired or (play.agent and not is_pid_in_use(play.agent[0])):
+            from plancanvas.host.lock import daemon_is_running
+
+            if not daemon_is_running(call.settings):
+                _attempt(call, remove_play, state_dir, key)
+        elif caller.owns(play.agent, play.session):
+            own.append(play)
+    return own
+
+
+def _is_same_process(caller: Caller, play: Play) -> bool:
+    """Return False if the caller only has the pid of the plan's agent, as it may after a reboot."""
+    if caller.has_session(play.session) or not play.agent:
+        return True
+    from plancanvas.host.processes import Process
+
+    return Process(*play.agent).is_alive()
+
+
+def _secret_names(settings: Settings) -> tuple[str, ...]:
+    secret, home = settings.path("secret"), os.path.expanduser("~/")
+    from_home = (secret.removeprefix(home[:-1]),) if secret.startswith(home) else ()
+    return secret, *from_home, "_STATE_DIR/secret", "_STATE_DIR}/secret", '_STATE_DIR"/secret'
+
+
+def _was_told(settings: Settings, note: Ruling) -> bool:
+    try:
+        with open(path_of(settings.state_dir, note.play.key, ".told"), encoding="ascii") as file:
+            return _told_line(note) in file
+    except FileNotFoundError:
+        return False
+
+
+def _note_told(settings: Settings, note: Ruling) -> None:
+    with open(path_of(settings.state_dir, note.play.key, ".told"), "a", encoding="ascii") as file:
+        file.write(_told_line(note))
+
+
+def _told_line(note: Ruling) -> str:
+    """Return the record of a note. An agent that takes the plan over is told anew."""
+    return json.dumps([note.path, note.play.agent, note.play.session]) + "\n"
+
+
+def _attempt(call: Invocation, step: Callable[..., T], *arguments: object) -> T | None:
+    """Return the step's result. If it fails, keep the error for `doctor` and return None."""
+    try:
+        return step(*arguments)
+    except Exception as error:
+        from contextlib import suppress
+
+        with suppress(Exception), open(call.settings.path(FAILURE_FILE), "w", encoding="ascii") as file:
+            json.dump({"at": time.time(), "error": f"{type(error).__name__}: {error}"[:300]}, file)
+        return None

@@ -1,0 +1,91 @@
+"""The files through which the daemon tells the hook around tool calls of each plan that is in play.
+
+The hook runs at every tool call and must work while no daemon does, so it reads these and not the store. Their folder
+exists only while it holds one: its absence is what lets the hook's line of shell start no Python.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import time
+
+from plancanvas.fast_namedtuple import NamedTuple
+
+FOLDER = "in-play"
+# A sandbox hides an agent's process, and a shared one outlives it. Such an agent is taken to be gone after this long.
+LIFETIME_SECONDS = 7 * 24 * 3600
+
+
+class Play(NamedTuple):
+    key: str
+    file: str
+    # The top of the working tree that the plan is about, or the agent's folder outside git.
+    project: str
+    # The git folder that all worktrees of the project share, or ''.
+    repository: str = ""
+    agent: tuple[int, float] | None = None
+    session: str = ""
+    # See `review/hold.py`.
+    hold: str = ""
+    has_ended: bool = False
+    # The page has been told that the pause has stopped a call.
+    is_halted: bool = False
+    has_news: bool = False
+    # The pictures and other files that the plan loads.
+    assets: tuple[str, ...] = ()
+    # The files that the approved sections list, and those that the other sections do, from the project's top. A folder
+    # ends in `/`, and `*` stands for part of a name.
+    footprint: tuple[str, ...] = ()
+    unapproved: tuple[str, ...] = ()
+    # When the review last changed, in seconds since the epoch.
+    updated: float = 0
+
+    @property
+    def has_expired(self) -> bool:
+        return time.time() - self.updated > LIFETIME_SECONDS
+
+
+def path_of(state_dir: str, key: str, ending: str = ".json") -> str:
+    return os.path.join(state_dir, FOLDER, key + ending)
+
+
+def keys_in_play(state_dir: str) -> list[str]:
+    try:
+        names = os.listdir(os.path.join(state_dir, FOLDER))
+    except FileNotFoundError:
+        return []
+    return sorted(name.removesuffix(".json") for name in names if name.endswith(".json"))
+
+
+def read_play(state_dir: str, key: str) -> Play | None:
+    try:
+        with open(path_of(state_dir, key), "rb") as file:
+            fields = json.load(file)
+    except FileNotFoundError:
+        return None
+    fields |= {name: tuple(value) for name, value in fields.items() if isinstance(value, list)}
+    return Play(**fields)
+
+
+def write_play(state_dir: str, play: Play) -> None:
+    """Replace the plan's file in one step. It is not flushed, since the daemon can make it again from the store."""
+    os.makedirs(os.path.join(state_dir, FOLDER), 0o700, exist_ok=True)
+    temporary = path_of(state_dir, play.key, ".tmp")
+    with open(temporary, "w", encoding="ascii") as file:
+        json.dump(play._asdict(), file)
+    os.replace(temporary, path_of(state_dir, play.key))
+
+
+def remove_play(state_dir: str, key: str) -> None:
+    """Remove the plan's file and the hook's notes on it, and the folder if no plan is left."""
+    from contextlib import suppress
+
+    folder = os.path.join(state_dir, FOLDER)
+    is_last = set(keys_in_play(state_dir)) <= {key}
+    with suppress(FileNotFoundError):
+        for name in os.listdir(folder):
+            if is_last or name.startswith(f"{key}."):
+                os.unlink(os.path.join(folder, name))
+        if is_last:
+            os.rmdir(folder)

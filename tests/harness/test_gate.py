@@ -1,0 +1,211 @@
+"""The gate as a harness runs it: the installed line of shell, against a real daemon."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from plancanvas.harness.gate_settings import gate_command
+from tests.support import until
+from tests.support.agent import HARNESS
+from tests.support.reviewer import APPROVE, REQUEST_CHANGES
+
+PLAN = "# Plan\n\n## One\n\n- [ ] Create `src/a.py`\n\n## Two\n\n- [ ] Create `src/b.py`\n"
+SHELL = {"tool_name": "Bash", "tool_input": {"command": "make test"}}
+
+
+def edit(path="src/a.py"):
+    return {"tool_name": "Write", "tool_input": {"file_path": path}}
+
+
+def hook(agent, call, session="mine", harness="codex", event="before-tool", env=None, program="plancanvas"):
+    process = agent.spawn(["sh", "-c", gate_command(program, event, harness)], env=env)
+    out, err = process.communicate(json.dumps({"session_id": session, "cwd": str(agent.folder)} | call))
+    assert (process.returncode, err) == (0, "")
+    assert "allow" not in out
+    return out
+
+
+def is_refused(*arguments, **options):
+    return '"deny"' in hook(*arguments, **options)
+
+
+@pytest.fixture
+def review(agent):
+    agent.env["CODEX_SESSION_ID"] = "mine"
+    subprocess.run(["git", "init", "--quiet", agent.folder], check=True)
+    (agent.folder / "src").mkdir()
+    return agent.open(PLAN)
+
+
+def test_edits_wait_for_the_approval_and_the_file_goes_with_the_last_task(agent, review):
+    plan, person = review
+    assert f"plancanvas await {plan}" in hook(agent, edit())
+    assert is_refused(agent, edit() | {"agent_id": "helper"})
+    assert hook(agent, edit(), session="other") == hook(agent, edit("plan.md")) == hook(agent, SHELL) == ""
+    assert hook(agent, edit(), event="after-tool") == ""
+    person.send(APPROVE, revision=1)
+    agent.items(plan)
+    assert hook(agent, edit()) == ""
+    plan.write_text(PLAN.replace("## Two", "## Two, amended"))
+    assert agent.run("open", plan, "--no-open")["approval"] == "changed"
+    assert not is_refused(agent, edit())
+    plan.write_text(PLAN.replace("[ ]", "[x]"))
+    until(lambda: not (agent.state_dir / "in-play").exists())
+
+
+def test_a_file_outside_the_approval_is_pointed_out_once(agent, review):
+    plan, person = review
+    person.send({"kind": "verdict", "verdict": "approve-part", "sections": ["One"]}, revision=1)
+    agent.items(plan)
+    assert "not approved" in until(lambda: hook(agent, edit("src/b.py")))
+    assert hook(agent, edit("src/c.py"), harness="gemini") == ""
+    told = json.loads(hook(agent, edit("src/c.py"), harness="gemini", event="after-tool"))["hookSpecificOutput"]
+    assert list(told) == ["hookEventName", "additionalContext"] and "src/c.py" in told["additionalContext"]
+    assert [hook(agent, edit(f"src/{name}.py")) for name in "abc"] == ["", "", ""]
+
+
+def test_the_agents_end_lifts_a_review_but_not_a_withdrawal(agent, review):
+    plan, person = review
+    agent.run("end", plan)
+    assert hook(agent, edit()) == ""
+    agent.run("open", plan, "--no-open")
+    person.send(APPROVE, revision=1)
+    agent.items(plan)
+    person.send(REQUEST_CHANGES)
+    agent.items(plan)
+    agent.run("end", plan, "--done")
+    assert is_refused(agent, edit()) and is_refused(agent, SHELL)
+    person.send(endSession=True)
+    until(lambda: not is_refused(agent, SHELL))
+
+
+def test_a_withdrawal_after_the_persons_end_stops_the_work(agent, review):
+    plan, person = review
+    person.send(APPROVE, revision=1, endSession=True)
+    agent.items(plan)
+    assert hook(agent, SHELL) == ""
+    person.send(REQUEST_CHANGES)
+    assert "--reopen" in until(lambda: hook(agent, SHELL))
+    agent.run("open", plan, "--reopen", "--no-open")
+    person.send(endSession=True)
+    until(lambda: not is_refused(agent, SHELL))
+
+
+def test_a_lapsed_approval_holds_edits_but_not_the_shell(agent, review):
+    plan, person = review
+    person.send(APPROVE, revision=1)
+    plan.write_text(PLAN + "\nAnd drop the database.\n")
+    agent.items(plan)
+    assert is_refused(agent, edit()) and hook(agent, SHELL) == ""
+
+
+def test_it_holds_without_a_daemon_and_a_new_one_restores_the_files(agent, review):
+    plan, _ = review
+    agent.kill_daemon()
+    assert is_refused(agent, edit()) and not agent.daemons()
+    shutil.rmtree(agent.state_dir / "in-play")
+    agent.run("history", plan)
+    assert is_refused(agent, edit())
+
+
+@pytest.mark.parametrize("has_daemon", [True, False])
+def test_the_file_of_a_dead_agent_goes(agent, has_daemon):
+    harness = agent.spawn([sys.executable, "-c", HARNESS, f"plancanvas open {agent.write()} --no-open"])
+    until(lambda: list(agent.state_dir.glob("in-play/*.json")))
+    assert hook(agent, edit(), harness="gemini") == ""
+    if not has_daemon:
+        agent.run("stop")
+    harness.kill()
+    harness.wait()
+    until(lambda: hook(agent, edit()) == "" and not (agent.state_dir / "in-play").exists())
+
+
+def test_an_agent_without_a_session_is_known_by_its_process(agent):
+    agent.open()
+    assert json.loads(hook(agent, edit(), harness="gemini"))["decision"] == "deny"
+
+
+def test_looking_does_not_take_a_plan_from_its_agent_but_waiting_does(agent, review):
+    plan, _ = review
+    other = {"CODEX_SESSION_ID": "other"}
+    agent.run("check", plan, env=other, exits=1)
+    agent.run("resume", plan, env=other)
+    assert is_refused(agent, edit()) and not is_refused(agent, edit(), session="other")
+    agent.run("await", plan, "--timeout-ms", 0, env=other)
+    assert not is_refused(agent, edit()) and is_refused(agent, edit(), session="other")
+
+
+def test_resume_binds_the_successor_of_an_agent_that_has_exited(agent):
+    plan = agent.write()
+    harness = agent.spawn([sys.executable, "-c", HARNESS, f"plancanvas open {plan} --no-open"])
+    until(lambda: list(agent.state_dir.glob("in-play/*.json")))
+    harness.kill()
+    harness.wait()
+    agent.run("resume", plan)
+    assert hook(agent, edit(), harness="gemini") == ""
+    agent.run("resume", plan, env={"CODEX_SESSION_ID": "mine"})
+    assert is_refused(agent, edit())
+
+
+def test_the_page_and_the_secret_are_refused(agent, review):
+    _, person = review
+    assert is_refused(agent, {"tool_name": "mcp__browser__navigate", "tool_input": {"url": person.url}})
+    assert is_refused(agent, {"tool_name": "Read", "tool_input": {"file_path": str(agent.state_dir / "secret")}})
+
+
+def test_another_worktree_is_held_too(agent, review, tmp_path_factory):
+    tree = tmp_path_factory.mktemp("other") / "tree"
+    git = ["git", "-C", agent.folder, "-c", "user.name=A", "-c", "user.email=a@example.com"]
+    subprocess.run([*git, "commit", "--quiet", "--allow-empty", "-m", "Start"], check=True)
+    subprocess.run([*git, "worktree", "add", "--quiet", tree], check=True)
+    assert is_refused(agent, edit(str(tree / "a.py"))) and not is_refused(agent, edit(str(tree.parent / "a.py")))
+
+
+def test_the_line_starts_the_program_only_with_a_plan_in_play(agent, tmp_path):
+    program = tmp_path / "it's here/plancanvas"
+    program.parent.mkdir()
+    program.write_text("#!/bin/sh\necho started; echo noise >&2; exit 2\n")
+    program.chmod(0o755)
+    unset = {"PLANCANVAS_STATE_DIR": "", "HOME": str(tmp_path)}
+    places = {
+        "one": {"PLANCANVAS_STATE_DIR": "~/one"},
+        "two": {"ECC_PLAN_CANVAS_STATE_DIR": str(tmp_path / "two")},
+        "three/plan-canvas": {"CLAUDE_CONFIG_DIR": str(tmp_path / "three")},
+        ".claude/plan-canvas": {},
+    }
+    for folder, env in places.items():
+        assert hook(agent, edit(), env=unset | env, program=str(program)) == ""
+        (tmp_path / folder / "in-play").mkdir(parents=True)
+        assert hook(agent, edit(), env=unset | env, program=str(program)) == "started\n"
+    assert hook(agent, edit(), env=unset, program="/missing/plancanvas") == ""
+
+
+def test_cursor_may_append_its_input_to_the_line_for_claude(agent, review):
+    call = {"conversation_id": "mine", "workspace_roots": [str(agent.folder)], "note": "$(touch ran)"} | edit()
+    line = f"{gate_command('plancanvas', 'before-tool', 'claude')} <<'END'\n{json.dumps(call)}\nEND"
+    assert json.loads(agent.spawn(["sh", "-c", line]).communicate()[0])["permission"] == "deny"
+    assert not (agent.folder / "ran").exists()
+
+
+def test_a_failure_decides_nothing_and_doctor_tells_of_it(agent, review):
+    agent.run("stop")
+    next(agent.state_dir.glob("in-play/*.json")).write_text("{")
+    assert hook(agent, edit()) == ""
+    checks = {each["name"]: each for each in agent.run("doctor", exits=None)["checks"]}
+    assert not checks["gate"]["ok"] and "JSONDecodeError" in checks["gate"]["detail"]
+
+
+def test_doctor_tries_the_installed_hook(agent, tmp_path):
+    def report():
+        return next(each for each in agent.run("doctor", exits=None)["checks"] if each["name"] == "claude")["detail"]
+
+    launcher = next(each["path"] for each in agent.run("setup", "claude")["changes"] if each["path"].endswith("canvas"))
+    assert "The gate refuses an early edit" in report()
+    with open(launcher, "w") as file:
+        file.write("#!/bin/sh\nexit 1\n")
+    assert "refuses nothing" in report()
+    agent.run("setup", "claude", "--no-gate")
+    assert "The gate is left out" in report()
