@@ -13,7 +13,7 @@ import time
 
 from plancanvas.commands.invocation import Invocation
 from plancanvas.errors import Json
-from plancanvas.harness import dialects
+from plancanvas.harness import dialects, hearing
 from plancanvas.harness.caller import Caller, caller_of, is_pid_in_use
 from plancanvas.host.in_play import Play, keys_in_play, path_of, read_play, remove_play
 from plancanvas.host.output import write_out
@@ -46,6 +46,8 @@ def _answer(call: Invocation, hook_input: Json) -> None:
     from plancanvas.harness.gate_rule import rule
     from plancanvas.harness.tool_calls import tool_call_of
 
+    for play in plays:
+        _attempt(call, hearing.note_step, settings, play.key)
     tool_call = tool_call_of(hook_input)
     if tool_call.is_ours:
         return
@@ -53,20 +55,26 @@ def _answer(call: Invocation, hook_input: Json) -> None:
     refusal = next((each for each in rulings if each.refuses and is_before), None)
     if not refusal and not dialects.shows_context(caller.harness, is_before):
         return
+    with_news = [play for play in plays if play.has_news and not caller.is_subagent]
     notes = [each for each in rulings if not each.refuses and not _was_told(settings, each)][:MAX_NOTES]
-    speaking = [*(each.play for each in notes), *([refusal.play] if refusal else [])]
+    speaking = [*with_news, *(each.play for each in notes), *([refusal.play] if refusal else [])]
     if not speaking or not all(_is_same_process(caller, play) for play in speaking):
         return
     from plancanvas.harness.gate_words import words_for
 
+    news = _attempt(call, hearing.fetch_news, call, [play.file for play in with_news]) if with_news else None
     texts = [words_for(call, each, caller.is_subagent) for each in ([refusal] if refusal else notes)]
-    text = "\n\n".join(texts)
+    text = "\n\n".join(filter(None, [*texts, news and news.text]))
     if refusal:
         write_out(json.dumps(dialects.refuse_tool(caller.harness, text)))
     elif text:
         write_out(json.dumps(dialects.tool_context(caller.harness, is_before, text)))
+    if refusal and refusal.kind == "paused" and not refusal.play.is_halted:
+        _attempt(call, hearing.note_halt, settings, refusal.play.file)
     for note in notes:
         _attempt(call, _note_told, settings, note)
+    if news:
+        news.confirm()
 
 
 def _plays_of(call: Invocation, caller: Caller) -> list[Play]:

@@ -2,10 +2,10 @@
 
 import json
 
+from plancanvas.commands.guidance import PAUSED
 from plancanvas.commands.invocation import Invocation
 from plancanvas.harness.gate_rule import Ruling
 
-PAUSED = "The person has paused the work on {file}. Run `{cli} await {file}`."
 # For each kind of ruling, the reason and what to do.
 _WORDS = {
     "review": (

@@ -10,7 +10,7 @@ import pytest
 from plancanvas.harness.gate_settings import gate_command
 from tests.support import until
 from tests.support.agent import HARNESS
-from tests.support.reviewer import APPROVE, REQUEST_CHANGES
+from tests.support.reviewer import APPROVE, REQUEST_CHANGES, chat
 
 PLAN = "# Plan\n\n## One\n\n- [ ] Create `src/a.py`\n\n## Two\n\n- [ ] Create `src/b.py`\n"
 SHELL = {"tool_name": "Bash", "tool_input": {"command": "make test"}}
@@ -100,6 +100,16 @@ def test_a_lapsed_approval_holds_edits_but_not_the_shell(agent, review):
     plan.write_text(PLAN + "\nAnd drop the database.\n")
     agent.items(plan)
     assert is_refused(agent, edit()) and hook(agent, SHELL) == ""
+
+
+def test_a_pause_stops_the_shell_and_only_the_main_agent_hears(agent, review):
+    plan, person = review
+    person.send(APPROVE, revision=1)
+    agent.items(plan)
+    person.send(chat("Hold on"), {"kind": "chat", "control": "pause"})
+    refusal = until(lambda: hook(agent, SHELL | {"agent_id": "helper"}))
+    assert "paused" in refusal and "Hold on" not in refusal
+    assert "Hold on" in hook(agent, edit())
 
 
 def test_it_holds_without_a_daemon_and_a_new_one_restores_the_files(agent, review):
