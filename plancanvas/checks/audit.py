@@ -24,7 +24,7 @@ _TEST_FOLDERS = {"test", "tests", "__tests__", "spec"}
 def audit_work(mentions: list[Mention], around: Surroundings, work: Work, scope: Scope = None) -> Json:
     """Return the planned, unplanned and untouched files, as the `audit` command prints them.
 
-    The work is held to the files that the sections within `scope` list.
+    The work is held to the files that the sections within `scope` list, or name while another section lists them.
     """
     added = [touch.path for touch in work.touches if touch.change in ("added", "renamed")]
     gone = [touch.former_path or touch.path for touch in work.touches if touch.former_path or touch.change == "deleted"]
@@ -40,6 +40,9 @@ def audit_work(mentions: list[Mention], around: Surroundings, work: Work, scope:
     unapproved_entries = (
         _entries_by_path(footprint_among(unapproved, files), touched, added, kept) if unapproved else {}
     )
+    # A plan often has one list of files for all its phases, and a task then only names the file.
+    named = {path for each in approved if each.mention.intent != "keep" for path in each.held or (each.absent,)}
+    entry_of = {path: each for path, each in unapproved_entries.items() if path in named} | entry_of
 
     planned_stems = {stem_of(path) for path in entry_of}
     planned, unplanned = [], []

@@ -58,10 +58,10 @@ class LineOfWork:
     fetches: list[tuple[str, str]]
 
 
-def approved_start(review: Review | None) -> Start:
+def approved_start(review: Review | None, may_be_withdrawn: bool = False) -> Start:
     """Return the commit and the dirty files that were recorded with the approval, or fail with the reason."""
     other_way = "compare with a commit: `{cli} audit {file} --base REF`."
-    if review is None or not review.has_approved or review.approval is None:
+    if review is None or review.approval is None or not (review.has_approved or may_be_withdrawn):
         raise Failure("unapproved", "This plan has no approval to compare with.", f"Have it reviewed, or {other_way}")
     start = review.approval.start
     if start is None:

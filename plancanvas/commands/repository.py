@@ -68,14 +68,14 @@ def audit_json(call: Invocation) -> Json:
     return result | {"next_step": _AFTER_AUDIT[result["status"]]}
 
 
-def audit_since_approval(call: Invocation) -> Json:
+def audit_since_approval(call: Invocation, may_be_withdrawn: bool = False) -> Json:
     review = stored_review(call)
     approved = _surroundings(call, review)
     require_repository(approved)
     around = _in_this_worktree(approved)
     tree = _begin_status(around.root)
     try:
-        start = approved_start(review)
+        start = approved_start(review, may_be_withdrawn)
     except Failure:
         # If git refuses the repository, that is why the approval has no commit, and its remedy comes first.
         tree.result()

@@ -2,7 +2,9 @@
 
 from bisect import bisect_right
 
+from plancanvas.compare.amendment import are_notes
 from plancanvas.compare.carry import Comparison
+from plancanvas.compare.change import Change
 from plancanvas.compare.changes import list_changes
 from plancanvas.compare.section_fates import SectionFates
 from plancanvas.compare.segments import Segmented
@@ -12,6 +14,7 @@ from plancanvas.review.progress import TaskNow
 from plancanvas.review.scope import SectionFate
 from plancanvas.review.similarity import is_different_plan
 from plancanvas.review.snapshot import Departure
+from plancanvas.review.tasks import Task
 
 
 def find_departure(comparison: Comparison, old: Document, new: Document) -> Departure:
@@ -19,7 +22,8 @@ def find_departure(comparison: Comparison, old: Document, new: Document) -> Depa
 
     `old` and `new` are the renderings of the two texts that `comparison` compares.
     """
-    changed, marked_lines = _changed_documents(comparison, old, new)
+    changes = list_changes(comparison)
+    changed, marked_lines = _changed_documents(changes, old, new)
     sections = SectionFates(comparison, old, new)
     fates = sections.fates
     is_other_plan = bool(changed) and is_different_plan(old.source.text.encode(), new.source.text.encode())
@@ -31,14 +35,21 @@ def find_departure(comparison: Comparison, old: Document, new: Document) -> Depa
     if not changed:
         fates = [fate._replace(change="") for fate in fates if not fate.is_removed]
     marked_lines = sorted({*marked_lines, *sections.marked_lines}) if changed else []
-    has_lost_task = bool(changed) and sections.has_lost_task()
-    return Departure(changed, tuple(marked_lines), tuple(fates), _tasks(new, fates), is_other_plan, has_lost_task)
+    return Departure(
+        documents=changed,
+        marked_lines=tuple(marked_lines),
+        sections=tuple(fates),
+        tasks=_tasks(new, fates, sections.task_origins),
+        is_other_plan=is_other_plan,
+        lost_tasks=sections.lost_tasks() if changed else (),
+        adds_only_notes=bool(changes) and not marked_lines and are_notes(changes, old, new),
+    )
 
 
-def _changed_documents(comparison: Comparison, old: Document, new: Document) -> tuple[tuple[str, ...], list[int]]:
+def _changed_documents(changes: list[Change], old: Document, new: Document) -> tuple[tuple[str, ...], list[int]]:
     """Return the paths of the documents that differ, and the differing lines that have no usual mark."""
     changed = set()
-    for change in list_changes(comparison):
+    for change in changes:
         if "was" in change:
             changed.add(old.source.part_at(change["was"][0]).path)
         if "lines" in change:
@@ -60,7 +71,7 @@ def _scripts(text: Segmented) -> list[str]:
     return [segment.key for segment in text.segments if segment.kind == "script"]
 
 
-def _tasks(document: Document, fates: list[SectionFate]) -> tuple[TaskNow, ...]:
+def _tasks(document: Document, fates: list[SectionFate], origins: dict[int, Task]) -> tuple[TaskNow, ...]:
     firsts = [section.first for section in document.sections]
     tasks = []
     for part in document.source.parts:
@@ -68,5 +79,7 @@ def _tasks(document: Document, fates: list[SectionFate]) -> tuple[TaskNow, ...]:
         lines = member.source.text.encode().split(b"\n") if member.tasks else []
         for line, state in member.tasks:
             fate = fates[bisect_right(firsts, part.offset + line) - 1]
-            tasks.append(TaskNow.at(lines, line, state, part.path, fate.was))
+            origin = origins.get(part.offset + line)
+            was, old_state = (origin.line, origin.state) if origin else (fate.was, "todo")
+            tasks.append(TaskNow.at(lines, line, state, part.path, was, old_state))
     return tuple(tasks)

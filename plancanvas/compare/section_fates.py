@@ -16,7 +16,8 @@ from plancanvas.compare.pairs import Pairs
 from plancanvas.compare.segments import Segment
 from plancanvas.compare.unmarked import departing_lines
 from plancanvas.render.document import Document
-from plancanvas.review.scope import SectionFate
+from plancanvas.review.scope import Arrival, SectionFate
+from plancanvas.review.tasks import Task
 
 _FOOTNOTE = re.compile(r'<a class="footnote-label" name="fn-([^"]*)"')
 _FOOTNOTE_REFERENCE = re.compile(r'<sup class="footnote-ref"><a href="#fn-([^"]*)"')
@@ -61,6 +62,10 @@ class _Side:
         while parent is not None and parent not in among:
             parent = self.sections[parent].parent
         return parent
+
+    def introduced_by(self, index: int) -> tuple[int, int]:
+        section = self.sections[index]
+        return section.own_last + 1, section.last if section.trail else self.sections[-1].last
 
     def digest(self, index: int) -> str:
         words = "\0".join([self.sections[index].name, *(segment.key for segment in self.segments[index])])
@@ -108,28 +113,47 @@ class SectionFates:
             if old_parent == (None if parent is None else self._origins[parent]):
                 self._origins[index], self._successors[origin] = origin, index
 
-    def _arrivals(self) -> defaultdict[int, list[tuple[int, int]]]:
+    def _arrivals(self) -> defaultdict[int, list[Arrival]]:
         arrivals = defaultdict(list)
         for old, new in sorted(self._pairs.forward.items()):
-            holder = self._new.holders[new]
-            if self._origins.get(holder) != self._old.holders[old] and old not in self._pairs.moved:
-                arrivals[holder].append((self._pairs.new[new].first, self._pairs.old[old].first))
+            holder, segment = self._new.holders[new], self._pairs.new[new]
+            if self._origins.get(holder) != self._old.holders[old]:
+                was = self._pairs.old[old].first
+                arrivals[holder].append(Arrival(segment.first, segment.last, was, old in self._pairs.moved))
         return arrivals
 
-    def _fate(self, index: int, arrivals: tuple[tuple[int, int], ...]) -> SectionFate:
-        section = self._new.sections[index]
-        if index in self._origins:
-            was, change = self._old.sections[self._origins[index]].first, self._change(index)
-        else:
-            parent = self._new.parent_among(index, self._origins)
-            was, change = -1 if parent is None else self._old.sections[self._origins[parent]].first, "added"
-        digest = self._new.digest(index) if change else ""
-        return SectionFate(section.name, section.first, section.own_last, was, change, arrivals, digest)
+    def _fate(self, index: int, arrivals: tuple[Arrival, ...]) -> SectionFate:
+        if index not in self._origins:
+            return self._addition(index, arrivals)
+        section, origin, change = self._new.sections[index], self._origins[index], self._change(index)
+        old = self._old.sections[origin]
+        fate = SectionFate(section.name, section.first, section.own_last, old.first, change, arrivals)
+        fate = fate._replace(was_last=old.own_last, introduces=self._old.introduced_by(origin))
+        return fate._replace(digest=self._new.digest(index), places=self._places(index)) if change else fate
+
+    def _addition(self, index: int, arrivals: tuple[Arrival, ...]) -> SectionFate:
+        sections, parent = self._new.sections, self._new.parent_among(index, self._origins)
+        section, was = sections[index], -1 if parent is None else self._old.sections[self._origins[parent]].first
+        below = range(index + 1, bisect_right(sections, section.last, key=lambda each: each.first))
+        origins = [self._old.sections[self._origins[each]].first for each in below if each in self._origins]
+        fate = SectionFate(section.name, section.first, section.own_last, was, "added", arrivals)
+        introduces = min(origins, default=0), max(origins, default=-1)
+        return fate._replace(digest=self._new.digest(index), introduces=introduces, places=(was,))
 
     def _removal(self, index: int) -> SectionFate:
         section, parent = self._old.sections[index], self._old.parent_among(index, self._successors)
         place = -1 if parent is None else self._new.sections[self._successors[parent]].first
-        return SectionFate(section.name, place, 0, section.first, "removed", digest=f"-{self._old.digest(index)}")
+        fate = SectionFate(section.name, place, 0, section.first, "removed", digest=f"-{self._old.digest(index)}")
+        introduces = self._old.introduced_by(index)
+        return fate._replace(was_last=section.own_last, introduces=introduces, places=(section.first,))
+
+    def _places(self, index: int) -> tuple[int, ...]:
+        """Return the approved lines whose words are gone. The section's first line stands for any other change."""
+        origin = self._origins[index]
+        before, after = self._old.segments[origin], self._new.segments[index]
+        kept = {segment.key for segment in after}
+        gone = tuple(segment.first for segment in before if segment.key not in kept)
+        return gone if gone and len(after) <= len(before) else (self._old.sections[origin].first, *gone)
 
     def _change(self, index: int) -> str:
         origin, comparison = self._origins[index], self._comparison
@@ -149,13 +173,22 @@ class SectionFates:
         """A footnote belongs to the sentence that cites it, whichever section it is written in."""
         return not self._changed_footnotes.isdisjoint(_FOOTNOTE_REFERENCE.findall(segment.unit.html))
 
-    def has_lost_task(self) -> bool:
-        """Return whether a task that was open in the approved text has no counterpart that is a task."""
-        old, new = self._pairs.old, self._pairs.new
-        old_firsts, new_firsts = [segment.first for segment in old], [segment.first for segment in new]
-        new_tasks = {bisect_right(new_firsts, task.line) - 1 for task in self._new.document.tasks}
-        return any(
-            self._pairs.forward.get(bisect_right(old_firsts, task.line) - 1) not in new_tasks
-            for task in self._old.document.tasks
-            if task.state != "done"
-        )
+    @cached_property
+    def task_origins(self) -> dict[int, Task]:
+        """The task of the approved text that each task comes from, by its line in the newer text."""
+        old_firsts, new_firsts = ([segment.first for segment in side] for side in (self._pairs.old, self._pairs.new))
+        old_tasks: defaultdict[int | None, list[Task]] = defaultdict(list)
+        for task in self._old.document.tasks:
+            old_tasks[self._pairs.forward.get(bisect_right(old_firsts, task.line) - 1)].append(task)
+        origins = {}
+        for task in self._new.document.tasks:
+            # One segment may hold several tasks, as front matter does.
+            candidates = old_tasks[bisect_right(new_firsts, task.line) - 1]
+            if candidates:
+                origins[task.line] = candidates.pop(0)
+        return origins
+
+    def lost_tasks(self) -> tuple[int, ...]:
+        """Return the line of each task that was open in the approved text, and has no counterpart that is a task."""
+        kept = {task.line for task in self.task_origins.values()}
+        return tuple(task.line for task in self._old.document.tasks if task.state != "done" and task.line not in kept)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from plancanvas.jobs import marking
 from plancanvas.jobs.own_changes import describe_changes
+from plancanvas.review.folder_text import is_joined, join_documents, split_documents
 from plancanvas.review.scope import Scope, amended
 from plancanvas.review.snapshot import Snapshot
 
@@ -32,7 +33,18 @@ def way_back(approved: ParsedPlan, current: ParsedPlan, scope: Scope, name: str)
     restored = approved.snapshot.content
     if text is not None:
         line_end = "\r\n" if b"\r\n" in current.snapshot.content else "\n"
-        trial = current.variant(Snapshot.of(text.replace("\n", line_end).encode()))
+        trial = current.variant(Snapshot.of(_with_same_endings(text.replace("\n", line_end).encode(), current)))
         if not amended(marking.departure(approved, trial).sections, scope):
             restored = trial.snapshot.content
     return describe_changes(current.snapshot.content, restored, name)
+
+
+def _with_same_endings(restored: bytes, current: ParsedPlan) -> bytes:
+    """Undoing a new document leaves its blank lines at the end of the one before it. Take them out again."""
+    if not is_joined(restored):
+        return restored
+    documents = split_documents(restored)
+    for path, content in split_documents(current.snapshot.content).items():
+        if path in documents:
+            documents[path] = documents[path].rstrip() + content[len(content.rstrip()) :]
+    return join_documents(documents)

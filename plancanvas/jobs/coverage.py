@@ -7,7 +7,7 @@ from collections import Counter
 from typing import TYPE_CHECKING, NamedTuple
 
 from plancanvas.jobs import amending, marking
-from plancanvas.review.scope import Scope, is_in_scope
+from plancanvas.review.scope import Scope, is_in_scope, let_in
 from plancanvas.review.sections import SEPARATOR, Section
 
 if TYPE_CHECKING:
@@ -59,16 +59,19 @@ def choices(parsed: ParsedPlan) -> list[Choice]:
 
 
 def covered_lines(approved: ParsedPlan, shown: ParsedPlan, scope: Scope) -> list[tuple[int, int]]:
-    """Return the first and last line of each stretch of the shown text that belongs to the approved part."""
-    stretches: list[tuple[int, int]] = []
+    """Return the first and last line of each stretch of the shown text that belongs to the approved part.
+
+    A new section is left out, and so is unapproved text that has come into an approved one.
+    """
+    lines: set[int] = set()
     for fate in marking.departure(approved, shown).sections:
-        if fate.is_removed or not is_in_scope(fate, scope):
+        if fate.is_removed or not is_in_scope(fate, scope) or (fate.change == "added" and not fate.arrivals):
             continue
-        if stretches and stretches[-1][1] + 1 == fate.first:
-            stretches[-1] = (stretches[-1][0], fate.last)
-        else:
-            stretches.append((fate.first, fate.last))
-    return stretches
+        lines.update(range(fate.first, fate.last + 1))
+        for arrival in let_in(fate, scope):
+            lines.difference_update(range(arrival.first, arrival.last + 1))
+    firsts = sorted(line for line in lines if line - 1 not in lines)
+    return list(zip(firsts, sorted(line for line in lines if line + 1 not in lines), strict=True))
 
 
 def amended_marks(approved: ParsedPlan, shown: ParsedPlan, scope: Scope) -> list[AmendedMark]:
@@ -80,6 +83,11 @@ def amended_marks(approved: ParsedPlan, shown: ParsedPlan, scope: Scope) -> list
         if bearing:
             marks.append(AmendedMark(mark, bearing, _name_at(text.document.sections, line)))
     return marks
+
+
+def names_at(shown: ParsedPlan, lines: list[int]) -> list[str]:
+    """Return the name of the section that each line is in, as `AmendedMark` has it."""
+    return [_name_at(shown.document.sections, line) for line in lines]
 
 
 def _name_at(sections: list[Section], line: int) -> str:

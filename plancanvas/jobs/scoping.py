@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from plancanvas.errors import Failure
 from plancanvas.jobs.marking import departure
-from plancanvas.review.scope import Scope, is_as_approved, is_in_scope
+from plancanvas.review.scope import Scope, amended, has_new_introduction, is_as_approved, is_in_scope
 from plancanvas.review.sections import Section, find_section, outermost_names
 
 if TYPE_CHECKING:
@@ -37,11 +37,14 @@ def named(parsed: ParsedPlan, wanted: tuple[str, ...]) -> Covered:
 
 def added_to(approved: ParsedPlan, shown: ParsedPlan, earlier: Scope, wanted: tuple[str, ...]) -> Covered:
     """Return the scope of the named sections, together with the earlier ones that have not changed."""
-    lost = sorted(fate.first for fate in departure(approved, shown).sections if not is_as_approved(fate, earlier))
+    fates = departure(approved, shown).sections
+    changed = sorted(fate.first for fate in amended(fates, earlier))
     kept = [
-        (section.first, section.last)
-        for section in shown.document.sections
-        if bisect_left(lost, section.first) == bisect_left(lost, section.last + 1)
+        (section.first, section.own_last)
+        for section, fate in zip(shown.document.sections, fates, strict=False)
+        if is_as_approved(fate, earlier)
+        and bisect_left(changed, section.first) == bisect_left(changed, section.last + 1)
+        and not has_new_introduction(fates, earlier, fate.was)
     ]
     return _covered(shown, [*kept, *named(shown, wanted).scope])
 

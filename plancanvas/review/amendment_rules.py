@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from plancanvas.errors import Failure
+from plancanvas.review.approval import Validity
 from plancanvas.review.conversation import Conversation
 from plancanvas.review.decision import Decision
 from plancanvas.review.messages import Chat, Message, Reply, Verdict
@@ -21,6 +22,7 @@ def decline(decision: Decision, refusal: Chat, revision: int) -> Chat:
     assert isinstance(message.content, Verdict)
     declined = tuple(dict.fromkeys((*message.content.declined, *now.change_digests)))
     decision.put(replace(message, content=replace(message.content, declined=declined)))
+    retire_other_reasons(decision)
     return replace(refusal, declined_sections=(*now.changed_sections, *now.changed_assets))
 
 
@@ -29,15 +31,40 @@ def stale_refusal() -> Failure:
     return Failure("stale", message, "Look at the plan as it is now.", cause="stale-amendment")
 
 
-def reasons_before(conversation: Conversation, generation: int, number: int | None = None) -> list[Message]:
-    """Return the agent's reasons for the amendment that the message with this number decided, or that is undecided."""
+def retire_other_reasons(decision: Decision) -> None:
+    """Turn the reasons for changes that were taken back into plain messages, as the person decides an amendment."""
+    for message in reasons_before(decision.conversation, decision.review.generation):
+        if isinstance(message.content, Reply) and not _explains(message, decision.before.validity):
+            decision.put(replace(message, content=replace(message.content, is_reason=False)))
+
+
+def current_reasons(conversation: Conversation, generation: int, now: Validity) -> list[Message]:
+    """Return the agent's reasons for the amendment that the plan has now, even if it has been declined."""
+    reasons = reasons_before(conversation, generation, past_refusals=now.is_declined)
+    return [each for each in reasons if _explains(each, now)]
+
+
+def reasons_before(
+    conversation: Conversation, generation: int, number: int | None = None, past_refusals: bool = False
+) -> list[Message]:
+    """Return the reasons that the agent gave between the person's last decision and the message with this number."""
     reasons: list[Message] = []
     for message in conversation.of_generation(generation):
         content = message.content
         if message.number == number:
             break
+        is_refusal = isinstance(content, Chat) and content.declines_amendment
         if isinstance(content, Reply) and content.is_reason:
             reasons.append(message)
-        elif isinstance(content, Verdict) or (isinstance(content, Chat) and content.declines_amendment):
+        elif isinstance(content, Verdict) or (is_refusal and not past_refusals):
             reasons = []
     return reasons
+
+
+def _explains(reason: Message, now: Validity) -> bool:
+    """Return whether the plan still differs where it did when the reason was given. A changed asset has no place."""
+    assert isinstance(reason.content, Reply)
+    places = reason.content.places
+    return (
+        not set(places).isdisjoint(now.change_places) if places else bool(now.changed_assets or not now.change_places)
+    )

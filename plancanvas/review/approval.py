@@ -15,7 +15,7 @@ from enum import Enum
 from plancanvas.fast_namedtuple import NamedTuple
 from plancanvas.review.conditions import Condition
 from plancanvas.review.progress import Progress, progress_of
-from plancanvas.review.scope import Scope, amended, includes, is_still_approved, slipped_in
+from plancanvas.review.scope import Scope, amended, includes, is_still_approved, let_in, slipped_in
 from plancanvas.review.snapshot import Departure, Snapshot
 from plancanvas.review.start import Start
 from plancanvas.review.ticks import has_open_task, quick_departure
@@ -126,6 +126,12 @@ class Validity(NamedTuple):
     # The `SectionFate.digest` of each changed section, and whether the person has declined one of those changes.
     change_digests: tuple[str, ...] = ()
     is_declined: bool = False
+    # The `SectionFate.places` of the changed sections.
+    change_places: tuple[int, ...] = ()
+    # The approved sections that unapproved text has come into, so that accepting the amendment would approve it.
+    widened_sections: tuple[str, ...] = ()
+    # The amendment only sets a status line, or adds notes.
+    adds_only_notes: bool = False
     # Another plan has taken the approved one's path.
     is_other_plan: bool = False
     # None unless the approval stands, and the plan on disk has been compared with it. Also None if every task was
@@ -194,7 +200,7 @@ def validity(approval: Approval | None, on_disk: Snapshot | None, newest_revisio
 
     stands = is_given and not departure.is_other_plan
     progress = _progress(approval, departure) if stands else None
-    has_all_tasks = approval.scope is None and not departure.has_lost_task
+    has_all_tasks = approval.scope is None and not departure.lost_tasks
     is_finished = bool(progress and progress.is_complete and has_all_tasks)
     if _departs_within(departure, approval.scope) or changed_assets or lacks_edits:
         fates = amended(departure.sections, approval.scope)
@@ -208,6 +214,9 @@ def validity(approval: Approval | None, on_disk: Snapshot | None, newest_revisio
             marked_lines=tuple(sorted({*departure.marked_lines, *slipped_in(departure.sections, approval.scope)})),
             changed_sections=tuple(dict.fromkeys(fate.name for fate in fates)),
             change_digests=digests,
+            change_places=tuple(place for fate in fates for place in fate.places),
+            widened_sections=tuple(fate.name for fate in fates if let_in(fate, approval.scope)),
+            adds_only_notes=departure.adds_only_notes and not changed_assets and not lacks_edits,
             is_declined=not set(digests).isdisjoint(approval.declined),
             is_amended=stands and not awaits_edits,
             is_other_plan=departure.is_other_plan,
@@ -234,10 +243,12 @@ def is_section_approved(approval: Approval | None, on_disk: Snapshot, now: Valid
 
 
 def _progress(approval: Approval, departure: Departure) -> Progress | None:
-    progress = progress_of(departure.tasks, approval.scope)
+    progress = progress_of(departure.tasks, departure.lost_tasks, approval.scope)
     if not progress.is_complete or approval.follows_work:
         return progress
-    return progress if has_open_task(approval.snapshot.content, approval.task_lines, approval.scope) else None
+    if has_open_task(approval.snapshot.content, approval.task_lines, approval.scope):
+        return progress
+    return Progress(0, 0, None, unapproved=progress.unapproved) if progress.unapproved else None
 
 
 def _receipt(approval: Approval) -> Receipt:

@@ -19,11 +19,14 @@ class TaskNow(NamedTuple):
     line: int
     # The line of the approved text that decides whether the task is within the approval's scope.
     was: int
+    # The task has been started or finished since the approval.
+    is_worked_on: bool
 
     @classmethod
-    def at(cls, lines: list[bytes], line: int, state: str, document: str, was: int) -> TaskNow:
+    def at(cls, lines: list[bytes], line: int, state: str, document: str, was: int, old_state: str) -> TaskNow:
         """Return the task whose mark is on that line of the document's `lines`."""
-        return cls(state, task_words(lines, line - 1)[:MAX_TASK_CHARS], document, line, was)
+        is_worked_on = state != old_state and state in ("doing", "done")
+        return cls(state, task_words(lines, line - 1)[:MAX_TASK_CHARS], document, line, was, is_worked_on)
 
 
 class Progress(NamedTuple):
@@ -33,14 +36,20 @@ class Progress(NamedTuple):
     total: int
     # The first task that is under way, or else the first that is not started.
     current: TaskNow | None
+    # How many open tasks have been taken out of the plan since the approval. `total` does not count them.
+    removed: int = 0
+    # How many tasks outside the scope have been started or finished since the approval.
+    unapproved: int = 0
 
     @property
     def is_complete(self) -> bool:
         return self.total > 0 and self.current is None
 
 
-def progress_of(tasks: tuple[TaskNow, ...], scope: Scope) -> Progress:
+def progress_of(tasks: tuple[TaskNow, ...], lost_tasks: tuple[int, ...], scope: Scope) -> Progress:
     covered = [task for task in tasks if covers(scope, task.was)]
     left = [task for task in covered if task.state in ("doing", "todo")]
     current = next((task for task in left if task.state == "doing"), left[0] if left else None)
-    return Progress(len(covered) - len(left), len(covered), current)
+    removed = sum(covers(scope, line) for line in lost_tasks)
+    unapproved = sum(task.is_worked_on and not covers(scope, task.was) for task in tasks)
+    return Progress(len(covered) - len(left), len(covered), current, removed, unapproved)

@@ -12,6 +12,8 @@ from plancanvas.review.source import Part
 SEPARATOR = " > "
 # The name of what stands above the first heading of a one-file plan.
 OPENING = "(top)"
+# Follows a section's name where only the text above its first subsection is meant.
+OWN_TEXT = " (without subsections)"
 _MAX_LISTED = 30
 
 
@@ -60,6 +62,9 @@ def sections_in(parts: list[Part], headings: Iterable[tuple[int, int, str]]) -> 
 def find_section(sections: list[Section], wanted: str) -> Section:
     """Return the one section that `wanted` means, by its name, its trail, or the first words of its heading."""
     exact = [section for section in sections if section.name == wanted]
+    if not exact and wanted.endswith(OWN_TEXT):
+        section = find_section(sections, wanted.removesuffix(OWN_TEXT))
+        return section._replace(name=section.name + OWN_TEXT, last=section.own_last)
     whole, steps = _plain(wanted), [_plain(step) for step in wanted.split(SEPARATOR)]
     found = (
         exact
@@ -80,16 +85,19 @@ def find_section(sections: list[Section], wanted: str) -> Section:
 
 
 def outermost_names(sections: list[Section], covered: set[int]) -> tuple[str, ...]:
-    """Name the largest sections that lie wholly within `covered`, which has the first line of each covered section."""
+    """Name the largest sections that lie wholly within `covered`, which has the first line of each covered section.
+
+    A covered section with a subsection that is not covered is named as its own text.
+    """
     is_whole = [section.first in covered for section in sections]
     for index in reversed(range(len(sections))):
         parent = sections[index].parent
         if parent is not None and not is_whole[index]:
             is_whole[parent] = False
     return tuple(
-        section.name
+        section.name if is_whole[index] else section.name + OWN_TEXT
         for index, section in enumerate(sections)
-        if is_whole[index] and section.last > 0 and (section.parent is None or not is_whole[section.parent])
+        if section.first in covered and section.last > 0 and (section.parent is None or not is_whole[section.parent])
     )
 
 

@@ -30,8 +30,10 @@ class Departure(NamedTuple):
     tasks: tuple[TaskNow, ...] = ()
     # The newer text is no draft of the approved one, but another plan at the same path.
     is_other_plan: bool = False
-    # A task that was open in the approved text is gone, or has been replaced by another.
-    has_lost_task: bool = False
+    # The approved text's line of each task that was open there, and is gone or has been replaced by another.
+    lost_tasks: tuple[int, ...] = ()
+    # Nothing differs but a status line, and notes that were added.
+    adds_only_notes: bool = False
 
 
 class Snapshot(NamedTuple):

@@ -33,7 +33,8 @@ def quick_departure(approved: bytes, current: bytes, task_lines: tuple[int, ...]
         states = _states_after_progress(old_lines, new_lines, own_tasks)
         if states is None:
             return None
-        tasks += [TaskNow.at(new_lines, line, state, path, offset + line) for line, state in states.items()]
+        for line, state in states.items():
+            tasks.append(TaskNow.at(new_lines, line, state, path, offset + line, split_mark(old_lines[line - 1])[1]))
     return Departure(tasks=tuple(tasks))
 
 

@@ -44,7 +44,10 @@ class ApprovalView:
             compared = Amendment(approval, revision, await live.revisions.work(job, approval.snapshot, revision))
             self._compared = compared
         # A revision differs from itself only by the marks for assets, and for lines such as an unticked task.
-        others = [AmendedMark(mark, "work", mark.asset) for mark in await marks_between(live, revision, revision)]
+        marks = await marks_between(live, revision, revision)
+        job_for_names = partial(coverage.names_at, lines=[mark.change["lines"][0] for mark in marks])
+        names = await live.revisions.work(job_for_names, revision) if marks else []
+        others = [AmendedMark(mark, "work", mark.asset or name) for mark, name in zip(marks, names, strict=True)]
         return Amendment(approval, revision, sorted([*compared.marks, *others], key=_first_line))
 
     async def unseen(self, amendment: Amendment, unseen_since_baseline: list[str]) -> list[str]:

@@ -34,6 +34,8 @@ export function amendmentSummary(state) {
   const unmarked = amendment.sections.map((name) => ({ name, id: "" }));
   return {
     reasons: amendment.reasons.flatMap((id) => state.messages.get(id)?.text ?? []),
+    widened: amendment.widened,
+    needsReason: !state.review?.progress?.hasOnlyNotes,
     work: marks.length ? placesOf(marks.filter(({ bearing }) => bearing !== "note")) : unmarked,
     notes: placesOf(marks.filter(({ bearing }) => bearing === "note")),
   };

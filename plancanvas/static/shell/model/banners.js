@@ -40,7 +40,7 @@ function whatWasApproved({ approvedRevision = 0, approvedSha256, editCount = 0, 
  * @param {State} state
  * @param {Review} review
  */
-function approvalBanner(state, { approval, canApprove, verdictLost, problem, changedFiles, stage }) {
+function approvalBanner(state, { approval, canApprove, verdictLost, problem, changedFiles, stage, progress }) {
   if (verdictLost) return banner("warn", t("banner.verdictLost"));
   const isSendingBlocked = state.connection !== "open" || state.notice?.lastsUntilSent;
   if ((approval.holds || approval.amendment) && isSendingBlocked && isWaiting(state, "request-changes")) {
@@ -53,7 +53,8 @@ function approvalBanner(state, { approval, canApprove, verdictLost, problem, cha
   if (approval.awaitsEdits) return banner("good", t("banner.awaitsEdits", { given }), ...withdraw);
   if (approval.holds) return banner("good", given, ...withdraw);
   if (approval.amendment) {
-    const text = approval.amendment.isDeclined ? t("amendment.declined") : t("amendment.title");
+    const title = progress?.hasOnlyNotes ? t("amendment.onlyNotes") : t("amendment.title");
+    const text = approval.amendment.isDeclined ? t("amendment.declined") : title;
     const isOtherComparison = state.base !== null || showsOldRevision(state);
     /** @type {Action[]} */
     const actions = isOtherComparison ? ["showAmendment", ...withdraw] : withdraw;

@@ -4,7 +4,7 @@
 /** @import { Stepping } from "../stepping.js" */
 
 import { button, element, fill } from "../../common/dom.js";
-import { t } from "../../common/text.js";
+import { listOf, t } from "../../common/text.js";
 import { amendmentMarks, amendmentSummary } from "../model/amendment.js";
 import { memoize, onChange, state, update, watch } from "../store.js";
 
@@ -30,10 +30,13 @@ export function startAmendment(stepping) {
     if (!summary) return;
     const label = summary.reasons.length ? t("amendment.reason") : t("amendment.noReason");
     const reasons = element("span", { class: "reason", dir: "auto" }, summary.reasons.join("\n"));
+    const hasReasonLine = summary.needsReason || summary.reasons.length > 0;
+    const widening = t("amendment.widens", { sections: listOf(summary.widened) });
     fill(
       root,
-      element("p", {}, element("span", { class: "muted" }, label), " ", reasons),
-      placesLine(t("amendment.work"), summary.work),
+      summary.widened.length > 0 && element("p", {}, element("strong", {}, widening)),
+      hasReasonLine && element("p", {}, element("span", { class: "muted" }, label), " ", reasons),
+      placesLine(summary.needsReason ? t("amendment.work") : t("amendment.places"), summary.work),
       placesLine(t("amendment.notes"), summary.notes),
     );
   });

@@ -1,4 +1,4 @@
-/** Draws the title, the task progress and the button that ends the review or closes the plan. */
+/** Draws the title, the task progress and the button that ends the review. */
 
 import { byId, element, fill, setText } from "../../common/dom.js";
 import { LANGUAGE } from "../../common/language.js";
@@ -46,9 +46,7 @@ export function startHeader() {
     const { review, plan } = state;
     end.disabled = !review || isReadOnly(state);
     if (!review) return;
-    const isApproved = review.stage !== "review";
-    setText(end, isApproved ? t("header.close") : t("header.end"));
-    end.title = isApproved ? t("header.closeAdvice") : "";
+    end.title = review.stage === "in-progress" ? t("header.endAdvice") : "";
     setText(byId("title"), plan?.title ?? review.name);
     setText(byId("file"), `${review.project} / ${review.label}`);
     byId("file").title = review.file;
