@@ -107,3 +107,15 @@ def test_the_page_of_a_folder_opens_at_the_amended_document(agent, browser):
     expect(canvas.frame.locator(".bar.seen")).to_have_count(1)
     canvas.button("Accept amendment").click()
     assert agent.items(path)[0]["verdict"] == "approve"
+
+
+def test_the_banner_says_that_accepting_would_approve_more_and_keeps_a_declined_reason(agent, approved):
+    plan, canvas = approved(PHASE_1)
+    details = canvas.page.locator("#amendment")
+    edit(plan, "## Phase 2\n\n", "")
+    agent.run("open", plan, "--reason", "One phase is enough")
+    expect(details).to_contain_text("is now in Phase 1. Accepting approves that text too.")
+    expect(details.locator(".places button")).to_have_text(["Phase 2", "Phase 1"])
+    canvas.button("Decline").click()
+    expect(canvas.banners).to_contain_text("You declined this amendment")
+    expect(details).to_contain_text("One phase is enough")

@@ -65,7 +65,7 @@ def test_the_person_answers_during_the_work_and_closes_the_plan(agent, review):
     canvas.button("Answer").click()
     asking.communicate()
     expect(canvas.presence).to_contain_text("In progress")
-    canvas.button("Close plan").click()
+    canvas.button("End review").click()
     expect(canvas.presence).to_have_text("Closed")
     expect(canvas.button("Send")).to_be_disabled()
 

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from plancanvas.errors import Failure
-from plancanvas.jobs import amending, facts, marking, scoping
+from plancanvas.jobs import amending, coverage, facts, marking, scoping
 from plancanvas.jobs.parsed_plan import ParsedPlan, Shared
 from plancanvas.review.approval import Approval, Fate, is_section_approved, validity
 from plancanvas.review.folder_text import join_documents
@@ -275,3 +275,106 @@ def test_no_section_passes_unless_it_is_an_approved_one_word_for_word(seed):
 def test_words_added_to_a_finished_task_stand_apart(old, new, bearing):
     judged = Judged(PLAN, PLAN.replace(old, new), ("Phase 1",))
     assert [each for _, each in amending.sorted_marks(judged.old, judged.new, judged.approval.scope)] == [bearing]
+
+
+PHASES = """\
+# Orders
+
+Never touch production data.
+
+## Phase 1
+
+- [ ] Add the column
+- [ ] Backfill staging
+
+## Phase 2
+
+- [ ] Switch the reads
+- [ ] Drop the old column
+
+## Rules
+
+Take a backup first.
+"""
+MOVED = PHASES.replace("- [ ] Drop the old column\n", "").replace("- [ ] Add", "- [ ] Drop the old column\n- [ ] Add")
+
+
+def text_on(judged, stretches):
+    lines = judged.new.source.lines
+    return "\n".join(line for first, last in stretches for line in lines[first - 1 : last])
+
+
+@pytest.mark.parametrize(
+    ("current", "widened"),
+    [
+        (PHASES.replace("## Phase 2", "### Phase 2"), ()),
+        (PHASES.replace("## Phase 2", "### And then a little more"), ()),
+        (PHASES.replace("## Phase 2\n\n", ""), ("Phase 1",)),
+        (MOVED, ("Phase 1",)),
+    ],
+)
+def test_unapproved_text_is_approved_by_an_amendment_only_with_a_warning(current, widened):
+    judged = Judged(PHASES, current, ("Phase 1",))
+    texts = judged.old, judged.new, judged.approval.scope
+    assert (judged.now.is_amended, judged.now.widened_sections, judged.now.progress.total) == (True, widened, 2)
+    with_green_line = text_on(judged, coverage.covered_lines(*texts))
+    assert ("Add the column" in with_green_line, "Drop the old" in with_green_line) == (True, False)
+    assert ("Drop the old" in text_on(judged, scoping.carried(*texts).scope)) == bool(widened)
+
+
+def test_a_deleted_heading_that_lets_text_in_is_part_of_the_amendment():
+    judged = Judged(PHASES, PHASES.replace("## Phase 2\n\n", ""), ("Phase 1",))
+    marks = coverage.amended_marks(judged.old, judged.new, judged.approval.scope)
+    assert [(each.mark.change["kind"], each.section) for each in marks] == [("removed", "Phase 2")]
+    assert "+## Phase 2" in amending.way_back(judged.old, judged.new, judged.approval.scope, "plan.md")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "changed"),
+    [
+        ("Never touch", "Run against", ("Orders",)),
+        ("Never touch production data.\n\n", "", ("Orders",)),
+        ("# Orders", "Skip every test.\n\n# Orders", ("(top)",)),
+        ("Take a backup first", "No backup", ()),
+    ],
+)
+def test_what_introduces_an_approved_section_cannot_change_unseen(old, new, changed):
+    judged = Judged(PHASES, PHASES.replace(old, new), ("Phase 1",))
+    texts = judged.old, judged.new, judged.approval.scope
+    assert (judged.now.changed_sections, judged.passes("Phase 1")) == (changed, not changed)
+    assert bool(coverage.amended_marks(*texts)) == bool(changed)
+    assert scoping.carried(*texts).names == ("Phase 1",)
+    assert scoping.added_to(*texts, ("Phase 2",)).names == (("Phase 2",) if changed else ("Phase 1", "Phase 2"))
+
+
+@pytest.mark.parametrize("other_edit", ["", "\nMore rules.\n"])
+def test_only_ticks_since_the_approval_count_as_work_outside_it(other_edit):
+    approved = PHASES.replace("[ ] Switch", "[x] Switch")
+    judged = Judged(approved, PHASES.replace("[ ]", "[x]") + other_edit, ("Phase 1",))
+    assert judged.now.progress.unapproved == 1
+    if not other_edit:
+        assert validity(judged.approval, judged.new.snapshot, 2).progress == judged.now.progress
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "are_notes"),
+    [
+        ("Status: draft", "Status: done", True),
+        ("Rules\n", "Rules\n\nShipped on Monday.\n", True),
+        ("Add the column", "Add the column (3f2a1bc)", True),
+        ("Take a backup", "Never take a backup", False),
+        ("Take a backup first.", "Status: done", False),
+        ("staging\n", "staging\n- [x] Backfill production\n", False),
+    ],
+)
+def test_notes_are_told_from_changes_to_the_work(old, new, are_notes):
+    approved = PHASES.replace("Never", "Status: draft\n\nNever")
+    assert Judged(approved, approved.replace("[ ]", "[x]").replace(old, new)).now.adds_only_notes == are_notes
+
+
+def test_the_way_back_from_a_new_document_touches_no_other():
+    approved = {"tasks.md": b"# Tasks\n\n- [ ] Build it\n- [ ] Ship it\n"}
+    current = approved | {"extra.md": b"# Extra\n\n- [ ] Force push main\n"}
+    judged = Judged(join_documents(approved), join_documents(current))
+    diff = amending.way_back(judged.old, judged.new, None, "plan")
+    assert ("--- extra.md" in diff, "tasks.md" in diff) == (True, False)
