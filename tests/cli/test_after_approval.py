@@ -3,7 +3,8 @@
 import json
 
 from tests.cli.test_in_progress import ACCEPT, PLAN, decide, edit, part
-from tests.support.reviewer import APPROVE, chat
+from tests.cli.test_repository import make_shop
+from tests.support.reviewer import APPROVE, REQUEST_CHANGES, chat
 
 DECLINE = {"kind": "chat", "declinesAmendment": True}
 
@@ -105,3 +106,19 @@ def test_a_deleted_task_still_counts(agent):
     plan, _ = at_work(agent)
     plan.write_text(PLAN.replace("[ ] Add", "[x] Add").replace("- [ ] Switch every customer\n", ""))
     assert "done: 1 of 2. **Approved tasks taken out of the plan: 1.**" in summary(agent, plan)
+
+
+def test_a_listed_file_that_an_approved_task_names_is_approved_work(agent):
+    paths = ["src/config.py", "src/kept.py", "src/later.py"]
+    make_shop(agent, dict.fromkeys(paths, "old\n"))
+    tasks = "- [ ] A new entry goes with the others (`src/config.py`)\n- [ ] Do not change `src/kept.py`\n"
+    listed = "".join(f"- Modify: `{path}`\n" for path in paths)
+    plan, person = agent.open(f"# Plan\n\n## Phase 0\n\n{tasks}\n## Files\n\n{listed}")
+    decide(agent, plan, person, part("Phase 0"))
+    for path in paths:
+        agent.write("new\n", path)
+    assert [each.get("despite") for each in agent.run("audit", plan)["planned"]] == [None, "unapproved", "unapproved"]
+
+    decide(agent, plan, person, REQUEST_CHANGES)
+    text = summary(agent, plan)
+    assert ("approval was withdrawn" in text, "src/later.py" in text) == (True, True)
