@@ -3,8 +3,8 @@
 import json
 
 from tests.cli.test_in_progress import ACCEPT, PLAN, decide, edit, part
-from tests.cli.test_repository import make_shop
 from tests.support.reviewer import APPROVE, REQUEST_CHANGES, chat
+from tests.support.shop import make_shop
 
 DECLINE = {"kind": "chat", "declinesAmendment": True}
 
