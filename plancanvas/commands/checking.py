@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 _IN_DOUBT = "A later verdict was lost with part of the store, so the approval does not count."
 _REVIEW_IT = "Have it reviewed: `{cli} open {file}`."
+_READ_FIRST = "The person has sent something that you have not received. Read it first: `{cli} await {file}`."
+_BEYOND_SCOPE = "Tasks outside `sections` were ticked (`unapprovedTasks`). Stop that work, and tell the person of it."
 
 
 class Judged(NamedTuple):
@@ -50,10 +52,26 @@ def check(call: Invocation) -> Json:
     result["next_step"] = next_step(judged)
     if call.arguments.get("section") is not None and judged.on_disk:
         result |= _of_section(judged, judged.on_disk, call.arguments["section"])
+    result |= _warnings(judged, str(result["next_step"]))
     if now.is_paused:
         result |= {"status": "paused", "next_step": PAUSED}
     call.exit_code = int(result["status"] != "approved")
     return result
+
+
+def _warnings(judged: Judged, advice: str) -> Json:
+    """Return the fields that hold for the plan and for any section, with the advice that they come before."""
+    now, progress = judged.standing, judged.standing.validity.progress
+    fields: Json = {}
+    sentences = []
+    if now.undelivered:
+        fields["pending"] = now.undelivered
+        sentences.append(_READ_FIRST)
+    if progress and progress.unapproved:
+        fields["unapprovedTasks"] = progress.unapproved
+        sentences.append(_BEYOND_SCOPE)
+    sentences.append(next_step(judged) if work_state(now) == "stopped" else advice)
+    return fields | {"next_step": " ".join(sentences)}
 
 
 def judge_plan(call: Invocation) -> Judged:
@@ -84,7 +102,7 @@ def next_step(judged: Judged) -> str:
         return PAUSED
     sentences = [_IN_DOUBT] if now.is_in_doubt else []
     sentences.append(_advice(judged))
-    needs_person = not now.is_approved and not now.awaits_edits and not now.validity.is_finished
+    needs_person = not (now.is_approved or now.awaits_edits or now.validity.is_finished or now.is_stopped)
     if judged.review.phase is Phase.ENDED_BY_PERSON and needs_person:
         sentences.append("The person has ended that review, so ask them first, and add `--reopen`.")
     if "conditions" in now.terms_json() and work_state(now) != "finished":
@@ -98,6 +116,10 @@ def _advice(judged: Judged) -> str:
         return "The person approved the plan with edits of their own. Run `{cli} apply {file}`, then check again."
     if judged.problem:
         return f"{judged.problem} If its work is finished, nothing is left to do. If not, put the plan back."
+    if work == "stopped":
+        return work_advice(work, {})
+    if work == "finished" and now.has_only_notes:
+        return "The plan is done. Only notes or its status have changed since the approval, and the edit can stay."
     if now.is_approved:
         return f"The plan is what the person approved. {work_advice(work, {})}"
     if work == "finished" and now.is_partly_approved:
@@ -109,7 +131,7 @@ def _advice(judged: Judged) -> str:
 
 def _of_section(judged: Judged, on_disk: Snapshot, wanted: str) -> Json:
     """Return the fields in which the answer for one section differs from that for the plan."""
-    from plancanvas.review.scope import amended
+    from plancanvas.review.scope import amended, has_new_introduction
     from plancanvas.review.sections import find_section
 
     approval, now = judged.review.approval, judged.standing
@@ -124,7 +146,10 @@ def _of_section(judged: Judged, on_disk: Snapshot, wanted: str) -> Json:
         return {"status": "changed" if now.receipt else "unapproved", "section": section.name}
     assert approval and on_disk.departure
     fates = amended(on_disk.departure.sections, approval.scope)
-    if now.changed_assets or any(section.first <= fate.first <= section.last for fate in fates):
+    every = on_disk.departure.sections
+    was = next(fate.was for fate in every if fate.first == section.first)
+    is_edited = any(section.first <= fate.first <= section.last for fate in fates)
+    if now.changed_assets or is_edited or has_new_introduction(every, approval.scope, was):
         advice = f"This section is no longer what was approved. {PUT_BACK if now.validity.is_declined else AMEND}"
         return {"status": "changed", "section": section.name, "next_step": advice}
     advice = f"The approval does not cover all of this section, so do not start on it. {_REVIEW_IT}"

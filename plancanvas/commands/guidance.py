@@ -31,6 +31,8 @@ _ADVICE = {
     "part": f"Only `sections` are approved. {BY_SECTION} {_AT_WORK} When they are done, `open` the plan for the rest.",
     "part-done": "The approved sections are done. Do not start on the rest: run `{cli} open {file}`, then `await`.",
     "amended": f"The plan is no longer what was approved. {AMEND} {_REST_STAYS}",
+    "stopped": "The person ended the review during the work. Stop, tell them how far it has got, and ask whether to "
+    "go on. `{cli} export {file} --format summary` sums it up.",
     "declined": f"{PUT_BACK} {_REST_STAYS}",
     "finished": f"The plan has no task left, or was closed. Once the work is done, {_REPORT}",
     "paused": PAUSED,
@@ -45,7 +47,7 @@ NO_FOOTPRINT = (
 def work_advice(work: str, result: Json) -> str:
     """Return how to go on with approved work in that state. `result` has the conditions, if there are any."""
     advice = _ADVICE[work]
-    if result.get("endedBy") == "user" and work != "finished":
+    if result.get("endedBy") == "user" and work not in ("stopped", "finished"):
         advice += " The person has ended the review, so ask them before you `open` it, and add `--reopen`."
     return f"{advice} {KEEP_CONDITIONS}" if "conditions" in result and work != "finished" else advice
 
@@ -67,6 +69,8 @@ def _after_status(result: Json, file_exists: bool) -> str:
         has_words = any("control" not in item for item in result.get("items", ()))
         return f"Answer with {_ANSWER}. {PAUSED}" if has_words else PAUSED
     match result["status"]:
+        case "feedback" | "ended" if work == "stopped":
+            return work_advice("stopped", result)
         case "feedback" if any(item.get("redelivered") for item in result["items"]):
             return f"{_after_feedback(result)} You may have seen the redelivered items before."
         case "feedback":

@@ -40,7 +40,7 @@ def resume(call: Invocation) -> str:
     decisions += [_amendment(each) for each in amendments if each["state"] != "waiting"]
     decisions.sort(key=lambda each: int(each["id"].removeprefix("fb-")))
     waiting = _waiting(judged, conversation)
-    if amendments and amendments[-1]["state"] == "waiting":
+    if amendments and amendments[-1]["state"] == "waiting" and not judged.standing.has_only_notes:
         waiting["amendment"] = {"reason": " ".join(amendments[-1]["reasons"])}
     if judged.standing.validity.is_other_plan:
         decisions = []

@@ -31,7 +31,7 @@ def summary(call: Invocation) -> str:
     project = review.project if review else os.getcwd()
     writer = Summary(record, repository_of(project) or project)
     try:
-        audit = writer.audit(audit_since_approval(call))
+        audit = writer.audit(audit_since_approval(call, may_be_withdrawn=True))
     except Failure as failure:
         audit = [f"No audit. {writer.words(str(failure))}"]
     return writer.markdown(audit)
@@ -52,11 +52,12 @@ class Summary:
 
     def markdown(self, audit: list[str]) -> str:
         record = self._record
+        amendments = [each for each in record["amendments"] if each["state"] != "waiting" or "onlyNotes" not in record]
         sections = {
             "Conditions": [self.words(each, None) for each in record["approval"].get("conditions", ())],
             "Questions": self._questions(),
             "Comments": [*map(self._thread, self._threads()), *self._remarks()],
-            "Amendments": [self._amendment(each) for each in record["amendments"]],
+            "Amendments": [self._amendment(each) for each in amendments],
         }
         parts = [f"## Plan review: {self.words(record['title'] or record['name'])}", self._approval()]
         if record.get("endedUnapproved"):
@@ -89,7 +90,9 @@ class Summary:
         record, approval = self._record, self._record["approval"]
         name = self.words(record["name"])
         if approval["status"] == "unapproved":
-            return f"**{name} is not approved.**"
+            verdicts = [each["verdict"] for each in record["verdicts"]]
+            is_withdrawn = verdicts[-1:] == ["request-changes"] and len(set(verdicts)) > 1
+            return f"**{name} is not approved.**" + (" An earlier approval was withdrawn." if is_withdrawn else "")
         scope = f"in part ({self._list(approval['sections'])})" if "sections" in approval else "in full"
         first = next(each for each in record["verdicts"] if each["verdict"] != "request-changes")
         sentences = [
@@ -98,10 +101,12 @@ class Summary:
         ]
         if first["revision"] != approval["approvedRevision"] or first["at"] != approval["approvedAt"]:
             sentences.append(f"The first approval was on {_time(first['at'])}.")
-        if approval["status"] == "changed":
+        if "onlyNotes" in record:
+            sentences.append("Only notes or its status have changed since.")
+        elif approval["status"] == "changed":
             sentences.append("**The plan now differs from the approved text.**")
         if "tasks" in record:
-            sentences.append(f"Approved tasks done: {record['tasks']['done']} of {record['tasks']['total']}.")
+            sentences += _about_tasks(record["tasks"], "closed" in record)
         return " ".join(sentences)
 
     def _questions(self) -> list[str]:
@@ -158,6 +163,19 @@ class Summary:
 
     def _list(self, sections: Iterable[str]) -> str:
         return "; ".join(self.words(name, None) for name in sections)
+
+
+def _about_tasks(tasks: Json, is_closed: bool) -> list[str]:
+    removed = tasks.get("removed", 0)
+    total = tasks["total"] + removed
+    sentences = [f"Approved tasks done: {tasks['done']} of {total}."] if total else []
+    if removed:
+        sentences.append(f"**Approved tasks taken out of the plan: {removed}.**")
+    if "unapproved" in tasks:
+        sentences.append(f"**Tasks ticked outside the approved part: {tasks['unapproved']}.**")
+    if is_closed and tasks["done"] < total:
+        sentences.append("**The plan was closed with tasks left.**")
+    return sentences
 
 
 def _number(message: Json) -> int:

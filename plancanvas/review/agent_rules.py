@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from plancanvas.errors import Failure
-from plancanvas.review.amendment_rules import reasons_before
+from plancanvas.review.amendment_rules import current_reasons
 from plancanvas.review.conversation import Conversation
 from plancanvas.review.decision import Decision
 from plancanvas.review.events import Applying, Asked, Opened, Response
@@ -38,9 +38,13 @@ def open_review(decision: Decision, event: Opened) -> None:
 
 def _add_reason(decision: Decision, reason: str) -> None:
     """Post the reason in the chat, unless `open` is only being run again."""
-    generation = decision.review.generation
-    if all(each.content.text != reason for each in reasons_before(decision.conversation, generation)):
-        decision.add(Reply(text=reason, is_reason=decision.before.validity.is_amended), State.SENT, author=AGENT)
+    generation, now = decision.review.generation, decision.before.validity
+    if all(each.content.text != reason for each in current_reasons(decision.conversation, generation, now)):
+        decision.add(_said(decision, reason, now.is_amended), State.SENT, author=AGENT)
+
+
+def _said(decision: Decision, text: str, is_reason: bool) -> Reply:
+    return Reply(text=text, is_reason=is_reason, places=decision.before.validity.change_places if is_reason else ())
 
 
 def reply(decision: Decision, responses: tuple[Response, ...]) -> None:
@@ -56,9 +60,7 @@ def reply(decision: Decision, responses: tuple[Response, ...]) -> None:
             advice = "Name a comment with `--to ID`; `{cli} threads {file}` lists them. Nothing was sent."
             raise Failure("bad-request", "Only a comment's thread can be resolved.", advice)
         if has_text:
-            decision.add(
-                Reply(text=response.text, is_reason=explains and not root), State.SENT, thread=thread, author=AGENT
-            )
+            decision.add(_said(decision, response.text, explains and not root), State.SENT, thread=thread, author=AGENT)
         elif not response.resolve:
             raise Failure("bad-request", "A reply has no text.", "Give it some. Nothing was sent.")
         if root and response.resolve:
@@ -124,7 +126,8 @@ def end(decision: Decision, closes: bool) -> None:
     if decision.review.phase is Phase.OPEN and decision.review.approval is None:
         decision.review = decision.review._replace(was_ended_unapproved=True)
     decision.take(Step.AGENT_ENDS)
-    if closes and decision.review.has_approved:
+    # Under the person's end, `is_closed` means that they stopped the work.
+    if closes and decision.review.has_approved and decision.review.phase is not Phase.ENDED_BY_PERSON:
         decision.review = decision.review._replace(is_closed=True)
     settle(decision)
 

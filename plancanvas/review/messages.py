@@ -261,6 +261,8 @@ class Reply(Content):
     kind = "chat"
     # The message says why the agent has amended the approved plan.
     is_reason: Annotated[bool, Wire.TO_PAGE, Wire.TO_AGENT] = False
+    # For a reason, the lines of the approved text that the plan differed in when it was given.
+    places: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -40,7 +40,7 @@ class Review(NamedTuple):
     reading: Reading = Reading()
     # The newest revision when the review was ended.
     ended_revision: int | None = None
-    # The agent has said that the work is done, and has not opened the plan since.
+    # The agent has said that the work is done, or the person has ended the review during it. `open` undoes that.
     is_closed: bool = False
     # The agent has ended this review before any approval. Opening it again does not undo that.
     was_ended_unapproved: bool = False

@@ -31,7 +31,16 @@ def send(decision: Decision, batch: Sent) -> None:
     decision.reading = reading_rules.show(review.reading, batch.revision)
     if batch.ends_review:
         decision.take(Step.PERSON_ENDS)
+        _close_work(decision)
         decision.review = decision.review._replace(is_withdrawn_after_end=False)
+
+
+def _close_work(decision: Decision) -> None:
+    """Close a plan that an agent is at work on. An approval that arrives with the end still asks for the work."""
+    messages = decision.conversation.of_generation(decision.review.generation)
+    last = next((each for each in reversed(messages) if isinstance(each.content, Verdict)), None)
+    if last and approves(last.content) and last.shown_state != "queued":
+        decision.review = decision.review._replace(is_closed=True)
 
 
 def resolve(decision: Decision, event: Resolved) -> None:
@@ -143,6 +152,8 @@ def _add(decision: Decision, item: Item) -> None:
         _withdraw(decision)
     elif isinstance(content, Verdict):
         content = _completed_approval(decision, content)
+        if content.amends is not None:
+            amendment_rules.retire_other_reasons(decision)
         decision.review = decision.review._replace(is_closed=False)
     decision.add(
         content, State.QUEUED, revision=item.revision, thread=root.number if root else None, uid=item.uid or None

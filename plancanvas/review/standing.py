@@ -47,6 +47,8 @@ class Standing(NamedTuple):
     is_in_doubt: bool
     # An approved plan is in progress until its tasks are done or someone closes it, whatever the phase.
     stage: Stage
+    # The person ended the review during the work, before its tasks were done. The approval may still hold.
+    is_stopped: bool
     # The approval may hold, but the person has told the agent to stop for now.
     is_paused: bool = False
     is_agent_gone: bool = False
@@ -62,6 +64,11 @@ class Standing(NamedTuple):
     @property
     def is_partly_approved(self) -> bool:
         return self.validity.status == "partly-approved"
+
+    @property
+    def has_only_notes(self) -> bool:
+        """Whether the plan is done, and has gained nothing but notes or a status. That asks nothing of anyone."""
+        return self.stage == "done" and self.validity.adds_only_notes and not self.validity.is_declined
 
     @property
     def holds(self) -> bool:
@@ -126,6 +133,7 @@ def standing(review: Review, on_disk: Snapshot | None, attendance: Attendance = 
         undelivered=review.tally.undelivered,
         is_persons_turn=is_asked or is_asked_again or is_abandoned,
         validity=now,
+        is_stopped=review.is_closed and review.phase is Phase.ENDED_BY_PERSON and not now.is_finished,
         has_lost_approval=approval is not None and not now.holds,
         is_in_doubt=approval is not None and approval.fate is Fate.IN_DOUBT,
         stage=stage,

@@ -12,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Literal
 
-    WorkState = Literal["", "approved", "part", "part-done", "amended", "declined", "finished", "paused"]
+    WorkState = Literal["", "approved", "part", "part-done", "amended", "declined", "stopped", "finished", "paused"]
 
 
 def work_state(now: Standing) -> WorkState:
@@ -22,6 +22,8 @@ def work_state(now: Standing) -> WorkState:
         return "paused"
     if now.stage == "review" or now.awaits_edits:
         return ""
+    if now.is_stopped:
+        return "stopped"
     if validity.is_declined:
         return "declined"
     # A person who approves and ends the review has closed the conversation, and still expects the work.

@@ -158,7 +158,7 @@ async def history(live: LiveReview) -> Json:
 async def export(live: LiveReview) -> Json:
     await live.file.refresh()
     review, standing, conversation = live.review, live.standing, live.conversation
-    messages, tasks = conversation.of_generation(review.generation), standing.validity.progress
+    messages = conversation.of_generation(review.generation)
     chat = [each for each in messages if not isinstance(each.content, Verdict) and not conversation.root_of(each)]
     return {
         "file": review.file,
@@ -172,12 +172,23 @@ async def export(live: LiveReview) -> Json:
         "verdicts": [_verdict(each, each.content) for each in messages if isinstance(each.content, Verdict)],
         "chat": [_chat_item(message) for message in chat],
         "amendments": amendments_of(conversation, review.generation, standing.validity),
-        **({"tasks": {"done": tasks.done, "total": tasks.total}} if tasks and tasks.total else {}),
+        **_work(review, standing),
         "revisions": [
             {"number": each.number, "sha256": each.sha256, "at": each.at} for each in live.revisions.listed()
         ],
         **_texts(live, review.revision),
     }
+
+
+def _work(review: Review, standing: Standing) -> Json:
+    """Return what the export says of the work on an approved plan. Whatever does not apply is left out."""
+    progress = standing.validity.progress
+    result: Json = {"closed": review.is_closed and standing.stage == "done", "onlyNotes": standing.has_only_notes}
+    if progress and (progress.total or progress.removed or progress.unapproved):
+        further = {"removed": progress.removed, "unapproved": progress.unapproved}
+        counts = {"done": progress.done, "total": progress.total}
+        result["tasks"] = counts | {name: count for name, count in further.items() if count}
+    return {name: value for name, value in result.items() if value}
 
 
 async def revision_text(live: LiveReview, number: int) -> Json:

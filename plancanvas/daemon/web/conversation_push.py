@@ -18,7 +18,7 @@ from plancanvas.host.settings import PLAN_MODE_FOLDER
 from plancanvas.host.system import real_path
 from plancanvas.jobs import showing
 from plancanvas.review import codec
-from plancanvas.review.amendment_rules import reasons_before
+from plancanvas.review.amendment_rules import current_reasons
 from plancanvas.review.formats import format_of
 from plancanvas.review.life_cycle import Step, allows
 from plancanvas.review.messages import Message
@@ -95,24 +95,27 @@ def _approval(live: LiveReview, standing: Standing) -> wire.Approval:
         approval["sections"] = list(receipt.sections)
         approval["conditions"] = [wire.Condition(id=each.id, text=each.text) for each in receipt.conditions]
     if now.is_amended:
-        reasons = [each.id for each in reasons_before(live.conversation, live.review.generation)]
+        reasons = [each.id for each in current_reasons(live.conversation, live.review.generation, now)]
         approval["amendment"] = {
             "sections": list(now.changed_sections),
             "reasons": reasons,
             "isDeclined": now.is_declined,
+            "widened": list(now.widened_sections),
         }
     return approval
 
 
 def _progress(standing: Standing) -> wire.Progress | None:
     progress = standing.validity.progress
-    if progress is None or not progress.total:
+    if progress is None or not (progress.total or progress.unapproved):
         return None
-    return {
-        "done": progress.done,
-        "total": progress.total,
-        "current": progress.current.text if progress.current else "",
-    }
+    current = progress.current.text if progress.current else ""
+    shown = wire.Progress(done=progress.done, total=progress.total, current=current)
+    if progress.unapproved:
+        shown["unapproved"] = progress.unapproved
+    if standing.has_only_notes:
+        shown["hasOnlyNotes"] = True
+    return shown
 
 
 def _label(review: Review) -> str:

@@ -30,6 +30,8 @@ class Amendment(TypedDict):
     sections: list[str]
     reasons: list[str]
     isDeclined: bool
+    # The approved sections that unapproved text has come into.
+    widened: list[str]
 
 
 class Progress(TypedDict):
@@ -38,6 +40,10 @@ class Progress(TypedDict):
     done: int
     total: int
     current: str
+    # How many tasks outside the approved part have been ticked since the approval.
+    unapproved: NotRequired[int]
+    # The plan is done, and has gained nothing but notes or a status.
+    hasOnlyNotes: NotRequired[bool]
 
 
 class Approval(TypedDict):

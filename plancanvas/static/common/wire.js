@@ -13,6 +13,7 @@
  * @property {Array<string>} sections
  * @property {Array<string>} reasons
  * @property {boolean} isDeclined
+ * @property {Array<string>} widened
  */
 
 /**
@@ -34,6 +35,8 @@
  * @property {number} done
  * @property {number} total
  * @property {string} current
+ * @property {number} [unapproved]
+ * @property {boolean} [hasOnlyNotes]
  */
 
 /**

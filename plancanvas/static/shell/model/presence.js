@@ -82,7 +82,7 @@ function workLine(review, isUnshown) {
     return { tone: "warn", line, task, advice: t("status.goneFromWork") };
   }
   if (isUnshown && review.hearing === "if-prompted") return { tone: "warn", line, task, advice: t("status.unread") };
-  return { tone: STAGE_TONES[stage.name], line, task, note };
+  return { tone: review.progress?.unapproved ? "warn" : STAGE_TONES[stage.name], line, task, note };
 }
 
 /**
@@ -97,20 +97,29 @@ export function presenceLine(state) {
     return { tone: "bad", line: t("status.lost"), advice };
   }
   if (!review) return { tone: "idle", line: t("status.connecting") };
-  return pauseLine(review) ?? workLine(review, hasUnshown(state)) ?? reviewLine(review);
+  return pauseLine(review) ?? workLine(review, hasUnshown(state)) ?? reviewLine(review, hasWithdrawn(state));
+}
+
+/** @param {State} state */
+function hasWithdrawn({ messages }) {
+  const verdicts = [...messages.values()].filter(({ kind }) => kind === "verdict");
+  const isApproval = verdicts.map(({ verdict }) => verdict !== "request-changes");
+  return isApproval.includes(true) && !isApproval.at(-1);
 }
 
 /**
  * @param {Review} review
+ * @param {boolean} isWithdrawn
  * @returns {Status}
  */
-function reviewLine(review) {
+function reviewLine(review, isWithdrawn) {
   if (review.endedBy === "user") {
     const line = t("status.youEnded");
     return review.pending ? { tone: "warn", line, advice: t("status.youEndedAdvice") } : { tone: "idle", line };
   }
   if (review.endedBy === "agent") {
-    const line = t("status.agentEnded");
+    // An agent also ends a review to go to work, so a withdrawal is then the news.
+    const line = isWithdrawn ? t("status.withdrawn") : t("status.agentEnded");
     if (review.hearing !== "if-prompted") return { tone: "idle", line, note: hearingNote(review) };
     return review.pending ? { tone: "warn", line, advice: t("status.agentEndedAdvice") } : { tone: "idle", line };
   }
