@@ -7,8 +7,10 @@ from __future__ import annotations
 
 import os
 import time
+from contextlib import suppress
 
 from plancanvas.errors import Json
+from plancanvas.harness.caller import caller_of
 from plancanvas.host.settings import Settings, path_key
 
 FOLDER = "wakers"
@@ -26,6 +28,15 @@ def can_be_woken(hook_input: Json, dialect: str) -> bool:
         is_attended = os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") == "1"
         return bool(session) and is_attended and os.environ.get("CLAUDE_CODE_SESSION_ID") == session
     return bool(session) and dialect == "opencode"
+
+
+def is_left_to_waker(settings: Settings, review: Json, hook_input: Json, dialect: str) -> bool:
+    """Return whether a turn may end although nobody listens to this review, because a waker is about to."""
+    # A declined amendment waits for the agent, and not for the person.
+    if review["work"] == "declined" or not can_be_woken(hook_input, dialect):
+        return False
+    is_own = caller_of(hook_input, dialect).owns(review["agent"], review["session"])
+    return is_own and WakerClaim(settings, hook_input).is_taken_soon()
 
 
 class WakerClaim:
@@ -54,7 +65,6 @@ class WakerClaim:
         return True
 
     def revoke(self) -> None:
-        try:
+        # A sandbox may forbid this, and the stop hook must still give its answer.
+        with suppress(OSError):
             os.unlink(self._path)
-        except FileNotFoundError:
-            return
