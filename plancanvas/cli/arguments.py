@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from typing import NoReturn
 
 HARNESSES = ("claude", "codex", "cursor", "gemini", "opencode", "copilot")
-HOOK_EVENTS = ("before-tool", "after-tool", "stop", "session-start", "plan-mode")
+HOOK_EVENTS = ("before-tool", "after-tool", "stop", "session-start", "plan-mode", "wake")
 
 _FILE = ("file", {"metavar": "FILE", "help": "the plan: a file, or a folder of them"})
 _ANY_FILE = ("file", {"metavar": "FILE", "nargs": "?", "help": "file or folder; - reads stdin; default: the newest"})

@@ -9,6 +9,7 @@ from pathlib import Path
 from plancanvas.errors import Json
 from plancanvas.harness.entries import Choices, Hooks, hook_command, joined
 from plancanvas.harness.gate_settings import gate_files, gate_hooks
+from plancanvas.harness.waker_settings import waker_hooks
 
 # The commands that an agent runs in a review. `setup`, `server` and `forget` stay inside a sandbox.
 LOOP_COMMANDS = (
@@ -102,7 +103,7 @@ class Harness:
             parts.append({"PermissionRequest": asking, "PostToolUse": following})
         if choices.gate:
             parts.append(gate_hooks(self.name, program))
-        return joined(*parts)
+        return joined(*parts, waker_hooks(self.name, program))
 
 
 def shipped(name: str) -> str:
@@ -136,7 +137,8 @@ CATALOGUE = {
             variable="CLAUDE_CONFIG_DIR",
             project=".claude",
             hooks_file="settings.json",
-            todo="Restart Claude Code. The command is /plan-canvas.",
+            todo="Restart Claude Code. The command is /plan-canvas. When a review wakes it, it asks before each "
+            "command unless you have run `setup claude --allow-loop`.",
             sandbox=f'Add to "sandbox.excludedCommands" in settings.json: {json.dumps(CLAUDE_EXEMPTION)}. {_WRITE_IT}',
         ),
         Harness(

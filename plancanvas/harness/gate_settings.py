@@ -34,13 +34,17 @@ def gate_files(harness: str) -> dict[str, str]:
 
 def gate_command(program: str, event: str, harness: str) -> str:
     """Return the hook's line of shell. It always exits 0, since most harnesses take some failures for a refusal."""
-    call = f"{shlex.quote(program)} hook {event} --harness {harness}"
-    line = (
-        f'for _s in {_STATE_DIRS}; do case $_s in "~"/*) _s=$HOME/${{_s#*/}};; esac; '
-        f'if [ -d "$_s/{FOLDER}" ]; then {call} 2>/dev/null; break; fi; done; true'
-    )
+    line = if_in_play(f"{shlex.quote(program)} hook {event} --harness {harness} 2>/dev/null")
     # The pid saves the hook a search among the processes. These two go by session, and their shell may lack $PPID.
     return marked(line) if harness in ("codex", "cursor") else f"PLANCANVAS_AGENT_PID=$PPID {marked(line)}"
+
+
+def if_in_play(command: str) -> str:
+    """Return a line of shell that runs the command only if a plan is in play, and then exits 0."""
+    return (
+        f'for _s in {_STATE_DIRS}; do case $_s in "~"/*) _s=$HOME/${{_s#*/}};; esac; '
+        f'if [ -d "$_s/{FOLDER}" ]; then {command}; break; fi; done; true'
+    )
 
 
 def _entry(harness: str, command: str) -> Json:

@@ -46,6 +46,11 @@ def hook(call: Invocation) -> Json | None:
         dialect = dialects.dialect_of(hook_input, call.arguments.get("harness"))
         if event == "stop":
             return _stop(call, hook_input, dialect)
+        if event == "wake":
+            from plancanvas.harness.waker import wake
+
+            wake(call, hook_input, dialect)
+            return None
         return _session_start(call, hook_input, dialect)
     except Exception as error:
         progress(f"plancanvas made no decision: {error}")
@@ -59,6 +64,7 @@ def _stop(call: Invocation, hook_input: Json, dialect: str) -> Json:
     if not attention["backlog"] and not attention["unattended"]:
         return {}
     from plancanvas.harness.ownership import covered
+    from plancanvas.harness.waker_claim import WakerClaim, is_left_to_waker
     from plancanvas.review.controls import with_controls_named
 
     def left_to_this_agent(reviews: list[Json]) -> list[Json]:
@@ -70,12 +76,17 @@ def _stop(call: Invocation, hook_input: Json, dialect: str) -> Json:
     own_loop = call.settings.path(PLAN_MODE_FOLDER, "")
     backlog = [review for review in backlog if review["undelivered"] or not review["file"].startswith(own_loop)]
     notes = {review["file"]: _backlog_note(call, review) for review in backlog[:MAX_REVIEWS]}
-    for review in [review for review in unattended if not review["file"].startswith(own_loop)][:MAX_REVIEWS]:
+    unattended = [review for review in unattended if not review["file"].startswith(own_loop)][:MAX_REVIEWS]
+    for review in [each for each in unattended if not is_left_to_waker(call.settings, each, hook_input, dialect)]:
         from plancanvas.client.calls import ask_if_running
 
         ask_if_running(call.settings, "reminded", {"file": review["file"]}, TIMEOUT_SECONDS, may_replace=False)
         notes.setdefault(review["file"], call.filled(_UNATTENDED.get(review["work"], _NOBODY_LISTENS), review["file"]))
-    return dialects.block(dialect, with_controls_named("\n\n".join(notes.values()))) if notes else {}
+    if not notes:
+        return {}
+    # The turn goes on, and its next end starts another waker.
+    WakerClaim(call.settings, hook_input).revoke()
+    return dialects.block(dialect, with_controls_named("\n\n".join(notes.values())))
 
 
 def _session_start(call: Invocation, hook_input: Json, dialect: str) -> Json:
