@@ -12,8 +12,8 @@ Hooks = dict[str, list[Json]]
 # A project's hooks and the plugin's are shared with other machines, so they run plancanvas by this name.
 BY_NAME = "plancanvas"
 _MARK = ": plancanvas setup; "
-# A marked line, which may be handed one variable.
-_MARKED = rf"(?:\w+=\S+ )?/bin/sh -c '{_MARK}.*'"
+# A marked line, which may be handed one variable, or take the place of the shell that runs it.
+_MARKED = rf"(?:\w+=\S+ |exec )?/bin/sh -c '{_MARK}.*'"
 _CALL = r"""([\w@%+:,./-]*plancanvas|'(?:[^']|'"'"')*/plancanvas') hook [a-z-]+(?: --harness \w+)?"""
 
 

@@ -17,7 +17,7 @@ def waker_hooks(harness: str, program: str) -> Hooks:
     call = f"{quoted} hook wake --harness {harness}"
     # With `exec`, the waker's exit code is the hook's, and the signal at Claude Code's exit reaches it.
     waiting = {
-        "command": marked(if_in_play(f"command -v {quoted} >/dev/null && exec {call}")),
+        "command": "exec " + marked(if_in_play(f"command -v {quoted} >/dev/null && exec {call}")),
         "timeout": _LONGEST_WAIT_SECONDS,
         "asyncRewake": True,
         # Without these, the model and the person are told that a stop hook has failed.
