@@ -246,6 +246,16 @@ def test_a_removal_keeps_what_the_person_has_changed_since(agent):
     assert home_files() == {settings: b'{\n  "model": ["y", "z"]\n}\n'}
 
 
+def test_each_run_switches_the_gate_on_or_off(agent):
+    def has_gate():
+        is_in_claude = "hook before-tool" in (Path.home() / ".claude/settings.json").read_text()
+        return {is_in_claude, (Path.home() / ".config/opencode/plugins/plancanvas-gate.js").exists()}
+
+    for flags in ([], ["--no-gate"], []):
+        agent.run("setup", "claude", "opencode", *flags)
+        assert has_gate() == {not flags}
+
+
 def test_the_loops_permissions_are_written_only_when_asked_for(agent):
     settings = put(".claude/settings.json", '{\n  "permissions": {"allow": ["Read"]}\n}\n')
     agent.run("setup", "claude")

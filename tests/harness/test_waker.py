@@ -36,7 +36,9 @@ const hooks = await PlanCanvas({ client: { session }, directory: process.cwd() }
 const shell = { env: { ...process.env } };
 await hooks["shell.env"]({ sessionID: "mine" }, shell);
 const { url } = JSON.parse(execFileSync(program, ["open", plan, "--no-open"], shell));
-for (const sessionID of ["mine", "other"]) await hooks.event({ event: { type: "session.idle", properties: { sessionID } } });
+for (const sessionID of ["mine", "other"]) {
+  await hooks.event({ event: { type: "session.idle", properties: { sessionID } } });
+}
 console.log(url);
 console.log(JSON.stringify(await prompt));
 """

@@ -20,8 +20,9 @@ class Claude(Program):
     also_allowed: ClassVar[tuple[str, ...]] = ()
 
     def configure(self, model_url: str) -> dict[str, str]:
-        # Under -p, whatever would ask for permission is refused.
-        permissions = {"defaultMode": "default", "allow": [f"Edit(/{self.scene.project}/**)", *self.also_allowed]}
+        # Under -p, whatever would ask for permission is refused. The mode is given as a flag: with one in the
+        # settings, the interface may stop to offer another.
+        permissions = {"allow": [f"Edit(/{self.scene.project}/**)", *self.also_allowed]}
         write_json(self.scene.home / ".claude/settings.json", {"permissions": permissions} | self.settings)
         first_answers = {
             "hasCompletedOnboarding": True,
@@ -37,7 +38,7 @@ class Claude(Program):
         }
 
     def arguments(self) -> list[str]:
-        return ["-p", self.request]
+        return ["--permission-mode", "default", "-p", self.request]
 
     def terminal_arguments(self, in_plan_mode: bool) -> list[str]:
         return ["--permission-mode", "plan" if in_plan_mode else "default"]

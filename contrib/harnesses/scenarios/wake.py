@@ -1,6 +1,7 @@
 """The person acts while the agent is idle, twice. Then the agent exits, and must leave no waker behind."""
 
 import time
+from collections.abc import Callable
 from contextlib import suppress
 
 import psutil
@@ -55,15 +56,20 @@ class Wake(Scenario):
         terminal.wait_for(r"Done\.")
         _until_wakers(1)
         terminal.submit("/exit")
+        _until(lambda: not terminal.is_open(), "The harness did not exit.")
         _until_wakers(0)
 
 
 def _until_wakers(count: int) -> None:
     """Only the trial's own processes are seen in its namespace."""
+    _until(lambda: sum(map(_is_waker, psutil.process_iter())) == count, f"The number of wakers is not {count}.")
+
+
+def _until(holds: Callable[[], bool], failure: str) -> None:
     give_up = time.monotonic() + _PATIENCE_SECONDS
-    while (found := sum(map(_is_waker, psutil.process_iter()))) != count:
+    while not holds():
         if time.monotonic() > give_up:
-            raise Derailed(f"{found} wakers run, and not {count}.")
+            raise Derailed(failure)
         time.sleep(0.1)
 
 
