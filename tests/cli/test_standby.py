@@ -6,6 +6,8 @@ import sys
 import pytest
 
 from tests.support.agent import result_of
+from tests.support.hook import PAUSE, RESUME
+from tests.support.pushes import inbox
 from tests.support.reviewer import chat
 
 _STANDBY = """
@@ -24,14 +26,46 @@ def standby(agent):
     return start
 
 
+def until_hearing(agent, hearing):
+    inbox(agent, lambda entries: all(entry["hearing"] == hearing for entry in entries))
+
+
 def test_a_message_raises_the_alarm_once_and_stays_queued(agent, standby):
     quiet, _ = agent.open(name="quiet.md")
     plan, person = agent.open()
     waker = standby(quiet, plan)
+    until_hearing(agent, "at-once")
     person.send(chat("Hello"))
     alarm = result_of(waker)
     assert (alarm["status"], alarm["files"]) == ("acted", [str(plan)])
+    until_hearing(agent, "if-prompted")
 
-    wakers = [standby(plan, after=alarm["newest"])]
-    agent.run("forget", plan, "--force")
-    assert result_of(wakers[0])["status"] == "over"
+    waker = standby(quiet, plan, after=alarm["newest"])
+    until_hearing(agent, "at-once")
+    person.send(PAUSE)
+    newer = standby(quiet, plan, after=alarm["newest"])
+    assert result_of(waker)["status"] == "superseded"
+    person.send(RESUME)
+    assert result_of(newer)["status"] == "acted"
+    assert not any("redelivered" in item for item in agent.items(plan))
+
+
+def test_a_waker_sleeps_through_what_an_await_delivers_and_hears_of_the_end(agent, standby):
+    plan, person = agent.open()
+    waker = standby(plan)
+    until_hearing(agent, "at-once")
+    waiting = agent.listen(plan)
+    person.send(chat("Hello"))
+    assert result_of(waiting)["status"] == "feedback"
+    person.send(endSession=True)
+    assert result_of(waker)["status"] == "ended"
+    assert result_of(standby(plan))["status"] == "over"
+
+
+def test_a_waker_leaves_with_its_agent(agent, standby):
+    plan, _ = agent.open()
+    harness = agent.spawn([sys.executable, "-c", "input()"])
+    waker = standby(plan, agentPid=harness.pid)
+    until_hearing(agent, "at-once")
+    harness.kill()
+    assert result_of(waker)["status"] == "over"

@@ -46,6 +46,7 @@ EDIT = e.Saved(EDITED)
 WAIT = e.Waited("new", since=2, resumed=False, agent=(7, 1.0))
 OLD_WAITER_RETURNS = e.Waited("old", since=1, resumed=True, agent=None)
 ANSWER = sent(Answer(asked="re-1", choices=("A",)))
+PAUSE, RESUME = sent(Chat(control="pause")), sent(Chat(control="resume"))
 LOAD = e.Loaded(1, (("a.png", "old"),))
 A, AB = frozenset("a"), frozenset("ab")
 
@@ -118,6 +119,22 @@ EFFECTS = {
     "only what was offered is acknowledged": (
         [CHAT, e.Offered(), CHAT, e.Acknowledged(frozenset({1, 2}))],
         {"states": ["delivered", "queued"], "review.agent_has_turn": True}),
+    "what a hook has shown is still undelivered": (
+        [CHAT, e.Handed(frozenset({1}))], {"states": ["handed"], "standing.undelivered": 1}),
+    "a hook hands over no verdict": ([APPROVE, e.Handed(frozenset({1}))], {"states": ["queued"]}),
+    "naming a handed message acknowledges up to there": (
+        [CHAT, CHAT, CHAT, e.Handed(frozenset({1, 2, 3})), e.Replied((e.Response("Yes", "fb-2"),))],
+        {"states": ["answered", "answered", "handed", "sent"]}),
+    "naming an offered message acknowledges nothing": (
+        [CHAT, e.Offered(), e.Replied((e.Response("Yes", "fb-1"),))], {"states": ["offered", "sent"]}),
+    "a halt has told the agent of the pause": (
+        [APPROVE, *DELIVER, PAUSE, e.Halted()], {"review.is_halted": True, "messages.1.state": State.SETTLED}),
+    "a halt that comes after the resume counts for nothing": (
+        [APPROVE, PAUSE, RESUME, e.Halted()], {"review.is_halted": False, "standing.undelivered": 3}),
+    "a new pause has stopped nobody yet": (
+        [APPROVE, PAUSE, e.Halted(), RESUME, PAUSE], {"review.is_paused": True, "review.is_halted": False}),
+    "the agent cannot lift a pause": (
+        [APPROVE, PAUSE, e.Ended(closes=True), e.Opened(None, anew=True)], {"review.is_paused": True}),
 
     "the same text is no revision": ([e.Saved(PLAN)], {"review.revision": 1}),
     "a save during a wait is the person's": (
