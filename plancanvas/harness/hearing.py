@@ -8,7 +8,8 @@ The hook loads this module at every tool call, so what only a waiting message ne
 
 from __future__ import annotations
 
-from plancanvas.host.steps import mark_step
+from plancanvas.host.in_play import keys_in_play, read_play
+from plancanvas.host.steps import clear_step, is_stepping, mark_step
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,6 +45,23 @@ class News:
 
 def note_step(settings: Settings, key: str) -> None:
     mark_step(settings.state_dir, key)
+
+
+def note_turn_end(call: Invocation, hook_input: Json) -> None:
+    """The stop hook calls this. The agent has no next step now, so the page must not promise one."""
+    state_dir = call.settings.state_dir
+    keys = [key for key in keys_in_play(state_dir) if is_stepping(state_dir, key)]
+    if not keys:
+        return
+    from plancanvas.harness.caller import caller_of
+
+    caller = caller_of(hook_input, call.arguments.get("harness"))
+    for play in filter(None, (read_play(state_dir, key) for key in keys)):
+        if caller.is_subagent or not caller.owns(play.agent, play.session):
+            continue
+        if play.hold == "paused" and not play.is_halted:
+            note_halt(call.settings, play.file)
+        clear_step(state_dir, play.key)
 
 
 def note_halt(settings: Settings, file: str) -> None:

@@ -6,12 +6,14 @@ The mark is an empty file beside the plan's entry among the plans in play, and g
 import os
 import time
 
+from plancanvas.host.in_play import path_of
+
 # No hook fires when the person interrupts a turn, so a mark that is older than this says nothing.
 LIFETIME_SECONDS = 10 * 60
 
 
 def _path(state_dir: str, key: str) -> str:
-    return os.path.join(state_dir, "in-play", f"{key}.step")
+    return path_of(state_dir, key, ".step")
 
 
 def mark_step(state_dir: str, key: str) -> None:

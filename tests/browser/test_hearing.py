@@ -32,7 +32,7 @@ def test_a_message_and_a_pause_during_the_work(agent, browser, review):
 
     browser.tolerate()
     agent.kill_daemon()
-    canvas.button("Pause").click()
+    canvas.button("Pause").press("Enter")
     expect(canvas.notice).to_contain_text("The pause was not sent")
 
 
