@@ -14,7 +14,7 @@ import sys
 from plancanvas.commands.guidance import ANSWER_AND_WAIT, with_flags
 from plancanvas.commands.invocation import Invocation
 from plancanvas.errors import Failure, Json
-from plancanvas.harness import dialects
+from plancanvas.harness import dialects, hearing
 from plancanvas.host.lock import daemon_is_running
 from plancanvas.host.output import progress
 from plancanvas.host.settings import PLAN_MODE_FOLDER
@@ -45,6 +45,7 @@ def hook(call: Invocation) -> Json | None:
             return plan_mode(call, hook_input)
         dialect = dialects.dialect_of(hook_input, call.arguments.get("harness"))
         if event == "stop":
+            hearing.note_turn_end(call, hook_input)
             return _stop(call, hook_input, dialect)
         if event == "wake":
             from plancanvas.harness.waker import wake
