@@ -23,6 +23,7 @@ export function startEarly() {
     const { count } = earlyChanges;
     unapproved.hidden = !review?.endedUnapproved;
     files.hidden = !count;
+    root.classList.toggle("past", Boolean(review && review.approval.status !== "unapproved"));
     root.hidden = unapproved.hidden && files.hidden;
     setText(summary, earlyChanges.isFinal ? t("early.beforeApproval", { count }) : t("early.sinceOpened", { count }));
     drawList(earlyChanges);
