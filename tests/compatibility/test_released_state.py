@@ -33,7 +33,7 @@ ADDED_SINCE |= {"missing", "references", "range", "symbol", "candidates", "lacks
 ADDED_SINCE |= {"unplanned", "untouched", "change", "added", "removed", "intent", "despite", "footprint"}
 ADDED_SINCE |= {"stage", "sections", "section", "conditions", "changedSections", "amendments", "amends", "reasons"}
 ADDED_SINCE |= {"declinedSections", "putBack", "removedCondition", "tasks", "done", "total", "nextTask", "line"}
-ADDED_SINCE |= {"decisions", "waiting", "cut"}
+ADDED_SINCE |= {"decisions", "waiting", "cut", "unapprovedTasks", "unapproved", "closed", "onlyNotes"}
 ADDED_SINCE |= {"ids", "applied", "conflicts", "already", "left", "awaitsEdits", "edits", "acceptsEdits"}
 ADDED_SINCE |= {"reach", "where", "command", "savedMeanwhile", "movedFrom", "create", "delete"}
 
