@@ -9,7 +9,7 @@ import psutil
 from playwright.sync_api import sync_playwright
 
 from contrib.bench import gate, growth, isolation, opening, saves, side_by_side
-from contrib.bench.tools import install
+from contrib.bench.tools import install, install_lavish
 from tests.support.canvas import launch_chromium
 
 PARTS = {
@@ -38,6 +38,8 @@ with tempfile.TemporaryDirectory() as temporary:
     scratch = (arguments.scratch or Path(temporary)).resolve()
     scratch.mkdir(exist_ok=True)
     install(scratch)
+    if arguments.only != ["gate"]:
+        install_lavish(scratch)
     machine = f"{os.cpu_count()} cores, {psutil.virtual_memory().total / 2**30:.0f} GiB, {platform.machine()}"
     print(f"{machine}, Python {platform.python_version()}\n")
     print("| What | plancanvas | lavish-axi | Target |\n|---|---|---|---|")

@@ -27,10 +27,13 @@ def install(scratch: Path) -> None:
     if not (scratch / "environment").exists():
         subprocess.run([sys.executable, "-m", "venv", scratch / "environment"], **quiet)
     subprocess.run([scratch / "environment/bin/pip", "install", "--quiet", ROOT], **quiet)
+
+
+def install_lavish(scratch: Path) -> None:
     if int(subprocess.check_output(["node", "--version"], text=True)[1:].partition(".")[0]) < 22:
         sys.exit("lavish-axi needs Node 22 or newer on PATH.")
     if not (scratch / "node_modules").exists():
-        subprocess.run(["npm", "install", "--prefix", scratch, LAVISH], **quiet)
+        subprocess.run(["npm", "install", "--prefix", scratch, LAVISH], check=True, stdout=subprocess.DEVNULL)
 
 
 def milliseconds(work: Callable[[], object]) -> float:
