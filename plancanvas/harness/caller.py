@@ -24,7 +24,7 @@ class Caller(NamedTuple):
         """Return whether a review with this process and session is the caller's, or its parent's."""
         if self.has_session(session):
             return True
-        if session and self.harness in SHARED_PROCESS:
+        if self.harness in SHARED_PROCESS:
             return False
         # Claude Code's /clear starts a new session in the same process.
         return bool(agent and agent[0] == harness_pid())

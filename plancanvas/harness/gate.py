@@ -58,7 +58,7 @@ def _answer(call: Invocation, hook_input: Json) -> None:
     with_news = [play for play in plays if play.has_news and not caller.is_subagent]
     notes = [each for each in rulings if not each.refuses and not _was_told(settings, each)][:MAX_NOTES]
     speaking = [*with_news, *(each.play for each in notes), *([refusal.play] if refusal else [])]
-    if not speaking or not all(_is_same_process(caller, play) for play in speaking):
+    if not speaking or not all(_is_same_process(settings, caller, play) for play in speaking):
         return
     from plancanvas.harness.gate_words import words_for
 
@@ -94,9 +94,14 @@ def _plays_of(call: Invocation, caller: Caller) -> list[Play]:
     return own
 
 
-def _is_same_process(caller: Caller, play: Play) -> bool:
+def _is_same_process(settings: Settings, caller: Caller, play: Play) -> bool:
     """Return False if the caller only has the pid of the plan's agent, as it may after a reboot."""
     if caller.has_session(play.session) or not play.agent:
+        return True
+    from plancanvas.host.lock import daemon_is_running
+
+    # A daemon removes the file of a dead agent within a second, and psutil is slow to import.
+    if daemon_is_running(settings):
         return True
     from plancanvas.host.processes import Process
 

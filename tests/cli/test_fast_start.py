@@ -1,5 +1,6 @@
 """What keeps the hot commands fast: they import little, and read a plain command line without argparse."""
 
+import os
 import sys
 
 import pytest
@@ -19,6 +20,7 @@ HOT_COMMANDS = [
     ("await plan.md --compact --reply Done", CHEAP, 25),
     ("reply plan.md Done", CHEAP, 22),
     ("hook stop --harness claude", CHEAP, 21),
+    ("hook before-tool --harness claude", CHEAP, 27),
     ("hook session-start --harness claude", STORE, 21),
     ("pending", STORE, 19),
     ("check plan.md", f"{STORE}, contextlib, hashlib, zlib", 47),
@@ -26,7 +28,7 @@ HOT_COMMANDS = [
 
 
 def imported_by(agent, command):
-    process = agent.spawn(command, env={"PYTHONPROFILEIMPORTTIME": "1"})
+    process = agent.spawn(command, env={"PYTHONPROFILEIMPORTTIME": "1", "PLANCANVAS_AGENT_PID": str(os.getpid())})
     _, report = process.communicate("{}")
     assert process.returncode == 0
     return {line.rpartition("|")[2].strip() for line in report.splitlines() if line.startswith("import time:")}

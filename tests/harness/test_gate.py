@@ -133,6 +133,24 @@ def test_the_file_of_a_dead_agent_goes(agent, has_daemon):
     until(lambda: hook(agent, edit()) == "" and not (agent.state_dir / "in-play").exists())
 
 
+def test_a_process_that_only_has_the_agents_pid_is_not_bound(agent):
+    agent.open()
+    agent.run("stop")
+    assert is_refused(agent, edit(), harness="gemini")
+    file = next(agent.state_dir.glob("in-play/*.json"))
+    play = json.loads(file.read_text())
+    play["agent"][1] -= 100
+    file.write_text(json.dumps(play))
+    assert hook(agent, edit(), harness="gemini") == ""
+
+
+def test_a_session_that_the_harness_only_inherited_is_not_bound(agent):
+    command = f"plancanvas open {agent.write()} --no-open"
+    agent.spawn([sys.executable, "-c", HARNESS, command], env={"CODEX_SESSION_ID": "mine"})
+    until(lambda: list(agent.state_dir.glob("in-play/*.json")))
+    assert hook(agent, edit()) == ""
+
+
 def test_an_agent_without_a_session_is_known_by_its_process(agent):
     agent.open()
     assert json.loads(hook(agent, edit(), harness="gemini"))["decision"] == "deny"

@@ -148,6 +148,7 @@ def test_the_files_that_a_call_edits(hook_input, names, tmp_path):
         ("gemini", None, "", False),
         ("codex", (77, 1.0), "codex:mine", True),
         ("codex", (77, 1.0), "codex:other", False),
+        ("codex", (77, 1.0), "", False),
         ("opencode", (77, 1.0), "opencode:other", False),
     ],
 )

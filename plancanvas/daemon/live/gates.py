@@ -19,6 +19,7 @@ from plancanvas.host.in_play import LIFETIME_SECONDS, Play, keys_in_play, read_p
 from plancanvas.host.processes import Process
 from plancanvas.host.sessions import has_own_process, sessions_in
 from plancanvas.host.settings import PLAN_MODE_FOLDER
+from plancanvas.host.steps import clear_step
 from plancanvas.jobs.runner import in_thread
 from plancanvas.plan.assets import Surroundings, asset_file
 from plancanvas.review.events import Agent
@@ -39,7 +40,7 @@ class Gates:
     def __init__(
         self, database: Database, state_dir: str, tasks: Tasks, find: Callable[[str], LiveReview | None]
     ) -> None:
-        """`find` returns the review with a key, and keeps it in use, so that a save which finishes it is noticed."""
+        """`find` returns the review with a key, and counts as a use of it."""
         self._database = database
         self._state_dir = state_dir
         self._tasks = tasks
@@ -89,16 +90,34 @@ class Gates:
             except (OSError, ValueError, TypeError, AttributeError):
                 play = None
             self._written[key] = play or Play(key, "", "")
-            self._stale.add(key)
-        for key in recent_keys_with_agent(self._database, LIFETIME_SECONDS):
+        for key in {*self._written, *recent_keys_with_agent(self._database, LIFETIME_SECONDS)}:
             with suppress(Failure):
-                review = load_review(self._database, key)
-                if review and _may_be_alive(review) and hold_of(review, standing(review, None)):
+                if self._may_be_outdated(key):
                     self._stale.add(key)
+            await asyncio.sleep(0)
         await self._write_stale()
 
+    def _may_be_outdated(self, key: str) -> bool:
+        """Tell from the store alone, so that a daemon does not take up every open review at its start."""
+        review, play = load_review(self._database, key), self._written.get(key)
+        if review is None or not _may_be_alive(review):
+            return play is not None
+        hold = hold_of(review, standing(review, None))
+        if play is None:
+            return bool(hold)
+        stored = ("review", review.file, review.agent, review.session, review.tally.undelivered > 0)
+        return hold != "review" or (play.hold, play.file, play.agent, play.session, play.has_news) != stored
+
     def _check(self) -> None:
-        for key in {*self._written, *self._failed}:
+        agents = {play.agent for play in self._written.values()}
+        dead = {agent for agent in agents if agent and not Process(*agent).is_alive()}
+        for key, play in list(self._written.items()):
+            if play.agent in dead or play.has_expired:
+                self.changed(key)
+            elif play.hold != "review":
+                # A review that is in use has its plan watched, so the save that ticks its last task is noticed.
+                self._find(key)
+        for key in self._failed:
             self.changed(key)
 
     async def _write_stale(self) -> None:
@@ -116,15 +135,18 @@ class Gates:
     async def _write(self, key: str) -> None:
         live = self._find(key)
         play = self._play_of(live) if live else None
-        if live and play and play != self._written.get(key):
+        before = self._written.get(key)
+        if live and play and play != before:
             try:
+                if before and (before.agent, before.session) != (play.agent, play.session):
+                    await in_thread(clear_step, self._state_dir, key)
                 await in_thread(_complete_and_write, self._state_dir, play, live.assets.around)
             except OSError:
                 # An outdated file could refuse work that is approved by now.
                 await self._remove(key)
                 raise
             self._written[key] = play
-        elif not play and key in self._written:
+        elif before and not play:
             await self._remove(key)
 
     async def _remove(self, key: str) -> None:
