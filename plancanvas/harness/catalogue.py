@@ -9,6 +9,7 @@ from pathlib import Path
 from plancanvas.errors import Json
 from plancanvas.harness.entries import Choices, Hooks, hook_command, joined
 from plancanvas.harness.gate_settings import gate_files, gate_hooks
+from plancanvas.harness.plan_mode_settings import plan_mode_files, plan_mode_hooks
 from plancanvas.harness.waker_settings import waker_hooks
 
 # The commands that an agent runs in a review. `setup`, `server` and `forget` stay inside a sandbox.
@@ -27,7 +28,6 @@ LOOP_COMMANDS = (
     "status",
 )
 HOOK_SECONDS = 30
-PLAN_MODE_SECONDS = 4 * 24 * 3600
 
 
 @dataclass(frozen=True)
@@ -77,6 +77,9 @@ class Harness:
         folder, quoted = self.folder(in_project), json.dumps(program)[1:-1]
         names = self.extras | (gate_files(self.name) if choices.gate else {})
         extras = {folder / path: shipped(name).replace("{program}", quoted) for path, name in names.items()}
+        if choices.plan_mode:
+            plugin = shipped("opencode-plan-mode.js").replace("{program}", quoted)
+            extras |= plan_mode_files(self.name, folder, in_project, plugin)
         return {self.skill(in_project): shipped("SKILL.md"), **extras}
 
     def is_set_up(self, in_project: bool) -> bool:
@@ -97,10 +100,8 @@ class Harness:
             return [self.entry(hook_command(program, event, self.name), limit, **matcher)]
 
         parts = [{self.stop_event: only("stop", self.limit), self.start_event: only("session-start", self.limit)}]
-        if choices.plan_mode and self.name == "claude":
-            asking = only("plan-mode", {"timeout": PLAN_MODE_SECONDS}, matcher="ExitPlanMode")
-            following = only("plan-mode", self.limit, matcher="ExitPlanMode")
-            parts.append({"PermissionRequest": asking, "PostToolUse": following})
+        if choices.plan_mode:
+            parts.append(plan_mode_hooks(self.name, program))
         if choices.gate:
             parts.append(gate_hooks(self.name, program))
         return joined(*parts, waker_hooks(self.name, program))

@@ -14,8 +14,7 @@ from plancanvas.daemon.live.service import Service
 from plancanvas.daemon.web import wire
 from plancanvas.host.builds import page_build
 from plancanvas.host.mermaid import mermaid_sources
-from plancanvas.host.settings import PLAN_MODE_FOLDER
-from plancanvas.host.system import real_path
+from plancanvas.host.plan_copies import Exit, exit_of
 from plancanvas.jobs import showing
 from plancanvas.review import codec
 from plancanvas.review.amendment_rules import current_reasons
@@ -30,7 +29,7 @@ from plancanvas.store.hosts import allowed_hosts
 
 def review_state(service: Service, live: LiveReview) -> wire.Review:
     review, standing, problem = live.review, live.standing, live.file.problem
-    name = os.path.basename(review.file)
+    name, way_out = os.path.basename(review.file), exit_of(service.settings, review.file)
     return wire.Review(
         build=page_build(),
         forgetToken=forget_token(service.database, live.key),
@@ -41,7 +40,9 @@ def review_state(service: Service, live: LiveReview) -> wire.Review:
         project=os.path.basename(review.project),
         label=_label(review),
         hasRepository=has_repository(live),
-        isPlanMode=review.file.startswith(real_path(service.settings.path(PLAN_MODE_FOLDER)) + "/"),
+        isPlanMode=way_out is not None,
+        offersAcceptEdits=way_out is Exit.BY_HOOK_WITH_MODE,
+        confirmsInTerminal=way_out is Exit.IN_TERMINAL,
         editedSince=review.known_revision if review.is_saved_behind_agent else None,
         format="html" if format_of(name) == "html" else "markdown",
         generation=review.generation,

@@ -86,6 +86,8 @@ class Review(TypedDict):
     label: str
     hasRepository: bool
     isPlanMode: bool
+    offersAcceptEdits: bool
+    confirmsInTerminal: bool
     # The revision that the agent knows, where the plan has been saved since while it was not the agent's turn.
     editedSince: int | None
     format: Literal["markdown", "html"]

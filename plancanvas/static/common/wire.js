@@ -59,6 +59,8 @@
  * @property {string} label
  * @property {boolean} hasRepository
  * @property {boolean} isPlanMode
+ * @property {boolean} offersAcceptEdits
+ * @property {boolean} confirmsInTerminal
  * @property {number | null} editedSince
  * @property {"markdown" | "html"} format
  * @property {number} generation

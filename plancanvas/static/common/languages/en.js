@@ -539,6 +539,7 @@ export default {
   "verdict.approve": "Approve plan",
   "verdict.approveWithEdits": "Approve with edits",
   "verdict.acceptEdits": "Then accept the agent's edits automatically",
+  "verdict.confirmInTerminal": "After you approve here, confirm in the agent's terminal too.",
   "verdict.approvedWithEdits": {
     one: "You approved revision {revision} with {count} edit",
     other: "You approved revision {revision} with {count} edits",

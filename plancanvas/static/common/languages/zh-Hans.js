@@ -520,6 +520,7 @@ export default {
   "verdict.approve": "批准计划",
   "verdict.approveWithEdits": "修改并批准",
   "verdict.acceptEdits": "之后自动接受智能体对文件的编辑",
+  "verdict.confirmInTerminal": "在这里批准后，还需在智能体的终端中确认。",
   "verdict.approvedWithEdits": "你已批准版本 {revision}，含 {count} 处修改",
   "verdict.requestChanges": "要求修改",
   "verdict.approved": "你已批准版本 {revision}",

@@ -111,7 +111,8 @@ export function startFooter(approve, askAboutDrafts) {
     decline.disabled = !canDecline(state) || wouldRepeatDecline(state);
     // Request changes withdraws an approval. Where only a part or an amendment is in question, that is the banner's job.
     requestChanges.hidden = !decline.hidden || isPartlyApproved(state);
-    byId("accept-edits").hidden = !state.review?.isPlanMode || !state.review.canApprove;
+    byId("accept-edits").hidden = !state.review?.offersAcceptEdits || !state.review.canApprove;
+    byId("confirm-in-terminal").hidden = !state.review?.confirmsInTerminal || state.review.stage === "done";
     setText(byId("receipt"), obstacle ? obstacle.reason : receipt(state));
   });
 }
