@@ -13,6 +13,7 @@ from pathlib import Path
 
 from plancanvas.client import calls
 from plancanvas.commands.applying import apply_edits
+from plancanvas.commands.checking import judge_plan
 from plancanvas.commands.invocation import Invocation
 from plancanvas.commands.opening import open_plan
 from plancanvas.commands.reach import print_url
@@ -23,13 +24,15 @@ from plancanvas.harness.plan_mode_adapters import ADAPTERS, Adapter, Moment
 from plancanvas.host.files import write_atomically
 from plancanvas.host.lock import prepare_state_dir
 from plancanvas.host.output import as_json, encoded, write_out
-from plancanvas.host.plan_copies import Exit, copy_path
+from plancanvas.host.plan_copies import COPY_NAME, Exit, copy_path
 from plancanvas.host.settings import PLAN_MODE_FOLDER
 
-# Two files stand beside the copy. This one has the words that were sent on an earlier plan while no hook waited.
+# Three files stand beside the copy. This one has the words that were sent on an earlier plan while no hook waited.
 _LEFTOVERS = "leftovers.txt"
 # This one has the plan as the harness holds it, for as long as the harness's own prompt may be showing it.
 _PROPOSED = "proposed.txt"
+# This one has the id of the session that implements the plan, until that work is closed.
+_WORKER = "worker.txt"
 
 
 def plan_mode(call: Invocation, hook_input: Json) -> Json | None:
@@ -42,6 +45,11 @@ def plan_mode(call: Invocation, hook_input: Json) -> Json | None:
         return _review(call, harness)
     if moment is Moment.AFTER_PROMPT:
         return _hand_over_comments(call, harness)
+    if moment is Moment.SESSION_END and os.path.exists(call.file):
+        # The person may have left during a review. This also frees a hook that still waits.
+        write_atomically(str(_beside(call, _WORKER)), encoded(harness.session_id))
+    if moment is not None:
+        _close_work(call, harness.session_id)
     return {}
 
 
@@ -55,6 +63,7 @@ def _review(call: Invocation, harness: Adapter) -> Json | None:
     os.makedirs(os.path.dirname(call.file), 0o700, exist_ok=True)
     write_atomically(call.file, proposed)
     write_atomically(str(_beside(call, _PROPOSED)), proposed)
+    _beside(call, _WORKER).unlink(missing_ok=True)
     opened = open_plan(call, {"anew": True, "reopen": True, "project": harness.input.get("cwd")})
     _set_aside_leftovers(call, opened["revision"])
     print_url(opened)
@@ -76,7 +85,8 @@ def _review(call: Invocation, harness: Adapter) -> Json | None:
         is_plain = "conditions" not in result
         verdicts = [item for item in items if item["kind"] == "verdict"]
         wait.acknowledge({"items": [verdict for verdict in verdicts if is_plain and not verdict["text"]]})
-        calls.ask_if_running(call.settings, "end", {"file": call.file})
+        if harness.way_out is not Exit.IN_TERMINAL:
+            calls.ask_if_running(call.settings, "end", {"file": call.file})
     elif items and not result.get("sessionEnded"):
         reason = words.describe_refusal(items, result, _leftovers(call), call.filled(harness.resubmit))
         write_out(as_json(harness.no(reason)))
@@ -134,8 +144,20 @@ def _hand_over_comments(call: Invocation, harness: Adapter) -> Json | None:
     write_out(as_json(harness.context(text) if text else {}))
     wait.acknowledge(result)
     _clear_notes(call)
+    write_atomically(str(_beside(call, _WORKER)), encoded(harness.session_id))
     calls.ask_if_running(call.settings, "end", {"file": call.file})
     return None
+
+
+def _close_work(call: Invocation, session_id: str) -> None:
+    """Close the work on the session's plan, since nobody ticks the tasks of a copy and it would never finish."""
+    for worker in Path(call.settings.path(PLAN_MODE_FOLDER)).glob(f"*/{_WORKER}"):
+        if worker.read_bytes() == encoded(session_id):
+            call.use_file(str(worker.with_name(COPY_NAME)))
+            judged = judge_plan(call)
+            if not judged.review.is_paused and not judged.standing.undelivered:
+                calls.ask(call.settings, "end", {"file": call.file, "done": True})
+                worker.unlink()
 
 
 def _find_answered_plan(call: Invocation, hook_input: Json) -> bool:
@@ -148,7 +170,7 @@ def _find_answered_plan(call: Invocation, hook_input: Json) -> bool:
     waiting = Path(call.settings.path(PLAN_MODE_FOLDER)).glob(f"*{Exit.IN_TERMINAL.value}/{_PROPOSED}")
     quoted = [file for file in waiting if hook_input["prompt"].rstrip().endswith(file.read_text("utf-8").strip())]
     if quoted:
-        call.use_file(str(max(quoted, key=os.path.getmtime).with_name(os.path.basename(call.file))))
+        call.use_file(str(max(quoted, key=os.path.getmtime).with_name(COPY_NAME)))
     return bool(quoted)
 
 

@@ -9,6 +9,8 @@ from enum import Enum
 from plancanvas.host.settings import PLAN_MODE_FOLDER, Settings, path_key
 from plancanvas.host.system import real_path
 
+COPY_NAME = "plan.md"
+
 
 class Exit(Enum):
     """How the harness leaves plan mode after a yes. The value ends the folder's name."""
@@ -21,7 +23,7 @@ class Exit(Enum):
 
 
 def copy_path(settings: Settings, session_id: str, way_out: Exit) -> str:
-    return settings.path(PLAN_MODE_FOLDER, path_key(session_id) + way_out.value, "plan.md")
+    return settings.path(PLAN_MODE_FOLDER, path_key(session_id) + way_out.value, COPY_NAME)
 
 
 def exit_of(settings: Settings, plan: str) -> Exit | None:

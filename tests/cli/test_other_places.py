@@ -54,7 +54,6 @@ def test_with_no_path_the_newest_is_chosen_and_named(agent, tmp_path):
     (agent.folder / "src").mkdir()
     # Each is written, and must then be chosen.
     steps = [
-        ("../home/.claude/plans/quiet-otter.md", "../home/.claude/plans/quiet-otter.md", 9),
         ("docs/plans/2026-12-01-cache.md", "docs/plans/2026-12-01-cache.md", 1),
         (".kiro/specs/export/tasks.md", ".kiro/specs/export", 2),
         ("openspec/changes/add-csv/specs/orders/spec.md", "openspec/changes/add-csv", 3),
@@ -62,6 +61,8 @@ def test_with_no_path_the_newest_is_chosen_and_named(agent, tmp_path):
         ("docs/plans/README.md", "openspec/changes/add-csv", 4),
         ("specs/models/order_spec.rb", "openspec/changes/add-csv", 4),
         (".cursor/plans/csv_12ab.plan.md", ".cursor/plans/csv_12ab.plan.md", 5),
+        ("conductor/tracks/csv_20261201/plan.md", "conductor/tracks/csv_20261201", 6),
+        (".context/plans/csv.md", ".context/plans/csv.md", 7),
         (".claude/plans/old.plan.md", ".claude/plans/old.plan.md", 0),
     ]
     for written, chosen, minute in steps:
