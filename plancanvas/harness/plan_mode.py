@@ -27,12 +27,14 @@ from plancanvas.host.output import as_json, encoded, write_out
 from plancanvas.host.plan_copies import COPY_NAME, Exit, copy_path
 from plancanvas.host.settings import PLAN_MODE_FOLDER
 
-# Three files stand beside the copy. This one has the words that were sent on an earlier plan while no hook waited.
+# Notes stand beside the copy. This one has the words that were sent on an earlier plan while no hook waited.
 _LEFTOVERS = "leftovers.txt"
 # This one has the plan as the harness holds it, for as long as the harness's own prompt may be showing it.
 _PROPOSED = "proposed.txt"
 # This one has the id of the session that implements the plan, until that work is closed.
 _WORKER = "worker.txt"
+# This one has the last refusal, until the agent shows that it has read it by offering a plan again.
+_REFUSAL = "refusal.txt"
 
 
 def plan_mode(call: Invocation, hook_input: Json) -> Json | None:
@@ -45,6 +47,8 @@ def plan_mode(call: Invocation, hook_input: Json) -> Json | None:
         return _review(call, harness)
     if moment is Moment.AFTER_PROMPT:
         return _hand_over_comments(call, harness)
+    if moment is Moment.NEW_MESSAGE:
+        return _repeat_refusal(call, harness)
     if moment is Moment.SESSION_END and os.path.exists(call.file):
         # The person may have left during a review. This also frees a hook that still waits.
         write_atomically(str(_beside(call, _WORKER)), encoded(harness.session_id))
@@ -63,7 +67,8 @@ def _review(call: Invocation, harness: Adapter) -> Json | None:
     os.makedirs(os.path.dirname(call.file), 0o700, exist_ok=True)
     write_atomically(call.file, proposed)
     write_atomically(str(_beside(call, _PROPOSED)), proposed)
-    _beside(call, _WORKER).unlink(missing_ok=True)
+    for name in (_WORKER, _REFUSAL):
+        _beside(call, name).unlink(missing_ok=True)
     opened = open_plan(call, {"anew": True, "reopen": True, "project": harness.input.get("cwd")})
     _set_aside_leftovers(call, opened["revision"])
     print_url(opened)
@@ -89,6 +94,7 @@ def _review(call: Invocation, harness: Adapter) -> Json | None:
             calls.ask_if_running(call.settings, "end", {"file": call.file})
     elif items and not result.get("sessionEnded"):
         reason = words.describe_refusal(items, result, _leftovers(call), call.filled(harness.resubmit))
+        write_atomically(str(_beside(call, _REFUSAL)), encoded(reason))
         write_out(as_json(harness.no(reason)))
         wait.acknowledge(result)
         _clear_notes(call)
@@ -126,11 +132,21 @@ def _set_aside_leftovers(call: Invocation, revision: int) -> None:
     wait.close()
 
 
+def _repeat_refusal(call: Invocation, harness: Adapter) -> Json | None:
+    """Gemini CLI and Copilot let a hook run on when the person interrupts the turn, and then drop its answer."""
+    refusal = _beside(call, _REFUSAL)
+    if not refusal.exists():
+        return {}
+    write_out(as_json(harness.context(f"{words.MAYBE_UNSEEN}\n\n{refusal.read_text('utf-8')}")))
+    refusal.unlink()
+    return None
+
+
 def _hand_over_comments(call: Invocation, harness: Adapter) -> Json | None:
     """Give the agent what is still queued after the harness's own prompt, and end the review."""
-    if "prompt" in harness.input and not _find_answered_plan(call, harness.input):
-        return {}
     if not os.path.exists(call.file):
+        _use_inherited_plan(call, harness.inherited_plan())
+    if not _beside(call, _PROPOSED).exists() and (harness.follows_any_message or not os.path.exists(call.file)):
         return {}
     # If the person answered the harness's own prompt instead, a hook may still be waiting, and this wait frees it.
     wait = Wait(call, timeout_ms=0)
@@ -160,18 +176,12 @@ def _close_work(call: Invocation, session_id: str) -> None:
                 worker.unlink()
 
 
-def _find_answered_plan(call: Invocation, hook_input: Json) -> bool:
-    """Return whether this message of the person's follows a plan prompt, and set `call.file` to that plan.
-
-    Codex can implement a plan in a fresh session. The first message of that session quotes the whole plan.
-    """
-    if os.path.exists(call.file):
-        return _beside(call, _PROPOSED).exists()
-    waiting = Path(call.settings.path(PLAN_MODE_FOLDER)).glob(f"*{Exit.IN_TERMINAL.value}/{_PROPOSED}")
-    quoted = [file for file in waiting if hook_input["prompt"].rstrip().endswith(file.read_text("utf-8").strip())]
-    if quoted:
-        call.use_file(str(max(quoted, key=os.path.getmtime).with_name(COPY_NAME)))
-    return bool(quoted)
+def _use_inherited_plan(call: Invocation, plan: bytes) -> None:
+    """Set `call.file` to the copy of another session whose own prompt was showing this plan, if there is one."""
+    shown = Path(call.settings.path(PLAN_MODE_FOLDER)).glob(f"*/{_PROPOSED}") if plan.strip() else ()
+    same = [file for file in shown if file.read_bytes().strip() == plan.strip()]
+    if same:
+        call.use_file(str(max(same, key=os.path.getmtime).with_name(COPY_NAME)))
 
 
 def _is_approved_with_edits(call: Invocation) -> bool:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from abc import ABC, abstractmethod
 from enum import Enum, auto
 from pathlib import Path
@@ -18,6 +19,8 @@ class Moment(Enum):
     PROPOSAL = auto()
     # The harness's own prompt is over, whoever answered it.
     AFTER_PROMPT = auto()
+    # The person has written to the agent in the terminal.
+    NEW_MESSAGE = auto()
     TURN_END = auto()
     SESSION_END = auto()
 
@@ -28,6 +31,8 @@ class Adapter(ABC):
     way_out = Exit.BY_HOOK
     # Whether the harness goes on with the text that `take_edits` is given.
     takes_edits = True
+    # Whether the event after the harness's prompt also comes with the person's other messages.
+    follows_any_message = False
     # The moment that each of the harness's events stands for.
     events: ClassVar[dict[str, Moment]]
     # The tool that leaves plan mode. Some harnesses run a hook for every tool, whatever its matcher says.
@@ -49,6 +54,10 @@ class Adapter(ABC):
     def plan(self) -> bytes:
         """Return the plan as the harness holds it now."""
 
+    def inherited_plan(self) -> bytes:
+        """Return the plan of an earlier session, if this session was started in order to implement one."""
+        return b""
+
     def take_edits(self, proposed: bytes, approved: bytes) -> bool:
         """Give the harness the approved text. Return False if it no longer holds the proposed one."""
         return True
@@ -60,7 +69,7 @@ class Adapter(ABC):
     def no(self, reason: str) -> Json: ...
 
     def context(self, text: str) -> Json:
-        """Return the answer that shows the model the text, once the harness's own prompt is over."""
+        """Return the answer that shows the model the text, and decides nothing."""
         return {"hookSpecificOutput": {"hookEventName": self.event, "additionalContext": text}}
 
 
@@ -128,6 +137,7 @@ class Gemini(FileAdapter):
     events: ClassVar = {
         "BeforeTool": Moment.PROPOSAL,
         "AfterTool": Moment.AFTER_PROMPT,
+        "BeforeAgent": Moment.NEW_MESSAGE,
         "AfterAgent": Moment.TURN_END,
         "SessionEnd": Moment.SESSION_END,
     }
@@ -164,6 +174,7 @@ class Codex(Adapter):
     resubmit = "give all of it again in a <proposed_plan> block"
     way_out = Exit.IN_TERMINAL
     takes_edits = False
+    follows_any_message = True
     events: ClassVar = {"UserPromptSubmit": Moment.AFTER_PROMPT, "SessionEnd": Moment.SESSION_END}
 
     def __init__(self, hook_input: Json) -> None:
@@ -177,6 +188,11 @@ class Codex(Adapter):
 
     def plan(self) -> bytes:
         return self._plan.encode()
+
+    def inherited_plan(self) -> bytes:
+        # After "clear context and implement", Codex writes the first message of the fresh thread itself.
+        named = re.search(r"/.+/approved-plan\.md", self.input["prompt"])
+        return Path(named[0]).read_bytes() if named else b""
 
     def yes(self, accepts_edits: bool) -> Json:
         return {"systemMessage": "You approved this plan in the canvas. Confirm here, and your comments go with it."}
@@ -207,6 +223,8 @@ class Copilot(FileAdapter):
         # Copilot does not name the event.
         if self.input.get("toolName") == "exit_plan_mode":
             return Moment.AFTER_PROMPT if "toolResult" in self.input else Moment.PROPOSAL
+        if "prompt" in self.input:
+            return Moment.NEW_MESSAGE
         if "stopReason" in self.input:
             return Moment.TURN_END
         return Moment.SESSION_END if "reason" in self.input else None

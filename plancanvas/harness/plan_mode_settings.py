@@ -13,11 +13,11 @@ from plancanvas.harness.entries import Hooks, hook_command, marked
 WAIT_SECONDS = 4 * 24 * 3600
 _SHORT_SECONDS = 30
 # For each harness: the tool that leaves plan mode, the event that waits for the person, the event after the
-# harness's own prompt, and those that end a turn or a session.
+# harness's own prompt, and those that start or end a turn or a session.
 _EVENTS = {
     "claude": ("ExitPlanMode", "PermissionRequest", "PostToolUse", ("Stop", "SessionEnd")),
-    "gemini": ("exit_plan_mode", "BeforeTool", "AfterTool", ("AfterAgent", "SessionEnd")),
-    "copilot": ("exit_plan_mode", "preToolUse", "postToolUse", ("agentStop", "sessionEnd")),
+    "gemini": ("exit_plan_mode", "BeforeTool", "AfterTool", ("BeforeAgent", "AfterAgent", "SessionEnd")),
+    "copilot": ("exit_plan_mode", "preToolUse", "postToolUse", ("userPromptSubmitted", "agentStop", "sessionEnd")),
     "codex": ("", "Stop", "UserPromptSubmit", ()),
 }
 # The argument that the hook adds to Gemini's `exit_plan_mode` once the person has approved.
@@ -27,10 +27,12 @@ GEMINI_PASS = "approved_in_canvas"
 def plan_mode_hooks(harness: str, program: str) -> Hooks:
     if harness not in _EVENTS:
         return {}
-    tool, asking, following, endings = _EVENTS[harness]
+    tool, asking, following, others = _EVENTS[harness]
     matcher = {"matcher": tool} if tool else {}
-    hooks = {event: [_entry(harness, program, _SHORT_SECONDS)] for event in endings}
+    hooks = {event: [_entry(harness, program, _SHORT_SECONDS)] for event in others}
     hooks[asking] = [matcher | _entry(harness, program, WAIT_SECONDS)]
+    if harness == "codex":
+        hooks[asking][0]["hooks"][0]["statusMessage"] = "plancanvas: answer any new plan in your browser"
     hooks[following] = [matcher | _entry(harness, program, _SHORT_SECONDS)]
     return hooks
 

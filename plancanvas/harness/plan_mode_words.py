@@ -5,6 +5,7 @@ import difflib
 from plancanvas.errors import Json
 
 ON_AN_EARLIER_PLAN = "The person wrote this on an earlier plan, and you have not seen it. Heed what still applies:"
+MAYBE_UNSEEN = "In case an interruption kept it from you, this was the answer to your last plan:"
 
 
 def describe_refusal(items: list[Json], result: Json, leftovers: list[str], resubmit: str) -> str:

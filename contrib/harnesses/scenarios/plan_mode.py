@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from contrib.harnesses.programs.base import write_json
 from contrib.harnesses.programs.claude import Claude
 from contrib.harnesses.programs.codex import Codex
 from contrib.harnesses.programs.copilot import Copilot
@@ -25,7 +26,7 @@ _PATIENCE_SECONDS = 90
 # For each harness that keeps the plan in a file: where it tells the model of that file, and the call that offers it.
 _FILES = {
     "claude": (r"(/\S+/\.claude/plans/\S+?\.md)", ToolCall("ExitPlanMode", {})),
-    "gemini": (r"(/\S+/plans)\b", ToolCall("exit_plan_mode", {"plan_filename": "work.md"})),
+    "gemini": (r"(\.\./gemini-home/\S+/plans)\b", ToolCall("exit_plan_mode", {"plan_filename": "work.md"})),
     "opencode": (r"(/\S+/\.opencode/plans/\S+?\.md)", ToolCall("plan_exit", {})),
     "copilot": (r"(/[\w/.-]+/session-state/[0-9a-f-]+)", ToolCall("exit_plan_mode", {"summary": "One step"})),
 }
@@ -66,11 +67,16 @@ class PlanMode(Scenario):
         browser.write_text(f'#!/bin/sh\necho "$1" >> {self._opened_urls}\n')
         browser.chmod(0o755)
         self.program.environment["BROWSER"] = str(browser)
+        if isinstance(self.program, Claude):
+            # Started in plan mode, it would first offer its auto mode.
+            answers = self.scene.home / ".claude.json"
+            write_json(answers, json.loads(answers.read_text("utf-8")) | {"hasSeenAutoDefaultNudge": True})
 
     def script(self, first: Prompt) -> Steps[None]:
         name = self.program.release.name
         if name != "codex" and "review_plan" not in first.tools:
-            self._file = Path(found_in(first.everything, _FILES[name][0]), _FILE_NAMES.get(name, ""))
+            named = found_in(first.everything, _FILES[name][0])
+            self._file = Path(self.scene.project, named, _FILE_NAMES.get(name, "")).resolve()
         refusal = yield from self._offer(FIRST)
         found_in(refusal.news, r"(has not approved this plan.*On line 3.*Never drop data)")
         self._has_revised.set()
@@ -83,7 +89,7 @@ class PlanMode(Scenario):
             found_in(answer.everything, r"(\n\+Archive the ledger\.)")
         elif self._file.read_text("utf-8") != EDITED:
             raise Derailed(f"The harness's own plan lacks the person's edit: {self._file.read_text('utf-8')}")
-        # Gemini and Claude Code ask before an edit unless they were started otherwise, and Claude allows this one.
+        # Out of plan mode, Gemini asks before each edit.
         if name == "gemini":
             found_in(answer.news, "(Plan approved)")
             return
