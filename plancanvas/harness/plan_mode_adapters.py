@@ -153,7 +153,7 @@ class Gemini(FileAdapter):
 
     def file(self) -> Path:
         folder = Path(os.environ["GEMINI_PLANS_DIR"]).resolve()
-        file = (folder / self.input["tool_input"]["plan_filename"]).resolve()
+        file = Path(folder, self.input["tool_input"]["plan_filename"]).resolve()
         if not file.is_relative_to(folder):
             raise ValueError(f"{file} is not in Gemini's folder of plans.")
         return file
@@ -246,11 +246,7 @@ class Copilot(FileAdapter):
 class OpenCode(FileAdapter):
     """The other side is ours too: `files/opencode-plan-mode.js`. It sends the plan's file, or else its text."""
 
-    events: ClassVar = {
-        "proposal": Moment.PROPOSAL,
-        "after-prompt": Moment.AFTER_PROMPT,
-        "turn-end": Moment.TURN_END,
-    }
+    events: ClassVar = {"proposal": Moment.PROPOSAL, "after-prompt": Moment.AFTER_PROMPT, "turn-end": Moment.TURN_END}
 
     def __init__(self, hook_input: Json) -> None:
         super().__init__(hook_input)
