@@ -39,7 +39,9 @@ _REFUSAL = "refusal.txt"
 
 def plan_mode(call: Invocation, hook_input: Json) -> Json | None:
     """Return the hook's answer, or None after printing it. The answer {} is no decision."""
-    harness = ADAPTERS[call.arguments.get("harness") or "claude"](hook_input)
+    name = call.arguments.get("harness") or "claude"
+    harness = ADAPTERS[name](hook_input)
+    call.session = f"{name}:{harness.session_id}"
     moment = harness.moment()
     # Each session gets a copy, since several harnesses keep no file, and the text must not change during the call.
     call.use_file(copy_path(call.settings, harness.session_id, harness.way_out))

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support import until
 from tests.support.agent import result_of
 from tests.support.pushes import page
 from tests.support.reviewer import APPROVE, REQUEST_CHANGES, Reviewer, chat, comment
@@ -187,6 +188,43 @@ def test_a_refusal_that_the_harness_may_have_dropped_comes_again_with_the_next_m
     result_of(hook)
     assert "Never drop data" in json.dumps(harness.run(message))
     assert harness.run(message) == {}
+
+
+def is_held(harness):
+    edit = {"tool_name": "Write", "tool_input": {"file_path": "src/a.py"}}
+    given = json.dumps(harness.common | edit)
+    return "deny" in harness.agent.output("hook", "before-tool", "--harness", harness.name, stdin=given)
+
+
+def test_a_yes_in_the_harnesss_own_prompt_frees_the_agent_and_a_later_withdrawal_holds_it(agent):
+    harness = Codex(agent)
+    hook, person = harness.propose()
+    assert not is_held(harness)
+    person.send(APPROVE, revision=1)
+    result_of(hook)
+    harness.run(harness.after)
+    person.send(REQUEST_CHANGES)
+    until(lambda: is_held(harness))
+
+    # The session's next plan is turned down in the canvas, and then accepted in the terminal.
+    hook, _ = harness.propose(EDITED)
+    person.send(chat("No"), REQUEST_CHANGES)
+    assert harness.reason(result_of(hook))
+    assert not is_held(harness)
+    harness.run(harness.after)
+    assert not is_held(harness)
+
+
+def test_paused_work_is_held_and_does_not_close_with_the_turn(agent):
+    harness = Codex(agent)
+    hook, person = harness.propose()
+    person.send(APPROVE, revision=1)
+    result_of(hook)
+    harness.run(harness.after)
+    PAUSE
+    until(lambda: is_held(harness))
+    harness.run(harness.turn_end)
+    assert harness.stage() == "in-progress"
 
 
 def test_work_stays_open_while_the_person_has_more_to_say(agent):
