@@ -33,6 +33,7 @@ def open_review(decision: Decision, event: Opened) -> None:
         known_revision=before.revision,
         waiter_id=None,
         is_closed=False,
+        is_withdrawn_after_end=False,
     )
 
 

@@ -44,7 +44,7 @@ class Review(NamedTuple):
     is_closed: bool = False
     # The agent has ended this review before any approval. Opening it again does not undo that.
     was_ended_unapproved: bool = False
-    # The person withdrew their approval after they had last ended the review, so that end does not release the agent.
+    # The person withdrew their approval after the review was last ended, so that end does not release the agent.
     is_withdrawn_after_end: bool = False
     # The person has paused the work, and whether a hook has refused a tool call of the agent's for that reason.
     is_paused: bool = False

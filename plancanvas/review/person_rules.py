@@ -185,7 +185,7 @@ def _withdraw(decision: Decision) -> None:
     approval = decision.review.approval
     if approval and approval.is_last_verdict:
         decision.withdraws = approval.message_number
-        has_ended = decision.review.phase is Phase.ENDED_BY_PERSON
+        has_ended = decision.review.phase is not Phase.OPEN
         decision.review = decision.review._replace(is_withdrawn_after_end=has_ended)
 
 

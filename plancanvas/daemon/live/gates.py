@@ -160,7 +160,8 @@ class Gates:
             return None
         hold = hold_of(review, now)
         # Plan mode holds the edits itself, and the person can leave it without a word to us.
-        if hold == "review" and review.file.startswith(os.path.join(self._state_dir, PLAN_MODE_FOLDER, "")):
+        is_still_planning = hold == "review" or (hold == "withdrawn" and not review.is_withdrawn_after_end)
+        if is_still_planning and review.file.startswith(os.path.join(self._state_dir, PLAN_MODE_FOLDER, "")):
             hold = ""
         approval = review.approval.message_number if review.approval and now.stage == "in-progress" else 0
         if approval and self._listed.get(live.key) != approval:
