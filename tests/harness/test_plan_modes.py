@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import re
+import shutil
 import tomllib
 from pathlib import Path
 
@@ -11,6 +12,7 @@ import pytest
 
 from tests.support import until
 from tests.support.agent import result_of
+from tests.support.hook import PAUSE
 from tests.support.pushes import page
 from tests.support.reviewer import APPROVE, REQUEST_CHANGES, Reviewer, chat, comment
 from tests.support.work import PLAN as PHASES
@@ -221,7 +223,7 @@ def test_paused_work_is_held_and_does_not_close_with_the_turn(agent):
     person.send(APPROVE, revision=1)
     result_of(hook)
     harness.run(harness.after)
-    PAUSE
+    person.send(PAUSE)
     until(lambda: is_held(harness))
     harness.run(harness.turn_end)
     assert harness.stage() == "in-progress"
@@ -293,3 +295,34 @@ def test_a_hook_that_cannot_start_is_no_refusal(agent, name, settings, event):
     [entry] = [each for each in entries if each.get("matcher") == "exit_plan_mode"]
     hook = agent.spawn(["/bin/sh", "-c", entry.get("hooks", [entry])[0]["command"]])
     assert (hook.communicate("{}"), hook.returncode) == (("", ""), 0)
+
+
+PLUGIN_RUN = """
+const { PlanCanvasPlanMode } = await import(process.argv[1]);
+const posts = [], session = { get: async () => ({ data: { slug: "gentle-meadow", time: { created: 1798555824308 } } }) };
+const client = { session, _client: { post: async (request) => posts.push(request.url) } };
+const hooks = await PlanCanvasPlanMode({ client, directory: process.cwd(), worktree: process.cwd() });
+await hooks["tool.execute.before"]({ tool: "plan_exit", sessionID: "s", callID: "exit" });
+for (const callID of ["another", "exit"]) {
+  const properties = { id: `question-of-${callID}`, sessionID: "s", tool: { callID } };
+  await hooks.event({ event: { type: "question.asked", properties } });
+}
+console.log(JSON.stringify(posts));
+"""
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="OpenCode's plugin needs Node")
+@pytest.mark.parametrize("approves", [True, False])
+def test_opencodes_plugin_answers_only_the_question_of_the_approved_call(agent, approves):
+    agent.run("setup", "opencode", "--plan-mode")
+    plugin = shutil.copy(Path.home() / ".config/opencode/plugins/plancanvas-plan-mode.js", agent.folder / "plugin.mjs")
+    hook, person = OpenCode(agent).propose()
+    hook.kill()
+    until(lambda: agent.run("status")["sessions"][0]["presence"] != "listening")
+    run = agent.spawn(["node", "--input-type=module", "-e", PLUGIN_RUN, plugin])
+    agent.until_listening(agent.run("status")["sessions"][0]["file"])
+    if approves:
+        person.send(APPROVE, revision=1)
+    else:
+        person.send(endSession=True)
+    assert result_of(run) == (["/question/question-of-exit/reply"] if approves else [])
