@@ -299,7 +299,8 @@ def test_a_hook_that_cannot_start_is_no_refusal(agent, name, settings, event):
 
 PLUGIN_RUN = """
 const { PlanCanvasPlanMode } = await import(process.argv[1]);
-const posts = [], session = { get: async () => ({ data: { slug: "gentle-meadow", time: { created: 1798555824308 } } }) };
+const posts = [];
+const session = { get: async () => ({ data: { slug: "gentle-meadow", time: { created: 1798555824308 } } }) };
 const client = { session, _client: { post: async (request) => posts.push(request.url) } };
 const hooks = await PlanCanvasPlanMode({ client, directory: process.cwd(), worktree: process.cwd() });
 await hooks["tool.execute.before"]({ tool: "plan_exit", sessionID: "s", callID: "exit" });
