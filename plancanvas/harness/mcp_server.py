@@ -7,6 +7,7 @@ import asyncio
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from contextvars import ContextVar
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
@@ -45,6 +46,8 @@ INSTRUCTIONS = (
     "call open with a reason. Without context, call resume. "
     "Never visit the review's url: it is for the person."
 )
+
+_SESSION = ContextVar("session", default="")
 
 # This matches a command that posts replies, and the rest of its sentence, which says how to get text past a shell.
 _AWAIT_WITH_REPLIES = re.compile(r"`\{cli\} await [^`]*--(?:batch|reply)\b[^`]*`.*?(?=\.(?: |$))")
@@ -110,9 +113,17 @@ class Receipts:
                 wait.close()
 
 
+async def _note_session(ctx: ServerRequestContext[Any, Any], call_next: CallNext) -> HandlerResult:
+    """Codex gives a server none of its variables, and names the agent's session in each call."""
+    meta = (ctx.params or {}).get("_meta") or {}
+    _SESSION.set(f"codex:{meta['sessionId']}" if meta.get("sessionId") and meta.get("threadId") else "")
+    return await call_next(ctx)
+
+
 class ToolCall(Invocation):
     def __init__(self, **arguments: object) -> None:
         super().__init__("plancanvas", arguments)
+        self.session = _SESSION.get()
 
     def text(self, name: str) -> str:
         """Return a text argument. Stdin carries the protocol here, so `-` is only a dash."""
@@ -154,7 +165,11 @@ async def _run(command: Callable[[Invocation], Json | str], file: str | None, **
 def build_server() -> MCPServer[Any]:
     receipts = Receipts()
     server = MCPServer(
-        "plancanvas", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING", middleware=[receipts]
+        "plancanvas",
+        instructions=INSTRUCTIONS,
+        version=__version__,
+        log_level="WARNING",
+        middleware=[receipts, _note_session],
     )
 
     @server.tool("open", annotations=_ADDS)

@@ -10,6 +10,8 @@ from pathlib import Path
 
 from mcp import Client, StdioServerParameters
 
+from plancanvas.host.in_play import keys_in_play, read_play
+from tests.support import until
 from tests.support.folders import git
 from tests.support.reviewer import APPROVE, Reviewer, chat, comment
 from tests.support.work import PLAN, decide, edit, part
@@ -53,9 +55,12 @@ def test_the_tools_that_say_they_only_read_change_nothing(agent):
     plan, person = agent.open()
     person.send(comment("Why?", 3), APPROVE, revision=1)
 
+    def query(read):
+        with closing(sqlite3.connect(next(agent.state_dir.glob("*.db")))) as database:
+            return read(database)
+
     def contents():
-        with closing(sqlite3.connect(next(Path(agent.env["PLANCANVAS_STATE_DIR"]).glob("*.db")))) as database:
-            return list(database.iterdump()), plan.read_bytes()
+        return query(lambda database: list(database.iterdump())), plan.read_bytes()
 
     async def read():
         async with client_of(agent) as client:
@@ -67,9 +72,23 @@ def test_the_tools_that_say_they_only_read_change_nothing(agent):
             for name in reading:
                 assert not (await client.call_tool(name, {"file": str(plan)})).is_error, name
 
+    # The daemon settles what the person has read a moment after their verdict.
+    until(lambda: query(lambda database: database.execute("SELECT viewed_revision FROM reviews").fetchone()[0]))
     before = contents()
     asyncio.run(read())
     assert contents() == before
+
+
+def test_a_plan_is_bound_to_the_codex_session_that_the_call_names(agent):
+    async def open_plans():
+        async with client_of(agent) as client:
+            for name in ("one", "two"):
+                meta = {"sessionId": name, "threadId": "t"}
+                await client.call_tool("open", {"file": str(agent.write(f"# {name}\n", f"{name}.md"))}, meta=meta)
+
+    asyncio.run(open_plans())
+    plays = [read_play(str(agent.state_dir), key) for key in keys_in_play(str(agent.state_dir))]
+    assert {Path(play.file).name: play.session for play in plays} == {"one.md": "codex:one", "two.md": "codex:two"}
 
 
 def test_one_call_answers_a_round_and_check_confirms_the_approval(agent):
