@@ -130,8 +130,8 @@ async def _count_footprint(live: LiveReview, revision: int) -> Json:
     from plancanvas.checks.footprint import count_by_intent, footprint_of
 
     mentions = await live.revisions.derived(facts.mentions, revision)
-    around = live.assets.around
-    return count_by_intent(await in_thread(footprint_of, mentions, around.in_worktree(around.root)))
+    around = await in_thread(live.assets.around.in_worktree, live.assets.around.root)
+    return count_by_intent(await in_thread(footprint_of, mentions, around))
 
 
 async def threads(live: LiveReview) -> Json:
