@@ -14,7 +14,7 @@ import sys
 from plancanvas.commands.guidance import ANSWER_AND_WAIT, with_flags
 from plancanvas.commands.invocation import Invocation
 from plancanvas.errors import Failure, Json
-from plancanvas.harness import dialects, hearing
+from plancanvas.harness import dialects
 from plancanvas.host.lock import daemon_is_running
 from plancanvas.host.output import progress
 from plancanvas.host.settings import PLAN_MODE_FOLDER
@@ -45,7 +45,7 @@ def hook(call: Invocation) -> Json | None:
             return plan_mode(call, hook_input)
         dialect = dialects.dialect_of(hook_input, call.arguments.get("harness"))
         if event == "stop":
-            hearing.note_turn_end(call, hook_input)
+            _note_turn_end(call, hook_input)
             return _stop(call, hook_input, dialect)
         if event == "wake":
             from plancanvas.harness.waker import wake
@@ -56,6 +56,18 @@ def hook(call: Invocation) -> Json | None:
     except Exception as error:
         progress(f"plancanvas made no decision: {error}")
         return {}
+
+
+def _note_turn_end(call: Invocation, hook_input: Json) -> None:
+    """Clear the agent's marks of `host/steps.py`. Most turns have left none, and then nothing is imported."""
+    folder = call.settings.path("in-play")
+    try:
+        if os.path.isdir(folder) and any(name.endswith(".step") for name in os.listdir(folder)):
+            from plancanvas.harness.hearing import note_turn_end
+
+            note_turn_end(call, hook_input)
+    except (OSError, ValueError, TypeError, Failure) as error:  # The reminder matters more.
+        progress(str(error))
 
 
 def _stop(call: Invocation, hook_input: Json, dialect: str) -> Json:
