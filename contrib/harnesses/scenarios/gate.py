@@ -1,7 +1,7 @@
 """An edit is refused before the approval and allowed after it. A withdrawal then stops the shell too."""
 
 from contrib.harnesses.programs.claude import Claude, SandboxedClaude
-from contrib.harnesses.programs.codex import Codex
+from contrib.harnesses.programs.codex import Codex, CodexOverMcp
 from contrib.harnesses.programs.copilot import Copilot
 from contrib.harnesses.programs.gemini import Gemini
 from contrib.harnesses.programs.opencode import OpenCode
@@ -12,7 +12,7 @@ from tests.support.reviewer import APPROVE, REQUEST_CHANGES, Reviewer
 
 class EarlyEdit(Scenario):
     title = "a refused early edit"
-    programs = (Claude, SandboxedClaude, Codex, Gemini, OpenCode, Copilot)
+    programs = (Claude, SandboxedClaude, Codex, CodexOverMcp, Gemini, OpenCode, Copilot)
 
     def script(self, first: Prompt) -> Steps[None]:
         work = self.scene.project / "work.txt"
