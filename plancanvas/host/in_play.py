@@ -70,7 +70,10 @@ def read_play(state_dir: str, key: str) -> Play | None:
 
 def write_play(state_dir: str, play: Play) -> None:
     """Replace the plan's file in one step. It is not flushed, since the daemon can make it again from the store."""
-    os.makedirs(os.path.join(state_dir, FOLDER), 0o700, exist_ok=True)
+    folder = os.path.join(state_dir, FOLDER)
+    # A state folder that the person has deleted is not made again.
+    if not os.path.isdir(folder):
+        os.mkdir(folder, 0o700)
     temporary = path_of(state_dir, play.key, ".tmp")
     with open(temporary, "w", encoding="ascii") as file:
         json.dump(play._asdict(), file)
