@@ -162,4 +162,4 @@ def test_next_step_knows_of_an_approval_that_stands(agent, review):
     person.send(chat("Thanks"))
     assert "A change to it is an amendment" in agent.run("await", plan)["next_step"]
     person.send(endSession=True)
-    assert "approval of the plan stands" in agent.run("await", plan)["next_step"]
+    assert "during the work. Stop" in agent.run("await", plan)["next_step"]
