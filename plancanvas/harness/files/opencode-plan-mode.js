@@ -68,8 +68,7 @@ export const PlanCanvasPlanMode = async ({ client, directory, worktree }) => {
 
   /** @param {string} id */
   async function startBuilding(id) {
-    const { context } = await runHook("after-prompt", id);
-    const text = ["The person approved your plan in the canvas. Implement it.", context].filter(Boolean).join("\n\n");
+    const text = "The person approved your plan in the canvas. Implement it, with any comments that came with it.";
     const { model } = latest.get(id) ?? {};
     const body = { agent: "build", model, variant: model?.variant, parts: [{ type: "text", text }] };
     await client.session.promptAsync({ path: { id }, body });
@@ -103,8 +102,11 @@ export const PlanCanvasPlanMode = async ({ client, directory, worktree }) => {
       if (agent !== "plan") return "This tool is only for the plan agent.";
       toBuild.delete(sessionID);
       const { approved, reason } = await review(sessionID, { plan });
-      if (approved) toBuild.add(sessionID);
-      return approved ? APPROVED : (reason ?? NO_DECISION);
+      if (!approved) return reason ?? NO_DECISION;
+      toBuild.add(sessionID);
+      // Comments that were still queued at the turn's end would have the stop hook start another turn of planning.
+      const { context } = await runHook("after-prompt", sessionID);
+      return [context, APPROVED].filter(Boolean).join("\n\n");
     },
   };
 
