@@ -123,6 +123,8 @@ def _after_opening(result: Json, has_reason: bool) -> str:
 
 
 def _after_persons_end(result: Json) -> str:
+    if result["work"] == "stopped":
+        return f"{work_advice('stopped', result)} If they agree, run `{{cli}} open {{file}} --reopen`."
     if result["approval"] == "approved":
         return f"{_ENDED_APPROVED} {KEEP_CONDITIONS}" if "conditions" in result else _ENDED_APPROVED
     if result["work"]:
