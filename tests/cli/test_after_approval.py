@@ -47,7 +47,7 @@ def test_ending_the_review_during_the_work_stops_it(agent):
     plan, person = at_work(agent)
     person.send(endSession=True)
     assert agent.run("check", plan)["status"] == "approved"
-    for command in (["check"], ["check", "--section", "Phase 0"], ["resume"], ["await"]):
+    for command in (["check"], ["check", "--section", "Phase 0"], ["resume"], ["await"], ["open"]):
         assert agent.run(*command, plan)["next_step"].startswith("The person ended the review during the work. Stop")
     assert "closed with tasks left" in summary(agent, plan)
 
