@@ -64,7 +64,7 @@ def _answer(call: Invocation, hook_input: Json) -> None:
 
     news = _attempt(call, hearing.fetch_news, call, [play.file for play in with_news]) if with_news else None
     texts = [words_for(call, each, caller.is_subagent) for each in ([refusal] if refusal else notes)]
-    text = "\n\n".join(filter(None, [*texts, news and news.text]))
+    text = "\n\n".join(filter(None, [*texts, news.text if news else ""]))
     if refusal:
         write_out(json.dumps(dialects.refuse_tool(caller.harness, text)))
     elif text:
