@@ -111,7 +111,7 @@ def test_an_approval_that_waited_does_not_undo_a_later_request_for_changes(agent
     agent.run("history", plan)
     canvas.person.send(REQUEST_CHANGES)
     canvas = browser.visit(canvas.person.url).ready()
-    expect(canvas.notice).to_contain_text("You requested changes elsewhere")
+    expect(canvas.notice).to_contain_text("You requested changes or approved only a part elsewhere")
     expect(canvas.message).to_have_value("Go ahead\n\nAn afterthought")
     agent.output("check", plan, exits=1)
     canvas.approve()
