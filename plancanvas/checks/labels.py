@@ -22,6 +22,7 @@ _NOT_THE_WORK = re.compile(
     r"[\W\d]*(?:(?:what(?:['’]s| is| we['’]re| we are) |explicitly )?"
     r"(?:out[ -]of[ -]scope|not (?:in scope|doing|included))\b.*|non-?goals?\b.*|(?:must not|do not|don['’]t)(?: do)?"
     r"|(?:rejected )?alternatives(?: considered)?|future (?:work|\w+s)|follow-ups?|deferred(?: to .*)?"
+    r"|(?:open|unresolved|outstanding) questions|待定(?:问题|事项)|待确认(?:问题|事项)?"
     r"|rollback(?: plan| strategy)?|非目标|不在范围内?|备选方案|回滚(?:方案)?)\W*",
     re.I,
 )

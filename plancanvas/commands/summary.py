@@ -143,7 +143,7 @@ class Summary:
             if "removedCondition" in remark:
                 items.append(f"Condition removed: {self.words(remark['removedCondition'])}")
             elif remark["from"] == "person" and remark["text"] and remark["id"] not in self._conditions:
-                answers = [each for each in chat if each["from"] == "agent"] + approvals
+                answers = [each for each in chat if each["from"] == "agent" and "isReason" not in each] + approvals
                 later = sorted((each for each in answers if _number(each) > _number(remark)), key=_number)
                 outcome = f"Agent: {self._said(later[0])}" if later and "from" in later[0] else "No reply."
                 items.append(f"{self._said(remark)} → {outcome}")

@@ -86,6 +86,8 @@ class Approval(NamedTuple):
     declined: tuple[str, ...] = ()
     # The approval accepts an amendment to work whose tasks had been ticked off by then.
     follows_work: bool = False
+    # How many unapproved tasks had been worked on when this approval was given.
+    unapproved_tasks: int = 0
 
     @property
     def is_last_verdict(self) -> bool:
@@ -243,7 +245,7 @@ def is_section_approved(approval: Approval | None, on_disk: Snapshot, now: Valid
 
 
 def _progress(approval: Approval, departure: Departure) -> Progress | None:
-    progress = progress_of(departure.tasks, departure.lost_tasks, approval.scope)
+    progress = progress_of(departure.tasks, departure.lost_tasks, approval.scope, approval.unapproved_tasks)
     if not progress.is_complete or approval.follows_work:
         return progress
     if has_open_task(approval.snapshot.content, approval.task_lines, approval.scope):

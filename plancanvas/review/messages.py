@@ -227,6 +227,8 @@ class Verdict(Content):
     amends: Annotated[tuple[str, ...] | None, Wire.TO_PAGE, Wire.TO_AGENT] = None
     # The approval accepts an amendment to work whose tasks had been ticked off by then.
     follows_work: bool = False
+    # How many unapproved tasks had been worked on. Accepting an amendment does not excuse them.
+    unapproved_tasks: int = 0
     # The approval is of another plan than the one before it, whose conditions and start it therefore does not share.
     is_of_other_plan: bool = False
     # The other messages of an approval's batch, each as its id and its words. With `text` they are its conditions.

@@ -177,6 +177,7 @@ def _completed_approval(decision: Decision, approval: Verdict) -> Verdict:
         unanswered=unanswered,
         amends=amends,
         follows_work=has_same_scope and before.progress is not None and before.progress.is_complete,
+        unapproved_tasks=before.progress.unapproved if before.progress else 0,
         is_of_other_plan=before.is_other_plan,
     )
 

@@ -38,7 +38,7 @@ class Progress(NamedTuple):
     current: TaskNow | None
     # How many open tasks have been taken out of the plan since the approval. `total` does not count them.
     removed: int = 0
-    # How many tasks outside the scope have been started or finished since the approval.
+    # How many tasks outside the scope have been started or finished since the work began.
     unapproved: int = 0
 
     @property
@@ -46,10 +46,12 @@ class Progress(NamedTuple):
         return self.total > 0 and self.current is None
 
 
-def progress_of(tasks: tuple[TaskNow, ...], lost_tasks: tuple[int, ...], scope: Scope) -> Progress:
+def progress_of(tasks: tuple[TaskNow, ...], lost_tasks: tuple[int, ...], scope: Scope, carried: int) -> Progress:
+    """Return the progress. `carried` is the number of unapproved tasks that were worked on under earlier approvals."""
     covered = [task for task in tasks if covers(scope, task.was)]
     left = [task for task in covered if task.state in ("doing", "todo")]
     current = next((task for task in left if task.state == "doing"), left[0] if left else None)
     removed = sum(covers(scope, line) for line in lost_tasks)
-    unapproved = sum(task.is_worked_on and not covers(scope, task.was) for task in tasks)
+    started = [task for task in tasks if task.state in ("doing", "done") and not covers(scope, task.was)]
+    unapproved = min(sum(task.is_worked_on for task in started) + carried, len(started))
     return Progress(len(covered) - len(left), len(covered), current, removed, unapproved)

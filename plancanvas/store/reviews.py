@@ -105,6 +105,7 @@ def _load_approval(database: Database, key: str, generation: int, known: Approva
         scope=_scope(body),
         declined=tuple(body.get("declined", ())),
         follows_work=body.get("followsWork", False),
+        unapproved_tasks=body.get("unapprovedTasks", 0),
         sections=tuple(body.get("sections", ())),
         conditions=without_repeats(each for number, body in approvals for each in _conditions(number, body)),
     )

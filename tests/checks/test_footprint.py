@@ -138,6 +138,7 @@ def test_an_entry_has_every_line_that_lists_its_file(unchanged):
         ("## Files to change\n\n| File | Change |\n|-|-|\n| `src/a.py` | None |", "read"),
         ("## Files to change\n\n| File | Change |\n|-|-|\n| `src/a.py` | — |", "read"),
         ("## Phase 2 (not in this PR)\n\n- Modify: `src/a.py`", "keep"),
+        ("## Open questions\n\n- Delete `src/a.py`", "keep"),
         ("## ~~Phase 2~~\n\n- Modify: `src/a.py`", "keep"),
         ("## Manual verification\n\nIn another terminal: edit `src/a.py`.", "read"),
     ],

@@ -71,11 +71,23 @@ def test_check_tells_of_a_message_that_waits(agent):
 
 
 def test_ticks_outside_the_approved_part_are_told(agent):
-    plan, _ = at_work(agent, part("Phase 0"))
+    plan, person = at_work(agent, part("Phase 0"))
     edit(plan, "[ ]", "[x]")
     answer = agent.run("check", plan, exits=1)
     assert (answer["unapprovedTasks"], "Stop that work" in answer["next_step"]) == (1, True)
+    edit(plan, "queue table", "jobs table")
+    decide(agent, plan, person, ACCEPT)
     assert "Tasks ticked outside the approved part: 1." in summary(agent, plan)
+    decide(agent, plan, person, part("Phase 1"))
+    assert "unapprovedTasks" not in agent.run("check", plan, exits=1)
+
+
+def test_an_amendments_reason_is_no_reply_to_a_message(agent):
+    plan, person = at_work(agent)
+    decide(agent, plan, person, chat("No backfill"))
+    edit(plan, "every customer", "ten customers")
+    agent.run("open", plan, "--no-open", "--reason", "Start small.")
+    assert "No backfill → No reply." in summary(agent, plan)
 
 
 def test_a_reason_belongs_to_the_change_that_it_was_given_for(agent):
