@@ -195,10 +195,11 @@ def test_what_a_tab_reports_late_counts_as_if_it_had_come_in_time(agent, seed):
     assert {steps.step_of(mark) for mark, is_unseen in marks_of(person) if is_unseen} == steps.unseen
 
 
-def test_approving_anyway_leaves_the_unseen_marked_and_a_task_that_is_set_back_is_marked(agent):
+def test_approving_anyway_leaves_the_unseen_marked_and_an_amendment_marks_only_a_task_that_is_set_back(agent):
     plan, person = agent.open("- [x] Done\n\nWait 3 days.\n")
     page(person)
     person.send(APPROVE, revision=save(agent, plan, "- [x] Done\n\nWait 300 days.\n"))
+    assert [mark["lines"] for mark, _ in marks_of(person)] == [[3, 3]]
     save(agent, plan, "- [ ] Done\n\nWait 300 days.\n")
-    assert [mark["lines"] for mark, _ in marks_of(person)] == [[1, 1], [3, 3]]
+    assert [mark["lines"] for mark, _ in marks_of(person)] == [[1, 1]]
     assert agent.run("check", plan, exits=1)["status"] == "changed"

@@ -103,7 +103,8 @@ def test_state_is_private_and_the_log_holds_no_secret_or_text(agent):
         raw.recv(1)
     agent.items(plan)
     assert stat.S_IMODE(agent.state_dir.stat().st_mode) == 0o700
-    assert {stat.S_IMODE(path.stat().st_mode) for path in agent.state_dir.iterdir()} == {0o600}
+    modes = {(path.is_dir(), stat.S_IMODE(path.stat().st_mode)) for path in agent.state_dir.rglob("*")}
+    assert modes == {(False, 0o600), (True, 0o700)}
     log = (agent.state_dir / "daemon.log").read_text()
     assert person.token not in log
     assert "hush" not in log.lower()
