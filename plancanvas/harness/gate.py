@@ -57,13 +57,15 @@ def _answer(call: Invocation, hook_input: Json) -> None:
         return
     with_news = [play for play in plays if play.has_news and not caller.is_subagent]
     notes = [each for each in rulings if not each.refuses and not _was_told(settings, each)][:MAX_NOTES]
-    speaking = [*with_news, *(each.play for each in notes), *([refusal.play] if refusal else [])]
+    ended = [play for play in plays if play.is_end_untold and not caller.is_subagent]
+    speaking = [*with_news, *ended, *(each.play for each in notes), *([refusal.play] if refusal else [])]
     if not speaking or not all(_is_same_process(settings, caller, play) for play in speaking):
         return
-    from plancanvas.harness.gate_words import words_for
+    from plancanvas.harness.gate_words import ENDED, words_for
 
     news = _attempt(call, hearing.fetch_news, call, [play.file for play in with_news]) if with_news else None
     texts = [words_for(call, each, caller.is_subagent) for each in ([refusal] if refusal else notes)]
+    texts += [call.filled(ENDED, play.file) for play in ended]
     text = "\n\n".join(filter(None, [*texts, news.text if news else ""]))
     if refusal:
         write_out(json.dumps(dialects.refuse_tool(caller.harness, text)))
@@ -75,6 +77,8 @@ def _answer(call: Invocation, hook_input: Json) -> None:
         _attempt(call, _note_told, settings, note)
     if news:
         news.confirm()
+    for play in ended:
+        _attempt(call, hearing.note_halt, settings, play.file)
 
 
 def _plays_of(call: Invocation, caller: Caller) -> list[Play]:

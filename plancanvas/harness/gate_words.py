@@ -37,6 +37,10 @@ _WORDS = {
         "Leave it until that section is. `{cli} resume {file}` names the approved ones.",
     ),
 }
+ENDED = (
+    "plancanvas: The person has ended the review of {file} before its work was done. That is no leave to go on, "
+    "even after a pause or a withdrawal. Stop the work, and ask them here what they want."
+)
 _FOR_SUBAGENT = "Leave any such command to the agent that started you: stop, and tell it this."
 
 

@@ -65,7 +65,7 @@ def note_turn_end(call: Invocation, hook_input: Json) -> None:
 
 
 def note_halt(settings: Settings, file: str) -> None:
-    """Let the page say that the pause has stopped the agent."""
+    """Note that the agent has been stopped by a pause, or told of the person's end."""
     _tell(settings, "halted", {"file": file})
 
 

@@ -119,7 +119,9 @@ class _Waker:
     def _own_plays(self) -> list[Play]:
         # Plan mode has a loop of its own, in which the agent runs no `await`.
         plan_mode = self._settings.path(PLAN_MODE_FOLDER, "")
-        return [play for play in _plays(self._settings) if self._is_own(play) and not play.file.startswith(plan_mode)]
+        own = [play for play in _plays(self._settings) if self._is_own(play) and not play.file.startswith(plan_mode)]
+        # An ended review stays in play only for the hook at the agent's next tool call.
+        return [play for play in own if play.hold or not play.has_ended]
 
     def _is_own(self, play: Play) -> bool:
         return self._caller.owns(play.agent, play.session)

@@ -29,6 +29,8 @@ class Play(NamedTuple):
     # See `review/hold.py`.
     hold: str = ""
     has_ended: bool = False
+    # The agent has yet to be told that the person ended the review during its work.
+    is_end_untold: bool = False
     # The page has been told that the pause has stopped a call.
     is_halted: bool = False
     has_news: bool = False

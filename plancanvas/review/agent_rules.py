@@ -34,6 +34,7 @@ def open_review(decision: Decision, event: Opened) -> None:
         waiter_id=None,
         is_closed=False,
         is_withdrawn_after_end=False,
+        is_end_untold=False,
     )
 
 

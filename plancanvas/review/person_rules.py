@@ -32,7 +32,23 @@ def send(decision: Decision, batch: Sent) -> None:
     if batch.ends_review:
         decision.take(Step.PERSON_ENDS)
         _close_work(decision)
-        decision.review = decision.review._replace(is_withdrawn_after_end=False)
+        is_end_untold = decision.review.is_end_untold or _interrupts_agent(decision)
+        decision.review = decision.review._replace(is_withdrawn_after_end=False, is_end_untold=is_end_untold)
+
+
+def _interrupts_agent(decision: Decision) -> bool:
+    """Return whether the person's end comes during the work, a pause or a withdrawal."""
+    before = decision.before.review
+    if before.approval is None:
+        return False
+    messages = decision.conversation.of_generation(decision.review.generation)
+    last = next((each for each in reversed(messages) if isinstance(each.content, Verdict)), None)
+    if last is None or not approves(last.content):
+        return True
+    if decision.before.conversation.get(last.number) is None:
+        return False
+    is_newly_closed = decision.review.is_closed and not before.is_closed
+    return before.is_paused or (is_newly_closed and not decision.before.validity.is_finished)
 
 
 def _close_work(decision: Decision) -> None:
@@ -154,7 +170,7 @@ def _add(decision: Decision, item: Item) -> None:
         content = _completed_approval(decision, content)
         if content.amends is not None:
             amendment_rules.retire_other_reasons(decision)
-        decision.review = decision.review._replace(is_closed=False)
+        decision.review = decision.review._replace(is_closed=False, is_end_untold=False)
     decision.add(
         content, State.QUEUED, revision=item.revision, thread=root.number if root else None, uid=item.uid or None
     )

@@ -178,6 +178,7 @@ def _put_review(database: Database, review: Review) -> None:
         "was_ended_unapproved": review.was_ended_unapproved,
         "is_paused": review.is_paused,
         "is_halted": review.is_halted,
+        "is_end_untold": review.is_end_untold,
         "agent_has_turn": review.agent_has_turn,
         "known_revision": review.known_revision,
         "awaited_revision": review.awaited_revision,

@@ -62,6 +62,7 @@ def load_review(database: Database, key: str, earlier: Review | None = None) -> 
         was_ended_unapproved=bool(row["was_ended_unapproved"]),
         is_paused=bool(row["is_paused"]),
         is_halted=bool(row["is_halted"]),
+        is_end_untold=bool(row["is_end_untold"]),
         agent_has_turn=bool(row["agent_has_turn"]),
         known_revision=row["known_revision"],
         awaited_revision=row["awaited_revision"],

@@ -135,6 +135,7 @@ MIGRATIONS = [
     ALTER TABLE reviews ADD COLUMN was_ended_unapproved INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE reviews ADD COLUMN is_paused INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE reviews ADD COLUMN is_halted INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE reviews ADD COLUMN is_end_untold INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE revisions ADD COLUMN is_tick INTEGER NOT NULL DEFAULT 0;
     -- What the person has typed and not sent. Only their own pages are given it.
     CREATE TABLE drafts (

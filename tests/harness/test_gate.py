@@ -112,6 +112,40 @@ def test_a_pause_stops_the_shell_and_only_the_main_agent_hears(agent, review):
     assert "Hold on" in hook(agent, edit())
 
 
+PAUSE = {"kind": "chat", "control": "pause"}
+
+
+@pytest.fixture
+def work(agent, review):
+    plan, person = review
+    person.send(APPROVE, revision=1)
+    agent.items(plan)
+    agent.run("end", plan)
+    return review
+
+
+@pytest.mark.parametrize("sent", [[], [PAUSE], [REQUEST_CHANGES]], ids=["work", "pause", "withdrawal"])
+def test_an_end_during_the_work_lifts_the_refusals_and_is_told_once(agent, work, sent):
+    plan, person = work
+    person.send(*sent, chat("Wrong approach"))
+    person.send(endSession=True)
+    agent.run("history", plan)
+    assert hook(agent, edit() | {"agent_id": "helper"}) == ""
+    told = hook(agent, edit())
+    assert "Stop the work, and ask" in told and '"deny"' not in told
+    assert ("plancanvas await" if REQUEST_CHANGES in sent else "Wrong approach") in told
+    assert hook(agent, edit()) == ""
+    agent.items(plan)
+    assert not (agent.state_dir / "in-play").exists()
+
+
+def test_an_end_without_a_word_is_told_too(agent, work):
+    _, person = work
+    person.send(endSession=True)
+    assert "Stop the work, and ask" in until(lambda: hook(agent, SHELL))
+    assert not (agent.state_dir / "in-play").exists()
+
+
 def test_it_holds_without_a_daemon_and_a_new_one_restores_the_files(agent, review):
     plan, _ = review
     agent.kill_daemon()

@@ -104,7 +104,7 @@ class Gates:
             return play is not None
         hold = hold_of(review, standing(review, None))
         if play is None:
-            return bool(hold)
+            return bool(hold) or review.is_end_untold
         stored = ("review", review.file, review.agent, review.session, review.tally.undelivered > 0)
         return hold != "review" or (play.hold, play.file, play.agent, play.session, play.has_news) != stored
 
@@ -179,6 +179,7 @@ class Gates:
             session=review.session,
             hold=hold,
             has_ended=review.phase is Phase.ENDED_BY_PERSON,
+            is_end_untold=review.is_end_untold,
             is_halted=review.is_halted,
             has_news=review.tally.undelivered > 0,
             assets=tuple(sorted(assets)),
