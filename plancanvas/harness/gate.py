@@ -40,13 +40,14 @@ def gate(call: Invocation) -> None:
 def _answer(call: Invocation, hook_input: Json) -> None:
     settings, is_before = call.settings, call.arguments["event"] == "before-tool"
     caller = caller_of(hook_input, call.arguments.get("harness"))
-    plays = _plays_of(call, caller)
+    own, taken = _plays_of(call, caller)
+    plays = own + taken
     if not plays:
         return
     from plancanvas.harness.gate_rule import rule
     from plancanvas.harness.tool_calls import tool_call_of
 
-    for play in plays:
+    for play in own:
         _attempt(call, hearing.note_step, settings, play.key)
     tool_call = tool_call_of(hook_input)
     if tool_call.is_ours:
@@ -55,9 +56,9 @@ def _answer(call: Invocation, hook_input: Json) -> None:
     refusal = next((each for each in rulings if each.refuses and is_before), None)
     if not refusal and not dialects.shows_context(caller.harness, is_before):
         return
-    with_news = [play for play in plays if play.has_news and not caller.is_subagent]
+    with_news = [play for play in own if play.has_news and not caller.is_subagent]
     notes = [each for each in rulings if not each.refuses and not _was_told(settings, each)][:MAX_NOTES]
-    ended = [play for play in plays if play.is_end_untold and not caller.is_subagent]
+    ended = [play for play in own if play.is_end_untold and not caller.is_subagent]
     speaking = [*with_news, *ended, *(each.play for each in notes), *([refusal.play] if refusal else [])]
     if not speaking or not all(_is_same_process(settings, caller, play) for play in speaking):
         return
@@ -71,7 +72,7 @@ def _answer(call: Invocation, hook_input: Json) -> None:
         write_out(json.dumps(dialects.refuse_tool(caller.harness, text)))
     elif text:
         write_out(json.dumps(dialects.tool_context(caller.harness, is_before, text)))
-    if refusal and refusal.kind == "paused" and not refusal.play.is_halted:
+    if refusal and refusal.kind == "paused" and refusal.play in own and not refusal.play.is_halted:
         _attempt(call, hearing.note_halt, settings, refusal.play.file)
     for note in notes:
         _attempt(call, _note_told, settings, note)
@@ -81,21 +82,30 @@ def _answer(call: Invocation, hook_input: Json) -> None:
         _attempt(call, hearing.note_halt, settings, play.file)
 
 
-def _plays_of(call: Invocation, caller: Caller) -> list[Play]:
-    """Return the caller's plans. A file that cannot be read does not keep the others from counting."""
-    state_dir, own = call.settings.state_dir, []
+def _plays_of(call: Invocation, caller: Caller) -> tuple[list[Play], list[Play]]:
+    """Return the caller's plans, and those that still hold it though another agent has taken them.
+
+    A file that cannot be read does not keep the others from counting.
+    """
+    state_dir, own, taken = call.settings.state_dir, [], []
     for key in keys_in_play(state_dir):
         play = _attempt(call, read_play, state_dir, key)
         if play is None:
             continue
-        if play.has_expired or (play.agent and not is_pid_in_use(play.agent[0])):
+        is_alive = not play.agent or is_pid_in_use(play.agent[0])
+        held = [(agent, session) for agent, session in play.also_held if not agent or is_pid_in_use(agent[0])]
+        if play.has_expired or not (is_alive or held):
             from plancanvas.host.lock import daemon_is_running
 
             if not daemon_is_running(call.settings):
                 _attempt(call, remove_play, state_dir, key)
-        elif caller.owns(play.agent, play.session):
+        elif is_alive and caller.owns(play.agent, play.session):
             own.append(play)
-    return own
+        else:
+            taken += [
+                play._replace(agent=agent, session=session) for agent, session in held if caller.owns(agent, session)
+            ]
+    return own, taken
 
 
 def _is_same_process(settings: Settings, caller: Caller, play: Play) -> bool:

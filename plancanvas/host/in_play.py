@@ -28,6 +28,8 @@ class Play(NamedTuple):
     session: str = ""
     # See `review/hold.py`.
     hold: str = ""
+    # The process and session of each agent that was under this hold when another took the plan.
+    also_held: tuple[tuple[tuple[int, float] | None, str], ...] = ()
     has_ended: bool = False
     # The agent has yet to be told that the person ended the review during its work.
     is_end_untold: bool = False

@@ -26,6 +26,15 @@ class Tally(NamedTuple):
     newest: int = 0
 
 
+class EarlierAgent(NamedTuple):
+    """An agent from which another has taken the plan."""
+
+    agent: tuple[int, float] | None
+    session: str
+    # The gate held this agent at that time, and the hold has not lifted since.
+    is_held: bool
+
+
 class Review(NamedTuple):
     key: str
     file: str
@@ -61,6 +70,8 @@ class Review(NamedTuple):
     agent: tuple[int, float] | None = None
     # The agent's session, as `host/sessions.py` names it, or '' if its harness gave none.
     session: str = ""
+    # Oldest first. The plan goes back to the last of them that lives when its agent exits.
+    earlier_agents: tuple[EarlierAgent, ...] = ()
     # The id and start time of the newest `await`, so that an older one cannot displace it after a restart.
     waiter_id: str | None = None
     waiter_since: int = 0

@@ -11,7 +11,7 @@ from plancanvas.host.system import real_path
 from plancanvas.review.approval import Approval, StoredVerdict, trace_approval
 from plancanvas.review.conditions import Condition, conditions_of, without_repeats
 from plancanvas.review.formats import format_of
-from plancanvas.review.model import Phase, Review, Tally
+from plancanvas.review.model import EarlierAgent, Phase, Review, Tally
 from plancanvas.review.reading import Asset, Reading
 from plancanvas.review.scope import Scope
 from plancanvas.review.snapshot import Snapshot
@@ -68,6 +68,10 @@ def load_review(database: Database, key: str, earlier: Review | None = None) -> 
         awaited_revision=row["awaited_revision"],
         agent=(row["agent_pid"], row["agent_started"]) if row["agent_pid"] else None,
         session=row["agent_session"],
+        earlier_agents=tuple(
+            EarlierAgent((agent[0], agent[1]) if agent else None, session, is_held)
+            for agent, session, is_held in json.loads(row["earlier_agents"])
+        ),
         is_withdrawn_after_end=bool(row["is_withdrawn_after_end"]),
         waiter_id=row["waiter_id"],
         waiter_since=row["waiter_since"],

@@ -128,6 +128,7 @@ MIGRATIONS = [
     ALTER TABLE reviews ADD COLUMN newest_at_move INTEGER;
     ALTER TABLE reviews ADD COLUMN awaited_revision INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE reviews ADD COLUMN agent_session TEXT NOT NULL DEFAULT '';
+    ALTER TABLE reviews ADD COLUMN earlier_agents TEXT NOT NULL DEFAULT '[]';
     ALTER TABLE reviews ADD COLUMN is_withdrawn_after_end INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE reviews ADD COLUMN is_closed INTEGER NOT NULL DEFAULT 0;
     -- Until now `end` was the agent's last word. Without this, every plan ever approved would be in progress again.

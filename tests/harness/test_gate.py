@@ -146,6 +146,30 @@ def test_an_end_without_a_word_is_told_too(agent, work):
     assert not (agent.state_dir / "in-play").exists()
 
 
+@pytest.mark.parametrize("command", [("open", "--no-open"), ("await", "--timeout-ms", 0), ("typing",)])
+def test_an_agent_whose_plan_is_taken_stays_held_until_the_hold_lifts(agent, work, command):
+    plan, person = work
+    person.send(PAUSE)
+    agent.run(command[0], plan, *command[1:], env={"CODEX_SESSION_ID": "other"})
+    assert is_refused(agent, edit()) and is_refused(agent, edit(), session="other")
+    person.send({"kind": "chat", "control": "resume"})
+    until(lambda: hook(agent, edit()) == "")
+    person.send(PAUSE)
+    until(lambda: is_refused(agent, edit(), session="other"))
+    assert hook(agent, edit()) == ""
+
+
+def test_the_plan_goes_back_when_the_newcomer_exits(agent, work):
+    plan, person = work
+    newcomer = agent.spawn([sys.executable, "-c", HARNESS, f"plancanvas open {plan} --no-open"])
+    file = next(agent.state_dir.glob("in-play/*.json"))
+    until(lambda: json.loads(file.read_text())["agent"][0] == newcomer.pid)
+    newcomer.kill()
+    newcomer.wait()
+    person.send(chat("For the first"))
+    assert "For the first" in until(lambda: hook(agent, SHELL))
+
+
 def test_it_holds_without_a_daemon_and_a_new_one_restores_the_files(agent, review):
     plan, _ = review
     agent.kill_daemon()
@@ -197,7 +221,7 @@ def test_looking_does_not_take_a_plan_from_its_agent_but_waiting_does(agent, rev
     agent.run("resume", plan, env=other)
     assert is_refused(agent, edit()) and not is_refused(agent, edit(), session="other")
     agent.run("await", plan, "--timeout-ms", 0, env=other)
-    assert not is_refused(agent, edit()) and is_refused(agent, edit(), session="other")
+    assert is_refused(agent, edit()) and is_refused(agent, edit(), session="other")
 
 
 def test_resume_binds_the_successor_of_an_agent_that_has_exited(agent):

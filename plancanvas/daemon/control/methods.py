@@ -14,6 +14,7 @@ from plancanvas.daemon.live.agent import applying, delivery, hearing
 from plancanvas.daemon.live.agent.opening import open_review, take_over
 from plancanvas.daemon.live.agent.questions import asked
 from plancanvas.daemon.live.agent.standby import Alarm, stand_by
+from plancanvas.daemon.live.gates import agents_of
 from plancanvas.daemon.live.live_review import LiveReview
 from plancanvas.daemon.live.outcomes import unaddressed
 from plancanvas.daemon.live.presence import Activity, WaitResult
@@ -121,6 +122,7 @@ class Methods:
         if "from" in params:
             await take_over(service, file, _file(params, "from"))
         known = service.find(file)
+        so_far = agents_of(known) if known else ()
         reopen, anew, link = params.flag("reopen"), params.flag("anew"), params.name("link")
         try:
             live = await open_review(
@@ -131,7 +133,7 @@ class Methods:
                 raise
             live = self._live(params)
             return {"status": "user-ended", "key": live.key} | _approval(live) | _pending(live)
-        service.gates.assign(live, agent, params.each("sessions", str))
+        service.gates.assign(live, agent, params.each("sessions", str), so_far if live is known else ())
         origin = None if live is known else await service.moves.suggest_origin(file)
         moved_from = live.review.recently_moved_from
         neighbours = await read_in_thread(service.database, neighbours_warning, live.review)
@@ -175,7 +177,7 @@ class Methods:
             holding = await read_in_thread(self._service.database, review_holding, _file(params), recorded_place)
             return {"status": "missing"} | ({"folder": holding[1]} if holding else {})
         if not params.flag("resumed"):
-            self._service.gates.assign(live, _agent(params, peer), params.each("sessions", str))
+            self._service.gates.assign(live, _agent(params, peer), params.each("sessions", str), agents_of(live))
         request_id = params.name("id") or os.urandom(8).hex()
         since, timeout_ms = params.optional("since", int) or 0, params.optional("timeoutMs", int)
         event = events.Waited(request_id, since, params.flag("resumed"), _agent(params, peer))
@@ -236,8 +238,9 @@ class Methods:
             # This ends the agent's turn, and what was saved during the turn is its own.
             await live.file.refresh()
             live.note(events.Informed(live.review.revision))
+        so_far = agents_of(live)
         live.record(events.Signalled(_agent(params, peer), is_working=state != "idle"))
-        self._service.gates.assign(live, live.review.agent, params.each("sessions", str))
+        self._service.gates.assign(live, live.review.agent, params.each("sessions", str), so_far)
         live.agent_presence.signal(_ACTIVITIES[state])
         return {"status": "ok", "state": state, "presence": live.standing.presence}
 

@@ -24,7 +24,7 @@ from plancanvas.jobs.runner import in_thread
 from plancanvas.plan.assets import Surroundings, asset_file
 from plancanvas.review.events import Agent
 from plancanvas.review.hold import hold_of, is_in_play
-from plancanvas.review.model import Phase, Review
+from plancanvas.review.model import EarlierAgent, Phase, Review
 from plancanvas.review.standing import standing
 from plancanvas.store.backlog import recent_keys_with_agent
 from plancanvas.store.database import Database
@@ -34,6 +34,7 @@ log = logging.getLogger(__name__)
 
 # An agent whose process tells nothing counts as at work for this long after the review last changed.
 AT_WORK_SECONDS = 15 * 60
+MAX_EARLIER_AGENTS = 16
 
 
 class Gates:
@@ -54,11 +55,16 @@ class Gates:
         self._writer: asyncio.Task[None] = tasks.spawn(self._start())
         tasks.each_tick(lambda: [self._check])
 
-    def assign(self, live: LiveReview, agent: Agent, sessions: list[str]) -> None:
-        """Give the plan to the agent whose command names these sessions."""
+    def assign(self, live: LiveReview, agent: Agent, sessions: list[str], so_far: tuple[EarlierAgent, ...]) -> None:
+        """Give the plan to the agent whose command names these sessions.
+
+        `so_far` is the result of `agents_of` from before the command changed the review.
+        """
+        session = _own_session(agent, sessions)
+        earlier = tuple(each for each in so_far if not _is_same_agent(each, agent, session))
         # On a full disk, `await` must still hand over what waits.
         with suppress(Failure):
-            live.ledger.assign(agent, _own_session(agent, sessions))
+            live.ledger.assign(agent, session, earlier[-MAX_EARLIER_AGENTS:])
         self.changed(live.key)
 
     def adopt(self, live: LiveReview, agent: Agent, sessions: list[str]) -> None:
@@ -69,7 +75,7 @@ class Gates:
         is_quiet = not can_be_seen and time.time() - _updated(review) > AT_WORK_SECONDS
         is_same = review.session in sessions
         if not live.agent_presence.waiter and (is_gone or is_quiet or is_same):
-            self.assign(live, agent, sessions)
+            self.assign(live, agent, sessions, agents_of(live))
             live.changed()
 
     def changed(self, key: str) -> None:
@@ -100,6 +106,8 @@ class Gates:
     def _may_be_outdated(self, key: str) -> bool:
         """Tell from the store alone, so that a daemon does not take up every open review at its start."""
         review, play = load_review(self._database, key), self._written.get(key)
+        if review and review.earlier_agents:
+            return True
         if review is None or not _may_be_alive(review):
             return play is not None
         hold = hold_of(review, standing(review, None))
@@ -134,6 +142,8 @@ class Gates:
 
     async def _write(self, key: str) -> None:
         live = self._find(key)
+        if live and live.review.earlier_agents:
+            _update_earlier_agents(live)
         play = self._play_of(live) if live else None
         before = self._written.get(key)
         if live and play and play != before:
@@ -178,6 +188,7 @@ class Gates:
             agent=(review.agent[0], review.agent[1]) if review.agent else None,
             session=review.session,
             hold=hold,
+            also_held=tuple((each.agent, each.session) for each in review.earlier_agents if each.is_held),
             has_ended=review.phase is Phase.ENDED_BY_PERSON,
             is_end_untold=review.is_end_untold,
             is_halted=review.is_halted,
@@ -194,6 +205,37 @@ class Gates:
             if self._listed.get(live.key) == approval:
                 self._footprints[live.key, approval] = listed
                 self.changed(live.key)
+
+
+def agents_of(live: LiveReview) -> tuple[EarlierAgent, ...]:
+    """Return the earlier agents that the plan will have if another takes it now."""
+    review, now = live.review, live.standing
+    if not is_in_play(review, now):
+        return ()
+    if not _may_be_alive(review):
+        return review.earlier_agents
+    return *review.earlier_agents, EarlierAgent(review.agent, review.session, bool(hold_of(review, now)))
+
+
+def _is_same_agent(earlier: EarlierAgent, agent: Agent, session: str) -> bool:
+    if session and session == earlier.session:
+        return True
+    return agent is not None and agent == earlier.agent and has_own_process(earlier.session)
+
+
+def _update_earlier_agents(live: LiveReview) -> None:
+    """Free the earlier agents once the hold has lifted, and give the plan back to one if its agent has exited."""
+    review = live.review
+    earlier = [each for each in review.earlier_agents if not each.agent or Process(*each.agent).is_alive()]
+    if not hold_of(review, live.standing):
+        earlier = [each._replace(is_held=False) for each in earlier]
+    agent, session = review.agent, review.session
+    if earlier and not _may_be_alive(review):
+        agent, session, _ = earlier.pop()
+    with suppress(Failure):
+        live.ledger.assign(agent, session, tuple(earlier))
+    if live.review != review:
+        live.changed()
 
 
 def _complete_and_write(state_dir: str, play: Play, around: Surroundings) -> None:
