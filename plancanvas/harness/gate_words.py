@@ -16,7 +16,7 @@ _WORDS = {
     ),
     "withdrawn": (
         "The person has withdrawn their approval of {file}. Until they approve it again or end the review, "
-        "you may edit only the plan, and run no shell command but a single `{cli}` one.",
+        "you may edit only the plan, use no other MCP server, and run no shell command but a single `{cli}` one.",
         "Run `{cli} await {file}` for what they want, and `{cli} open {file}` once you have revised the plan.",
     ),
     "withdrawn after the end": (
@@ -24,7 +24,7 @@ _WORDS = {
         "Run `{cli} await {file}` for what they want. "
         "To go on, run `{cli} open {file} --reopen`, so that they can approve it or end the review.",
     ),
-    "paused": (PAUSED, "No other shell command runs until then, and none may be chained to that one."),
+    "paused": (PAUSED, "No other shell command or MCP tool runs until then, and none may be chained to that one."),
     "page": ("The review's page is for the person alone.", "`{cli} history {file}` prints what was said on it."),
     "secret": ("That secret is for the person's browser alone.", "`{cli} check {file}` says if the plan is approved."),
     "unplanned": (

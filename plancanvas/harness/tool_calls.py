@@ -46,6 +46,8 @@ class ToolCall(NamedTuple):
     reads: tuple[str, ...] = ()
     # The texts in which an address would be visited.
     addresses: tuple[str, ...] = ()
+    # The tool is another MCP server's, so there is no telling what it writes.
+    is_mcp: bool = False
 
 
 def tool_call_of(hook_input: Json) -> ToolCall:
@@ -64,7 +66,9 @@ def tool_call_of(hook_input: Json) -> ToolCall:
         return ToolCall(edits=tuple(_place(path, folder) for path in paths))
     # A browser's tools come from MCP servers under any name, and take the address or a script.
     addresses = [str(value) for field, value in arguments.items() if tool in _FETCHERS or _may_visit(field)]
-    return ToolCall(reads=tuple(real_path(_absolute(path, folder)) for path in paths), addresses=tuple(addresses))
+    reads = tuple(real_path(_absolute(path, folder)) for path in paths)
+    is_mcp = name.startswith(("mcp_", "mcp:")) or bool(hook_input.get("mcp_context"))
+    return ToolCall(reads=reads, addresses=tuple(addresses), is_mcp=is_mcp)
 
 
 def _may_visit(field: str) -> bool:

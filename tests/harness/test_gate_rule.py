@@ -72,6 +72,12 @@ def shell(command):
         ([PAUSED], edit("/p/src/a.py"), "paused"),
         ([PAUSED], ToolCall(reads=("/p/src/a.py",)), ""),
         ([PAUSED], shell("git commit -m x"), "paused"),
+        *[
+            ([play], tool_call_of({"tool_name": name}), expected)
+            for name in ("mcp__fs__write_file", "mcp_fs_write_file", "MCP:write_file")
+            for play, expected in ((PAUSED, "paused"), (WITHDRAWN, "withdrawn"), (REVIEW, ""), (APPROVED, ""))
+        ],
+        ([PAUSED], tool_call_of({"tool_name": "mcp__plancanvas__await"}), ""),
         ([WITHDRAWN], shell(""), "withdrawn"),
         ([WITHDRAWN], shell("plancanvas await docs/plan.md"), ""),
         ([WITHDRAWN], shell("plancanvas forget docs/plan.md"), "withdrawn"),
