@@ -1,7 +1,7 @@
 """`hook stop` and `hook session-start`, which remind an agent of its reviews.
 
-These hooks start no daemon and acknowledge nothing. They run at every turn and usually have nothing to say, so
-whatever only a reminder needs is imported inside functions.
+These hooks acknowledge nothing, and start a daemon only to bind a restarted session. They run at every turn and usually
+have nothing to say, so whatever only a reminder needs is imported inside functions.
 """
 
 from __future__ import annotations
@@ -108,6 +108,8 @@ def _session_start(call: Invocation, hook_input: Json, dialect: str) -> Json:
 
     database = Database.for_reading(call.settings.database)
     reviews = unclosed_reviews(database) if database else []
+    if reviews:
+        _bind_again(call, reviews, hook_input, dialect)
     own_loop = call.settings.path(PLAN_MODE_FOLDER, "")
     reviews = [each for each in reviews if not each["file"].startswith(own_loop) and os.path.exists(each["file"])]
     if reviews:
@@ -121,6 +123,22 @@ def _session_start(call: Invocation, hook_input: Json, dialect: str) -> Json:
 
     text = describe_plans(call, database, reviews)
     return dialects.opening_context(dialect, with_controls_named(text)) if text else {}
+
+
+def _bind_again(call: Invocation, reviews: list[Json], hook_input: Json, dialect: str) -> None:
+    """Give a session that goes on in a new process the plans that it had, so that the gate holds it as before."""
+    from plancanvas.harness.caller import caller_of, is_pid_in_use
+
+    caller = caller_of(hook_input, dialect)
+    for review in reviews:
+        if not caller.has_session(review["session"]) or not review["agent"] or is_pid_in_use(review["agent"][0]):
+            continue
+        from plancanvas.client import calls
+
+        try:
+            calls.ask(call.settings, "adopt", {"file": review["file"]} | calls.identity(review["session"]))
+        except Failure as failure:  # The agent must still be told of its plans.
+            progress(str(failure))
 
 
 def _attention(call: Invocation) -> Json:

@@ -170,6 +170,21 @@ def test_the_plan_goes_back_when_the_newcomer_exits(agent, work):
     assert "For the first" in until(lambda: hook(agent, SHELL))
 
 
+def test_a_session_that_is_restarted_is_bound_again(agent):
+    plan = agent.write()
+    command = f"CLAUDE_CODE_SESSION_ID=mine plancanvas open {plan} --no-open"
+    harness = agent.spawn([sys.executable, "-c", HARNESS, command])
+    until(lambda: list(agent.state_dir.glob("in-play/*.json")))
+    harness.kill()
+    harness.wait()
+    until(lambda: not (agent.state_dir / "in-play").exists())
+    agent.run("stop")
+    for session in ("other", "mine"):
+        start = agent.spawn(["plancanvas", "hook", "session-start", "--harness", "claude"])
+        start.communicate(json.dumps({"session_id": session, "cwd": str(agent.folder), "source": "resume"}))
+        assert is_refused(agent, edit(), session=session, harness="claude") == (session == "mine")
+
+
 def test_it_holds_without_a_daemon_and_a_new_one_restores_the_files(agent, review):
     plan, _ = review
     agent.kill_daemon()
