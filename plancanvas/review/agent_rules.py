@@ -129,7 +129,8 @@ def end(decision: Decision, closes: bool) -> None:
         decision.review = decision.review._replace(was_ended_unapproved=True)
     decision.take(Step.AGENT_ENDS)
     # Under the person's end, `is_closed` means that they stopped the work.
-    if closes and decision.review.has_approved and decision.review.phase is not Phase.ENDED_BY_PERSON:
+    may_close = decision.review.phase is not Phase.ENDED_BY_PERSON and not decision.review.is_paused
+    if closes and may_close and decision.review.has_approved:
         decision.review = decision.review._replace(is_closed=True)
     settle(decision)
 

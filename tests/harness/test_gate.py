@@ -185,6 +185,17 @@ def test_a_session_that_is_restarted_is_bound_again(agent):
         assert is_refused(agent, edit(), session=session, harness="claude") == (session == "mine")
 
 
+def test_a_paused_agent_cannot_close_the_plan(agent, work):
+    plan, person = work
+    person.send(PAUSE)
+    assert "paused" in agent.run("end", plan, "--done")["next_step"]
+    person.send({"kind": "chat", "control": "resume"})
+    agent.items(plan)
+    assert (agent.state_dir / "in-play").exists()
+    agent.run("end", plan, "--done")
+    assert not (agent.state_dir / "in-play").exists()
+
+
 def test_it_holds_without_a_daemon_and_a_new_one_restores_the_files(agent, review):
     plan, _ = review
     agent.kill_daemon()
