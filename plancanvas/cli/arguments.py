@@ -183,7 +183,7 @@ COMMANDS: dict[str, tuple[str, str, list[tuple[str, Json]]]] = {
             _flag("--project", "in this folder, and not for the user"),
             _flag("--plan-mode", "also answer the harness's own plan mode in the canvas"),
             _flag("--exempt-from-sandbox", "let the loop's commands run outside Claude Code's or Codex's sandbox"),
-            _flag("--no-gate", "leave out the hook that refuses edits before the approval"),
+            _flag("--no-gate", "leave out the hook that refuses early edits, passes on messages and enforces Pause"),
             _flag("--allow-loop", "let Claude Code run the loop's commands without asking"),
             _flag("--dry-run", "say what would change"),
             _flag("--remove", "take it all out again"),
