@@ -38,7 +38,7 @@ def test_a_message_raises_the_alarm_once_and_stays_queued(agent, standby):
     person.send(chat("Hello"))
     alarm = result_of(waker)
     assert (alarm["status"], alarm["files"]) == ("acted", [str(plan)])
-    until_hearing(agent, "if-prompted")
+    inbox(agent, lambda entries: sorted(entry["hearing"] for entry in entries) == ["if-prompted", "next-step"])
 
     waker = standby(quiet, plan, after=alarm["newest"])
     until_hearing(agent, "at-once")

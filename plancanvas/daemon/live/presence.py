@@ -15,6 +15,8 @@ from plancanvas.review.standing import Attendance
 Activity = Literal["typing", "thinking"]
 # A hook's output may be dropped, so what the agent has not confirmed is shown again, at doubling intervals.
 FIRST_REPEAT_SECONDS = 60
+# An agent that has made no tool call this long after its wake is not counted on.
+WAKING_SECONDS = 120
 _LIFETIMES = {"typing": TYPING_SECONDS, "thinking": THINKING_SECONDS}
 
 
@@ -52,6 +54,8 @@ class AgentPresence:
         self._found_dead: Agent = None
         # The agent's hook runs at its tool calls, and its turn has not ended.
         self.is_stepping = False
+        # When a waker last told the agent to run `await`. This is None again once the agent or a waker waits.
+        self.woken_at: float | None = None
         self._told_number = 0
         self._told_at = 0.0
         self._repeat_after = 0.0
@@ -68,6 +72,10 @@ class AgentPresence:
             self.is_stepping = is_stepping
             self._on_change()
 
+    def note_woken(self) -> None:
+        self.woken_at = self._clock()
+        self._on_change()
+
     def is_news_due(self, newest: int) -> bool:
         """Return whether a hook is to tell of the undelivered messages, of which this is the last."""
         return newest > self._told_number or self._clock() >= self._told_at + self._repeat_after
@@ -83,7 +91,7 @@ class AgentPresence:
     def seat(self, waiter: Waiter) -> None:
         """Make this the review's one waiter, and dismiss any other."""
         self.dismiss(WaitResult.SUPERSEDED)
-        self.waiter = waiter
+        self.waiter, self.woken_at = waiter, None
         self.signal(None)
 
     def unseat(self, waiter: Waiter) -> None:
@@ -95,7 +103,7 @@ class AgentPresence:
     def seat_waker(self, waker: Waiter) -> None:
         """Make this the review's one waker, and dismiss any other."""
         self.dismiss_waker(WaitResult.SUPERSEDED)
-        self.waker = waker
+        self.waker, self.woken_at = waker, None
         self._on_change()
 
     def unseat_waker(self, waker: Waiter) -> None:
@@ -128,6 +136,9 @@ class AgentPresence:
             self.dismiss(WaitResult.AGENT_GONE)
         if self.waker and self.waker.agent in dead:
             self.dismiss_waker(WaitResult.AGENT_GONE)
+        if self.woken_at is not None and (agent in dead or self._clock() > self.woken_at + WAKING_SECONDS):
+            self.woken_at = None
+            self._on_change()
         if agent in dead and not self.is_gone(agent):
             self._found_dead = agent
             self.signal(None)

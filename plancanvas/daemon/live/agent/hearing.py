@@ -50,7 +50,8 @@ def note_handed(live: LiveReview, newest: int, numbers: frozenset[int]) -> None:
 def hearing_of(live: LiveReview) -> Hearing:
     if live.agent_presence.waiter or live.agent_presence.waker:
         return "at-once"
-    return "next-step" if is_hook_running(live) else "if-prompted"
+    is_waking = live.agent_presence.woken_at is not None
+    return "next-step" if is_waking or is_hook_running(live) else "if-prompted"
 
 
 def pause_state(live: LiveReview) -> PauseState | None:

@@ -37,6 +37,8 @@ async def _park(reviews: list[LiveReview], after: int, waker: Waiter) -> Alarm:
         # A parked `await` tells the agent itself.
         unheard = [live for live in reviews if not live.ledger.is_forgotten and not live.agent_presence.waiter]
         with_news = tuple(live for live in unheard if _has_news(live, after))
+        for live in with_news:
+            live.agent_presence.note_woken()
         if with_news:
             return Alarm(WaitResult.FEEDBACK, with_news)
         ended = tuple(live for live in unheard if _is_ended_in_silence(live))
