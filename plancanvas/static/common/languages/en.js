@@ -411,7 +411,7 @@ export default {
   "status.closed": "Closed",
   "status.task": "Now: {task}",
   "status.unread": "The agent has not read what you sent yet. It will hear only if you prompt it.",
-  "status.goneFromWork": "The agent is gone. The next one can pick up the work.",
+  "status.goneFromWork": "The next one can pick up the work.",
   "status.listening": "Agent is listening",
   "status.thinking": "Agent is thinking…",
   "status.typing": "Agent is typing…",

@@ -403,7 +403,7 @@ export default {
   "status.closed": "已关闭",
   "status.task": "当前：{task}",
   "status.unread": "智能体还没有看到你发送的内容。你提示它之后，它才会收到。",
-  "status.goneFromWork": "智能体已退出，下一个智能体可以接着做。",
+  "status.goneFromWork": "下一个智能体可以接着做。",
   "status.listening": "智能体正在等你反馈",
   "status.thinking": "智能体正在思考…",
   "status.typing": "智能体正在输入…",

@@ -79,7 +79,8 @@ function workLine(review, isUnshown) {
   const note = isNoteWanted ? hearingNote(review) : undefined;
   if (activity) return { tone: activity.tone, line: `${line} · ${activity.line}`, task, note };
   if (review.agentGone && stage.name === "working") {
-    return { tone: "warn", line, task, advice: t("status.goneFromWork") };
+    // A narrow page folds the advice away, so the line itself has to say it.
+    return { tone: "warn", line: `${line} · ${t("status.agentGone")}`, task, advice: t("status.goneFromWork") };
   }
   if (isUnshown && review.hearing === "if-prompted") return { tone: "warn", line, task, advice: t("status.unread") };
   return { tone: review.progress?.unapproved ? "warn" : STAGE_TONES[stage.name], line, task, note };
