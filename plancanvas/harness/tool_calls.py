@@ -21,6 +21,9 @@ _FETCHERS = {"webfetch", "fetchwebpage", "opensimplebrowser"}
 _PATH_FIELDS = ("file_path", "filePath", "path", "notebook_path", "target_file", "absolute_path")
 _PATCH_HEADERS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
 _PROGRAMS = ("plancanvas", "ecc-plan-canvas")
+# Cursor names an MCP tool `MCP:TOOL`, without its server. These are the tools of `mcp_server.py`.
+_OUR_MCP_TOOLS = {"open", "await", "reply", "ask", "apply", "typing", "threads", "history", "end", "check", "resume"}
+_OUR_MCP_TOOLS |= {"summary", "refs", "audit"}
 # With these an agent could take the gate away.
 _NOT_FOR_A_STOPPED_AGENT = ("forget", "setup", "server", "hook")
 
@@ -67,7 +70,8 @@ def tool_call_of(hook_input: Json) -> ToolCall:
     # A browser's tools come from MCP servers under any name, and take the address or a script.
     addresses = [str(value) for field, value in arguments.items() if tool in _FETCHERS or _may_visit(field)]
     reads = tuple(real_path(_absolute(path, folder)) for path in paths)
-    is_mcp = name.startswith(("mcp_", "mcp:")) or bool(hook_input.get("mcp_context"))
+    may_be_ours = name.startswith("mcp:") and name.removeprefix("mcp:") in _OUR_MCP_TOOLS
+    is_mcp = (name.startswith(("mcp_", "mcp:")) or bool(hook_input.get("mcp_context"))) and not may_be_ours
     return ToolCall(reads=reads, addresses=tuple(addresses), is_mcp=is_mcp)
 
 

@@ -78,6 +78,7 @@ def shell(command):
             for play, expected in ((PAUSED, "paused"), (WITHDRAWN, "withdrawn"), (REVIEW, ""), (APPROVED, ""))
         ],
         ([PAUSED], tool_call_of({"tool_name": "mcp__plancanvas__await"}), ""),
+        ([PAUSED], tool_call_of({"tool_name": "MCP:await"}), ""),
         ([WITHDRAWN], shell(""), "withdrawn"),
         ([WITHDRAWN], shell("plancanvas await docs/plan.md"), ""),
         ([WITHDRAWN], shell("plancanvas forget docs/plan.md"), "withdrawn"),
