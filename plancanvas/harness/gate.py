@@ -58,7 +58,7 @@ def _answer(call: Invocation, hook_input: Json) -> None:
         return
     with_news = [play for play in own if play.has_news and not caller.is_subagent]
     notes = [each for each in rulings if not each.refuses and not _was_told(settings, each)][:MAX_NOTES]
-    ended = [play for play in own if play.is_end_untold and not caller.is_subagent]
+    ended = [play for play in own if play.is_end_untold]
     speaking = [*with_news, *ended, *(each.play for each in notes), *([refusal.play] if refusal else [])]
     if not speaking or not all(_is_same_process(settings, caller, play) for play in speaking):
         return
@@ -78,7 +78,8 @@ def _answer(call: Invocation, hook_input: Json) -> None:
         _attempt(call, _note_told, settings, note)
     if news:
         news.confirm()
-    for play in ended:
+    # A subagent hears of the end at each call, since only the main agent can take it to the person.
+    for play in [] if caller.is_subagent else ended:
         _attempt(call, hearing.note_halt, settings, play.file)
 
 

@@ -60,7 +60,7 @@ def tool_call_of(hook_input: Json) -> ToolCall:
     folder = hook_input.get("cwd") or (hook_input.get("workspace_roots") or ["."])[0]
     if tool in _SHELLS:
         return _shell_call(str(arguments.get("command") or ""), folder)
-    if tool in _PLAN_MODE_EXITS or "plancanvas" in name or "plan-canvas" in name:
+    if tool in _PLAN_MODE_EXITS or _is_our_mcp_tool(name):
         return ToolCall(is_ours=True)
     paths = _paths_in(arguments)
     if tool in _EDITORS and arguments.get("command") != "view":
@@ -73,6 +73,12 @@ def tool_call_of(hook_input: Json) -> ToolCall:
     may_be_ours = name.startswith("mcp:") and name.removeprefix("mcp:") in _OUR_MCP_TOOLS
     is_mcp = (name.startswith(("mcp_", "mcp:")) or bool(hook_input.get("mcp_context"))) and not may_be_ours
     return ToolCall(reads=reads, addresses=tuple(addresses), is_mcp=is_mcp)
+
+
+def _is_our_mcp_tool(name: str) -> bool:
+    """Return whether the name ends in our server's and one of its tools. Each harness joins the two its own way."""
+    words = name.replace("plan-canvas", "plancanvas").replace("-", " ").replace("_", " ").split()
+    return words[-2:-1] == ["plancanvas"] and words[-1] in _OUR_MCP_TOOLS
 
 
 def _may_visit(field: str) -> bool:

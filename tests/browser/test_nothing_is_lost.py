@@ -32,7 +32,7 @@ def test_a_new_review_keeps_an_unread_comment_and_a_half_written_reply(agent, re
     canvas.thread(1).get_by_role("button", name="Reply").click()
     canvas.page.keyboard.type("Half a reply")
     canvas.person.send(comment("Late", 9))
-    plan.write_text(plan.read_text() + "\nMore.\n")
+    plan.write_text("# Search\n\nIndex the catalogue nightly.\n")
     agent.run("open", plan)
     expect(canvas.message).to_have_value("On “Old”:\nHalf a reply")
     agent.run("reply", plan, "Seen", "--to", agent.items(plan)[0]["id"])

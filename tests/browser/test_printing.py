@@ -69,6 +69,7 @@ def test_the_browsers_own_print_has_it_all(agent, review, text, name):
 def test_our_own_print_says_where_the_text_is_not_the_approved_one(review):
     plan, canvas = review()
     canvas.approve()
+    expect(canvas.button("Withdraw approval")).to_be_visible()
     plan.write_text("# Another\n")
     expect(canvas.text("Another")).to_be_visible()
     expect(canvas.banners).to_contain_text("departs")

@@ -136,6 +136,8 @@ def test_links_scroll_or_open_a_new_tab_and_never_take_the_frame(browser, review
     filler = "Words.\n\n" * 80
     _, canvas = review(f"[down](#設計-notes) [code](src/app.py) [out](https://example.com/)\n\n{filler}## 設計 notes\n")
     canvas.frame.get_by_role("link", name="code").click()
+    # The banner moves the plan down, so the next click must wait for it.
+    expect(canvas.banners).to_contain_text("src/app.py")
     with browser.context.expect_event("request") as request:
         canvas.frame.get_by_role("link", name="out").click()
     assert request.value.url == "https://example.com/"

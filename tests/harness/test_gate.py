@@ -130,7 +130,8 @@ def test_an_end_during_the_work_lifts_the_refusals_and_is_told_once(agent, work,
     person.send(*sent, chat("Wrong approach"))
     person.send(endSession=True)
     agent.run("history", plan)
-    assert hook(agent, edit() | {"agent_id": "helper"}) == ""
+    to_subagent = hook(agent, edit() | {"agent_id": "helper"})
+    assert "Stop the work" in to_subagent and "Wrong approach" not in to_subagent
     told = hook(agent, edit())
     assert "Stop the work, and ask" in told and '"deny"' not in told
     assert ("plancanvas await" if REQUEST_CHANGES in sent else "Wrong approach") in told

@@ -74,7 +74,7 @@ def shell(command):
         ([PAUSED], shell("git commit -m x"), "paused"),
         *[
             ([play], tool_call_of({"tool_name": name}), expected)
-            for name in ("mcp__fs__write_file", "mcp_fs_write_file", "MCP:write_file")
+            for name in ("mcp__fs__write_file", "mcp_fs_write_file", "MCP:write_file", "mcp__plancanvas-fs__write")
             for play, expected in ((PAUSED, "paused"), (WITHDRAWN, "withdrawn"), (REVIEW, ""), (APPROVED, ""))
         ],
         ([PAUSED], tool_call_of({"tool_name": "mcp__plancanvas__await"}), ""),
