@@ -5,10 +5,10 @@ import sys
 from contextlib import closing
 
 from tests.support import until
-from tests.support.agent import HARNESS
+from tests.support.agent import HARNESS, result_of
 from tests.support.folders import git
 from tests.support.pushes import inbox, page
-from tests.support.reviewer import APPROVE, chat
+from tests.support.reviewer import APPROVE, Reviewer, chat
 from tests.support.work import PLAN, decide, edit, open_in_repository
 
 BEGAN = "the work began without"
@@ -60,8 +60,10 @@ def test_an_end_before_any_approval_stays_on_record_for_that_plan(agent):
 
 
 def test_the_inbox_gives_no_turn_to_an_agent_that_has_exited(agent):
-    plan, person = agent.open()
-    person.send(chat("Change it"))
+    # The plan would go back to an opener that is still alive, so this one exits.
+    plan, run_once = agent.write(), "import subprocess, sys; subprocess.run(sys.argv[1:])"
+    opener = agent.spawn([sys.executable, "-c", run_once, *agent.command, "open", plan, "--no-open"])
+    Reviewer(result_of(opener)["url"]).send(chat("Change it"))
     harness = agent.spawn([sys.executable, "-c", HARNESS, f"{agent.command[0]} await {plan}"])
     inbox(agent, lambda entries: entries[0]["presence"] == "thinking" and not entries[0]["yourTurn"])
     harness.kill()
