@@ -230,7 +230,8 @@ def _update_earlier_agents(live: LiveReview) -> None:
     if not hold_of(review, live.standing):
         earlier = [each._replace(is_held=False) for each in earlier]
     agent, session = review.agent, review.session
-    if earlier and not _may_be_alive(review):
+    # Before an approval there is no work to follow, and the person must learn that the agent which listened is gone.
+    if earlier and review.approval and not _may_be_alive(review):
         agent, session, _ = earlier.pop()
     with suppress(Failure):
         live.ledger.assign(agent, session, tuple(earlier))
