@@ -18,7 +18,7 @@ class Arrival(NamedTuple):
 
     first: int
     last: int
-    # Its first line in the approved text.
+    # The line at which this stretch began in the approved text.
     was: int
     # The text itself has moved, so a comparison marks it. Otherwise the headings have changed around it.
     is_moved: bool

@@ -56,7 +56,7 @@ class Copilot(Program):
 
     def write(self, file: Path, text: str) -> Steps[str]:
         if file.exists():
-            # Its `create` tool refuses a file that exists.
+            # Copilot's `create` tool refuses a file that exists.
             edit = {"path": str(file), "old_str": file.read_text("utf-8"), "new_str": text}
             return (yield ToolCall("edit", edit)).news
         return (yield ToolCall("create", {"path": str(file), "file_text": text})).news
